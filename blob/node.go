@@ -1,0 +1,114 @@
+package blob
+
+import "fmt"
+
+// None stands for a missing index in a [Node] or a [State].
+const None = -1
+
+// Node is one element of a tree's flat array. Nodes lie in depth-first
+// pre-order with the root at 0, so a subtree is a contiguous range.
+type Node struct {
+	Type Kind
+	// DataID is the argument of [Tree.Data], or None for a kind without settings.
+	DataID int32
+	// ChildStart is the index of the first child, or None.
+	ChildStart int32
+	ChildCount int32
+	// NextSibling is the index of the parent's next child, or None.
+	NextSibling int32
+	// Weight is the node's share in a random parent's draw. It is 1 under any
+	// other parent.
+	Weight float64
+}
+
+// Data holds the settings of a node. A field that the kind does not list is
+// zero. Where a type is given, the expression is a constant or a variable.
+//
+//	condition, action, leaf, custom  Name, Args
+//	always                           Name: "success", "failure" or "running"
+//	wait                             Value (duration); Upper (duration) if drawn
+//	wait_for, signal                 Name
+//	check                            Value: any boolean expression
+//	set                              Args: variable names and any expressions
+//	reset                            Name: the key
+//	parallel                         Value, Upper (int): successes and failures that end it
+//	utility                          Value (float): the margin; Scores
+//	guard                            Value (duration): every, if given; Force
+//	repeat, retry                    Value (int), missing for forever; SameTick
+//	timeout, timer, delay            Value (duration)
+//	cooldown                         Value (duration); Name: the key, if any; FromStart
+//	limit                            Value (int); Name: the key, if any
+//	chance                           Value (float)
+//	semaphore                        Name; Value (int): max; Per; AgentScope
+//	request_state                    Name; Force
+//	in_state, wait_state             Name
+//
+// An int variable may stand where a float is listed.
+type Data struct {
+	Name  string
+	Value Expr
+	Upper Expr
+	// Per is a variable of any type but a vector.
+	Per Expr
+	// Args are sorted by name.
+	Args []Arg
+	// Scores has one element for each child.
+	Scores []Score
+
+	Force      bool
+	SameTick   bool
+	FromStart  bool
+	AgentScope bool
+}
+
+// Arg is a named value. In a leaf's parameters it is a variable, a constant,
+// or an [OpList] or [OpMap] of constants. The leaf's own type decides what a
+// constant means there, so a duration is the symbol "2s" and a vector is a list.
+type Arg struct {
+	Name  string
+	Value Expr
+}
+
+// Score rates one child of a utility node, by an expression or else by the
+// game's scorer of that name.
+type Score struct {
+	Value  Expr
+	Scorer string
+	// Args are the scorer's parameters, sorted by name.
+	Args []Arg
+}
+
+// Variable is a named value of each agent, or of the whole system if Shared.
+type Variable struct {
+	Name string
+	// Default has the variable's type. With [TypeAuto], the leaves and
+	// assignments that use the variable decide it when the tree is added.
+	Default Value
+	Shared  bool
+}
+
+// Position is a place in a source file. Lines and columns count from 1; 0
+// means unknown.
+type Position struct {
+	File         string
+	Line, Column int
+}
+
+// String returns "file:line:column", without the parts that are unknown.
+func (p Position) String() string {
+	switch {
+	case p.Line == 0:
+		return p.File
+	case p.Column == 0:
+		return fmt.Sprintf("%s:%d", p.File, p.Line)
+	}
+	return fmt.Sprintf("%s:%d:%d", p.File, p.Line, p.Column)
+}
+
+// Source is a node's debug data, which the hash does not cover.
+type Source struct {
+	Label    string
+	Position Position
+	// Subtree names the tree whose inlined root this node is, if any.
+	Subtree string
+}
