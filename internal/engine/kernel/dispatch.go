@@ -1,0 +1,70 @@
+package kernel
+
+// SplitFlags copies the rows whose flag is set to yes and the others to no, in
+// order, and returns the number in yes.
+func SplitFlags(rows []Row, flags []bool, yes, no []Row) int {
+	if n := len(rows); vectored(n) {
+		return splitFlagsAVX2(padded(rows, n), n, padded(flags, n), padded(yes, n), padded(no, n))
+	}
+	return splitFlags(rows, flags, yes, no)
+}
+
+// SplitSpan is [SplitFlags] for the rows whose cursor lies in span.
+func SplitSpan(rows []Row, span Span, in, out []Row) int {
+	if n := len(rows); vectored(n) {
+		return splitSpanAVX2(padded(rows, n), n, span.from, span.width, padded(in, n), padded(out, n))
+	}
+	return splitSpan(rows, span, in, out)
+}
+
+// FindSpan writes the positions of the rows whose cursor lies in span to
+// found, and returns their number.
+func FindSpan(rows []Row, span Span, found []uint32) int {
+	if n := len(rows); vectored(n) {
+		return findSpanAVX2(padded(rows, n), n, span.from, span.width, padded(found, n))
+	}
+	return findSpan(rows, span, found)
+}
+
+// FindUnsettled is [FindSpan] for the rows that did not simply go on running
+// at cursor.
+func FindUnsettled(rows []Row, results []uint8, cursor uint16, running uint8, found []uint32) int {
+	if n := len(rows); vectored(n) {
+		return findUnsettledAVX2(padded(rows, n), n, padded(results, n), uint32(cursor), uint32(running), padded(found, n))
+	}
+	return findUnsettled(rows, results, cursor, running, found)
+}
+
+// maxStride keeps a gather's byte offsets within an int32.
+const maxStride = 1 << 15
+
+// SplitFloat32 is [SplitFlags] for the rows whose number lies from lo to hi
+// inclusive. NaN lies nowhere.
+func SplitFloat32(rows []Row, column Column, lo, hi float32, in, out []Row) int {
+	if n := len(rows); vectored(n) && column.Stride < maxStride {
+		return splitFloat32AVX2(padded(rows, n), n, column.Base, column.Stride, lo, hi, padded(in, n), padded(out, n))
+	}
+	return splitBetween(rows, column, lo, hi, in, out)
+}
+
+// SplitFloat64 is [SplitFloat32] for a column of float64.
+func SplitFloat64(rows []Row, column Column, lo, hi float64, in, out []Row) int {
+	if n := len(rows); vectored(n) && column.Stride < maxStride {
+		return splitFloat64AVX2(padded(rows, n), n, column.Base, column.Stride, lo, hi, padded(in, n), padded(out, n))
+	}
+	return splitBetween(rows, column, lo, hi, in, out)
+}
+
+// SplitInt32 is [SplitFloat32] for a column of int32.
+func SplitInt32(rows []Row, column Column, lo, hi int32, in, out []Row) int {
+	if n := len(rows); vectored(n) && column.Stride < maxStride {
+		return splitInt32AVX2(padded(rows, n), n, column.Base, column.Stride, lo, hi, padded(in, n), padded(out, n))
+	}
+	return splitBetween(rows, column, lo, hi, in, out)
+}
+
+// vectored reports whether a list of n rows repays a call into assembly.
+func vectored(n int) bool { return n > 3 && hasAVX2 }
+
+// padded returns the start of s, and panics unless it has room for n+Pad elements.
+func padded[T any](s []T, n int) *T { return &s[:n+Pad][0] }
