@@ -1,0 +1,110 @@
+// Package document turns a native tree file into the model that the editor
+// shows, and an edited model back into text.
+//
+// The model holds whatever the file holds, mistakes included, and leaves the
+// judging to the baker. Each part remembers its origin in the file, which is
+// how it keeps its comments.
+package document
+
+import (
+	"fmt"
+
+	"go.yaml.in/yaml/v3"
+
+	"github.com/thicket/thicket/workbench/internal/yamledit"
+)
+
+// Document is one tree or one state machine.
+type Document struct {
+	ID string `json:"id"`
+	// Origin is 0 for anything that the file did not hold.
+	Origin int `json:"origin,omitempty"`
+	// Fields are all the keys but "root".
+	Fields []Field `json:"fields"`
+	Root   *Node   `json:"root,omitempty"`
+}
+
+// Node is one node of a tree.
+type Node struct {
+	ID     string `json:"id"`
+	Origin int    `json:"origin,omitempty"`
+	// Kind is empty if the node has no kind key.
+	Kind string `json:"kind"`
+	// Fields are all the keys that hold no children.
+	Fields   []Field `json:"fields"`
+	Children []*Node `json:"children"`
+	// Aside marks the test of a guard and the clean-up of a finally.
+	Aside bool `json:"aside,omitempty"`
+	// Opaque is the text of what stands for a node but is no mapping, such as an alias.
+	Opaque string `json:"opaque,omitempty"`
+}
+
+// Field is a key and its value: a mapping if Fields is not nil, else Text as a
+// form shows it.
+type Field struct {
+	Origin int     `json:"origin,omitempty"`
+	Key    string  `json:"key"`
+	Text   string  `json:"text"`
+	Fields []Field `json:"fields,omitzero"`
+}
+
+const (
+	rootKey     = "root"
+	labelKey    = "name"
+	doKey       = "do"
+	childrenKey = "children"
+)
+
+// source numbers the YAML nodes of a file, from 1. Those numbers are the origins.
+type source struct {
+	*yamledit.File
+	nodes   []*yaml.Node
+	origins map[*yaml.Node]int
+	values  map[*yaml.Node]*yaml.Node
+}
+
+func parse(text string) (*source, error) {
+	file, err := yamledit.Parse(text)
+	if err != nil {
+		return nil, err
+	}
+	s := &source{file, []*yaml.Node{nil}, map[*yaml.Node]int{}, map[*yaml.Node]*yaml.Node{}}
+	for _, root := range file.Roots {
+		if root.Kind != yaml.MappingNode && !isNull(root) {
+			return nil, fmt.Errorf("line %d: a document must be a mapping", root.Line)
+		}
+		s.number(root)
+	}
+	return s, nil
+}
+
+func (s *source) number(n *yaml.Node) {
+	s.origins[n] = len(s.nodes)
+	s.nodes = append(s.nodes, n)
+	for key, value := range pairs(n) {
+		s.values[key] = value
+	}
+	for _, child := range n.Content {
+		s.number(child)
+	}
+}
+
+func (s *source) at(origin int) *yaml.Node {
+	if origin < 0 || origin >= len(s.nodes) {
+		return nil
+	}
+	return s.nodes[origin]
+}
+
+// pairs yields the keys and values of n, if it is a mapping.
+func pairs(n *yaml.Node) func(yield func(key, value *yaml.Node) bool) {
+	return func(yield func(key, value *yaml.Node) bool) {
+		if n == nil || n.Kind != yaml.MappingNode {
+			return
+		}
+		for i := 0; i < len(n.Content) && yield(n.Content[i], n.Content[i+1]); i += 2 {
+		}
+	}
+}
+
+func isNull(n *yaml.Node) bool { return n.Kind == yaml.ScalarNode && n.ShortTag() == "!!null" }

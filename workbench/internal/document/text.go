@@ -1,0 +1,42 @@
+package document
+
+import (
+	"strings"
+
+	"go.yaml.in/yaml/v3"
+
+	"github.com/thicket/thicket/workbench/internal/yamledit"
+)
+
+// quoting says whose the quotes in a form's text are.
+type quoting bool
+
+const (
+	// yamlQuotes belong to YAML, as in `with: {code: "007"}`.
+	yamlQuotes quoting = false
+	// ownQuotes belong to the value, as in the expression `"angry"`.
+	ownQuotes quoting = true
+)
+
+// quotingOf returns the quoting under one of a node's keys.
+func quotingOf(key string) quoting {
+	return key == "check" || key == "set" || key == "score" || key == labelKey
+}
+
+// textOf returns what a form shows for a value.
+func textOf(n *yaml.Node, q quoting) string {
+	if n.Kind == yaml.ScalarNode && (q == ownQuotes || yamledit.Equal(valueOf(n.Value, q), n)) {
+		return strings.TrimSuffix(n.Value, "\n")
+	}
+	return yamledit.Flow(n)
+}
+
+// valueOf reads a form's text as YAML if it can, and else as a string.
+func valueOf(text string, q quoting) *yaml.Node {
+	text = strings.TrimSpace(text)
+	n := yamledit.ParseValue(text)
+	if n == nil || q == ownQuotes && n.Kind == yaml.ScalarNode && n.Value != text {
+		return &yaml.Node{Kind: yaml.ScalarNode, Value: text, Style: yaml.SingleQuotedStyle}
+	}
+	return n
+}

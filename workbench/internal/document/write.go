@@ -1,0 +1,245 @@
+package document
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"go.yaml.in/yaml/v3"
+
+	"github.com/thicket/thicket/internal/kinds"
+	"github.com/thicket/thicket/workbench/internal/yamledit"
+)
+
+// Written is the text of some documents.
+type Written struct {
+	Text  string
+	marks []mark
+}
+
+// Write returns the text of documents that were read from base and then edited.
+func Write(base string, docs []Document) (*Written, error) {
+	s, err := parse(base)
+	if err != nil {
+		return nil, err
+	}
+	w := writer{source: s, owners: map[*yaml.Node]string{}}
+	roots := make([]*yaml.Node, len(docs))
+	for i, doc := range docs {
+		roots[i] = w.document(doc)
+	}
+	if w.err != nil {
+		return nil, w.err
+	}
+	text, err := s.Print(roots)
+	if err != nil {
+		return nil, err
+	}
+	printed, err := yamledit.Parse(text)
+	if err != nil {
+		return nil, err
+	}
+	written := &Written{Text: text}
+	for i := range min(len(roots), len(printed.Roots)) {
+		written.mark(roots[i], printed.Roots[i], Place{Document: docs[i].ID}, w.owners)
+	}
+	return written, nil
+}
+
+type writer struct {
+	*source
+	// owners gives the ID of the model's node that a YAML node stands for.
+	owners map[*yaml.Node]string
+	err    error
+}
+
+type pair struct {
+	key, value *yaml.Node
+	// was is the key that this pair replaces, or nil.
+	was *yaml.Node
+}
+
+func (w *writer) document(doc Document) *yaml.Node {
+	old := w.at(doc.Origin)
+	if old != nil && isNull(old) && len(doc.Fields) == 0 && doc.Root == nil {
+		return old
+	}
+	var all []pair
+	for _, f := range doc.Fields {
+		all = append(all, w.pair(f, yamlQuotes, 0))
+	}
+	if was := keyNamed(old, rootKey); doc.Root != nil || was != nil {
+		all = append(all, pair{w.key(rootKey, was), w.node(doc.Root), was})
+	}
+	return w.mapping(old, all)
+}
+
+// mapping keeps the pairs that old had in old's order, and the rest in theirs.
+func (w *writer) mapping(old *yaml.Node, all []pair) *yaml.Node {
+	isOld := func(p pair) bool { return p.was != nil && old != nil && slices.Contains(old.Content, p.was) }
+	kept := slices.DeleteFunc(slices.Clone(all), func(p pair) bool { return !isOld(p) })
+	slices.SortStableFunc(kept, func(a, b pair) int { return cmp.Compare(w.origins[a.was], w.origins[b.was]) })
+	y := w.Derive(old, yaml.MappingNode)
+	for _, p := range all {
+		if isOld(p) {
+			p, kept = kept[0], kept[1:]
+		}
+		y.Content = append(y.Content, p.key, p.value)
+	}
+	return y
+}
+
+func (w *writer) key(name string, was *yaml.Node) *yaml.Node {
+	if was != nil && was.Value == name {
+		return was
+	}
+	key := w.Derive(was, yaml.ScalarNode)
+	key.Value = name
+	if name == "" {
+		key.Style = yaml.SingleQuotedStyle
+	}
+	return key
+}
+
+// pair writes a field. A new mapping at flowDepth or below goes on one line.
+func (w *writer) pair(f Field, q quoting, depth int) pair {
+	const flowDepth = 1
+	was := w.at(f.Origin)
+	old := w.values[was]
+	p := pair{key: w.key(f.Key, was), was: was}
+	switch {
+	case f.Fields != nil:
+		p.value = w.Derive(old, yaml.MappingNode)
+		if depth >= flowDepth && (old == nil || len(old.Content) == 0) {
+			p.value.Style = yaml.FlowStyle
+		}
+		for _, inner := range f.Fields {
+			entry := w.pair(inner, q, depth+1)
+			p.value.Content = append(p.value.Content, entry.key, entry.value)
+		}
+	case old != nil && old.Kind != yaml.MappingNode && textOf(old, q) == f.Text:
+		p.value = old
+	default:
+		typed := valueOf(f.Text, q)
+		p.value = w.Derive(old, typed.Kind)
+		p.value.Value, p.value.Style, p.value.Content = typed.Value, typed.Style, typed.Content
+	}
+	return p
+}
+
+func (w *writer) node(n *Node) *yaml.Node {
+	if n == nil {
+		return &yaml.Node{Kind: yaml.ScalarNode}
+	}
+	old := w.at(n.Origin)
+	var y *yaml.Node
+	switch alias, isAlias := strings.CutPrefix(n.Opaque, "*"); {
+	case n.Opaque == "":
+		y = w.mapping(old, w.nodePairs(n, old))
+		if old == nil && len(n.Children) == 0 {
+			y.Style = yaml.FlowStyle
+		}
+	case old != nil:
+		y = old
+	case isAlias:
+		y = &yaml.Node{Kind: yaml.AliasNode, Value: alias}
+	default:
+		y = valueOf(n.Opaque, yamlQuotes)
+	}
+	w.owners[y] = n.ID
+	return y
+}
+
+// nodePairs lists a node's keys in the order in which they read best: the
+// label, the kind, the settings, and the children last.
+func (w *writer) nodePairs(n *Node, old *yaml.Node) []pair {
+	kind := kinds.Find(n.Kind)
+	oldKind, oldKey := kindOf(old)
+	kindKey := w.key(n.Kind, oldKey)
+	if kind != nil && kind == oldKind {
+		kindKey = oldKey // it may be another spelling
+	}
+	var label, head, settings []pair
+	for _, f := range n.Fields {
+		p := w.pair(f, quotingOf(f.Key), 1)
+		switch {
+		case f.Key == labelKey:
+			label = append(label, p)
+		case kind != nil && f.Key == n.Kind && head == nil:
+			head = []pair{{kindKey, p.value, oldKey}}
+		default:
+			settings = append(settings, p)
+		}
+	}
+
+	shape := kinds.Open
+	if kind != nil {
+		shape = kind.Shape
+	}
+	main, aside := w.split(n, shape)
+	var tail []pair
+	switch {
+	case shape == kinds.List && (head == nil || len(main) > 0):
+		head, tail = nil, []pair{{kindKey, w.list(main, w.values[oldKey]), oldKey}}
+	case shape == kinds.Wrap:
+		head, tail = nil, []pair{{kindKey, w.node(first(main)), oldKey}}
+	case shape == kinds.Pair:
+		head = []pair{{kindKey, w.node(aside), oldKey}}
+	case kind != nil && head == nil:
+		head = []pair{{kindKey, w.node(nil), oldKey}}
+	}
+	wasDo, wasChildren := keyNamed(old, doKey), keyNamed(old, childrenKey)
+	switch {
+	case len(main) == 0 || tail != nil:
+	case len(main) > 1 || shape == kinds.Open && wasChildren != nil:
+		tail = []pair{{w.key(childrenKey, wasChildren), w.list(main, w.values[wasChildren]), wasChildren}}
+	default:
+		tail = []pair{{w.key(doKey, wasDo), w.node(main[0]), wasDo}}
+	}
+	return slices.Concat(label, head, settings, tail)
+}
+
+// split sorts a node's children, and refuses any that its shape has no place for.
+func (w *writer) split(n *Node, shape kinds.Shape) (main []*Node, aside *Node) {
+	for _, child := range n.Children {
+		switch {
+		case child == nil:
+		case child.Aside && shape == kinds.Pair && aside == nil:
+			aside = child
+		default:
+			main = append(main, child)
+		}
+	}
+	if shape == kinds.Leaf && len(main) > 0 || shape != kinds.List && shape != kinds.Open && len(main) > 1 {
+		w.err = fmt.Errorf("%s cannot have %d children", n.Kind, len(n.Children))
+	}
+	return main, aside
+}
+
+func (w *writer) list(nodes []*Node, old *yaml.Node) *yaml.Node {
+	if old != nil && old.Kind != yaml.SequenceNode {
+		old = nil
+	}
+	y := w.Derive(old, yaml.SequenceNode)
+	for _, n := range nodes {
+		y.Content = append(y.Content, w.node(n))
+	}
+	return y
+}
+
+func first(nodes []*Node) *Node {
+	if len(nodes) == 0 {
+		return nil
+	}
+	return nodes[0]
+}
+
+func keyNamed(mapping *yaml.Node, name string) *yaml.Node {
+	for key := range pairs(mapping) {
+		if key.Value == name {
+			return key
+		}
+	}
+	return nil
+}

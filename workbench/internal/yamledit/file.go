@@ -1,0 +1,136 @@
+// Package yamledit writes an edited YAML file so that what did not change
+// keeps its text: comments, blank lines, quotes and indentation.
+//
+// [Parse] a file, build the new documents from its nodes, from [File.Derive]
+// copies of them and from fresh nodes, then [File.Print] them. A comment goes
+// wherever its node goes.
+package yamledit
+
+import (
+	"errors"
+	"io"
+	"strings"
+
+	"go.yaml.in/yaml/v3"
+)
+
+const byteOrderMark = "\uFEFF"
+
+// File is a parsed YAML file together with its layout.
+type File struct {
+	// Roots holds the top node of each document. They must not be changed.
+	Roots []*yaml.Node
+
+	text      string
+	lines     []string
+	crlf, bom bool
+	// step and listStep indent a new mapping and a new list as the file does.
+	step, listStep int
+
+	documents map[*yaml.Node]document
+	byKey     map[*yaml.Node]*entry
+	byValue   map[*yaml.Node]*entry
+	feet      map[*yaml.Node][]line
+	origins   map[*yaml.Node]*yaml.Node
+}
+
+// document is the range of lines from one "---" to the next.
+type document struct {
+	start, end int
+	// bodyStart and bodyEnd leave out the markers and the comments around the root.
+	bodyStart, bodyEnd int
+}
+
+// Parse reads every document of a file.
+func Parse(text string) (*File, error) {
+	body, bom := strings.CutPrefix(text, byteOrderMark)
+	f := &File{
+		text: text, bom: bom, crlf: strings.Contains(body, "\r\n"),
+		documents: map[*yaml.Node]document{},
+		byKey:     map[*yaml.Node]*entry{},
+		byValue:   map[*yaml.Node]*entry{},
+		feet:      map[*yaml.Node][]line{},
+		origins:   map[*yaml.Node]*yaml.Node{},
+	}
+	body = strings.ReplaceAll(body, "\r\n", "\n")
+	var err error
+	if f.Roots, err = decode(body); err != nil {
+		return nil, err
+	}
+	// The parser counts these as line breaks too, so its positions would be off.
+	if strings.ContainsAny(body, "\r\u0085\u2028\u2029") || strings.HasPrefix(body, "\xff\xfe") || strings.HasPrefix(body, "\xfe\xff") {
+		return nil, errors.New("the file must be UTF-8, with LF or CRLF line ends")
+	}
+	if body != "" {
+		f.lines = strings.Split(strings.TrimSuffix(body, "\n"), "\n")
+	}
+	f.step, f.listStep = -1, -1
+	f.measureDocuments()
+	if f.step < 1 {
+		f.step = 2
+	}
+	if f.listStep < 0 {
+		f.listStep = f.step
+	}
+	return f, nil
+}
+
+func decode(text string) ([]*yaml.Node, error) {
+	var roots []*yaml.Node
+	for decoder := yaml.NewDecoder(strings.NewReader(text)); ; {
+		var doc yaml.Node
+		if err := decoder.Decode(&doc); errors.Is(err, io.EOF) {
+			return roots, nil
+		} else if err != nil {
+			return nil, err
+		}
+		roots = append(roots, doc.Content[0])
+	}
+}
+
+// Derive returns an empty node that stands where old stood, and so has its
+// comments, anchor and style. With a nil old it returns a fresh node.
+func (f *File) Derive(old *yaml.Node, kind yaml.Kind) *yaml.Node {
+	n := &yaml.Node{Kind: kind}
+	if old != nil {
+		f.origins[n] = old
+		n.Anchor = old.Anchor
+		n.HeadComment, n.LineComment, n.FootComment = old.HeadComment, old.LineComment, old.FootComment
+		if old.Kind == kind && len(old.Content) > 0 {
+			n.Style = old.Style & yaml.FlowStyle
+		}
+	}
+	return n
+}
+
+func (f *File) origin(n *yaml.Node) *yaml.Node {
+	if old, ok := f.origins[n]; ok {
+		return old
+	}
+	return n
+}
+
+// Equal reports whether two nodes hold the same data, however it is written.
+func Equal(a, b *yaml.Node) bool {
+	if a.Kind != b.Kind || a.Anchor != b.Anchor || len(a.Content) != len(b.Content) {
+		return false
+	}
+	if a.Kind == yaml.ScalarNode {
+		tag := scalarTag(a)
+		return tag == scalarTag(b) && (a.Value == b.Value || tag == "!!null")
+	}
+	for i := range a.Content {
+		if !Equal(a.Content[i], b.Content[i]) {
+			return false
+		}
+	}
+	return a.Value == b.Value
+}
+
+// scalarTag hides that only the parser gives "<<" a tag of its own.
+func scalarTag(n *yaml.Node) string {
+	if n.Value == "<<" {
+		return "!!merge"
+	}
+	return n.ShortTag()
+}

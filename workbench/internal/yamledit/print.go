@@ -1,0 +1,196 @@
+package yamledit
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"go.yaml.in/yaml/v3"
+)
+
+// Print returns the text of a file with these documents. It reads the text
+// back, and gives an error rather than text that means something else.
+func (f *File) Print(roots []*yaml.Node) (string, error) {
+	if slices.EqualFunc(roots, f.Roots, Equal) {
+		return f.text, nil
+	}
+	text := f.splice(roots)
+	if !means(text, roots) {
+		// A rare layout, such as "? key", loses its spacing but not its comments.
+		var err error
+		if text, err = f.encode(roots); err != nil {
+			return "", err
+		}
+	}
+	if f.crlf {
+		text = strings.ReplaceAll(text, "\n", "\r\n")
+	}
+	if f.bom {
+		text = byteOrderMark + text
+	}
+	return text, nil
+}
+
+func means(text string, roots []*yaml.Node) bool {
+	got, err := decode(text)
+	return err == nil && slices.EqualFunc(got, roots, Equal)
+}
+
+func (f *File) encode(roots []*yaml.Node) (string, error) {
+	var out strings.Builder
+	for i, root := range roots {
+		if i > 0 {
+			out.WriteString("---\n")
+		}
+		encoder := yaml.NewEncoder(&out)
+		encoder.SetIndent(f.step)
+		if err := encoder.Encode(root); err != nil {
+			return "", err
+		}
+		if err := encoder.Close(); err != nil {
+			return "", err
+		}
+	}
+	if _, err := decode(out.String()); err != nil {
+		return "", fmt.Errorf("the edit cannot be written as YAML: %w", err)
+	}
+	return out.String(), nil
+}
+
+func (f *File) splice(roots []*yaml.Node) string {
+	var lines []line
+	if len(f.Roots) == 0 {
+		lines = f.cut(0, len(f.lines), 0)
+	}
+	for i, root := range roots {
+		doc := f.document(root)
+		first := slices.IndexFunc(doc, line.content)
+		if i > 0 && (first < 0 || !isMarker(doc[first].text, "---")) {
+			lines = append(lines, line{text: "---"})
+		}
+		lines = append(lines, doc...)
+	}
+	var out strings.Builder
+	for _, l := range lines {
+		out.WriteString(l.String() + "\n")
+	}
+	return out.String()
+}
+
+func (f *File) document(root *yaml.Node) []line {
+	old := f.origin(root)
+	doc, known := f.documents[old]
+	if known && Equal(root, old) {
+		return f.cut(doc.start, doc.end, 0)
+	}
+	lines := f.cut(doc.start, doc.bodyStart, 0)
+	if known && !isBlock(old) {
+		trail, others := f.comments(doc.bodyStart, doc.bodyEnd, old)
+		lines = append(appendComment(lines, trail), others...)
+	}
+	if len(root.Content) == 0 {
+		lines = append(lines, line{text: f.inline(root, true)})
+	}
+	lines = append(lines, f.block(root)...)
+	return append(lines, f.cut(doc.bodyEnd, doc.end, 0)...)
+}
+
+func (f *File) block(n *yaml.Node) []line {
+	var lines []line
+	for i := 0; i < len(n.Content); i += strideOf(n) {
+		if n.Kind == yaml.MappingNode {
+			lines = append(lines, f.pair(n.Content[i], n.Content[i+1])...)
+		} else {
+			lines = append(lines, f.item(n.Content[i])...)
+		}
+	}
+	return append(lines, f.feet[f.origin(n)]...)
+}
+
+// verbatim returns an entry's own lines.
+func (f *File) verbatim(e *entry) []line {
+	first := line{text: f.lines[e.first][e.column:]}
+	return slices.Concat(e.lead, []line{first}, f.cut(e.first+1, e.end, e.column))
+}
+
+func (f *File) pair(key, value *yaml.Node) []line {
+	var was, moved entry
+	if e := f.byKey[f.origin(key)]; e != nil {
+		if e.value == f.origin(value) && Equal(key, e.key) && Equal(value, e.value) {
+			return f.verbatim(e)
+		}
+		was = *e
+	}
+	if e := f.byValue[f.origin(value)]; e != nil {
+		moved = *e
+	}
+	lines := slices.Clone(was.lead)
+	if moved.key == nil {
+		lines = append(lines, moved.lead...)
+	}
+	trail := ""
+	if was.value != nil && isBlock(was.value) {
+		trail = was.trail
+	}
+	if moved.value != nil && (moved.key == nil || !isBlock(moved.value)) && moved.trail != "" {
+		lines, trail = appendComment(lines, trail), moved.trail
+	}
+	lines = append(lines, moved.remarks...)
+
+	head := f.inline(key, true) + ":"
+	if !f.needsBlock(value) {
+		return append(lines, line{text: join(head, f.inline(value, false)) + trail})
+	}
+	indent := f.step
+	if value.Kind == yaml.SequenceNode {
+		indent = f.listStep
+	}
+	if was.value != nil && isBlock(was.value) && was.value.Kind == value.Kind {
+		indent = was.valueIndent
+	}
+	lines = append(lines, line{text: join(head, anchorOf(value)) + trail})
+	return appendIndented(lines, f.block(value), indent)
+}
+
+func (f *File) item(value *yaml.Node) []line {
+	var lines []line
+	trail, indent := "", 2
+	if e := f.byValue[f.origin(value)]; e != nil {
+		if e.key == nil && Equal(value, e.value) {
+			return f.verbatim(e)
+		}
+		if e.key == nil {
+			lines, indent = slices.Clone(e.lead), max(e.valueIndent, indent)
+		}
+		if e.key == nil || !isBlock(e.value) {
+			trail = e.trail
+		}
+		lines = append(lines, e.remarks...)
+	}
+	if !f.needsBlock(value) {
+		return append(lines, line{text: join("-", f.inline(value, false)) + trail})
+	}
+	body := f.block(value)
+	if value.Anchor != "" {
+		return appendIndented(append(lines, line{text: "- " + anchorOf(value) + trail}), body, indent)
+	}
+	first := slices.IndexFunc(body, line.content)
+	lines = append(appendComment(lines, trail), body[:first]...)
+	lines = append(lines, line{text: "-" + strings.Repeat(" ", indent-1) + body[first].text})
+	return appendIndented(lines, body[first+1:], indent)
+}
+
+// needsBlock reports whether n takes a line for each entry. A flow collection
+// stays one only while it is a single line with no block inside.
+func (f *File) needsBlock(n *yaml.Node) bool {
+	old := f.origin(n)
+	wrapped := old.Line > 0 && slices.ContainsFunc(old.Content, func(c *yaml.Node) bool { return c.Line != old.Line })
+	return len(n.Content) > 0 && (isBlock(n) || wrapped || slices.ContainsFunc(n.Content, f.needsBlock))
+}
+
+func appendComment(lines []line, trail string) []line {
+	if trail == "" {
+		return lines
+	}
+	return append(lines, line{text: strings.TrimSpace(trail)})
+}
