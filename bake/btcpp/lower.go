@@ -1,0 +1,181 @@
+package btcpp
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/thicket/thicket/bake"
+	"github.com/thicket/thicket/blob"
+	"github.com/thicket/thicket/internal/authored"
+	"github.com/thicket/thicket/internal/suggest"
+)
+
+// lowering translates one tree into native nodes.
+type lowering struct {
+	project  *project
+	tree     *tree
+	types    *inference
+	problems *bake.Problems
+
+	at        blob.Position
+	helpers   []bake.Variable
+	skippable map[*element]bool
+	nodes     int
+}
+
+func (l *lowering) format3() bool { return l.tree.doc.version == 3 }
+
+func (l *lowering) warn(at blob.Position, format string, args ...any) {
+	l.problems.Addf(bake.Warning, at, format, args...)
+}
+
+// refuse reports an error, and returns a node to go on with.
+func (l *lowering) refuse(at blob.Position, format string, args ...any) *bake.Node {
+	l.problems.Addf(bake.Error, at, format, args...)
+	return authored.Always(failure)
+}
+
+func (l *lowering) translate() *bake.Tree {
+	t, e := l.tree, l.tree.element
+	out := &bake.Tree{Name: t.name, Position: e.pos}
+	if len(e.children) != 1 {
+		out.Root = l.refuse(e.pos, "the tree %q must hold exactly one node, not %d", t.name, len(e.children))
+		return out
+	}
+	l.skippable = map[*element]bool{}
+	s := skip{result: success}
+	if t.skips = l.maySkip(e.children[0]); t.skips && t.called {
+		s.counter = t.skipCounter()
+		out.Params = append(out.Params, bake.Variable{Name: s.counter, Type: blob.TypeInt, Out: true, Position: e.pos})
+	} else if t.skips {
+		l.problems.Addf(bake.Note, e.pos, "when the root of %q is skipped, the tree gives success", t.name)
+	}
+	out.Root = l.node(e.children[0], s)
+	for _, key := range slices.Sorted(maps.Keys(t.entries)) {
+		entry := t.entries[key]
+		v := bake.Variable{Name: key, Type: entry.typ(), Out: true, Position: entry.pos}
+		if entry.open() {
+			v.Type = blob.TypeAuto
+		}
+		if !l.project.isEnum(entry) {
+			out.Params = append(out.Params, v)
+		}
+	}
+	out.Vars = l.helpers
+	return out
+}
+
+// lookup returns the blackboard entry that a script reads.
+func (l *lowering) lookup(key string) *entry {
+	if !l.tree.called && len(key) > 1 {
+		key = strings.TrimPrefix(key, "@") // this is the outermost blackboard
+	}
+	if l.tree.entries[key] == nil {
+		l.tree.entries[key] = &entry{class: &class{}, name: key, pos: l.at}
+	}
+	return l.tree.entries[key]
+}
+
+// entry is lookup for a use that proves key to be no enum.
+func (l *lowering) entry(key string) *entry {
+	e := l.lookup(key)
+	l.project.assigned[e.name] = true
+	return e
+}
+
+// helper declares a variable that holds the state of a translated node.
+func (l *lowering) helper(purpose string, typ blob.Type) string {
+	name := l.tree.unusedName(fmt.Sprint("_", purpose, len(l.helpers)+1))
+	l.helpers = append(l.helpers, bake.Variable{Name: name, Type: typ, Position: l.at})
+	return name
+}
+
+func (t *tree) unusedName(name string) string {
+	for t.entries[name] != nil {
+		name += "_"
+	}
+	return name
+}
+
+func (l *lowering) node(e *element, s skip) *bake.Node {
+	if l.nodes++; l.nodes > blob.MaxNodes {
+		return l.refuse(l.tree.element.pos, "the tree %q passes the limit of %d nodes", l.tree.name, blob.MaxNodes)
+	}
+	outer := l.at
+	l.at = e.pos
+	n := l.hooked(e, s)
+	authored.Place(n, e.pos)
+	l.at = outer
+	return n
+}
+
+func (l *lowering) children(e *element, s skip) []*bake.Node {
+	nodes := make([]*bake.Node, len(e.children))
+	for i, child := range e.children {
+		nodes[i] = l.node(child, s)
+	}
+	return nodes
+}
+
+func (l *lowering) child(e *element, s skip) *bake.Node { return l.node(e.children[0], s) }
+
+// core translates an element without its guards and hooks.
+func (l *lowering) core(e *element, s skip) *bake.Node {
+	var n *bake.Node
+	if name, calls := l.project.callee(e); calls {
+		n = l.subtree(e, name, s)
+	} else if b, ok := l.builtin(e); ok {
+		n = l.checked(e, b, s)
+	} else {
+		n = l.gameNode(e)
+	}
+	if label := e.value("name"); label != "" && n.Label == "" {
+		n.Label = label
+	}
+	return n
+}
+
+// gameNode translates a node that the game must bind.
+func (l *lowering) gameNode(e *element) *bake.Node {
+	name, category := typeOf(e)
+	if name == "" {
+		return l.refuse(e.pos, "<%s> needs an ID", e.tag)
+	}
+	m := l.project.models[name]
+	if m == nil {
+		m = &model{}
+		if meant := foldedBuiltins[suggest.Fold(name)]; meant != "" && meant != name {
+			l.warn(e.pos, "%q is left for the game to bind; the built-in node is spelt %q", name, meant)
+		}
+	}
+	n := &bake.Node{Kind: "leaf", Value: bake.Text(name)}
+	if category == "" {
+		category = m.category
+	}
+	switch {
+	case len(e.children) > 0 && (e.tag == "Action" || e.tag == "Condition"):
+		return l.refuse(e.pos, "<%s ID=%q> cannot have children", e.tag, name)
+	case len(e.children) > 0:
+		n.Kind, n.Children = "custom", l.unskipped(e, name, success)
+	case e.tag == "Control" || e.tag == "Decorator":
+		return l.refuse(e.pos, "<%s ID=%q> needs a child", e.tag, name)
+	case category == "Action" || category == "Condition":
+		n.Kind = strings.ToLower(category)
+	}
+	for _, a := range ports(e) {
+		value := bake.Text(a.value)
+		if key, ok := l.key(a); ok {
+			entry := l.entry(key).note(bound)
+			if port := m.ports[a.name]; port != nil {
+				entry.add(evidenceOfType(port.value("type")))
+			}
+			value = bake.Var(entry.name)
+		}
+		if a.value != "" { // Groot saves a port that is not set as empty
+			n.Args = append(n.Args, bake.Field{Name: a.name, Value: value, Position: a.pos})
+		}
+	}
+	return n
+}
