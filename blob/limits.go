@@ -8,4 +8,7 @@ const (
 	// MaxDepth bounds the recursion of a tick. It counts the root, and applies
 	// to expressions too.
 	MaxDepth = 256
+	// MaxCount is the largest constant of a repeat, retry, limit or semaphore.
+	// It lets an agent keep a counter in 32 bits.
+	MaxCount = 1<<31 - 1
 )

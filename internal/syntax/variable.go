@@ -10,7 +10,7 @@ import (
 // Var spells a reference to a variable: "$name", or "${any name}" with each
 // closing brace of the name doubled.
 func Var(name string) string {
-	if name != "" && wordLength(name) == len(name) {
+	if IsWord(name) {
 		return "$" + name
 	}
 	return "${" + strings.ReplaceAll(name, "}", "}}") + "}"
@@ -57,4 +57,13 @@ func wordLength(s string) int {
 		}
 	}
 	return len(s)
+}
+
+// IsWord says whether s is one identifier.
+func IsWord(s string) bool { return s != "" && wordLength(s) == len(s) }
+
+// WholeVar returns the variable that all of s refers to, if it does.
+func WholeVar(s string) (name string, ok bool) {
+	name, rest, ok := CutVar(strings.TrimSpace(s))
+	return name, ok && rest == ""
 }

@@ -1,0 +1,38 @@
+package blob
+
+func (d Data) clone() Data {
+	d.Value, d.Upper, d.Per = d.Value.clone(), d.Upper.clone(), d.Per.clone()
+	d.Args, d.Scores = cloneAll(d.Args), cloneAll(d.Scores)
+	return d
+}
+
+func (e Expr) clone() Expr {
+	e.Args = cloneAll(e.Args)
+	return e
+}
+
+func (a Arg) clone() Arg {
+	a.Value = a.Value.clone()
+	return a
+}
+
+func (s Score) clone() Score {
+	s.Value, s.Args = s.Value.clone(), cloneAll(s.Args)
+	return s
+}
+
+func (s State) clone() State {
+	s.To = append([]int32(nil), s.To...)
+	return s
+}
+
+func cloneAll[T interface{ clone() T }](items []T) []T {
+	if len(items) == 0 {
+		return nil
+	}
+	clones := make([]T, len(items))
+	for i, item := range items {
+		clones[i] = item.clone()
+	}
+	return clones
+}

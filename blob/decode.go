@@ -1,0 +1,214 @@
+package blob
+
+import (
+	"bytes"
+	"crypto/sha256"
+	"encoding/binary"
+	"errors"
+	"fmt"
+	"math"
+	"time"
+)
+
+// Decode reads a .btb file and verifies all of it. The store keeps no reference to data.
+func Decode(data []byte) (*Store, error) {
+	const header = len(Magic) + 4
+	switch {
+	case !bytes.HasPrefix(data, []byte(Magic)) && !bytes.HasPrefix([]byte(Magic), data):
+		if bytes.HasPrefix(data, []byte(Magic[:4])) {
+			return nil, errors.New("the .btb file is damaged: its header was altered, as by a change of line ends")
+		}
+		return nil, errors.New("not a .btb file: it lacks the magic number")
+	case len(data) < header+sha256.Size:
+		return nil, errors.New("the .btb file is truncated")
+	}
+	if v := binary.LittleEndian.Uint32(data[len(Magic):]); v != version {
+		return nil, fmt.Errorf("the .btb file has version %d, and this release reads only version %d", v, version)
+	}
+	end := len(data) - sha256.Size
+	if sha256.Sum256(data[:end]) != [sha256.Size]byte(data[end:]) {
+		return nil, errors.New("the .btb file is truncated or altered: its checksum does not match")
+	}
+	d := &decoder{rest: data[header:end]}
+	trees, machines := list(d, math.MaxInt32, d.tree), list(d, math.MaxInt32, d.machine)
+	if len(d.rest) > 0 {
+		d.fail(errors.New("bytes follow its end"))
+	}
+	store, err := NewStore(trees, machines)
+	if d.fail(err); d.err != nil {
+		return nil, fmt.Errorf("the .btb file is invalid: %w", d.err)
+	}
+	return store, nil
+}
+
+// decoder keeps the first error, and reads zeros from then on.
+type decoder struct {
+	rest  []byte
+	depth int
+	err   error
+}
+
+var errMalformed = errors.New("a number or a length is out of range")
+
+func (d *decoder) fail(err error) {
+	if d.err == nil && err != nil {
+		d.err, d.rest = err, nil
+	}
+}
+
+// list grows as it reads, since a count alone proves nothing.
+func list[T any](d *decoder, most int, item func() T) []T {
+	var items []T
+	for n := d.count(most); n > 0 && d.err == nil; n-- {
+		items = append(items, item())
+	}
+	return items
+}
+
+func (d *decoder) take(n int) []byte {
+	if n > len(d.rest) {
+		d.fail(errMalformed)
+		return make([]byte, 8)
+	}
+	taken := d.rest[:n]
+	d.rest = d.rest[n:]
+	return taken
+}
+
+func (d *decoder) byte() byte     { return d.take(1)[0] }
+func (d *decoder) text() string   { return string(d.take(d.count(len(d.rest)))) }
+func (d *decoder) float() float64 { return math.Float64frombits(binary.LittleEndian.Uint64(d.take(8))) }
+
+func (d *decoder) count(most int) int {
+	n, size := binary.Uvarint(d.rest)
+	if size <= 0 || n > uint64(most) {
+		d.fail(errMalformed)
+		return 0
+	}
+	d.take(size)
+	return int(n)
+}
+
+func (d *decoder) int() int64 {
+	n, size := binary.Varint(d.rest)
+	if size <= 0 {
+		d.fail(errMalformed)
+		return 0
+	}
+	d.take(size)
+	return n
+}
+
+func (d *decoder) int32() int32 {
+	n := d.int()
+	if n != int64(int32(n)) {
+		d.fail(errMalformed)
+	}
+	return int32(n)
+}
+
+func (d *decoder) flags(flags ...*bool) {
+	bits := d.byte()
+	if bits>>len(flags) != 0 {
+		d.fail(errors.New("an unknown flag is set"))
+	}
+	for i, flag := range flags {
+		*flag = bits&(1<<i) != 0
+	}
+}
+
+func (d *decoder) tree() *Tree {
+	spec := TreeSpec{Name: d.text(), Variables: list(d, MaxNodes, d.variable), Nodes: list(d, MaxNodes, d.node)}
+	for i, source := range d.sources(len(spec.Nodes)) {
+		spec.Nodes[i].Source = source
+	}
+	t, err := NewTree(spec)
+	d.fail(err)
+	return t
+}
+
+func (d *decoder) variable() Variable {
+	v := Variable{Name: d.text(), Default: d.value()}
+	d.flags(&v.Shared)
+	return v
+}
+
+func (d *decoder) node() NodeSpec {
+	n := NodeSpec{Type: Kind(d.byte()), ChildCount: int32(d.count(MaxNodes)), Weight: 1}
+	var weighted, hasData bool
+	d.flags(&weighted, &hasData)
+	if weighted {
+		n.Weight = d.float()
+	}
+	if hasData {
+		n.Data = &Data{Name: d.text(), Value: d.expr(), Upper: d.expr(), Per: d.expr(), Args: d.args(), Scores: list(d, MaxNodes, d.score)}
+		d.flags(&n.Data.Force, &n.Data.SameTick, &n.Data.FromStart, &n.Data.AgentScope)
+	}
+	return n
+}
+
+func (d *decoder) score() Score { return Score{Value: d.expr(), Scorer: d.text(), Args: d.args()} }
+
+func (d *decoder) args() []Arg {
+	return list(d, MaxNodes, func() Arg { return Arg{Name: d.text(), Value: d.expr()} })
+}
+
+func (d *decoder) expr() Expr {
+	x := Expr{Op: Op(d.byte())}
+	switch {
+	case x.Op == OpNone && d.depth == 0:
+	case x.Op == OpNone:
+		d.fail(errors.New("an operand is missing"))
+	case d.depth == MaxDepth:
+		d.fail(errDeepExpr)
+	case x.Op == OpConst:
+		x.Const = d.value()
+	default:
+		d.depth++
+		x.Name, x.Args = d.text(), list(d, len(d.rest), d.expr)
+		d.depth--
+	}
+	return x
+}
+
+func (d *decoder) value() Value {
+	v := Value{Type: Type(d.byte())}
+	switch v.Type {
+	case TypeBool, TypeInt, TypeDuration:
+		v.Int = d.int()
+	case TypeSymbol:
+		v.Text = d.text()
+	}
+	for i := range v.Type.floats() {
+		v.Float[i] = d.float()
+	}
+	return v
+}
+
+func (d *decoder) machine() *Machine {
+	spec := MachineSpec{Name: d.text(), Initial: d.int32(), States: list(d, MaxNodes, d.state)}
+	spec.Sources = d.sources(len(spec.States))
+	m, err := NewMachine(spec)
+	d.fail(err)
+	return m
+}
+
+func (d *decoder) state() State {
+	s := State{Name: d.text(), Parent: d.int32(), Initial: d.int32(), Next: d.int32(), To: list(d, MaxNodes, d.int32)}
+	d.flags(&s.Restricted, &s.FromAny, &s.Final)
+	s.Lock, s.Duration = time.Duration(d.int()), time.Duration(d.int())
+	s.Enter, s.Update, s.Exit = d.text(), d.text(), d.text()
+	return s
+}
+
+func (d *decoder) sources(n int) []Source {
+	sources, file := make([]Source, n), ""
+	for i := range sources {
+		var newFile bool
+		if d.flags(&newFile); newFile {
+			file = d.text()
+		}
+		sources[i] = Source{Position: Position{file, int(d.int32()), int(d.int32())}, Label: d.text(), Subtree: d.text()}
+	}
+	return sources
+}

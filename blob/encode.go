@@ -1,0 +1,228 @@
+package blob
+
+// The .btb file, version 1.
+//
+//	file     magic version list(tree) list(machine) checksum
+//	magic    89 42 54 42 0D 0A 1A 0A
+//	version  4 bytes, little-endian
+//	checksum SHA-256 of all that precedes it
+//
+//	tree     name:text body source{one for each node}
+//	body     list(variable) list(node)
+//	variable name:text value flags(shared)
+//	node     kind:byte children:uint flags(weighted, has data) [weight:float] [data]
+//	data     name:text value:expr upper:expr per:expr list(arg) list(score)
+//	         flags(force, same tick, from start, agent scope)
+//	arg      name:text expr
+//	score    expr scorer:text list(arg)
+//	expr     op:byte, then nothing for none, value for a constant,
+//	         and name:text list(expr) for the others
+//	value    type:byte, then int for a bool, int or duration, text for a symbol,
+//	         and 1, 2 or 3 floats for a float or a vector
+//
+//	machine  name:text states source{one for each state}
+//	states   initial:int list(state)
+//	state    name:text parent:int initial:int next:int list(int)
+//	         flags(restricted, from any, final) lock:int duration:int
+//	         enter:text update:text exit:text
+//
+//	source   flags(new file) [file:text] line:int column:int label:text subtree:text
+//
+// A uint is an unsigned varint and an int a zig-zag varint, as in
+// encoding/binary. A float is IEEE 754, 8 bytes, little-endian. A list is a
+// uint count and the items, and a text is a list of UTF-8 bytes. Flags are one
+// byte, the first flag in the lowest bit. Trees and machines are sorted by
+// name, and nodes lie in pre-order, which gives their links. A node is weighted
+// unless its weight is 1. A source names its file only when that changes.
+//
+// The hash of a tree is the SHA-256 of treeDomain and its body; that of a
+// machine, of machineDomain and its states.
+
+import (
+	"crypto/sha256"
+	"encoding/binary"
+	"math"
+	"strings"
+)
+
+const (
+	// Magic is how a .btb file starts. A transfer as text would alter it.
+	Magic   = "\x89BTB\r\n\x1a\n"
+	version = 1
+
+	treeDomain    = "thicket tree\n"
+	machineDomain = "thicket machine\n"
+)
+
+// Encode returns the store as a .btb file. Positions keep only the base name of
+// their file, so the bytes do not depend on where the sources lay.
+func (s *Store) Encode() []byte {
+	e := encoder(binary.LittleEndian.AppendUint32([]byte(Magic), version))
+	e.count(len(s.trees))
+	for _, t := range s.trees {
+		e.text(t.name)
+		e.body(t.body)
+		e.sources(t.sources)
+	}
+	e.count(len(s.machines))
+	for _, m := range s.machines {
+		e.text(m.name)
+		e.machineBody(m.body)
+		e.sources(m.sources)
+	}
+	sum := sha256.Sum256(e)
+	return append(e, sum[:]...)
+}
+
+func hashOf(domain string, write func(*encoder)) Hash {
+	e := encoder(domain)
+	write(&e)
+	return sha256.Sum256(e)
+}
+
+type encoder []byte
+
+func (e *encoder) byte(b byte)     { *e = append(*e, b) }
+func (e *encoder) count(n int)     { *e = binary.AppendUvarint(*e, uint64(n)) }
+func (e *encoder) int(n int64)     { *e = binary.AppendVarint(*e, n) }
+func (e *encoder) float(f float64) { *e = binary.LittleEndian.AppendUint64(*e, math.Float64bits(f)) }
+
+func (e *encoder) text(s string) {
+	e.count(len(s))
+	*e = append(*e, s...)
+}
+
+func (e *encoder) flags(flags ...bool) {
+	var bits byte
+	for i, set := range flags {
+		if set {
+			bits |= 1 << i
+		}
+	}
+	e.byte(bits)
+}
+
+func (e *encoder) body(b *body) {
+	e.count(len(b.vars))
+	for _, v := range b.vars {
+		e.text(v.Name)
+		e.value(v.Default)
+		e.flags(v.Shared)
+	}
+	e.count(len(b.nodes))
+	for _, n := range b.nodes {
+		e.byte(byte(n.Type))
+		e.count(int(n.ChildCount))
+		e.flags(n.Weight != 1, n.DataID != None)
+		if n.Weight != 1 {
+			e.float(n.Weight)
+		}
+		if n.DataID != None {
+			e.data(&b.data[n.DataID])
+		}
+	}
+}
+
+func (e *encoder) data(d *Data) {
+	e.text(d.Name)
+	e.expr(&d.Value)
+	e.expr(&d.Upper)
+	e.expr(&d.Per)
+	e.args(d.Args)
+	e.count(len(d.Scores))
+	for i := range d.Scores {
+		e.expr(&d.Scores[i].Value)
+		e.text(d.Scores[i].Scorer)
+		e.args(d.Scores[i].Args)
+	}
+	e.flags(d.Force, d.SameTick, d.FromStart, d.AgentScope)
+}
+
+func (e *encoder) args(args []Arg) {
+	e.count(len(args))
+	for i := range args {
+		e.text(args[i].Name)
+		e.expr(&args[i].Value)
+	}
+}
+
+func (e *encoder) expr(x *Expr) {
+	e.byte(byte(x.Op))
+	switch x.Op {
+	case OpNone:
+	case OpConst:
+		e.value(x.Const)
+	default:
+		e.text(x.Name)
+		e.count(len(x.Args))
+		for i := range x.Args {
+			e.expr(&x.Args[i])
+		}
+	}
+}
+
+func (e *encoder) value(v Value) {
+	e.byte(byte(v.Type))
+	switch v.Type {
+	case TypeBool, TypeInt, TypeDuration:
+		e.int(v.Int)
+	case TypeSymbol:
+		e.text(v.Text)
+	}
+	for _, f := range v.Float[:v.Type.floats()] {
+		e.float(f)
+	}
+}
+
+// floats returns how many elements of [Value.Float] the type uses.
+func (t Type) floats() int {
+	switch t {
+	case TypeFloat:
+		return 1
+	case TypeVec2:
+		return 2
+	case TypeVec3:
+		return 3
+	}
+	return 0
+}
+
+func (e *encoder) machineBody(b *machineBody) {
+	e.int(int64(b.initial))
+	e.count(len(b.states))
+	for _, s := range b.states {
+		e.text(s.Name)
+		e.int(int64(s.Parent))
+		e.int(int64(s.Initial))
+		e.int(int64(s.Next))
+		e.count(len(s.To))
+		for _, to := range s.To {
+			e.int(int64(to))
+		}
+		e.flags(s.Restricted, s.FromAny, s.Final)
+		e.int(int64(s.Lock))
+		e.int(int64(s.Duration))
+		e.text(s.Enter)
+		e.text(s.Update)
+		e.text(s.Exit)
+	}
+}
+
+func (e *encoder) sources(sources []Source) {
+	path, file := "", ""
+	for _, s := range sources {
+		previous := file
+		if s.Position.File != path {
+			path = s.Position.File
+			file = path[strings.LastIndexAny(path, `/\`)+1:]
+		}
+		e.flags(file != previous)
+		if file != previous {
+			e.text(file)
+		}
+		e.int(int64(s.Position.Line))
+		e.int(int64(s.Position.Column))
+		e.text(s.Label)
+		e.text(s.Subtree)
+	}
+}
