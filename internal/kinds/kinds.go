@@ -71,7 +71,9 @@ type Kind struct {
 	// ChildSetting is a key that the children of this kind take.
 	ChildSetting *Setting `json:"childSetting,omitempty"`
 	// With says that the kind takes parameters under "with".
-	With bool   `json:"with,omitempty"`
+	With bool `json:"with,omitempty"`
+	// Test says that the kind may stand in a guard's test.
+	Test bool   `json:"test,omitempty"`
 	Help string `json:"help"`
 }
 
@@ -105,6 +107,24 @@ func (k *Kind) Setting(key string) *Setting {
 		}
 	}
 	return nil
+}
+
+// NodeKeys returns the keys that a node of the kind may have beside the kind key.
+func (k *Kind) NodeKeys() []string {
+	keys := []string{"name", Weight.Key, Rating.Key}
+	for _, s := range k.Settings {
+		keys = append(keys, s.Key)
+	}
+	if k.With {
+		keys = append(keys, "with")
+	}
+	if k.Shape == Do || k.Shape == Pair || k.Shape == Open {
+		keys = append(keys, "do")
+	}
+	if k.Shape == Open {
+		keys = append(keys, "children")
+	}
+	return keys
 }
 
 var byKey = func() map[string]*Kind {

@@ -24,11 +24,11 @@ func flag(key, help string) Setting {
 }
 
 var table = []*Kind{
-	{Baked: blob.KindCondition, Shape: Leaf, With: true, Value: value(Name, "The condition's name."),
+	{Baked: blob.KindCondition, Shape: Leaf, Test: true, With: true, Value: value(Name, "The condition's name."),
 		Help: "Calls a test of the game."},
 	{Baked: blob.KindAction, Shape: Leaf, With: true, Value: value(Name, "The action's name."),
 		Help: "Calls an action of the game, which may run for many ticks."},
-	{Baked: blob.KindLeaf, Shape: Leaf, With: true, Value: value(Name, "The leaf's name."),
+	{Baked: blob.KindLeaf, Shape: Leaf, Test: true, With: true, Value: value(Name, "The leaf's name."),
 		Help: "Calls a leaf that the game binds as either a condition or an action."},
 	{Baked: blob.KindAlways, Shape: Leaf, Value: value(Choice, "The result.", "success", "failure", "running"),
 		Help: "Gives a fixed result."},
@@ -36,9 +36,9 @@ var table = []*Kind{
 		Help: "Runs until a duration has passed, then succeeds."},
 	{Baked: blob.KindWaitFor, Shape: Leaf, Value: value(Name, "The signal."),
 		Help: "Runs until the agent has a signal, then consumes it and succeeds."},
-	{Baked: blob.KindSignal, Shape: Leaf, Value: value(Name, "The signal."),
+	{Baked: blob.KindSignal, Shape: Leaf, Test: true, Value: value(Name, "The signal."),
 		Help: "Succeeds if the agent has a signal, and consumes it."},
-	{Baked: blob.KindCheck, Shape: Leaf, Value: value(Expr, "The expression."),
+	{Baked: blob.KindCheck, Shape: Leaf, Test: true, Value: value(Expr, "The expression."),
 		Help: "Succeeds if an expression is true."},
 	{Baked: blob.KindSet, Shape: Leaf, Value: value(Assign, "Variables and their new values."),
 		Help: "Assigns to variables, all at once, and succeeds."},
@@ -49,13 +49,13 @@ var table = []*Kind{
 	{Baked: blob.KindRequestState, Shape: Leaf, Value: value(Name, "The state."),
 		Settings: []Setting{flag("force", "Leaves the present state even while it is locked.")},
 		Help:     "Asks the agent's body for a state, and fails if it refuses."},
-	{Baked: blob.KindInState, Shape: Leaf, Value: value(Name, "The state."),
+	{Baked: blob.KindInState, Shape: Leaf, Test: true, Value: value(Name, "The state."),
 		Help: "Succeeds if the agent's body is in a state."},
 	{Baked: blob.KindWaitState, Shape: Leaf, Value: value(Name, "The state."),
 		Help: "Runs until a state of the agent's body has ended."},
 
-	{Baked: blob.KindSequence, Shape: List, Help: "Runs its children in order until one fails."},
-	{Baked: blob.KindSelector, Shape: List, Help: "Runs its children in order until one succeeds."},
+	{Baked: blob.KindSequence, Shape: List, Test: true, Help: "Runs its children in order until one fails."},
+	{Baked: blob.KindSelector, Shape: List, Test: true, Help: "Runs its children in order until one succeeds."},
 	{Baked: blob.KindReactiveSequence, Shape: List, Help: "A sequence that starts from its first child in every tick."},
 	{Baked: blob.KindReactiveSelector, Shape: List, Help: "A selector that starts from its first child in every tick."},
 	{Baked: blob.KindParallel, Shape: List, Settings: []Setting{
@@ -69,7 +69,7 @@ var table = []*Kind{
 		{Key: "margin", Type: Number, Default: "0", Help: "The lead that a rival must exceed to displace the running child."},
 	}, Help: "Runs the child with the highest score, and the next best if that fails."},
 
-	{Baked: blob.KindInvert, Shape: Wrap, Help: "Exchanges success and failure."},
+	{Baked: blob.KindInvert, Shape: Wrap, Test: true, Help: "Exchanges success and failure."},
 	{Baked: blob.KindForceSuccess, Shape: Wrap, Help: "Succeeds when its child finishes."},
 	{Baked: blob.KindForceFailure, Shape: Wrap, Help: "Fails when its child finishes."},
 	{Baked: blob.KindUntilFail, Shape: Wrap, Help: "Repeats its child until that fails, then succeeds."},

@@ -1,0 +1,124 @@
+package bake
+
+import (
+	"slices"
+
+	"github.com/thicket/thicket/blob"
+)
+
+// results is a set of what a node may give.
+type results uint8
+
+const (
+	maySucceed results = 1 << iota
+	mayFail
+	mayRun
+	mayFinish = maySucceed | mayFail
+	anything  = mayFinish | mayRun
+)
+
+// linter finds what bakes but cannot be what was meant.
+type linter struct {
+	*baker
+	tree    *blob.Tree
+	results []results
+}
+
+func (b *baker) lint(t *blob.Tree) {
+	l := linter{b, t, make([]results, t.Len())}
+	for i := t.Len() - 1; i >= 0; i-- {
+		children := t.Children(i)
+		l.results[i] = l.resultsOf(i, children)
+		switch t.Node(i).Type {
+		case blob.KindReactiveSequence:
+			l.starved(children)
+		case blob.KindSelector:
+			l.idleGuards(children)
+		}
+	}
+}
+
+func (l linter) warn(node int, format string, args ...any) {
+	l.report(Warning, l.tree.Source(node).Position, format, args...)
+}
+
+// resultsOf errs towards more results, so that a warning is never wrong.
+func (l linter) resultsOf(i int, children []int) results {
+	n := l.tree.Node(i)
+	var last results
+	if len(children) > 0 {
+		last = l.results[children[len(children)-1]]
+	}
+	switch n.Type {
+	case blob.KindCondition, blob.KindSignal, blob.KindCheck, blob.KindInState, blob.KindRequestState:
+		return mayFinish
+	case blob.KindSet, blob.KindReset:
+		return maySucceed
+	case blob.KindWait, blob.KindWaitFor, blob.KindTimer:
+		return maySucceed | mayRun
+	case blob.KindAlways:
+		return 1 << slices.Index([]string{"success", "failure", "running"}, l.tree.Data(n.DataID).Name)
+	case blob.KindSequence, blob.KindReactiveSequence:
+		return l.inOrder(children, maySucceed, "succeeds")
+	case blob.KindSelector, blob.KindReactiveSelector:
+		return l.inOrder(children, mayFail, "fails")
+	case blob.KindInvert:
+		return last&mayRun | last&maySucceed<<1 | last&mayFail>>1
+	case blob.KindForceSuccess, blob.KindUntilFail:
+		return maySucceed | mayRun
+	case blob.KindForceFailure:
+		return mayFail | mayRun
+	case blob.KindRepeat, blob.KindRetry:
+		counted := maySucceed
+		if n.Type == blob.KindRetry {
+			counted = mayFail
+		}
+		if l.tree.Data(n.DataID).Value.Op == blob.OpNone {
+			last &^= counted
+		}
+		return last | mayRun
+	case blob.KindUninterruptible, blob.KindDelay:
+		return last | mayRun
+	case blob.KindFinally:
+		return l.results[children[0]]
+	case blob.KindGuard, blob.KindTimeout, blob.KindCooldown, blob.KindLimit, blob.KindChance, blob.KindSemaphore:
+		return last | mayFail
+	}
+	return anything
+}
+
+// inOrder handles a composite that goes on to its next child on onward.
+func (l linter) inOrder(children []int, onward results, verb string) (all results) {
+	for i, child := range children {
+		all |= l.results[child]
+		if l.results[child]&onward == 0 {
+			if i+1 < len(children) {
+				l.warn(children[i+1], "this node is unreachable: the %v before it never %s", l.tree.Node(child).Type, verb)
+			}
+			return all &^ onward
+		}
+	}
+	return all
+}
+
+// starved warns of a node that a reactive sequence starts anew as soon as it has succeeded.
+func (l linter) starved(children []int) {
+	for _, child := range children[:len(children)-1] {
+		switch kind := l.tree.Node(child).Type; kind {
+		case blob.KindAction, blob.KindWait, blob.KindDelay, blob.KindTimer, blob.KindWaitFor:
+			l.warn(child, "this %v restarts on every tick of its reactive_sequence, and starves what follows it whenever it runs; "+
+				"use a sequence, or a guard for the test", kind)
+		}
+	}
+}
+
+// idleGuards warns where a guard looks like a priority but is none.
+func (l linter) idleGuards(children []int) {
+	laterRuns := false
+	for _, child := range slices.Backward(children) {
+		if laterRuns && l.tree.Node(child).Type == blob.KindGuard {
+			l.warn(child, "this guard can never interrupt its later siblings, since a selector resumes its running child; use a reactive_selector")
+		}
+		laterRuns = laterRuns || l.results[child]&mayRun != 0
+	}
+}

@@ -1,0 +1,157 @@
+package native
+
+import (
+	"slices"
+
+	"go.yaml.in/yaml/v3"
+
+	"github.com/thicket/thicket/bake"
+	"github.com/thicket/thicket/blob"
+	"github.com/thicket/thicket/internal/kinds"
+	"github.com/thicket/thicket/internal/suggest"
+)
+
+// broken stands for a node that was reported. It bakes anywhere, so that the
+// rest of the tree is checked in the same run.
+func (r *reader) broken(n *yaml.Node) *bake.Node {
+	return &bake.Node{Kind: "check", Value: true, Position: r.at(n)}
+}
+
+// node reads a node with an anchor only once, which leaves the baker to bound
+// what its aliases expand to.
+func (r *reader) node(n *yaml.Node, depth int) *bake.Node {
+	if read, seen := r.shared[n]; seen && read == nil {
+		r.stop(n, "the alias *%s stands inside its own anchor, which makes a cycle deeper than the limit of %d", n.Anchor, blob.MaxDepth)
+	} else if seen {
+		return read
+	}
+	if r.nodes++; r.nodes > blob.MaxNodes {
+		r.stop(n, "the tree has more than the limit of %d nodes", blob.MaxNodes)
+	} else if depth > blob.MaxDepth {
+		r.stop(n, "the tree is deeper than the limit of %d", blob.MaxDepth)
+	}
+	if r.stopped {
+		return nil
+	}
+	if n.Anchor == "" {
+		return r.freshNode(n, depth)
+	}
+	r.shared[n] = nil
+	read := r.freshNode(n, depth)
+	r.shared[n] = read
+	return read
+}
+
+func (r *reader) freshNode(n *yaml.Node, depth int) *bake.Node {
+	if n.Kind != yaml.MappingNode {
+		r.errorf(n, "a node is a mapping with a kind key, such as {action: Name}, not %s", describe(n))
+		return r.broken(n)
+	}
+	entries, intact := r.mapping(n, "a node")
+	if !intact {
+		return r.broken(n)
+	}
+	k, own, others := r.kindOf(n, entries)
+	if k == nil {
+		return r.brokenWith(n, entries, depth)
+	}
+	node := &bake.Node{Kind: k.Key, Position: r.at(n)}
+	var under []*bake.Node
+	for _, e := range r.known(others, k.Key, k.NodeKeys()...) {
+		switch e.name {
+		case "name":
+			node.Label = r.text(e.value, e.name)
+		case "with":
+			node.Args = r.fields(e, true)
+		case "do", "children":
+			if under != nil {
+				r.errorf(e.key, `%s takes either "do" or "children"`, k.Key)
+			}
+			under = r.children(e.value, depth)
+		default:
+			node.Settings = append(node.Settings, bake.Field{Name: e.name, Value: r.value(e.value, false, 1), Position: r.at(e.key)})
+		}
+	}
+	switch {
+	case k.Value == nil:
+		node.Children = r.children(own.value, depth)
+	case k.Value.Type == kinds.Assign:
+		before := len(r.problems)
+		if node.Args = r.fields(own, false); len(r.problems) > before {
+			return r.broken(n)
+		}
+	case k.Value.Type == kinds.Name && own.value.Kind == yaml.ScalarNode:
+		node.Value = own.value.Value
+	default:
+		node.Value = r.value(own.value, false, 1)
+	}
+	if k.Shape == kinds.Pair && len(node.Children) != 1 {
+		r.errorf(own.key, "%s takes one node as its value; put several in a sequence", k.Key)
+		node.Children = []*bake.Node{r.broken(n)}
+	}
+	if k.Baked == blob.KindFinally {
+		node.Children = append(under, node.Children...)
+	} else {
+		node.Children = append(node.Children, under...)
+	}
+	return node
+}
+
+// kindOf splits a node's entries into that of its kind key and the others.
+func (r *reader) kindOf(n *yaml.Node, entries []entry) (k *kinds.Kind, own entry, others []entry) {
+	for _, e := range entries {
+		switch found := kinds.Find(e.name); {
+		case found == nil:
+			others = append(others, e)
+		case k != nil:
+			r.errorf(e.key, `two kinds in one node, %q and %q; a node has exactly one, and its child stands under "do"`, own.name, e.name)
+			return nil, own, nil
+		default:
+			k, own = found, e
+		}
+	}
+	if k != nil {
+		return k, own, others
+	}
+	for _, e := range entries {
+		if !slices.ContainsFunc(kinds.All(), func(k *kinds.Kind) bool { return slices.Contains(k.NodeKeys(), e.name) }) {
+			r.errorf(e.key, "unknown kind %.60q%s", e.name, suggest.Hint(e.name, kinds.Keys()))
+			return nil, own, nil
+		}
+	}
+	r.errorf(n, "the node has no kind key, such as action or sequence")
+	return nil, own, nil
+}
+
+// brokenWith keeps what it can of a node of no kind, so that errors under it are found too.
+func (r *reader) brokenWith(n *yaml.Node, entries []entry, depth int) *bake.Node {
+	node := &bake.Node{Kind: "sequence", Position: r.at(n), Children: []*bake.Node{r.broken(n)}}
+	for _, e := range entries {
+		if e.name == kinds.Rating.Key {
+			node.Score(0)
+		}
+		for _, item := range r.list(e.value) {
+			if e.name != "with" && item.Kind == yaml.MappingNode && (e.name == "do" || e.value.Kind == yaml.SequenceNode) {
+				node.Children = append(node.Children, r.node(item, depth+1))
+			}
+		}
+	}
+	return node
+}
+
+func (r *reader) children(n *yaml.Node, depth int) []*bake.Node {
+	var children []*bake.Node
+	for _, item := range r.list(n) {
+		children = append(children, r.node(item, depth+1))
+	}
+	return children
+}
+
+func (r *reader) fields(section entry, typed bool) []bake.Field {
+	entries, _ := r.mapping(section.value, section.name)
+	fields := make([]bake.Field, len(entries))
+	for i, e := range entries {
+		fields[i] = bake.Field{Name: e.name, Value: r.value(e.value, typed, 1), Position: r.at(e.key)}
+	}
+	return fields
+}

@@ -1,0 +1,197 @@
+package native
+
+import (
+	"bytes"
+	"errors"
+	"io"
+	"regexp"
+	"strconv"
+	"strings"
+	"unicode/utf8"
+
+	"go.yaml.in/yaml/v3"
+
+	"github.com/thicket/thicket/bake"
+	"github.com/thicket/thicket/blob"
+	"github.com/thicket/thicket/internal/textfile"
+)
+
+// maxValues bounds the keys and values of one document, because the YAML
+// library needs some 200 bytes for each before any other limit can apply.
+const maxValues = 1_000_000
+
+// documents parses the text, and reads each document in it.
+func (r *reader) documents() {
+	text := r.src.Text
+	if at := firstUnreadable(text); at >= 0 {
+		r.problems.Addf(bake.Error, r.src.At(textfile.Place(text, at)), "this is not text, or its encoding is not UTF-8 or UTF-16; save the file as UTF-8")
+		return
+	}
+	if plain, isJSON := asJSON(text); isJSON {
+		docs, at, err := parseJSON(plain)
+		if err == nil {
+			for _, doc := range docs {
+				r.document(doc)
+			}
+			return
+		}
+		// YAML in braces looks like JSON at first.
+		if errors.Is(err, errTooMany) || errors.Is(err, errTooDeep) || !r.isYAML() {
+			r.problems.Addf(bake.Error, r.src.At(textfile.Place(text, at)), "%v", err)
+			return
+		}
+	}
+	if line := overfullLine(text); line > 0 {
+		r.problems.Addf(bake.Error, r.src.At(line, 1), "%v", errTooMany)
+		return
+	}
+	r.tags = findTags(text)
+	if err := eachYAML(text, r.document); err != nil {
+		r.syntaxError(err)
+	}
+}
+
+func (r *reader) isYAML() bool {
+	return overfullLine(r.src.Text) == 0 && eachYAML(r.src.Text, func(*yaml.Node) {}) == nil
+}
+
+func eachYAML(text []byte, read func(*yaml.Node)) error {
+	decoder := yaml.NewDecoder(bytes.NewReader(blankLines(text)))
+	for {
+		var doc yaml.Node
+		if err := decoder.Decode(&doc); errors.Is(err, io.EOF) {
+			return nil
+		} else if err != nil {
+			return err
+		}
+		for _, content := range doc.Content {
+			read(content)
+		}
+	}
+}
+
+// blankLines drops the tabs from lines that hold nothing but perhaps a comment,
+// which YAML would take for indentation.
+func blankLines(text []byte) []byte {
+	if bytes.IndexByte(text, '\t') < 0 {
+		return text
+	}
+	out := make([]byte, 0, len(text))
+	for line := range bytes.Lines(text) {
+		if rest := bytes.TrimLeft(line, " \t"); len(rest) == 0 || rest[0] == '\n' || rest[0] == '#' {
+			out = append(out, bytes.ReplaceAll(line[:len(line)-len(rest)], []byte("\t"), []byte(" "))...)
+			line = rest
+		}
+		out = append(out, line...)
+	}
+	return out
+}
+
+// firstUnreadable returns the offset of a control character or of bytes that are not UTF-8, or -1.
+func firstUnreadable(text []byte) int {
+	for i := 0; i < len(text); {
+		c, size := utf8.DecodeRune(text[i:])
+		if c < ' ' && c != '\n' && c != '\t' || c == utf8.RuneError && size == 1 {
+			return i
+		}
+		i += size
+	}
+	return -1
+}
+
+// overfullLine returns the line at which a document seems to pass maxValues, or
+// 0. It counts the marks that introduce values, and errs towards too many.
+func overfullLine(text []byte) int {
+	values, number := 0, 0
+	for line := range bytes.Lines(text) {
+		if number++; bytes.HasPrefix(line, []byte("--- ")) || string(line) == "---\n" {
+			values = 0
+		}
+		if bytes.HasPrefix(bytes.TrimLeft(line, " "), []byte("#")) && !bytes.ContainsAny(line, "\"'\u0085\u2028\u2029") {
+			continue
+		}
+		for i, c := range line {
+			switch {
+			case c == ':' || c == '?':
+				values += 2
+			case c == ',' || c == '[' || c == '-' && (i+1 == len(line) || line[i+1] <= ' '):
+				values++
+			}
+		}
+		if values > maxValues {
+			return number
+		}
+	}
+	return 0
+}
+
+type place struct{ line, column int }
+
+// findTags returns the places at which a value would have a tag. The library
+// drops the tag "!" without a trace.
+func findTags(text []byte) map[place]bool {
+	if bytes.IndexByte(text, '!') < 0 {
+		return nil
+	}
+	tags := map[place]bool{}
+	at, anchor, previous := place{1, 1}, place{}, ' '
+	for _, c := range string(text) {
+		if strings.ContainsRune(" \t\n[{,:", previous) && c > ' ' {
+			if c == '!' && len(tags) < maxValues {
+				tags[at], tags[anchor] = true, true
+			}
+			if anchor = (place{}); c == '&' {
+				anchor = at
+			}
+		}
+		if at.column++; c == '\n' || c == '\u0085' || c == '\u2028' || c == '\u2029' {
+			at, c = place{at.line + 1, 1}, '\n'
+		}
+		previous = c
+	}
+	return tags
+}
+
+var (
+	yamlError   = regexp.MustCompile(`(?s)^yaml: (?:line (\d+): )?(.*)`)
+	tabIndent   = regexp.MustCompile(`^[ -]*\t`)
+	tagInValue  = regexp.MustCompile(`:\s+!`)
+	needsQuotes = regexp.MustCompile(`\{.*(\w\[|\$\{|\?)|\?.* : |: +["'][^"']*["'] +[^\s,}#]`)
+)
+
+// syntaxError reports an error of the YAML library, with its likely cause.
+func (r *reader) syntaxError(err error) {
+	line, message := 1, err.Error()
+	if m := yamlError.FindStringSubmatch(message); m != nil {
+		line, _ = strconv.Atoi(m[1])
+		line, message = max(line, 1), m[2]
+	}
+	if strings.Contains(message, "exceeded max depth") {
+		r.problems.Addf(bake.Error, r.src.At(line, 1), "the file nests deeper than the limit of %d", blob.MaxDepth)
+		return
+	}
+	// The library names the line where the construct began, or the one before it.
+	number, column := 0, 1
+	for text := range bytes.Lines(blankLines(r.src.Text)) {
+		if number++; number < line {
+			continue
+		}
+		near := number <= line+1 && len(text) < 4096
+		if m := tabIndent.Find(text); m != nil {
+			line, column, message = number, len(m), "a tab is used as indentation; YAML takes only spaces"
+		} else if near && tagInValue.Match(text) {
+			line, message = number, tagMessage
+		} else if near && needsQuotes.Match(text) {
+			line, message = number, "invalid YAML: "+message+"; put the whole expression in quotes"
+		} else if number <= line+1 {
+			continue
+		} else {
+			break
+		}
+		r.problems.Addf(bake.Error, r.src.At(line, column), "%s", message)
+		return
+	}
+	r.problems.Addf(bake.Error, r.src.At(line, column), "invalid YAML: %s", message)
+}
+
+const tagMessage = `"!" starts a YAML tag, and tags are not allowed; in an expression write "not"`
