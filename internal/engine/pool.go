@@ -1,0 +1,91 @@
+package engine
+
+import "unsafe"
+
+// Pool holds a program's records, one for each agent. A record begins with its
+// owner. A free one has no owner's ID, and links to the next free one instead.
+// Slot 0 is the pattern for new records.
+type Pool struct {
+	words []uint64
+	// stride is the size of a record in bytes, or 0 if the tree needs none.
+	stride uintptr
+	free   uint32
+	used   int
+}
+
+const headerSize = uint32(unsafe.Sizeof(Entity{}))
+
+// RecordSize returns the bytes that each agent takes.
+func (p *Pool) RecordSize() int { return int(p.stride) }
+
+// Used returns the number of records that have an owner.
+func (p *Pool) Used() int { return p.used }
+
+// Slots returns the end of the slots, which begin at 1.
+func (p *Pool) Slots() uint32 {
+	if p.stride == 0 {
+		return 0
+	}
+	return uint32(len(p.words) / p.width())
+}
+
+func (p *Pool) width() int { return int(p.stride / 8) }
+
+func (p *Pool) base() unsafe.Pointer { return unsafe.Pointer(unsafe.SliceData(p.words)) }
+
+// Record returns the record in a slot, until the pool grows.
+func (p *Pool) Record(slot uint32) unsafe.Pointer {
+	if p.stride == 0 {
+		return nil
+	}
+	return unsafe.Pointer(&p.words[int(slot)*p.width()])
+}
+
+// Owner returns who owns a slot; its ID is 0 if nobody does.
+func (p *Pool) Owner(slot uint32) Entity { return *(*Entity)(p.Record(slot)) }
+
+// Owns reports whether the state's record is really its own. It is not if the
+// game has written back a state that Thicket had let go.
+func (p *Pool) Owns(s *State) bool {
+	at := uint64(s.Slot) * uint64(p.width())
+	return p.stride == 0 || at < uint64(len(p.words)) && *(*Entity)(unsafe.Pointer(&p.words[at])) == s.Owner
+}
+
+// Allocate returns the slot of a new record, or 0 if the tree needs none.
+func (p *Pool) Allocate(owner Entity) uint32 {
+	if p.stride == 0 {
+		return 0
+	}
+	slot, width := p.free, p.width()
+	if slot == 0 {
+		slot = p.Slots()
+		p.words = append(p.words, p.words[:width]...)
+	} else {
+		p.free = p.Owner(slot).Generation
+		copy(p.words[int(slot)*width:], p.words[:width])
+	}
+	*(*Entity)(p.Record(slot)) = owner
+	p.used++
+	return slot
+}
+
+// Free takes back a record.
+func (p *Pool) Free(slot uint32) {
+	if slot != 0 {
+		*(*Entity)(p.Record(slot)) = Entity{Generation: p.free}
+		p.free = slot
+		p.used--
+	}
+}
+
+// Blank returns an empty pool for the same records.
+func (p *Pool) Blank() Pool {
+	return Pool{words: append([]uint64(nil), p.words[:p.width()]...), stride: p.stride}
+}
+
+// CopyFrom makes p a copy of other, in the space that it has.
+func (p *Pool) CopyFrom(other *Pool) {
+	words := append(p.words[:0], other.words...)
+	*p = *other
+	p.words = words
+}

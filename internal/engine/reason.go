@@ -1,0 +1,178 @@
+package engine
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+	"unsafe"
+
+	"github.com/thicket/thicket/blob"
+)
+
+// reason says why a built-in node has just given its result, from what it left
+// in the record and from the visits below it. Ticks thus pay nothing for it.
+func (b *Block) reason(o *op, r Row, result Status, below []Visit) string {
+	ticked := func(child int) bool {
+		return slices.ContainsFunc(below, func(v Visit) bool { return v.Node == int(o.children[child].index) && v.Result != 0 })
+	}
+	refused := result == Failure && len(o.children) == 1 && !ticked(0)
+	switch o.kind {
+	case blob.KindWait, blob.KindDelay, blob.KindTimer, blob.KindTimeout:
+		if left := *field[int64](b, r, o.at) - b.Now; result == Running && left > 0 {
+			return brief(left) + " left"
+		} else if refused {
+			return "timed out"
+		}
+	case blob.KindCooldown:
+		if refused {
+			return "cooling down, " + brief(b.cooldownEnd(o, r)-b.Now) + " left"
+		}
+	case blob.KindLimit:
+		return fmt.Sprintf("%d of %d used", *field[int64](b, r, o.memory.Offset), b.integer(&o.value, r))
+	case blob.KindRepeat, blob.KindRetry:
+		if o.value.given {
+			return fmt.Sprintf("%d of %d done", *field[int64](b, r, o.at), b.integer(&o.value, r))
+		}
+	case blob.KindChance:
+		if refused {
+			return "lost the draw"
+		}
+	case blob.KindSemaphore:
+		if refused {
+			return "no permit of " + o.semaphore.Name + " is free"
+		}
+	case blob.KindWaitFor, blob.KindSignal:
+		if result != Success {
+			return "no signal " + b.Program.Signals[o.signal].String()
+		}
+	case blob.KindGuard:
+		if o.value.given && !ticked(0) && *field[int64](b, r, o.at) > b.Now {
+			return "keeps its last test for " + brief(*field[int64](b, r, o.at)-b.Now)
+		} else if !ticked(0) {
+			return "not tested: its child is uninterruptible"
+		}
+	case blob.KindCheck:
+		return strings.Join(b.operands(o.test, r, nil), ", ")
+	}
+	return ""
+}
+
+// operands lists the values of the variables and fields in an expression.
+func (b *Block) operands(x *expr, r Row, texts []string) []string {
+	name := ""
+	switch {
+	case x.op == blob.OpVar:
+		name = "$" + x.variable.Name
+	case x.op == blob.OpField && len(x.args) == 0:
+		name = x.member.Path
+	case x.op == blob.OpField && x.args[0].op == blob.OpVar:
+		name = "$" + x.args[0].variable.Name + "." + x.member.Path
+	default:
+		for _, arg := range x.args {
+			texts = b.operands(arg, r, texts)
+		}
+		return texts
+	}
+	value := "missing"
+	if x.op == blob.OpVar || x.fallible || b.Columns[x.member.Column] != nil {
+		rows, void := take[Row](b, 1), b.voids(1)
+		rows[0] = r
+		if words := b.eval(x, rows, void); !void[0] {
+			value = formatWords(x.typ, words)
+		}
+	}
+	if text := name + " is " + value; !slices.Contains(texts, text) {
+		texts = append(texts, text)
+	}
+	return texts
+}
+
+// Timer is time that a node has left.
+type Timer struct {
+	Node int
+	Left time.Duration
+}
+
+// Timers returns the deadlines of the agent's running nodes, and its cooldowns.
+func (b *Block) Timers(index int) (timers []Timer) {
+	p, r := b.Program, newRow(index, Nowhere)
+	add := func(node int, end int64) {
+		if end > b.Now {
+			timers = append(timers, Timer{node, time.Duration(end - b.Now)})
+		}
+	}
+	p.EachRunning(b.state(r), b.Record(r), func(node int) {
+		switch o := &p.ops[node]; o.kind {
+		case blob.KindWait, blob.KindDelay, blob.KindTimer, blob.KindTimeout:
+			add(node, *field[int64](b, r, o.at))
+		}
+	})
+	for i := range p.ops {
+		if o := &p.ops[i]; o.kind == blob.KindCooldown {
+			add(i, b.cooldownEnd(o, r))
+		}
+	}
+	return timers
+}
+
+// Permits describes the permits that the agent holds.
+func (p *Program) Permits(record unsafe.Pointer) (held []string) {
+	for _, o := range p.semaphores {
+		switch {
+		case !*o.holds(record):
+		case o.per == nil:
+			held = append(held, o.semaphore.Name)
+		default:
+			held = append(held, o.semaphore.Name+" for "+formatWords(o.per.Type, []uint64{o.permitKey(record)}))
+		}
+	}
+	return held
+}
+
+// Format returns the variable's value as text.
+func (v *Variable) Format(record unsafe.Pointer) string {
+	words := make([]uint64, width(v.Type))
+	for axis := range words {
+		words[axis] = v.word(record, axis)
+	}
+	return formatWords(v.Type, words)
+}
+
+func formatWords(t blob.Type, words []uint64) string {
+	switch t {
+	case blob.TypeBool:
+		return strconv.FormatBool(words[0] != 0)
+	case blob.TypeInt:
+		return strconv.FormatInt(int64(words[0]), 10)
+	case blob.TypeDuration:
+		return time.Duration(words[0]).String()
+	case blob.TypeEntity:
+		return entityOf(words[0]).String()
+	case blob.TypeSymbol:
+		return strconv.Quote(Symbol(words[0]).String())
+	case blob.TypeFloat:
+		return strconv.FormatFloat(math.Float64frombits(words[0]), 'g', 6, 64)
+	}
+	axes := make([]string, len(words))
+	for i := range words {
+		axes[i] = formatWords(blob.TypeFloat, words[i:])
+	}
+	return "[" + strings.Join(axes, ", ") + "]"
+}
+
+func (e Entity) String() string {
+	switch {
+	case e.ID == 0:
+		return "no entity"
+	case e.Generation == 0:
+		return fmt.Sprintf("entity %d", e.ID)
+	}
+	return fmt.Sprintf("entity %d (generation %d)", e.ID, e.Generation)
+}
+
+func brief(nanoseconds int64) string {
+	return time.Duration(nanoseconds).Round(time.Millisecond).String()
+}

@@ -1,0 +1,101 @@
+package engine
+
+import (
+	"errors"
+	"unsafe"
+
+	"github.com/thicket/thicket/blob"
+)
+
+// Transfer reads or writes storage of the given shape.
+type Transfer func(at unsafe.Pointer, shape Shape)
+
+var cursorShape = scalar(2, Unsigned)
+
+var errBadCursor = errors.New("an agent runs at a node where it cannot")
+
+// TransferRunning passes the cursors and the storage of the agent's running
+// nodes to fn, each before it is needed to find the next, so that one walk
+// serves to save and to restore. It marks their permits as held.
+func (p *Program) TransferRunning(state *State, record unsafe.Pointer, fn Transfer) error {
+	return p.transferLane(&state.Node, nil, 0, record, fn)
+}
+
+func (p *Program) transferLane(cursor *uint16, opener *op, lane uint32, record unsafe.Pointer, fn Transfer) error {
+	fn(unsafe.Pointer(cursor), cursorShape)
+	if *cursor == Nowhere || opener != nil && opener.kind == blob.KindParallel && *cursor == opener.index {
+		return nil
+	}
+	if int(*cursor) >= len(p.ops) {
+		return errBadCursor
+	}
+	deepest := &p.ops[*cursor]
+	if !deepest.rests || deepest.lane != lane || !deepest.inLaneOf(opener) {
+		return errBadCursor
+	}
+	for o := deepest; o != opener; o = o.parent {
+		for _, cell := range o.running {
+			fn(unsafe.Add(record, cell.Offset), cell.Shape)
+		}
+		if o.kind == blob.KindSemaphore {
+			*o.holds(record) = true
+		}
+	}
+	for _, first := range deepest.runningLanes() {
+		if err := p.transferLane(within[uint16](record, first.lane), deepest, first.lane, record, fn); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// inLaneOf reports whether opener is the nearest node above o that opens o's
+// lane. Offsets alone cannot tell, since lanes share storage.
+func (o *op) inLaneOf(opener *op) bool {
+	for ; o.parent != nil; o = o.parent {
+		if parent := o.parent; parent.lanes != nil && (parent.kind != blob.KindFinally || o == parent.children[1]) {
+			return parent == opener
+		}
+	}
+	return opener == nil
+}
+
+// runningLanes returns the lanes of o that outlast a tick.
+func (o *op) runningLanes() []*op {
+	if o.kind == blob.KindFinally {
+		return nil
+	}
+	return o.lanes
+}
+
+// EachRunning calls fn with every running node of the agent, deepest first.
+func (p *Program) EachRunning(state *State, record unsafe.Pointer, fn func(node int)) {
+	if int(state.Node) < len(p.ops) {
+		p.eachRunning(&p.ops[state.Node], nil, record, fn)
+	}
+}
+
+func (p *Program) eachRunning(deepest, opener *op, record unsafe.Pointer, fn func(node int)) {
+	for _, first := range deepest.runningLanes() {
+		if cursor := *within[uint16](record, first.lane); cursor != deepest.index && deepest.contains(cursor) {
+			p.eachRunning(&p.ops[cursor], deepest, record, fn)
+		}
+	}
+	for o := deepest; o != opener; o = o.parent {
+		fn(int(o.index))
+	}
+}
+
+// AppendSignature appends what a saved agent depends on beyond the tree's hash:
+// the kinds of its leaves, and the numbers that they store.
+func (p *Program) AppendSignature(out []byte) []byte {
+	for i := range p.ops {
+		if leaf := p.ops[i].leaf; leaf != nil {
+			out = append(out, byte(one(leaf.Act != nil)|one(leaf.clock != 0)<<1|one(leaf.KeepMemory)<<2))
+			for _, f := range leaf.Memory.Fields {
+				out = append(out, 0x80|byte(f.Class))
+			}
+		}
+	}
+	return out
+}

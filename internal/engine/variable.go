@@ -1,0 +1,143 @@
+package engine
+
+import (
+	"math"
+	"unsafe"
+
+	"github.com/thicket/thicket/blob"
+)
+
+// Variable is a tree's variable, resolved to its storage.
+type Variable struct {
+	Name string
+	Type blob.Type
+	// Offset is its place in the record, unless it is Shared.
+	Offset uint32
+	Shared *Shared
+	// Watched says that the tree's own nodes read it, so a change must wake.
+	Watched bool
+}
+
+// Storage holds a value of any type, laid out as its [ShapeOf].
+type Storage [3]uint64
+
+// Shared is the storage of a variable that all agents share, or of a constant.
+type Shared struct {
+	Value Storage
+	Name  string
+	Type  blob.Type
+	// Index is its place in Block.Writes, or -1 for a constant.
+	Index int
+	// Version counts the changes of Value.
+	Version uint64
+}
+
+// Write is a pending write to a shared variable. Of those in a frame, the last
+// one by the entity with the highest ID takes effect.
+type Write struct {
+	Value Storage
+	// By is the writer's ID, or 0 if there was no write.
+	By uint32
+}
+
+// Address returns where the variable lies for the agent with that record.
+func (v *Variable) Address(record unsafe.Pointer) unsafe.Pointer {
+	if v.Shared != nil {
+		return unsafe.Pointer(&v.Shared.Value)
+	}
+	return unsafe.Add(record, v.Offset)
+}
+
+// Bytes returns the variable's storage for the agent with that record.
+func (v *Variable) Bytes(record unsafe.Pointer) []byte {
+	return bytesAt(v.Address(record), 0, v.size())
+}
+
+func (v *Variable) size() uint32 { return typeShapes[v.Type].Size }
+
+func (v *Variable) word(record unsafe.Pointer, axis int) uint64 {
+	return loadWord(v.Address(record), v.Type, axis)
+}
+
+// Target returns where the row's write to v must go.
+func (b *Block) Target(v *Variable, r Row) unsafe.Pointer {
+	if v.Shared != nil {
+		return b.SharedTarget(v.Shared, r)
+	}
+	if v.Watched {
+		b.Rouse(r)
+	}
+	return unsafe.Add(b.Record(r), v.Offset)
+}
+
+// SharedTarget is [Block.Target] for a shared variable.
+func (b *Block) SharedTarget(shared *Shared, r Row) unsafe.Pointer {
+	if shared.Index < 0 {
+		panic(Misuse("the leaf sets a parameter that the tree gives as a constant"))
+	}
+	write, id := &b.Writes[shared.Index], b.state(r).Owner.ID
+	if id < write.By {
+		return unsafe.Pointer(&b.overruled)
+	}
+	write.By = id
+	return unsafe.Pointer(&write.Value)
+}
+
+// Encode stores a constant as its type is laid out.
+func Encode(to unsafe.Pointer, v blob.Value) {
+	for axis, word := range constantWords(v) {
+		storeWord(to, v.Type, axis, word)
+	}
+}
+
+func constantWords(v blob.Value) []uint64 {
+	switch v.Type {
+	case blob.TypeSymbol:
+		return []uint64{uint64(Intern(v.Text))}
+	case blob.TypeFloat, blob.TypeVec2, blob.TypeVec3:
+		words := make([]uint64, width(v.Type))
+		for axis := range words {
+			words[axis] = math.Float64bits(v.Float[axis])
+		}
+		return words
+	}
+	return []uint64{uint64(v.Int)}
+}
+
+// width returns how many words a value of the type takes in an expression.
+func width(t blob.Type) int {
+	switch t {
+	case blob.TypeVec2:
+		return 2
+	case blob.TypeVec3:
+		return 3
+	}
+	return 1
+}
+
+// setting is a node's number: a constant or a variable.
+type setting struct {
+	given    bool
+	constant int64
+	real     float64
+	variable *Variable
+}
+
+// integer returns a setting of type int or duration.
+func (b *Block) integer(s *setting, r Row) int64 {
+	if s.variable == nil {
+		return s.constant
+	}
+	return *(*int64)(s.variable.Address(b.Record(r)))
+}
+
+// number returns a setting of type float.
+func (b *Block) number(s *setting, r Row) float64 {
+	switch {
+	case s.variable == nil:
+		return s.real
+	case s.variable.Type == blob.TypeInt:
+		return float64(b.integer(s, r))
+	}
+	return *(*float64)(s.variable.Address(b.Record(r)))
+}
