@@ -55,9 +55,14 @@ func (s *session) read(in input) (*bake.File, error) {
 		return f, nil
 	}
 	s.Read = append(s.Read, in.name)
+	skip := func() (*bake.File, error) {
+		s.Read = s.Read[:len(s.Read)-1]
+		return nil, nil
+	}
 	data, err := s.content(in)
 	if errors.Is(err, errTooLarge) && in.optional {
-		return nil, nil
+		s.Problems.Addf(bake.Note, blob.Position{File: in.name}, "skipped: %v", err)
+		return skip()
 	} else if err != nil {
 		return nil, err
 	}
@@ -72,7 +77,7 @@ func (s *session) read(in input) (*bake.File, error) {
 	format := s.detect(src.Text)
 	switch {
 	case format == nil && in.optional:
-		return nil, nil
+		return skip()
 	case format == nil && strings.HasSuffix(in.path, ".btb"):
 		return s.decode(in, data)
 	case format == nil && bytes.HasPrefix(bytes.TrimSpace(src.Text), []byte("<")):

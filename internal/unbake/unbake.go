@@ -40,7 +40,7 @@ func Node(t *blob.Tree, i int) *bake.Node {
 	n := &bake.Node{Kind: baked.Type.String(), Label: source.Label, Position: source.Position}
 	settings(n, baked, d)
 	if baked.Weight != 1 {
-		n.Weight(baked.Weight)
+		n.Weight(constant(syntax.Float(baked.Weight)))
 	}
 	for c, index := range t.Children(i) {
 		child := Node(t, index)
@@ -148,7 +148,7 @@ func value(x blob.Expr) any {
 }
 
 func constant(v blob.Value) any {
-	switch v.Type {
+	switch v = syntax.Narrow(v); v.Type {
 	case blob.TypeBool:
 		return v.Int != 0
 	case blob.TypeInt:

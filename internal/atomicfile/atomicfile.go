@@ -1,0 +1,74 @@
+// Package atomicfile replaces files so that nobody sees one half written.
+package atomicfile
+
+import (
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+)
+
+// File is the new content of a path.
+type File struct {
+	Path string
+	Data []byte
+}
+
+// Write replaces the files, and none until all have been written in full. A
+// symbolic link is followed, and a file keeps its permissions.
+func Write(files ...File) error {
+	var commits []func() error
+	for _, f := range files {
+		commit, discard, err := stage(f)
+		if err != nil {
+			return describe(f.Path, err)
+		}
+		defer discard()
+		commits = append(commits, commit)
+	}
+	for i, commit := range commits {
+		if err := commit(); err != nil {
+			return describe(files[i].Path, err)
+		}
+	}
+	return nil
+}
+
+func describe(path string, err error) error {
+	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
+		err = pathErr.Err // without the temporary name
+	}
+	return fmt.Errorf("%s: cannot write: %w", path, err)
+}
+
+func stage(f File) (commit func() error, discard func(), err error) {
+	old, statErr := os.Stat(f.Path)
+	switch {
+	case statErr != nil:
+	case old.IsDir():
+		return nil, nil, errors.New("it is a folder")
+	case !old.Mode().IsRegular():
+		// A device or a pipe must not be replaced.
+		return func() error { return os.WriteFile(f.Path, f.Data, 0) }, func() {}, nil
+	}
+	if target, err := filepath.EvalSymlinks(f.Path); err == nil {
+		f.Path = target
+	}
+	name := filepath.Join(filepath.Dir(f.Path), ".thicket-"+rand.Text())
+	temp, err := os.OpenFile(name, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
+	if err != nil {
+		return nil, nil, err
+	}
+	discard = func() { _ = os.Remove(name) } // it is gone after a commit
+	_, err = temp.Write(f.Data)
+	if err == nil && statErr == nil {
+		err = temp.Chmod(old.Mode().Perm())
+	}
+	if err = errors.Join(err, temp.Sync(), temp.Close()); err != nil {
+		discard()
+		return nil, nil, err
+	}
+	return func() error { return os.Rename(name, f.Path) }, discard, nil
+}

@@ -1,0 +1,91 @@
+// Package convert writes what was loaded as one native file that stands alone.
+package convert
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/thicket/thicket/bake"
+	"github.com/thicket/thicket/bake/load"
+	"github.com/thicket/thicket/blob"
+	"github.com/thicket/thicket/internal/kinds"
+	"github.com/thicket/thicket/internal/unbake"
+)
+
+// Native writes a result that has a store, and makes sure that the text bakes to
+// the same hashes. It keeps subtrees and parameters, and copies in the included
+// trees that are called. Where their names clash, it writes the trees inlined.
+func Native(r *load.Result, write func(*bake.File) ([]byte, error)) ([]byte, error) {
+	if text, err := verified(merged(r), r.Store, write); err == nil {
+		return text, nil
+	}
+	flat := unbake.Store(r.Store)
+	flat.Main = r.Main
+	return verified(flat, r.Store, write)
+}
+
+func verified(f *bake.File, want *blob.Store, write func(*bake.File) ([]byte, error)) ([]byte, error) {
+	text, err := write(f)
+	if err != nil {
+		return nil, err
+	}
+	got, err := load.Bytes("output", text)
+	if err != nil {
+		return nil, fmt.Errorf("the result would not bake: %w", err)
+	}
+	for _, t := range want.Trees() {
+		if again := got.Named(t.Name()); again == nil || again.Hash() != t.Hash() {
+			err = errors.Join(err, fmt.Errorf("the tree %q cannot be written without a change", t.Name()))
+		}
+	}
+	for _, m := range want.Machines() {
+		if again := got.Machine(m.Name()); again == nil || again.Hash() != m.Hash() {
+			err = errors.Join(err, fmt.Errorf("the machine %q cannot be written without a change", m.Name()))
+		}
+	}
+	return text, err
+}
+
+func merged(r *load.Result) *bake.File {
+	out := &bake.File{Main: r.Main}
+	for _, f := range r.Files {
+		out.Trees, out.Machines = append(out.Trees, f.Trees...), append(out.Machines, f.Machines...)
+	}
+	spare := included(r.Files)
+	for _, t := range out.Trees {
+		delete(spare, t.Name)
+	}
+	var visit func(*bake.Node)
+	visit = func(n *bake.Node) {
+		if name, ok := n.Value.(string); ok && n.Kind == kinds.Subtree && spare[name] != nil {
+			out.Trees = append(out.Trees, spare[name])
+			delete(spare, name)
+		}
+		for _, child := range n.Children {
+			visit(child)
+		}
+	}
+	for i := 0; i < len(out.Trees); i++ { // the list grows
+		visit(out.Trees[i].Root)
+	}
+	return out
+}
+
+// included returns the nearest included tree of each name.
+func included(files []*bake.File) map[string]*bake.Tree {
+	trees, queue := map[string]*bake.Tree{}, slices.Clone(files)
+	for i := 0; i < len(queue); i++ {
+		for _, t := range queue[i].Trees {
+			if trees[t.Name] == nil {
+				trees[t.Name] = t
+			}
+		}
+		for _, include := range queue[i].Includes {
+			if !slices.Contains(queue, include.File) {
+				queue = append(queue, include.File)
+			}
+		}
+	}
+	return trees
+}
