@@ -1,0 +1,134 @@
+package reference
+
+import (
+	"time"
+
+	"github.com/thicket/thicket/blob"
+)
+
+// Status is a node's result.
+type Status uint8
+
+// The results. Halted is given only to [Leaf.End].
+const (
+	Success Status = iota + 1
+	Failure
+	Running
+	Halted
+)
+
+// Entity is an ID in the low half and a generation in the high half. Zero is
+// no entity.
+type Entity uint64
+
+// NewEntity joins an ID and a generation.
+func NewEntity(id, generation uint32) Entity { return Entity(generation)<<32 | Entity(id) }
+
+// ID returns the entity's ID.
+func (e Entity) ID() uint32 { return uint32(e) }
+
+// Value is a value of any type. A float is X; a vector is X, Y and Z; all
+// others are Int.
+type Value struct {
+	Int     int64
+	X, Y, Z float64
+}
+
+// Leaf is the game's code for one node. The node's kind says which function is
+// called; a node of undeclared kind is a condition if Test is set.
+type Leaf struct {
+	Test   func(*Agent) bool
+	Act    func(*Agent) Status
+	Parent func(*Children) Status
+	// End, if set, follows each start of an action or parent.
+	End func(*Agent, Status)
+	// Memory is the length of [Agent.Memory].
+	Memory int
+}
+
+// Field reads one field of a component.
+type Field struct {
+	Type blob.Type
+	// Own reads the agent's component, and Of any entity's, if it has one.
+	Own func(*Agent) Value
+	Of  func(Entity) (Value, bool)
+}
+
+// Host is the game's side of a tree. Leaf, Scorer and Field are called only by
+// [System.Add], and each may be nil if the tree has no use for it.
+type Host struct {
+	Leaf   func(p *Program, name string, args []blob.Arg) (Leaf, error)
+	Scorer func(p *Program, name string, args []blob.Arg) (func(*Agent) float64, error)
+	Field  func(path string) (Field, error)
+	Alive  func(Entity) bool
+}
+
+// System holds what all agents share: the clock, permits and shared variables.
+type System struct {
+	seed    uint64
+	now     int64
+	symbols map[string]int64
+	permits map[string]*permits
+	shared  []*sharedValue
+}
+
+// sharedValue is a shared variable and the write that will take effect.
+type sharedValue struct {
+	name        string
+	value, next Value
+	writer      uint32
+}
+
+// permits counts the holders of one semaphore.
+type permits struct {
+	held int64
+	per  map[int64]int64
+}
+
+// NewSystem returns a system at time zero.
+func NewSystem(seed uint64) *System {
+	return &System{seed: seed, symbols: map[string]int64{"": 0}, permits: map[string]*permits{}}
+}
+
+// Advance starts a frame.
+func (s *System) Advance(dt time.Duration) { s.now += int64(dt) }
+
+// Commit ends a frame: the writes to shared variables take effect.
+func (s *System) Commit() {
+	for _, v := range s.shared {
+		if v.writer != 0 {
+			v.value, v.writer = v.next, 0
+		}
+	}
+}
+
+// Constant converts a baked constant.
+func (s *System) Constant(v blob.Value) Value {
+	if v.Type != blob.TypeSymbol {
+		return Value{v.Int, v.Float[0], v.Float[1], v.Float[2]}
+	}
+	symbol, known := s.symbols[v.Text]
+	if !known {
+		symbol = int64(len(s.symbols))
+		s.symbols[v.Text] = symbol
+	}
+	return Value{Int: symbol}
+}
+
+func (s *System) sharedValue(name string, initial Value) *sharedValue {
+	for _, v := range s.shared {
+		if v.name == name {
+			return v
+		}
+	}
+	v := &sharedValue{name: name, value: initial}
+	s.shared = append(s.shared, v)
+	return v
+}
+
+func (s *System) semaphore(name string) *permits {
+	if s.permits[name] == nil {
+		s.permits[name] = &permits{per: map[int64]int64{}}
+	}
+	return s.permits[name]
+}
