@@ -29,6 +29,7 @@ var commands = []func() *cobra.Command{
 	convertCommand,
 	inspectCommand,
 	schemaCommand,
+	serveCommand,
 }
 
 func main() {

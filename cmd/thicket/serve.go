@@ -1,0 +1,65 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net"
+	"os"
+	"os/signal"
+	"syscall"
+
+	"github.com/spf13/cobra"
+
+	"github.com/thicket/thicket/workbench"
+)
+
+func serveCommand() *cobra.Command {
+	var address, leaves string
+	cmd := &cobra.Command{
+		Use:   "serve DIR",
+		Short: "Edit a folder's trees in the browser",
+		Long: `Serve runs the workbench on the tree files under DIR until it is interrupted.
+Its first line of output holds the URL to open. Whoever has that URL can change those files.`,
+		Example: "  thicket serve trees/ --leaves leaves.json",
+		Args:    needs("one folder", 1, 1),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			return serve(cmd, workbench.Config{Dir: args[0], Leaves: leaves}, address, func(ctx context.Context) error {
+				<-ctx.Done()
+				return nil
+			})
+		},
+	}
+	addressFlag(cmd, &address)
+	cmd.Flags().StringVar(&leaves, "leaves", "", "offer and check against the game's list of leaves in `FILE`")
+	return cmd
+}
+
+func addressFlag(cmd *cobra.Command, address *string) {
+	cmd.Flags().StringVar(address, "addr", "127.0.0.1:0", "listen on `HOST:PORT`; port 0 picks a free one")
+}
+
+// serve keeps a workbench up while work runs. An interrupt ends work's context.
+func serve(cmd *cobra.Command, config workbench.Config, address string, work func(context.Context) error) (err error) {
+	host, _, err := net.SplitHostPort(address)
+	if err != nil {
+		return usagef("--addr takes HOST:PORT or :PORT, not %q", address)
+	}
+	if host != "" {
+		config.Hosts = []string{host}
+	}
+	bench, err := workbench.New(config)
+	if err != nil {
+		return err
+	}
+	defer func() { err = errors.Join(err, bench.Close()) }()
+	url, err := bench.Listen(address)
+	if err != nil {
+		return err
+	}
+	ctx, stop := signal.NotifyContext(cmd.Context(), os.Interrupt, syscall.SIGTERM)
+	defer stop()
+	fmt.Fprintln(cmd.OutOrStdout(), url)
+	fmt.Fprintln(cmd.ErrOrStderr(), "Open that URL in a browser. Press Ctrl+C to stop.")
+	return work(ctx)
+}

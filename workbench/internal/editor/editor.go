@@ -1,0 +1,127 @@
+// Package editor is what the browser's editor asks of the server: it opens,
+// checks and saves the tree files of one folder. It keeps no drafts, so any
+// number of pages can use it.
+package editor
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+	"sync/atomic"
+	"unicode/utf8"
+
+	"github.com/thicket/thicket/bake"
+	"github.com/thicket/thicket/bake/native"
+	"github.com/thicket/thicket/internal/leaflist"
+	"github.com/thicket/thicket/internal/textfile"
+	"github.com/thicket/thicket/workbench/internal/document"
+	"github.com/thicket/thicket/workbench/internal/folder"
+)
+
+// Editor serves one folder. It is safe for concurrent use.
+type Editor struct {
+	folder *folder.Folder
+	index  atomic.Pointer[index]
+	leaves atomic.Pointer[leaflist.List]
+}
+
+// New returns an editor of a folder.
+func New(f *folder.Folder) *Editor { return &Editor{folder: f} }
+
+// Opened is a file as the editor shows it.
+type Opened struct {
+	Text      string              `json:"text"`
+	Documents []document.Document `json:"documents,omitzero"`
+	// Unreadable says why there are no documents.
+	Unreadable string `json:"unreadable,omitempty"`
+	// SavePath differs from the file's path if that was imported.
+	SavePath string `json:"savePath"`
+	// Revision is what a save expects to find at SavePath.
+	Revision string `json:"revision"`
+	// Notes are what importing had to say.
+	Notes []Problem `json:"notes"`
+}
+
+// Open reads a tree file. One in a foreign format comes as native text.
+func (e *Editor) Open(file string) (*Opened, error) {
+	data, revision, err := e.folder.Read(file)
+	if err != nil {
+		return nil, err
+	}
+	if !e.isTreeFile(file) {
+		return nil, fmt.Errorf("%s is not a tree file", file)
+	}
+	opened := &Opened{SavePath: file, Revision: revision, Notes: []Problem{}, Documents: []document.Document{}}
+	if !isNative(file) {
+		data, err = e.convert(file, opened)
+	} else if !utf8.Valid(data) || bytes.Count(data, []byte("\r")) != bytes.Count(data, []byte("\r\n")) {
+		data, err = textfile.Decode(data)
+	}
+	if err != nil {
+		return nil, fmt.Errorf("cannot open %s: %w", file, err)
+	}
+	opened.Text = string(data)
+	if docs, err := document.Read(opened.Text); err != nil {
+		opened.Unreadable = err.Error()
+	} else {
+		opened.Documents = docs
+	}
+	return opened, nil
+}
+
+// isTreeFile keeps the folder's other files out of reach.
+func (e *Editor) isTreeFile(file string) bool {
+	listed := func(f File) bool { return f.Path == file }
+	return isNative(file) && strings.HasSuffix(strings.TrimSuffix(file, path.Ext(file)), ".bt") ||
+		slices.ContainsFunc(e.known(), listed) || slices.ContainsFunc(e.Files(), listed)
+}
+
+func (e *Editor) convert(file string, opened *Opened) ([]byte, error) {
+	result := e.bake(file, nil)
+	if err := result.Problems.Err(); err != nil {
+		return nil, err
+	}
+	for _, p := range result.Problems {
+		if p.Severity == bake.Note {
+			opened.Notes = append(opened.Notes, problemOf(p))
+		}
+	}
+	stem := strings.TrimSuffix(strings.TrimSuffix(file, path.Ext(file)), ".bt")
+	opened.SavePath, opened.Revision = stem+".bt.yaml", ""
+	return native.YAML(result.Files[0])
+}
+
+// Draft is an edited file.
+type Draft struct {
+	Path string `json:"path"`
+	// Base is the text that the documents were read from.
+	Base      string              `json:"base"`
+	Documents []document.Document `json:"documents"`
+}
+
+func (d Draft) write() (*document.Written, error) {
+	if err := folder.CheckPath(d.Path); err != nil {
+		return nil, err
+	}
+	return document.Write(d.Base, d.Documents)
+}
+
+// Save writes a draft, even one that does not bake, unless the file's revision
+// is no longer the given one. It returns the new revision.
+func (e *Editor) Save(d Draft, revision string) (string, error) {
+	written, err := d.write()
+	if err != nil {
+		return "", err
+	}
+	if !isNative(d.Path) || !e.isTreeFile(d.Path) {
+		return "", errors.New("the name of a tree file must end in .bt.yaml")
+	}
+	if revision, err = e.folder.Write(d.Path, revision, []byte(written.Text)); err != nil {
+		return "", err
+	}
+	e.index.Store(nil)
+	return revision, nil
+}

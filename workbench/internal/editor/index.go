@@ -1,0 +1,143 @@
+package editor
+
+import (
+	"iter"
+	"maps"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/thicket/thicket/bake"
+	"github.com/thicket/thicket/bake/load"
+	"github.com/thicket/thicket/internal/kinds"
+)
+
+// File is a tree file of the folder.
+type File struct {
+	Path string `json:"path"`
+	// Native says that the editor can save it in place.
+	Native   bool     `json:"native"`
+	Trees    []string `json:"trees"`
+	machines []string
+	leaves   []Leaf
+}
+
+// index lists the folder's tree files by path.
+type index []File
+
+func isNative(file string) bool {
+	ext := strings.ToLower(path.Ext(file))
+	return ext == ".yaml" || ext == ".yml"
+}
+
+// Files looks through the folder again.
+func (e *Editor) Files() []File {
+	result := load.Loader{FS: e.folder.FS()}.Load(".")
+	files := map[string]*File{}
+	fileAt := func(name string) *File {
+		if files[name] == nil {
+			files[name] = &File{Path: name, Native: isNative(name), Trees: []string{}}
+		}
+		return files[name]
+	}
+	for _, f := range result.Files {
+		for _, t := range f.Trees {
+			file := fileAt(t.Position.File)
+			file.Trees, file.leaves = append(file.Trees, t.Name), append(file.leaves, leavesOf(t)...)
+		}
+		for _, m := range f.Machines {
+			file := fileAt(m.Position.File)
+			file.machines = append(file.machines, m.Name)
+		}
+	}
+	for _, p := range result.Problems {
+		fileAt(p.Position.File)
+	}
+	found := index{}
+	for _, name := range slices.Sorted(maps.Keys(files)) {
+		if slices.Contains(result.Read, name) && e.folder.Has(name) {
+			found = append(found, *files[name])
+		}
+	}
+	e.index.Store(&found)
+	return found
+}
+
+func (e *Editor) known() index {
+	if found := e.index.Load(); found != nil {
+		return *found
+	}
+	return e.Files()
+}
+
+// home returns the file that holds a tree or a machine. A native one wins over
+// the file that it was imported from.
+func (x index) home(name string) (home string) {
+	for _, f := range x {
+		if slices.Contains(f.Trees, name) || slices.Contains(f.machines, name) {
+			if f.Native {
+				return f.Path
+			}
+			home = f.Path
+		}
+	}
+	return home
+}
+
+// bake bakes a file with just the files whose trees it calls, so that a fault
+// elsewhere in the folder does not get in its way.
+func (e *Editor) bake(file string, overlay map[string][]byte) *load.Result {
+	known := e.known()
+	loader := load.Loader{FS: e.folder.FS(), Overlay: overlay}
+	for paths := []string{file}; ; {
+		result := loader.Load(paths...)
+		before := len(paths)
+		for _, name := range missingSubtrees(result.Files) {
+			if home := known.home(name); home != "" && !slices.Contains(paths, home) {
+				paths = append(paths, home)
+			}
+		}
+		if len(paths) == before {
+			return result
+		}
+	}
+}
+
+func missingSubtrees(files []*bake.File) []string {
+	var called []string
+	defined, seenFiles := map[string]bool{}, map[*bake.File]bool{}
+	for queue := slices.Clone(files); len(queue) > 0; queue = queue[1:] {
+		f := queue[0]
+		if f == nil || seenFiles[f] {
+			continue
+		}
+		seenFiles[f] = true
+		for _, t := range f.Trees {
+			defined[t.Name] = true
+			for kind, name := range names(t) {
+				if kind == kinds.Subtree {
+					called = append(called, name)
+				}
+			}
+		}
+		for _, include := range f.Includes {
+			queue = append(queue, include.File)
+		}
+	}
+	return slices.DeleteFunc(called, func(name string) bool { return defined[name] })
+}
+
+// names yields the kind and the value of each node whose value is text.
+func names(t *bake.Tree) iter.Seq2[string, string] {
+	return func(yield func(kind, name string) bool) {
+		seen := map[*bake.Node]bool{nil: true} // aliases share nodes
+		for queue := []*bake.Node{t.Root}; len(queue) > 0; queue = queue[1:] {
+			if n := queue[0]; !seen[n] {
+				seen[n], queue = true, append(queue, n.Children...)
+				if name, ok := n.Value.(string); ok && name != "" && !yield(n.Kind, name) {
+					return
+				}
+			}
+		}
+	}
+}

@@ -1,0 +1,88 @@
+package workbench
+
+import (
+	"context"
+	"errors"
+	"net/http"
+	"os"
+
+	"github.com/thicket/thicket/internal/kinds"
+	"github.com/thicket/thicket/internal/leaflist"
+	"github.com/thicket/thicket/workbench/internal/document"
+	"github.com/thicket/thicket/workbench/internal/editor"
+	"github.com/thicket/thicket/workbench/internal/folder"
+	"github.com/thicket/thicket/workbench/internal/server"
+)
+
+// workspace is what a page needs to start.
+type workspace struct {
+	Folder  string        `json:"folder"`
+	Live    bool          `json:"live"`
+	Kinds   []*kinds.Kind `json:"kinds"`
+	Leaves  []editor.Leaf `json:"leaves"`
+	Files   []editor.File `json:"files"`
+	Warning string        `json:"warning,omitempty"`
+}
+
+func (w *Workbench) workspace(context.Context, struct{}) (workspace, error) {
+	answer := workspace{Kinds: kinds.All(), Leaves: []editor.Leaf{}, Files: []editor.File{}}
+	if w.editor != nil {
+		answer.Folder, answer.Files = w.folder.Name(), w.editor.Files()
+		if err := w.readLeaves(); err != nil {
+			answer.Warning = err.Error()
+		}
+		answer.Leaves = w.editor.Palette()
+	}
+	return answer, nil
+}
+
+func (w *Workbench) readLeaves() error {
+	if w.config.Leaves == "" {
+		return nil
+	}
+	data, err := os.ReadFile(w.config.Leaves)
+	if err != nil {
+		return err
+	}
+	list, err := leaflist.Parse(w.config.Leaves, data)
+	if err == nil {
+		w.editor.SetLeaves(list)
+	}
+	return err
+}
+
+func (w *Workbench) offerEditor() {
+	server.Handle(w.server, "open", func(_ context.Context, r struct{ Path string }) (*editor.Opened, error) {
+		return w.editor.Open(r.Path)
+	})
+	server.Handle(w.server, "parse", func(_ context.Context, r struct{ Text string }) (any, error) {
+		documents, err := document.Read(r.Text)
+		return map[string]any{"documents": documents}, err
+	})
+	server.Handle(w.server, "check", func(_ context.Context, d editor.Draft) (*editor.Checked, error) {
+		return w.editor.Check(d)
+	})
+	server.Handle(w.server, "save", w.save)
+}
+
+type saveRequest struct {
+	editor.Draft
+	Revision string
+}
+
+type saved struct {
+	Revision    string   `json:"revision"`
+	Reloaded    []string `json:"reloaded"`
+	ReloadError string   `json:"reloadError,omitempty"`
+}
+
+func (w *Workbench) save(ctx context.Context, r saveRequest) (*saved, error) {
+	revision, err := w.editor.Save(r.Draft, r.Revision)
+	if errors.Is(err, folder.ErrChanged) {
+		return nil, server.Errorf(http.StatusConflict, "%w", err)
+	} else if err != nil {
+		return nil, err
+	}
+	answer := &saved{Revision: revision, Reloaded: []string{}}
+	return answer, nil
+}

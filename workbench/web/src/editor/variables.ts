@@ -1,0 +1,39 @@
+import { fieldOf, nameOf, put, putOptional, textOf } from "../model/fields";
+import type { Doc, Field } from "../types";
+import { useEditor } from "./files";
+
+export const types = ["bool", "int", "float", "duration", "entity", "symbol", "vec2", "vec3", "auto"];
+
+/** Tells the type of a variable that is written as just its default. */
+function impliedType(text: string): string {
+  if (/^(true|false)$/.test(text)) return "bool";
+  if (/^[-+]?\d+$/.test(text)) return "int";
+  if (text !== "" && Number.isFinite(Number(text))) return "float";
+  if (/^([\d.]+(ns|us|µs|ms|s|m|h))+$/.test(text)) return "duration";
+  if (text.startsWith("[")) return `vec${text.split(",").length}`;
+  return "symbol";
+}
+
+export const defaultOf = (variable: Field) => (variable.fields ? textOf(variable.fields, "default") : variable.text);
+
+export const typeOf = (variable: Field) => textOf(variable.fields, "type") || impliedType(defaultOf(variable));
+
+/** Sets one key of a declaration. The short form stays for as long as it says the same. */
+export function declare(variable: Field, key: string, text: string): Field {
+  const type = typeOf(variable);
+  if (!variable.fields && key === "default" && text !== "" && impliedType(text) === type) return { ...variable, text };
+  const long = variable.fields ?? putOptional(put([], "type", type), "default", variable.text);
+  return { ...variable, text: "", fields: putOptional(long, key, text) };
+}
+
+const declared = (doc: Doc | undefined, key: string) =>
+  (fieldOf(doc?.fields, key)?.fields ?? []).map((variable) => ({ name: variable.key, type: typeOf(variable) }));
+
+export const variablesOf = (doc: Doc) => [...declared(doc, "params"), ...declared(doc, "vars")];
+
+/** Returns the parameters of a tree, if its file has been opened. */
+export function paramsOf(tree: string) {
+  const files = Object.values(useEditor.getState().files);
+  const [doc] = files.flatMap(({ draft, path }) => draft.documents.filter((d) => nameOf(d, path) === tree));
+  return declared(doc, "params");
+}

@@ -1,0 +1,88 @@
+import { Handle, type Node, type NodeProps, Position } from "@xyflow/react";
+import { createContext, useContext } from "react";
+import { describe } from "../model/describe";
+import { hasRoom, type Spot } from "../model/tree";
+import type { Problem, Status } from "../types";
+import { StateIcon } from "../ui/StateIcon";
+import { KindIcon } from "./KindIcon";
+import type { Placed } from "./layout";
+
+/** What a view has to say about a node. */
+export interface Mark {
+  state?: Status | Problem["severity"];
+  /** Takes the place of the card's second line. */
+  note?: string;
+  badge?: string;
+  /** From 0 to 1, drawn as a bar and as the width of the link. */
+  share?: number;
+  breakpoint?: boolean;
+}
+
+export type Marks = ReadonlyMap<string, Mark>;
+
+export interface CardScene {
+  marks: Marks;
+  selected?: string;
+  found: ReadonlySet<string>;
+  drop?: Spot;
+  editable: boolean;
+  toggle: (id: string) => void;
+}
+
+export const SceneContext = createContext<CardScene>({
+  marks: new Map(),
+  found: new Set(),
+  editable: false,
+  toggle() {},
+});
+
+export type CardNode = Node<{ placed: Placed }, "card">;
+
+export function Card({ id, data }: NodeProps<CardNode>) {
+  const { marks, selected, found, drop, editable, toggle } = useContext(SceneContext);
+  const { node, role, hidden } = data.placed;
+  const { title, detail } = describe(node);
+  const mark = marks.get(id) ?? {};
+  const second = mark.note || detail;
+  return (
+    <div
+      className="card"
+      title={[title, detail, mark.note].filter(Boolean).join("\n")}
+      data-state={mark.state}
+      data-selected={selected === id || undefined}
+      data-found={found.has(id) || undefined}
+      data-drop={drop?.id === id ? drop.side : undefined}
+      data-busy={mark.share ? true : undefined}
+    >
+      {role && <span className="role">{role}</span>}
+      {mark.share ? <span className="share" style={{ width: `${Math.max(mark.share * 100, 1)}%` }} /> : null}
+      <KindIcon kind={node.kind} />
+      <span className="words">
+        <span className="title">{title}</span>
+        {second && <span className={mark.note ? "detail note" : "detail"}>{second}</span>}
+      </span>
+      {mark.badge && <span className="badge">{mark.badge}</span>}
+      {mark.state && <StateIcon state={mark.state} />}
+      {mark.breakpoint && <span className="breakpoint" title="Breakpoint" />}
+      {node.children.length > 0 && (
+        <button
+          type="button"
+          className="fold nodrag"
+          data-folded={hidden > 0 || undefined}
+          aria-label={`${hidden > 0 ? "Expand" : "Collapse"} ${title}`}
+          tabIndex={-1}
+          onClick={() => toggle(id)}
+        >
+          {hidden > 0 ? `+${hidden}` : "−"}
+        </button>
+      )}
+      <Handle type="target" position={Position.Left} isConnectable={editable} isConnectableStart={false} />
+      <Handle
+        type="source"
+        position={Position.Right}
+        className={editable && hasRoom(node) ? "plug" : ""}
+        isConnectable={editable && hasRoom(node)}
+      />
+    </div>
+  );
+}

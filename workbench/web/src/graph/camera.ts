@@ -1,0 +1,53 @@
+import { useReactFlow } from "@xyflow/react";
+import { type RefObject, useEffect, useEffectEvent } from "react";
+import { boundsOf, cardHeight, type Layout } from "./layout";
+
+const margin = 28;
+const toolbarHeight = 44;
+/** Below this the cards are hard to read, so a large tree opens in part. */
+const readableZoom = 0.5;
+export const minZoom = 0.08;
+
+/** Frames the tree when it appears, and keeps the selected node in sight. Returns a function that shows all of it. */
+export function useCamera(frame: RefObject<HTMLElement | null>, layout: Layout, selected: string | undefined) {
+  const flow = useReactFlow();
+
+  const fit = (least: number, duration: number) => {
+    const [root] = layout.cards;
+    if (!frame.current || !root) return;
+    const width = frame.current.clientWidth - 2 * margin;
+    const height = frame.current.clientHeight - 2 * margin - toolbarHeight;
+    const box = boundsOf(layout.cards);
+    const whole = Math.min(1, width / box.width, height / box.height);
+    const zoom = whole >= least ? whole : Math.max(least, Math.min(0.85, width / box.width));
+    const middle = box.height * zoom > height + 1 ? root.y + cardHeight / 2 : box.y + box.height / 2;
+    const x = margin + Math.max(0, (width - box.width * zoom) / 2) - box.x * zoom;
+    void flow.setViewport({ x, y: margin + toolbarHeight + height / 2 - middle * zoom, zoom }, { duration });
+  };
+
+  const reveal = useEffectEvent((id: string | undefined) => {
+    const card = layout.cards.find((c) => c.node.id === id);
+    if (!frame.current || !card) return;
+    const { x, y, zoom } = flow.getViewport();
+    const shift = (from: number, size: number, low: number, high: number) =>
+      Math.max(0, low - from) - Math.max(0, from + size - high);
+    const dx = shift(card.x * zoom + x, card.width * zoom, margin, frame.current.clientWidth - margin);
+    const dy = shift(card.y * zoom + y, cardHeight * zoom, margin + toolbarHeight, frame.current.clientHeight - margin);
+    if (dx !== 0 || dy !== 0)
+      void flow.setViewport({ x: x + dx, y: y + dy, zoom }, { duration: 180, interpolate: "linear" });
+  });
+
+  const open = useEffectEvent(() => fit(readableZoom, 0));
+  const ready = flow.viewportInitialized && layout.cards.length > 0;
+  useEffect(() => {
+    if (ready) open();
+  }, [ready]);
+
+  const place = layout.cards.find((card) => card.node.id === selected);
+  const [x, y] = [place?.x, place?.y];
+  useEffect(() => {
+    if (ready && x !== undefined && y !== undefined) reveal(selected);
+  }, [ready, selected, x, y]);
+
+  return () => fit(minZoom, 250);
+}

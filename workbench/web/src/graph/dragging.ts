@@ -1,0 +1,47 @@
+import { type ReactFlowProps, useReactFlow, type XYPosition } from "@xyflow/react";
+import { useState } from "react";
+import type { Template } from "../model/create";
+import type { Spot } from "../model/tree";
+import type { TreeNode } from "../types";
+import { spotAt } from "./drop";
+import type { Layout } from "./layout";
+
+/** The type of the data that is dragged from the palette. */
+export const templateType = "application/x-thicket-node";
+
+export interface Editing {
+  move: (id: string, spot: Spot) => void;
+  add: (template: Template, spot?: Spot) => void;
+}
+
+/** Handles dragged cards, links and palette entries. */
+export function useDragging(root: TreeNode | undefined, layout: Layout, editing: Editing | undefined) {
+  const flow = useReactFlow();
+  const [drag, setDrag] = useState<{ id?: string; position?: XYPosition; spot?: Spot }>({});
+  const spotUnder = (event: { clientX: number; clientY: number } | TouchEvent, moved?: string) => {
+    const pointer = "clientX" in event ? event : event.changedTouches[0];
+    if (!root || !pointer) return undefined;
+    return spotAt(root, layout.cards, flow.screenToFlowPosition({ x: pointer.clientX, y: pointer.clientY }), moved);
+  };
+  const handlers: ReactFlowProps | undefined = editing && {
+    onNodeDrag: (event, { id, position }) => setDrag({ id, position, spot: spotUnder(event, id) }),
+    onNodeDragStop(event, { id }) {
+      const spot = spotUnder(event, id);
+      setDrag({});
+      if (spot) editing.move(id, spot);
+    },
+    onConnect: ({ source, target }) => editing.move(target, { id: source, side: "inside" }),
+    onDragOver(event) {
+      if (!event.dataTransfer.types.includes(templateType)) return;
+      event.preventDefault();
+      setDrag({ spot: spotUnder(event) });
+    },
+    onDragLeave: () => setDrag({}),
+    onDrop(event) {
+      event.preventDefault();
+      setDrag({});
+      editing.add(JSON.parse(event.dataTransfer.getData(templateType)) as Template, spotUnder(event));
+    },
+  };
+  return { drag, handlers };
+}

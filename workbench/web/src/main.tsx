@@ -1,0 +1,59 @@
+import "./styles/index.css";
+import { KeyRound } from "lucide-react";
+import { createRoot } from "react-dom/client";
+import { messageOf } from "./api";
+import { complain, loadWorkspace, show, useApp } from "./app";
+import { Debugger } from "./debug/Debugger";
+import { followGame } from "./debug/live";
+import { Stepper } from "./debug/Stepper";
+import { Editor } from "./editor/Editor";
+import { isDirty, open, refresh, save, useEditor } from "./editor/files";
+import { Empty } from "./ui/controls";
+import { Header } from "./ui/Header";
+import { useKeys } from "./ui/keys";
+import { StateIcon } from "./ui/StateIcon";
+
+function App() {
+  const { view, toast } = useApp();
+  useKeys({ "mod+s": save });
+  return (
+    <>
+      <Header />
+      <div className="body">
+        {view === "edit" ? <Editor /> : view === "step" ? <Stepper /> : <Debugger crowd={view === "crowd"} />}
+      </div>
+      {toast && (
+        <output className="toast">
+          <StateIcon state={toast.bad ? "error" : "success"} />
+          {toast.text}
+        </output>
+      )}
+    </>
+  );
+}
+
+async function start() {
+  const { live, files } = await loadWorkspace();
+  const asked = files.find(({ path }) => `#${encodeURIComponent(path)}` === location.hash);
+  const first = asked ?? files.find((file) => file.native) ?? files[0];
+  if (first) await open(first.path).catch(complain);
+  if (live) {
+    show("agent");
+    void followGame();
+  }
+  addEventListener("focus", () => refresh().catch(complain));
+  addEventListener("beforeunload", (event) => {
+    if (Object.values(useEditor.getState().files).some(isDirty)) event.preventDefault();
+  });
+}
+
+const page = createRoot(document.getElementById("app") as HTMLElement);
+start().then(
+  () => page.render(<App />),
+  (error: unknown) =>
+    page.render(
+      <Empty icon={KeyRound} title="The workbench cannot open">
+        <p>{messageOf(error)}</p>
+      </Empty>,
+    ),
+);

@@ -1,0 +1,45 @@
+import { kindOf } from "../app";
+import type { Field, Kind, Setting, TreeNode } from "../types";
+import { fieldOf } from "./fields";
+import { adopt, newId } from "./tree";
+
+/** What the palette offers: a kind, perhaps with its value. */
+export interface Template {
+  kind: string;
+  value?: string;
+}
+
+const startingText: Record<string, string> = {
+  duration: "1s",
+  span: "1s",
+  count: "3",
+  fraction: "0.5",
+  bool: "true",
+  expr: "true",
+};
+
+function startingField(setting: Setting, value?: string): Field {
+  if (setting.type === "assign") return { key: setting.key, text: "", fields: [] };
+  return { key: setting.key, text: value ?? startingText[setting.type] ?? setting.words?.[0] ?? "" };
+}
+
+export function createNode({ kind, value }: Template): TreeNode {
+  const setting = kindOf(kind)?.value;
+  return { id: newId(), kind, fields: setting ? [startingField(setting, value)] : [], children: [] };
+}
+
+/** Changes a node's kind, and keeps its children and the settings that still apply. */
+export function withKind(node: TreeNode, kind: Kind): TreeNode {
+  const old = kindOf(node.kind);
+  const stale = (key: string) =>
+    key === node.kind ||
+    (key === "with" && !kind.with) ||
+    (old?.settings?.some((s) => s.key === key) && !kind.settings?.some((s) => s.key === key));
+  const fields = node.fields.filter((field) => !stale(field.key));
+  if (kind.value) {
+    const kept = old?.value?.type === kind.value.type ? fieldOf(node.fields, node.kind) : undefined;
+    fields.unshift(kept ? { ...kept, key: kind.key } : startingField(kind.value));
+  }
+  const empty: TreeNode = { ...node, kind: kind.key, fields, children: [] };
+  return node.children.reduce((parent, child) => adopt(parent, child), empty);
+}

@@ -1,0 +1,33 @@
+import { useEffect, useEffectEvent } from "react";
+
+/** These act even while a field has the focus. */
+const everywhere = ["mod+s", "mod+f", "mod+k"];
+
+function chordOf(event: KeyboardEvent): string {
+  const mod = event.ctrlKey || event.metaKey;
+  return [mod && "mod", event.altKey && "alt", mod && event.shiftKey && "shift", event.key.toLowerCase()]
+    .filter(Boolean)
+    .join("+");
+}
+
+/** Binds chords such as "mod+z" while the component is shown. */
+export function useKeys(bindings: Record<string, () => unknown>) {
+  const onKey = useEffectEvent((event: KeyboardEvent) => {
+    const chord = chordOf(event);
+    const target = event.target instanceof HTMLElement ? event.target : document.body;
+    const typing = target.matches("input, textarea, select");
+    if (typing && chord === "escape") target.blur();
+    if (typing && !everywhere.includes(chord)) return;
+    if (target.closest("dialog") || (target.matches("button") && (chord === " " || chord === "enter"))) return;
+    if (chord === "mod+c" && getSelection()?.toString()) return;
+    const action = bindings[chord];
+    if (!action) return;
+    event.preventDefault();
+    action();
+  });
+  useEffect(() => {
+    const listener = (event: KeyboardEvent) => onKey(event);
+    addEventListener("keydown", listener);
+    return () => removeEventListener("keydown", listener);
+  }, []);
+}

@@ -1,0 +1,113 @@
+package workbench
+
+import (
+	"errors"
+	"net"
+	"net/http"
+	"net/url"
+	"sync"
+	"time"
+
+	"github.com/thicket/thicket/workbench/internal/editor"
+	"github.com/thicket/thicket/workbench/internal/folder"
+	"github.com/thicket/thicket/workbench/internal/server"
+)
+
+// Config says what a [Workbench] offers. It needs Dir, System or both.
+type Config struct {
+	// Dir is the folder of tree files to edit.
+	Dir string
+	// Leaves is the path of a game's list of leaves, for the editor to offer
+	// and to check against. Without it the System's leaves serve.
+	Leaves string
+	// Hosts are names under which the workbench may be reached, besides
+	// localhost and the IP addresses that it listens on.
+	Hosts []string
+}
+
+// Workbench is the editor and the debugger, as an [http.Handler].
+type Workbench struct {
+	config Config
+	server *server.Server
+	folder *folder.Folder
+	editor *editor.Editor
+
+	mutex     sync.Mutex
+	listeners []*http.Server
+}
+
+// New returns a workbench that does not listen yet. With a System, call it
+// from the game's goroutine.
+func New(config Config) (*Workbench, error) {
+	w := &Workbench{config: config, server: server.New(config.Hosts)}
+	if config.Dir != "" {
+		var err error
+		if w.folder, err = folder.Open(config.Dir); err != nil {
+			return nil, err
+		}
+		w.editor = editor.New(w.folder)
+		if err := w.readLeaves(); err != nil {
+			return nil, errors.Join(err, w.Close())
+		}
+		w.offerEditor()
+	}
+	server.Handle(w.server, "workspace", w.workspace)
+	return w, nil
+}
+
+// Listen serves the workbench in the background until [Workbench.Close], and
+// returns the URL to open. An address without a host, such as ":8080", means
+// loopback, and an empty one also picks a free port.
+func (w *Workbench) Listen(address string) (string, error) {
+	if address == "" {
+		address = ":0"
+	}
+	host, port, err := net.SplitHostPort(address)
+	if err != nil {
+		return "", err
+	}
+	const loopback = "127.0.0.1"
+	if host == "" {
+		host = loopback
+	}
+	listener, err := net.Listen("tcp", net.JoinHostPort(host, port))
+	if err != nil {
+		return "", err
+	}
+	s := &http.Server{Handler: w, ReadTimeout: time.Minute, WriteTimeout: time.Minute, MaxHeaderBytes: 64 << 10}
+	w.mutex.Lock()
+	defer w.mutex.Unlock()
+	w.listeners = append(w.listeners, s)
+	go func() { _ = s.Serve(listener) }() // it ends with Close
+
+	host, port, err = net.SplitHostPort(listener.Addr().String())
+	if net.ParseIP(host).IsUnspecified() {
+		host = loopback
+	}
+	page := url.URL{Scheme: "http", Host: net.JoinHostPort(host, port), Path: "/", RawQuery: "token=" + w.Token()}
+	return page.String(), err
+}
+
+// ServeHTTP serves the workbench on a server of the game's own. Mount it at a
+// path that ends in a slash, with [http.StripPrefix], and open that path with
+// "?token=" and the [Workbench.Token].
+func (w *Workbench) ServeHTTP(rw http.ResponseWriter, r *http.Request) { w.server.ServeHTTP(rw, r) }
+
+// Token returns the random secret without which the workbench gives no data
+// and takes no change.
+func (w *Workbench) Token() string { return w.server.Token() }
+
+// Close stops listening and lets go of the folder and the game. Any goroutine
+// may call it. A paused game runs on from its next Update.
+func (w *Workbench) Close() error {
+	w.mutex.Lock()
+	defer w.mutex.Unlock()
+	var errs []error
+	for _, s := range w.listeners {
+		errs = append(errs, s.Close())
+	}
+	if w.folder != nil {
+		errs = append(errs, w.folder.Close())
+	}
+	return errors.Join(errs...)
+}
