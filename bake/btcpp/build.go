@@ -54,10 +54,21 @@ func all(nodes ...*bake.Node) *bake.Node {
 // after gives n's result, having run the nodes for that result. Those must succeed at once.
 func after(n *bake.Node, onSuccess, onFailure []*bake.Node) *bake.Node {
 	n = all(slices.Concat([]*bake.Node{n}, onSuccess)...)
-	if len(onFailure) == 0 {
+	if len(onFailure) == 0 || infallible(n) {
 		return n
 	}
 	return parent("selector", n, parent("force_failure", all(onFailure...)))
+}
+
+// infallible keeps after from making a branch that the baker would call unreachable.
+func infallible(n *bake.Node) bool {
+	switch n.Kind {
+	case "set", "wait", "force_success":
+		return true
+	case "sequence":
+		return !slices.ContainsFunc(n.Children, func(child *bake.Node) bool { return !infallible(child) })
+	}
+	return n.Kind == "always" && n.Value == success
 }
 
 // await runs until a test succeeds.

@@ -43,7 +43,11 @@ type translator struct {
 
 func (l *lowering) expression(a attribute, t *term, want blob.Type) string {
 	tr := &translator{lowering: l, source: a}
-	return tr.as(tr.term(t), want).text
+	result := tr.as(tr.term(t), want)
+	if tr.failed {
+		return spell(blob.Value{Type: want}) // which causes no second error
+	}
+	return result.text
 }
 
 // unsupported reports the first fault only, since the others follow from it.

@@ -101,8 +101,10 @@ func (l *lowering) observe(t *term) *class {
 			l.types.flow(arg, result)
 		}
 	}
-	for _, arg := range args {
-		arg.add(each)
+	for i, arg := range args {
+		if t.args[i].name != "" {
+			arg.add(each)
+		}
 	}
 	return result
 }
