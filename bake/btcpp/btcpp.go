@@ -40,6 +40,9 @@ func (Format) Read(src *bake.Source) (*bake.File, bake.Problems) {
 		return nil, p.problems
 	}
 	lowered := p.lower(ordered)
+	if p.scripts > maxScripts || p.links > maxLinks {
+		return nil, p.problems.Sorted()
+	}
 
 	file := &bake.File{Main: p.mainName(doc, own)}
 	for _, t := range own {
@@ -97,12 +100,13 @@ func (p *project) mainName(doc *document, own []*tree) string {
 func (p *project) lower(ordered []*tree) map[*tree]*bake.Tree {
 	types := &inference{}
 	lowered := map[*tree]*bake.Tree{}
-	for _, problems := range []*bake.Problems{{}, &p.problems} {
-		p.links = 0
-		for _, t := range ordered {
-			lowered[t] = (&lowering{project: p, tree: t, types: types, problems: problems}).translate()
-		}
-		types.settle()
+	for _, t := range ordered {
+		(&lowering{project: p, tree: t, types: types, problems: &bake.Problems{}}).translate()
+	}
+	types.settle()
+	p.links, p.scripts = 0, 0
+	for _, t := range ordered {
+		lowered[t] = (&lowering{project: p, tree: t, types: types, problems: &p.problems}).translate()
 	}
 	return lowered
 }

@@ -157,10 +157,10 @@ func loopOver(typ string) translation {
 		if !given {
 			return l.refuse(e.pos, "Loop%s needs a queue", typ)
 		}
-		items := strings.Split(strings.TrimSuffix(queue.value, ";"), ";")
-		if len(items) > maxTokens {
-			return l.refuse(queue.pos, "the queue passes the limit of %d items", maxTokens)
+		if !l.spend(queue.pos, len(queue.value)) {
+			return authored.Always(failure)
 		}
+		items := strings.Split(strings.TrimSuffix(queue.value, ";"), ";")
 		index, value := l.helper("index", blob.TypeInt), l.entry(l.targetKey(e, "value")).note(typeEvidence[typ]|written)
 		for i, item := range items {
 			items[i] = l.expression(queue, &term{value: textValue(item)}, value.typ())

@@ -85,8 +85,25 @@ func (l *lowering) entry(key string) *entry {
 	return e
 }
 
+// maxScripts bounds the bytes of a project's scripts, which grow a hundredfold as
+// nodes. Each helper variable stands for about as many nodes as helperCost bytes do.
+const (
+	maxScripts = 512 << 10
+	helperCost = 32
+)
+
+// spend charges the project for a script, and says whether it is within the limit.
+func (l *lowering) spend(at blob.Position, size int) bool {
+	before := l.project.scripts
+	if l.project.scripts += size; before <= maxScripts && l.project.scripts > maxScripts {
+		l.refuse(at, "the scripts, guards and stateful nodes together pass the limit of %d KiB", maxScripts>>10)
+	}
+	return l.project.scripts <= maxScripts
+}
+
 // helper declares a variable that holds the state of a translated node.
 func (l *lowering) helper(purpose string, typ blob.Type) string {
+	l.spend(l.at, helperCost)
 	name := l.tree.unusedName(fmt.Sprint("_", purpose, len(l.helpers)+1))
 	l.helpers = append(l.helpers, bake.Variable{Name: name, Type: typ, Position: l.at})
 	return name
@@ -102,6 +119,9 @@ func (t *tree) unusedName(name string) string {
 func (l *lowering) node(e *element, s skip) *bake.Node {
 	if l.nodes++; l.nodes > blob.MaxNodes {
 		return l.refuse(l.tree.element.pos, "the tree %q passes the limit of %d nodes", l.tree.name, blob.MaxNodes)
+	}
+	if l.project.scripts > maxScripts {
+		return authored.Always(failure)
 	}
 	outer := l.at
 	l.at = e.pos

@@ -22,7 +22,7 @@ type project struct {
 	problems bake.Problems
 
 	// What has been spent of the limits, which cover all the files together.
-	bytes, markup, links int
+	bytes, markup, links, scripts int
 }
 
 // document is one XML file.

@@ -22,6 +22,9 @@ func (l *lowering) test(a attribute, want bool) *bake.Node {
 }
 
 func (l *lowering) parse(a attribute) []*term {
+	if !l.spend(a.pos, len(a.value)) {
+		return nil
+	}
 	statements, err := parseScript(a.value)
 	if err != nil {
 		l.refuse(a.pos, "the script in %s does not parse: %v", a.name, err)

@@ -36,7 +36,7 @@ func graph(n int, ports string) string {
 }
 
 func link(port, to string) string {
-	return "    - {_fieldName: " + port + ", _direction: 1, connections: [{node: {fileID: " + to + "}}]}\n"
+	return "    - _fieldName: " + port + "\n      _direction: 1\n      connections:\n      - node: {fileID: " + to + "}\n"
 }
 
 type excess struct {
@@ -52,8 +52,14 @@ func excesses(scale int) map[string]excess {
 		"xml/deep":        {func() string { return xmlTree(fill("<Inverter>")) }, "depth limit of 256"},
 		"xml/wide":        {func() string { return xmlTree("<Sequence>" + fill("<A/>") + "</Sequence>") }, "limit"},
 		"xml/many nodes":  {func() string { return xmlTree("<Sequence>" + strings.Repeat("<A/>", 70000) + "</Sequence>") }, "65535 nodes"},
-		"xml/deep script": {func() string { return xmlTree(`<A _while="` + fill("(") + `"/>`) }, "2000 tokens"},
+		"xml/deep script": {func() string { return xmlTree(`<A _while="` + strings.Repeat("(", 100000) + `"/>`) }, "2000 tokens"},
 		"xml/long script": {func() string { return xmlTree(`<Script code="` + fill("a=1;") + `"/>`) }, "limit"},
+		"xml/longest script": {func() string {
+			return xmlTree(`<Script code="` + strings.Repeat("a=1;", 130000/min(scale, 2)+600) + `"/>`)
+		}, "limit"},
+		"xml/stateful nodes": {func() string {
+			return xmlTree("<Sequence>" + strings.Repeat("<RunOnce><A/></RunOnce>", 20000) + "</Sequence>")
+		}, "limit"},
 		"xml/chained comparisons": {func() string {
 			return xmlTree(`<A _while="` + strings.Repeat("a<(", 100) + "a" + strings.Repeat(")<a", 100) + `"/>`)
 		}, "2000 tokens"},
@@ -77,11 +83,12 @@ func excesses(scale int) map[string]excess {
 		"behavior3/explosion": {func() string {
 			return b3(times(60, `"@": {"name": "Sequence", "children": ["#", "#"]},`) + `"60": {"name": "A"}`)
 		}, "limit"},
-		"xnode/deep":      {func() string { return graph(70000/scale, link("children", "1#")) }, "depth limit of 256"},
-		"xnode/deep YAML": {func() string { return graph(1, link("children", "1#")) + "  f: " + fill("[") }, "limit"},
-		"xnode/wide YAML": {func() string { return graph(1, link("children", "1#")) + "  f: [" + fill("1,") + "]" }, "limit"},
-		"xnode/cycle":     {func() string { return graph(200, link("children 0", "1#")+link("children 1", "10")) }, "cycle"},
-		"xnode/explosion": {func() string { return graph(60, link("children 0", "1#")+link("children 1", "1#")) }, "limit"},
+		"xnode/deep":        {func() string { return graph(70000/scale, link("children", "1#")) }, "depth limit of 256"},
+		"xnode/deep YAML":   {func() string { return graph(1, link("children", "1#")) + "  f: " + fill("[") }, "limit"},
+		"xnode/wide YAML":   {func() string { return graph(1, link("children", "1#")) + "  f: [" + fill("1,") + "]" }, "limit"},
+		"xnode/large cycle": {func() string { return graph(50000/scale, link("children 0", "10")+link("children 1", "1#")) }, "cycle"},
+		"xnode/cycle":       {func() string { return graph(200, link("children 0", "1#")+link("children 1", "10")) }, "cycle"},
+		"xnode/explosion":   {func() string { return graph(60, link("children 0", "1#")+link("children 1", "1#")) }, "limit"},
 	}
 }
 
