@@ -1,0 +1,53 @@
+vars: {rage: 0.0, home: [0, 0], rest: 1s}
+root:
+  selector:
+    - sequnce: ### unknown kind "sequnce" (did you mean "sequence"?)
+        - wait: 2 ### the duration 2 needs a unit
+    - cooldown: 2s ### cooldown needs a child under "do"
+    - invert: ### invert needs a child
+    - sequence: [] ### sequence needs one or more children
+    - {timeout: 1s, do: [{action: A}, {action: B}]} ### timeout takes one child
+    - {guard: {condition: C}} ### guard needs a child under "do"
+    - {guard: , do: {action: A}} ### guard takes one node as its value
+    - {guard: {action: A}, do: {action: B}} ### action cannot stand in a guard's test
+    - {finally: {action: A}} ### finally needs a child under "do"
+    - {custom: X} ### custom needs a child
+    - {custom: X, do: {action: A}, children: [{action: B}]} ### either "do" or "children"
+    - {action: A, condition: B} ### two kinds in one node, "action" and "condition"
+    - {action: A, action: B} ### the key "action" is repeated
+    - {action: A, do: {action: B}} ### action has no key "do"
+    - {action: A, wiht: {x: 1}} ### (did you mean "with"?)
+    - {action: A, with: [1]} ### with takes a mapping, not a list
+    - {action: A, with: {x: [$rage]}} ### x takes only a constant here
+    - {action: A, with: {x: $rgae}} ### unknown variable "rgae" (did you mean "rage"?)
+    - {name: label} ### the node has no kind key
+    - Chase ### a node is a mapping with a kind key
+    - action: ### the name is missing
+    - action: [A] ### want a single value, not a list
+    - always: sucess ### (did you mean "success"?)
+    - wait: 1,5s ### "1,5s" has a comma: write a decimal point
+    - {wait: 1,5s} ### "1,5s" has a comma: write a decimal point
+    - wait: 1 5s ### want a duration
+    - wait: -1s ### -1s is negative
+    - wait: [3s, 1s] ### the range is reversed
+    - wait: [1s] ### a list of two
+    - wait: $rage ### wait takes a duration, but $rage is a float
+    - wait: rest ### want a duration such as 2s
+    - {repeat: 0, do: {action: A}} ### want a number from 1
+    - {repeat: 1.5, do: {action: A}} ### want a whole number
+    - {retry: forevr, do: {action: A}} ### (did you mean "forever"?)
+    - {repeat: 2, same_tick: maybe, do: {action: A}} ### want true or false
+    - {chance: 50, do: {action: A}} ### a probability from 0 to 1
+    - {chance: .nan, do: {action: A}} ### want a number
+    - {parallel: [{action: A}], succeed: 2} ### succeed: 2 is impossible
+    - {parallel: [{action: A}], fail: 0} ### want a number from 1
+    - random: [{action: A, weight: -1}] ### weight: -1 is negative
+    - random: [{action: A, weight: 0}] ### all weights of random are 0
+    - random: [{action: A, weight: $rage}] ### weight takes only a constant
+    - utility: [{action: A}] ### needs a "score"
+    - utility: [{action: A, score: $rest}] ### score takes a float, but "$rest" is a duration
+    - {limit: 1, key: howl, do: {reset: hwol}} ### unknown cooldown or limit key "hwol" (did you mean "howl"?)
+    - {semaphore: s, max: 2, do: {action: A}}
+    - {semaphore: s, max: 3, do: {action: A}} ### two different max, 3 and 2
+    - {semaphore: t, per: $home, do: {action: A}} ### per cannot take a vector
+    - {semaphore: t, per: prey, do: {action: A}} ### per takes a variable

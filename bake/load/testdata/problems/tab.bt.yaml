@@ -1,0 +1,4 @@
+root:
+  sequence:
+    - action: A
+	- action: B ### a tab is used as indentation

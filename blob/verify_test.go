@@ -1,0 +1,124 @@
+package blob
+
+import (
+	"math"
+	"slices"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+)
+
+func node(k Kind, children int32, d *Data) NodeSpec {
+	return NodeSpec{Type: k, ChildCount: children, Weight: 1, Data: d}
+}
+
+func spec(nodes ...NodeSpec) TreeSpec {
+	return TreeSpec{Name: "t", Nodes: nodes, Variables: []Variable{{Name: "v", Default: Value{Type: TypeVec2}}}}
+}
+
+func number(n int64) Expr { return Expr{Op: OpConst, Const: Value{Type: TypeInt, Int: n}} }
+func span(n int64) Expr   { return Expr{Op: OpConst, Const: Value{Type: TypeDuration, Int: n}} }
+func float(f float64) Expr {
+	return Expr{Op: OpConst, Const: Value{Type: TypeFloat, Float: [3]float64{f}}}
+}
+
+var action = node(KindAction, 0, &Data{Name: "A"})
+
+func TestVerifierRefusesTrees(t *testing.T) {
+	over := func(k Kind, d Data) TreeSpec { return spec(node(k, 1, &d), action) }
+	leaf := func(k Kind, d Data) TreeSpec { return spec(node(k, 0, &d)) }
+	check := func(x Expr) TreeSpec { return leaf(KindCheck, Data{Value: x}) }
+	with := func(args ...Arg) TreeSpec { return leaf(KindAction, Data{Name: "A", Args: args}) }
+	weighing := func(w float64) NodeSpec { return NodeSpec{Type: KindAction, Weight: w, Data: action.Data} }
+	permits := func(n int64) NodeSpec { return node(KindSemaphore, 1, &Data{Name: "s", Value: number(n)}) }
+	vector, deep := Expr{Op: OpVar, Name: "v"}, Expr{Op: OpField, Name: "A.B"}
+	for range MaxDepth {
+		deep = Expr{Op: OpNot, Args: []Expr{deep}}
+	}
+	for i, c := range []struct {
+		want string
+		spec TreeSpec
+	}{
+		{"no nodes", spec()},
+		{"name is empty", TreeSpec{Nodes: []NodeSpec{action}}},
+		{"limit of 65535", spec(make([]NodeSpec, MaxNodes+1)...)},
+		{"limit of 256", spec(append(slices.Repeat([]NodeSpec{node(KindInvert, 1, nil)}, MaxDepth), action)...)},
+		{"out of order", TreeSpec{Name: "t", Nodes: []NodeSpec{action}, Variables: []Variable{{Name: "a"}, {Name: "a"}}}},
+		{"malformed", TreeSpec{Name: "t", Nodes: []NodeSpec{action}, Variables: []Variable{{Name: "a", Default: Value{Type: TypeBool, Int: 2}}}}},
+		{"unknown kind", spec(node(200, 0, nil))},
+		{"not under the root", spec(action, action)},
+		{"exceed the nodes", spec(node(KindSequence, 2, nil), action)},
+		{"cannot have 0 children", spec(node(KindSelector, 0, nil))},
+		{"cannot have 1 children", over(KindGuard, Data{})},
+		{"guard's test", spec(node(KindGuard, 2, nil), node(KindInvert, 1, nil), action, action)},
+		{"weight 2", spec(weighing(2))},
+		{"weight NaN", spec(node(KindRandom, 1, nil), weighing(math.NaN()))},
+		{"weight -1", spec(node(KindRandom, 1, nil), weighing(-1))},
+		{"add up to 0", spec(node(KindRandom, 1, nil), weighing(0))},
+		{"add up to +Inf", spec(node(KindRandom, 2, nil), weighing(math.MaxFloat64), weighing(math.MaxFloat64))},
+		{"setting is missing", over(KindTimeout, Data{})},
+		{"another kind", over(KindInvert, Data{Force: true})},
+		{"out of range", over(KindDelay, Data{Value: span(-1)})},
+		{"out of range", over(KindRepeat, Data{Value: number(0)})},
+		{"out of range", over(KindLimit, Data{Value: number(MaxCount + 1)})},
+		{"no constant", over(KindTimer, Data{Value: Expr{Op: OpField, Name: "A.B"}})},
+		{"want duration, not vec2", over(KindTimer, Data{Value: vector})},
+		{"exceeds 1", over(KindChance, Data{Value: float(1.5)})},
+		{"malformed constant", over(KindChance, Data{Value: float(math.NaN())})},
+		{"threshold", over(KindParallel, Data{Value: number(1), Upper: number(2)})},
+		{"scores do not match", over(KindUtility, Data{Value: float(0), Scores: make([]Score, 2)})},
+		{"want float", over(KindUtility, Data{Value: float(0), Scores: []Score{{Value: span(1)}}})},
+		{"per is a vector", over(KindSemaphore, Data{Name: "s", Value: number(1), Per: vector})},
+		{"two different max", spec(permits(1), permits(2), action)},
+		{"unknown result", leaf(KindAlways, Data{Name: "maybe"})},
+		{"reversed", leaf(KindWait, Data{Value: span(2), Upper: span(1)})},
+		{"has its key", leaf(KindReset, Data{Name: "k"})},
+		{"unknown variable", leaf(KindSet, Data{Args: []Arg{{"w", number(1)}}})},
+		{"want vec2", leaf(KindSet, Data{Args: []Arg{{"v", number(1)}}})},
+		{"want bool", check(number(1))},
+		{"unknown variable", check(Expr{Op: OpVar, Name: "w"})},
+		{"does not take", check(Expr{Op: OpAnd})},
+		{"does not take", check(Expr{Op: 200})},
+		{"malformed field", check(Expr{Op: OpField, Name: "A.B[-1]"})},
+		{"no Z", check(Expr{Op: OpAxis, Name: "Z", Args: []Expr{vector}})},
+		{"expression is deeper", check(deep)},
+		{"out of order", with(Arg{"b", number(1)}, Arg{"a", number(1)})},
+		{"not a constant", with(Arg{"a", Expr{Op: OpList, Args: []Expr{vector}}})},
+		{"keys of a map", with(Arg{"a", Expr{Op: OpMap, Args: []Expr{number(1), number(1)}}})},
+	} {
+		_, err := NewTree(c.spec)
+		assert.ErrorContains(t, err, c.want, "case %d", i)
+	}
+}
+
+func TestVerifierRefusesMachines(t *testing.T) {
+	chain := func(depth int32) MachineSpec {
+		m := MachineSpec{Name: "m"}
+		for i := range depth {
+			m.States = append(m.States, State{Name: string('a' + i), Parent: i - 1, Initial: i + 1, Next: None})
+		}
+		m.States[depth-1].Initial = None
+		m.States = append(m.States, State{Name: "z", Parent: None, Initial: None, Next: None})
+		return m
+	}
+	_, err := NewMachine(chain(MaxStateDepth))
+	require.NoError(t, err)
+	for want, change := range map[string]func(*MachineSpec){
+		"deeper than":       func(m *MachineSpec) { *m = chain(MaxStateDepth + 1) },
+		"not a top-level":   func(m *MachineSpec) { m.Initial = 1 },
+		"name is taken":     func(m *MachineSpec) { m.States[1].Name = "a" },
+		`"A": out of order`: func(m *MachineSpec) { m.States[2].Name = "A" },
+		`"z": out of order`: func(m *MachineSpec) { m.States[2].Parent = 2 },
+		"not its child":     func(m *MachineSpec) { m.States[0].Initial = None },
+		"negative":          func(m *MachineSpec) { m.States[0].Lock = -1 },
+		"has no duration":   func(m *MachineSpec) { m.States[0].Next = 2 },
+		"do not exist":      func(m *MachineSpec) { m.States[0].To, m.States[0].Restricted = []int32{3}, true },
+		"not restricted":    func(m *MachineSpec) { m.States[0].To = []int32{2} },
+	} {
+		m := chain(2)
+		change(&m)
+		_, err := NewMachine(m)
+		assert.ErrorContains(t, err, want)
+	}
+}
