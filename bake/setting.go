@@ -60,8 +60,8 @@ func (e element) field(s *kinds.Setting) Field {
 func (e element) args(fields []Field) []Field {
 	fields = sortedFields(fields)
 	for i, f := range fields {
-		switch {
-		case !e.spend(f.Name):
+		switch e.spent += len(f.Name); {
+		case e.exhausted():
 			return nil
 		case f.Name == "":
 			e.errorf(e.at(f), "a key is empty")
@@ -130,7 +130,7 @@ func (e element) flag(s *kinds.Setting) bool {
 func (e element) choice(s *kinds.Setting) string {
 	f := e.field(s)
 	given := e.nameIn(f)
-	word := strings.ToLower(given)
+	word := strings.ToLower(strings.TrimSpace(given))
 	if given != "" && !slices.Contains(s.Words, word) {
 		e.check(f, fmt.Errorf("want %s, not %.60q%s", strings.Join(s.Words, " or "), given, suggest.Hint(given, s.Words)))
 	}

@@ -36,3 +36,15 @@ func TestProblemsStandWhereTheInputsSay(t *testing.T) {
 		})
 	}
 }
+
+func TestMarksOfPastingAreNamed(t *testing.T) {
+	for source, want := range map[string]string{
+		"```yaml\nroot: {action: A}\n```\n": "t:1:1: note: this is a Markdown code fence",
+		"root:\n  action:\u00a0A\n":         "t:2:10: note: this is a no-break",
+		"{“root”: {“action”: “A”}}":         "t:1:2: note: this is a curly quote",
+	} {
+		r := load.Loader{Overlay: map[string][]byte{"t": []byte(source)}}.Load("t")
+		assert.Nil(t, r.Store)
+		assert.Contains(t, r.Problems.Error(), want)
+	}
+}

@@ -43,7 +43,7 @@ func (r *reader) tree(n *yaml.Node, entries []entry) *bake.Tree {
 	for _, e := range r.known(entries, "a tree", "name", "include", "params", "vars", "root", "$schema") {
 		switch e.name {
 		case "name":
-			t.Name = r.text(e.value, e.name)
+			t.Name = r.optional(e, t.Name)
 		case "include":
 			for _, item := range r.list(e.value) {
 				r.file.Includes = append(r.file.Includes, bake.Include{Path: r.text(item, e.name), Position: r.at(item)})
@@ -128,7 +128,7 @@ func (r *reader) infer(v *bake.Variable, initial *yaml.Node) {
 // choose returns the index of the word that the entry holds.
 func (r *reader) choose(e entry, words ...string) int {
 	word := r.text(e.value, e.name)
-	i := slices.Index(words, strings.ToLower(word))
+	i := slices.Index(words, strings.ToLower(strings.TrimSpace(word)))
 	if i < 0 {
 		r.errorf(e.value, "unknown %s %.60q%s; the choices are %s", e.name, word, suggest.Hint(word, words), strings.Join(words, ", "))
 	}
@@ -140,9 +140,9 @@ func (r *reader) machine(n *yaml.Node, entries []entry) *bake.Machine {
 	for _, e := range r.known(entries, "a machine", "machine", "initial", "any", "states", "$schema") {
 		switch e.name {
 		case "machine":
-			m.Name = r.text(e.value, e.name)
+			m.Name = r.optional(e, m.Name)
 		case "initial":
-			m.Initial = r.text(e.value, e.name)
+			m.Initial = r.optional(e, "")
 		case "any":
 			m.Any = r.texts(e.value, e.name)
 		case "states":
@@ -172,7 +172,9 @@ func (r *reader) state(named entry, depth int) bake.State {
 	for _, e := range r.known(entries, "a state", "enter", "update", "exit", "to", "lock", "duration", "next", "final", "initial", "states") {
 		switch e.name {
 		case "to":
-			s.To = r.texts(e.value, e.name)
+			if s.To = r.texts(e.value, e.name); isNull(e.value) {
+				r.errorf(e.key, `"to" is empty: write [] to allow no state, or leave it out to allow all`)
+			}
 		case "lock":
 			s.Lock = time.Duration(r.constant(e, blob.TypeDuration).Int)
 		case "duration":
@@ -182,7 +184,7 @@ func (r *reader) state(named entry, depth int) bake.State {
 		case "states":
 			s.States = r.states(e.value, depth+1)
 		default:
-			*names[e.name] = r.text(e.value, e.name)
+			*names[e.name] = r.optional(e, "")
 		}
 	}
 	return s

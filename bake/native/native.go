@@ -25,7 +25,9 @@ func (Format) Detect(text []byte) bool { return documentKey.Match(text) }
 func (Format) Read(src *bake.Source) (*bake.File, bake.Problems) {
 	r := &reader{src: src, file: &bake.File{}, budget: maxValues + len(src.Text), shared: map[*yaml.Node]*bake.Node{}}
 	r.documents()
-	if len(r.problems) == 0 && len(r.file.Trees)+len(r.file.Machines) == 0 {
+	if r.problems.Err() != nil {
+		r.notePasteMarks()
+	} else if len(r.file.Trees)+len(r.file.Machines) == 0 {
 		r.problems.Addf(bake.Error, src.At(1, 1), "the file is empty: it holds no tree and no machine")
 	}
 	return r.file, r.problems.Sorted()

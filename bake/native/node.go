@@ -60,7 +60,7 @@ func (r *reader) freshNode(n *yaml.Node, depth int) *bake.Node {
 	for _, e := range r.known(others, k.Key, k.NodeKeys()...) {
 		switch e.name {
 		case "name":
-			node.Label = r.text(e.value, e.name)
+			node.Label = r.optional(e, "")
 		case "with":
 			node.Args = r.fields(e, true)
 		case "do", "children":
@@ -80,8 +80,8 @@ func (r *reader) freshNode(n *yaml.Node, depth int) *bake.Node {
 		if node.Args = r.fields(own, false); len(r.problems) > before {
 			return r.broken(n)
 		}
-	case k.Value.Type == kinds.Name && own.value.Kind == yaml.ScalarNode:
-		node.Value = own.value.Value
+	case k.Value.Type == kinds.Name && isPlain(own.value) && (own.value.Value == "Null" || own.value.Value == "NULL"):
+		node.Value = own.value.Value // a name, unlike null and ~
 	default:
 		node.Value = r.value(own.value, false, 1)
 	}

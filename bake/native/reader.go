@@ -193,6 +193,14 @@ func (r *reader) text(n *yaml.Node, what string) string {
 	return n.Value
 }
 
+// optional is text for a key that may be left out, which null does too.
+func (r *reader) optional(e entry, otherwise string) string {
+	if isNull(e.value) {
+		return otherwise
+	}
+	return r.text(e.value, e.name)
+}
+
 func (r *reader) texts(n *yaml.Node, what string) []string {
 	texts := []string{}
 	for _, item := range r.list(n) {

@@ -4,15 +4,12 @@ import (
 	"bytes"
 	"errors"
 	"io"
-	"regexp"
-	"strconv"
 	"strings"
 	"unicode/utf8"
 
 	"go.yaml.in/yaml/v3"
 
 	"github.com/thicket/thicket/bake"
-	"github.com/thicket/thicket/blob"
 	"github.com/thicket/thicket/internal/textfile"
 )
 
@@ -100,9 +97,11 @@ func firstUnreadable(text []byte) int {
 }
 
 // overfullLine returns the line at which a document seems to pass maxValues, or
-// 0. It counts the marks that introduce values, and errs towards too many.
+// 0. It counts the marks that introduce values, even inside quotes.
 func overfullLine(text []byte) int {
 	values, number := 0, 0
+	// keyed says that the present item in braces has been counted at its colon.
+	keyed := false
 	for line := range bytes.Lines(text) {
 		if number++; bytes.HasPrefix(line, []byte("--- ")) || string(line) == "---\n" {
 			values = 0
@@ -113,8 +112,12 @@ func overfullLine(text []byte) int {
 		for i, c := range line {
 			switch {
 			case c == ':' || c == '?':
-				values += 2
-			case c == ',' || c == '[' || c == '-' && (i+1 == len(line) || line[i+1] <= ' '):
+				values, keyed = values+2, true
+			case c == ',' && keyed:
+				keyed = false
+			case c == ',':
+				values += 2 // in braces, a key and its null
+			case c == '[' || c == '-' && (i+1 == len(line) || line[i+1] <= ' '):
 				values++
 			}
 		}
@@ -151,47 +154,3 @@ func findTags(text []byte) map[place]bool {
 	}
 	return tags
 }
-
-var (
-	yamlError   = regexp.MustCompile(`(?s)^yaml: (?:line (\d+): )?(.*)`)
-	tabIndent   = regexp.MustCompile(`^[ -]*\t`)
-	tagInValue  = regexp.MustCompile(`:\s+!`)
-	needsQuotes = regexp.MustCompile(`\{.*(\w\[|\$\{|\?)|\?.* : |: +["'][^"']*["'] +[^\s,}#]`)
-)
-
-// syntaxError reports an error of the YAML library, with its likely cause.
-func (r *reader) syntaxError(err error) {
-	line, message := 1, err.Error()
-	if m := yamlError.FindStringSubmatch(message); m != nil {
-		line, _ = strconv.Atoi(m[1])
-		line, message = max(line, 1), m[2]
-	}
-	if strings.Contains(message, "exceeded max depth") {
-		r.problems.Addf(bake.Error, r.src.At(line, 1), "the file nests deeper than the limit of %d", blob.MaxDepth)
-		return
-	}
-	// The library names the line where the construct began, or the one before it.
-	number, column := 0, 1
-	for text := range bytes.Lines(blankLines(r.src.Text)) {
-		if number++; number < line {
-			continue
-		}
-		near := number <= line+1 && len(text) < 4096
-		if m := tabIndent.Find(text); m != nil {
-			line, column, message = number, len(m), "a tab is used as indentation; YAML takes only spaces"
-		} else if near && tagInValue.Match(text) {
-			line, message = number, tagMessage
-		} else if near && needsQuotes.Match(text) {
-			line, message = number, "invalid YAML: "+message+"; put the whole expression in quotes"
-		} else if number <= line+1 {
-			continue
-		} else {
-			break
-		}
-		r.problems.Addf(bake.Error, r.src.At(line, column), "%s", message)
-		return
-	}
-	r.problems.Addf(bake.Error, r.src.At(line, column), "invalid YAML: %s", message)
-}
-
-const tagMessage = `"!" starts a YAML tag, and tags are not allowed; in an expression write "not"`

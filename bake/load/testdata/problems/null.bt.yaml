@@ -1,0 +1,6 @@
+root:
+  sequence:
+    - action: A
+    - {action: null} ### the name is missing
+    - action: Null
+      name: ~

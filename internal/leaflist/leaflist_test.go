@@ -1,0 +1,58 @@
+package leaflist
+
+import (
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/thicket/thicket/bake/load"
+)
+
+const game = `{"version": 1, "leaves": [
+	{"name": "Chase", "kind": "action", "params": [
+		{"name": "top_speed", "type": "float", "default": 2}, {"name": "to", "type": "vec2"}, {"name": "for", "type": "duration"},
+		{"name": "say", "type": "symbol"}, {"name": "extra", "type": "any"}, {"name": "result", "type": "float", "out": true}]},
+	{"name": "Walk", "kind": "intent"}, {"name": "Near", "kind": "condition"}, {"name": "Fear", "kind": "scorer"},
+	{"name": "Twice", "kind": "parent"}, {"name": "Roar", "kind": "hook"}]}`
+
+func TestCheck(t *testing.T) {
+	list, err := Parse("leaves.json", []byte(game))
+	require.NoError(t, err)
+	const tree = "vars: {n: 0, f: 0.0}\nroot: "
+	for source, want := range map[string]string{
+		tree + "{action: Chase, with: {TopSpeed: $n, to: [1, 2], for: 2 s, say: 5, extra: {a: 1}, result: $f}}": "",
+		tree + "{custom: Twice, children: [{action: Walk}, {leaf: Near}, {custom: btcpp.X, do: {leaf: Walk}}]}": "",
+
+		tree + "{action: Chaes}":                           `unknown action "Chaes" (did you mean "Chase"?)`,
+		tree + "{action: Near}":                            `"Near" is used as action, but the game binds it as condition`,
+		tree + "{utility: [{action: Walk, score: Faer}]}":  `unknown scorer "Faer" (did you mean "Fear"?)`,
+		tree + "{action: Chase, with: {top_sped: 1}}":      `unknown parameter "top_sped" (did you mean "top_speed"?)`,
+		tree + "{action: Chase, with: {top_speed: fast}}":  `want a number, not "fast"`,
+		tree + "{action: Chase, with: {to: [1, 2, 3]}}":    "want the type vec2",
+		tree + "{action: Chase, with: {for: 2}}":           "needs a unit",
+		tree + "{action: Chase, with: {result: 1}}":        "takes a variable",
+		tree + "{action: Chase, with: {result: $n}}":       "$n has the type int",
+		"machine: m\nstates: {a: {enter: Roar, exit: Ro}}": `unknown hook "Ro"`,
+	} {
+		store, err := load.Bytes("t", []byte(source))
+		require.NoError(t, err)
+		if problems := list.Check(store); want == "" {
+			assert.Empty(t, problems)
+		} else if assert.Len(t, problems, 1, source) {
+			assert.Contains(t, problems[0].Message, want)
+		}
+	}
+}
+
+func TestParseRefuses(t *testing.T) {
+	for text, want := range map[string]string{
+		"{\n  nope":      "leaves.json:2:3: ",
+		`{"version": 2}`: "version 2",
+		`{"version": 1, "leaves": [{"name": "A", "kind": "acton"}]}`:                                `(did you mean "action"?)`,
+		`{"version": 1, "leaves": [{"name": "A", "kind": "action", "params": [{"type": "flot"}]}]}`: `(did you mean "float"?)`,
+	} {
+		_, err := Parse("leaves.json", []byte(text))
+		assert.ErrorContains(t, err, want)
+	}
+}
