@@ -140,7 +140,20 @@ func (e element) resolve(x blob.Expr, at blob.Position) (blob.Expr, blob.Type, e
 	if err != nil {
 		return x, 0, err
 	}
+	narrow(x, types)
 	return fold(x, t), t, nil
+}
+
+// narrow turns 2.0 into 2 where that changes nothing: in a comparison, and
+// beside a float that is no constant. So the two spellings hash alike.
+func narrow(x blob.Expr, types []blob.Type) {
+	alike := x.Op >= blob.OpEq && x.Op <= blob.OpGe
+	for i, arg := range x.Args {
+		alike = alike || types[i] == blob.TypeFloat && arg.Op != blob.OpConst
+	}
+	for i := 0; alike && i < len(x.Args); i++ {
+		x.Args[i].Const = syntax.Narrow(x.Args[i].Const)
+	}
 }
 
 // member decides what a dot after a value of type of means.

@@ -2,12 +2,12 @@ package blob
 
 func (d Data) clone() Data {
 	d.Value, d.Upper, d.Per = d.Value.clone(), d.Upper.clone(), d.Per.clone()
-	d.Args, d.Scores = cloneAll(d.Args), cloneAll(d.Scores)
+	d.Args, d.Scores = cloneAll(d.Args, Arg.clone), cloneAll(d.Scores, Score.clone)
 	return d
 }
 
 func (e Expr) clone() Expr {
-	e.Args = cloneAll(e.Args)
+	e.Args = cloneAll(e.Args, Expr.clone)
 	return e
 }
 
@@ -17,7 +17,7 @@ func (a Arg) clone() Arg {
 }
 
 func (s Score) clone() Score {
-	s.Value, s.Args = s.Value.clone(), cloneAll(s.Args)
+	s.Value, s.Args = s.Value.clone(), cloneAll(s.Args, Arg.clone)
 	return s
 }
 
@@ -26,13 +26,13 @@ func (s State) clone() State {
 	return s
 }
 
-func cloneAll[T interface{ clone() T }](items []T) []T {
+func cloneAll[T any](items []T, clone func(T) T) []T {
 	if len(items) == 0 {
 		return nil
 	}
 	clones := make([]T, len(items))
 	for i, item := range items {
-		clones[i] = item.clone()
+		clones[i] = clone(item)
 	}
 	return clones
 }

@@ -35,7 +35,7 @@ func NewMachine(spec MachineSpec) (*Machine, error) {
 	if err := spec.verify(); err != nil {
 		return nil, fmt.Errorf("machine %q: %w", spec.Name, err)
 	}
-	b := &machineBody{states: cloneAll(spec.States), initial: spec.Initial}
+	b := &machineBody{states: cloneAll(spec.States, State.clone), initial: spec.Initial}
 	b.hash = hashOf(machineDomain, func(e *encoder) { e.machineBody(b) })
 	m := &Machine{name: spec.Name, body: machineBodies.share(b.hash, b), sources: make([]Source, len(b.states))}
 	copy(m.sources, spec.Sources)

@@ -32,6 +32,7 @@ var behaviors = [][]string{
 	{
 		"root:\n  reactive_selector:\n    - action: 추격😀\n    - wait: 2s\n",
 		"\ufeffname: other\r\nroot:  \t\r\n\t\r\n  ReactiveFallback:  # why\r\n    - {name: label, Action: 추격😀}\r\n    - wait: 2 s\r\n",
+		"%YAML 1.2\n---\nroot: {reactive_selector: [{action: 추격😀}, {wait: 2s}]}\n...\n",
 		"root: {reactive-selector: [{action: '추격😀'}, {wait: 2000ms}]}",
 		"// why\n{\n\t\"root\": {\"reactive_selector\": [{\"action\": \"추격\\ud83d\\ude00\"}, /* so */ {\"wait\": \"2s\"},],},\n}",
 		`{"root": {reactive_selector: [{action: 추격😀}, {wait: 2s}]}}`,
@@ -74,6 +75,12 @@ var behaviors = [][]string{
 		"vars: {a: 0.0, b: false}\nroot: {subtree: s, with: {x: $a, y: $b}}\n---\n" +
 			"name: s\nparams: {x: 0.0, y: true, least: -1}\nroot: {check: $x > $least and not $y}",
 	},
+	{
+		"root: {check: Foe.Distance < 3}", "root: {check: Foe.Distance < 3.0}",
+		"root: {subtree: s, with: {reach: 3}}\n---\nname: s\nparams: {reach: 2.5}\nroot: {check: Foe.Distance < $reach}",
+	},
+	{"root: {check: Foe.Count * 2 < 3}"}, {"root: {check: Foe.Count * 2.0 < 3}"},
+	{"vars: {a: 0.0}\nroot: {set: {a: $a * 2}}", "vars: {a: 0.0}\nroot: {set: {a: $a * 2.0}}"},
 	{"vars: {a: 0.0, b: false}\nroot: {check: $a >= -1 and not $b}"}, {"vars: {a: 0, b: false}\nroot: {check: $a > -1 and not $b}"},
 	{"vars: {a: 1.0, b: false}\nroot: {check: $a > -1 and not $b}"},
 	{"vars: {a: 0.0, b: {type: bool, scope: shared}}\nroot: {check: $a > -1 and not $b}"},

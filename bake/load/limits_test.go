@@ -59,7 +59,9 @@ var excesses = []struct {
 		return doubling(14, "{action: A}") + numbered(100, "---\nname: u%d\nroot: {name: '%d', subtree: t14}\n")
 	}},
 	{"nodes", "limit of 65535 nodes", func() string { return "root:\n  sequence:\n" + strings.Repeat("  - wait: 1s\n", blob.MaxNodes) }},
-	{"values", "limit is 65535 nodes", func() string { return "root:\n  sequence:\n" + strings.Repeat("  - wait: 1s\n", 1_000_000) }},
+	{"many more nodes", "limit of 65535 nodes", func() string { return "root:\n  sequence:\n" + strings.Repeat("  - wait: 1s\n", 1_000_000) }},
+	{"JSON nodes", "limit of 65535 nodes", func() string { return `{"root": {"sequence": [` + strings.Repeat(`{"wait": "1s"},`, 100_000) + "]}}" }},
+	{"values", "1000000 keys and values", func() string { return "root: {action: A, with: {x: [" + strings.Repeat("0,", 4_000_000) + "]}}" }},
 	{"file", "limit of 16 MiB", func() string { return strings.Repeat(" ", bake.MaxFileSize+1) }},
 }
 

@@ -55,7 +55,8 @@ type Result struct {
 	// file's main tree, else the first that is no other's subtree. It is empty
 	// for a .btb file that leaves a choice.
 	Main string
-	// Read names every source that was read or looked for, includes too, as in positions.
+	// Read names the tree files that were read or looked for, included ones too,
+	// as positions do. They are what a watcher should watch.
 	Read []string
 }
 

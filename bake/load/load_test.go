@@ -51,6 +51,7 @@ func TestFolderHoldsTreeFilesOfAnyFormat(t *testing.T) {
 		"ai/cat.xml":           `<root BTCPP_format="4"><BehaviorTree ID="cat"><Purr/></BehaviorTree></root>`,
 		"ai/package.json":      `{"name": "not a tree"}`,
 		"ai/.hidden/x.bt.yaml": "broken",
+		"ai/site.yaml":         "root: ./public",
 		"ai/old.btb":           "stale",
 		"lib/common.yaml":      "root: {action: Rest}",
 	}).Load("ai", "ai/wolf.bt.yaml")

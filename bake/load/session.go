@@ -154,7 +154,12 @@ func withoutPath(err error) error {
 func (s *session) include(from input, f *bake.File) {
 	for i := range f.Includes {
 		include := &f.Includes[i]
-		if include.File != nil {
+		if include.File != nil { // the format has read it
+			for _, t := range include.File.Trees {
+				if !slices.Contains(s.Read, t.Position.File) {
+					s.Read = append(s.Read, t.Position.File)
+				}
+			}
 			continue
 		}
 		var err error

@@ -19,7 +19,7 @@ import (
 const maxNesting = 4 * blob.MaxDepth
 
 var (
-	errTooMany = fmt.Errorf("the document is too large: the limit is %d nodes, and %d keys and values", blob.MaxNodes, maxValues)
+	errTooMany = fmt.Errorf("the document has more than the limit of %d nodes, or of %d keys and values", blob.MaxNodes, maxValues)
 	errTooDeep = fmt.Errorf("the file nests deeper than the limit of %d", blob.MaxDepth)
 )
 
@@ -37,8 +37,10 @@ func asJSON(text []byte) ([]byte, bool) {
 // some valid JSON, such as surrogate pairs.
 type jsonParser struct {
 	*json.Decoder
-	text   []byte
-	values int
+	text []byte
+	// values counts within the file, all of which is held at once, and nodes
+	// counts the listed nodes of one document.
+	values, nodes int
 	// at is the place of offset.
 	offset int
 	at     place
@@ -60,7 +62,7 @@ func parseJSON(text []byte) ([]*yaml.Node, int, error) {
 		case err != nil:
 			return nil, p.offset, fmt.Errorf("invalid JSON: %w", err)
 		}
-		docs = append(docs, doc)
+		docs, p.nodes = append(docs, doc), 0
 	}
 	return docs, 0, nil
 }
@@ -81,7 +83,7 @@ func (p *jsonParser) skip() {
 
 func (p *jsonParser) value(depth int) (*yaml.Node, error) {
 	p.skip()
-	if p.values++; p.values > maxValues {
+	if p.values++; p.values > maxValues || p.nodes > blob.MaxNodes {
 		return nil, errTooMany
 	} else if depth > maxNesting {
 		return nil, errTooDeep
@@ -105,6 +107,11 @@ func (p *jsonParser) value(depth int) (*yaml.Node, error) {
 				return nil, err
 			}
 			n.Content = append(n.Content, item)
+			if token == '[' && depth == 1 {
+				p.nodes = 0
+			} else if token == '[' && item.Kind == yaml.MappingNode && len(item.Content) > 0 && isNodeKey(item.Content[0].Value) {
+				p.nodes++
+			}
 		}
 		p.skip()
 		_, err = p.Token()

@@ -16,9 +16,9 @@ import (
 // Format is the native format.
 type Format struct{}
 
-var documentKey = regexp.MustCompile(`(?im)(^[ \t]{0,8}|[{,]\s*)["']?(root|machine)["']?\s*:`)
+var documentKey = regexp.MustCompile(`(?im)(^[ \t]{0,8}|[{,]\s*)["']?(root|states)["']?\s*:[ \t]*([{&#]|$)`)
 
-// Detect says whether text has the key of a tree's root or of a machine.
+// Detect says whether text has a tree's root or a machine's states.
 func (Format) Detect(text []byte) bool { return documentKey.Match(text) }
 
 // Read reads all documents of a file.

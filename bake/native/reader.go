@@ -116,7 +116,7 @@ func (r *reader) merged(n *yaml.Node, what string, depth int) (entries []entry, 
 		switch {
 		case key.Kind != yaml.ScalarNode:
 			r.errorf(key, "a key is a name, not %s", describe(key))
-		case n.Style&yaml.FlowStyle != 0 && i > 0 && isPlain(n.Content[i-1]) && isPlain(value) && value.Value == "" &&
+		case n.Style&yaml.FlowStyle != 0 && i > 0 && isPlain(n.Content[i-1]) && n.Content[i-1].Value != "" && isPlain(value) && value.Value == "" &&
 			value.Column != key.Column+len(key.Value)+1:
 			r.splitByComma(n.Content[i-1], key)
 			return nil, false

@@ -10,6 +10,8 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"github.com/thicket/thicket/bake"
+	"github.com/thicket/thicket/blob"
+	"github.com/thicket/thicket/internal/kinds"
 	"github.com/thicket/thicket/internal/textfile"
 )
 
@@ -53,7 +55,11 @@ func (r *reader) isYAML() bool {
 }
 
 func eachYAML(text []byte, read func(*yaml.Node)) error {
-	decoder := yaml.NewDecoder(bytes.NewReader(blankLines(text)))
+	text = blankLines(text)
+	if rest, found := bytes.CutPrefix(text, []byte("%YAML 1.2")); found {
+		text = append([]byte("%YAML 1.1"), rest...) // the library takes no other; the reader types scalars itself
+	}
+	decoder := yaml.NewDecoder(bytes.NewReader(text))
 	for {
 		var doc yaml.Node
 		if err := decoder.Decode(&doc); errors.Is(err, io.EOF) {
@@ -96,21 +102,27 @@ func firstUnreadable(text []byte) int {
 	return -1
 }
 
-// overfullLine returns the line at which a document seems to pass maxValues, or
-// 0. It counts the marks that introduce values, even inside quotes.
+// overfullLine returns the line at which a document seems to pass maxValues or
+// the node limit, or 0. It counts the marks that introduce values and listed
+// nodes, even inside quotes.
 func overfullLine(text []byte) int {
-	values, number := 0, 0
+	values, nodes, number := 0, 0, 0
 	// keyed says that the present item in braces has been counted at its colon.
 	keyed := false
 	for line := range bytes.Lines(text) {
 		if number++; bytes.HasPrefix(line, []byte("--- ")) || string(line) == "---\n" {
-			values = 0
+			values, nodes = 0, 0
 		}
 		if bytes.HasPrefix(bytes.TrimLeft(line, " "), []byte("#")) && !bytes.ContainsAny(line, "\"'\u0085\u2028\u2029") {
 			continue
 		}
 		for i, c := range line {
+			if (c == '-' || c == '[' || c == ',') && startsNode(line[i+1:], c != '-') {
+				nodes++
+			}
 			switch {
+			case c == '#':
+				values += 2 // the library keeps comments, at a like cost
 			case c == ':' || c == '?':
 				values, keyed = values+2, true
 			case c == ',' && keyed:
@@ -121,12 +133,22 @@ func overfullLine(text []byte) int {
 				values++
 			}
 		}
-		if values > maxValues {
+		if values > maxValues || nodes > blob.MaxNodes {
 			return number
 		}
 	}
 	return 0
 }
+
+// startsNode says whether a list item starts with a kind key or a label.
+func startsNode(item []byte, needsBrace bool) bool {
+	const lookAhead = 32
+	item, braced := bytes.CutPrefix(bytes.TrimLeft(item[:min(len(item), lookAhead)], " "), []byte("{"))
+	key, _, found := bytes.Cut(item, []byte(":"))
+	return found && (braced || !needsBrace) && isNodeKey(string(bytes.Trim(key, ` "`)))
+}
+
+func isNodeKey(key string) bool { return key == "name" || kinds.Find(key) != nil }
 
 type place struct{ line, column int }
 
