@@ -30,6 +30,7 @@ var commands = []func() *cobra.Command{
 	inspectCommand,
 	schemaCommand,
 	serveCommand,
+	traceCommand,
 }
 
 func main() {
