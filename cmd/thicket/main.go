@@ -25,6 +25,7 @@ const (
 // unless it comes from usagef.
 var commands = []func() *cobra.Command{
 	bakeCommand,
+	benchCommand,
 	checkCommand,
 	convertCommand,
 	inspectCommand,

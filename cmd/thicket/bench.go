@@ -1,0 +1,140 @@
+package main
+
+import (
+	"encoding/json"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/thicket/thicket/internal/workload"
+)
+
+// maxAgents keeps a slip of the finger from using up all memory.
+const maxAgents = 10_000_000
+
+func checkAgents(flag string, n int) error {
+	if n < 1 || n > maxAgents {
+		return usagef("--%s must be from 1 to %d", flag, maxAgents)
+	}
+	return nil
+}
+
+// bencher holds the flags of the bench command.
+type bencher struct {
+	workloads, engines      []string
+	agents, frames, workers int
+	asJSON                  bool
+}
+
+func benchCommand() *cobra.Command {
+	var b bencher
+	cmd := &cobra.Command{
+		Use:   "bench",
+		Short: "Time Thicket against hand-written code",
+		Long: `Bench runs a workload on several engines, each in a world of its own. They take
+turns frame by frame, and the figure is the median frame. All that tick the
+agents must end with the same checksum.
+
+  query      a bare arche query that reads one field of each agent: the floor
+  hand       the tree unrolled into if and else
+  recursive  recursion over the flat array, one agent at a time
+  each       Thicket, with leaves written for one agent
+  batch      Thicket, with leaves written for many
+  expr       Thicket, with check expressions and batch actions`,
+		Example: `  thicket bench --workload wolf
+  thicket bench --workload deep --agents 1000000 --workers 2 --engine batch --json`,
+		Args: needs("no arguments", 0, 0),
+		RunE: func(cmd *cobra.Command, _ []string) error { return b.bench(cmd) },
+	}
+	cmd.Flags().StringSliceVar(&b.workloads, "workload", nil, "run these `workloads`: "+strings.Join(workload.Workloads(), ", ")+" (default: all)")
+	cmd.Flags().StringSliceVar(&b.engines, "engine", nil, "run only these `engines`")
+	cmd.Flags().IntVar(&b.agents, "agents", 100_000, "the `number` of agents")
+	cmd.Flags().IntVar(&b.frames, "frames", 100, "the `number` of frames")
+	cmd.Flags().IntVar(&b.workers, "workers", 1, "tick Thicket's engines on `n` goroutines")
+	cmd.Flags().BoolVar(&b.asJSON, "json", false, "write a line of JSON for each engine")
+	return cmd
+}
+
+func (b *bencher) bench(cmd *cobra.Command) error {
+	races, err := b.plan()
+	if err != nil {
+		return err
+	}
+	for i, setups := range races {
+		progress, done := progressLine(cmd.ErrOrStderr())
+		results, err := workload.Measure(setups, b.frames, func(frame int) {
+			progress("%s: frame %d of %d", setups[0].Workload, frame+1, b.frames)
+		})
+		if done(); err != nil {
+			return err
+		}
+		if err := b.write(cmd.OutOrStdout(), results, i == 0); err != nil {
+			return err
+		}
+		if err := workload.Agree(results); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// plan checks the flags, and returns the runs of each workload.
+func (b *bencher) plan() (races [][]workload.Setup, err error) {
+	if b.frames < 1 {
+		return nil, usagef("--frames must be at least 1")
+	}
+	if err := checkAgents("agents", b.agents); err != nil {
+		return nil, err
+	}
+	if len(b.workloads) == 0 {
+		b.workloads = workload.Workloads()
+	}
+	unknown := slices.Clone(b.engines)
+	for _, name := range b.workloads {
+		engines, err := workload.Engines(name)
+		if err != nil {
+			return nil, usageError{err}
+		}
+		var setups []workload.Setup
+		for _, engine := range engines {
+			if b.engines == nil || slices.Contains(b.engines, engine) {
+				setups = append(setups, workload.Setup{Workload: name, Engine: engine, Agents: b.agents, Workers: b.workers})
+				unknown = slices.DeleteFunc(unknown, func(wanted string) bool { return wanted == engine })
+			}
+		}
+		if setups != nil {
+			races = append(races, setups)
+		}
+	}
+	if len(unknown) > 0 {
+		return nil, usagef("there is no engine %q for %s", unknown[0], strings.Join(b.workloads, ", "))
+	}
+	return races, checkWorkers(b.workers)
+}
+
+func (b *bencher) write(w io.Writer, results []workload.Result, first bool) (err error) {
+	const row = "%-9s %-10s %9s %8s %13s %12s  %v\n"
+	if first && !b.asJSON {
+		fmt.Fprintf(w, row, "workload", "engine", "ns/agent", "vs hand", "allocs/frame", "bytes/agent", "checksum")
+	}
+	hand := slices.IndexFunc(results, func(r workload.Result) bool { return r.Engine == "hand" })
+	for _, r := range results {
+		ratio := "-"
+		if hand >= 0 {
+			ratio = fmt.Sprintf("%.2f", r.NsPerAgent/results[hand].NsPerAgent)
+		}
+		if b.asJSON {
+			err = json.NewEncoder(w).Encode(r)
+		} else {
+			_, err = fmt.Fprintf(w, row, r.Workload, r.Engine, fmt.Sprintf("%.1f", r.NsPerAgent), ratio,
+				fmt.Sprint(r.AllocsPerFrame), fmt.Sprint(r.BytesPerAgent), r.Checksum)
+		}
+		if err != nil {
+			break
+		}
+	}
+	return err
+}
