@@ -31,6 +31,8 @@ type Block struct {
 	// Current is the position of the row that a leaf for one agent is working on.
 	Current int
 
+	// Disturbed is set by a write to a variable that the tree reads.
+	Disturbed bool
 	// Faults holds the first fault of each node.
 	Faults []Fault
 	// Writes holds the pending writes to shared variables, by their Index.

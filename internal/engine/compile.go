@@ -11,7 +11,7 @@ import (
 // Binder is what the host supplies to [Compile].
 type Binder interface {
 	// Leaf binds a node of the given kind; KindUtility stands for a scorer.
-	Leaf(p *Program, kind blob.Kind, name string, args []blob.Arg) (*Leaf, error)
+	Leaf(p *Program, kind blob.Kind, data blob.Data) (*Leaf, error)
 	// Member resolves a path such as "Health.HP", of the agent or another entity.
 	Member(path string, other bool) (*Member, error)
 	// Shared returns the storage of a shared variable.

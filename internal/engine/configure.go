@@ -138,7 +138,7 @@ func (c *compiler) signalID(name string) int {
 }
 
 func (c *compiler) bindLeaf(o *op, data blob.Data) error {
-	leaf, err := c.binder.Leaf(c.Program, o.kind, data.Name, data.Args)
+	leaf, err := c.binder.Leaf(c.Program, o.kind, data)
 	if err != nil {
 		return err
 	}
@@ -191,7 +191,7 @@ func (c *compiler) bindScores(o *op, data blob.Data) {
 		var err error
 		if given.Scorer == "" {
 			o.scores[i].value, err = c.expression(given.Value, blob.TypeFloat)
-		} else if o.scores[i].leaf, err = c.binder.Leaf(c.Program, blob.KindUtility, given.Scorer, given.Args); err == nil {
+		} else if o.scores[i].leaf, err = c.binder.Leaf(c.Program, blob.KindUtility, blob.Data{Name: given.Scorer, Args: given.Args}); err == nil {
 			c.timed = c.timed || o.scores[i].leaf.Timed
 		}
 		c.report(o.children[i], err)

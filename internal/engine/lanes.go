@@ -102,8 +102,9 @@ func (b *Block) parallel(o *op, rows []Row, s, f *list) {
 // count notes that a child of a parallel has finished for rows, and finishes
 // the parallel for those where that settles it.
 func (b *Block) count(o, child *op, rows []Row, result tally, s, f *list) {
-	succeed, fail := o.value.constant, o.upper.constant
+	children := int64(len(o.children))
 	for _, r := range rows {
+		succeed, fail := min(max(b.integer(&o.value, r), 1), children), max(b.integer(&o.upper, r), 1)
 		*field[uint16](b, r, child.lane) = o.index
 		t := field[tally](b, r, o.at)
 		t.successes += result.successes
@@ -111,7 +112,7 @@ func (b *Block) count(o, child *op, rows []Row, result tally, s, f *list) {
 		b.Rouse(r)
 		out := s
 		if int64(t.successes) < succeed {
-			if int64(t.failures) < fail && int64(len(o.children))-int64(t.failures) >= succeed {
+			if int64(t.failures) < fail && children-int64(t.failures) >= succeed {
 				continue
 			}
 			out = f

@@ -4,6 +4,8 @@ import (
 	"slices"
 	"sync/atomic"
 	"time"
+
+	"github.com/thicket/thicket/blob"
 )
 
 // NodeProfile counts what one node has cost, its children included.
@@ -14,7 +16,11 @@ type NodeProfile struct {
 // Trace records what happens to one row of a block.
 type Trace struct {
 	// Index is the row's.
-	Index  int
+	Index int
+	// Next is another trace in the same block, or nil.
+	Next *Trace
+	// Tree is what the visits refer to.
+	Tree   *blob.Tree
 	Visits []Visit
 }
 
@@ -26,41 +32,44 @@ type Visit struct {
 	Reason string
 }
 
-// observe is visit with a trace, a profile or both.
-func (b *Block) observe(o *op, rows []Row, s, f *list) {
-	succeeded, failed, visit := s.n, f.n, -1
-	trace := b.Trace
-	var traced Row
-	if trace != nil {
-		if at := trace.find(rows); at >= 0 {
-			visit, traced = len(trace.Visits), rows[at]
-			trace.Visits = append(trace.Visits, Visit{Node: int(o.index), Result: Running})
-		}
+// observe is visit with traces, a profile or both.
+func (b *Block) observe(trace *Trace, o *op, rows []Row, s, f *list) {
+	if trace == nil {
+		b.measure(o, rows, s, f)
+		return
 	}
+	at := trace.find(rows)
+	if at < 0 {
+		b.observe(trace.Next, o, rows, s, f)
+		return
+	}
+	r, succeeded, failed, visit := rows[at], s.n, f.n, len(trace.Visits)
+	trace.Tree, trace.Visits = b.Program.Tree, append(trace.Visits, Visit{Node: int(o.index), Result: Running})
+	b.observe(trace.Next, o, rows, s, f)
 
-	if profile := b.Program.Profile; profile == nil {
-		b.visit(o, rows, s, f)
-	} else {
-		start := time.Now()
-		b.visit(o, rows, s, f)
-		node := &profile[o.index]
-		node.Nanoseconds.Add(int64(time.Since(start)))
-		node.Ticks.Add(int64(len(rows)))
-		node.Successes.Add(int64(s.n - succeeded))
-		node.Failures.Add(int64(f.n - failed))
+	v := &trace.Visits[visit]
+	if trace.find(s.since(succeeded)) >= 0 {
+		v.Result = Success
+	} else if trace.find(f.since(failed)) >= 0 {
+		v.Result = Failure
 	}
+	if v.Reason == "" {
+		v.Reason = b.reason(o, r, v.Result, trace.Visits[visit+1:])
+	}
+}
 
-	if visit >= 0 {
-		v := &trace.Visits[visit]
-		if trace.find(s.since(succeeded)) >= 0 {
-			v.Result = Success
-		} else if trace.find(f.since(failed)) >= 0 {
-			v.Result = Failure
-		}
-		if v.Reason == "" {
-			v.Reason = b.reason(o, traced, v.Result, trace.Visits[visit+1:])
-		}
+func (b *Block) measure(o *op, rows []Row, s, f *list) {
+	if b.Program.Profile == nil {
+		b.visit(o, rows, s, f)
+		return
 	}
+	succeeded, failed, start := s.n, f.n, time.Now()
+	b.visit(o, rows, s, f)
+	node := &b.Program.Profile[o.index]
+	node.Nanoseconds.Add(int64(time.Since(start)))
+	node.Ticks.Add(int64(len(rows)))
+	node.Successes.Add(int64(s.n - succeeded))
+	node.Failures.Add(int64(f.n - failed))
 }
 
 func (t *Trace) find(rows []Row) int {
@@ -68,25 +77,32 @@ func (t *Trace) find(rows []Row) int {
 }
 
 func (t *Trace) halted(o *op, r Row) {
-	if r.Index() == t.Index {
-		t.Visits = append(t.Visits, Visit{Node: int(o.index)})
+	for ; t != nil; t = t.Next {
+		if r.Index() == t.Index {
+			t.Visits = append(t.Visits, Visit{Node: int(o.index)})
+		}
 	}
 }
 
 func (t *Trace) explain(o *op, r Row, reason string) {
-	if r.Index() != t.Index {
-		return
-	}
-	for i := len(t.Visits) - 1; i >= 0; i-- {
-		if t.Visits[i].Node == int(o.index) {
-			t.Visits[i].Reason = reason
-			return
+	for ; t != nil; t = t.Next {
+		for i := len(t.Visits) - 1; i >= 0 && r.Index() == t.Index; i-- {
+			if t.Visits[i].Node == int(o.index) {
+				t.Visits[i].Reason = reason
+				break
+			}
 		}
 	}
 }
 
 // Traced reports whether the agent is being recorded.
-func (a Agent) Traced() bool { return a.Block.Trace != nil && a.Block.Trace.Index == a.Row.Index() }
+func (a Agent) Traced() bool {
+	t := a.Block.Trace
+	for t != nil && t.Index != a.Row.Index() {
+		t = t.Next
+	}
+	return t != nil
+}
 
 // Explain gives the reason for the current leaf's result, if the agent is traced.
 func (a Agent) Explain(reason string) {

@@ -98,3 +98,6 @@ func (o *op) mayBeQuiet() bool {
 	}
 	return len(o.children) == 0 || o.kind == blob.KindGuard && o.value.given
 }
+
+// Timed reports whether agents keep the time of their last tick.
+func (p *Program) Timed() bool { return p.lastTick != 0 }

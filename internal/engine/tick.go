@@ -10,7 +10,7 @@ func (b *Block) tick(o *op, rows []Row, s, f *list) {
 	}
 	top := b.stack.top
 	if b.observed {
-		b.observe(o, rows, s, f)
+		b.observe(b.Trace, o, rows, s, f)
 	} else {
 		b.visit(o, rows, s, f)
 	}

@@ -26,11 +26,18 @@ type Shared struct {
 	Value Storage
 	Name  string
 	Type  blob.Type
-	// Index is its place in Block.Writes, or -1 for a constant.
+	// Index is its place in Block.Writes, or Constant or Unbound.
 	Index int
 	// Version counts the changes of Value.
 	Version uint64
 }
+
+// A leaf's parameter that no variable is bound to has one of these as its Index.
+// Setting a Constant is a fault; setting an Unbound one does nothing.
+const (
+	Constant = -1
+	Unbound  = -2
+)
 
 // Write is a pending write to a shared variable. Of those in a frame, the last
 // one by the entity with the highest ID takes effect.
@@ -66,15 +73,20 @@ func (b *Block) Target(v *Variable, r Row) unsafe.Pointer {
 	}
 	if v.Watched {
 		b.Rouse(r)
+		b.Disturbed = true
 	}
 	return unsafe.Add(b.Record(r), v.Offset)
 }
 
 // SharedTarget is [Block.Target] for a shared variable.
 func (b *Block) SharedTarget(shared *Shared, r Row) unsafe.Pointer {
-	if shared.Index < 0 {
+	switch shared.Index {
+	case Constant:
 		panic(Misuse("the leaf sets a parameter that the tree gives as a constant"))
+	case Unbound:
+		return unsafe.Pointer(&b.overruled)
 	}
+	b.Rouse(r)
 	write, id := &b.Writes[shared.Index], b.state(r).Owner.ID
 	if id < write.By {
 		return unsafe.Pointer(&b.overruled)

@@ -1,0 +1,20 @@
+package ecs
+
+import "github.com/thicket/thicket/internal/engine"
+
+// Batch is the agents that reach a node together. They have the same components
+// and the same parameters, and are numbered from 0 in no particular order. It
+// is valid during the call only.
+type Batch struct {
+	block *engine.Block
+	rows  []engine.Row
+}
+
+// Len returns the number of agents, which is at least 1.
+func (b Batch) Len() int { return len(b.rows) }
+
+// Row returns where agent i lies in a [Column.Slice].
+func (b Batch) Row(i int) int { return b.rows[i].Index() }
+
+// Agent returns agent i, for everything but its columns.
+func (b Batch) Agent(i int) Agent { return Agent{b.block, b.rows[i]} }

@@ -1,0 +1,69 @@
+package ecs
+
+import (
+	"reflect"
+	"unsafe"
+
+	"github.com/mlange-42/arche/ecs"
+
+	"github.com/thicket/thicket/internal/host"
+)
+
+// Column reaches a component of the agents that a leaf is called for. It works
+// with the [Leaves] that it was made from. Reaching for a component that the
+// entity lacks is a fault.
+type Column[T any] struct {
+	column *host.Column
+	index  uint8
+}
+
+// Read returns the column of a component that leaves only read.
+func Read[T any](leaves *Leaves) Column[T] {
+	c := leaves.registry().Column(reflect.TypeFor[T]())
+	return Column[T]{c, c.Index}
+}
+
+// Write returns the column of a component that leaves change.
+func Write[T any](leaves *Leaves) Column[T] {
+	c := host.WrittenColumn[T](leaves.registry())
+	return Column[T]{c, c.Index}
+}
+
+// Has reports whether the agent has the component.
+func (c Column[T]) Has(a Agent) bool { return a.block.Columns[c.index] != nil }
+
+// Of returns the agent's component.
+func (c Column[T]) Of(a Agent) *T {
+	first := (*T)(a.block.Columns[c.index])
+	if first == nil {
+		panic(c.column.Missing)
+	}
+	return (*T)(unsafe.Add(unsafe.Pointer(first), uintptr(uint16(a.row))*unsafe.Sizeof(*first)))
+}
+
+// Slice returns the components among which a batch's lie, to be indexed by
+// [Batch.Row]. The other elements belong to other agents.
+func (c Column[T]) Slice(b Batch) []T {
+	first := (*T)(b.block.Columns[c.index])
+	if first == nil {
+		panic(c.column.Missing)
+	}
+	return unsafe.Slice(first, len(b.block.States))
+}
+
+// Finder reads a component of any entity.
+type Finder[T any] struct{ column *host.Column }
+
+// Lookup returns a finder for a component. If leaves also [Write] it, the system
+// copies it at the start of each frame, and the finder reads that copy.
+func Lookup[T any](leaves *Leaves) Finder[T] {
+	return Finder[T]{leaves.registry().Column(reflect.TypeFor[T]()).Looked()}
+}
+
+// Get returns the entity's component, or false if the entity is dead or lacks it.
+func (f Finder[T]) Get(e ecs.Entity) (component T, ok bool) {
+	if found := f.column.Find(e); found != nil {
+		return *(*T)(found), true
+	}
+	return component, false
+}

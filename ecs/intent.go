@@ -1,0 +1,57 @@
+package ecs
+
+import (
+	"unsafe"
+
+	"github.com/mlange-42/arche/ecs"
+
+	"github.com/thicket/thicket/internal/engine"
+	"github.com/thicket/thicket/internal/host"
+)
+
+// Brain is the component that shows an agent's running intents to the game's
+// systems. Add its zero value to each agent whose tree has intents.
+type Brain host.Brain
+
+// Idle reports whether no intent waits for a report.
+func (b *Brain) Idle() bool { return (*host.Brain)(b).Idle() }
+
+// Intent is an action without a callback. It runs until one of the game's
+// systems reports its result. Use its methods between frames, from one goroutine.
+type Intent[T any] struct{ inner *host.Intent }
+
+// NewIntent registers an intent under a name that trees use as an action. Its
+// parameters are the struct T, as for [With]. Of the options, only [OnEnd] applies.
+func NewIntent[T any](leaves *Leaves, name string, defaults T, options ...Option) Intent[T] {
+	leaf := configure(&host.Leaf{}, options)
+	With(defaults).apply(leaf)
+	leaf.Memory = nil
+	return Intent[T]{leaves.registry().NewIntent(name, leaf)}
+}
+
+// Ticket names one run of an intent. A game may keep it for frames, and save it.
+type Ticket struct {
+	Entity ecs.Entity
+	// Run tells this run from the agent's others; it has no further meaning.
+	Run uint64
+}
+
+// Of returns the intent's parameters, with the current values of variables, if
+// it waits for a report in that brain. Of two runs in parallel it returns the
+// first, until that is reported.
+func (in Intent[T]) Of(brain *Brain) (params T, ticket Ticket, ok bool) {
+	pending, ok := in.inner.In((*host.Brain)(brain))
+	if !ok {
+		return params, ticket, false
+	}
+	params = *(*T)(pending.Params.Copies[0])
+	pending.Params.Fill(unsafe.Pointer(&params), pending.Record)
+	return params, Ticket{pending.Entity, pending.Run}, true
+}
+
+// Report gives a run its result, which the tree sees in its next tick. It
+// returns false and does nothing if the run has been halted, restarted or
+// reported, or if the result is neither Success nor Failure.
+func (in Intent[T]) Report(ticket Ticket, result Status) bool {
+	return (result == Success || result == Failure) && in.inner.Report(ticket.Entity, ticket.Run, engine.Status(result))
+}

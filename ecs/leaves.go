@@ -1,0 +1,100 @@
+package ecs
+
+import (
+	"fmt"
+	"io"
+
+	"github.com/mlange-42/arche/ecs"
+
+	"github.com/thicket/thicket/internal/engine"
+	"github.com/thicket/thicket/internal/host"
+)
+
+// Leaves holds the game's code that trees call by name, for one world. Register
+// a leaf before adding a tree that uses it; a mistake, such as a name used twice,
+// is reported then.
+//
+// With several workers, leaves run on several goroutines at once. The world is
+// locked meanwhile.
+type Leaves host.Registry
+
+// NewLeaves returns an empty set of leaves, and registers Thicket's components
+// with the world.
+func NewLeaves(world *ecs.World) *Leaves {
+	return (*Leaves)(host.NewRegistry[BehaviorTreeState, Brain, Body, Symbol](world))
+}
+
+func (l *Leaves) registry() *host.Registry { return (*host.Registry)(l) }
+
+func (l *Leaves) register(name string, missing bool, leaf *host.Leaf, options []Option) {
+	if missing {
+		l.registry().Complain(fmt.Errorf("%s %q: its function is nil", leaf.Role, name))
+		return
+	}
+	l.registry().Register(name, configure(leaf, options))
+}
+
+// Condition registers a test of one agent.
+func (l *Leaves) Condition(name string, test func(Agent) bool, options ...Option) {
+	l.register(name, test == nil, &host.Leaf{Role: host.Condition, Code: engine.Leaf{Test: forEach[bool](test)}}, options)
+}
+
+// Action registers an action of one agent. It is called in each tick until it
+// returns Success or Failure, or is halted.
+func (l *Leaves) Action(name string, act func(Agent) Status, options ...Option) {
+	each := forEach[Status](act)
+	code := engine.Leaf{Act: func(b *engine.Block, rows []engine.Row, results []engine.Status) {
+		each(b, rows, engine.Recast[Status](results))
+	}}
+	l.register(name, act == nil, &host.Leaf{Role: host.Action, Code: code}, options)
+}
+
+// Scorer registers a score for the children of utility nodes.
+func (l *Leaves) Scorer(name string, score func(Agent) float64, options ...Option) {
+	l.register(name, score == nil, &host.Leaf{Role: host.Scorer, Code: engine.Leaf{Score: forEach[float64](score)}}, options)
+}
+
+func forEach[T any](fn func(Agent) T) func(*engine.Block, []engine.Row, []T) {
+	return func(b *engine.Block, rows []engine.Row, results []T) {
+		results = results[:len(rows)]
+		for i, row := range rows {
+			b.Current = i
+			results[i] = fn(Agent{b, row})
+		}
+	}
+}
+
+// BatchCondition registers a test of many agents, which sets pass[i] for agent
+// i of the batch. A fault fails them all.
+func (l *Leaves) BatchCondition(name string, test func(b Batch, pass []bool), options ...Option) {
+	code := engine.Leaf{Batch: true, Test: func(b *engine.Block, rows []engine.Row, pass []bool) { test(Batch{b, rows}, pass) }}
+	l.register(name, test == nil, &host.Leaf{Role: host.Condition, Code: code}, options)
+}
+
+// BatchAction registers an action of many agents, which must set results[i] for
+// every agent i of the batch. A fault fails them all.
+func (l *Leaves) BatchAction(name string, act func(b Batch, results []Status), options ...Option) {
+	code := engine.Leaf{Batch: true, Act: func(b *engine.Block, rows []engine.Row, results []engine.Status) {
+		act(Batch{b, rows}, engine.Recast[Status](results))
+	}}
+	l.register(name, act == nil, &host.Leaf{Role: host.Action, Code: code}, options)
+}
+
+// Parent registers a decorator or composite for custom nodes. It takes the same
+// options as an action.
+func (l *Leaves) Parent(name string, tick func(Agent, Children) Status, options ...Option) {
+	code := engine.Leaf{Parent: func(c engine.Children) engine.Status {
+		return engine.Status(tick(Agent{c.Block, c.Row}, Children{c}))
+	}}
+	l.register(name, tick == nil, &host.Leaf{Role: host.Parent, Code: code}, options)
+}
+
+// Hook registers a function that a state machine calls on entering, updating or
+// leaving a state.
+func (l *Leaves) Hook(name string, hook func(Agent)) {
+	l.register(name, hook == nil, &host.Leaf{Role: host.Hook, Hook: func(a engine.Agent) { hook(Agent{a.Block, a.Row}) }}, nil)
+}
+
+// WriteList writes the names and parameters of the leaves as JSON, for the
+// --leaves flag of the thicket command.
+func (l *Leaves) WriteList(w io.Writer) error { return l.registry().WriteList(w) }

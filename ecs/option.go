@@ -1,0 +1,93 @@
+package ecs
+
+import (
+	"reflect"
+	"unsafe"
+
+	"github.com/thicket/thicket/internal/engine"
+	"github.com/thicket/thicket/internal/host"
+)
+
+// Option declares something that a leaf needs, so that other leaves do not pay
+// for it. See [OnEnd], [Timed], [With] and [Scratch].
+type Option interface{ apply(*host.Leaf) }
+
+type optionFunc func(*host.Leaf)
+
+func (f optionFunc) apply(leaf *host.Leaf) { f(leaf) }
+
+func configure(leaf *host.Leaf, options []Option) *host.Leaf {
+	for _, option := range options {
+		option.apply(leaf)
+	}
+	return leaf
+}
+
+// OnEnd gives an action, intent or parent a hook that follows each start exactly
+// once: right after its last tick, or when it is halted. The hook can still use
+// the leaf's parameters and memory.
+//
+// It does not run if the game removes the agent behind Thicket's back, unless
+// that is a removal of the entity and the system's listener is installed.
+func OnEnd(hook func(a Agent, why Outcome)) Option {
+	return optionFunc(func(leaf *host.Leaf) {
+		leaf.Code.End = func(a engine.Agent, why engine.Outcome) { hook(Agent{a.Block, a.Row}, Outcome(why)) }
+	})
+}
+
+// Timed lets a leaf call [Agent.Delta], and an action or parent [Agent.Elapsed]
+// and [Agent.Ticks] too.
+func Timed() Option { return optionFunc(func(leaf *host.Leaf) { leaf.Code.Timed = true }) }
+
+// Params reads a leaf's with: as a struct. It is the [Option] that declares it, too.
+type Params[T any] struct{ key *host.TypeKey }
+
+// With declares a leaf's parameters. Each exported field of the struct T is one,
+// and defaults holds the values of those that a node leaves out.
+//
+// A key matches a field's name, or its `bt:"name"` tag, whatever the case and the
+// underscores. A field of a variable's type may be given a $variable, and then
+// has the agent's current value. A field of type [Var] is bound to the variable,
+// so the leaf can set it; the tag `bt:",out"` insists on one. Slices, maps,
+// structs and types with an UnmarshalText method take constants.
+//
+// If T is map[string]any, the leaf accepts any parameters, and a variable appears
+// as the text "$name".
+func With[T any](defaults T) Params[T] {
+	return Params[T]{&host.TypeKey{Value: reflect.ValueOf(&defaults).Elem()}}
+}
+
+func (p Params[T]) apply(leaf *host.Leaf) { leaf.Params = p.key }
+
+var errForeignParams error = engine.Misuse("the leaf reads parameters that it was not registered with")
+
+// Of returns the parameters of the current node, which the leaf must not change.
+// In a batch, ask with any of its agents.
+func (p Params[T]) Of(a Agent) *T {
+	if a.block.ParamsKey != unsafe.Pointer(p.key) {
+		panic(errForeignParams)
+	}
+	return (*T)(a.block.Params)
+}
+
+// Memory reaches an action's own storage. It is the [Option] that declares it, too.
+type Memory[T any] struct{ key *host.TypeKey }
+
+// Scratch declares a T for each agent and node, zeroed at each start. It is
+// saved with the agent, so T may hold only numbers, bools, entities and symbols,
+// in any structs and arrays.
+func Scratch[T any]() Memory[T] {
+	return Memory[T]{&host.TypeKey{Value: reflect.New(reflect.TypeFor[T]()).Elem()}}
+}
+
+func (m Memory[T]) apply(leaf *host.Leaf) { leaf.Memory = m.key }
+
+var errForeignMemory error = engine.Misuse("the leaf uses memory that it was not registered with")
+
+// Of returns the agent's memory for the current node.
+func (m Memory[T]) Of(a Agent) *T {
+	if a.block.Leaf.MemoryKey != unsafe.Pointer(m.key) {
+		panic(errForeignMemory)
+	}
+	return (*T)(a.inner().Memory())
+}

@@ -1,0 +1,47 @@
+package ecs
+
+import (
+	"strconv"
+
+	"github.com/thicket/thicket/internal/engine"
+)
+
+// Status is the result of a tick. The zero Status is no result: an agent has it
+// before its first tick, and for a leaf to return it is a fault.
+type Status uint8
+
+// The results of a tick.
+const (
+	Success = Status(engine.Success)
+	Failure = Status(engine.Failure)
+	Running = Status(engine.Running)
+)
+
+// String returns "success", "failure", "running" or "none".
+func (s Status) String() string { return nameOf(s, "none", "success", "failure", "running") }
+
+// Outcome tells an end hook how the action ended.
+type Outcome uint8
+
+// The ways in which an action ends.
+const (
+	// Succeeded and Failed follow the action's own result.
+	Succeeded = Outcome(engine.Succeeded)
+	Failed    = Outcome(engine.Failed)
+	// Halted means that it was abandoned while running.
+	Halted = Outcome(engine.Halted)
+	// Faulted means that it panicked or gave no valid status.
+	Faulted = Outcome(engine.Faulted)
+)
+
+// String returns "succeeded", "failed", "halted" or "faulted".
+func (o Outcome) String() string {
+	return nameOf(o, "none", "succeeded", "failed", "halted", "faulted")
+}
+
+func nameOf[T ~uint8](v T, names ...string) string {
+	if int(v) < len(names) {
+		return names[v]
+	}
+	return "invalid(" + strconv.Itoa(int(v)) + ")"
+}

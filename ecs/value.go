@@ -1,0 +1,40 @@
+package ecs
+
+import (
+	"time"
+
+	"github.com/mlange-42/arche/ecs"
+
+	"github.com/thicket/thicket/internal/engine"
+)
+
+// Value lists the Go types of variables: bool, int, float, duration, entity,
+// symbol, vec2 and vec3.
+type Value interface {
+	bool | int | float64 | time.Duration | ecs.Entity | Symbol | Vec2 | Vec3
+}
+
+// Vec2 is a variable of type vec2.
+type Vec2 struct{ X, Y float64 }
+
+// Vec3 is a variable of type vec3.
+type Vec3 struct{ X, Y, Z float64 }
+
+// Symbol is interned text, which compares like a number. The zero Symbol is "".
+// Its number differs between processes, so store its text.
+type Symbol engine.Symbol
+
+// Intern returns the symbol for text. Symbols are never freed.
+func Intern(text string) Symbol { return Symbol(engine.Intern(text)) }
+
+// String returns the symbol's text.
+func (s Symbol) String() string { return engine.Symbol(s).String() }
+
+// MarshalText returns the symbol's text.
+func (s Symbol) MarshalText() ([]byte, error) { return []byte(s.String()), nil }
+
+// UnmarshalText interns the text.
+func (s *Symbol) UnmarshalText(text []byte) error {
+	*s = Intern(string(text))
+	return nil
+}

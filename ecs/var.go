@@ -1,0 +1,99 @@
+package ecs
+
+import (
+	"math/bits"
+	"reflect"
+	"unsafe"
+
+	"github.com/mlange-42/arche/ecs"
+
+	"github.com/thicket/thicket/internal/engine"
+	"github.com/thicket/thicket/internal/host"
+)
+
+// Var reaches a variable of an agent's tree. Get one from [NewVar], or as a
+// field of a leaf's parameters; see [With].
+type Var[T Value] struct {
+	// Package host recognises a Var by these two fields.
+	_      [0]T
+	handle *host.Handle
+}
+
+// NewVar returns the handle for the variable of that name, in any tree that has
+// one. Adding a tree that gives it another type is an error.
+func NewVar[T Value](leaves *Leaves, name string) Var[T] {
+	r := leaves.registry()
+	return Var[T]{handle: r.Handle(name, r.TypeOf(reflect.TypeFor[T]()))}
+}
+
+// Get returns the variable in a leaf. It is a fault if the agent's tree lacks it.
+func (v Var[T]) Get(a Agent) T {
+	return load[T](v.handle.In(a.block).Address(a.block.Record(a.row)))
+}
+
+// Set changes the variable in a leaf. A shared one changes when the frame ends.
+func (v Var[T]) Set(a Agent, value T) { store(a.block.Target(v.handle.In(a.block), a.row), value) }
+
+// Load returns an agent's variable between frames.
+func (v Var[T]) Load(e ecs.Entity) (T, error) {
+	var storage engine.Storage
+	err := v.handle.Load(e, &storage)
+	return load[T](unsafe.Pointer(&storage)), err
+}
+
+// Store changes an agent's variable between frames, also before its first tick.
+func (v Var[T]) Store(e ecs.Entity, value T) error {
+	var storage engine.Storage
+	store(unsafe.Pointer(&storage), value)
+	return v.handle.Store(e, &storage)
+}
+
+// Shared reaches a variable with scope: shared, of which there is one for all
+// systems made from the same [Leaves].
+type Shared[T Value] struct {
+	registry *host.Registry
+	variable *engine.Shared
+}
+
+// NewShared returns the handle for a shared variable. It panics if the variable
+// is known with another type.
+func NewShared[T Value](leaves *Leaves, name string) Shared[T] {
+	r := leaves.registry()
+	return Shared[T]{r, r.Shared(name, r.TypeOf(reflect.TypeFor[T]()))}
+}
+
+// Get returns the variable, in a leaf or between frames.
+func (s Shared[T]) Get() T { return load[T](unsafe.Pointer(&s.variable.Value)) }
+
+// Set changes the variable from a leaf, when the frame ends. Of several writers,
+// the one with the highest entity ID wins.
+func (s Shared[T]) Set(a Agent, value T) { store(a.block.SharedTarget(s.variable, a.row), value) }
+
+// Store changes the variable between frames.
+func (s Shared[T]) Store(value T) {
+	var storage engine.Storage
+	store(unsafe.Pointer(&storage), value)
+	s.registry.StoreShared(s.variable, &storage)
+}
+
+// Every Value is stored as Go lays it out, but an int always takes 64 bits.
+
+func load[T Value](at unsafe.Pointer) (value T) {
+	if bits.UintSize < 64 {
+		if n, isInt := any(&value).(*int); isInt {
+			*n = int(*(*int64)(at))
+			return value
+		}
+	}
+	return *(*T)(at)
+}
+
+func store[T Value](at unsafe.Pointer, value T) {
+	if bits.UintSize < 64 {
+		if n, isInt := any(value).(int); isInt {
+			*(*int64)(at) = int64(n)
+			return
+		}
+	}
+	*(*T)(at) = value
+}

@@ -1,0 +1,222 @@
+package host
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/mlange-42/arche/ecs"
+
+	"github.com/thicket/thicket/internal/engine"
+	"github.com/thicket/thicket/internal/engine/kernel"
+)
+
+// scanned is what a scan found in a job.
+type scanned struct {
+	// due is the number of rows in worker.rows.
+	due     int
+	records int
+	// mixed says that they have several trees.
+	mixed bool
+}
+
+// run ticks the rows of a job that are due.
+func (w *worker) run(j *job, p pass) {
+	found := w.scan(j, p)
+	if p == first && j.waiting {
+		return
+	}
+	if p != contested {
+		w.records += found.records
+	}
+	if found.due == 0 {
+		return
+	}
+	s, rows := w.system, w.rows[:found.due]
+	w.States = s.states(j.table)[j.start:j.end]
+	query := j.table.at(j.start)
+	w.pointAt(&query)
+	if watch := s.debug.watch; watch != nil {
+		w.Trace = watch.traceIn(w.States)
+	}
+	if found.mixed || s.versionAt(w.trees[0]) == nil {
+		rows = w.countTrees(rows)
+	}
+	switch {
+	case len(rows) == 0:
+	case s.inOrder:
+		clear(w.counts)
+		for i := range rows {
+			w.sorted[0] = rows[i]
+			w.tick(j, p, s.versions[w.trees[i]], w.sorted[:1])
+		}
+	case found.mixed:
+		w.tickGroups(j, p, rows)
+	default:
+		w.tick(j, p, s.versions[w.trees[0]], rows)
+	}
+	w.Trace = nil
+}
+
+// pointAt makes the query's row the first of the block's columns.
+func (w *worker) pointAt(query *ecs.Query) {
+	for _, c := range w.system.registry.columns {
+		w.Columns[c.Index] = query.Get(c.id)
+	}
+}
+
+// scan lists the rows of a job that are due. It can be repeated until they tick.
+func (w *worker) scan(j *job, p pass) (found scanned) {
+	s := w.system
+	states := s.states(j.table)[j.start:j.end]
+	rows, trees := w.rows[:len(states)], w.trees[:len(states)]
+	query := j.table.at(j.start)
+	tag, beat, calm := s.tag, engine.Beat(s.clock.now), !s.stirred && !j.table.excluded
+	if j.table.excluded {
+		tag = 0
+	}
+	var all, anyBits uint16 = 0xFFFF, 0
+	for i := range states {
+		if i > 0 {
+			query.Next()
+		}
+		state, entity := &states[i], own(query.Entity())
+		if state.Owner != entity || state.System != tag || state.Flags != 0 || state.Period != 0 {
+			if state.Flags == engine.Asleep && state.Owner == entity && state.System == tag && calm && !state.Due(beat) {
+				found.records += one(state.Slot != 0)
+				continue
+			}
+			if !w.admit(j, p, state, entity) {
+				found.records += one(state.Slot != 0 && state.Owner == entity && state.System == s.tag)
+				continue
+			}
+		}
+		found.records += one(state.Slot != 0)
+		rows[found.due], trees[found.due] = kernel.NewRow(i, state.Node), state.Tree
+		found.due++
+		all, anyBits = all&state.Tree, anyBits|state.Tree
+	}
+	found.mixed = all != anyBits
+	return found
+}
+
+func one(b bool) int {
+	if b {
+		return 1
+	}
+	return 0
+}
+
+// admit deals with a row that is not plainly due, and reports whether it is.
+func (w *worker) admit(j *job, p pass, state *engine.State, entity engine.Entity) bool {
+	s := w.system
+	if state.System != s.tag {
+		return false
+	}
+	a := agent{s.versionAt(state.Tree), s, state}
+	switch {
+	case a.version == nil:
+		w.loseTree(state, entity)
+		return false
+	case p == contested && !a.Contested:
+		return false
+	case state.Owner != entity && j.table.excluded:
+		return false
+	case state.Owner != entity, state.Flags&engine.Outdated != 0 && state.Node == engine.Nowhere:
+		if p != alone && (a.Pool.RecordSize() > 0 || a.retired()) {
+			j.waiting = true
+			return false
+		}
+		a = a.settle(entity)
+	}
+	if a.retired() && !a.seen.Load() {
+		a.seen.Store(true)
+	}
+	if state.Flags&engine.Asleep != 0 && (a.stirred || j.table.excluded || state.Due(engine.Beat(s.clock.now))) {
+		a.wake()
+	}
+	return state.Flags&(engine.Paused|engine.Stopped|engine.Asleep) == 0 && !j.table.excluded &&
+		(state.Period == 0 || state.Phase == s.due[state.Period])
+}
+
+func (w *worker) loseTree(state *engine.State, entity engine.Entity) {
+	if *state = (engine.State{}); w.stray.ID == 0 {
+		w.stray = entity
+	}
+}
+
+// countTrees fills in counts and present, and drops the rows whose tree is gone.
+func (w *worker) countTrees(rows []engine.Row) []engine.Row {
+	trees, counts := w.trees[:len(rows)], w.counts
+	w.present = w.present[:0]
+	for i := 0; i < len(trees); i++ {
+		tree := trees[i]
+		if int(tree) >= len(counts) || counts[tree] == 0 {
+			v := w.system.versionAt(tree)
+			if v == nil {
+				state := &w.States[rows[i].Index()]
+				w.loseTree(state, state.Owner)
+				rows, trees = slices.Delete(rows, i, i+1), slices.Delete(trees, i, i+1)
+				i--
+				continue
+			}
+			w.present = append(w.present, v)
+		}
+		counts[tree]++
+	}
+	return rows
+}
+
+// tickGroups sorts rows by tree and ticks each group.
+func (w *worker) tickGroups(j *job, p pass, rows []engine.Row) {
+	trees, counts, sorted := w.trees[:len(rows)], w.counts, w.sorted
+	if slices.ContainsFunc(w.present, func(v *version) bool { return v.Contested }) {
+		// Who gets a permit must not depend on the order in which trees were added.
+		slices.SortFunc(w.present, func(a, b *version) int {
+			ha, hb := a.Tree.Hash(), b.Tree.Hash()
+			return cmp.Or(cmp.Compare(a.Tree.Name(), b.Tree.Name()), slices.Compare(ha[:], hb[:]))
+		})
+	}
+	start := int32(0)
+	for _, v := range w.present {
+		start, counts[v.index] = start+counts[v.index], start
+	}
+	for i, tree := range trees {
+		sorted[counts[tree]] = rows[i]
+		counts[tree]++
+	}
+	start = 0
+	for _, v := range w.present {
+		end := counts[v.index]
+		counts[v.index] = 0
+		w.tick(j, p, v, sorted[start:end])
+		start = end
+	}
+}
+
+func (w *worker) tick(j *job, p pass, v *version, rows []engine.Row) {
+	switch {
+	case v.Contested && (p == first || p == admitted):
+		j.contested = true
+		return
+	case !v.Contested && p == contested:
+		return
+	case v.Pool.RecordSize() > 0:
+		rows = w.dropDispossessed(v, rows)
+	}
+	w.Run(v.Program, rows)
+}
+
+// dropDispossessed leaves out the rows whose record is not theirs. They start
+// afresh in the next frame.
+func (w *worker) dropDispossessed(v *version, rows []engine.Row) []engine.Row {
+	kept := rows[:0]
+	for _, r := range rows {
+		if state := &w.States[r.Index()]; v.Pool.Owns(state) {
+			kept = append(kept, r)
+		} else {
+			w.records -= one(state.Slot != 0)
+			*state = template(state.Tree, state.System)
+		}
+	}
+	return kept
+}

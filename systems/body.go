@@ -1,0 +1,43 @@
+package systems
+
+import (
+	"time"
+
+	"github.com/mlange-42/arche/ecs"
+
+	"github.com/thicket/thicket/blob"
+	bt "github.com/thicket/thicket/ecs"
+	"github.com/thicket/thicket/internal/engine"
+	"github.com/thicket/thicket/internal/host"
+)
+
+// Body is the system that runs state machines. It belongs to a [BehaviorTree],
+// whose trees can request its states and whose saves include its bodies.
+type Body struct{ system *host.System }
+
+// NewBody returns the body system of ai.
+func NewBody(ai *BehaviorTree) *Body { return &Body{ai.host()} }
+
+// Add binds a baked machine to the hooks of the leaves. Add it before the trees
+// that name its states.
+func (s *Body) Add(baked *blob.Machine) (*Machine, error) {
+	machine, err := s.system.AddMachine(baked)
+	return (*Machine)(machine), err
+}
+
+// Update lets dt pass for every body, whether or not it has a tree and whatever
+// the [Filter]. It follows up the states that end, runs the update hooks and applies
+// their commands. Call it after [BehaviorTree.Update].
+func (s *Body) Update(dt time.Duration) error { return s.system.UpdateBodies(dt) }
+
+// Request asks an entity's body for a state, as a request_state node does, and
+// reports whether the machine agreed. With force it overrides a state's lock.
+func (s *Body) Request(e ecs.Entity, state bt.Symbol, force bool) (bool, error) {
+	return s.system.RequestState(e, engine.Symbol(state), force)
+}
+
+// Machine is a state machine that has been added to a system.
+type Machine host.Machine
+
+// Body returns the component for a new body. Give it to any number of entities.
+func (m *Machine) Body() bt.Body { return bt.Body((*host.Machine)(m).Body()) }

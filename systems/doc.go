@@ -1,0 +1,30 @@
+// Package systems holds the systems that run each frame: [BehaviorTree] ticks
+// the agents, and [Body] their state machines.
+//
+// # Running trees
+//
+//   - Make the system: [NewBehaviorTree], with [Seed], [Filter], [Workers], [InOrder].
+//   - Bind a tree: [BehaviorTree.Add]; then give entities its [Tree.State].
+//   - Each frame: [BehaviorTree.Update], which reports a [Fault] in the game's code.
+//
+// # Steering one agent
+//
+//   - [BehaviorTree.Stop], [BehaviorTree.Restart], [BehaviorTree.Pause], [BehaviorTree.Resume]
+//   - Another tree: [BehaviorTree.SetTree], [BehaviorTree.RunOnce].
+//   - [BehaviorTree.Signal], [BehaviorTree.SetRate]
+//   - Removal with end hooks: [BehaviorTree.Despawn], [BehaviorTree.Listener].
+//
+// # Saving and reloading
+//
+//   - A saved game: [BehaviorTree.Save], [BehaviorTree.Restore].
+//   - Rollback: [BehaviorTree.Snapshot], [BehaviorTree.Rollback].
+//   - One agent to another world: [BehaviorTree.Export], [BehaviorTree.Import].
+//   - An edited tree: [BehaviorTree.Reload], [BehaviorTree.Release].
+//
+// # Finding out why
+//
+//   - One agent's recent frames as text: [BehaviorTree.Watch].
+//   - Counts and time for each node: [BehaviorTree.SetProfiling], [Tree.Profile].
+//
+// Call a system from one goroutine at a time, and not from its leaves.
+package systems
