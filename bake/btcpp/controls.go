@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"github.com/thicket/thicket/bake"
-	"github.com/thicket/thicket/internal/authored"
+	"github.com/thicket/thicket/blob"
 )
 
 // composite translates a control that goes on to its next child on a result.
@@ -112,17 +112,19 @@ func switchOn(l *lowering, e *element, s skip) *bake.Node {
 	if !given {
 		l.warn(e.pos, "%s has no variable, so it always runs its last child", e.tag)
 	}
-	children := l.children(e, s)
+	// The choice is made once, since halting the previous child may change the variable.
+	chosen, children := l.helper("case", blob.TypeInt), l.children(e, s)
 	last := len(children) - 1
-	n := children[last]
+	choice, n := &term{value: intValue(int64(last))}, children[last]
 	for i := last - 1; i >= 0; i-- {
-		test := authored.Always(failure)
 		if a, listed := port(e, fmt.Sprint("case_", i+1)); listed && given {
-			test = l.check(a, operation("==", l.operand(variable), l.operand(a)), true)
+			matches := operation("==", l.operand(variable), l.operand(a))
+			choice = operation("?", matches, &term{value: intValue(int64(i))}, choice)
 		}
-		n = foreign("WhileDoElse", test, children[i], n)
+		n = foreign("WhileDoElse", holds("%s == %d", chosen, i), children[i], n)
 	}
-	return n
+	l.observe(choice)
+	return parent("reactive_sequence", set(chosen, l.expression(variable, choice, blob.TypeInt)), n)
 }
 
 func tryCatch(l *lowering, e *element, _ skip) *bake.Node {
