@@ -223,7 +223,7 @@ func (c *compiler) finish(variables []blob.Variable) {
 		c.layout.place(array(bitsetSize(len(c.Signals)), 1), false, &c.signals)
 	}
 	if c.timed {
-		c.keep(scalar(8, Time), "last tick", &c.lastTick)
+		c.keep(scalar(8, Time), "", &c.lastTick)
 	}
 	size := c.layout.finish()
 	for _, pair := range c.followers {

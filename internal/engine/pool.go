@@ -69,6 +69,15 @@ func (p *Pool) Allocate(owner Entity) uint32 {
 	return slot
 }
 
+// Adopt is Allocate for a copy of a record in another pool of the same program.
+func (p *Pool) Adopt(owner Entity, from *Pool, slot uint32) uint32 {
+	own, width := p.Allocate(owner), p.width()
+	if own != 0 {
+		copy(p.words[int(own)*width+1:], from.words[int(slot)*width+1:][:width-1])
+	}
+	return own
+}
+
 // Free takes back a record.
 func (p *Pool) Free(slot uint32) {
 	if slot != 0 {

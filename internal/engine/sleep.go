@@ -99,5 +99,8 @@ func (o *op) mayBeQuiet() bool {
 	return len(o.children) == 0 || o.kind == blob.KindGuard && o.value.given
 }
 
+// LastTick returns what SetLastTick recorded, in a program that is Timed.
+func (p *Program) LastTick(record unsafe.Pointer) int64 { return *within[int64](record, p.lastTick) }
+
 // Timed reports whether agents keep the time of their last tick.
 func (p *Program) Timed() bool { return p.lastTick != 0 }

@@ -99,6 +99,10 @@ func (s *System) eachAdopted(fn func(*engine.State)) {
 func (s *System) eachAgent(fn func(agent)) {
 	tables := s.agents.open()
 	defer s.agents.close()
+	s.visitAgents(tables, fn)
+}
+
+func (s *System) visitAgents(tables []table, fn func(agent)) {
 	records := 0
 	s.eachState(tables, func(state *engine.State, entity engine.Entity) {
 		if a := (agent{s.versionAt(state.Tree), s, state}); a.version != nil {

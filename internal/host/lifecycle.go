@@ -88,11 +88,18 @@ func (s *System) SetRate(e ecs.Entity, n int) error {
 		return err
 	}
 	a.wake()
-	if a.state.Period, a.state.Phase = period, 0; period > 0 {
-		a.state.Phase = s.clock.phases[period] % period
-		s.clock.phases[period], s.rated = a.state.Phase+1, true
-	}
+	a.state.Period, a.state.Phase = period, s.nextPhase(period)
 	return nil
+}
+
+// nextPhase deals the frames of a period out in turn.
+func (s *System) nextPhase(period uint8) uint8 {
+	if period == 0 {
+		return 0
+	}
+	phase := s.clock.phases[period] % period
+	s.clock.phases[period], s.rated = phase+1, true
+	return phase
 }
 
 // Signal gives the agent a signal.

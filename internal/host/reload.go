@@ -142,6 +142,9 @@ func carry(from *engine.Program, old unsafe.Pointer, to *engine.Program, record 
 			copy(v.Bytes(record), was.Bytes(old))
 		}
 	}
+	if from.Timed() {
+		to.SetLastTick(record, from.LastTick(old))
+	}
 	for i, signal := range from.Signals {
 		if from.Raised(old, i) {
 			to.Raise(record, signal)

@@ -1,0 +1,80 @@
+package systems
+
+import (
+	"io"
+
+	"github.com/mlange-42/arche/ecs"
+
+	"github.com/thicket/thicket/internal/host"
+)
+
+// Save writes everything that Thicket owns: the clock and seed, shared variables,
+// and each agent's running nodes, timers, variables, memory, random stream,
+// permits, signals, intents and body. The game saves its entities and its own
+// components beside it. A save is checksummed and portable, and every later
+// release reads it.
+func (s *BehaviorTree) Save(w io.Writer) error { return s.host().Save(w) }
+
+// Restore replaces all that with a save, which it reads to the end of r. First
+// bring back the entities, as with World.LoadEntities, and add the trees and
+// machines, in any order. Thicket's components are added where they are missing.
+//
+// No hook runs. An agent that is not in the save starts anew. After an error the
+// system is as it was.
+func (s *BehaviorTree) Restore(r io.Reader, options ...LoadOption) error {
+	return s.host().Restore(r, loadOptions(options))
+}
+
+// Export returns one entity's agent and body, for [BehaviorTree.Import] into
+// another world. It leaves the agent as it is: to hand it over without ending its
+// actions here, remove its BehaviorTreeState and Body before the entity.
+func (s *BehaviorTree) Export(e ecs.Entity) ([]byte, error) { return s.host().Export(e) }
+
+// Import gives an entity an exported agent, which goes on where it was, with its
+// random stream and the time that its timers had left. What the entity ran before
+// is halted, and so is the newcomer if a permit that it held is not free here.
+//
+// The exported entity becomes e wherever the agent stored it. Other entities are
+// cleared, unless [Remap] is given.
+func (s *BehaviorTree) Import(e ecs.Entity, exported []byte, options ...LoadOption) error {
+	return s.host().Import(e, exported, loadOptions(options))
+}
+
+// LoadOption configures [BehaviorTree.Restore] or [BehaviorTree.Import].
+type LoadOption interface{ applyLoad(*host.LoadOptions) }
+
+type loadFunc func(*host.LoadOptions)
+
+func (f loadFunc) applyLoad(o *host.LoadOptions) { f(o) }
+
+func loadOptions(options []LoadOption) (all host.LoadOptions) {
+	for _, option := range options {
+		option.applyLoad(&all)
+	}
+	return all
+}
+
+// RestartChanged accepts a tree or machine that has changed since the save. Its
+// agents start from the root without an end hook, and keep what
+// [BehaviorTree.Reload] keeps; its bodies start in the initial state.
+func RestartChanged() LoadOption {
+	return loadFunc(func(o *host.LoadOptions) { o.RestartChanged = true })
+}
+
+// Remap translates the entities that an imported agent has stored. Return the
+// zero entity for one that is not in this world.
+func Remap(fn func(exported ecs.Entity) ecs.Entity) LoadOption {
+	return loadFunc(func(o *host.LoadOptions) { o.Remap = fn })
+}
+
+// Snapshot holds what a save holds, as a plain copy of memory for rollback. The
+// zero Snapshot is empty and ready; using one again reuses its space.
+type Snapshot host.Snapshot
+
+// Snapshot copies the system's state. It allocates only if to has to grow.
+func (s *BehaviorTree) Snapshot(to *Snapshot) error { return s.host().Snapshot((*host.Snapshot)(to)) }
+
+// Rollback is [BehaviorTree.Restore] for a snapshot of this system, which can be
+// used any number of times. It fails if an entity of the snapshot is missing, or
+// if trees have been added, reloaded or released since.
+func (s *BehaviorTree) Rollback(to *Snapshot) error { return s.host().Rollback((*host.Snapshot)(to)) }
