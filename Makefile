@@ -1,0 +1,60 @@
+# `make test` needs only Go. .ci/run installs what the other targets need.
+
+.DEFAULT_GOAL := test
+.PHONY: test race purego lint cross bench soak soak-short api-check api-record install-check fuzz
+
+GOLANGCI_LINT := bin/golangci-lint-v2.15.0
+FUZZ_TIME ?= 30s
+
+test:
+	go test ./...
+
+race:
+	go test -race -short ./...
+
+# The engine without its assembly.
+purego:
+	go test -tags purego -short ./internal/engine/... ./internal/proof/... ./internal/script/... ./ecs/... ./systems/...
+
+bin/golangci-lint-%:
+	GOBIN=$(CURDIR)/bin go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$*
+	mv bin/golangci-lint $@
+
+lint: $(GOLANGCI_LINT)
+	go vet ./...
+	$(GOLANGCI_LINT) run --allow-serial-runners ./...
+	cd bench && go vet ./... && ../$(GOLANGCI_LINT) run --allow-serial-runners ./...
+
+cross:
+	GOOS=linux GOARCH=arm64 go build ./...
+	GOOS=windows GOARCH=amd64 go build ./...
+	GOOS=js GOARCH=wasm go build ./...
+
+bench:
+	cd bench && go run .
+
+soak:
+	go run ./internal/soak
+
+soak-short:
+	go run ./internal/soak -frames 2000
+
+api-check:
+	scripts/api.sh check
+
+api-record:
+	scripts/api.sh record
+
+install-check:
+	scripts/install-check.sh
+
+# Each fuzz target in turn.
+fuzz:
+	@set -e; for package in $$(go list ./...); do \
+		for target in $$(go test -list '^Fuzz' $$package | grep '^Fuzz'); do \
+			echo "$$package $$target"; \
+			go test -run '^$$' -fuzz "^$$target\$$" -fuzztime $(FUZZ_TIME) $$package; \
+		done; \
+	done
+
+include workbench/web.mk
