@@ -92,6 +92,10 @@ func (c *class) open() bool {
 	return isNumber(c.typ()) && c.has(bound) && !c.has(declared|isReal|looksReal)
 }
 
+// generic says that the class only passes through to the game's nodes, so that
+// each call of its tree may give it another type.
+func (c *class) generic() bool { return !c.has(^bound) }
+
 // entry is a key of one tree's blackboard.
 type entry struct {
 	*class

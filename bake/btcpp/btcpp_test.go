@@ -58,7 +58,7 @@ func TestFormat3(t *testing.T) {
 		`<RetryUntilSuccesful num_attempts="-1"><A/></RetryUntilSuccesful>`: "retry{same_tick}(leaf:A)",
 		`<SequenceStar><A x="${k}"/></SequenceStar>`:                        "custom:btcpp.SequenceStar(leaf:A{x=$k})",
 		`<SubTree ID="Sub" in="outer"/>`:                                    "leaf:A{x=$outer}",
-		`<SubTreePlus ID="Sub" in="outer"/>`:                                "leaf:A{x=${Sub.in}}",
+		`<SubTreePlus ID="Sub" in="outer"/>`:                                `leaf:A{x="outer"}`,
 		`<SubTreePlus ID="Sub" __autoremap="true"/>`:                        "leaf:A{x=$in}",
 		`<SubTree ID="Sub" in="outer" __shared_blackboard="true"/>`:         "leaf:A{x=$in}",
 		`<Action ID="Sub" in="outer"/>`:                                     "leaf:A{x=$outer}",
@@ -84,9 +84,14 @@ func TestSubtreePorts(t *testing.T) {
 	}
 
 	model := `<TreeNodesModel><SubTree ID="Sub"><input_port name="a" default="7"/></SubTree></TreeNodesModel>`
-	variables := importtest.Main(t, read(document(4, `<SubTree ID="Sub"/>`, tree("Sub", `<A a="{a}"/>`), model))).Variables()
-	require.Len(t, variables, 1)
-	assert.EqualValues(t, 7, variables[0].Default.Int)
+	assert.Equal(t, "leaf:A{a=7}", outline(t, document(4, `<SubTree ID="Sub"/>`, tree("Sub", `<A a="{a}"/>`), model)))
+}
+
+func TestPortThatOnlyLeavesUseTakesAnyType(t *testing.T) {
+	calls := `<Sequence><Script code="n := 1; n += 1; s := 'x'"/>
+		<SubTree ID="Say" what="{n}"/><SubTree ID="Say" what="{s}"/><SubTree ID="Say" what="007"/></Sequence>`
+	assert.Contains(t, outline(t, document(4, calls, tree("Say", `<SubTree ID="Log" _autoremap="1"/>`), tree("Log", `<A v="{what}"/>`))),
+		`leaf:A{v=$n}, leaf:A{v=$s}, leaf:A{v="007"}`)
 }
 
 func TestMainTree(t *testing.T) {

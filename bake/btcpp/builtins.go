@@ -133,14 +133,14 @@ func (l *lowering) checked(e *element, b builtin, s skip) *bake.Node {
 }
 
 func (b builtin) arity() string {
-	switch {
-	case b.most == 0:
+	switch b.most {
+	case 0:
 		return "no children"
-	case b.most == 1:
+	case 1:
 		return "exactly one child"
-	case b.most == many:
+	case many:
 		return fmt.Sprintf("%d or more children", b.least)
-	case b.most == b.least:
+	case b.least:
 		return fmt.Sprintf("exactly %d children", b.most)
 	}
 	return fmt.Sprintf("%d or %d children", b.least, b.most)

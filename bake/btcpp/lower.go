@@ -55,7 +55,7 @@ func (l *lowering) translate() *bake.Tree {
 	out.Root = l.node(e.children[0], s)
 	for _, key := range slices.Sorted(maps.Keys(t.entries)) {
 		entry := t.entries[key]
-		v := bake.Variable{Name: key, Type: entry.typ(), Out: true, Position: entry.pos}
+		v := bake.Variable{Name: key, Type: entry.typ(), Out: !entry.generic(), Position: entry.pos}
 		if entry.open() {
 			v.Type = blob.TypeAuto
 		}
@@ -190,6 +190,9 @@ func (l *lowering) gameNode(e *element) *bake.Node {
 			entry := l.entry(key).note(bound)
 			if port := m.ports[a.name]; port != nil {
 				entry.add(evidenceOfType(port.value("type")))
+				if port.tag != "input_port" {
+					entry.add(written)
+				}
 			}
 			value = bake.Var(entry.name)
 		}

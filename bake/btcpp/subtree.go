@@ -103,7 +103,7 @@ func (l *lowering) distantSubtree(e *element, call *bake.Node) *bake.Node {
 	for _, a := range ports(e) {
 		value := bake.Text(a.value)
 		if key, ok := l.linkedKey(e, a); ok {
-			value = bake.Var(l.entry(key).note(bound).name)
+			value = bake.Var(l.entry(key).note(bound | written).name)
 		}
 		if a.value != "" {
 			call.Args = append(call.Args, bake.Field{Name: a.name, Value: value, Position: a.pos})
@@ -117,7 +117,11 @@ func (l *lowering) link(e *element, callee *tree, key string) (value any, linked
 	inner := callee.entries[key]
 	alias := func(key string) (any, bool) {
 		outer := l.lookup(key)
-		outer.join(inner.class)
+		if inner.generic() {
+			outer.add(inner.root().evidence)
+		} else {
+			outer.join(inner.class)
+		}
 		return bake.Var(outer.name), !l.project.isEnum(inner)
 	}
 	if strings.HasPrefix(key, "@") || l.flag(e, "__shared_blackboard", false) {
@@ -141,6 +145,9 @@ func (l *lowering) link(e *element, callee *tree, key string) (value any, linked
 	l.project.assigned[key] = true
 	if outer, ok := l.linkedKey(e, a); ok {
 		return alias(l.entry(outer).name)
+	}
+	if inner.generic() {
+		return bake.Text(a.value), true
 	}
 	inner.note(evidenceOfText(a.value) | written)
 	return l.constant(a, inner.typ()), true

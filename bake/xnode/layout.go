@@ -64,7 +64,7 @@ func (g *graph) markedRoot() *node {
 		}
 	}
 	if len(marked) > 1 {
-		// A leaf may be called Start, and a spare marker may lie about.
+		// A spare marker may lie about.
 		marked = slices.DeleteFunc(marked, func(n *node) bool {
 			return n.isLinked(true) == n.isLinked(false) || !slices.ContainsFunc(n.ports, func(p port) bool { return p.output })
 		})
@@ -81,7 +81,8 @@ func (g *graph) isMarker(n *node) bool {
 	}
 	kind, _ := parentKind(n.typeName())
 	hangs := slices.ContainsFunc(n.ports, func(p port) bool { return isParentPort(p.base) && len(p.links) > 0 })
-	return kind == kindRoot && !hangs
+	// Only a Root may have its child on an input. A Start there is a leaf.
+	return kind == kindRoot && !hangs && (n.isLinked(true) || slices.Contains(words(n.typeName()), "root"))
 }
 
 // findDirection decides whether children hang on output ports or on input ports.

@@ -35,10 +35,14 @@ func findGUIDs(src *bake.Source, wanted map[string]bool) map[string]string {
 	folder := path.Dir(src.Path)
 	var levels int
 	levels, s.budget = projectLevels(src.FS, folder)
-	for level, searched := 0, ""; level <= levels; level++ {
+	searched := ""
+	for level := 0; level <= levels; level++ {
 		s.walk(folder, strings.Repeat("../", level), searched)
 		folder, searched = path.Dir(folder), folder
 	}
+	// Installed packages are many, so they come last.
+	const packages = "Library/PackageCache"
+	s.walk(path.Join(searched, packages), strings.Repeat("../", levels)+packages, "")
 	return s.found
 }
 

@@ -65,6 +65,7 @@ func TestLayoutsAndClasses(t *testing.T) {
 		{"invert(condition:IsDeadCondition)", []node{over("Start", "", 2), over("Inverter", "", 3), {name: "Is Dead Condition"}}},
 		{"custom:UtilitySelector{bias=2}(leaf:A)", []node{over("Utility Selector", "bias: 2", 2), a}},
 		{"cooldown:1.5s(wait:250ms)", []node{over("Cooldown", "seconds: 1.5", 2), {name: "Wait", fields: "duration: 0.25"}}},
+		{"sequence(leaf:Start)", []node{{name: "Sequence", ports: []string{port("out", 1, 2)}}, {name: "Start", ports: []string{port("in", 0, 1)}}}},
 		{"action:Chase", []node{{name: "Action", fields: "actionName: Chase"}}},
 		{`leaf:Go{to=[1, 2] what="No"}`, []node{{name: "Go", fields: "to: {x: 1, y: 2}; what: No; empty: ; none: {fileID: 0}"}}},
 		{"leaf:Hide{time=2}", []node{{name: "Wrapper", fields: "task: {rid: 7}; references: {RefIds: [{rid: 6, type: {class: Old}}, {rid: 7, type: {class: Hide}, data: {time: 2}}]}"}}},
@@ -126,6 +127,14 @@ func TestProjectWithMetaFilesAndSubgraph(t *testing.T) {
 			"random_selector(action:Action{actionType=1 weight=3}, action:Action{actionType=0}))",
 			importtest.Outline(importtest.Main(t, sample(t).Load(path))))
 	}
+}
+
+func TestClassOfAnInstalledPackage(t *testing.T) {
+	files, meta := sample(t), "Assets/Scripts/SequenceNode.cs.meta"
+	want := importtest.Main(t, files.Load(boar)).Hash()
+	files["Library/PackageCache/trees/SequenceNode.cs.meta"] = files[meta]
+	delete(files, meta)
+	assert.Equal(t, want, importtest.Main(t, files.Load(boar)).Hash())
 }
 
 func TestFilesAsPeopleSaveThem(t *testing.T) {

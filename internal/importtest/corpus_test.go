@@ -6,14 +6,19 @@ import (
 	"regexp"
 	"strings"
 	"testing"
+	"time"
 
+	"github.com/mlange-42/arche/ecs"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
 	"github.com/thicket/thicket/bake"
 	"github.com/thicket/thicket/bake/load"
 	"github.com/thicket/thicket/blob"
+	bt "github.com/thicket/thicket/ecs"
+	"github.com/thicket/thicket/internal/foreign"
 	"github.com/thicket/thicket/internal/textfile"
+	"github.com/thicket/thicket/systems"
 )
 
 // refusals gives what the error must name, for each file that may be refused.
@@ -57,12 +62,46 @@ func TestCorpus(t *testing.T) {
 			if kind == "tree" {
 				requireNothingDropped(t, r, path, format)
 			}
+			for _, tree := range r.Store.Trees() {
+				requireRuns(t, tree)
+			}
 		})
 	}
 	t.Logf("baked %v of %v", baked, good)
 	assert.Equal(t, good["behavior3"], baked["behavior3"])
 	assert.Equal(t, good["xnode"], baked["xnode"])
 	assert.GreaterOrEqual(t, 100*baked["btcpp"], 95*good["btcpp"])
+}
+
+// requireRuns adds a tree to a system whose leaves take any parameters, and ticks it.
+func requireRuns(t *testing.T, baked *blob.Tree) {
+	world := ecs.NewWorld()
+	leaves, bound := bt.NewLeaves(&world), map[string]bool{}
+	for i := range baked.Len() {
+		n := baked.Node(i)
+		name, open := baked.Data(n.DataID).Name, bt.With(map[string]any{})
+		if bound[name] || foreign.Reserved(name) {
+			continue
+		}
+		switch n.Type {
+		case blob.KindCondition, blob.KindLeaf:
+			leaves.Condition(name, func(bt.Agent) bool { return true }, open)
+		case blob.KindAction:
+			leaves.Action(name, func(bt.Agent) bt.Status { return bt.Success }, open)
+		case blob.KindCustom:
+			leaves.Parent(name, func(_ bt.Agent, c bt.Children) bt.Status { return c.Tick(0) }, open)
+		default:
+			continue
+		}
+		bound[name] = true
+	}
+	ai := systems.NewBehaviorTree(leaves)
+	tree, err := ai.Add(baked)
+	require.NoError(t, err)
+	world.NewEntityWith(ecs.Component{ID: ecs.ComponentID[bt.BehaviorTreeState](&world), Comp: new(tree.State())})
+	for range 5 {
+		require.NoError(t, ai.Update(time.Second))
+	}
 }
 
 // requireNothingDropped finds the nodes of a file without the importers' help.
