@@ -85,10 +85,10 @@ func (a *Agent) Raise(signal string) {
 	}
 }
 
-// Starting reports whether this is the first tick of the current leaf's run.
+// Starting reports whether this is the first tick of the current action or parent.
 func (a *Agent) Starting() bool { return !a.running(a.leaf) }
 
-// Memory returns the current leaf's memory, which is zeroed at each start.
+// Memory returns the memory of the current action or parent, which is zeroed at each start.
 func (a *Agent) Memory() []int64 { return a.cells[a.leaf.cell:][:a.leaf.code.Memory] }
 
 func (a *Agent) running(n *node) bool { return a.marks[n.index] != 0 }

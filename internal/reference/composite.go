@@ -14,6 +14,25 @@ func (a *Agent) resuming(n *node) Status {
 	return a.settle(n, 0, n.result)
 }
 
+// plainReactive is reactive where there is no guard and nothing uninterruptible.
+func (a *Agent) plainReactive(n *node) Status {
+	for i, child := range n.children {
+		var status Status
+		if child.kind == blob.KindCondition {
+			status = a.condition(child)
+		} else {
+			status = a.tick(child)
+		}
+		if status != n.result {
+			if current := a.current(n); current > i {
+				a.halt(n.children[current])
+			}
+			return a.settle(n, i, status)
+		}
+	}
+	return a.settle(n, 0, n.result)
+}
+
 func (a *Agent) reactive(n *node) Status {
 	current, shielded := a.current(n), a.shielded(n)
 	for i, child := range n.children {

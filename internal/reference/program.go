@@ -36,6 +36,7 @@ const signalKey = blob.KindSignal
 // node is a [blob.Node] with everything resolved.
 type node struct {
 	kind     blob.Kind
+	rule     rule
 	index    int
 	cell     int
 	children []*node
@@ -73,6 +74,7 @@ func (s *System) Add(tree *blob.Tree, host Host) (*Program, error) {
 		if err := p.configure(&p.nodes[i]); err != nil {
 			problems = append(problems, fmt.Errorf("tree %q, node %d: %w", tree.Name(), i, err))
 		}
+		p.nodes[i].rule = ruleOf(&p.nodes[i])
 	}
 	if len(problems) > 0 {
 		return nil, errors.Join(problems...)

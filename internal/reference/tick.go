@@ -1,57 +1,73 @@
 package reference
 
-import "github.com/thicket/thicket/blob"
+import (
+	"slices"
 
-// tick runs one node. A node that finishes has halted its children.
-func (a *Agent) tick(n *node) (status Status) {
+	"github.com/thicket/thicket/blob"
+)
+
+// rule ticks one node. A node that finishes has halted its children.
+type rule func(*Agent, *node) Status
+
+func (a *Agent) tick(n *node) Status { return n.rule(a, n) }
+
+func ruleOf(n *node) rule {
 	switch n.kind {
 	case blob.KindCondition:
-		a.leaf = n
-		return statusOf(n.code.Test(a))
+		return (*Agent).condition
+	case blob.KindAction:
+		return (*Agent).action
 	case blob.KindCheck:
-		value, ok := a.evaluate(n.check)
-		return statusOf(ok && value.Int != 0)
+		return (*Agent).check
+	case blob.KindSet:
+		return (*Agent).set
+	case blob.KindSequence, blob.KindSelector:
+		return (*Agent).resuming
+	case blob.KindReactiveSequence, blob.KindReactiveSelector:
+		if n.shields == nil && !slices.ContainsFunc(n.children, func(c *node) bool { return c.kind == blob.KindGuard }) {
+			return (*Agent).plainReactive
+		}
+		return (*Agent).reactive
+	case blob.KindParallel:
+		return func(a *Agent, n *node) Status { return a.settle(n, 0, a.parallel(n)) }
+	case blob.KindRandom:
+		return (*Agent).random
+	case blob.KindRandomSelector, blob.KindRandomSequence:
+		return (*Agent).shuffled
+	case blob.KindUtility:
+		return (*Agent).utility
+	case blob.KindGuard:
+		return func(a *Agent, n *node) Status { return a.settle(n, 0, a.guard(n)) }
+	case blob.KindCustom:
+		return func(a *Agent, n *node) Status { return a.settle(n, 0, a.custom(n)) }
+	}
+	if n.children == nil {
+		return func(a *Agent, n *node) Status { return a.settle(n, 0, a.builtIn(n)) }
+	}
+	return func(a *Agent, n *node) Status { return a.settle(n, 0, a.decorator(n, n.children[0])) }
+}
+
+func (a *Agent) builtIn(n *node) Status {
+	switch n.kind {
+	case blob.KindWait:
+		return translate(statusOf(a.due(n)), Success, Running)
+	case blob.KindWaitFor:
+		return translate(statusOf(a.consume(n)), Success, Running)
 	case blob.KindSignal:
 		return statusOf(a.consume(n))
-	case blob.KindSet:
-		return a.set(n)
 	case blob.KindReset:
 		for _, cell := range n.resets {
 			a.cells[cell] = a.program.initial[cell]
 		}
-		return Success
-	case blob.KindSequence, blob.KindSelector:
-		return a.resuming(n)
-	case blob.KindReactiveSequence, blob.KindReactiveSelector:
-		return a.reactive(n)
-	case blob.KindRandom:
-		return a.random(n)
-	case blob.KindRandomSelector, blob.KindRandomSequence:
-		return a.shuffled(n)
-	case blob.KindUtility:
-		return a.utility(n)
-	case blob.KindAction:
-		status = a.action(n)
-	case blob.KindAlways:
-		status = n.result
-	case blob.KindWait:
-		if status = Running; a.due(n) {
-			status = Success
-		}
-	case blob.KindWaitFor:
-		if status = Running; a.consume(n) {
-			status = Success
-		}
-	case blob.KindParallel:
-		status = a.parallel(n)
-	case blob.KindGuard:
-		status = a.guard(n)
-	case blob.KindCustom:
-		status = a.custom(n)
-	default:
-		status = a.decorator(n, n.children[0])
 	}
-	return a.settle(n, 0, status)
+	return n.result
+}
+
+func (a *Agent) condition(n *node) Status { return statusOf(n.code.Test(a)) }
+
+func (a *Agent) check(n *node) Status {
+	value, ok := a.evaluate(n.check)
+	return statusOf(ok && value.Int != 0)
 }
 
 // settle records whether n goes on running, and in which child.
@@ -126,7 +142,7 @@ func (a *Agent) action(n *node) Status {
 	if status != Running {
 		a.end(n, status)
 	}
-	return status
+	return a.settle(n, 0, status)
 }
 
 func (a *Agent) end(n *node, why Status) {

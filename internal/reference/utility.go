@@ -18,7 +18,6 @@ func (a *Agent) utility(n *node) Status {
 	}
 	for i := range n.rivals {
 		r := &n.rivals[i]
-		a.leaf = n
 		r.score, r.tried = r.rate(a), shielded && i == current
 	}
 	for {
