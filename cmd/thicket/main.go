@@ -28,6 +28,7 @@ var commands = []func() *cobra.Command{
 	benchCommand,
 	checkCommand,
 	convertCommand,
+	demoCommand,
 	inspectCommand,
 	schemaCommand,
 	serveCommand,
