@@ -13,8 +13,5 @@ type Batch struct {
 // Len returns the number of agents, which is at least 1.
 func (b Batch) Len() int { return len(b.rows) }
 
-// Row returns where agent i lies in a [Column.Slice].
-func (b Batch) Row(i int) int { return b.rows[i].Index() }
-
-// Agent returns agent i, for everything but its columns.
+// Agent returns agent i. For its components, [Column.In] is faster.
 func (b Batch) Agent(i int) Agent { return Agent{b.block, b.rows[i]} }

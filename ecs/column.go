@@ -6,6 +6,7 @@ import (
 
 	"github.com/mlange-42/arche/ecs"
 
+	"github.com/thicket/thicket/internal/engine"
 	"github.com/thicket/thicket/internal/host"
 )
 
@@ -41,14 +42,24 @@ func (c Column[T]) Of(a Agent) *T {
 	return (*T)(unsafe.Add(unsafe.Pointer(first), uintptr(uint16(a.row))*unsafe.Sizeof(*first)))
 }
 
-// Slice returns the components among which a batch's lie, to be indexed by
-// [Batch.Row]. The other elements belong to other agents.
-func (c Column[T]) Slice(b Batch) []T {
-	first := (*T)(b.block.Columns[c.index])
+// In returns the components of a batch's agents.
+func (c Column[T]) In(b Batch) Components[T] {
+	first := b.block.Columns[c.index]
 	if first == nil {
 		panic(c.column.Missing)
 	}
-	return unsafe.Slice(first, len(b.block.States))
+	return Components[T]{(*T)(first), b.rows}
+}
+
+// Components is a view of one component for each agent of a [Batch].
+type Components[T any] struct {
+	first *T
+	rows  []engine.Row
+}
+
+// At returns the component of agent i.
+func (c Components[T]) At(i int) *T {
+	return (*T)(unsafe.Add(unsafe.Pointer(c.first), uintptr(uint16(c.rows[i]))*unsafe.Sizeof(*c.first)))
 }
 
 // Finder reads a component of any entity.

@@ -54,7 +54,7 @@ func (b *Block) load(x *expr, rows []Row, void []bool, words []uint64) {
 			copy(out, b.eval(x.args[axis], rows, void))
 		default:
 			for i, r := range rows {
-				out[i] = b.state(r).Owner.bits()
+				out[i] = b.state(r).Owner.Bits()
 			}
 		}
 	}

@@ -32,17 +32,18 @@ type Entity struct{ ID, Generation uint32 }
 // Nowhere is the cursor of a lane in which nothing runs.
 const Nowhere = 0xFFFF
 
-// State is what every agent needs, whatever its tree.
+// State is what every agent needs, whatever its tree. kernel.State mirrors its layout.
 type State struct {
 	// Owner is the entity that the rest belongs to. On any other entity the
 	// state is a copy, of which only Tree and System count.
 	Owner Entity
-	// Tree is the program's index in the host's System, or 0 for none.
-	Tree, System uint16
-	Flags        Flags
+	System uint16
+	Flags  Flags
 	// An agent with a Period ticks in the frames where frame%Period == Phase.
 	Period, Phase uint8
 	Status        Status
+	// Tree is the program's index in the host's System, or 0 for none.
+	Tree uint16
 	// Slot is the agent's record in the program's pool, or 0 for none.
 	Slot uint32
 	// Node is the cursor of the root's lane.

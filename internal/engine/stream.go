@@ -8,7 +8,7 @@ type Stream uint64
 
 // NewStream derives an agent's stream from the system's seed.
 func NewStream(seed uint64, e Entity) Stream {
-	return Stream(mix(seed ^ mix(e.bits())))
+	return Stream(mix(seed ^ mix(e.Bits())))
 }
 
 // Uint64 draws 64 bits.
@@ -32,6 +32,7 @@ func mix(z uint64) uint64 {
 	return z ^ z>>31
 }
 
-func (e Entity) bits() uint64 { return uint64(e.Generation)<<32 | uint64(e.ID) }
+// Bits returns both numbers as one.
+func (e Entity) Bits() uint64 { return uint64(e.Generation)<<32 | uint64(e.ID) }
 
 func entityOf(word uint64) Entity { return Entity{uint32(word), uint32(word >> 32)} }

@@ -19,7 +19,7 @@ func loadWord(at unsafe.Pointer, t blob.Type, axis int) uint64 {
 	case blob.TypeSymbol:
 		return uint64(*(*Symbol)(at))
 	case blob.TypeEntity:
-		return (*Entity)(at).bits()
+		return (*Entity)(at).Bits()
 	}
 	return *(*uint64)(unsafe.Add(at, 8*axis))
 }
@@ -63,7 +63,7 @@ func (p Part) gather(column unsafe.Pointer, stride uintptr, rows []Row, words []
 		gather[float32](at, stride, rows, floats)
 	case reflect.Struct:
 		for i, r := range rows {
-			words[i] = (*Entity)(unsafe.Add(at, uintptr(r.Index())*stride)).bits()
+			words[i] = (*Entity)(unsafe.Add(at, uintptr(r.Index())*stride)).Bits()
 		}
 	}
 }
@@ -128,7 +128,7 @@ func (f Field) Load(base unsafe.Pointer) uint64 {
 	var word uint64
 	switch {
 	case f.Class == EntityClass:
-		return (*Entity)(at).bits()
+		return (*Entity)(at).Bits()
 	case f.Size == 1:
 		word = uint64(*(*uint8)(at))
 	case f.Size == 2:

@@ -12,7 +12,7 @@ import (
 
 // scanned is what a scan found in a job.
 type scanned struct {
-	// due is the number of rows in worker.rows.
+	// due is the number of rows in the sieve.
 	due     int
 	records int
 	// mixed says that they have several trees.
@@ -31,14 +31,14 @@ func (w *worker) run(j *job, p pass) {
 	if found.due == 0 {
 		return
 	}
-	s, rows := w.system, w.rows[:found.due]
+	s, rows := w.system, w.sieve.Rows[:found.due]
 	w.States = s.states(j.table)[j.start:j.end]
 	query := j.table.at(j.start)
 	w.pointAt(&query)
 	if watch := s.debug.watch; watch != nil {
 		w.Trace = watch.traceIn(w.States)
 	}
-	if found.mixed || s.versionAt(w.trees[0]) == nil {
+	if found.mixed || s.versionAt(uint16(w.sieve.Trees[0])) == nil {
 		rows = w.countTrees(rows)
 	}
 	switch {
@@ -47,12 +47,12 @@ func (w *worker) run(j *job, p pass) {
 		clear(w.counts)
 		for i := range rows {
 			w.sorted[0] = rows[i]
-			w.tick(j, p, s.versions[w.trees[i]], w.sorted[:1])
+			w.tick(j, p, s.versions[w.sieve.Trees[i]], w.sorted[:1])
 		}
 	case found.mixed:
 		w.tickGroups(j, p, rows)
 	default:
-		w.tick(j, p, s.versions[w.trees[0]], rows)
+		w.tick(j, p, s.versions[w.sieve.Trees[0]], rows)
 	}
 	w.Trace = nil
 }
@@ -65,38 +65,44 @@ func (w *worker) pointAt(query *ecs.Query) {
 }
 
 // scan lists the rows of a job that are due. It can be repeated until they tick.
-func (w *worker) scan(j *job, p pass) (found scanned) {
-	s := w.system
+func (w *worker) scan(j *job, p pass) scanned {
+	s, sieve := w.system, &w.sieve
 	states := s.states(j.table)[j.start:j.end]
-	rows, trees := w.rows[:len(states)], w.trees[:len(states)]
-	query := j.table.at(j.start)
-	tag, beat, calm := s.tag, engine.Beat(s.clock.now), !s.stirred && !j.table.excluded
-	if j.table.excluded {
-		tag = 0
-	}
-	var all, anyBits uint16 = 0xFFFF, 0
-	for i := range states {
-		if i > 0 {
-			query.Next()
+	entities := w.entities[:len(states)]
+	listEntities(j.table.at(j.start), entities)
+
+	sieve.Gates, sieve.Due, sieve.Slots = s.gates(j.table), 0, 0
+	raw, ids := engine.Recast[kernel.State](states), engine.Recast[uint64](entities)
+	for i := sieve.Sift(raw, ids, 0); i < len(states); i = sieve.Sift(raw, ids, i+1) {
+		state, entity := &states[i], own(entities[i])
+		if w.admit(j, p, state, entity) {
+			sieve.Add(i, &raw[i])
 		}
-		state, entity := &states[i], own(query.Entity())
-		if state.Owner != entity || state.System != tag || state.Flags != 0 || state.Period != 0 {
-			if state.Flags == engine.Asleep && state.Owner == entity && state.System == tag && calm && !state.Due(beat) {
-				found.records += one(state.Slot != 0)
-				continue
-			}
-			if !w.admit(j, p, state, entity) {
-				found.records += one(state.Slot != 0 && state.Owner == entity && state.System == s.tag)
-				continue
-			}
-		}
-		found.records += one(state.Slot != 0)
-		rows[found.due], trees[found.due] = kernel.NewRow(i, state.Node), state.Tree
-		found.due++
-		all, anyBits = all&state.Tree, anyBits|state.Tree
+		sieve.Slots += one(state.Slot != 0 && state.Owner == entity && state.System == s.tag)
 	}
-	found.mixed = all != anyBits
-	return found
+	return scanned{sieve.Due, sieve.Slots, sieve.Mixed()}
+}
+
+// listEntities reads the entities from the query's row on, all in one table.
+//
+//go:noinline
+func listEntities(query ecs.Query, entities []ecs.Entity) {
+	last := len(entities) - 1
+	for i := range entities[:last] {
+		entities[i] = query.Entity()
+		query.Next()
+	}
+	entities[last] = query.Entity()
+}
+
+func (s *System) gates(t *table) kernel.Gates {
+	gates := kernel.Gates{Awake: kernel.Shut, Asleep: kernel.Shut, Beat: engine.Beat(s.clock.now), Phases: &s.due}
+	if !t.excluded {
+		if gates.Awake = kernel.Gate(s.tag, 0); !s.stirred {
+			gates.Asleep = kernel.Gate(s.tag, uint8(engine.Asleep))
+		}
+	}
+	return gates
 }
 
 func one(b bool) int {
@@ -146,12 +152,12 @@ func (w *worker) loseTree(state *engine.State, entity engine.Entity) {
 
 // countTrees fills in counts and present, and drops the rows whose tree is gone.
 func (w *worker) countTrees(rows []engine.Row) []engine.Row {
-	trees, counts := w.trees[:len(rows)], w.counts
+	trees, counts := w.sieve.Trees[:len(rows)], w.counts
 	w.present = w.present[:0]
 	for i := 0; i < len(trees); i++ {
 		tree := trees[i]
 		if int(tree) >= len(counts) || counts[tree] == 0 {
-			v := w.system.versionAt(tree)
+			v := w.system.versionAt(uint16(tree))
 			if v == nil {
 				state := &w.States[rows[i].Index()]
 				w.loseTree(state, state.Owner)
@@ -168,7 +174,7 @@ func (w *worker) countTrees(rows []engine.Row) []engine.Row {
 
 // tickGroups sorts rows by tree and ticks each group.
 func (w *worker) tickGroups(j *job, p pass, rows []engine.Row) {
-	trees, counts, sorted := w.trees[:len(rows)], w.counts, w.sorted
+	trees, counts, sorted := w.sieve.Trees[:len(rows)], w.counts, w.sorted
 	if slices.ContainsFunc(w.present, func(v *version) bool { return v.Contested }) {
 		// Who gets a permit must not depend on the order in which trees were added.
 		slices.SortFunc(w.present, func(a, b *version) int {

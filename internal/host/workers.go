@@ -4,6 +4,8 @@ import (
 	"sync"
 	"sync/atomic"
 
+	"github.com/mlange-42/arche/ecs"
+
 	"github.com/thicket/thicket/internal/engine"
 	"github.com/thicket/thicket/internal/engine/kernel"
 )
@@ -33,11 +35,13 @@ const (
 type worker struct {
 	engine.Block
 	system *System
-	// rows and trees hold the due rows of a job, and sorted groups them by tree.
-	rows, sorted []engine.Row
-	trees        []uint16
-	counts       []int32
-	present      []*version
+	sieve  kernel.Sieve
+	// entities holds those of a job's rows.
+	entities []ecs.Entity
+	// sorted groups the due rows of a job by tree.
+	sorted  []engine.Row
+	counts  []int32
+	present []*version
 	// records counts the pooled records that the scan has met in this frame.
 	records int
 	// stray is the first entity whose tree has been released.
@@ -50,8 +54,8 @@ type worker struct {
 
 func newWorker(s *System, index int, noSleep bool) *worker {
 	w := &worker{
-		system: s, trees: make([]uint16, s.blockSize),
-		rows: make([]engine.Row, s.blockSize+kernel.Pad), sorted: make([]engine.Row, s.blockSize+kernel.Pad),
+		system: s, sorted: make([]engine.Row, s.blockSize+kernel.Pad),
+		sieve: kernel.NewSieve(s.blockSize), entities: make([]ecs.Entity, s.blockSize),
 	}
 	w.Worker, w.Host, w.Insomnia = index, w, noSleep
 	w.Writes = make([]engine.Write, len(s.registry.shared))

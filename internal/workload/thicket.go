@@ -103,30 +103,30 @@ func registerBatch(leaves *bt.Leaves) {
 	senses, outs := bt.Read[Senses](leaves), bt.Write[Out](leaves)
 	below, act := bt.With(belowParams{}), bt.With(actParams{})
 	leaves.BatchCondition("Below", func(b bt.Batch, pass []bool) {
-		p, senses := *below.Of(b.Agent(0)), senses.Slice(b)
+		p, senses := *below.Of(b.Agent(0)), senses.In(b)
 		for i := range pass {
-			pass[i] = senses[b.Row(i)].V[p.Sense] < p.Limit
+			pass[i] = senses.At(i).V[p.Sense] < p.Limit
 		}
 	}, below)
 	leaves.BatchAction("Act", func(b bt.Batch, results []bt.Status) {
-		k, outs := act.Of(b.Agent(0)).K, outs.Slice(b)
+		k, outs := act.Of(b.Agent(0)).K, outs.In(b)
 		for i := range results {
-			outs[b.Row(i)].Sum += k
+			outs.At(i).Sum += k
 			results[i] = bt.Running
 		}
 	}, act, countHalts(outs))
 	leaves.BatchAction("Emit", func(b bt.Batch, results []bt.Status) {
-		k, outs := act.Of(b.Agent(0)).K, outs.Slice(b)
+		k, outs := act.Of(b.Agent(0)).K, outs.In(b)
 		for i := range results {
-			outs[b.Row(i)].Sum += k
+			outs.At(i).Sum += k
 			results[i] = bt.Success
 		}
 	}, act)
 	leaves.BatchAction("Walk", func(b bt.Batch, results []bt.Status) {
-		k, outs := act.Of(b.Agent(0)).K, outs.Slice(b)
+		k, outs := act.Of(b.Agent(0)).K, outs.In(b)
 		for i := range results {
 			results[i] = bt.Running
-			if outs[b.Row(i)].walk(k) {
+			if outs.At(i).walk(k) {
 				results[i] = bt.Success
 			}
 		}

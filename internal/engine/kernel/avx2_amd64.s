@@ -1,11 +1,11 @@
 //go:build !purego
 
+#include "go_asm.h"
 #include "textflag.h"
 
 // Every routine takes n > 0 rows, eight at a time, and reads and writes up to
 // seven elements too many (see Pad). The surplus lanes of the last step sort
-// behind the real ones, so FINISH only has to take them off the count. Gathers
-// mask them, since their indexes are garbage.
+// behind the real ones, so FINISH only has to take them off the count.
 //
 // SI rows, CX rows left, AX lane mask, DI next "yes", R8 next "no",
 // R9 packing table, R10 first "yes".
@@ -74,21 +74,28 @@ GLOBL lanes<>(SB), RODATA|NOPTR, $8
 	MOVL $8, DX \
 	SPREAD(DX, X11, Y11)
 
-#define GATHERING(stride) \
-	POSITIONS \
-	SPREAD(CX, X12, Y12) \
-	SPREAD(stride, X13, Y13) \
-	MOVL $0xFFFF, DX \
-	SPREAD(DX, X14, Y14)
+// Loading eight numbers one by one beats VGATHER on AMD, and on Intel since its
+// fix for Downfall. R11 is the column and R12 its stride.
+#define OFFSET(lane, reg) \
+	MOVWLZX (4*lane)(SI), reg \
+	IMULQ R12, reg
 
-// OFFSETS loads rows to Y0, their byte offsets to Y3 and the real lanes to Y4.
-#define OFFSETS \
+#define GATHER4(lane, x) \
+	OFFSET((lane+0), AX) \
+	OFFSET((lane+1), BX) \
+	VMOVD (R11)(AX*1), x \
+	VPINSRD $1, (R11)(BX*1), x, x \
+	OFFSET((lane+2), AX) \
+	OFFSET((lane+3), BX) \
+	VPINSRD $2, (R11)(AX*1), x, x \
+	VPINSRD $3, (R11)(BX*1), x, x
+
+// GATHER8 loads eight rows to Y0 and their four-byte numbers to Y5.
+#define GATHER8 \
 	VMOVDQU (SI), Y0 \
-	VPAND Y14, Y0, Y3 \
-	VPMULLD Y13, Y3, Y3 \
-	VPCMPGTD Y10, Y12, Y4 \
-	VPADDD Y11, Y10, Y10 \
-	VPXOR Y5, Y5, Y5
+	GATHER4(0, X5) \
+	GATHER4(4, X6) \
+	VINSERTI128 $1, X6, Y5, Y5
 
 #define GE $0x1D
 #define LE $0x12
@@ -179,66 +186,69 @@ loop:
 	MOVQ      DI, ret+40(FP)
 	RET
 
+// The comparisons take a multiple of eight rows: a surplus lane would load from
+// a garbage index.
+
 TEXT ·splitFloat32AVX2(SB), NOSPLIT, $0-64
-	MOVQ rows+0(FP), SI
-	MOVQ n+8(FP), CX
-	MOVQ base+16(FP), R11
-	MOVQ stride+24(FP), AX
-	MOVQ yes+40(FP), DI
-	MOVQ no+48(FP), R8
+	MOVQ         rows+0(FP), SI
+	MOVQ         n+8(FP), CX
+	MOVQ         base+16(FP), R11
+	MOVQ         stride+24(FP), R12
+	VBROADCASTSS lo+32(FP), Y8
+	VBROADCASTSS hi+36(FP), Y9
+	MOVQ         yes+40(FP), DI
+	MOVQ         no+48(FP), R8
 	START
-	GATHERING(AX)
-	MOVL lo+32(FP), AX
-	MOVL hi+36(FP), BX
-	SPREAD(AX, X8, Y8)
-	SPREAD(BX, X9, Y9)
 
 loop:
-	OFFSETS
-	VGATHERDPS Y4, (R11)(Y3*1), Y5
-	VCMPPS     GE, Y8, Y5, Y3
-	VCMPPS     LE, Y9, Y5, Y4
-	VANDPS     Y3, Y4, Y3
-	VMOVMSKPS  Y3, AX
+	GATHER8
+	VCMPPS    GE, Y8, Y5, Y3
+	VCMPPS    LE, Y9, Y5, Y4
+	VANDPS    Y3, Y4, Y3
+	VMOVMSKPS Y3, AX
 	SPLIT(Y0)
 	NEXT
 	FINISH
-	MOVQ       DI, ret+56(FP)
+	MOVQ      DI, ret+56(FP)
 	RET
 
 TEXT ·splitInt32AVX2(SB), NOSPLIT, $0-64
 	MOVQ rows+0(FP), SI
 	MOVQ n+8(FP), CX
 	MOVQ base+16(FP), R11
-	MOVQ stride+24(FP), AX
+	MOVQ stride+24(FP), R12
+	MOVL lo+32(FP), AX
+	MOVL hi+36(FP), BX
 	MOVQ yes+40(FP), DI
 	MOVQ no+48(FP), R8
 	START
-	GATHERING(AX)
-	MOVL lo+32(FP), AX
-	MOVL hi+36(FP), BX
 	SPREAD(AX, X8, Y8)
 	SPREAD(BX, X9, Y9)
 
 loop:
-	OFFSETS
-	VPGATHERDD Y4, (R11)(Y3*1), Y5
-	VPCMPGTD   Y5, Y8, Y3
-	VPCMPGTD   Y9, Y5, Y4
-	VPOR       Y3, Y4, Y3
-	VMOVMSKPS  Y3, AX
-	XORL       $0xFF, AX
+	GATHER8
+	VPCMPGTD  Y5, Y8, Y3
+	VPCMPGTD  Y9, Y5, Y4
+	VPOR      Y3, Y4, Y3
+	VMOVMSKPS Y3, AX
+	XORL      $0xFF, AX
 	SPLIT(Y0)
 	NEXT
 	FINISH
-	MOVQ       DI, ret+56(FP)
+	MOVQ      DI, ret+56(FP)
 	RET
 
-// BETWEEN_PD gathers four float64 and leaves the lane mask in out.
-#define BETWEEN_PD(offsets, real, out) \
-	VPMOVSXDQ real, Y7 \
-	VPXOR Y5, Y5, Y5 \
-	VGATHERDPD Y7, (R11)(offsets*1), Y5 \
+#define GATHER2(lane, x) \
+	OFFSET((lane+0), AX) \
+	OFFSET((lane+1), BX) \
+	VMOVQ (R11)(AX*1), x \
+	VPINSRQ $1, (R11)(BX*1), x, x
+
+// BETWEEN_PD tests four float64 and leaves the lane mask in out.
+#define BETWEEN_PD(lane, out) \
+	GATHER2(lane, X5) \
+	GATHER2((lane+2), X6) \
+	VINSERTI128 $1, X6, Y5, Y5 \
 	VCMPPD GE, Y8, Y5, Y6 \
 	VCMPPD LE, Y9, Y5, Y7 \
 	VANDPD Y6, Y7, Y6 \
@@ -248,24 +258,123 @@ TEXT ·splitFloat64AVX2(SB), NOSPLIT, $0-72
 	MOVQ         rows+0(FP), SI
 	MOVQ         n+8(FP), CX
 	MOVQ         base+16(FP), R11
-	MOVQ         stride+24(FP), AX
+	MOVQ         stride+24(FP), R12
+	VBROADCASTSD lo+32(FP), Y8
+	VBROADCASTSD hi+40(FP), Y9
 	MOVQ         yes+48(FP), DI
 	MOVQ         no+56(FP), R8
 	START
-	GATHERING(AX)
-	VBROADCASTSD lo+32(FP), Y8
-	VBROADCASTSD hi+40(FP), Y9
 
 loop:
-	OFFSETS
-	BETWEEN_PD(X3, X4, AX)
-	VEXTRACTI128 $1, Y3, X3
-	VEXTRACTI128 $1, Y4, X4
-	BETWEEN_PD(X3, X4, BX)
-	SHLL         $4, BX
-	ORL          BX, AX
+	VMOVDQU (SI), Y0
+	BETWEEN_PD(4, DX)
+	BETWEEN_PD(0, AX)
+	SHLL    $4, DX
+	ORL     DX, AX
 	SPLIT(Y0)
 	NEXT
 	FINISH
-	MOVQ         DI, ret+64(FP)
+	MOVQ    DI, ret+64(FP)
+	RET
+
+// PAIR loads 16 bytes from each of two agents that lie four apart.
+#define PAIR(offset, x, y) \
+	VMOVDQU (offset)(SI), x \
+	VINSERTI128 $1, (offset+128)(SI), y, y
+
+// Here SI is the states, R11 the entities and R8 the next tree. Y8 and Y9 are the
+// gates, Y12 the beat and Y14 the count of agents without a slot.
+TEXT ·siftAVX2(SB), NOSPLIT, $0-80
+	MOVQ         states+0(FP), SI
+	MOVQ         entities+8(FP), R11
+	MOVQ         from+16(FP), CX
+	MOVQ         to+24(FP), R12
+	MOVQ         gates+32(FP), BX
+	MOVQ         rows+40(FP), DI
+	MOVQ         trees+48(FP), R8
+	START
+	POSITIONS
+	SPREAD(CX, X0, Y0)
+	VPADDD       Y0, Y10, Y10
+	VPBROADCASTD Gates_Awake(BX), Y8
+	VPBROADCASTD Gates_Asleep(BX), Y9
+	VPBROADCASTW Gates_Beat(BX), Y12
+	VPXOR        Y14, Y14, Y14
+
+loop:
+	// Transpose, so that each register holds one field of eight agents.
+	PAIR(0, X0, Y0)
+	PAIR(32, X1, Y1)
+	PAIR(64, X2, Y2)
+	PAIR(96, X3, Y3)
+	VPUNPCKLQDQ Y1, Y0, Y4
+	VPUNPCKLQDQ Y3, Y2, Y5
+	VPUNPCKHQDQ Y1, Y0, Y0
+	VPUNPCKHQDQ Y3, Y2, Y2
+	VSHUFPS     $0x88, Y2, Y0, Y6 // gates
+	VSHUFPS     $0xDD, Y2, Y0, Y7 // trees, in the high halves
+
+	VMOVDQU     (R11), X0
+	VINSERTI128 $1, 32(R11), Y0, Y0
+	VMOVDQU     16(R11), X1
+	VINSERTI128 $1, 48(R11), Y1, Y1
+	VPCMPEQQ    Y0, Y4, Y4
+	VPCMPEQQ    Y1, Y5, Y5
+	VPAND       Y4, Y5, Y4        // all ones if every owner is right
+
+	PAIR(16, X0, Y0)
+	PAIR(48, X1, Y1)
+	PAIR(80, X2, Y2)
+	PAIR(112, X3, Y3)
+	VPUNPCKLQDQ Y1, Y0, Y0
+	VPUNPCKLQDQ Y3, Y2, Y2
+	VSHUFPS     $0x88, Y2, Y0, Y3 // slots
+	VSHUFPS     $0xDD, Y2, Y0, Y5 // cursors, and wake times in the high halves
+
+	// The sign of each lane says whether the agent is awake, or asleep and not due.
+	VPSUBW    Y5, Y12, Y0
+	VPCMPEQD  Y9, Y6, Y1
+	VPAND     Y0, Y1, Y1
+	VPCMPEQD  Y8, Y6, Y6
+	VPOR      Y6, Y1, Y1
+	VPAND     Y4, Y1, Y1
+	VMOVMSKPS Y1, AX
+	CMPL      AX, $0xFF
+	JNE       done
+
+	VPXOR     Y0, Y0, Y0
+	VPCMPEQD  Y0, Y3, Y3
+	VPSUBD    Y3, Y14, Y14
+	VMOVMSKPS Y6, AX
+	VPSLLD    $16, Y5, Y5
+	VPOR      Y10, Y5, Y5
+	VPSRLD    $16, Y7, Y7
+	VPMOVZXBD (R9)(AX*8), Y1
+	VPERMD    Y5, Y1, Y5
+	VPERMD    Y7, Y1, Y7
+	VMOVDQU   Y5, (DI)
+	VMOVDQU   Y7, (R8)
+	POPCNTL   AX, DX
+	LEAQ      (DI)(DX*4), DI
+	LEAQ      (R8)(DX*4), R8
+
+	VPADDD Y11, Y10, Y10
+	ADDQ   $256, SI
+	ADDQ   $64, R11
+	ADDQ   $8, CX
+	CMPQ   CX, R12
+	JL     loop
+
+done:
+	VEXTRACTI128 $1, Y14, X0
+	VPADDD       X0, X14, X0
+	VPHADDD      X0, X0, X0
+	VPHADDD      X0, X0, X0
+	VMOVD        X0, AX
+	SUBQ         R10, DI
+	SHRQ         $2, DI
+	MOVQ         CX, next+56(FP)
+	MOVQ         DI, due+64(FP)
+	MOVQ         AX, slotless+72(FP)
+	VZEROUPPER
 	RET

@@ -28,3 +28,5 @@ func splitFloat64AVX2(*Row, int, unsafe.Pointer, uintptr, float64, float64, *Row
 func splitInt32AVX2(*Row, int, unsafe.Pointer, uintptr, int32, int32, *Row, *Row) int {
 	panic(unreachable)
 }
+
+func siftAVX2(*State, *uint64, int, int, *Gates, *Row, *uint32) (_, _, _ int) { panic(unreachable) }

@@ -35,32 +35,40 @@ func FindUnsettled(rows []Row, results []uint8, cursor uint16, running uint8, fo
 	return findUnsettled(rows, results, cursor, running, found)
 }
 
-// maxStride keeps a gather's byte offsets within an int32.
-const maxStride = 1 << 15
-
 // SplitFloat32 is [SplitFlags] for the rows whose number lies from lo to hi
 // inclusive. NaN lies nowhere.
-func SplitFloat32(rows []Row, column Column, lo, hi float32, in, out []Row) int {
-	if n := len(rows); vectored(n) && column.Stride < maxStride {
-		return splitFloat32AVX2(padded(rows, n), n, column.Base, column.Stride, lo, hi, padded(in, n), padded(out, n))
+func SplitFloat32(rows []Row, column Column, lo, hi float32, in, out []Row) (count int) {
+	n := whole(len(rows))
+	if n > 0 {
+		count = splitFloat32AVX2(&rows[0], n, column.Base, column.Stride, lo, hi, padded(in, n), padded(out, n))
 	}
-	return splitBetween(rows, column, lo, hi, in, out)
+	return count + splitBetween(rows[n:], column, lo, hi, in[count:], out[n-count:])
 }
 
 // SplitFloat64 is [SplitFloat32] for a column of float64.
-func SplitFloat64(rows []Row, column Column, lo, hi float64, in, out []Row) int {
-	if n := len(rows); vectored(n) && column.Stride < maxStride {
-		return splitFloat64AVX2(padded(rows, n), n, column.Base, column.Stride, lo, hi, padded(in, n), padded(out, n))
+func SplitFloat64(rows []Row, column Column, lo, hi float64, in, out []Row) (count int) {
+	n := whole(len(rows))
+	if n > 0 {
+		count = splitFloat64AVX2(&rows[0], n, column.Base, column.Stride, lo, hi, padded(in, n), padded(out, n))
 	}
-	return splitBetween(rows, column, lo, hi, in, out)
+	return count + splitBetween(rows[n:], column, lo, hi, in[count:], out[n-count:])
 }
 
 // SplitInt32 is [SplitFloat32] for a column of int32.
-func SplitInt32(rows []Row, column Column, lo, hi int32, in, out []Row) int {
-	if n := len(rows); vectored(n) && column.Stride < maxStride {
-		return splitInt32AVX2(padded(rows, n), n, column.Base, column.Stride, lo, hi, padded(in, n), padded(out, n))
+func SplitInt32(rows []Row, column Column, lo, hi int32, in, out []Row) (count int) {
+	n := whole(len(rows))
+	if n > 0 {
+		count = splitInt32AVX2(&rows[0], n, column.Base, column.Stride, lo, hi, padded(in, n), padded(out, n))
 	}
-	return splitBetween(rows, column, lo, hi, in, out)
+	return count + splitBetween(rows[n:], column, lo, hi, in[count:], out[n-count:])
+}
+
+// whole returns how many of n elements fill whole vectors, if there are vectors.
+func whole(n int) int {
+	if hasAVX2 {
+		return n &^ 7
+	}
+	return 0
 }
 
 // vectored reports whether a list of n rows repays a call into assembly.

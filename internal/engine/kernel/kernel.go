@@ -1,7 +1,7 @@
 // Package kernel holds the engine's inner loops over lists of rows: in AVX2
 // where the processor has it, and in pure Go elsewhere or with the purego tag.
 //
-// The vector code works on eight elements at a time and has no scalar tail.
+// The vector code works on eight elements at a time and mostly has no scalar tail.
 // Every input therefore needs [Pad] elements of spare capacity, every output
 // needs room for the whole input plus Pad, and none of them may overlap. The
 // lengths are checked; what lies beyond a result's end is garbage.
