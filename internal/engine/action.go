@@ -6,9 +6,6 @@ import (
 	"github.com/thicket/thicket/internal/engine/kernel"
 )
 
-// faulted is the result of a row whose fault has been reported already.
-const faulted Status = 0xFF
-
 func (b *Block) condition(o *op, rows []Row, s, f *list) {
 	b.stir(rows)
 	pass := take[bool](b, len(rows))
@@ -44,7 +41,7 @@ func (b *Block) action(o *op, rows []Row, s, f *list) {
 
 	results := take[Status](b, len(rows))
 	clear(results)
-	call(b, o, leaf, leaf.Act, rows, results, faulted)
+	call(b, o, leaf, leaf.Act, rows, results, 0)
 	if o.crossed {
 		b.reload(rows, o.lane)
 	}
@@ -77,8 +74,9 @@ func (b *Block) action(o *op, rows []Row, s, f *list) {
 
 func (s Status) valid() bool { return s-Success <= Running-Success }
 
+// badResult reports an invalid status, unless a panic in o is the known cause.
 func (b *Block) badResult(o *op, r Row, result Status) {
-	if result != faulted && b.unreported(o) {
+	if b.unreported(o) {
 		b.fault(o, r, fmt.Errorf("the leaf gave %d, which is no status", result), nil)
 	}
 }

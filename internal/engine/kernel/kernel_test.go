@@ -86,3 +86,39 @@ func TestKernelsAgreeWithAFilter(t *testing.T) {
 		splits(ints, SplitInt32(rows, i32, -1, 2, yes, no))
 	}
 }
+
+func TestSieveAgreesWithItsScalarLoop(t *testing.T) {
+	rng := rand.New(rand.NewPCG(3, 4))
+	gates := Gates{Awake: Gate(9, 0), Asleep: Gate(9, 8), Beat: 65530, Phases: &[256]uint8{2: 1}}
+	for n := range 300 {
+		states, entities := make([]State, n), make([]uint64, n)
+		for i := range states {
+			entities[i] = rng.Uint64()
+			s := &states[i]
+			*s = State{Owner: entities[i], System: 9, Flags: 8 * uint8(rng.IntN(2)), Wake: uint16(65531 + rng.IntN(99))}
+			s.Tree, s.Node, s.Slot, s.Phase = uint16(rng.Uint32()), uint16(rng.Uint32()), rng.Uint32N(3), uint8(rng.IntN(2))
+			switch rng.IntN(120) {
+			case 0:
+				s.Owner ^= 1 << rng.IntN(64)
+			case 1:
+				s.System++
+			case 2:
+				s.Flags |= 1
+			case 3:
+				s.Period = 2
+			case 4:
+				s.Wake = gates.Beat - uint16(rng.IntN(2))
+			}
+		}
+		fast, plain := NewSieve(n), NewSieve(n)
+		fast.Gates, plain.Gates = gates, gates
+		for i := 0; i < n; i++ {
+			want := plain.sift(states, entities, i)
+			i = fast.Sift(states, entities, i)
+			require.Equal(t, want, i)
+		}
+		require.Equal(t, plain.Rows[:plain.Due], fast.Rows[:fast.Due])
+		require.Equal(t, plain.Trees[:plain.Due], fast.Trees[:fast.Due])
+		require.Equal(t, plain.Slots, fast.Slots)
+	}
+}

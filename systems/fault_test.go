@@ -1,0 +1,176 @@
+package systems_test
+
+import (
+	"io"
+	"testing"
+
+	"github.com/mlange-42/arche/ecs"
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	bt "github.com/thicket/thicket/ecs"
+	"github.com/thicket/thicket/systems"
+)
+
+func TestFaultFailsOneAgentAndTheOthersFinish(t *testing.T) {
+	for want, misbehave := range map[string]func(r *rig) func(bt.Agent) bt.Status{
+		"panic: EOF":            func(*rig) func(bt.Agent) bt.Status { return func(bt.Agent) bt.Status { panic(io.EOF) } },
+		"gave 0, which is no":   func(*rig) func(bt.Agent) bt.Status { return func(bt.Agent) bt.Status { return 0 } },
+		"gave 255, which is no": func(*rig) func(bt.Agent) bt.Status { return func(bt.Agent) bt.Status { return 255 } },
+		"option Timed": func(*rig) func(bt.Agent) bt.Status {
+			return func(a bt.Agent) bt.Status { return bt.Status(a.Ticks()) }
+		},
+		"has no component systems_test.Traits": func(r *rig) func(bt.Agent) bt.Status {
+			traits := bt.Read[Traits](r.leaves)
+			return func(a bt.Agent) bt.Status { return bt.Status(traits.Of(a).Small) }
+		},
+		`has no variable "rage"`: func(r *rig) func(bt.Agent) bt.Status {
+			rage := bt.NewVar[int](r.leaves, "rage")
+			return func(a bt.Agent) bt.Status { return bt.Status(rage.Get(a)) }
+		},
+		"parameters that it was not registered with": func(*rig) func(bt.Agent) bt.Status {
+			params := bt.With(struct{ S bt.Status }{})
+			return func(a bt.Agent) bt.Status { return params.Of(a).S }
+		},
+		"locked world": func(r *rig) func(bt.Agent) bt.Status {
+			return func(a bt.Agent) bt.Status { r.world.RemoveEntity(a.Entity()); return bt.Success }
+		},
+		"called from a leaf": func(r *rig) func(bt.Agent) bt.Status {
+			return func(a bt.Agent) bt.Status { panic(r.ai.Stop(a.Entity())) }
+		},
+	} {
+		t.Run(want, func(t *testing.T) {
+			r := newRig(t)
+			bad := misbehave(r)
+			r.leaves.Action("Risky", func(a bt.Agent) bt.Status {
+				if a.Entity().ID() == 2 {
+					return bad(a)
+				}
+				return bt.Running
+			}, bt.OnEnd(func(a bt.Agent, why bt.Outcome) { r.note(a, "Risky %s", why) }))
+			agents := r.spawnMany(3, r.add("root:\n  selector:\n    - {action: Risky, name: gamble}\n    - action: Run"))
+
+			err := r.ai.Update(rigStep)
+			require.ErrorContains(t, err, want)
+			assert.ErrorContains(t, err, `main.bt.yaml:3:`)
+			assert.ErrorContains(t, err, `tree "main", node 1 (action Risky, "gamble"), entity 2`)
+			var fault *systems.Fault
+			require.ErrorAs(t, err, &fault)
+			assert.Equal(t, []any{"main", 1, agents[1]}, []any{fault.Tree, fault.Node, fault.Entity})
+			assert.Equal(t, "2:Risky faulted, 2:Run start", r.logged())
+			assert.Equal(t, 1, r.stateOf(agents[2]).Node())
+			assert.False(t, r.world.IsLocked())
+			assert.Empty(t, r.tick(1))
+		})
+	}
+}
+
+func TestPanicKeepsItsStackAndCause(t *testing.T) {
+	r := newRig(t, systems.Workers(2), systems.BlockSize(4))
+	r.leaves.Condition("Boom", func(bt.Agent) bool { panic(io.EOF) })
+	agents := r.spawnMany(40, r.add("root: {condition: Boom}"))
+	err := r.ai.Update(rigStep)
+	require.ErrorIs(t, err, io.EOF)
+	assert.ErrorContains(t, err, "entity 1:")
+	assert.ErrorContains(t, err, "fault_test.go")
+	assert.Equal(t, bt.Failure, r.stateOf(agents[39]).Status())
+}
+
+func TestFaultFailsAWholeBatch(t *testing.T) {
+	for name, spoil := range map[string]func([]bt.Status){
+		"panic":     func([]bt.Status) { panic("no") },
+		"no status": func(results []bt.Status) { results[1] = 0 },
+	} {
+		r := newRig(t)
+		r.leaves.BatchAction("Many", func(_ bt.Batch, results []bt.Status) {
+			for i := range results {
+				results[i] = bt.Running
+			}
+			spoil(results)
+		}, bt.OnEnd(func(a bt.Agent, why bt.Outcome) { r.note(a, "%s", why) }))
+		r.spawnMany(3, r.add("root: {action: Many}"))
+		require.Error(t, r.ai.Update(rigStep), name)
+		assert.Equal(t, "1:faulted, 2:faulted, 3:faulted", r.logged(), name)
+	}
+}
+
+func TestFaultsOfHooksAndHandlersAreReported(t *testing.T) {
+	r := newRig(t)
+	event := bt.NewEvent(r.leaves, func(_, _ ecs.Entity, _ int) { panic("in the handler") })
+	r.leaves.Action("Noisy", func(a bt.Agent) bt.Status { event.Send(a, a.Entity(), 1); return bt.Success },
+		bt.OnEnd(func(bt.Agent, bt.Outcome) { panic("in the hook") }))
+	e := r.spawn(r.add("root: {action: Noisy}"))
+	err := r.ai.Update(rigStep)
+	assert.ErrorContains(t, err, "in the handler")
+	assert.ErrorContains(t, err, "in the hook")
+	assert.Equal(t, bt.Success, r.stateOf(e).Status())
+}
+
+func TestAddReportsEverythingAtOnce(t *testing.T) {
+	r := newRig(t)
+	bt.Read[Traits](r.leaves)
+	bt.NewVar[bool](r.leaves, "n")
+	r.leaves.Action("Go", func(bt.Agent) bt.Status { return bt.Success }, bt.With(struct {
+		Speed float64
+		Count uint8
+		Found bt.Var[int] `bt:",out"`
+	}{}))
+	r.leaves.Action("Run", func(bt.Agent) bt.Status { return bt.Success })
+	r.leaves.Action("Leaky", func(bt.Agent) bt.Status { return bt.Success }, bt.Scratch[struct{ S []int }]())
+	_, err := r.ai.Add(r.bake(`vars: {n: 1, flag: true}
+root:
+  sequence:
+    - action: Wim
+    - condition: Win
+    - {action: Go, with: {speed: fast, count: 300, found: 2}}
+    - {action: Go, with: {sped: 1, speed: $flag}}
+    - {action: Win, with: {a: 1}}
+    - check: Treits.HP > 1
+    - check: Traits.Hp > 1
+    - check: Traits.Levels[4] > 1
+    - check: Traits.Angry > 1
+    - check: Traits.Name == "x"
+    - set: {flag: Traits.HP}
+`))
+	for _, want := range []string{
+		`action "Run": the name is registered already`,
+		`holds a []int`,
+		`variable "n" has type int, but the game's Var has type bool`,
+		`main.bt.yaml:4:7: tree "main", node 1 (action Wim): unknown action "Wim" (did you mean "Win"?)`,
+		`"Win" is registered as an action, but used as a condition`,
+		`parameter "speed": got "fast", want a number`,
+		`parameter "count": got 300, want a whole number that fits uint8`,
+		`parameter "found": the leaf writes it`,
+		`no parameter "sped" (did you mean "speed"?)`,
+		`$flag has type bool, want float`,
+		`takes no parameters`,
+		`no component Treits (did you mean "Traits"?)`,
+		`no exported field Hp (did you mean "HP"?)`,
+		`index [4] is outside [4]float32`,
+		`">" does not take (bool, int)`,
+		`Traits.Name has type string`,
+		`flag: the expression has type int, want bool`,
+	} {
+		assert.ErrorContains(t, err, want)
+	}
+	assert.Nil(t, r.ai.Tree("main"))
+}
+
+func TestUpdateRefusesBadCalls(t *testing.T) {
+	r := newRig(t)
+	assert.ErrorContains(t, r.ai.Update(-1), "cannot advance")
+	query := r.world.Query(ecs.All())
+	assert.ErrorContains(t, r.ai.Update(rigStep), "locked")
+	query.Close()
+	assert.Zero(t, r.ai.Now())
+	_, err := r.ai.Add(nil)
+	assert.ErrorContains(t, err, "nil")
+	assert.ErrorIs(t, r.ai.Stop(r.world.NewEntity()), systems.ErrNoAgent)
+}
+
+func TestTwoLimitsForOneSemaphoreAreAnError(t *testing.T) {
+	r := newRig(t)
+	r.add("name: a\nroot: {semaphore: s, max: 1, do: {action: Run}}")
+	_, err := r.ai.Add(r.bake("name: b\nroot: {semaphore: s, max: 2, do: {action: Run}}"))
+	assert.ErrorContains(t, err, `max 2 here, but 1 in tree "a"`)
+}
