@@ -3,8 +3,10 @@ package workbench
 import (
 	"context"
 	"errors"
+	"fmt"
 	"net/http"
 	"os"
+	"time"
 
 	"github.com/thicket/thicket/internal/kinds"
 	"github.com/thicket/thicket/internal/leaflist"
@@ -12,6 +14,7 @@ import (
 	"github.com/thicket/thicket/workbench/internal/editor"
 	"github.com/thicket/thicket/workbench/internal/folder"
 	"github.com/thicket/thicket/workbench/internal/server"
+	"github.com/thicket/thicket/workbench/internal/stepper"
 )
 
 // workspace is what a page needs to start.
@@ -24,11 +27,11 @@ type workspace struct {
 	Warning string        `json:"warning,omitempty"`
 }
 
-func (w *Workbench) workspace(context.Context, struct{}) (workspace, error) {
-	answer := workspace{Kinds: kinds.All(), Leaves: []editor.Leaf{}, Files: []editor.File{}}
+func (w *Workbench) workspace(ctx context.Context, _ struct{}) (workspace, error) {
+	answer := workspace{Live: w.debugger != nil, Kinds: kinds.All(), Leaves: []editor.Leaf{}, Files: []editor.File{}}
 	if w.editor != nil {
 		answer.Folder, answer.Files = w.folder.Name(), w.editor.Files()
-		if err := w.readLeaves(); err != nil {
+		if err := w.refreshLeaves(ctx); err != nil {
 			answer.Warning = err.Error()
 		}
 		answer.Leaves = w.editor.Palette()
@@ -36,7 +39,23 @@ func (w *Workbench) workspace(context.Context, struct{}) (workspace, error) {
 	return answer, nil
 }
 
-func (w *Workbench) readLeaves() error {
+// refreshLeaves picks up what the game has bound, or written, since the last time.
+func (w *Workbench) refreshLeaves(ctx context.Context) error {
+	if w.config.Leaves != "" || w.debugger == nil {
+		return w.readLeavesFile()
+	}
+	// The editor must open even while the game is loading or stopped.
+	ctx, cancel := context.WithTimeout(ctx, time.Second)
+	defer cancel()
+	list, err := w.debugger.Leaves(ctx)
+	if err != nil {
+		return fmt.Errorf("cannot list the game's leaves: %w", err)
+	}
+	w.editor.SetLeaves(list)
+	return nil
+}
+
+func (w *Workbench) readLeavesFile() error {
 	if w.config.Leaves == "" {
 		return nil
 	}
@@ -63,6 +82,21 @@ func (w *Workbench) offerEditor() {
 		return w.editor.Check(d)
 	})
 	server.Handle(w.server, "save", w.save)
+	server.Handle(w.server, "step", w.step)
+}
+
+type stepRequest struct {
+	editor.Draft
+	Tree  string
+	Ticks []stepper.Tick
+}
+
+func (w *Workbench) step(_ context.Context, r stepRequest) (*stepper.Run, error) {
+	tree, err := w.editor.Tree(r.Draft, r.Tree)
+	if err != nil {
+		return nil, err
+	}
+	return stepper.Play(tree, r.Ticks)
 }
 
 type saveRequest struct {
@@ -72,7 +106,7 @@ type saveRequest struct {
 
 type saved struct {
 	Revision    string   `json:"revision"`
-	Reloaded    []string `json:"reloaded"`
+	Reloaded    []string `json:"reloaded,omitempty"`
 	ReloadError string   `json:"reloadError,omitempty"`
 }
 
@@ -83,6 +117,11 @@ func (w *Workbench) save(ctx context.Context, r saveRequest) (*saved, error) {
 	} else if err != nil {
 		return nil, err
 	}
-	answer := &saved{Revision: revision, Reloaded: []string{}}
+	answer := &saved{Revision: revision}
+	if w.debugger != nil {
+		if answer.Reloaded, err = w.reload(ctx, r.Path); err != nil {
+			answer.ReloadError = err.Error()
+		}
+	}
 	return answer, nil
 }

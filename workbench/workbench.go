@@ -8,14 +8,19 @@ import (
 	"sync"
 	"time"
 
+	"github.com/thicket/thicket/systems"
 	"github.com/thicket/thicket/workbench/internal/editor"
 	"github.com/thicket/thicket/workbench/internal/folder"
+	"github.com/thicket/thicket/workbench/internal/live"
 	"github.com/thicket/thicket/workbench/internal/server"
 )
 
 // Config says what a [Workbench] offers. It needs Dir, System or both.
 type Config struct {
-	// Dir is the folder of tree files to edit.
+	// System is the one to debug. It can have one workbench at a time.
+	System *systems.BehaviorTree
+	// Dir is the folder of tree files to edit. Saving one reloads the System's
+	// trees that depend on it.
 	Dir string
 	// Leaves is the path of a game's list of leaves, for the editor to offer
 	// and to check against. Without it the System's leaves serve.
@@ -23,14 +28,21 @@ type Config struct {
 	// Hosts are names under which the workbench may be reached, besides
 	// localhost and the IP addresses that it listens on.
 	Hosts []string
+	// Map, if set, gives the debugger a map of the world by calling plot for each
+	// thing on it. It runs at the start of Update, about ten times a second while
+	// a browser shows the map. Only the first 50,000 dots are drawn.
+	Map func(plot func(Dot))
+
+	_ struct{}
 }
 
 // Workbench is the editor and the debugger, as an [http.Handler].
 type Workbench struct {
-	config Config
-	server *server.Server
-	folder *folder.Folder
-	editor *editor.Editor
+	config   Config
+	server   *server.Server
+	folder   *folder.Folder
+	editor   *editor.Editor
+	debugger *live.Debugger
 
 	mutex     sync.Mutex
 	listeners []*http.Server
@@ -39,6 +51,9 @@ type Workbench struct {
 // New returns a workbench that does not listen yet. With a System, call it
 // from the game's goroutine.
 func New(config Config) (*Workbench, error) {
+	if config.Dir == "" && config.System == nil {
+		return nil, errors.New("the workbench needs a folder, a system or both")
+	}
 	w := &Workbench{config: config, server: server.New(config.Hosts)}
 	if config.Dir != "" {
 		var err error
@@ -46,10 +61,13 @@ func New(config Config) (*Workbench, error) {
 			return nil, err
 		}
 		w.editor = editor.New(w.folder)
-		if err := w.readLeaves(); err != nil {
+		if err := w.readLeavesFile(); err != nil {
 			return nil, errors.Join(err, w.Close())
 		}
 		w.offerEditor()
+	}
+	if config.System != nil {
+		w.offerDebugger()
 	}
 	server.Handle(w.server, "workspace", w.workspace)
 	return w, nil
@@ -102,6 +120,9 @@ func (w *Workbench) Token() string { return w.server.Token() }
 func (w *Workbench) Close() error {
 	w.mutex.Lock()
 	defer w.mutex.Unlock()
+	if w.debugger != nil {
+		w.debugger.Close()
+	}
 	var errs []error
 	for _, s := range w.listeners {
 		errs = append(errs, s.Close())

@@ -20,6 +20,8 @@ type demo struct {
 	wolves, workers int
 	seed            uint64
 	duration        time.Duration
+	serve           bool
+	address         string
 }
 
 func demoCommand() *cobra.Command {
@@ -31,7 +33,8 @@ func demoCommand() *cobra.Command {
 idles, in that priority. It shows how many do what, the time that the tree takes
 for each agent, and the allocations in a frame.`,
 		Example: `  thicket demo
-  thicket demo --wolves 100000 --duration 30s`,
+  thicket demo --wolves 100000 --duration 30s
+  thicket demo --serve`,
 		Args: needs("no arguments", 0, 0),
 		RunE: func(cmd *cobra.Command, _ []string) error { return d.play(cmd) },
 	}
@@ -39,6 +42,8 @@ for each agent, and the allocations in a frame.`,
 	cmd.Flags().DurationVar(&d.duration, "duration", 6*time.Second, "how long the hunt lasts")
 	cmd.Flags().Uint64Var(&d.seed, "seed", 1, "the seed of the hunt")
 	cmd.Flags().IntVar(&d.workers, "workers", 1, "tick on `n` goroutines")
+	cmd.Flags().BoolVar(&d.serve, "serve", false, "show the hunt in the browser, beside the debugger, until interrupted")
+	addressFlag(cmd, &d.address)
 	return cmd
 }
 
@@ -61,6 +66,9 @@ func (d *demo) play(cmd *cobra.Command) error {
 		return err
 	}
 	defer h.System.Close()
+	if d.serve {
+		return d.serveHunt(cmd, h)
+	}
 	ctx, stop := signal.NotifyContext(cmd.Context(), os.Interrupt)
 	defer stop()
 	out, meter, frames := cmd.OutOrStdout(), &hunt.Meter{Hunt: h}, int(d.duration/hunt.Frame)

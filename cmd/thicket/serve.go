@@ -24,7 +24,7 @@ Its first line of output holds the URL to open. Whoever has that URL can change 
 		Example: "  thicket serve trees/ --leaves leaves.json",
 		Args:    needs("one folder", 1, 1),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			return serve(cmd, workbench.Config{Dir: args[0], Leaves: leaves}, address, func(ctx context.Context) error {
+			return serve(cmd, workbench.Config{Dir: args[0], Leaves: leaves}, address, func(ctx context.Context, _ *workbench.Workbench) error {
 				<-ctx.Done()
 				return nil
 			})
@@ -40,7 +40,7 @@ func addressFlag(cmd *cobra.Command, address *string) {
 }
 
 // serve keeps a workbench up while work runs. An interrupt ends work's context.
-func serve(cmd *cobra.Command, config workbench.Config, address string, work func(context.Context) error) (err error) {
+func serve(cmd *cobra.Command, config workbench.Config, address string, work func(context.Context, *workbench.Workbench) error) (err error) {
 	host, _, err := net.SplitHostPort(address)
 	if err != nil {
 		return usagef("--addr takes HOST:PORT or :PORT, not %q", address)
@@ -61,5 +61,5 @@ func serve(cmd *cobra.Command, config workbench.Config, address string, work fun
 	defer stop()
 	fmt.Fprintln(cmd.OutOrStdout(), url)
 	fmt.Fprintln(cmd.ErrOrStderr(), "Open that URL in a browser. Press Ctrl+C to stop.")
-	return work(ctx)
+	return work(ctx, bench)
 }

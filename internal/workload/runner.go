@@ -5,6 +5,8 @@ import (
 	"slices"
 
 	"github.com/mlange-42/arche/ecs"
+
+	"github.com/thicket/thicket/systems"
 )
 
 // Engine is one way to run a workload. All but Update may be left out.
@@ -157,3 +159,6 @@ func (r *Runner) bytesPerAgent() int {
 	}
 	return (total + r.Agents - 1) / r.Agents
 }
+
+// System returns the run's system, or nil if its engine is not Thicket's.
+func (r *Runner) System() *systems.BehaviorTree { return r.world.system }

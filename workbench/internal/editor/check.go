@@ -1,7 +1,6 @@
 package editor
 
 import (
-	"errors"
 	"fmt"
 	"slices"
 
@@ -85,28 +84,31 @@ func (e *Editor) Tree(d Draft, name string) (*blob.Tree, error) {
 	return nil, fmt.Errorf("%q does not bake as a tree of its own", name)
 }
 
-// Rebake bakes the files that hold the named trees and machines, where they
-// depend on a saved file.
-func (e *Editor) Rebake(saved string, names []string) ([]*blob.Store, error) {
-	var stores []*blob.Store
-	var errs []error
-	var homes []string
-	for _, name := range names {
-		home := e.known().home(name)
-		if home == "" || slices.Contains(homes, home) {
-			continue
-		}
-		homes = append(homes, home)
-		if result := e.bake(home, nil); slices.Contains(result.Read, saved) {
-			stores, errs = append(stores, result.Store), append(errs, result.Problems.Err())
-		}
-	}
-	// A file too broken to tell its trees' names is the home of none.
-	if !slices.Contains(homes, saved) {
-		errs = append(errs, e.bake(saved, nil).Problems.Err())
-	}
-	if err := errors.Join(errs...); err != nil {
+// Rebake bakes those of the named trees that depend on a saved file.
+func (e *Editor) Rebake(saved string, names []string) (trees []*blob.Tree, err error) {
+	// A file may be too broken to tell which trees it holds.
+	results := map[string]*load.Result{saved: e.bake(saved, nil)}
+	if err := results[saved].Problems.Err(); err != nil {
 		return nil, err
 	}
-	return stores, nil
+	for _, name := range names {
+		home := saved
+		if !slices.ContainsFunc(results[saved].Files[0].Trees, func(t *bake.Tree) bool { return t.Name == name }) {
+			home = e.known().home(name)
+		}
+		if results[home] == nil && home != "" {
+			results[home] = e.bake(home, nil)
+		}
+		result := results[home]
+		if result == nil || !slices.Contains(result.Read, saved) {
+			continue
+		}
+		if err := result.Problems.Err(); err != nil {
+			return nil, err
+		}
+		if tree := result.Store.Named(name); tree != nil {
+			trees = append(trees, tree)
+		}
+	}
+	return trees, nil
 }

@@ -15,6 +15,7 @@ import (
 
 	"github.com/thicket/thicket/bake"
 	"github.com/thicket/thicket/bake/native"
+	"github.com/thicket/thicket/internal/convert"
 	"github.com/thicket/thicket/internal/leaflist"
 	"github.com/thicket/thicket/internal/textfile"
 	"github.com/thicket/thicket/workbench/internal/document"
@@ -56,7 +57,7 @@ func (e *Editor) Open(file string) (*Opened, error) {
 	}
 	opened := &Opened{SavePath: file, Revision: revision, Notes: []Problem{}, Documents: []document.Document{}}
 	if !isNative(file) {
-		data, err = e.convert(file, opened)
+		data, err = e.importText(file, opened)
 	} else if !utf8.Valid(data) || bytes.Count(data, []byte("\r")) != bytes.Count(data, []byte("\r\n")) {
 		data, err = textfile.Decode(data)
 	}
@@ -79,7 +80,7 @@ func (e *Editor) isTreeFile(file string) bool {
 		slices.ContainsFunc(e.known(), listed) || slices.ContainsFunc(e.Files(), listed)
 }
 
-func (e *Editor) convert(file string, opened *Opened) ([]byte, error) {
+func (e *Editor) importText(file string, opened *Opened) ([]byte, error) {
 	result := e.bake(file, nil)
 	if err := result.Problems.Err(); err != nil {
 		return nil, err
@@ -91,7 +92,7 @@ func (e *Editor) convert(file string, opened *Opened) ([]byte, error) {
 	}
 	stem := strings.TrimSuffix(strings.TrimSuffix(file, path.Ext(file)), ".bt")
 	opened.SavePath, opened.Revision = stem+".bt.yaml", ""
-	return native.YAML(result.Files[0])
+	return convert.Native(result, native.YAML)
 }
 
 // Draft is an edited file.

@@ -16,10 +16,9 @@ import (
 type File struct {
 	Path string `json:"path"`
 	// Native says that the editor can save it in place.
-	Native   bool     `json:"native"`
-	Trees    []string `json:"trees"`
-	machines []string
-	leaves   []Leaf
+	Native bool     `json:"native"`
+	Trees  []string `json:"trees"`
+	leaves []Leaf
 }
 
 // index lists the folder's tree files by path.
@@ -46,8 +45,7 @@ func (e *Editor) Files() []File {
 			file.Trees, file.leaves = append(file.Trees, t.Name), append(file.leaves, leavesOf(t)...)
 		}
 		for _, m := range f.Machines {
-			file := fileAt(m.Position.File)
-			file.machines = append(file.machines, m.Name)
+			fileAt(m.Position.File)
 		}
 	}
 	for _, p := range result.Problems {
@@ -70,11 +68,11 @@ func (e *Editor) known() index {
 	return e.Files()
 }
 
-// home returns the file that holds a tree or a machine. A native one wins over
+// home returns the file that holds a tree. A native one wins over
 // the file that it was imported from.
 func (x index) home(name string) (home string) {
 	for _, f := range x {
-		if slices.Contains(f.Trees, name) || slices.Contains(f.machines, name) {
+		if slices.Contains(f.Trees, name) {
 			if f.Native {
 				return f.Path
 			}

@@ -72,7 +72,8 @@ test("a dragged node takes its comment along, and a file that changed is left al
   const round = "    # The usual round.\n    - action: Patrol\n";
   expect(project.read("sentry.bt.yaml")).toBe(sentry.replace(round, "").replace("    - guard", `${round}    - guard`));
 
-  await page.keyboard.press("Delete");
+  await drag(page, card(page, "Reactive selector").locator(".plug"), card(page, "Shoot"), 0.5);
+  await expect(card(page, "Cooldown 4s")).toHaveAttribute("data-state", "error");
   project.write("sentry.bt.yaml", "root: {action: Sleep}\n");
   await button(page, "Save").click();
   await expect(page.getByRole("alert")).toContainText("changed on disk");

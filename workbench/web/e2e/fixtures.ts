@@ -59,6 +59,7 @@ export const field = (page: Page, label: string) =>
   page.getByLabel(label, { exact: true }).and(page.locator("input, select"));
 
 export async function save(page: Page) {
+  await expect(button(page, "Save")).toBeEnabled();
   await page.keyboard.press("Control+s");
   await expect(button(page, "Save")).toBeDisabled();
 }

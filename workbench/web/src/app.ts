@@ -11,7 +11,7 @@ interface AppState {
 }
 
 export const useApp = create<AppState>(() => ({
-  workspace: { folder: "", live: false, map: false, kinds: [], leaves: [], files: [] },
+  workspace: { folder: "", live: false, kinds: [], leaves: [], files: [] },
   view: "edit",
 }));
 

@@ -38,7 +38,6 @@ export interface Workspace {
   /** The folder's name, or empty if there is nothing to edit. */
   folder: string;
   live: boolean;
-  map: boolean;
   kinds: Kind[];
   leaves: Leaf[];
   files: FileEntry[];
@@ -107,14 +106,14 @@ export interface Checked {
 
 export interface Saved {
   revision: string;
-  reloaded: string[];
+  reloaded?: string[];
   reloadError?: string;
 }
 
 /** A tree as it runs. The ID of a node is its index. */
 export interface BakedTree {
   name: string;
-  hash: string;
+  version: string;
   root: TreeNode;
 }
 
@@ -135,24 +134,23 @@ export interface Fact {
 export interface Frame {
   number: number;
   seconds: number;
-  /** The hash of the tree that the visits refer to. */
-  hash: string;
+  /** The version of the tree that the visits refer to. */
+  version: string;
   visits: Visit[];
   facts: Fact[];
 }
 
 export interface Tick {
   dt: string;
+  /** A letter for each control: S, F, R, or a scorer's digit. */
   results: Record<string, string>;
   variables: Record<string, string>;
-  signals: string[];
 }
 
-/** Something that the game would decide: one of `choices`, or else a number. */
+/** Something that the game would decide. */
 export interface Control {
   name: string;
-  kind: string;
-  choices?: string[];
+  role: "action" | "condition" | "scorer" | "signal";
   default: string;
 }
 
@@ -160,7 +158,7 @@ export interface Stepped {
   tree: BakedTree;
   controls: Control[];
   variables: string[];
-  signals: string[];
+  notes: string[] | null;
   frames: Frame[];
   fault?: string;
 }
@@ -190,10 +188,10 @@ export interface Snapshot {
   /** Why the game is paused, if a breakpoint did it. */
   stoppedAt?: Breakpoint;
   breakpoints: Breakpoint[];
-  trees: { name: string; hash: string; agents: number }[];
-  /** The trees whose hashes the request did not list. */
+  trees: { name: string; version: string; agents: number }[];
+  /** The trees whose versions the request did not list. */
   graphs: BakedTree[];
-  watched?: { entity: number; tree: string; session: number; gone: boolean };
+  watched?: { entity: number; session: number; gone: boolean };
   frames: Frame[];
   loads: NodeLoad[];
   agents: number[];

@@ -9,7 +9,7 @@ import { Button, Empty, IconButton } from "../ui/controls";
 import { useKeys } from "../ui/keys";
 import { FrameDetails } from "./FrameDetails";
 import { control, hasBreakpoint, seek, selectNode, toggleBreakpoint, treeIn, unwatch, useLive } from "./live";
-import { marksOfFrame } from "./marks";
+import { busiestIn, marksOfFrame } from "./marks";
 import { Picker } from "./Picker";
 import { marksOfCrowd, Profile } from "./Profile";
 import { Timeline } from "./Timeline";
@@ -27,7 +27,7 @@ function Transport({ snapshot: { paused } }: { snapshot: Snapshot }) {
         pressed={hasBreakpoint(state, state.selected)}
         onClick={() => toggleBreakpoint(state.selected)}
       />
-      <Button icon={StepForward} label="Step" onClick={() => control("step")} />
+      <Button icon={StepForward} label="Next frame" onClick={() => control("step")} />
       <Button icon={paused ? Play : Pause} label={paused ? "Resume" : "Pause"} primary={paused} onClick={togglePause} />
     </>
   );
@@ -50,10 +50,11 @@ export function Debugger({ crowd }: { crowd: boolean }) {
   const state = useLive();
   const { snapshot, error, graphs, held, selected } = state;
   const tree = treeIn(state);
-  const watched = !crowd && snapshot?.watched?.tree === tree?.name ? snapshot?.watched : undefined;
+  const itsTree = graphs[state.frames.at(-1)?.version ?? ""]?.name ?? tree?.name;
+  const watched = !crowd && itsTree === tree?.name ? snapshot?.watched : undefined;
   const frames = watched ? (held?.frames ?? state.frames) : [];
   const frame = frames.at(held?.position ?? -1);
-  const root = graphs[frame?.hash ?? tree?.hash ?? ""]?.root;
+  const root = graphs[frame?.version ?? tree?.version ?? ""]?.root;
   if (!snapshot || !tree || !root) {
     return (
       <main className="stage">
@@ -69,6 +70,7 @@ export function Debugger({ crowd }: { crowd: boolean }) {
     marks.set(String(node), { ...marks.get(String(node)), breakpoint: true });
   }
   const stoppedAt = snapshot.stoppedAt?.tree === tree.name ? find(root, String(snapshot.stoppedAt.node)) : undefined;
+  if (stoppedAt && !crowd && !frame) marks.set(stoppedAt.id, { state: "running", breakpoint: true });
   const notice =
     error ??
     (stoppedAt && `Paused: the agent reached ${describe(stoppedAt).title}.`) ??
@@ -95,12 +97,18 @@ export function Debugger({ crowd }: { crowd: boolean }) {
           key={tree.name}
           root={root}
           marks={marks}
+          follow={busiestIn(frame)}
           selected={selected}
           onSelect={selectNode}
           onOpen={(node) => toggleBreakpoint(node.id)}
         />
         {!crowd && (
-          <Timeline frames={frames} rootOf={({ hash }) => graphs[hash]?.root} position={held?.position} onSeek={seek} />
+          <Timeline
+            frames={frames}
+            rootOf={({ version }) => graphs[version]?.root}
+            position={held?.position}
+            onSeek={seek}
+          />
         )}
       </main>
       <aside className="side right scroll">

@@ -9,7 +9,7 @@ import { WorldMap } from "./WorldMap";
 export function Picker({ snapshot, tree, node }: { snapshot: Snapshot; tree?: string; node?: TreeNode }) {
   const watched = snapshot.watched?.entity;
   return (
-    <aside className="side left wide scroll">
+    <aside className={`side left scroll ${snapshot.map ? "mapped" : "wide"}`}>
       {snapshot.map && <WorldMap map={snapshot.map} watched={watched} />}
       <Section title="Trees">
         <div className="rows">

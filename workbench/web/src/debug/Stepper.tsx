@@ -1,21 +1,24 @@
-import { Bell, CircleAlert, RotateCcw, StepForward } from "lucide-react";
+import { CircleAlert, RotateCcw, StepForward } from "lucide-react";
 import { useEffect, useMemo, useState } from "react";
 import { call, messageOf } from "../api";
 import { docIn, fileIn, type OpenFile, useEditor } from "../editor/files";
-import { TextInput } from "../editor/inputs";
+import { Choice, TextInput } from "../editor/inputs";
 import { Graph } from "../graph/Graph";
 import { KindIcon } from "../graph/KindIcon";
 import { isMachine, nameOf } from "../model/fields";
-import type { Control, Status, Stepped, Tick } from "../types";
+import type { Control, Stepped, Tick } from "../types";
 import { Button, Empty, Section } from "../ui/controls";
 import { useKeys } from "../ui/keys";
 import { StateIcon } from "../ui/StateIcon";
 import { FrameDetails } from "./FrameDetails";
-import { marksOfFrame } from "./marks";
+import { busiestIn, marksOfFrame } from "./marks";
 import { Timeline } from "./Timeline";
 
+const results = { S: "success", F: "failure", R: "running" } as const;
+const letters = { action: ["S", "F", "R"], condition: ["S", "F"] } as const;
+
 function ControlRow({
-  control,
+  control: { name, role },
   value,
   onChange,
 }: {
@@ -24,27 +27,37 @@ function ControlRow({
   onChange: (value: string) => void;
 }) {
   return (
-    <div className="control" title={control.name}>
-      <KindIcon kind={control.kind} />
-      <span className="grow">{control.name}</span>
-      {control.choices ? (
+    <div className="control" title={name}>
+      <KindIcon kind={role === "scorer" ? "utility" : role} />
+      <span className="grow">{name}</span>
+      {role === "scorer" ? (
+        <Choice label={name} value={value} suggestions={[..."0123456789"]} onChange={onChange} />
+      ) : role === "signal" ? (
+        <button
+          type="button"
+          className="chip"
+          aria-label={`Send ${name}`}
+          aria-pressed={value === "S"}
+          onClick={() => onChange(value === "S" ? "F" : "S")}
+        >
+          send
+        </button>
+      ) : (
         <span className="segments">
-          {control.choices.map((choice) => (
+          {letters[role].map((letter) => (
             <button
               type="button"
-              key={choice}
-              data-state={choice}
-              title={choice}
-              aria-label={`${control.name}: ${choice}`}
-              aria-pressed={choice === value}
-              onClick={() => onChange(choice)}
+              key={letter}
+              data-state={results[letter]}
+              title={results[letter]}
+              aria-label={`${name}: ${results[letter]}`}
+              aria-pressed={letter === value}
+              onClick={() => onChange(letter)}
             >
-              <StateIcon state={choice as Status} />
+              <StateIcon state={results[letter]} />
             </button>
           ))}
         </span>
-      ) : (
-        <TextInput label={control.name} value={value} onChange={onChange} />
       )}
     </div>
   );
@@ -69,7 +82,7 @@ function useRun({ savePath, draft }: OpenFile, tree: string) {
 
 function Session({ file, tree }: { file: OpenFile; tree: string }) {
   const { ticks, setTicks, run, error } = useRun(file, tree);
-  const [next, setNext] = useState<Tick>({ dt: "100ms", results: {}, variables: {}, signals: [] });
+  const [next, setNext] = useState<Tick>({ dt: "100ms", results: {}, variables: {} });
   const [position, setPosition] = useState<number>();
   const [selected, setSelected] = useState<string>();
   const frame = run?.frames.at(position ?? -1);
@@ -83,14 +96,10 @@ function Session({ file, tree }: { file: OpenFile; tree: string }) {
     // A tick that the server refused has no frame, and is dropped.
     const kept = position !== undefined ? position + 1 : error ? run?.frames.length : undefined;
     replace([...ticks.slice(0, kept), next]);
-    setNext({ ...next, variables: {}, signals: [] });
+    const sent = run?.controls.filter(({ role }) => role === "signal").map(({ name }) => [name, "F"]) ?? [];
+    setNext({ ...next, variables: {}, results: { ...next.results, ...Object.fromEntries(sent) } });
   };
   useKeys({ t: tick, r: () => replace([]) });
-  const toggleSignal = (name: string) =>
-    setNext({
-      ...next,
-      signals: next.signals.includes(name) ? next.signals.filter((s) => s !== name) : [...next.signals, name],
-    });
 
   if (!run) {
     return (
@@ -132,21 +141,11 @@ function Session({ file, tree }: { file: OpenFile; tree: string }) {
             ))}
           </Section>
         )}
-        {run.signals.length > 0 && (
-          <Section title="Send before the next tick">
-            <div className="chips">
-              {run.signals.map((name) => (
-                <Button
-                  key={name}
-                  icon={Bell}
-                  label={name}
-                  pressed={next.signals.includes(name)}
-                  onClick={() => toggleSignal(name)}
-                />
-              ))}
-            </div>
-          </Section>
-        )}
+        {run.notes?.map((note) => (
+          <p className="complaint" data-state="note" key={note}>
+            {note}
+          </p>
+        ))}
       </aside>
       <main className="stage">
         <div className="stage-bar">
@@ -162,7 +161,13 @@ function Session({ file, tree }: { file: OpenFile; tree: string }) {
             {error}
           </div>
         )}
-        <Graph root={run.tree.root} marks={marks} selected={selected} onSelect={setSelected} />
+        <Graph
+          root={run.tree.root}
+          marks={marks}
+          follow={busiestIn(frame)}
+          selected={selected}
+          onSelect={setSelected}
+        />
         <Timeline frames={run.frames} rootOf={() => run.tree.root} position={position} onSeek={setPosition} />
       </main>
       <aside className="side right scroll">

@@ -19,8 +19,8 @@ function spansOf({ frames, rootOf }: Props) {
   const trees = new Map<string, TreeNode[]>();
   for (const frame of frames) {
     const root = rootOf(frame);
-    const nodes = trees.get(frame.hash) ?? (root ? flatten(root) : []);
-    trees.set(frame.hash, nodes);
+    const nodes = trees.get(frame.version) ?? (root ? flatten(root) : []);
+    trees.set(frame.version, nodes);
     const leaves = frame.visits.filter(
       (visit) => visit.status !== "halted" && nodes[visit.node]?.children.length === 0,
     );

@@ -3,10 +3,18 @@ import type { Dot, Snapshot } from "../types";
 import { Section } from "../ui/controls";
 import { watch } from "./live";
 
-const colours = ["#5b9df9", "#f5b63f", "#f0645a", "#3ecf8e", "#b48cf2", "#8b98a5", "#f28cc3", "#4fd1d9"];
-const colourOf = (group: number) => colours[group % colours.length] ?? "";
-const size = 600;
-const zooms = [1, 4, 12];
+const palette = ["#ff6b5e", "#f5b63f", "#8ef0bd", "#b48cf2", "#587a94", "#5b9df9", "#f28cc3", "#4fd1d9"];
+/** Each group keeps the colour that it got when it first appeared. */
+const seen: string[] = [];
+
+function colourOf(group: string) {
+  if (!seen.includes(group)) seen.push(group);
+  return palette[seen.indexOf(group) % palette.length] ?? "";
+}
+
+const [width, height] = [720, 600];
+const zooms = ["All", "Fill", "4×"] as const;
+type Zoom = (typeof zooms)[number];
 
 interface Extent {
   left: number;
@@ -25,16 +33,24 @@ function grow(extent: Extent, dots: Dot[]) {
   }
 }
 
-function projection({ left, top, right, bottom }: Extent, zoom: number, focus: Dot | undefined) {
-  const scale = (zoom * size * 0.96) / (Math.max(right - left, bottom - top) || 1);
-  const centre = zoom > 1 && focus ? focus : { x: (left + right) / 2, y: (top + bottom) / 2 };
-  return (dot: Dot) => ({ x: (dot.x - centre.x) * scale + size / 2, y: (dot.y - centre.y) * scale + size / 2 });
+/** Follows the focus as far as the world's edges allow. */
+function projection({ left, top, right, bottom }: Extent, zoom: Zoom, focus: Dot | undefined) {
+  const fits = [width / (right - left || 1), height / (bottom - top || 1)];
+  const scale = zoom === "All" ? Math.min(...fits) * 0.96 : Math.max(...fits) * (zoom === "Fill" ? 1 : 4);
+  const axis = (low: number, high: number, pixels: number, wanted = (low + high) / 2) => {
+    const half = Math.min(pixels / scale, high - low) / 2;
+    const centre = Math.min(Math.max(wanted, low + half), high - half);
+    return (value: number) => (value - centre) * scale + pixels / 2;
+  };
+  const [x, y] = [axis(left, right, width, focus?.x), axis(top, bottom, height, focus?.y)];
+  return (dot: Dot) => ({ x: x(dot.x), y: y(dot.y) });
 }
 
 export function WorldMap({ map, watched }: { map: NonNullable<Snapshot["map"]>; watched?: number }) {
   const canvas = useRef<HTMLCanvasElement>(null);
   const extent = useRef<Extent>({ left: Infinity, top: Infinity, right: -Infinity, bottom: -Infinity });
-  const [zoom, setZoom] = useState(1);
+  const [zoom, setZoom] = useState<Zoom>(map.dots.length > 500 ? "Fill" : "All");
+  for (const group of map.groups.toSorted()) colourOf(group);
   const focus = map.dots.find((dot) => dot.entity === watched);
 
   useEffect(() => {
@@ -42,11 +58,13 @@ export function WorldMap({ map, watched }: { map: NonNullable<Snapshot["map"]>; 
     if (!pen) return;
     grow(extent.current, map.dots);
     const project = projection(extent.current, zoom, focus);
-    const radius = Math.min(7, Math.max(1.2, 110 / Math.sqrt(map.dots.length)) * Math.sqrt(zoom));
-    pen.clearRect(0, 0, size, size);
+    const radius = Math.min(7, Math.max(1.2, 150 / Math.sqrt(map.dots.length)) * { All: 1, Fill: 1.4, "4×": 3 }[zoom]);
+    const colours = map.groups.map(colourOf);
+    pen.clearRect(0, 0, width, height);
     for (const dot of map.dots) {
       const { x, y } = project(dot);
-      pen.fillStyle = colourOf(dot.group);
+      if (x < -radius || y < -radius || x > width + radius || y > height + radius) continue;
+      pen.fillStyle = colours[dot.group] ?? "";
       pen.beginPath();
       pen.arc(x, y, radius, 0, 2 * Math.PI);
       pen.fill();
@@ -66,8 +84,8 @@ export function WorldMap({ map, watched }: { map: NonNullable<Snapshot["map"]>; 
     const distance = (dot: Dot) => {
       const { x, y } = project(dot);
       return Math.hypot(
-        x - ((event.clientX - box.left) * size) / box.width,
-        y - ((event.clientY - box.top) * size) / box.height,
+        x - ((event.clientX - box.left) * width) / box.width,
+        y - ((event.clientY - box.top) * height) / box.height,
       );
     };
     const [nearest] = map.dots.filter((dot) => dot.entity > 0).sort((a, b) => distance(a) - distance(b));
@@ -76,16 +94,23 @@ export function WorldMap({ map, watched }: { map: NonNullable<Snapshot["map"]>; 
 
   const zoomButtons = zooms.map((level) => (
     <button type="button" key={level} aria-pressed={level === zoom} onClick={() => setZoom(level)}>
-      {level}×
+      {level}
     </button>
   ));
   return (
     <Section title="World" action={<span className="segments">{zoomButtons}</span>}>
-      <canvas ref={canvas} className="world" width={size} height={size} aria-label="Map of the world" onClick={pick} />
+      <canvas
+        ref={canvas}
+        className="world"
+        width={width}
+        height={height}
+        aria-label="Map of the world"
+        onClick={pick}
+      />
       <div className="legend">
-        {map.groups.map((name, group) => (
+        {seen.map((name) => (
           <span key={name}>
-            <i style={{ background: colourOf(group) }} />
+            <i style={{ background: colourOf(name) }} />
             {name}
           </span>
         ))}

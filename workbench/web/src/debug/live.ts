@@ -12,7 +12,7 @@ const idleMillis = 1000;
 interface LiveState {
   snapshot?: Snapshot;
   error?: string;
-  /** By hash. */
+  /** By version. */
   graphs: Record<string, BakedTree>;
   frames: Frame[];
   /** While scrubbing, the frames as they were when it began. */
@@ -24,9 +24,9 @@ interface LiveState {
 
 export const useLive = create<LiveState>(() => ({ graphs: {}, frames: [] }));
 
-export function treeIn({ snapshot, chosenTree }: LiveState) {
+export function treeIn({ snapshot, chosenTree, frames, graphs }: LiveState) {
   const trees = snapshot?.trees ?? [];
-  const name = chosenTree ?? snapshot?.watched?.tree;
+  const name = chosenTree ?? graphs[frames.at(-1)?.version ?? ""]?.name;
   return trees.find((tree) => tree.name === name) ?? trees.toSorted((a, b) => b.agents - a.agents)[0];
 }
 
@@ -44,18 +44,19 @@ async function poll() {
   const shown = view === "agent" || view === "crowd";
   const snapshot = await call<Snapshot>("live/poll", {
     tree: shown ? treeIn(before)?.name : undefined,
-    node: Number(before.selected ?? 0),
+    node: Number(before.selected ?? -1),
     known: Object.keys(before.graphs),
     session: before.snapshot?.watched?.session,
     after: before.frames.at(-1)?.number,
     crowd: view === "crowd",
     map: shown,
   });
-  const sameAgent = snapshot.watched?.session === before.snapshot?.watched?.session;
+  const rewound = snapshot.frame < (before.snapshot?.frame ?? 0);
+  const sameAgent = !rewound && snapshot.watched?.session === before.snapshot?.watched?.session;
   useLive.setState(({ graphs, frames, held }) => ({
     snapshot,
     error: undefined,
-    graphs: { ...graphs, ...Object.fromEntries(snapshot.graphs.map((graph) => [graph.hash, graph])) },
+    graphs: { ...graphs, ...Object.fromEntries(snapshot.graphs.map((graph) => [graph.version, graph])) },
     frames: [...(sameAgent ? frames : []), ...snapshot.frames].slice(-keptFrames),
     held: sameAgent ? held : undefined,
   }));

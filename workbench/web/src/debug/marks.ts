@@ -5,3 +5,9 @@ import type { Frame } from "../types";
 export function marksOfFrame(frame: Frame | undefined): Map<string, Mark> {
   return new Map(frame?.visits.map(({ node, status, reason }) => [String(node), { state: status, note: reason }]));
 }
+
+/** Returns the node that says best what the agent is doing: the running one that comes last in the tree. */
+export function busiestIn(frame: Frame | undefined): string | undefined {
+  const running = frame?.visits.filter(({ status }) => status === "running").map(({ node }) => node) ?? [];
+  return running.length > 0 ? String(Math.max(...running)) : undefined;
+}

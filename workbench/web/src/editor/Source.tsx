@@ -15,6 +15,7 @@ export function Source({ file }: { file: OpenFile }) {
         aria-label="YAML source"
         value={text}
         rows={lines.length + 1}
+        readOnly={typed === undefined && !file.broken && file.checked?.draft !== file.draft}
         wrap="off"
         spellCheck={false}
         onBlur={() => setTyped(undefined)}

@@ -164,7 +164,7 @@ export async function save() {
     patch(path, { revision: saved.revision, saved: draft, conflict: undefined, lastEdit: undefined });
     if (savePath !== path) await adoptNativeCopy(path, savePath);
     if (saved.reloadError) tell(`Saved ${savePath}, but the game keeps what it had: ${saved.reloadError}`, true);
-    else tell(`Saved ${savePath}${saved.reloaded.length > 0 ? ` and reloaded ${saved.reloaded.join(", ")}` : ""}`);
+    else tell(`Saved ${savePath}${saved.reloaded ? ` and reloaded ${saved.reloaded.join(", ")}` : ""}`);
   } catch (error) {
     if (error instanceof ApiError && error.status === 409) patch(path, { conflict: error.message });
     else complain(error);

@@ -23,20 +23,22 @@ interface Props {
   onOpen?: (node: TreeNode) => void;
   /** Without it the tree is only shown, and unmarked nodes fade. */
   editing?: Editing;
-  tools?: ReactNode;
+  /** A node to keep in sight until the user selects one or moves the view. */
+  follow?: string;
   children?: ReactNode;
 }
 
 const nodeTypes = { card: Card, stack: () => null };
 const cardsForMinimap = 45;
 
-function Canvas({ root, marks, selected, onSelect, onOpen, editing, tools, children }: Props) {
+function Canvas({ root, marks, selected, onSelect, onOpen, editing, follow, children }: Props) {
   const frame = useRef<HTMLDivElement>(null);
   const flow = useReactFlow();
   const [query, setQuery] = useState("");
   const { collapsed, toggle, toggleAll } = useFolding(root, selected, onSelect);
   const layout = useMemo(() => layOut(root, collapsed), [root, collapsed]);
-  const fit = useCamera(frame, layout, selected);
+  const [steered, setSteered] = useState(false);
+  const fit = useCamera(frame, layout, selected ?? (steered ? undefined : follow));
   const { drag, handlers } = useDragging(root, layout, editing);
 
   const resting = useMemo(() => nodesOf(layout), [layout]);
@@ -92,7 +94,8 @@ function Canvas({ root, marks, selected, onSelect, onOpen, editing, tools, child
           maxZoom={1.6}
           nodesDraggable={editable}
           nodeDragThreshold={5}
-          connectionRadius={60}
+          panOnScroll
+          panOnScrollSpeed={1}
           connectOnClick={false}
           elementsSelectable={false}
           nodesFocusable={false}
@@ -104,6 +107,7 @@ function Canvas({ root, marks, selected, onSelect, onOpen, editing, tools, child
           attributionPosition="bottom-left"
           onNodeClick={(_, node) => node.type === "card" && onSelect(node.id)}
           onNodeDoubleClick={(_, node) => open(node.id)}
+          onMove={(event) => event && setSteered(true)}
           onPaneClick={() => onSelect(undefined)}
         >
           <Background gap={22} size={1.3} />
@@ -116,7 +120,6 @@ function Canvas({ root, marks, selected, onSelect, onOpen, editing, tools, child
         <div className="toolbar">
           <Search query={query} onQuery={setQuery} found={[...found]} selected={selected} onSelect={onSelect} />
         </div>
-        {tools && <div className="toolbar">{tools}</div>}
         <div className="toolbar last">
           <IconButton
             icon={collapsed.size > 0 ? ChevronsUpDown : ChevronsDownUp}

@@ -3,7 +3,7 @@ import { useState } from "react";
 import type { Template } from "../model/create";
 import type { Spot } from "../model/tree";
 import type { TreeNode } from "../types";
-import { spotAt } from "./drop";
+import { cardAt, spotAt } from "./drop";
 import type { Layout } from "./layout";
 
 /** The type of the data that is dragged from the palette. */
@@ -14,15 +14,17 @@ export interface Editing {
   add: (template: Template, spot?: Spot) => void;
 }
 
+type Pointing = { clientX: number; clientY: number } | TouchEvent;
+
 /** Handles dragged cards, links and palette entries. */
 export function useDragging(root: TreeNode | undefined, layout: Layout, editing: Editing | undefined) {
   const flow = useReactFlow();
   const [drag, setDrag] = useState<{ id?: string; position?: XYPosition; spot?: Spot }>({});
-  const spotUnder = (event: { clientX: number; clientY: number } | TouchEvent, moved?: string) => {
+  const pointOf = (event: Pointing) => {
     const pointer = "clientX" in event ? event : event.changedTouches[0];
-    if (!root || !pointer) return undefined;
-    return spotAt(root, layout.cards, flow.screenToFlowPosition({ x: pointer.clientX, y: pointer.clientY }), moved);
+    return flow.screenToFlowPosition({ x: pointer?.clientX ?? 0, y: pointer?.clientY ?? 0 });
   };
+  const spotUnder = (event: Pointing, moved?: string) => root && spotAt(root, layout.cards, pointOf(event), moved);
   const handlers: ReactFlowProps | undefined = editing && {
     onNodeDrag: (event, { id, position }) => setDrag({ id, position, spot: spotUnder(event, id) }),
     onNodeDragStop(event, { id }) {
@@ -30,7 +32,10 @@ export function useDragging(root: TreeNode | undefined, layout: Layout, editing:
       setDrag({});
       if (spot) editing.move(id, spot);
     },
-    onConnect: ({ source, target }) => editing.move(target, { id: source, side: "inside" }),
+    onConnectEnd(event, { fromNode }) {
+      const child = cardAt(layout.cards, pointOf(event));
+      if (child && fromNode) editing.move(child.node.id, { id: fromNode.id, side: "inside" });
+    },
     onDragOver(event) {
       if (!event.dataTransfer.types.includes(templateType)) return;
       event.preventDefault();

@@ -1,24 +1,24 @@
+import type { XYPosition } from "@xyflow/react";
 import { hasRoom, pathTo, resolve, type Spot } from "../model/tree";
 import type { TreeNode } from "../types";
 import { cardHeight, type Placed } from "./layout";
 
 const reach = 30;
 
+/** Returns the card at a point, or the nearest within reach. */
+export function cardAt(cards: Placed[], point: XYPosition): Placed | undefined {
+  const distance = (card: Placed) => Math.abs(point.y - card.y - cardHeight / 2);
+  return cards
+    .filter((c) => point.x > c.x - reach && point.x < c.x + c.width + reach && distance(c) < cardHeight / 2 + reach)
+    .sort((a, b) => distance(a) - distance(b))[0];
+}
+
 /** Returns where a node that is let go at a point would land. A moved node cannot land in itself. */
-export function spotAt(
-  root: TreeNode,
-  cards: Placed[],
-  point: { x: number; y: number },
-  moved?: string,
-): Spot | undefined {
-  const offset = (card: Placed) => point.y - card.y - cardHeight / 2;
-  const [card] = cards
-    .filter(
-      (c) => point.x > c.x - reach && point.x < c.x + c.width + reach && Math.abs(offset(c)) < cardHeight / 2 + reach,
-    )
-    .sort((a, b) => Math.abs(offset(a)) - Math.abs(offset(b)));
+export function spotAt(root: TreeNode, cards: Placed[], point: XYPosition, moved?: string): Spot | undefined {
+  const card = cardAt(cards, point);
   if (!card) return undefined;
-  const central = hasRoom(card.node) && (card.node === root || Math.abs(offset(card)) < cardHeight / 3);
-  const spot = resolve(root, { id: card.node.id, side: central ? "inside" : offset(card) < 0 ? "before" : "after" });
+  const offset = point.y - card.y - cardHeight / 2;
+  const central = hasRoom(card.node) && (card.node === root || Math.abs(offset) < cardHeight / 3);
+  const spot = resolve(root, { id: card.node.id, side: central ? "inside" : offset < 0 ? "before" : "after" });
   return pathTo(root, spot?.id).some((node) => node.id === moved) ? undefined : spot;
 }

@@ -1,7 +1,7 @@
 // Turns a layout into React Flow's nodes and edges.
 import { type Edge, type Node, Position } from "@xyflow/react";
 import type { CardNode, Marks } from "./Card";
-import { cardHeight, cardWidth, type Layout } from "./layout";
+import { cardHeight, type Layout } from "./layout";
 
 const stackPadding = 4;
 
@@ -10,12 +10,12 @@ const sized = (width: number, height: number) => ({ width, height, measured: { w
 
 export function nodesOf(layout: Layout): Node[] {
   const stacks = layout.stacks.map(
-    ({ id, x, y, height }): Node => ({
+    ({ id, x, y, width, height }): Node => ({
       id,
       type: "stack",
       data: {},
       position: { x: x - stackPadding, y: y - stackPadding },
-      ...sized(cardWidth + 2 * stackPadding, height + 2 * stackPadding),
+      ...sized(width + 2 * stackPadding, height + 2 * stackPadding),
       draggable: false,
       zIndex: -1,
     }),

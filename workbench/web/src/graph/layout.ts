@@ -1,13 +1,14 @@
 // The tree grows from left to right. A decorator sits on top of its child, so a
 // chain of them forms one stack, which keeps large trees narrow.
 import { hierarchy, tree } from "d3-hierarchy";
+import { describe } from "../model/describe";
 import { flatten, takesMany } from "../model/tree";
 import type { TreeNode } from "../types";
 
-export const cardWidth = 212;
+const [narrowest, widest] = [184, 284];
 export const cardHeight = 42;
 const cardPitch = cardHeight + 3;
-const columnPitch = cardWidth + 44;
+const columnGap = 44;
 const asideIndent = 24;
 const siblingGap = 17;
 const cousinGap = 24;
@@ -17,6 +18,7 @@ export interface Placed {
   x: number;
   y: number;
   width: number;
+  column: number;
   /** The word that stands before a test or a clean-up. */
   role?: string;
   /** How many nodes are folded away below it. */
@@ -25,7 +27,7 @@ export interface Placed {
 
 export interface Layout {
   cards: Placed[];
-  stacks: { id: string; x: number; y: number; height: number }[];
+  stacks: { id: string; x: number; y: number; width: number; height: number }[];
   links: { from: string; to: string; aside: boolean }[];
 }
 
@@ -54,24 +56,47 @@ function stackOf(top: TreeNode, parent: TreeNode | undefined, collapsed: Readonl
 
 const heightOf = (stack: Stack) => (stack.cards.length - 1) * cardPitch + cardHeight;
 
+/** Estimates what a stack's text needs, in coarse steps so that typing seldom moves the tree. */
+function widthOf(stack: Stack): number {
+  const needs = stack.cards.map(({ node, inset }) => {
+    const { title, detail } = describe(node);
+    return Math.max(title.length * 7.3, detail.length * 5) + (inset ? asideIndent + 74 : 90);
+  });
+  return Math.min(widest, narrowest + Math.ceil((Math.max(narrowest, ...needs) - narrowest) / 20) * 20);
+}
+
 export function layOut(root: TreeNode | undefined, collapsed: ReadonlySet<string>): Layout {
   const layout: Layout = { cards: [], stacks: [], links: [] };
   if (!root) return layout;
   const placed = tree<Stack>()
-    .nodeSize([1, columnPitch])
+    .nodeSize([1, 1])
     .separation((a, b) => (heightOf(a.data) + heightOf(b.data)) / 2 + (a.parent === b.parent ? siblingGap : cousinGap))(
     hierarchy(stackOf(root, undefined, collapsed), (stack) => stack.branches),
   );
-  placed.eachBefore(({ data: stack, x: middle, y: left }) => {
+  const widths: number[] = [];
+  placed.each(({ data, depth }) => {
+    widths[depth] = Math.max(widths[depth] ?? 0, widthOf(data));
+  });
+  placed.eachBefore(({ data: stack, x: middle, depth: column }) => {
+    const left = widths.slice(0, column).reduce((sum, width) => sum + width + columnGap, 0);
+    const width = widths[column] ?? narrowest;
     const height = heightOf(stack);
     const top = Math.round(middle - height / 2);
     for (const [row, { node, role, inset }] of stack.cards.entries()) {
       const indent = inset ? asideIndent : 0;
       const hidden = collapsed.has(node.id) ? flatten(node).length - 1 : 0;
-      layout.cards.push({ node, role, hidden, x: left + indent, y: top + row * cardPitch, width: cardWidth - indent });
+      layout.cards.push({
+        node,
+        role,
+        hidden,
+        x: left + indent,
+        y: top + row * cardPitch,
+        width: width - indent,
+        column,
+      });
       if (row > 0) continue;
       if (stack.from !== undefined) layout.links.push({ from: stack.from, to: node.id, aside: node.aside === true });
-      if (stack.cards.length > 1) layout.stacks.push({ id: `stack-${node.id}`, x: left, y: top, height });
+      if (stack.cards.length > 1) layout.stacks.push({ id: `stack-${node.id}`, x: left, y: top, width, height });
     }
   });
   return layout;

@@ -1,6 +1,6 @@
 import { pathTo } from "../model/tree";
 import type { TreeNode } from "../types";
-import { cardWidth, type Layout } from "./layout";
+import type { Layout } from "./layout";
 
 export type Direction = "up" | "down" | "left" | "right";
 
@@ -13,7 +13,7 @@ export function neighbour(root: TreeNode | undefined, layout: Layout, id: string
   if (direction === "right") return here.node.children[0]?.id ?? id;
   const sign = direction === "down" ? 1 : -1;
   const [next] = layout.cards
-    .filter((card) => Math.abs(card.x - here.x) < cardWidth && (card.y - here.y) * sign > 0)
+    .filter((card) => card.column === here.column && (card.y - here.y) * sign > 0)
     .sort((a, b) => (a.y - b.y) * sign);
   return next?.node.id ?? id;
 }

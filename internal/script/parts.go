@@ -1,0 +1,24 @@
+package script
+
+import "github.com/thicket/thicket/blob"
+
+// Part is a name that a tree's script speaks for.
+type Part struct {
+	Name string
+	// Role is "action", "condition", "scorer" or "signal".
+	Role string
+}
+
+// Parts lists what a script for the tree may hold, in the tree's order.
+func Parts(tree *blob.Tree) ([]Part, error) {
+	cast, err := newStandIn(tree)
+	if err != nil {
+		return nil, err
+	}
+	names := map[role]string{action: "action", condition: "condition", scorer: "scorer", signal: "signal"}
+	parts := make([]Part, len(cast.parts))
+	for i, p := range cast.parts {
+		parts[i] = Part{p.name, names[p.role]}
+	}
+	return parts, nil
+}

@@ -1,0 +1,111 @@
+package workbench_test
+
+import (
+	"math"
+	"net/http/httptest"
+	"testing"
+	"testing/synctest"
+	"time"
+
+	"github.com/mlange-42/arche/ecs"
+	"github.com/stretchr/testify/require"
+
+	"github.com/thicket/thicket/bake/load"
+	bt "github.com/thicket/thicket/ecs"
+	"github.com/thicket/thicket/systems"
+	"github.com/thicket/thicket/workbench"
+	"github.com/thicket/thicket/workbench/internal/live"
+)
+
+var guardFiles = map[string]string{
+	"guard.bt.yaml": `vars: {rank: 3}
+root:
+  reactive_selector:
+    - guard: {condition: Alarmed}
+      do:
+        semaphore: guns
+        do: {action: Shoot}
+    - subtree: round
+`,
+	"round.bt.yaml": "root: {action: Patrol}\n",
+}
+
+// The indexes of some of the guard's nodes.
+const (
+	alarmedNode = 2
+	shootNode   = 4
+	patrolNode  = 5
+)
+
+// game is three guards under a workbench. It belongs in a synctest bubble,
+// where the clock stands still and any wait of the game's is a deadlock.
+type game struct {
+	browser
+	ai      *systems.BehaviorTree
+	guards  []ecs.Entity
+	alarmed ecs.Entity
+}
+
+func play(t *testing.T, story func(t *testing.T, g *game)) {
+	dir := folderWith(t, guardFiles)
+	synctest.Test(t, func(t *testing.T) { story(t, newGame(t, dir)) })
+}
+
+func newGame(t *testing.T, dir string) *game {
+	g, world := &game{}, ecs.NewWorld()
+	leaves := bt.NewLeaves(&world)
+	leaves.Condition("Alarmed", func(a bt.Agent) bool {
+		a.Explain("by ear")
+		return a.Entity() == g.alarmed
+	})
+	for _, name := range []string{"Shoot", "Patrol", "Sleep"} {
+		leaves.Action(name, func(bt.Agent) bt.Status { return bt.Running })
+	}
+	trees, err := load.Files(dir)
+	require.NoError(t, err)
+	g.ai = systems.NewBehaviorTree(leaves)
+	tree, err := g.ai.Add(trees.Named("guard"))
+	require.NoError(t, err)
+	state := ecs.ComponentID[bt.BehaviorTreeState](&world)
+	for range 3 {
+		e := world.NewEntity(state)
+		*(*bt.BehaviorTreeState)(world.Get(e, state)) = tree.State()
+		g.guards = append(g.guards, e)
+	}
+	g.browser = open(t, workbench.Config{System: g.ai, Dir: dir, Map: func(plot func(workbench.Dot)) {
+		plot(workbench.Dot{X: 1, Y: 2, Agent: g.guards[0], Group: "guard"})
+		plot(workbench.Dot{X: math.NaN(), Group: "lost"})
+	}})
+	return g
+}
+
+const frame = 100 * time.Millisecond
+
+// run calls Update, and returns how many of those calls the debugger let through.
+func (g *game) run(updates int) int {
+	before := g.ai.Now()
+	for range updates {
+		require.NoError(g.t, g.ai.Update(frame))
+	}
+	return int((g.ai.Now() - before) / frame)
+}
+
+// try calls Update until a request is answered.
+func (g *game) try(method string, body any) *httptest.ResponseRecorder {
+	answer := make(chan *httptest.ResponseRecorder, 1)
+	go func() { answer <- g.browser.try(method, body) }()
+	for synctest.Wait(); len(answer) == 0; synctest.Wait() {
+		g.run(1)
+	}
+	return <-answer
+}
+
+func (g *game) command(name string, arguments object) {
+	g.t.Helper()
+	decode[struct{}](g.t, g.try("live/"+name, arguments))
+}
+
+func (g *game) poll(q live.Query) live.Snapshot {
+	g.t.Helper()
+	return decode[live.Snapshot](g.t, g.try("live/poll", q))
+}

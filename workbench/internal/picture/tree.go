@@ -1,0 +1,92 @@
+// Package picture turns baked trees and recorded frames into what the browser draws.
+package picture
+
+import (
+	"cmp"
+	"fmt"
+	"hash/fnv"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/thicket/thicket/bake"
+	"github.com/thicket/thicket/blob"
+	"github.com/thicket/thicket/internal/unbake"
+	"github.com/thicket/thicket/workbench/internal/document"
+)
+
+// Tree is a baked tree. The ID of each node is its index.
+type Tree struct {
+	Name    string         `json:"name"`
+	Version string         `json:"version"`
+	Root    *document.Node `json:"root"`
+}
+
+// Version tells a tree from every other, and from itself before a reload.
+func Version(t *blob.Tree) string {
+	sum := fnv.New64a()
+	fmt.Fprintln(sum, t.Name(), t.Hash())
+	for i := range t.Len() {
+		fmt.Fprintln(sum, labelOf(t, i))
+	}
+	return strconv.FormatUint(sum.Sum64(), 36)
+}
+
+func labelOf(t *blob.Tree, node int) string {
+	return cmp.Or(t.Source(node).Label, t.Source(node).Subtree)
+}
+
+// OfTree returns the picture of a tree.
+func OfTree(t *blob.Tree) Tree {
+	return Tree{t.Name(), Version(t), node(t, 0, unbake.Node(t, 0))}
+}
+
+func node(t *blob.Tree, index int, authored *bake.Node) *document.Node {
+	n := &document.Node{ID: strconv.Itoa(index), Kind: authored.Kind, Fields: []document.Field{}, Children: []*document.Node{}}
+	if label := labelOf(t, index); label != "" {
+		n.Fields = append(n.Fields, document.Field{Key: "name", Text: label})
+	}
+	if authored.Value != nil {
+		n.Fields = append(n.Fields, document.Field{Key: n.Kind, Text: spell(authored.Value)})
+	}
+	kind := t.Node(index).Type
+	if args := fields(authored.Args); kind == blob.KindSet {
+		n.Fields = append(n.Fields, document.Field{Key: n.Kind, Fields: args})
+	} else if args != nil {
+		n.Fields = append(n.Fields, document.Field{Key: "with", Fields: args})
+	}
+	n.Fields = append(n.Fields, fields(authored.Settings)...)
+	for i, childIndex := range t.Children(index) {
+		child := node(t, childIndex, authored.Children[i])
+		child.Aside = kind == blob.KindGuard && i == 0 || kind == blob.KindFinally && i == 1
+		n.Children = append(n.Children, child)
+	}
+	return n
+}
+
+func fields(authored []bake.Field) (shown []document.Field) {
+	for _, f := range authored {
+		shown = append(shown, document.Field{Key: f.Name, Text: spell(f.Value)})
+	}
+	return shown
+}
+
+func spell(value any) string {
+	var parts []string
+	switch value := value.(type) {
+	case nil:
+		return "nil"
+	case []any:
+		for _, item := range value {
+			parts = append(parts, spell(item))
+		}
+		return "[" + strings.Join(parts, ", ") + "]"
+	case map[string]any:
+		for _, key := range slices.Sorted(maps.Keys(value)) {
+			parts = append(parts, key+": "+spell(value[key]))
+		}
+		return "{" + strings.Join(parts, ", ") + "}"
+	}
+	return fmt.Sprint(value)
+}

@@ -1,0 +1,42 @@
+package workbench_test
+
+import (
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/thicket/thicket/workbench"
+	"github.com/thicket/thicket/workbench/internal/picture"
+	"github.com/thicket/thicket/workbench/internal/stepper"
+)
+
+func TestSteppingAnUnsavedTree(t *testing.T) {
+	b := open(t, workbench.Config{Dir: t.TempDir()})
+	request := draft(newFile(t, "scout.bt.yaml", `vars: {goal: {type: vec2}}
+root:
+  sequence:
+    - check: Health.HP > 0
+    - wait_for: go
+    - check: $goal.X == 4
+    - {action: Walk, with: {to: $goal}}
+`))
+	request["tree"] = "scout"
+	request["ticks"] = []stepper.Tick{
+		{DT: "1s", Results: map[string]string{"Health.HP > 0": "S"}},
+		{DT: "500ms", Results: map[string]string{"go": "S"}, Variables: map[string]string{"goal": "[4, 5]"}},
+		{DT: "1s", Variables: map[string]string{"goal": "north"}},
+	}
+	run := decode[stepper.Run](t, b.try("step", request))
+
+	assert.Equal(t, []stepper.Control{
+		{Name: "Health.HP > 0", Role: "condition", Default: "F"},
+		{Name: "go", Role: "signal", Default: "F"},
+		{Name: "Walk", Role: "action", Default: "R"},
+	}, run.Controls)
+	require.Len(t, run.Frames, 2)
+	assert.Contains(t, run.Frames[0].Visits, picture.Visit{Node: 2, Status: "running", Reason: "no signal go"})
+	assert.Contains(t, run.Frames[1].Visits, picture.Visit{Node: 4, Status: "running"})
+	assert.Equal(t, 1.5, run.Frames[1].Seconds)
+	assert.Contains(t, run.Fault, `variable "goal"`)
+}
