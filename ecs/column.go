@@ -18,7 +18,8 @@ type Column[T any] struct {
 	index  uint8
 }
 
-// Read returns the column of a component that leaves only read.
+// Read returns the column of a component that leaves only read. Nothing stops
+// a write through it, but [Lookup] would then depend on the order of agents.
 func Read[T any](leaves *Leaves) Column[T] {
 	c := leaves.registry().Column(reflect.TypeFor[T]())
 	return Column[T]{c, c.Index}

@@ -1,6 +1,7 @@
 package ecs
 
 import (
+	"fmt"
 	"unsafe"
 
 	"github.com/mlange-42/arche/ecs"
@@ -21,11 +22,14 @@ func (b *Brain) Idle() bool { return (*host.Brain)(b).Idle() }
 type Intent[T any] struct{ inner *host.Intent }
 
 // NewIntent registers an intent under a name that trees use as an action. Its
-// parameters are the struct T, as for [With]. Of the options, only [OnEnd] applies.
+// parameters are the struct T, as for [With]; through a field of type [Var] the
+// game's system can store a result. The only option that it takes is [OnEnd].
 func NewIntent[T any](leaves *Leaves, name string, defaults T, options ...Option) Intent[T] {
 	leaf := configure(&host.Leaf{}, options)
+	if leaf.Params != nil || leaf.Memory != nil || leaf.Code.Timed {
+		leaves.registry().Complain(fmt.Errorf("intent %q: the only option that it takes is OnEnd", name))
+	}
 	With(defaults).apply(leaf)
-	leaf.Memory = nil
 	return Intent[T]{leaves.registry().NewIntent(name, leaf)}
 }
 

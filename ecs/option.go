@@ -25,7 +25,7 @@ func configure(leaf *host.Leaf, options []Option) *host.Leaf {
 
 // OnEnd gives an action, intent or parent a hook that follows each start exactly
 // once: right after its last tick, or when it is halted. The hook can still use
-// the leaf's parameters and memory.
+// the leaf's [Params] and [Memory].
 //
 // It does not run if the game removes the agent behind Thicket's back, unless
 // that is a removal of the entity and the system's listener is installed.

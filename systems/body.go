@@ -11,16 +11,16 @@ import (
 	"github.com/thicket/thicket/internal/host"
 )
 
-// Body is the system that runs state machines. It belongs to a [BehaviorTree],
+// Bodies is the system that runs state machines. It belongs to a [BehaviorTree],
 // whose trees can request its states and whose saves include its bodies.
-type Body struct{ system *host.System }
+type Bodies struct{ system *host.System }
 
-// NewBody returns the body system of ai.
-func NewBody(ai *BehaviorTree) *Body { return &Body{ai.host()} }
+// NewBodies returns the body system of ai.
+func NewBodies(ai *BehaviorTree) *Bodies { return &Bodies{ai.host()} }
 
 // Add binds a baked machine to the hooks of the leaves. Add it before the trees
 // that name its states.
-func (s *Body) Add(baked *blob.Machine) (*Machine, error) {
+func (s *Bodies) Add(baked *blob.Machine) (*Machine, error) {
 	machine, err := s.system.AddMachine(baked)
 	return (*Machine)(machine), err
 }
@@ -28,11 +28,11 @@ func (s *Body) Add(baked *blob.Machine) (*Machine, error) {
 // Update lets dt pass for every body, whether or not it has a tree and whatever
 // the [Filter]. It follows up the states that end, runs the update hooks and applies
 // their commands. Call it after [BehaviorTree.Update].
-func (s *Body) Update(dt time.Duration) error { return s.system.UpdateBodies(dt) }
+func (s *Bodies) Update(dt time.Duration) error { return s.system.UpdateBodies(dt) }
 
 // Request asks an entity's body for a state, as a request_state node does, and
 // reports whether the machine agreed. With force it overrides a state's lock.
-func (s *Body) Request(e ecs.Entity, state bt.Symbol, force bool) (bool, error) {
+func (s *Bodies) Request(e ecs.Entity, state bt.Symbol, force bool) (bool, error) {
 	return s.system.RequestState(e, engine.Symbol(state), force)
 }
 

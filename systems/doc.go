@@ -1,5 +1,5 @@
 // Package systems holds the systems that run each frame: [BehaviorTree] ticks
-// the agents, and [Body] their state machines.
+// the agents, and [Bodies] their state machines.
 //
 // # Running trees
 //

@@ -210,3 +210,18 @@ func TestInOrderLetsEachAgentSeeTheOneBefore(t *testing.T) {
 	}
 	assert.Equal(t, []int{5, 2}, []int{meals(), meals(systems.InOrder())})
 }
+
+func TestIntentReturnsAResultThroughItsParameter(t *testing.T) {
+	r := newRig(t)
+	find := bt.NewIntent(r.leaves, "Find", struct{ Spot, Fixed bt.Var[int] }{})
+	e := r.spawn(r.add(`vars: {found: 0}
+root: {sequence: [{action: Find, with: {spot: $found, fixed: 1}}, {check: $found == 7}, {action: Run}]}`),
+		ecs.ComponentID[bt.Brain](r.world))
+	r.tick(1)
+	params, ticket, _ := find.Of(rigGet[bt.Brain](r, e))
+	require.NoError(t, params.Spot.Store(ticket.Entity, 7))
+	assert.ErrorContains(t, params.Fixed.Store(ticket.Entity, 7), "constant")
+	assert.ErrorContains(t, params.Spot.Store(r.spawn(r.add("name: b\nroot: {wait: 1s}")), 7), "does not run the tree")
+	find.Report(ticket, bt.Success)
+	assert.Equal(t, "1:Run start", r.tick(1))
+}

@@ -100,7 +100,7 @@ func (r *Registry) bindParams(p *engine.Program, key *TypeKey, args []blob.Arg, 
 		}
 		for _, field := range params {
 			if field.handle && *handleIn(value, field) == nil {
-				*handleIn(value, field) = fixedHandle(field.typ, engine.Unbound)
+				*handleIn(value, field) = r.paramHandle(p, unstored(field.typ, engine.Unbound))
 			}
 		}
 	}
@@ -122,7 +122,7 @@ func (r *Registry) bindParam(p *engine.Program, bound *engine.Params, params ref
 			return fmt.Errorf("$%s has type %s, want %s", v.Name, v.Type, describe(field.typ, field.goType))
 		}
 		if field.handle {
-			*handleIn(params, field) = &Handle{fixed: v}
+			*handleIn(params, field) = r.paramHandle(p, v)
 		} else {
 			_, parts := r.partsOf(field.goType, field.offset)
 			bound.Inputs = append(bound.Inputs, engine.Input{Variable: v, Parts: parts})
@@ -135,7 +135,7 @@ func (r *Registry) bindParam(p *engine.Program, bound *engine.Params, params ref
 	case !field.handle:
 		return r.decode(params.FieldByIndex(field.index), arg)
 	}
-	h := fixedHandle(field.typ, engine.Constant)
+	h := r.paramHandle(p, unstored(field.typ, engine.Constant))
 	*handleIn(params, field) = h
 	goType := field.goType
 	if field.typ == blob.TypeInt {
@@ -148,8 +148,13 @@ func handleIn(params reflect.Value, field param) **Handle {
 	return (**Handle)(unsafe.Add(params.Addr().UnsafePointer(), field.offset))
 }
 
-func fixedHandle(typ blob.Type, index int) *Handle {
-	return &Handle{fixed: &engine.Variable{Type: typ, Shared: &engine.Shared{Type: typ, Index: index}}}
+func (r *Registry) paramHandle(p *engine.Program, v *engine.Variable) *Handle {
+	return &Handle{registry: r, fixed: v, program: p}
+}
+
+// unstored returns a variable that lies in no record: a constant, or nothing.
+func unstored(typ blob.Type, index int) *engine.Variable {
+	return &engine.Variable{Type: typ, Shared: &engine.Shared{Type: typ, Index: index}}
 }
 
 func describe(typ blob.Type, goType reflect.Type) string {

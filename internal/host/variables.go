@@ -2,6 +2,7 @@ package host
 
 import (
 	"bytes"
+	"errors"
 	"fmt"
 	"unsafe"
 
@@ -17,8 +18,9 @@ type Handle struct {
 	registry *Registry
 	// index is its place in Program.Handles.
 	index int
-	// fixed is set instead in a leaf's parameter, which belongs to one tree.
-	fixed *engine.Variable
+	// fixed is set instead in a leaf's parameter, which belongs to one program.
+	fixed   *engine.Variable
+	program *engine.Program
 }
 
 type handleKey struct {
@@ -72,12 +74,18 @@ func (h *Handle) absent(p *engine.Program) error {
 }
 
 func (h *Handle) of(e ecs.Entity) (agent, *engine.Variable, error) {
-	if h == nil || h.fixed != nil {
+	if h == nil {
 		return agent{}, nil, engine.Misuse("thicket: the Var was not made by NewVar")
 	}
 	a, err := h.registry.agent(e)
 	if err != nil {
 		return a, nil, err
+	}
+	if h.fixed != nil {
+		if a.Program != h.program {
+			return a, nil, fmt.Errorf("thicket: %s does not run the tree that the parameter belongs to", own(e))
+		}
+		return a, h.fixed, nil
 	}
 	v := a.Handles[h.index]
 	if v == nil {
@@ -98,10 +106,15 @@ func (h *Handle) Load(e ecs.Entity, to *engine.Storage) error {
 // Store sets an entity's variable, between frames.
 func (h *Handle) Store(e ecs.Entity, from *engine.Storage) error {
 	a, v, err := h.of(e)
-	if err == nil {
+	switch {
+	case err != nil:
+		return err
+	case v.Shared != nil && v.Shared.Index == engine.Constant:
+		return errors.New("thicket: the tree gives the parameter as a constant, which cannot be set")
+	case v.Shared == nil || v.Shared.Index != engine.Unbound:
 		a.store(v, from)
 	}
-	return err
+	return nil
 }
 
 func (a agent) store(v *engine.Variable, from *engine.Storage) {
@@ -123,6 +136,9 @@ type sharedVariable struct {
 	engine.Shared
 	// settled says that a tree's default or the game has given it a value.
 	settled bool
+	// initial is the default of the first tree that declared it, if one did.
+	initial  engine.Storage
+	declared bool
 }
 
 func (v *sharedVariable) set(value *engine.Storage) {
