@@ -106,7 +106,8 @@ func (b *Block) preemptFor(o *op, r Row) Row {
 		cursor := *b.cursor(p.parent.lane, r)
 		if p.parent.contains(cursor) && !p.branch.contains(cursor) {
 			b.halt(r.WithCursor(cursor), p.parent)
-			return r.WithCursor(*b.cursor(o.lane, r))
+			// A custom parent can tick a child twice, so an outer sibling may run too.
+			r = r.WithCursor(*b.cursor(o.lane, r))
 		}
 	}
 	return r

@@ -101,6 +101,9 @@ func (b *Block) rate(child *op, by score, rows []Row, scores []float64) {
 
 // pick returns the best child that the row has not tried, and marks it tried.
 func (ranks *ranking) pick(o *op, r Row, margin float64) uint32 {
+	if margin < 0 || math.IsNaN(margin) {
+		margin = 0 // only a variable can be either
+	}
 	place := int(ranks.place[r.Index()])
 	best, running := -1, -1
 	at := func(child int) int { return child*ranks.rows + place }

@@ -44,6 +44,10 @@ func (r *Registry) member(path string, other bool) (*engine.Member, error) {
 func (r *Registry) componentNamed(name string) (found reflect.Type, _ error) {
 	var names []string
 	for _, id := range ecs.ComponentIDs(r.world) {
+		// Thicket's own have no fields to read, and a game may well have a Body too.
+		if id == r.state.id || id == r.brain.id || id == r.body.id {
+			continue
+		}
 		info, _ := ecs.ComponentInfo(r.world, id)
 		if names = append(names, info.Type.Name()); info.Type.Name() != name {
 			continue
