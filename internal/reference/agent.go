@@ -1,6 +1,10 @@
 package reference
 
-import "math"
+import (
+	"math"
+
+	"github.com/thicket/thicket/blob"
+)
 
 // repeatBudget is how many same-tick repeats an agent has in one tick.
 const repeatBudget = 1000
@@ -56,6 +60,40 @@ func (p *Program) Spawn(e Entity) Slot {
 func (p *Program) Release(slot Slot) {
 	p.Agent(slot).Halt()
 	p.free = append(p.free, slot)
+}
+
+// Forget frees an agent's permits and slot, but halts nothing.
+func (p *Program) Forget(slot Slot) {
+	a := p.Agent(slot)
+	for i := range p.nodes {
+		if n := &p.nodes[i]; n.kind == blob.KindSemaphore && a.running(n) {
+			a.returnPermit(n)
+		}
+	}
+	clear(a.marks)
+	p.free = append(p.free, slot)
+}
+
+// Take moves an agent from another program to this one. It is halted, and keeps
+// its random stream, its variables by name and type, its signals, and its
+// cooldowns and limits by key.
+func (p *Program) Take(from *Program, slot Slot) Slot {
+	from.Release(slot)
+	old := from.Agent(slot)
+	slot = p.Spawn(old.Entity)
+	a := p.Agent(slot)
+	a.Random = old.Random
+	for name, v := range p.variables {
+		if was := from.variables[name]; was != nil && was.Type == v.Type && was.shared == nil && v.shared == nil {
+			v.Set(a, was.Get(old))
+		}
+	}
+	for key, cell := range p.keyed {
+		if was, known := from.keyed[key]; known && key.name != "" {
+			a.cells[cell] = old.cells[was]
+		}
+	}
+	return slot
 }
 
 // Agent returns the view of an agent, which is good until the program's next call.

@@ -14,6 +14,8 @@ type evaluator func(*Agent) Value
 type expression struct {
 	typ  blob.Type
 	eval evaluator
+	// isFloat32 marks a field of that precision.
+	isFloat32 bool
 }
 
 // evaluate reports false if the expression read an entity that is not there.
@@ -42,7 +44,7 @@ func (x expression) widened() expression {
 	if x.typ != blob.TypeInt {
 		return x
 	}
-	return expression{blob.TypeFloat, func(a *Agent) Value { return Value{X: float64(x.eval(a).Int)} }}
+	return expression{typ: blob.TypeFloat, eval: func(a *Agent) Value { return Value{X: float64(x.eval(a).Int)} }}
 }
 
 func (p *Program) compile(e blob.Expr) (expression, error) {
@@ -57,13 +59,13 @@ func (p *Program) compile(e blob.Expr) (expression, error) {
 	switch e.Op {
 	case blob.OpConst:
 		value := p.system.Constant(e.Const)
-		return expression{e.Const.Type, func(*Agent) Value { return value }}, nil
+		return expression{typ: e.Const.Type, eval: func(*Agent) Value { return value }}, nil
 	case blob.OpVar:
 		v := p.variables[e.Name]
 		if v.Type == blob.TypeAuto {
 			return expression{}, fmt.Errorf("nothing gives variable %q a type", e.Name)
 		}
-		return expression{v.Type, v.Get}, nil
+		return expression{typ: v.Type, eval: v.Get}, nil
 	}
 	typ, err := e.Op.Result(types...)
 	if err != nil {
@@ -77,7 +79,14 @@ func (p *Program) compile(e blob.Expr) (expression, error) {
 			args[i] = args[i].widened()
 		}
 	}
-	return expression{typ, p.operation(e, typ, args)}, nil
+	for i, arg := range e.Args {
+		if compares := e.Op >= blob.OpEq && e.Op <= blob.OpGe; compares && arg.Op == blob.OpConst && args[1-i].isFloat32 {
+			v := args[i].eval(nil)
+			v = Value{X: float64(float32(v.X)), Y: float64(float32(v.Y)), Z: float64(float32(v.Z))}
+			args[i].eval = func(*Agent) Value { return v }
+		}
+	}
+	return expression{typ: typ, eval: p.operation(e, typ, args)}, nil
 }
 
 func (p *Program) compileField(path string, args []expression) (expression, error) {
@@ -86,10 +95,10 @@ func (p *Program) compileField(path string, args []expression) (expression, erro
 	}
 	field, err := p.host.Field(path)
 	if err != nil || len(args) == 0 {
-		return expression{field.Type, field.Own}, err
+		return expression{typ: field.Type, isFloat32: field.Float32, eval: field.Own}, err
 	}
 	entity := args[0].eval
-	return expression{field.Type, func(a *Agent) Value {
+	return expression{typ: field.Type, isFloat32: field.Float32, eval: func(a *Agent) Value {
 		value, found := field.Of(Entity(entity(a).Int))
 		a.vanished = a.vanished || !found
 		return value

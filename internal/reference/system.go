@@ -49,6 +49,9 @@ type Leaf struct {
 // Field reads one field of a component.
 type Field struct {
 	Type blob.Type
+	// Float32 says that a constant is rounded to that before it is compared with
+	// the field, so that a field set to 0.1 equals 0.1.
+	Float32 bool
 	// Own reads the agent's component, and Of any entity's, if it has one.
 	Own func(*Agent) Value
 	Of  func(Entity) (Value, bool)
@@ -100,6 +103,20 @@ func (s *System) Commit() {
 			v.value, v.writer = v.next, 0
 		}
 	}
+}
+
+// Store changes a shared variable between frames.
+func (s *System) Store(name string, value Value) { s.sharedValue(name, value).value = value }
+
+// Permits returns how many permits are out, over all semaphores.
+func (s *System) Permits() (out int) {
+	for _, p := range s.permits {
+		out += int(p.held)
+		for _, held := range p.per {
+			out += int(held)
+		}
+	}
+	return out
 }
 
 // Constant converts a baked constant.

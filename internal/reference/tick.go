@@ -132,8 +132,8 @@ func (a *Agent) displace(old, n *node) Status {
 
 func (a *Agent) action(n *node) Status {
 	if !a.running(n) {
-		for _, old := range a.doomed[a.cleaning:] {
-			a.halt(old)
+		for i := len(a.doomed) - 1; i >= a.cleaning; i-- {
+			a.halt(a.doomed[i])
 		}
 		clear(a.cells[n.cell:][:n.code.Memory])
 	}

@@ -1,0 +1,35 @@
+package proof
+
+import (
+	"testing"
+
+	"github.com/stretchr/testify/require"
+
+	"github.com/thicket/thicket/bake"
+	"github.com/thicket/thicket/blob"
+)
+
+// TestRareShapes plays trees that are seldom drawn.
+func TestRareShapes(t *testing.T) {
+	ids := 0
+	identified := func(n *bake.Node) *bake.Node { ids++; return n.With("id", ids) }
+	act := func() *bake.Node { return identified(bake.Action("Act")) }
+	rated := func(children ...*bake.Node) *bake.Node {
+		for _, child := range children {
+			ids++
+			child.Scorer("Rate", map[string]any{"id": ids})
+		}
+		return bake.Utility(children...)
+	}
+	for name, root := range map[string]*bake.Node{
+		"one start displaces at two levels": rated(act(), identified(bake.Custom("Whim", rated(bake.Always("running"), act())))),
+		"a margin that is negative or NaN":  bake.ReactiveSequence(bake.Set("rage", "Body.HP"), rated(act(), act()).Margin("$rage")),
+		"a game's component is named Body":  bake.Check("0.1 < Body.HP"),
+	} {
+		t.Run(name, func(t *testing.T) {
+			tree, err := (&bake.Tree{Name: "tree0", Vars: variables, Root: root}).Bake()
+			require.NoError(t, err)
+			playBoth(t, trial{trees: []*blob.Tree{tree}, agents: 300, frames: 30}, options{workers: 1, blockSize: 64})
+		})
+	}
+}

@@ -1,0 +1,149 @@
+package proof
+
+import (
+	"github.com/mlange-42/arche/ecs"
+	"github.com/stretchr/testify/require"
+
+	bt "github.com/thicket/thicket/ecs"
+	"github.com/thicket/thicket/internal/reference"
+)
+
+// meddle does what a game does between two frames.
+func (g *game) meddle() {
+	if g.random.IntN(8) == 0 {
+		up := g.random.IntN(2)
+		g.alarm.Store(up == 1)
+		g.twin.store(nil, "alarm", int64(up))
+	}
+	for range g.trial.agents / 5 {
+		if a := g.agents[g.random.IntN(len(g.agents))]; g.present(a) {
+			g.nudge(a)
+		}
+	}
+	for i := 0; g.upheaval && i <= g.trial.agents/10; i++ {
+		if a := g.agents[g.random.IntN(len(g.agents))]; !g.present(a) {
+			g.spawn()
+		} else if g.random.IntN(2) == 0 {
+			g.steer(a)
+		} else {
+			g.restructure(a)
+		}
+	}
+}
+
+func (g *game) must(err error) { require.NoError(g.t, err) }
+
+// nudge changes what an agent's tree reads.
+func (g *game) nudge(a *agent) {
+	switch n := g.random.IntN(4); g.random.IntN(7) {
+	case 0:
+		g.must(g.ai.Signal(a.entity, bt.Intern(signals[n%2])))
+		g.twin.with(a, func(d *double) { d.view().Raise(signals[n%2]) })
+	case 1:
+		g.must(g.count.Store(a.entity, n))
+		g.twin.store(a, "count", int64(n))
+	case 2:
+		g.must(g.flag.Store(a.entity, n > 1))
+		g.twin.store(a, "flag", int64(n/2))
+	case 3:
+		prey := g.someone()
+		g.must(g.prey.Store(a.entity, prey))
+		g.twin.store(a, "prey", int64(entityFor(prey)))
+	case 4:
+		if g.rates {
+			g.must(g.ai.SetRate(a.entity, [...]int{1, 2, 3, 7}[n]))
+		}
+	default:
+		g.reshape(a)
+	}
+}
+
+// steer uses the system's methods on an agent.
+func (g *game) steer(a *agent) {
+	switch g.random.IntN(7) {
+	case 0:
+		a.stopped, a.once = true, false
+		g.must(g.ai.Stop(a.entity))
+		g.twin.with(a, (*double).halt)
+	case 1, 2:
+		a.stopped, a.once = false, false
+		g.must(g.ai.Restart(a.entity))
+		g.twin.with(a, (*double).restart)
+	case 3:
+		a.paused = true
+		g.must(g.ai.Pause(a.entity))
+	case 4:
+		a.paused = false
+		g.must(g.ai.Resume(a.entity))
+	default:
+		change, tree := g.ai.SetTree, g.random.IntN(len(g.trees))
+		if a.tree, a.stopped, a.once = tree, false, g.random.IntN(3) == 0; a.once {
+			change = g.ai.RunOnce
+		}
+		g.must(change(a.entity, g.trees[tree]))
+		g.twin.with(a, func(d *double) { g.twin.changeTree(d, g.twin.programs[tree]) })
+	}
+}
+
+// restructure changes the world's tables, mostly behind the system's back.
+func (g *game) restructure(a *agent) {
+	switch g.random.IntN(9) {
+	case 0:
+		g.despawn(a)
+	case 1:
+		g.remove(a)
+	case 2:
+		g.abandon(a)
+		g.world.Remove(a.entity, g.state)
+	case 3:
+		g.abandon(a)
+		*g.stateOf(a) = bt.BehaviorTreeState{}
+	case 4, 5:
+		// A copy of a running agent's state is a new agent.
+		original := *g.stateOf(a)
+		g.enrol(g.world.NewEntity(g.components...), a.tree)
+		*g.stateOf(g.agents[len(g.agents)-1]) = original
+	case 6:
+		// A newcomer outside the filter is no agent yet, so its clock has not started.
+		if a.born < g.frame-1 {
+			g.toggle(a.entity, g.benched)
+		}
+	default:
+		g.toggle(a.entity, g.tags[g.random.IntN(len(g.tags))])
+	}
+}
+
+func (g *game) toggle(e ecs.Entity, tag ecs.ID) {
+	if g.world.Has(e, tag) {
+		g.world.Remove(e, tag)
+	} else {
+		g.world.Add(e, tag)
+	}
+}
+
+// despawn tells the twin first, since clean-ups read the entity's components.
+func (g *game) despawn(a *agent) {
+	g.twin.with(a, (*double).release)
+	g.must(g.ai.Despawn(a.entity))
+}
+
+func (g *game) remove(a *agent) {
+	if g.listener {
+		g.twin.with(a, (*double).release)
+	} else {
+		g.abandon(a)
+	}
+	g.world.RemoveEntity(a.entity)
+}
+
+func (g *game) abandon(a *agent) {
+	for _, p := range a.held {
+		g.ledger.add(p, -1)
+	}
+	a.abandoned, a.held = true, nil
+	if g.twin != nil {
+		g.twin.vanished = append(g.twin.vanished, g.twin.doubles[a])
+	}
+}
+
+func entityFor(e ecs.Entity) reference.Entity { return reference.NewEntity(e.ID(), e.Generation()) }

@@ -1,0 +1,118 @@
+package proof
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/thicket/thicket/blob"
+	"github.com/thicket/thicket/internal/reference"
+)
+
+func argument(args []blob.Arg, name string) blob.Expr {
+	for _, arg := range args {
+		if arg.Name == name {
+			return arg.Value
+		}
+	}
+	return blob.Expr{}
+}
+
+var outcomes = map[reference.Status]string{reference.Success: "succeeded", reference.Failure: "failed", reference.Halted: "halted"}
+
+// leaf is game.register for the interpreter.
+func (t *twin) leaf(p *reference.Program, name string, args []blob.Arg) (reference.Leaf, error) {
+	id := int(argument(args, "id").Const.Int)
+	show := func(a *reference.Agent, values ...int64) reference.Status {
+		return reference.Status(t.current.show(id, a.Starting(), values...))
+	}
+	leaf := reference.Leaf{Memory: 2, End: func(_ *reference.Agent, why reference.Status) { t.current.end(id, outcomes[why]) }}
+	switch strings.TrimSuffix(name, "Many") {
+	case "Test":
+		leaf.Test = func(*reference.Agent) bool { return t.current.test(id) }
+	case "Act":
+		leaf.Act = func(a *reference.Agent) reference.Status { return show(a) }
+	case "Roll":
+		leaf.Act = func(a *reference.Agent) reference.Status { return show(a, int64(a.Random.Uint64())) }
+	case "Count":
+		leaf.Act = func(a *reference.Agent) reference.Status {
+			a.Memory()[0]++
+			return show(a, a.Memory()[0])
+		}
+	case "Watch":
+		t.timed[p] = true
+		leaf.Act = func(a *reference.Agent) reference.Status {
+			start, ticks := &a.Memory()[0], &a.Memory()[1]
+			if *ticks++; a.Starting() {
+				*start = int64(t.now)
+			}
+			return show(a, int64(t.now)-*start, *ticks, int64(t.now-t.current.lastTick))
+		}
+	case "Copy":
+		from, to := argument(args, "from"), p.Variable(argument(args, "to").Name)
+		leaf.Act = func(a *reference.Agent) reference.Status {
+			value := from.Const.Int
+			if from.Op == blob.OpVar {
+				value = p.Variable(from.Name).Get(a).Int
+			}
+			if to != nil {
+				to.Set(a, reference.Value{Int: (value + 1) % 5})
+			}
+			return show(a, value)
+		}
+	case "Rotate":
+		leaf.Parent = func(c *reference.Children) reference.Status {
+			t.current.enter(id, c.Starting())
+			return rotate(c, &c.Memory()[0])
+		}
+	case "Whim":
+		leaf.Parent = func(c *reference.Children) reference.Status {
+			t.current.enter(id, c.Starting())
+			return whim(&t.current.actor, id, c)
+		}
+	case "Hold":
+		return reference.Leaf{Parent: func(c *reference.Children) reference.Status { return c.Tick(0) }}, nil
+	}
+	return leaf, nil
+}
+
+func (t *twin) scorer(_ *reference.Program, _ string, args []blob.Arg) (func(*reference.Agent) float64, error) {
+	id := int(argument(args, "id").Const.Int)
+	return func(*reference.Agent) float64 { return t.current.score(id) }, nil
+}
+
+type value = reference.Value
+
+var fields = map[string]struct {
+	typ  blob.Type
+	read func(*Body) value
+}{
+	"Body.HP":        {blob.TypeFloat, func(b *Body) value { return value{X: float64(b.HP)} }},
+	"Body.Level":     {blob.TypeInt, func(b *Body) value { return value{Int: int64(b.Level)} }},
+	"Body.Rank":      {blob.TypeInt, func(b *Body) value { return value{Int: int64(b.Rank)} }},
+	"Body.Hurt":      {blob.TypeBool, func(b *Body) value { return truth(b.Hurt) }},
+	"Body.Senses[1]": {blob.TypeFloat, func(b *Body) value { return value{X: float64(b.Senses[1])} }},
+	"Body.Senses[2]": {blob.TypeFloat, func(b *Body) value { return value{X: float64(b.Senses[2])} }},
+	"Body.Pos":       {blob.TypeVec2, func(b *Body) value { return value{X: b.Pos.X, Y: b.Pos.Y} }},
+	"Body.Pos.Y":     {blob.TypeFloat, func(b *Body) value { return value{X: b.Pos.Y} }},
+	"Body.Friend":    {blob.TypeEntity, func(b *Body) value { return value{Int: int64(entityFor(b.Friend))} }},
+	"Body.Senses": {blob.TypeVec3, func(b *Body) value {
+		return value{X: float64(b.Senses[0]), Y: float64(b.Senses[1]), Z: float64(b.Senses[2])}
+	}},
+}
+
+func (t *twin) field(path string) (reference.Field, error) {
+	field, known := fields[path]
+	if !known {
+		return reference.Field{}, fmt.Errorf("no field %s", path)
+	}
+	return reference.Field{
+		Type: field.typ, Float32: path == "Body.HP" || strings.HasPrefix(path, "Body.Senses"),
+		Own: func(*reference.Agent) value { return field.read((*Body)(t.world.Get(t.current.entity, t.body))) },
+		Of: func(e reference.Entity) (value, bool) {
+			if entity, alive := t.find(e); alive {
+				return field.read((*Body)(t.world.Get(entity, t.body))), true
+			}
+			return value{}, false
+		},
+	}, nil
+}
