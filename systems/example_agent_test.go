@@ -1,0 +1,108 @@
+package systems_test
+
+import (
+	"fmt"
+	"time"
+
+	"github.com/mlange-42/arche/ecs"
+	"github.com/mlange-42/arche/generic"
+	"github.com/mlange-42/arche/listener"
+
+	bt "github.com/thicket/thicket/ecs"
+	"github.com/thicket/thicket/systems"
+)
+
+// The clock goes on during a pause, so the wait is over when the agent resumes.
+func ExampleBehaviorTree_Pause() {
+	world, leaves := newLeaves()
+	ai := systems.NewBehaviorTree(leaves)
+	wolf := spawn(world, addWolf(ai, `root: {delay: 5s, do: {action: Howl}}`))
+
+	check(ai.Update(time.Second))
+	check(ai.Pause(wolf))
+	check(ai.Update(time.Minute))
+	check(ai.Resume(wolf))
+	check(ai.Update(time.Second))
+	check(ai.Stop(wolf))
+	// Output:
+	// Howl starts at 1m2s
+	// Howl halted
+}
+
+func ExampleBehaviorTree_RunOnce() {
+	world, leaves := newLeaves()
+	ai := systems.NewBehaviorTree(leaves)
+	errand := addWolf(ai, `root: {timeout: 2s, do: {action: Prowl}}`)
+	states := generic.NewMap1[bt.BehaviorTreeState](world)
+	wolf := states.New()
+
+	check(ai.RunOnce(wolf, errand))
+	for !states.Get(wolf).Stopped() {
+		check(ai.Update(time.Second))
+	}
+	fmt.Println(states.Get(wolf).Status())
+	// Output:
+	// Prowl starts at 1s
+	// Prowl halted
+	// failure
+}
+
+func ExampleBehaviorTree_Signal() {
+	world, leaves := newLeaves()
+	ai := systems.NewBehaviorTree(leaves)
+	wolf := spawn(world, addWolf(ai, `root: {sequence: [{wait_for: moon}, {action: Howl}]}`))
+
+	check(ai.Update(time.Hour))
+	check(ai.Signal(wolf, bt.Intern("moon")))
+	check(ai.Update(time.Second))
+	// Output: Howl starts at 1h0m1s
+}
+
+func ExampleBehaviorTree_SetRate() {
+	world, leaves := newLeaves()
+	leaves.Action("Graze", func(a bt.Agent) bt.Status {
+		fmt.Println(a.Now(), a.Delta())
+		return bt.Running
+	}, bt.Timed())
+	ai := systems.NewBehaviorTree(leaves)
+	far := spawn(world, addWolf(ai, `root: {action: Graze}`))
+
+	check(ai.SetRate(far, 4))
+	for range 8 {
+		check(ai.Update(time.Second))
+	}
+	// Output:
+	// 4s 4s
+	// 8s 4s
+}
+
+func ExampleFilter() {
+	type Frozen struct{}
+	world, leaves := newLeaves()
+
+	frozen := ecs.ComponentID[Frozen](world)
+	thawed := ecs.All().Without(frozen)
+	ai := systems.NewBehaviorTree(leaves, systems.Filter(&thawed))
+
+	wolf := spawn(world, addWolf(ai, `root: {action: Howl}`))
+	world.Add(wolf, frozen)
+	check(ai.Update(time.Second))
+	world.Remove(wolf, frozen)
+	check(ai.Update(time.Second))
+	// Output: Howl starts at 2s
+}
+
+func ExampleBehaviorTree_Listener() {
+	world, leaves := newLeaves()
+	ai := systems.NewBehaviorTree(leaves)
+
+	dispatch := listener.NewDispatch(ai.Listener()) // add the game's own listeners too
+	world.SetListener(&dispatch)
+
+	wolf := spawn(world, addWolf(ai, `root: {action: Howl}`))
+	check(ai.Update(time.Second))
+	world.RemoveEntity(wolf)
+	// Output:
+	// Howl starts at 1s
+	// Howl halted
+}
