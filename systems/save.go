@@ -19,8 +19,9 @@ func (s *BehaviorTree) Save(w io.Writer) error { return s.host().Save(w) }
 // bring back the entities, as with World.LoadEntities, and add the trees and
 // machines, in any order. Thicket's components are added where they are missing.
 //
-// No hook runs. An agent that is not in the save starts anew. After an error the
-// system is as it was.
+// No hook runs. An agent that is not in the save starts anew, and so does one that
+// was waiting to finish an old version of its tree, if that is gone. After an
+// error the system is as it was.
 func (s *BehaviorTree) Restore(r io.Reader, options ...LoadOption) error {
 	return s.host().Restore(r, loadOptions(options))
 }
@@ -76,5 +77,5 @@ func (s *BehaviorTree) Snapshot(to *Snapshot) error { return s.host().Snapshot((
 
 // Rollback is [BehaviorTree.Restore] for a snapshot of this system, which can be
 // used any number of times. It fails if an entity of the snapshot is missing, or
-// if trees have been added, reloaded or released since.
+// if one of its trees has been changed by a reload or released since.
 func (s *BehaviorTree) Rollback(to *Snapshot) error { return s.host().Rollback((*host.Snapshot)(to)) }

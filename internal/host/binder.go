@@ -60,10 +60,12 @@ func (b *binder) commit(v *version) {
 		r.share(shared)
 	}
 	for shared, initial := range b.shared {
+		if !shared.declared {
+			shared.declared = true
+			engine.Encode(unsafe.Pointer(&shared.initial), initial)
+		}
 		if !shared.settled {
-			var value engine.Storage
-			engine.Encode(unsafe.Pointer(&value), initial)
-			shared.set(&value)
+			shared.set(&shared.initial)
 		}
 	}
 	v.limits = b.limits

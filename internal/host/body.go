@@ -1,6 +1,7 @@
 package host
 
 import (
+	"cmp"
 	"runtime/debug"
 	"slices"
 	"time"
@@ -14,9 +15,11 @@ type Body struct {
 	// owner is the entity that the rest belongs to, as in engine.State.
 	owner           engine.Entity
 	machine, system uint16
-	// state is the innermost state's id, and ended that of the last state that
-	// ran out its duration since a request.
-	state, ended uint16
+	// state is the innermost state's id.
+	state uint16
+	// firstEnded and ended are the first and the last state that ran out their
+	// duration since a request. An agent that ticks rarely may miss several.
+	firstEnded, ended uint16
 	// names and elapsed describe the active state at each depth.
 	names   [blob.MaxStateDepth]engine.Symbol
 	elapsed [blob.MaxStateDepth]time.Duration
@@ -135,8 +138,12 @@ func (a actor) request(target *bodyState, force bool) bool {
 	if a.refusal(target, force) != "" {
 		return false
 	}
-	if !a.satisfied(target) {
-		a.body.ended = 0
+	satisfied := a.satisfied(target)
+	// In a state that loops, a wait after the request is for the next end.
+	if !satisfied || a.body.ended == target.id {
+		a.body.firstEnded, a.body.ended = 0, 0
+	}
+	if !satisfied {
 		a.transit(target, 0)
 	}
 	return true
@@ -151,7 +158,7 @@ func (a actor) advance(dt time.Duration) {
 	}
 	for _, st := range path {
 		if st.Next != blob.None && a.over(st) {
-			a.body.ended = st.id
+			a.body.firstEnded, a.body.ended = cmp.Or(a.body.firstEnded, st.id), st.id
 			// The time beyond the end counts for the next state, so that loops keep pace.
 			a.transit(&a.states[st.Next], min(a.body.elapsed[st.depth()]-st.Duration, dt))
 			break
@@ -164,12 +171,15 @@ func (a actor) advance(dt time.Duration) {
 
 // awaited returns the result of waiting for the end of a state.
 func (a actor) awaited(st *bodyState) engine.Status {
-	active, ended := st.contains(a.current()), a.body.ended
+	active := st.contains(a.current())
+	holds := func(id uint16) bool { return id != 0 && st.contains(&a.states[id-1]) }
 	switch {
-	case active && a.over(st), ended == st.id, !active && ended != 0 && st.contains(&a.states[ended-1]):
+	case active && a.over(st), a.body.ended == st.id:
 		return engine.Success
 	case active:
 		return engine.Running
+	case holds(a.body.firstEnded), holds(a.body.ended):
+		return engine.Success
 	}
 	return engine.Failure
 }

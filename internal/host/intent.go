@@ -33,12 +33,23 @@ type intentNode struct {
 	leaf *engine.Leaf
 }
 
-// intentRun is an intent node's memory. A node starts at most one run in a frame
-// that outlasts it, so the frame identifies the run.
+// intentRun is an intent node's memory.
 type intentRun struct {
-	frame  uint32
+	// number tells the node's latest run from the others.
+	number uint32
 	status uint32
 }
+
+// start numbers a run by its frame, which holds across reloads and other trees.
+// An imported agent's numbers may be ahead of the frame, and then count on.
+func (run *intentRun) start(frame uint32) {
+	if int32(frame-run.number) <= 0 {
+		frame = run.number + 1
+	}
+	*run = intentRun{frame, uint32(engine.Running)}
+}
+
+func (n intentNode) ticket(run *intentRun) uint64 { return uint64(run.number)<<16 | uint64(n.node) }
 
 var intentShape = engine.Shape{Size: 8, Align: 4, Fields: []engine.Field{{Size: 4}, {Offset: 4, Size: 4}}}
 
@@ -57,7 +68,7 @@ func (r *Registry) NewIntent(name string, leaf *Leaf) *Intent {
 	leaf.Code.Act, leaf.Code.Quiet = in.act, true
 	leaf.Code.Memory, leaf.Code.KeepMemory = intentShape, true
 	leaf.Code.End = func(a engine.Agent, why engine.Outcome) {
-		*(*intentRun)(a.Memory()) = intentRun{}
+		(*intentRun)(a.Memory()).status = 0
 		if brain := in.brain(a); brain != nil {
 			s := a.Block.Host.(*worker).system
 			*brain = agent{s.versions[a.State().Tree], s, a.State()}.intentIndex()
@@ -91,7 +102,7 @@ func (in *Intent) act(b *engine.Block, rows []engine.Row, results []engine.Statu
 			panic(in.registry.brain.Missing)
 		}
 		if a.Starting() {
-			*run = intentRun{uint32(s.clock.frame), uint32(engine.Running)}
+			run.start(uint32(s.clock.frame + 1))
 		}
 		if results[i] = engine.Status(run.status); run.pending() {
 			brain.owner, brain.shown = a.State().Owner, brain.shown|in.bit
@@ -137,7 +148,7 @@ func (in *Intent) In(brain *Brain) (Pending, bool) {
 	if a, adopted := in.registry.peek(Entity(brain.owner)); adopted {
 		for _, n := range a.intents {
 			if run := n.run(a); n.Intent == in && run.pending() {
-				return Pending{Entity(brain.owner), uint64(run.frame)<<16 | uint64(n.node), &n.leaf.Params, a.record()}, true
+				return Pending{Entity(brain.owner), n.ticket(run), &n.leaf.Params, a.record()}, true
 			}
 		}
 	}
@@ -154,7 +165,7 @@ func (in *Intent) Report(e ecs.Entity, id uint64, result engine.Status) bool {
 		return false
 	}
 	for _, n := range a.intents {
-		if run := n.run(a); n.Intent == in && run.pending() && id == uint64(run.frame)<<16|uint64(n.node) {
+		if run := n.run(a); n.Intent == in && run.pending() && id == n.ticket(run) {
 			run.status = uint32(result)
 			a.showIntents()
 			a.wake()

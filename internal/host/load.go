@@ -82,10 +82,17 @@ func choose[T any](r *reader, items []T) (item T, ok bool) {
 	return item, false
 }
 
-func (l *loader) readType() blob.Type { return blob.Type(l.upTo(uint64(blob.TypeVec3))) }
+func (l *loader) readType() blob.Type {
+	typ := blob.Type(l.upTo(uint64(blob.TypeVec3)))
+	if typ == blob.TypeAuto {
+		l.fail(errMalformed)
+	}
+	return typ
+}
 
 func (l *loader) readTree() (saved savedTree) {
 	name, hash, signature := l.text(), l.text(), l.text()
+	outdated := l.upTo(1) == 1
 	t := l.system.trees[name]
 	if t == nil {
 		l.fail(fmt.Errorf("it needs the tree %q, which has not been added", name))
@@ -94,13 +101,14 @@ func (l *loader) readTree() (saved savedTree) {
 	saved.version, saved.changed = t.current, true
 	what := fmt.Sprintf("the tree %q has", name)
 	for v := range l.system.eachVersion {
-		if own := v.Tree.Hash(); v.tree == t && string(own[:]) == hash && (saved.changed || !v.retired()) {
+		if own := v.Tree.Hash(); v.tree == t && string(own[:]) == hash && (saved.changed || v.retired() == outdated) {
 			if what = fmt.Sprintf("the kinds, timing or memory of the leaves of tree %q have", name); v.signature() == signature {
 				saved.version, saved.changed = v, false
 			}
 		}
 	}
-	if saved.changed && !l.restartChanged {
+	// Agents that were waiting to change to a reloaded tree just do so now.
+	if saved.changed && !l.restartChanged && !outdated {
 		l.fail(fmt.Errorf("%s changed since; the option RestartChanged restarts those agents and keeps their variables", what))
 	}
 
@@ -199,7 +207,8 @@ func (l *loader) readBody(entity engine.Entity, m savedMachine) {
 		most = math.MaxUint16
 	}
 	body := m.Body()
-	body.owner, body.state, body.ended = entity, uint16(l.upTo(most)), uint16(l.upTo(most))
+	body.owner, body.state = entity, uint16(l.upTo(most))
+	body.firstEnded, body.ended = uint16(l.upTo(most)), uint16(l.upTo(most))
 	for depth := range body.elapsed {
 		body.elapsed[depth] = time.Duration(l.int())
 	}

@@ -135,15 +135,20 @@ func (r *Registry) system(tag uint16) *System {
 	return nil
 }
 
-// Alive is World.Alive for any entity. arche panics for one whose ID it has not
-// issued, as after World.Reset, and offers no way to ask first.
+// Alive is World.Alive for any entity, also one from a future that was rolled
+// back. arche panics for an ID that it has not issued, and calls the next
+// generation of a free ID alive but panics on its table. It offers no way to ask first.
 func (r *Registry) Alive(e ecs.Entity) (alive bool) {
 	defer func() {
 		if !alive {
 			_ = recover()
 		}
 	}()
-	return !e.IsZero() && r.world.Alive(e)
+	if e.IsZero() || !r.world.Alive(e) {
+		return false
+	}
+	r.world.HasUnchecked(e, r.state.id)
+	return true
 }
 
 // component returns an entity's component, or nil.

@@ -81,9 +81,32 @@ func (s *System) dropRetired() {
 func (s *System) drop(v *version) {
 	v.releaseAll()
 	s.versions[v.index] = nil
-	if s.epoch++; v.retired() {
+	if v.retired() {
 		s.spare = append(s.spare, v.index)
 		s.retired--
+	}
+	s.semaphores = slices.DeleteFunc(s.semaphores, func(semaphore *engine.Semaphore) bool {
+		return v.uses(semaphore) && !slices.ContainsFunc(s.versions, func(other *version) bool { return other.uses(semaphore) })
+	})
+}
+
+func (v *version) uses(semaphore *engine.Semaphore) (used bool) {
+	if v != nil {
+		_, used = v.limits[semaphore]
+	}
+	return used
+}
+
+// revive undoes the drop of a retired version, whose index must still be spare.
+func (s *System) revive(v *version) {
+	s.spare = slices.DeleteFunc(s.spare, func(index uint16) bool { return index == v.index })
+	s.install(v, v.index)
+	s.retired++
+	s.registry.resolveHandles(v.Program)
+	for semaphore := range v.limits {
+		if !slices.Contains(s.semaphores, semaphore) {
+			s.semaphores = append(s.semaphores, semaphore)
+		}
 	}
 }
 

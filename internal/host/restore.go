@@ -60,10 +60,11 @@ func (s *System) restore(data []byte, options LoadOptions) error {
 
 	s.forgetAgents()
 	s.clock = saved
+	resetShared(s.registry.shared)
 	for _, v := range shared {
-		if known := s.registry.sharedNamed(v.Name); known == nil && v.Type != 0 {
+		if known := s.registry.sharedNamed(v.Name); known == nil {
 			s.registry.share(v)
-		} else if known != nil && known.Type == v.Type {
+		} else if known.Type == v.Type {
 			known.set(&v.Value)
 		}
 	}
@@ -79,6 +80,14 @@ func (s *System) restore(data []byte, options LoadOptions) error {
 		s.placeBody(&l.bodies[i])
 	}
 	return nil
+}
+
+// resetShared gives variables the default of a tree that declares them, or none.
+func resetShared(variables []*sharedVariable) {
+	for _, v := range variables {
+		v.Value, v.settled = v.initial, v.declared
+		v.Version++
+	}
 }
 
 func (l *loader) readShared() *sharedVariable {
@@ -123,11 +132,18 @@ func (s *System) expectBodies(bodies []savedBody) error {
 // forgetAgents makes newcomers of all agents and bodies, without any hook: the
 // past that they ran in is being replaced. The caller replaces the pools.
 func (s *System) forgetAgents() {
-	s.eachAdopted(func(state *engine.State) {
-		if v := s.versionAt(state.Tree); v != nil {
-			*state = template(v.tree.index, s.tag)
+	tables := s.agents.open()
+	for i := range tables {
+		states, brains := s.states(&tables[i]), column[Brain](&tables[i], s.registry.brain)
+		for row := range states {
+			if v := s.versionAt(states[row].Tree); v != nil && states[row].System == s.tag {
+				if states[row] = template(v.tree.index, s.tag); brains != nil {
+					brains[row] = Brain{}
+				}
+			}
 		}
-	})
+	}
+	s.agents.close()
 	s.eachBody(func(body *Body, _ engine.Entity) { *body = s.machineOf(body).Body() })
 	for _, semaphore := range s.semaphores {
 		semaphore.Clear()
@@ -179,8 +195,12 @@ func (s *System) Import(e ecs.Entity, data []byte, options LoadOptions) error {
 		return fmt.Errorf("thicket: cannot import the agent: %w", err)
 	}
 	r := s.registry
+	// As in Dismiss, the actions end before the states.
+	if a, adopted := r.peek(e); adopted && len(l.agents) > 0 {
+		a.halt()
+	}
 	for _, body := range l.bodies {
-		r.Dismiss(e)
+		r.dismissBody(e)
 		if body.entity = own(e); body.state != 0 {
 			body.owner = own(e)
 		}
@@ -216,7 +236,7 @@ func (s *System) readExport(e ecs.Entity, data []byte, options LoadOptions) (*lo
 		}
 		return engine.Entity{}
 	}
-	if l.readMembers(); len(l.agents) > 1 || len(l.bodies) > 1 {
+	if l.readMembers(); len(l.agents) > 1 || len(l.bodies) > 1 || len(l.agents)+len(l.bodies) == 0 {
 		l.fail(errMalformed)
 	}
 	return l, l.err

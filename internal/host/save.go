@@ -22,15 +22,17 @@ import (
 //	agent:    members, of one entity
 //	members:  list of trees; list of agents; list of machines (name, hash as a
 //	          text); list of bodies
-//	tree:     name; hash and signature as texts; lists of the agents' variables
-//	          (name, type), of signals (name) and of keyed cells (key, class)
+//	tree:     name; hash and signature as texts; 1 if a reload has replaced it,
+//	          else 0; lists of the agents' variables (name, type), of signals
+//	          (name) and of keyed cells (key, class)
 //	an agent: entity; index of its tree; flags (1 paused, 2 stopped, 4 once, 8 has
 //	          a Brain); period; phase; status; random stream; a value for each
 //	          variable, signal and keyed cell of its tree; a section with the other
 //	          kept cells in the order of their nodes, then what
 //	          engine.Program.TransferRunning lists
-//	a body:   entity; index of its machine; ids of its state and of the state that
-//	          ended, 0 for none; elapsed time (signed) for each of 4 depths
+//	a body:   entity; index of its machine; ids of its state and of the first
+//	          and the last state that ended, 0 for none; elapsed time (signed) for
+//	          each of 4 depths
 
 const (
 	savedFlags = engine.Paused | engine.Stopped | engine.Once
@@ -146,6 +148,7 @@ func (s *System) writeMembers(w *writer, agents []agent, bodies []savedBody) err
 			b.Body = Body{}
 		}
 		w.uint(uint64(b.state))
+		w.uint(uint64(b.firstEnded))
 		w.uint(uint64(b.ended))
 		for _, elapsed := range b.elapsed {
 			w.int(int64(elapsed))
@@ -186,6 +189,7 @@ func writeTree(w *writer, v *version) {
 	w.text(v.Tree.Name())
 	w.text(string(hash[:]))
 	w.text(v.signature())
+	w.count(one(v.retired()))
 	variables := slices.DeleteFunc(slices.Clone(v.Variables), func(v *engine.Variable) bool { return v.Shared != nil })
 	w.count(len(variables))
 	for _, variable := range variables {

@@ -3,6 +3,7 @@ package host
 import (
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/thicket/thicket/internal/engine"
 )
@@ -10,13 +11,20 @@ import (
 // Snapshot is a copy of a system's memory.
 type Snapshot struct {
 	system *System
-	epoch  uint64
 	clock  clock
 	states []engine.State
+	// runs divides states by the table that they came from.
+	runs   []stateRun
 	bodies []savedBody
-	// pools is indexed like System.versions.
-	pools  []engine.Pool
-	shared []engine.Storage
+	// versions and pools are indexed like System.versions.
+	versions []*version
+	pools    []engine.Pool
+	shared   []sharedVariable
+}
+
+type stateRun struct {
+	end      int
+	hasBrain bool
 }
 
 // Snapshot copies everything that the system owns, into the space that to has.
@@ -25,8 +33,13 @@ func (s *System) Snapshot(to *Snapshot) error {
 		return err
 	}
 	s.applyCommands()
-	to.system, to.epoch, to.clock = s, s.epoch, s.clock
-	to.states, to.bodies = s.appendStates(to.states[:0]), s.appendBodies(to.bodies[:0])
+	if !s.copyStates(to) {
+		// The world has changed since the last frame.
+		s.eachAgent(func(agent) {})
+		s.copyStates(to)
+	}
+	to.system, to.clock, to.bodies = s, s.clock, s.appendBodies(to.bodies[:0])
+	to.versions = append(to.versions[:0], s.versions...)
 	for len(to.pools) < len(s.versions) {
 		to.pools = append(to.pools, engine.Pool{})
 	}
@@ -35,35 +48,38 @@ func (s *System) Snapshot(to *Snapshot) error {
 	}
 	to.shared = to.shared[:0]
 	for _, v := range s.registry.shared {
-		to.shared = append(to.shared, v.Value)
+		to.shared = append(to.shared, *v)
 	}
 	return nil
 }
 
-// appendStates appends the states of all agents, newcomers included.
-func (s *System) appendStates(states []engine.State) []engine.State {
+// copyStates copies the states of adopted agents. It reports whether there are
+// no others, and no records of agents that are gone.
+func (s *System) copyStates(to *Snapshot) (settled bool) {
 	tables := s.agents.open()
 	defer s.agents.close()
-	records, settled := 0, true
+	states, records, newcomers := to.states[:0], 0, false
+	to.runs = to.runs[:0]
 	for i := range tables {
 		query, column := tables[i].query, s.states(&tables[i])
+		hasBrain := query.Has(s.registry.brain.id)
 		for row := range column {
 			if row > 0 {
 				query.Next()
 			}
-			if state := &column[row]; state.System == s.tag {
-				settled = settled && state.Owner == own(query.Entity())
+			switch state := &column[row]; {
+			case state.System != s.tag:
+			case state.Owner != own(query.Entity()):
+				newcomers = true
+			default:
 				records += one(state.Slot != 0)
 				states = append(states, *state)
 			}
 		}
+		to.runs = append(to.runs, stateRun{len(states), hasBrain})
 	}
-	if !settled || records != s.recordsUsed() {
-		// The world has changed since the last frame.
-		states = states[:0]
-		s.visitAgents(tables, func(a agent) { states = append(states, *a.state) })
-	}
-	return states
+	to.states = states
+	return !newcomers && records == s.recordsUsed()
 }
 
 // Rollback returns the system to a snapshot, or after an error does nothing.
@@ -76,18 +92,23 @@ func (s *System) Rollback(to *Snapshot) error {
 	}
 	s.forgetAgents()
 	s.clock = to.clock
-	for v := range s.eachVersion {
-		v.Pool.CopyFrom(&to.pools[v.index])
-	}
+	s.rollBackPools(to)
+	// This also wakes the agents that sleep in the snapshot and may not have seen a value yet.
+	resetShared(s.registry.shared)
 	for i := range to.shared {
-		// The agents that sleep in the snapshot may not have seen this value yet.
-		s.registry.shared[i].Value = to.shared[i]
-		s.registry.shared[i].Version++
-	}
-	for i := range to.states {
-		if state := &to.states[i]; s.versionAt(state.Tree) != nil && s.versions[state.Tree].Pool.Owns(state) {
-			s.place(state, false)
+		if was := &to.shared[i]; was.settled {
+			s.registry.shared[i].set(&was.Value)
 		}
+	}
+	start := 0
+	for _, run := range to.runs {
+		for i := start; i < run.end; i++ {
+			state := &to.states[i]
+			if v := to.versionAt(state.Tree); v != nil && v.Pool.Owns(state) {
+				s.place(state, run.hasBrain)
+			}
+		}
+		start = run.end
 	}
 	for i := range to.bodies {
 		s.placeBody(&to.bodies[i])
@@ -95,12 +116,37 @@ func (s *System) Rollback(to *Snapshot) error {
 	return nil
 }
 
+func (snapshot *Snapshot) versionAt(index uint16) *version {
+	if int(index) < len(snapshot.versions) {
+		return snapshot.versions[index]
+	}
+	return nil
+}
+
+func (s *System) rollBackPools(to *Snapshot) {
+	for index, v := range s.versions {
+		was := to.versionAt(uint16(index))
+		if was != nil && v == nil {
+			s.revive(was)
+		}
+		switch {
+		case was != nil:
+			was.Pool.CopyFrom(&to.pools[index])
+		case v != nil && v.Pool.Used() > 0:
+			v.Pool = v.Pool.Blank()
+		}
+	}
+}
+
 func (s *System) checkSnapshot(snapshot *Snapshot) error {
-	switch {
-	case snapshot.system != s:
+	if snapshot.system != s {
 		return errors.New("the snapshot was not taken of this system")
-	case snapshot.epoch != s.epoch:
-		return errors.New("trees have been added, reloaded or released since the snapshot")
+	}
+	for index, was := range snapshot.versions {
+		// An old version that its last agent has left since can be brought back.
+		if was != nil && was != s.versions[index] && !slices.Contains(s.spare, uint16(index)) {
+			return fmt.Errorf("tree %q has been reloaded or released since the snapshot", was.Tree.Name())
+		}
 	}
 	for i := range snapshot.states {
 		if err := s.expect(snapshot.states[i].Owner); err != nil {

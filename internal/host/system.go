@@ -42,8 +42,7 @@ type System struct {
 	versions []*version
 	spare    []uint16
 	retired  int
-	// epoch counts the changes to the set of trees.
-	epoch      uint64
+
 	semaphores []*engine.Semaphore
 	machines   []*Machine
 

@@ -125,7 +125,6 @@ func (s *System) install(v *version, index uint16) {
 	for _, w := range s.workers {
 		w.counts = append(w.counts, make([]int32, len(s.versions)-len(w.counts))...)
 	}
-	s.epoch++
 }
 
 // Tree returns the tree of that name, or nil.
