@@ -121,7 +121,7 @@ func (r *reader) nameTrees() {
 			t.name = fmt.Sprintf("%s %d", title, uses[title])
 		}
 		if uses[t.name]++; t.name != title {
-			r.problems.Addf(bake.Note, t.pos, "another tree has the title %q, so this one is named %q", title, t.name)
+			r.problems.Addf(bake.Note, t.pos, "another tree has the title %.80q, so this one is named %.80q", title, t.name)
 		}
 	}
 }
@@ -134,7 +134,7 @@ func (r *reader) translate() *bake.File {
 			if len(r.trees) == 1 {
 				severity = bake.Error
 			}
-			r.problems.Addf(severity, t.pos, "the tree %q is left out: nothing is connected to its root", t.name)
+			r.problems.Addf(severity, t.pos, "the tree %.80q is left out: nothing is connected to its root", t.name)
 			continue
 		}
 		t.out = &bake.Tree{Name: t.name, Position: t.pos}
@@ -142,7 +142,7 @@ func (r *reader) translate() *bake.File {
 		file.Trees = append(file.Trees, t.out)
 		for _, n := range t.listed {
 			if n.out == nil {
-				r.warn(n.pos, "orphan: %s is not connected to the root of %q, and is left out", n, t.name)
+				r.warn(n.pos, "orphan: %s is not connected to the root of %.80q, and is left out", n, t.name)
 			}
 		}
 	}

@@ -21,6 +21,9 @@ var (
 	template = regexp.MustCompile(`\{\{\s*(\w+)\s*\}\}`)
 )
 
+// longestSetting is more than a number or a template needs.
+const longestSetting = 128
+
 // forkNode translates one of the fork's parents, or returns nil.
 func (r *reader) forkNode(t *tree, n *node, children []*bake.Node) *bake.Node {
 	kind := forkComposites[n.name]
@@ -55,15 +58,19 @@ func (r *reader) weighted(t *tree, n *node, out *bake.Node) *bake.Node {
 	if weight.isMissing() {
 		return out
 	}
+	if len(weight.raw()) > longestSetting {
+		r.errorf(n.pos, "the weight of %s is not a number", n)
+		return out
+	}
 	// The child may have other parents, so the weight goes on a wrapper.
 	return authored.Node("sequence", nil, out).Set("weight", r.constant(weight, 0))
 }
 
 func templateIn(v value) (name string, ok bool) {
-	text := strings.TrimSpace(v.String())
-	if !strings.HasPrefix(text, "{{") {
+	if len(v.raw()) > longestSetting {
 		return "", false
 	}
+	text := strings.TrimSpace(v.String())
 	if match := template.FindStringSubmatch(text); match != nil && match[0] == text {
 		return match[1], true
 	}

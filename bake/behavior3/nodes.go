@@ -17,7 +17,7 @@ func (r *reader) follow(t *tree, id string, from blob.Position, depth int) *bake
 	n := t.nodes[id]
 	switch {
 	case n == nil:
-		r.errorf(from, "the tree %q has no node with the ID %q", t.name, id)
+		r.errorf(from, "the tree %.80q has no node with the ID %.80q", t.name, id)
 		return authored.Always("failure")
 	case n.entering:
 		r.errorf(from, "the links form a cycle: %s at line %d is its own ancestor", n, n.pos.Line)
@@ -26,7 +26,7 @@ func (r *reader) follow(t *tree, id string, from blob.Position, depth int) *bake
 		r.warn(n.pos, "%s has several parents, and gets its own state under each", n)
 		return n.out
 	case depth > blob.MaxDepth:
-		r.errorf(n.pos, "the tree %q passes the depth limit of %d", t.name, blob.MaxDepth)
+		r.errorf(n.pos, "the tree %.80q passes the depth limit of %d", t.name, blob.MaxDepth)
 		return authored.Always("failure")
 	}
 	n.entering = true
@@ -71,7 +71,7 @@ func (r *reader) translateNode(t *tree, n *node, children []*bake.Node) *bake.No
 		return r.subtree(t, n)
 	}
 	if b, isBuiltin := builtins[n.name]; isBuiltin && declared {
-		r.warn(n.pos, "%q is among the custom nodes, so it is left for the game to bind, in place of the built-in node", n.name)
+		r.warn(n.pos, "%.80q is among the custom nodes, so it is left for the game to bind, in place of the built-in node", n.name)
 	} else if isBuiltin {
 		if out := r.builtin(b, n, children); out != nil {
 			return out
@@ -170,11 +170,11 @@ func (r *reader) subtree(t *tree, n *node) *bake.Node {
 		if name == "" {
 			name = n.name
 		}
-		r.problems.Addf(bake.Note, n.pos, "no tree of this file has the id %q; assumed the tree named %q", n.name, name)
+		r.problems.Addf(bake.Note, n.pos, "no tree of this file has the id %.80q; assumed the tree named %.80q", n.name, name)
 		return authored.Node("subtree", bake.Text(name))
 	}
 	if callee.root == "" {
-		r.warn(n.pos, "the subtree %q is empty, so this node fails", callee.name)
+		r.warn(n.pos, "the subtree %.80q is empty, so this node fails", callee.name)
 		return authored.Always("failure")
 	}
 	callee.called = true
@@ -193,7 +193,7 @@ func (r *reader) bindCall(c call) {
 		if c.callee.params[arg.Name] {
 			c.out.Args = append(c.out.Args, arg)
 		} else {
-			r.warn(c.node.pos, "the subtree %q does not use the property %q", c.callee.name, arg.Name)
+			r.warn(c.node.pos, "the subtree %.80q does not use the property %.80q", c.callee.name, arg.Name)
 		}
 	}
 }

@@ -53,9 +53,9 @@ type node struct {
 
 func (n *node) String() string {
 	if n.title == "" || n.title == n.name {
-		return fmt.Sprintf("%q", n.name)
+		return fmt.Sprintf("%.80q", n.name)
 	}
-	return fmt.Sprintf("%q (%q)", n.name, n.title)
+	return fmt.Sprintf("%.80q (%.80q)", n.name, n.title)
 }
 
 type property struct {
@@ -224,6 +224,9 @@ func (r *reader) properties(objects ...value) []property {
 				from[name], list = i, append(list, property{name, member})
 			} else if earlier == i {
 				r.stop(key, "the key %q is repeated", name)
+			}
+			if len(list) > maxFields {
+				r.stop(key, "the object passes the limit of %d keys", maxFields)
 			}
 			if !r.admit(key) {
 				return list

@@ -184,7 +184,7 @@ func evidenceOfType(name string) evidence {
 		return isBool | declared
 	case name == "double" || name == "float":
 		return isReal | declared
-	case name != "" && wholeType.MatchString(name):
+	case name != "" && len(name) <= len("unsigned long long") && wholeType.MatchString(name):
 		return isWhole | declared
 	}
 	// A string port takes a value of any type, and so says nothing.

@@ -7,6 +7,7 @@ import (
 
 	"github.com/thicket/thicket/bake"
 	"github.com/thicket/thicket/blob"
+	"github.com/thicket/thicket/internal/authored"
 )
 
 // maxLinks bounds the entries that all calls pass together, since a call that
@@ -79,7 +80,10 @@ func (l *lowering) subtree(e *element, name string, s skip) *bake.Node {
 	if callee == nil {
 		return l.distantSubtree(e, call)
 	}
-	if l.project.links += len(callee.entries); l.project.links > maxLinks {
+	if l.project.links > maxLinks {
+		return authored.Always(failure)
+	}
+	if l.project.links += l.project.linkCost(callee); l.project.links > maxLinks {
 		return l.refuse(callee.element.pos, "the subtree calls pass more than the limit of %d blackboard entries", maxLinks)
 	}
 	for _, key := range slices.Sorted(maps.Keys(callee.entries)) {
@@ -93,6 +97,20 @@ func (l *lowering) subtree(e *element, name string, s skip) *bake.Node {
 		}
 		return call
 	})
+}
+
+// linkCost counts the entries that a call may pass, and long text as several.
+func (p *project) linkCost(callee *tree) (cost int) {
+	const bytesPerLink = 64
+	m := p.models[callee.name]
+	cost = len(callee.name) / bytesPerLink
+	for key := range callee.entries {
+		cost += 1 + len(key)/bytesPerLink
+		if m != nil && m.ports[key] != nil {
+			cost += len(m.ports[key].value("default")) / bytesPerLink
+		}
+	}
+	return cost
 }
 
 // distantSubtree leaves it to the baker to find a tree among the other files of the call.
@@ -134,7 +152,7 @@ func (l *lowering) link(e *element, callee *tree, key string) (value any, linked
 	}
 	if m := l.project.models[callee.name]; !given && !l.format3() && m != nil && m.ports[key] != nil {
 		if a.value = m.ports[key].value("default"); a.value == "" && !inner.has(written) {
-			l.warn(e.pos, "subtree %q declares the port %q, which this call omits; it starts empty", callee.name, key)
+			l.warn(e.pos, "subtree %.80q declares the port %.80q, which this call omits; it starts empty", callee.name, key)
 		}
 	} else if !given {
 		return nil, false

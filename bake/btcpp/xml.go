@@ -18,6 +18,8 @@ const (
 	maxNesting = blob.MaxDepth + 2
 	// maxMarkup bounds a file's elements and attributes, and so its memory.
 	maxMarkup = 8 * blob.MaxNodes
+	// maxAttributes keeps the search for one of an element's attributes short.
+	maxAttributes = 256
 )
 
 // element is an XML element without its text, which no tree needs.
@@ -203,7 +205,9 @@ func (r *xmlReader) attributes(e *element) *syntaxError {
 		if seen[a.name] {
 			return &syntaxError{a.pos, fmt.Sprintf("<%s> repeats the attribute %q", e.tag, a.name)}
 		}
-		seen[a.name] = true
+		if seen[a.name] = true; len(seen) > maxAttributes {
+			return &syntaxError{a.pos, fmt.Sprintf("<%s> passes the limit of %d attributes", e.tag, maxAttributes)}
+		}
 		r.skipBlanks()
 		assigned := r.accept("=")
 		r.skipBlanks()

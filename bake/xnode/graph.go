@@ -67,7 +67,7 @@ func (a *asset) translate(o *object) *bake.Tree {
 	tree := &bake.Tree{Name: graphName(a.src, o), Root: g.follow(root, root, 1), Position: o.pos}
 	for _, n := range g.nodes {
 		if n.out == nil && !g.tooDeep {
-			g.warn(n, "orphan: %q is not connected to the root as a child, and is left out", n.name)
+			g.warn(n, "orphan: %.80q is not connected to the root as a child, and is left out", n.name)
 		}
 	}
 	return tree
@@ -121,9 +121,9 @@ func (g *graph) follow(n, from *node, depth int) *bake.Node {
 	case g.tooDeep:
 		return authored.Always("failure")
 	case n.entering:
-		return g.refuse(from, "the links form a cycle: %q at line %d is its own ancestor", n.name, n.pos.Line)
+		return g.refuse(from, "the links form a cycle: %.80q at line %d is its own ancestor", n.name, n.pos.Line)
 	case n.out != nil:
-		g.warn(n, "%q has several parents, and gets its own state under each", n.name)
+		g.warn(n, "%.80q has several parents, and gets its own state under each", n.name)
 		return n.out
 	case depth > blob.MaxDepth:
 		g.tooDeep = true

@@ -145,7 +145,7 @@ func (g *graph) connect() {
 			for _, l := range p.links {
 				r, inTree := g.roleOf(p, l)
 				if child := g.byID[l.node]; inTree && child == nil {
-					g.warn(n, "the port %q of %q leads to a node that is no longer in the graph", p.base, n.name)
+					g.warn(n, "the port %.80q of %.80q leads to a node that is no longer in the graph", p.base, n.name)
 				} else if inTree && !seen[l] {
 					seen[l], child.hasParent = true, true
 					n.below[r] = append(n.below[r], edge{child, order[p.base], p.number})
@@ -224,7 +224,7 @@ func (g *graph) rank(n *node, by string) [2]float64 {
 	}
 	priority, ok := number(n.take(by))
 	if !ok && n.hasParent {
-		g.warn(n, "%q has no number in the field %q, by which the mapping orders children; it counts as 0", n.name, by)
+		g.warn(n, "%.80q has no number in the field %.80q, by which the mapping orders children; it counts as 0", n.name, by)
 	}
 	return [2]float64{priority, n.y}
 }

@@ -38,7 +38,7 @@ func (g *graph) translateNode(n *node, children []*bake.Node) *bake.Node {
 		return out
 	}
 	if len(children) == 0 {
-		return g.refuse(n, "%q has no child", n.name)
+		return g.refuse(n, "%.80q has no child", n.name)
 	}
 	g.note("%s is left for the game to bind as a custom parent; a mapping file can give it a kind", class)
 	return gameNode(n, "custom", class, children)
@@ -57,7 +57,7 @@ func gameNode(n *node, kind, name string, children []*bake.Node) *bake.Node {
 func (g *graph) reportUnread(n *node) {
 	for _, f := range n.fields {
 		if f.value != "0" && !isNamed(f.name, "description", "comment", "note", "notes", "label", "title", "guid", "nodeName") {
-			g.warn(n, "the field %q of %q has no native meaning, and is ignored", f.name, n.name)
+			g.warn(n, "the field %.80q of %.80q has no native meaning, and is ignored", f.name, n.name)
 		}
 	}
 }
@@ -68,7 +68,7 @@ func (g *graph) leaf(n *node) *bake.Node {
 	if ref, ok := subgraphField(n, strings.HasPrefix(parts, "sub")); ok {
 		return g.subtree(n, ref)
 	} else if parts == "sub" || parts == "subtree" || parts == "subgraph" {
-		return g.refuse(n, "%q refers to no sub-graph", n.name)
+		return g.refuse(n, "%.80q refers to no sub-graph", n.name)
 	}
 	if parts == "wait" {
 		if d, ok := g.soleDuration(n); ok {

@@ -135,7 +135,7 @@ func (a *asset) subgraph(from *object, ref reference) string {
 	}
 	file := a.paths[ref.guid]
 	if file == "" {
-		a.problems.Addf(bake.Error, from.pos, "cannot find the sub-graph of %q: no .asset.meta file of the project has the GUID %q", from.name, ref.guid)
+		a.problems.Addf(bake.Error, from.pos, "cannot find the sub-graph of %.80q: no .asset.meta file of the project has the GUID %.80q", from.name, ref.guid)
 		return ""
 	}
 	if a.graphNames[file] == nil {

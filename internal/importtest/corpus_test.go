@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/mlange-42/arche/ecs"
+	"github.com/mlange-42/arche/generic"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
@@ -98,7 +99,8 @@ func requireRuns(t *testing.T, baked *blob.Tree) {
 	ai := systems.NewBehaviorTree(leaves)
 	tree, err := ai.Add(baked)
 	require.NoError(t, err)
-	world.NewEntityWith(ecs.Component{ID: ecs.ComponentID[bt.BehaviorTreeState](&world), Comp: new(tree.State())})
+	agents := generic.NewMap1[bt.BehaviorTreeState](&world)
+	agents.NewWith(new(tree.State()))
 	for range 5 {
 		require.NoError(t, ai.Update(time.Second))
 	}

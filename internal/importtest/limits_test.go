@@ -55,7 +55,7 @@ func excesses(scale int) map[string]excess {
 		"xml/deep script": {func() string { return xmlTree(`<A _while="` + strings.Repeat("(", 100000) + `"/>`) }, "2000 tokens"},
 		"xml/long script": {func() string { return xmlTree(`<Script code="` + fill("a=1;") + `"/>`) }, "limit"},
 		"xml/longest script": {func() string {
-			return xmlTree(`<Script code="` + strings.Repeat("a=1;", 130000/min(scale, 2)+600) + `"/>`)
+			return xmlTree(`<Script code="` + strings.Repeat("a=1;", 131000+100*(scale-1)) + `"/>`)
 		}, "limit"},
 		"xml/stateful nodes": {func() string {
 			return xmlTree("<Sequence>" + strings.Repeat("<RunOnce><A/></RunOnce>", 20000) + "</Sequence>")
@@ -72,8 +72,13 @@ func excesses(scale int) map[string]excess {
 		}, "depth limit of 256"},
 		"xml/shared entries": {func() string {
 			return xml(`<BehaviorTree ID="T"><Sequence>` + strings.Repeat(`<SubTree ID="S" _autoremap="1"/>`, 5000) +
-				`</Sequence></BehaviorTree><BehaviorTree ID="S"><A ` + times(5000, `p@="{=}" `) + "/></BehaviorTree>")
+				`</Sequence></BehaviorTree><BehaviorTree ID="S"><Sequence>` + times(5000, `<A p@="{=}"/>`) + "</Sequence></BehaviorTree>")
 		}, "blackboard entries"},
+		"xml/long key": {func() string {
+			return xml(`<BehaviorTree ID="T"><Sequence>` + strings.Repeat(`<SubTree ID="S" _autoremap="1"/>`, 100) +
+				`</Sequence></BehaviorTree><BehaviorTree ID="S"><A p="{` + fill("k") + `}"/></BehaviorTree>`)
+		}, "blackboard entries"},
+		"xml/attributes":      {func() string { return xmlTree("<A " + times(300, `p@="" `) + "/>") }, "256 attributes"},
 		"behavior3/deep JSON": {func() string { return `{"root": "0", "nodes": ` + fill("[") }, "depth limit"},
 		"behavior3/deep":      {func() string { return b3(times(60000/scale, `"@": {"name": "Inverter", "child": "#"},`)) }, "depth limit of 256"},
 		"behavior3/wide": {func() string {
@@ -93,7 +98,7 @@ func excesses(scale int) map[string]excess {
 }
 
 func TestExcessIsRefused(t *testing.T) {
-	for name, e := range excesses(8) {
+	for name, e := range excesses(16) {
 		t.Run(name, func(t *testing.T) {
 			require.ErrorContains(t, Files{"t": e.text()}.Load("t").Problems.Err(), e.want)
 		})
