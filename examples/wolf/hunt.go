@@ -38,7 +38,7 @@ type hunt struct {
 	bodies    generic.Map[bt.Body]
 
 	ai      *systems.BehaviorTree
-	motor   *systems.Body
+	motor   *systems.Bodies
 	tree    *systems.Tree
 	machine *systems.Machine
 	prey    bt.Var[ecs.Entity]
@@ -60,7 +60,7 @@ func newHunt() (*hunt, error) {
 		return nil, err
 	}
 	h.ai = systems.NewBehaviorTree(leaves)
-	h.motor = systems.NewBody(h.ai)
+	h.motor = systems.NewBodies(h.ai)
 	if h.machine, err = h.motor.Add(store.Machine("body")); err != nil {
 		return nil, err
 	}
