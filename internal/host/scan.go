@@ -1,9 +1,6 @@
 package host
 
 import (
-	"cmp"
-	"slices"
-
 	"github.com/mlange-42/arche/ecs"
 
 	"github.com/thicket/thicket/internal/engine"
@@ -19,74 +16,56 @@ type scanned struct {
 	mixed bool
 }
 
-// run ticks the rows of a job that are due.
-func (w *worker) run(j *job, p pass) {
-	found := w.scan(j, p)
-	if p == first && j.waiting {
-		return
-	}
-	if p != contested {
-		w.records += found.records
-	}
-	if found.due == 0 {
-		return
-	}
-	s, rows := w.system, w.sieve.Rows[:found.due]
-	w.States = s.states(j.table)[j.start:j.end]
-	query := j.table.at(j.start)
-	w.pointAt(&query)
-	if watch := s.debug.watch; watch != nil {
-		w.Trace = watch.traceIn(w.States)
-	}
-	if found.mixed || s.versionAt(uint16(w.sieve.Trees[0])) == nil {
-		rows = w.countTrees(rows)
-	}
-	switch {
-	case len(rows) == 0:
-	case s.inOrder:
-		clear(w.counts)
-		for i := range rows {
-			w.sorted[0] = rows[i]
-			w.tick(j, p, s.versions[w.sieve.Trees[i]], w.sorted[:1])
-		}
-	case found.mixed:
-		w.tickGroups(j, p, rows)
-	default:
-		w.tick(j, p, s.versions[w.sieve.Trees[0]], rows)
-	}
-	w.Trace = nil
-}
-
-// pointAt makes the query's row the first of the block's columns.
-func (w *worker) pointAt(query *ecs.Query) {
-	for _, c := range w.system.registry.columns {
-		w.Columns[c.Index] = query.Get(c.id)
-	}
-}
-
 // scan lists the rows of a job that are due. It can be repeated until they tick.
 func (w *worker) scan(j *job, p pass) scanned {
 	s, sieve := w.system, &w.sieve
 	states := s.states(j.table)[j.start:j.end]
-	entities := w.entities[:len(states)]
-	listEntities(j.table.at(j.start), entities)
-
-	sieve.Gates, sieve.Due, sieve.Slots = s.gates(j.table), 0, 0
+	entities, query := w.entities[:len(states)], j.table.at(j.start)
 	raw, ids := engine.Recast[kernel.State](states), engine.Recast[uint64](entities)
-	for i := sieve.Sift(raw, ids, 0); i < len(states); i = sieve.Sift(raw, ids, i+1) {
-		state, entity := &states[i], own(entities[i])
-		if w.admit(j, p, state, entity) {
-			sieve.Add(i, &raw[i])
+	sieve.Gates, sieve.Due, sieve.Slots = s.gates(j.table), 0, 0
+	w.chooseWarm(&query)
+	for start := 0; start < len(states); start += strip {
+		end := min(start+strip, len(states))
+		if listEntities(&query, entities[start:end]); end < len(states) {
+			query.Next()
 		}
-		sieve.Slots += one(state.Slot != 0 && state.Owner == entity && state.System == s.tag)
+		before := sieve.Due
+		for i := sieve.Sift(raw[:end], ids, start); i < end; i = sieve.Sift(raw[:end], ids, i+1) {
+			state, entity := &states[i], own(entities[i])
+			if w.admit(j, p, state, entity) {
+				sieve.Add(i, &raw[i])
+			}
+			sieve.Slots += one(state.Slot != 0 && state.Owner == entity && state.System == s.tag)
+		}
+		if due := sieve.Rows[before:sieve.Due]; len(due) > 0 {
+			kernel.Prefetch(w.warm, due)
+		}
 	}
 	return scanned{sieve.Due, sieve.Slots, sieve.Mixed()}
+}
+
+// strip is how many rows a scan takes at a time: few enough that the memory it
+// asks for arrives while it reads the next entities.
+const strip = 64
+
+// warmBytes bounds what is prefetched for each row, since a tick may not use it.
+const warmBytes = 128
+
+// chooseWarm picks the game's columns that a scan prefetches for the due rows.
+func (w *worker) chooseWarm(query *ecs.Query) {
+	r, budget := w.system.registry, uintptr(warmBytes)
+	w.warm = w.warm[:0]
+	for _, c := range r.columns {
+		if first := query.Get(c.id); first != nil && c != r.state && c.size > 0 && c.size <= min(budget, warmBytes/2) {
+			w.warm, budget = append(w.warm, kernel.Column{Base: first, Stride: c.size}), budget-c.size
+		}
+	}
 }
 
 // listEntities reads the entities from the query's row on, all in one table.
 //
 //go:noinline
-func listEntities(query ecs.Query, entities []ecs.Entity) {
+func listEntities(query *ecs.Query, entities []ecs.Entity) {
 	last := len(entities) - 1
 	for i := range entities[:last] {
 		entities[i] = query.Entity()
@@ -138,6 +117,7 @@ func (w *worker) admit(j *job, p pass, state *engine.State, entity engine.Entity
 		a.seen.Store(true)
 	}
 	if state.Flags&engine.Asleep != 0 && (a.stirred || j.table.excluded || state.Due(engine.Beat(s.clock.now))) {
+		a.Pool.Prefetch(state.Slot)
 		a.wake()
 	}
 	return state.Flags&(engine.Paused|engine.Stopped|engine.Asleep) == 0 && !j.table.excluded &&
@@ -148,81 +128,4 @@ func (w *worker) loseTree(state *engine.State, entity engine.Entity) {
 	if *state = (engine.State{}); w.stray.ID == 0 {
 		w.stray = entity
 	}
-}
-
-// countTrees fills in counts and present, and drops the rows whose tree is gone.
-func (w *worker) countTrees(rows []engine.Row) []engine.Row {
-	trees, counts := w.sieve.Trees[:len(rows)], w.counts
-	w.present = w.present[:0]
-	for i := 0; i < len(trees); i++ {
-		tree := trees[i]
-		if int(tree) >= len(counts) || counts[tree] == 0 {
-			v := w.system.versionAt(uint16(tree))
-			if v == nil {
-				state := &w.States[rows[i].Index()]
-				w.loseTree(state, state.Owner)
-				rows, trees = slices.Delete(rows, i, i+1), slices.Delete(trees, i, i+1)
-				i--
-				continue
-			}
-			w.present = append(w.present, v)
-		}
-		counts[tree]++
-	}
-	return rows
-}
-
-// tickGroups sorts rows by tree and ticks each group.
-func (w *worker) tickGroups(j *job, p pass, rows []engine.Row) {
-	trees, counts, sorted := w.sieve.Trees[:len(rows)], w.counts, w.sorted
-	if slices.ContainsFunc(w.present, func(v *version) bool { return v.Contested }) {
-		// Who gets a permit must not depend on the order in which trees were added.
-		slices.SortFunc(w.present, func(a, b *version) int {
-			ha, hb := a.Tree.Hash(), b.Tree.Hash()
-			return cmp.Or(cmp.Compare(a.Tree.Name(), b.Tree.Name()), slices.Compare(ha[:], hb[:]))
-		})
-	}
-	start := int32(0)
-	for _, v := range w.present {
-		start, counts[v.index] = start+counts[v.index], start
-	}
-	for i, tree := range trees {
-		sorted[counts[tree]] = rows[i]
-		counts[tree]++
-	}
-	start = 0
-	for _, v := range w.present {
-		end := counts[v.index]
-		counts[v.index] = 0
-		w.tick(j, p, v, sorted[start:end])
-		start = end
-	}
-}
-
-func (w *worker) tick(j *job, p pass, v *version, rows []engine.Row) {
-	switch {
-	case v.Contested && (p == first || p == admitted):
-		j.contested = true
-		return
-	case !v.Contested && p == contested:
-		return
-	case v.Pool.RecordSize() > 0:
-		rows = w.dropDispossessed(v, rows)
-	}
-	w.Run(v.Program, rows)
-}
-
-// dropDispossessed leaves out the rows whose record is not theirs. They start
-// afresh in the next frame.
-func (w *worker) dropDispossessed(v *version, rows []engine.Row) []engine.Row {
-	kept := rows[:0]
-	for _, r := range rows {
-		if state := &w.States[r.Index()]; v.Pool.Owns(state) {
-			kept = append(kept, r)
-		} else {
-			w.records -= one(state.Slot != 0)
-			*state = template(state.Tree, state.System)
-		}
-	}
-	return kept
 }

@@ -302,6 +302,12 @@ TEXT ·siftAVX2(SB), NOSPLIT, $0-80
 	VPXOR        Y14, Y14, Y14
 
 loop:
+	// The processor's own prefetching stops at the end of each page.
+	PREFETCHT0 4096(SI)
+	PREFETCHT0 4160(SI)
+	PREFETCHT0 4224(SI)
+	PREFETCHT0 4288(SI)
+
 	// Transpose, so that each register holds one field of eight agents.
 	PAIR(0, X0, Y0)
 	PAIR(32, X1, Y1)
@@ -377,4 +383,17 @@ done:
 	MOVQ         DI, due+64(FP)
 	MOVQ         AX, slotless+72(FP)
 	VZEROUPPER
+	RET
+
+TEXT ·PrefetchBytes(SB), NOSPLIT, $0-16
+	MOVQ start+0(FP), SI
+	MOVQ size+8(FP), CX
+	ADDQ SI, CX
+	ANDQ $-64, SI
+
+loop:
+	PREFETCHT1 (SI)
+	ADDQ       $64, SI
+	CMPQ       SI, CX
+	JB         loop
 	RET
