@@ -43,7 +43,9 @@ agents must end with the same checksum.
   recursive  recursion over the flat array, one agent at a time
   each       Thicket, with leaves written for one agent
   batch      Thicket, with leaves written for many
-  expr       Thicket, with check expressions and batch actions`,
+  expr       Thicket, with check expressions and batch actions
+
+With --engine, soldier also has "snapshot" and "rollback", which time those calls.`,
 		Example: `  thicket bench --workload wolf
   thicket bench --workload deep --agents 1000000 --workers 2 --engine batch --json`,
 		Args: needs("no arguments", 0, 0),
@@ -97,6 +99,9 @@ func (b *bencher) plan() (races [][]workload.Setup, err error) {
 		engines, err := workload.Engines(name)
 		if err != nil {
 			return nil, usageError{err}
+		}
+		if b.engines != nil {
+			engines = append(engines, workload.Extras(name)...)
 		}
 		var setups []workload.Setup
 		for _, engine := range engines {

@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"os"
 	"time"
+
+	"github.com/thicket/thicket/internal/script"
 )
 
 // Step is how long one tick of a trace lasts.
@@ -19,11 +21,8 @@ type Case struct {
 	Ticks   []Tick
 }
 
-// Tick is the root's status, as a letter, and the leaves' events in order.
-type Tick struct {
-	Status string
-	Events []string
-}
+// Tick is one tick of a trace.
+type Tick = script.Tick
 
 // Read returns the cases of the files, each of which must have some.
 func Read(paths ...string) ([]Case, error) {

@@ -22,13 +22,16 @@ import (
 
 	"github.com/thicket/thicket/blob"
 	bt "github.com/thicket/thicket/ecs"
-	"github.com/thicket/thicket/internal/conformance"
 	"github.com/thicket/thicket/internal/suggest"
 	"github.com/thicket/thicket/systems"
 )
 
-// Tick is what one agent did in one tick.
-type Tick = conformance.Tick
+// Tick is what one agent did in one tick: the root's status, as a letter, and
+// the leaves' events in order.
+type Tick struct {
+	Status string
+	Events []string
+}
 
 // Options are the system's.
 type Options struct {

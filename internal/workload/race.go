@@ -45,7 +45,11 @@ func Race(runners []*Runner, frames int, progress func(frame int)) ([]Result, er
 		// Counting stops the world and cools the caches, so most frames go without.
 		counted := frame >= frames*3/4
 		for i, r := range runners {
-			r.Prepare()
+			if r.Prepare(); r.engine.Untimed != nil {
+				if err := r.engine.Untimed(); err != nil {
+					return nil, err
+				}
+			}
 			before := allocations(counted)
 			start := time.Now()
 			err := r.Update()

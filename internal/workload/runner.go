@@ -17,7 +17,9 @@ type Engine struct {
 	Start  func(e ecs.Entity, tree int)
 	Remove func(e ecs.Entity) error
 	Update func() error
-	Close  func()
+	// Untimed runs before each Update of a race.
+	Untimed func() error
+	Close   func()
 	// BytesPerAgent is the size of the state of an agent with that tree.
 	BytesPerAgent func(tree int) int
 }
@@ -43,7 +45,7 @@ type Runner struct {
 // New builds the world of a run.
 func New(s Setup) (*Runner, error) {
 	return NewWith(s, func(w *World) (Engine, error) {
-		if !slices.Contains(w.plan.engines, s.Engine) {
+		if !slices.Contains(w.plan.engines, s.Engine) && !slices.Contains(Extras(s.Workload), s.Engine) {
 			return Engine{}, fmt.Errorf("%s has no engine %q; it has %q", s.Workload, s.Engine, w.plan.engines)
 		}
 		switch s.Engine {

@@ -1,6 +1,7 @@
 package workload
 
 import (
+	"errors"
 	"unsafe"
 
 	"github.com/mlange-42/arche/ecs"
@@ -51,14 +52,23 @@ func thicket(w *World, s Setup) (Engine, error) {
 	}
 	w.system = ai
 	id := ecs.ComponentID[bt.BehaviorTreeState](&w.World)
-	return Engine{
+	engine := Engine{
 		Components:    []ecs.ID{id},
 		Start:         func(e ecs.Entity, tree int) { *(*bt.BehaviorTreeState)(w.Get(e, id)) = trees[tree].State() },
 		Remove:        ai.Despawn,
 		Update:        func() error { return ai.Update(frameTime) },
 		Close:         ai.Close,
 		BytesPerAgent: func(tree int) int { return stateSize + (*host.Tree)(trees[tree]).RecordSize() },
-	}, nil
+	}
+	var saved systems.Snapshot
+	switch update := engine.Update; s.Engine {
+	case "snapshot":
+		engine.Untimed, engine.Update = update, func() error { return ai.Snapshot(&saved) }
+	case "rollback":
+		engine.Untimed = func() error { return errors.Join(update(), ai.Snapshot(&saved)) }
+		engine.Update = func() error { return ai.Rollback(&saved) }
+	}
+	return engine, nil
 }
 
 type belowParams struct {

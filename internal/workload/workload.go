@@ -71,6 +71,15 @@ func Engines(workload string) ([]string, error) {
 	return p.engines, nil
 }
 
+// Extras returns the engines of a workload that run only on request. They are
+// "batch", but time a Snapshot or a Rollback in place of the Update.
+func Extras(workload string) []string {
+	if workload == "soldier" {
+		return []string{"snapshot", "rollback"}
+	}
+	return nil
+}
+
 func planNamed(name string) (*plan, error) {
 	for _, p := range plans() {
 		if p.name == name {

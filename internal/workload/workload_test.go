@@ -2,6 +2,7 @@ package workload
 
 import (
 	"fmt"
+	"slices"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -11,7 +12,7 @@ import (
 func setups(t testing.TB, workload string, agents, workers int) (all []Setup) {
 	engines, err := Engines(workload)
 	require.NoError(t, err)
-	for _, engine := range engines {
+	for _, engine := range append(engines, Extras(workload)...) {
 		all = append(all, Setup{workload, engine, agents, workers})
 	}
 	return all
@@ -37,7 +38,7 @@ func TestEnginesAgreeAndAllocateNothing(t *testing.T) {
 			results, err := Measure(setups(t, workload, agents, workers), 120/workers/workers, nil)
 			require.NoError(t, err)
 			require.NoError(t, Agree(results))
-			for _, r := range results[len(results)-3:] {
+			for _, r := range results[slices.IndexFunc(results, func(r Result) bool { return r.Engine == "each" }):] {
 				assert.NotZero(t, r.Checksum)
 				assert.Zero(t, r.AllocsPerFrame, "%s, %s, %d workers", workload, r.Engine, workers)
 				if most, bounded := mostBytes[workload]; bounded {
