@@ -59,7 +59,9 @@ type Block struct {
 
 // Reserve readies the block to tick p for up to rows rows without allocating.
 func (b *Block) Reserve(p *Program, rows int) {
-	b.stack.reserve(p.scratch*(rows+listSlack) + rows)
+	// The estimate is far too high for a huge tree, whose stack grows on demand.
+	const most = 1 << 20
+	b.stack.reserve(int(min(int64(p.scratch)*int64(rows+listSlack)+int64(rows), most)))
 	if p.loops && len(b.repeats) < rows {
 		b.repeats = make([]uint16, rows)
 	}
