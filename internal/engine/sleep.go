@@ -59,8 +59,8 @@ func (b *Block) endDrowsing(rows []Row) {
 	b.drowsy = false
 	latest := later(b.Now, MaxSleep)
 	for _, r := range rows {
-		if until := b.until[r.Index()]; until > b.Now {
-			state := b.state(r)
+		// A sleeper counts as ticked, which one that has run its tree once is not.
+		if until, state := b.until[r.Index()], b.state(r); until > b.Now && state.Flags&Stopped == 0 {
 			state.Flags |= Asleep
 			state.Wake = Beat(min(until, latest))
 		}
