@@ -16,6 +16,8 @@ type Children struct {
 func actAsParent(b *Block, rows []Row, results []Status) {
 	o := b.op
 	for i, r := range rows {
+		// The children of the row before may have changed its bound parameters.
+		b.enter(o, o.leaf, r)
 		b.Current, b.lastChild = i, -1
 		results[i] = o.leaf.Parent(Children{Agent{b, r}, o})
 	}

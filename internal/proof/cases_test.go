@@ -22,10 +22,11 @@ func TestRareShapes(t *testing.T) {
 		return bake.Utility(children...)
 	}
 	for name, root := range map[string]*bake.Node{
-		"one start displaces at two levels": rated(act(), identified(bake.Custom("Whim", rated(bake.Always("running"), act())))),
-		"a margin that is negative or NaN":  bake.ReactiveSequence(bake.Set("rage", "Body.HP"), rated(act(), act()).Margin("$rage")),
-		"a run that ends on a cooldown":     bake.Cooldown("1s", identified(bake.Action("Watch"))).FromStart(),
-		"a game's component is named Body":  bake.Check("0.1 < Body.HP"),
+		"one start displaces at two levels":      rated(act(), identified(bake.Custom("Whim", rated(bake.Always("running"), act())))),
+		"a margin that is negative or NaN":       bake.ReactiveSequence(bake.Set("rage", "Body.HP"), rated(act(), act()).Margin("$rage")),
+		"a run that ends on a cooldown":          bake.Cooldown("1s", identified(bake.Action("Watch"))).FromStart(),
+		"a child changes its parent's parameter": identified(bake.Custom("Rotate", bake.Set("count", "Body.Level"))).With("from", "$count"),
+		"a game's component is named Body":       bake.Check("0.1 < Body.HP"),
 	} {
 		t.Run(name, func(t *testing.T) {
 			tree, err := (&bake.Tree{Name: "tree0", Vars: variables, Root: root}).Bake()

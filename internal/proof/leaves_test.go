@@ -67,14 +67,18 @@ func (g *game) register(leaves *bt.Leaves) {
 			results[i] = show(b.Agent(i), int64(p.From))
 		}
 	}, with, ends)
-	leaves.Parent("Rotate", func(a bt.Agent, c bt.Children) bt.Status {
+	enter := func(a bt.Agent) (*actor, int) {
 		actor, id := cast(a)
 		actor.enter(id, a.Starting())
+		actor.log(id, "sees", int64(with.Of(a).From))
+		return actor, id
+	}
+	leaves.Parent("Rotate", func(a bt.Agent, c bt.Children) bt.Status {
+		enter(a)
 		return rotate(c, count.Of(a))
 	}, with, ends, count)
 	leaves.Parent("Whim", func(a bt.Agent, c bt.Children) bt.Status {
-		actor, id := cast(a)
-		actor.enter(id, a.Starting())
+		actor, id := enter(a)
 		return whim(actor, id, c)
 	}, with, ends)
 	g.registerHold(leaves, roles, with)

@@ -247,7 +247,7 @@ func (g *grower) composite(size int) *bake.Node {
 		}
 		return n
 	}
-	return g.identify(bake.Custom(pick(g, "Rotate", "Whim"), g.children(size, g.node)...))
+	return g.identify(bake.Custom(pick(g, "Rotate", "Whim"), g.children(size, g.node)...)).With("from", pick[any](g, "$count", 1))
 }
 
 func (g *grower) guard(size int) *bake.Node {

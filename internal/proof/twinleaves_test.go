@@ -25,6 +25,17 @@ func (t *twin) leaf(p *reference.Program, name string, args []blob.Arg) (referen
 	show := func(a *reference.Agent, values ...int64) reference.Status {
 		return reference.Status(t.current.show(id, a.Starting(), values...))
 	}
+	source := argument(args, "from")
+	from := func(a *reference.Agent) int64 {
+		if source.Op == blob.OpVar {
+			return p.Variable(source.Name).Get(a).Int
+		}
+		return source.Const.Int
+	}
+	enter := func(c *reference.Children) {
+		t.current.enter(id, c.Starting())
+		t.current.log(id, "sees", from(c.Agent))
+	}
 	leaf := reference.Leaf{Memory: 2, End: func(_ *reference.Agent, why reference.Status) { t.current.end(id, outcomes[why]) }}
 	switch strings.TrimSuffix(name, "Many") {
 	case "Test":
@@ -48,25 +59,20 @@ func (t *twin) leaf(p *reference.Program, name string, args []blob.Arg) (referen
 			return show(a, int64(t.now)-*start, *ticks, int64(t.now-t.current.lastTick))
 		}
 	case "Copy":
-		from, to := argument(args, "from"), p.Variable(argument(args, "to").Name)
+		to := p.Variable(argument(args, "to").Name)
 		leaf.Act = func(a *reference.Agent) reference.Status {
-			value := from.Const.Int
-			if from.Op == blob.OpVar {
-				value = p.Variable(from.Name).Get(a).Int
-			}
-			if to != nil {
-				to.Set(a, reference.Value{Int: (value + 1) % 5})
-			}
+			value := from(a)
+			to.Set(a, reference.Value{Int: (value + 1) % 5})
 			return show(a, value)
 		}
 	case "Rotate":
 		leaf.Parent = func(c *reference.Children) reference.Status {
-			t.current.enter(id, c.Starting())
+			enter(c)
 			return rotate(c, &c.Memory()[0])
 		}
 	case "Whim":
 		leaf.Parent = func(c *reference.Children) reference.Status {
-			t.current.enter(id, c.Starting())
+			enter(c)
 			return whim(&t.current.actor, id, c)
 		}
 	case "Hold":
