@@ -110,6 +110,15 @@ func (a *actor) act(leaf int, starting bool) int {
 	return success + a.roll(3)/2
 }
 
+// trips reports whether a clumsy leaf panics in this call.
+func (a *actor) trips(leaf int) bool {
+	trips := a.roll(16) == 0
+	if trips {
+		a.log(leaf, "trips", 0)
+	}
+	return trips
+}
+
 // show is act for a leaf that also logs what the runtime told it.
 func (a *actor) show(leaf int, starting bool, values ...int64) int {
 	for _, value := range values {

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math"
 	"math/rand/v2"
+	"sync/atomic"
 	"time"
 
 	"github.com/mlange-42/arche/ecs"
@@ -94,6 +95,8 @@ type game struct {
 	tide                       bt.Shared[int]
 
 	ledger ledger
+	// tripped says that a leaf has panicked, and no error has reported it yet.
+	tripped atomic.Bool
 	// digest sums up the game so far, and commands counts the events among that.
 	digest   uint64
 	commands int
@@ -212,7 +215,8 @@ func (g *game) play(check func()) {
 			g.despawnAll()
 		}
 		dt := g.step()
-		require.NoError(g.t, g.ai.Update(dt))
+		g.must(g.ai.Update(dt))
+		require.False(g.t, g.tripped.Load(), "frame %d: a panic went unreported", g.frame)
 		if g.twin != nil {
 			g.twin.update(dt)
 		}

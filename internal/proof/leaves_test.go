@@ -1,6 +1,7 @@
 package proof
 
 import (
+	"errors"
 	"slices"
 	"sync"
 
@@ -17,6 +18,8 @@ type params struct {
 	Permit string
 	Target ecs.Entity
 }
+
+var errTripped = errors.New("a clumsy leaf tripped")
 
 // register gives the game the leaves that random trees use.
 func (g *game) register(leaves *bt.Leaves) {
@@ -36,7 +39,22 @@ func (g *game) register(leaves *bt.Leaves) {
 		return bt.Status(actor.show(id, a.Starting(), values...))
 	}
 
+	stumble := func(actor *actor, id int) {
+		if actor.trips(id) {
+			g.tripped.Store(true)
+			panic(errTripped)
+		}
+	}
+
 	leaves.Condition("Test", test, with)
+	leaves.Condition("TripTest", func(a bt.Agent) bool {
+		stumble(cast(a))
+		return test(a)
+	}, with)
+	leaves.Action("Trip", func(a bt.Agent) bt.Status {
+		defer stumble(cast(a))
+		return show(a)
+	}, with, ends)
 	leaves.BatchCondition("TestMany", func(b bt.Batch, pass []bool) {
 		for i := range pass {
 			pass[i] = test(b.Agent(i))
@@ -79,6 +97,7 @@ func (g *game) register(leaves *bt.Leaves) {
 	}, with, ends, count)
 	leaves.Parent("Whim", func(a bt.Agent, c bt.Children) bt.Status {
 		actor, id := enter(a)
+		defer stumble(actor, id)
 		return whim(actor, id, c)
 	}, with, ends)
 	g.registerHold(leaves, roles, with)

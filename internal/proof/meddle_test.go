@@ -31,7 +31,14 @@ func (g *game) meddle() {
 	}
 }
 
-func (g *game) must(err error) { require.NoError(g.t, err) }
+// must accepts no error but the report of a leaf that tripped.
+func (g *game) must(err error) {
+	if err != nil && g.tripped.Swap(false) {
+		require.ErrorContains(g.t, err, errTripped.Error())
+	} else if err != nil {
+		require.NoError(g.t, err)
+	}
+}
 
 // nudge changes what an agent's tree reads.
 func (g *game) nudge(a *agent) {

@@ -162,7 +162,7 @@ func (g *grower) action() *bake.Node {
 	if g.bossy && g.oneIn(3) {
 		return g.identify(bake.Action("Order")).With("target", "$prey")
 	}
-	switch name := pick(g, "Act", "ActMany", "Act", "ActMany", "Roll", "Count", "Watch", "Copy"); name {
+	switch name := pick(g, "Act", "ActMany", "Act", "ActMany", "Roll", "Count", "Watch", "Copy", "Trip"); name {
 	case "Copy":
 		return g.identify(bake.Action(name)).With("from", pick[any](g, "$count", "$tide", 4)).With("to", pick(g, "$count", "$tide"))
 	case "Act":
@@ -186,7 +186,7 @@ func (g *grower) test(size int) *bake.Node {
 	case choice >= 6 || g.sleepy && choice > 1:
 		return bake.Check(g.expression(blob.TypeBool, g.between(1, 3)))
 	}
-	return g.identify(pick(g, bake.Condition, bake.Leaf)(pick(g, "Test", "TestMany")))
+	return g.identify(pick(g, bake.Condition, bake.Leaf)(pick(g, "Test", "TestMany", "Test", "TestMany", "TripTest")))
 }
 
 func (g *grower) assignment() *bake.Node {

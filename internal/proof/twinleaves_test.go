@@ -36,10 +36,29 @@ func (t *twin) leaf(p *reference.Program, name string, args []blob.Arg) (referen
 		t.current.enter(id, c.Starting())
 		t.current.log(id, "sees", from(c.Agent))
 	}
-	leaf := reference.Leaf{Memory: 2, End: func(_ *reference.Agent, why reference.Status) { t.current.end(id, outcomes[why]) }}
+	// The interpreter knows no faults, so a leaf that trips just fails.
+	faulted := false
+	stumble := func(status reference.Status) reference.Status {
+		if faulted = t.current.trips(id); faulted {
+			return reference.Failure
+		}
+		return status
+	}
+	leaf := reference.Leaf{Memory: 2, End: func(_ *reference.Agent, why reference.Status) {
+		if faulted {
+			t.current.end(id, "faulted")
+		} else {
+			t.current.end(id, outcomes[why])
+		}
+		faulted = false
+	}}
 	switch strings.TrimSuffix(name, "Many") {
 	case "Test":
 		leaf.Test = func(*reference.Agent) bool { return t.current.test(id) }
+	case "TripTest":
+		leaf.Test = func(*reference.Agent) bool { return !t.current.trips(id) && t.current.test(id) }
+	case "Trip":
+		leaf.Act = func(a *reference.Agent) reference.Status { return stumble(show(a)) }
 	case "Act":
 		leaf.Act = func(a *reference.Agent) reference.Status { return show(a) }
 	case "Roll":
@@ -73,7 +92,7 @@ func (t *twin) leaf(p *reference.Program, name string, args []blob.Arg) (referen
 	case "Whim":
 		leaf.Parent = func(c *reference.Children) reference.Status {
 			enter(c)
-			return whim(&t.current.actor, id, c)
+			return stumble(whim(&t.current.actor, id, c))
 		}
 	case "Hold":
 		return reference.Leaf{Parent: func(c *reference.Children) reference.Status { return c.Tick(0) }}, nil
