@@ -43,8 +43,12 @@ func (s *System) Snapshot(to *Snapshot) error {
 	for len(to.pools) < len(s.versions) {
 		to.pools = append(to.pools, engine.Pool{})
 	}
-	for v := range s.eachVersion {
-		to.pools[v.index].CopyFrom(&v.Pool)
+	for index, v := range s.versions {
+		if v == nil {
+			to.pools[index] = engine.Pool{}
+		} else {
+			to.pools[index].CopyFrom(&v.Pool)
+		}
 	}
 	to.shared = to.shared[:0]
 	for _, v := range s.registry.shared {

@@ -1,0 +1,48 @@
+# Each reload puts another number in place of VERSION. The actions of one tree
+# have different bits; bits 0 and 1 are for those that hold a permit.
+name: peasant
+vars: &vars
+  version: VERSION
+  camp: 0
+  alarm: {type: bool, scope: shared}
+root:
+  reactive_selector:
+    - guard: {signal: shout}
+      do: {finally: {action: Work, with: {bit: 2}}, do: {action: Flinch}}
+    - guard: {check: $alarm and $camp % 32 == 0}
+      do: {timeout: 1s, do: {action: Work, with: {bit: 3}}}
+    - sequence:
+        - wait: [100ms, 8s]
+        - selector:
+            - {semaphore: wells, max: 200, do: {action: Work, with: {bit: 0}}}
+            - {cooldown: 5s, key: chore, do: {action: Work, with: {bit: 4}}}
+---
+name: raider
+vars: *vars
+root:
+  sequence:
+    - wait: [100ms, 5s]
+    - selector:
+        - semaphore: camps
+          per: $camp
+          max: 3
+          do: {action: Work, with: {bit: 1, camp: $camp}}
+        - {semaphore: wells, max: 200, do: {uninterruptible: true, do: {action: Work, with: {bit: 0}}}}
+        - parallel: [{action: Work, with: {bit: 2}}, {retry: 2, do: {action: Work, with: {bit: 3}}}, {wait_for: shout}]
+          succeed: any
+---
+name: knight
+vars: *vars
+root:
+  utility:
+    - {score: "$alarm ? 2 : 0", timeout: 600ms, do: {action: March}}
+    - score: 1
+      random_sequence:
+        - sequence: [{request_state: attack}, {wait_state: attack}]
+        - {timer: 500ms, do: {action: Work, with: {bit: 2}}}
+        - action: March
+---
+machine: body
+states:
+  idle: {}
+  attack: {enter: Draw, exit: Sheathe, lock: 200ms, duration: 400ms, next: idle}
