@@ -37,13 +37,13 @@ soak:
 	go run ./internal/soak
 
 soak-short:
-	go run ./internal/soak -frames 2000
+	go run ./internal/soak -frames 4000
 
 api-check:
-	scripts/api.sh check
+	go run ./internal/release
 
 api-record:
-	scripts/api.sh record
+	go run ./internal/release -record
 
 install-check:
 	scripts/install-check.sh
