@@ -21,17 +21,17 @@ import (
 // an agent. They take turns, so that noise hits all alike. The ratios compare the
 // total time in Update, which includes answering the page.
 func BenchmarkDebugger(b *testing.B) {
-	for _, name := range []string{"wolf", "soldier"} {
-		b.Run(name, func(b *testing.B) { benchmarkDebugger(b, name) })
+	for _, run := range [][2]string{{"wolf", "batch"}, {"wolf", "each"}, {"soldier", "each"}} {
+		b.Run(run[0]+"/"+run[1], func(b *testing.B) { benchmarkDebugger(b, run[0], run[1]) })
 	}
 }
 
-func benchmarkDebugger(b *testing.B, name string) {
+func benchmarkDebugger(b *testing.B, name, engine string) {
 	const agents, plain, idle, watched = 100_000, 0, 1, 2
 	var games [3]*workload.Runner
 	for i := range games {
 		var err error
-		games[i], err = workload.New(workload.Setup{Workload: name, Engine: "each", Agents: agents})
+		games[i], err = workload.New(workload.Setup{Workload: name, Engine: engine, Agents: agents})
 		require.NoError(b, err)
 		defer games[i].Close()
 		require.NoError(b, games[i].Update())

@@ -112,7 +112,7 @@ type saved struct {
 
 func (w *Workbench) save(ctx context.Context, r saveRequest) (*saved, error) {
 	revision, err := w.editor.Save(r.Draft, r.Revision)
-	if errors.Is(err, folder.ErrChanged) {
+	if _, conflict := errors.AsType[folder.ConflictError](err); conflict {
 		return nil, server.Errorf(http.StatusConflict, "%w", err)
 	} else if err != nil {
 		return nil, err

@@ -152,3 +152,20 @@ func TestRequestsAreLimitedAndChecked(t *testing.T) {
 		assert.Equal(t, want, b.send(r).Code, "%.40s", body)
 	}
 }
+
+func TestItWorksUnderAPrefixOfTheGamesServer(t *testing.T) {
+	b := open(t, workbench.Config{Dir: t.TempDir()})
+	for _, prefix := range []string{"/debug/ai", "/debug/ai/"} {
+		call := b.request("workspace", nil)
+		call.URL.Path = "/debug/ai/api/workspace"
+		for _, r := range []*http.Request{
+			call,
+			httptest.NewRequest(http.MethodGet, "http://localhost/debug/ai/", nil),
+			httptest.NewRequest(http.MethodGet, "http://localhost/debug/ai/app.js", nil),
+		} {
+			w := httptest.NewRecorder()
+			http.StripPrefix(prefix, b.bench).ServeHTTP(w, r)
+			assert.Equal(t, http.StatusOK, w.Code, r.URL.Path)
+		}
+	}
+}

@@ -8,6 +8,7 @@ package document
 
 import (
 	"fmt"
+	"iter"
 
 	"go.yaml.in/yaml/v3"
 
@@ -97,12 +98,15 @@ func (s *source) at(origin int) *yaml.Node {
 }
 
 // pairs yields the keys and values of n, if it is a mapping.
-func pairs(n *yaml.Node) func(yield func(key, value *yaml.Node) bool) {
+func pairs(n *yaml.Node) iter.Seq2[*yaml.Node, *yaml.Node] {
 	return func(yield func(key, value *yaml.Node) bool) {
 		if n == nil || n.Kind != yaml.MappingNode {
 			return
 		}
-		for i := 0; i < len(n.Content) && yield(n.Content[i], n.Content[i+1]); i += 2 {
+		for i := 0; i < len(n.Content); i += 2 {
+			if !yield(n.Content[i], n.Content[i+1]) {
+				return
+			}
 		}
 	}
 }

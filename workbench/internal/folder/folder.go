@@ -17,8 +17,10 @@ import (
 	"github.com/thicket/thicket/bake"
 )
 
-// ErrChanged is the reason that [Folder.Write] leaves a file alone.
-var ErrChanged = errors.New("changed on disk")
+// ConflictError says that [Folder.Write] found something it was not meant to replace.
+type ConflictError string
+
+func (e ConflictError) Error() string { return string(e) }
 
 // Folder is an open directory. Its paths are relative and use slashes.
 type Folder struct {
@@ -107,9 +109,9 @@ func (f *Folder) Write(file, revision string, data []byte) (string, error) {
 	case err != nil && !errors.Is(err, fs.ErrNotExist):
 		return "", err
 	case err == nil && revision == "":
-		return "", fmt.Errorf("%s exists already: the folder has %w", file, ErrChanged)
+		return "", ConflictError(file + " exists already")
 	case err == nil && current != revision:
-		return "", fmt.Errorf("%s has %w since it was opened", file, ErrChanged)
+		return "", ConflictError(file + " has changed on disk since it was opened")
 	}
 	return revisionOf(data), f.root.Rename(temporary, target)
 }

@@ -1,6 +1,7 @@
 package live
 
 import (
+	"slices"
 	"time"
 
 	"github.com/thicket/thicket/blob"
@@ -10,7 +11,8 @@ import (
 // A census walks over every agent, so it is taken less often than a page polls.
 const (
 	crowdCensusPeriod = 250 * time.Millisecond
-	agentCensusPeriod = 2 * time.Second
+	pickCensusPeriod  = 2 * time.Second
+	watchCensusPeriod = 10 * time.Second
 	listedAgents      = 24
 )
 
@@ -30,15 +32,22 @@ type treeCensus struct {
 	*host.Crowd
 }
 
-func (d *Debugger) takeCensus(q Query, now time.Time) census {
-	period := agentCensusPeriod
-	if d.paused {
-		period = 0
-	} else if q.Crowd || len(d.census.agents) == 0 && d.watched == nil {
-		period = crowdCensusPeriod
+// censusPeriod is the longer, the less the page relies on the census.
+func (d *Debugger) censusPeriod(q Query) time.Duration {
+	switch {
+	case d.paused:
+		return 0
+	case q.Crowd:
+		return crowdCensusPeriod
+	case q.Tree != "" && (d.watched == nil || q.Node >= 0):
+		return pickCensusPeriod
 	}
+	return watchCensusPeriod
+}
+
+func (d *Debugger) takeCensus(q Query, now time.Time) census {
 	old, frame := d.census, d.system.Frame()
-	if old.trees != nil && old.tree == q.Tree && old.node == q.Node && (old.frame == frame || now.Sub(old.taken) < period) {
+	if d.sameTrees(old) && old.tree == q.Tree && old.node == q.Node && (old.frame == frame || now.Sub(old.taken) < d.censusPeriod(q)) {
 		return old
 	}
 	d.census = census{taken: now, frame: frame, tree: q.Tree, node: q.Node}
@@ -52,6 +61,11 @@ func (d *Debugger) takeCensus(q Query, now time.Time) census {
 		}
 	}
 	return d.census
+}
+
+// sameTrees reports whether the game has added, reloaded or released no tree since a census.
+func (d *Debugger) sameTrees(c census) bool {
+	return slices.EqualFunc(d.system.Trees(), c.trees, func(now *host.Tree, then treeCensus) bool { return now.Baked() == then.baked })
 }
 
 // Load is one node's share of the crowd and, on average, of a frame.

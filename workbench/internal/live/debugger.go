@@ -176,7 +176,6 @@ func (d *Debugger) Reload(ctx context.Context, trees []*blob.Tree) (taken []stri
 				taken = append(taken, t.Name())
 			}
 		}
-		d.census = census{}
 		return errs
 	})
 	return taken, err

@@ -55,11 +55,11 @@ func factsOf(f host.Frame) []Fact {
 	add := func(group, name, value string) { facts = append(facts, Fact{group, name, value}) }
 	switch {
 	case f.Stopped:
-		add("Agent", "Tree", "stopped")
+		add("Agent", "Status", "stopped")
 	case f.Paused:
-		add("Agent", "Tree", "paused")
+		add("Agent", "Status", "paused")
 	case f.Status != 0:
-		add("Agent", "Tree", statusNames[f.Status])
+		add("Agent", "Status", statusNames[f.Status])
 	}
 	if f.Body != nil {
 		add("Agent", "Body", strings.Join(f.Body, " › "))

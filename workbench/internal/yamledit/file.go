@@ -21,8 +21,9 @@ type File struct {
 	// Roots holds the top node of each document. They must not be changed.
 	Roots []*yaml.Node
 
-	text      string
-	lines     []string
+	text  string
+	lines []string
+	// crlf says that most lines end that way.
 	crlf, bom bool
 	// step and listStep indent a new mapping and a new list as the file does.
 	step, listStep int
@@ -45,7 +46,7 @@ type document struct {
 func Parse(text string) (*File, error) {
 	body, bom := strings.CutPrefix(text, byteOrderMark)
 	f := &File{
-		text: text, bom: bom, crlf: strings.Contains(body, "\r\n"),
+		text: text, bom: bom, crlf: 2*strings.Count(body, "\r\n") > strings.Count(body, "\n"),
 		documents: map[*yaml.Node]document{},
 		byKey:     map[*yaml.Node]*entry{},
 		byValue:   map[*yaml.Node]*entry{},

@@ -7,7 +7,8 @@ import { Debugger } from "./debug/Debugger";
 import { followGame } from "./debug/live";
 import { Stepper } from "./debug/Stepper";
 import { Editor } from "./editor/Editor";
-import { isDirty, open, refresh, save, useEditor } from "./editor/files";
+import { isDirty, open, useEditor } from "./editor/files";
+import { refresh, save } from "./editor/sync";
 import { Empty } from "./ui/controls";
 import { Header } from "./ui/Header";
 import { useKeys } from "./ui/keys";
@@ -41,7 +42,7 @@ async function start() {
     show("agent");
     void followGame();
   }
-  addEventListener("focus", () => refresh().catch(complain));
+  addEventListener("focus", refresh);
   addEventListener("beforeunload", (event) => {
     if (Object.values(useEditor.getState().files).some(isDirty)) event.preventDefault();
   });

@@ -63,11 +63,15 @@ function ControlRow({
   );
 }
 
+/** The ticks of each tree outlast a visit to the editor, and are replayed on what was edited. */
+const histories = new Map<string, Tick[]>();
+
 /** The server keeps nothing: it runs all the ticks anew, so the past can be branched from. */
 function useRun({ savePath, draft }: OpenFile, tree: string) {
-  const [ticks, setTicks] = useState<Tick[]>([]);
+  const [ticks, setTicks] = useState(histories.get(tree) ?? []);
   const [answer, setAnswer] = useState<{ run?: Stepped; error?: string }>({});
   useEffect(() => {
+    histories.set(tree, ticks);
     let current = true;
     call<Stepped>("step", { path: savePath, ...draft, tree, ticks }).then(
       (run) => current && setAnswer({ run, error: run.fault }),
@@ -82,7 +86,7 @@ function useRun({ savePath, draft }: OpenFile, tree: string) {
 
 function Session({ file, tree }: { file: OpenFile; tree: string }) {
   const { ticks, setTicks, run, error } = useRun(file, tree);
-  const [next, setNext] = useState<Tick>({ dt: "100ms", results: {}, variables: {} });
+  const [next, setNext] = useState<Tick>({ dt: "100ms", results: {}, ...ticks.at(-1), variables: {} });
   const [position, setPosition] = useState<number>();
   const [selected, setSelected] = useState<string>();
   const frame = run?.frames.at(position ?? -1);

@@ -21,9 +21,8 @@ function spansOf({ frames, rootOf }: Props) {
     const root = rootOf(frame);
     const nodes = trees.get(frame.version) ?? (root ? flatten(root) : []);
     trees.set(frame.version, nodes);
-    const leaves = frame.visits.filter(
-      (visit) => visit.status !== "halted" && nodes[visit.node]?.children.length === 0,
-    );
+    const halted = new Set(frame.visits.filter(({ status }) => status === "halted").map(({ node }) => node));
+    const leaves = frame.visits.filter(({ node }) => !halted.has(node) && nodes[node]?.children.length === 0);
     const visit = leaves.findLast(({ status }) => status === "running") ?? leaves.at(-1);
     const node = visit && nodes[visit.node];
     const title = node ? describe(node).title : "";

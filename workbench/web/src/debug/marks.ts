@@ -8,6 +8,6 @@ export function marksOfFrame(frame: Frame | undefined): Map<string, Mark> {
 
 /** Returns the node that says best what the agent is doing: the running one that comes last in the tree. */
 export function busiestIn(frame: Frame | undefined): string | undefined {
-  const running = frame?.visits.filter(({ status }) => status === "running").map(({ node }) => node) ?? [];
+  const running = [...marksOfFrame(frame)].filter(([, { state }]) => state === "running").map(([id]) => Number(id));
   return running.length > 0 ? String(Math.max(...running)) : undefined;
 }

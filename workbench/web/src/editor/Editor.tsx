@@ -22,12 +22,13 @@ import { useKeys } from "../ui/keys";
 import { DocForm } from "./DocForm";
 import * as edits from "./edits";
 import { FileList } from "./FileList";
-import { docIn, fileIn, isDirty, load, type OpenFile, save, select, travel, useEditor } from "./files";
+import { docIn, fileIn, isDirty, load, type OpenFile, select, travel, useEditor } from "./files";
 import { Machine } from "./Machine";
 import { NodeForm } from "./NodeForm";
 import { Palette } from "./Palette";
 import { Problems, problemsOf } from "./Problems";
 import { Source } from "./Source";
+import { save } from "./sync";
 
 function marksOf(problems: Problem[] = []) {
   const marks = new Map<string, Mark>();

@@ -15,7 +15,7 @@ interface Entry extends Template {
   help: string;
 }
 
-const groups = ["Your game", "Composites", "Decorators", "Leaves", "Subtrees"];
+const groups = ["Composites", "Your game", "Decorators", "Leaves", "Subtrees"];
 
 function entriesOf({ kinds, leaves, files }: Workspace, ownName: string): Entry[] {
   const groupOf = (kind: string) =>

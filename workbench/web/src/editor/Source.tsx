@@ -1,5 +1,6 @@
 import { useState } from "react";
-import { type OpenFile, typeSource } from "./files";
+import type { OpenFile } from "./files";
+import { typeSource } from "./sync";
 
 /** Shows the text that saving would write, and lets it be edited. */
 export function Source({ file }: { file: OpenFile }) {

@@ -1,10 +1,10 @@
-// The open files, their undo histories, and their traffic with the server.
+// The open files and their undo histories.
 import { create } from "zustand";
-import { ApiError, call, messageOf } from "../api";
-import { complain, loadWorkspace, tell, useApp } from "../app";
+import { call, messageOf } from "../api";
+import { complain, tell, useApp } from "../app";
 import { nameOf } from "../model/fields";
 import { newId } from "../model/tree";
-import type { Checked, Doc, Draft, OpenedFile, Problem, Saved } from "../types";
+import type { Checked, Doc, Draft, OpenedFile, Problem } from "../types";
 
 export interface OpenFile {
   path: string;
@@ -48,7 +48,7 @@ export const isDirty = (file: OpenFile) =>
 
 export const select = (selected?: string) => useEditor.setState({ selected });
 
-function patch(path: string, change: Partial<OpenFile>) {
+export function patch(path: string, change: Partial<OpenFile>) {
   useEditor.setState(({ files }) => {
     const file = files[path];
     return file ? { files: { ...files, [path]: { ...file, ...change } } } : {};
@@ -135,52 +135,4 @@ export function createFile(name: string) {
   const file: OpenFile = { path, savePath: path, revision: "", draft, past: [], future: [], notes: [] };
   useEditor.setState(({ files }) => ({ files: { ...files, [path]: file } }));
   open(path).catch(complain);
-}
-
-let typing: Promise<void> = Promise.resolve();
-
-/** Replaces the draft by what was typed as YAML, once that can be read. */
-export function typeSource(path: string, text: string) {
-  typing = typing.then(async () => {
-    const read = await call<{ documents: Doc[] }>("parse", { text }).catch(messageOf);
-    const file = useEditor.getState().files[path];
-    if (typeof read === "string") patch(path, { broken: { text, why: read } });
-    else if (file) commit(file, { base: text, documents: read.documents }, "source");
-  });
-}
-
-let saving = false;
-
-export async function save() {
-  await typing;
-  const file = fileIn(useEditor.getState());
-  if (!file || saving) return;
-  if (file.broken) return tell(`Not saved: ${file.broken.why}`, true);
-  const { path, savePath, revision, draft } = file;
-  saving = true;
-  try {
-    const saved = await call<Saved>("save", { path: savePath, revision, ...draft });
-    await loadWorkspace();
-    patch(path, { revision: saved.revision, saved: draft, conflict: undefined, lastEdit: undefined });
-    if (savePath !== path) await adoptNativeCopy(path, savePath);
-    if (saved.reloadError) tell(`Saved ${savePath}, but the game keeps what it had: ${saved.reloadError}`, true);
-    else tell(`Saved ${savePath}${saved.reloaded ? ` and reloaded ${saved.reloaded.join(", ")}` : ""}`);
-  } catch (error) {
-    if (error instanceof ApiError && error.status === 409) patch(path, { conflict: error.message });
-    else complain(error);
-  } finally {
-    saving = false;
-  }
-}
-
-async function adoptNativeCopy(imported: string, path: string) {
-  await open(path);
-  useEditor.setState(({ files: { [imported]: _, ...files } }) => ({ files }));
-}
-
-/** Picks up what other programs did to the folder. */
-export async function refresh() {
-  const { files } = await loadWorkspace();
-  const { path } = useEditor.getState();
-  if (path !== undefined && !saving && files.some((file) => file.path === path)) await load(path, true);
 }

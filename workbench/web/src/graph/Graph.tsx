@@ -30,6 +30,7 @@ interface Props {
 
 const nodeTypes = { card: Card, stack: () => null };
 const cardsForMinimap = 45;
+const cardsToCull = 300;
 
 function Canvas({ root, marks, selected, onSelect, onOpen, editing, follow, children }: Props) {
   const frame = useRef<HTMLDivElement>(null);
@@ -38,7 +39,8 @@ function Canvas({ root, marks, selected, onSelect, onOpen, editing, follow, chil
   const { collapsed, toggle, toggleAll } = useFolding(root, selected, onSelect);
   const layout = useMemo(() => layOut(root, collapsed), [root, collapsed]);
   const [steered, setSteered] = useState(false);
-  const fit = useCamera(frame, layout, selected ?? (steered ? undefined : follow));
+  const [openings, setOpenings] = useState(0);
+  const fit = useCamera(frame, layout, openings, selected ?? (steered ? undefined : follow));
   const { drag, handlers } = useDragging(root, layout, editing);
 
   const resting = useMemo(() => nodesOf(layout), [layout]);
@@ -90,6 +92,7 @@ function Canvas({ root, marks, selected, onSelect, onOpen, editing, follow, chil
           nodes={nodes}
           edges={edges}
           nodeTypes={nodeTypes}
+          onlyRenderVisibleElements={layout.cards.length > cardsToCull}
           minZoom={minZoom}
           maxZoom={1.6}
           nodesDraggable={editable}
@@ -104,7 +107,7 @@ function Canvas({ root, marks, selected, onSelect, onOpen, editing, follow, chil
           deleteKeyCode={null}
           selectionKeyCode={null}
           panActivationKeyCode={null}
-          attributionPosition="bottom-left"
+          attributionPosition="bottom-right"
           onNodeClick={(_, node) => node.type === "card" && onSelect(node.id)}
           onNodeDoubleClick={(_, node) => open(node.id)}
           onMove={(event) => event && setSteered(true)}
@@ -112,7 +115,7 @@ function Canvas({ root, marks, selected, onSelect, onOpen, editing, follow, chil
         >
           <Background gap={22} size={1.3} />
           {layout.cards.length > cardsForMinimap && (
-            <MiniMap pannable zoomable width={110} height={190} nodeClassName={minimapClass} />
+            <MiniMap position="bottom-left" pannable zoomable width={110} height={190} nodeClassName={minimapClass} />
           )}
         </ReactFlow>
       </SceneContext>
@@ -124,7 +127,10 @@ function Canvas({ root, marks, selected, onSelect, onOpen, editing, follow, chil
           <IconButton
             icon={collapsed.size > 0 ? ChevronsUpDown : ChevronsDownUp}
             label={collapsed.size > 0 ? "Expand all" : "Collapse all"}
-            onClick={toggleAll}
+            onClick={() => {
+              toggleAll();
+              setOpenings(openings + 1);
+            }}
           />
           <IconButton icon={ZoomOut} label="Zoom out" onClick={() => flow.zoomOut({ duration: 150 })} />
           <IconButton icon={ZoomIn} label="Zoom in" onClick={() => flow.zoomIn({ duration: 150 })} />

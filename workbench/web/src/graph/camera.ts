@@ -8,8 +8,16 @@ const toolbarHeight = 44;
 const readableZoom = 0.5;
 export const minZoom = 0.08;
 
-/** Frames the tree when it appears, and keeps the selected node in sight. Returns a function that shows all of it. */
-export function useCamera(frame: RefObject<HTMLElement | null>, layout: Layout, selected: string | undefined) {
+/**
+ * Frames the tree at each new `opening`, and keeps the selected node in sight.
+ * Returns a function that shows the whole tree.
+ */
+export function useCamera(
+  frame: RefObject<HTMLElement | null>,
+  layout: Layout,
+  opening: number,
+  selected: string | undefined,
+) {
   const flow = useReactFlow();
 
   const fit = (least: number, duration: number) => {
@@ -32,7 +40,15 @@ export function useCamera(frame: RefObject<HTMLElement | null>, layout: Layout, 
     const shift = (from: number, size: number, low: number, high: number) =>
       Math.max(0, low - from) - Math.max(0, from + size - high);
     const dx = shift(card.x * zoom + x, card.width * zoom, margin, frame.current.clientWidth - margin);
-    const dy = shift(card.y * zoom + y, cardHeight * zoom, margin + toolbarHeight, frame.current.clientHeight - margin);
+    const nudge = shift(
+      card.y * zoom + y,
+      cardHeight * zoom,
+      margin + toolbarHeight,
+      frame.current.clientHeight - margin,
+    );
+    // After a long way, the node's surroundings matter more than a small movement.
+    const far = Math.abs(nudge) > 3 * cardHeight;
+    const dy = far ? frame.current.clientHeight / 2 - (card.y * zoom + y) : nudge;
     if (dx !== 0 || dy !== 0)
       void flow.setViewport({ x: x + dx, y: y + dy, zoom }, { duration: 180, interpolate: "linear" });
   });
@@ -40,8 +56,8 @@ export function useCamera(frame: RefObject<HTMLElement | null>, layout: Layout, 
   const open = useEffectEvent(() => fit(readableZoom, 0));
   const ready = flow.viewportInitialized && layout.cards.length > 0;
   useEffect(() => {
-    if (ready) open();
-  }, [ready]);
+    if (ready && opening >= 0) open();
+  }, [ready, opening]);
 
   const place = layout.cards.find((card) => card.node.id === selected);
   const [x, y] = [place?.x, place?.y];

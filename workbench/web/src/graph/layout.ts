@@ -5,7 +5,7 @@ import { describe } from "../model/describe";
 import { flatten, takesMany } from "../model/tree";
 import type { TreeNode } from "../types";
 
-const [narrowest, widest] = [184, 284];
+const [narrowest, widest] = [184, 344];
 export const cardHeight = 42;
 const cardPitch = cardHeight + 3;
 const columnGap = 44;
