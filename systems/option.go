@@ -33,7 +33,7 @@ func Workers(n int) Option { return optionFunc(func(c *host.Config) { c.Workers 
 func InOrder() Option { return optionFunc(func(c *host.Config) { c.InOrder = true }) }
 
 // BlockSize sets how many rows of a table are ticked together, from 1 to 32,768;
-// the default is 4,096. It decides who wins a contested permit, so fix it if
+// the default is 8,192. It decides who wins a contested permit, so fix it if
 // replays must match across releases.
 func BlockSize(rows int) Option { return optionFunc(func(c *host.Config) { c.BlockSize = rows }) }
 

@@ -1,10 +1,6 @@
 package engine
 
-import (
-	"unsafe"
-
-	"github.com/thicket/thicket/internal/engine/kernel"
-)
+import "unsafe"
 
 // Pool holds a program's records, one for each agent. A record begins with its
 // owner. A free one has no owner's ID, and links to the next free one instead.
@@ -43,13 +39,6 @@ func (p *Pool) Record(slot uint32) unsafe.Pointer {
 		return nil
 	}
 	return unsafe.Pointer(&p.words[int(slot)*p.width()])
-}
-
-// Prefetch asks for a slot's record to be brought into the cache.
-func (p *Pool) Prefetch(slot uint32) {
-	if at := uint64(slot) * uint64(p.width()); at < uint64(len(p.words)) {
-		kernel.PrefetchBytes(unsafe.Pointer(&p.words[at]), p.stride)
-	}
 }
 
 // Owner returns who owns a slot; its ID is 0 if nobody does.

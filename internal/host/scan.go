@@ -37,8 +37,10 @@ func (w *worker) scan(j *job, p pass) scanned {
 			}
 			sieve.Slots += one(state.Slot != 0 && state.Owner == entity && state.System == s.tag)
 		}
-		if due := sieve.Rows[before:sieve.Due]; len(due) > 0 {
-			kernel.Prefetch(w.warm, due)
+		if sieve.Due-before >= strip/4 {
+			for _, column := range w.warm {
+				column.Prefetch(start, end)
+			}
 		}
 	}
 	return scanned{sieve.Due, sieve.Slots, sieve.Mixed()}
@@ -51,7 +53,8 @@ const strip = 64
 // warmBytes bounds what is prefetched for each row, since a tick may not use it.
 const warmBytes = 128
 
-// chooseWarm picks the game's columns that a scan prefetches for the due rows.
+// chooseWarm picks the columns that a scan prefetches where many rows are due.
+// For scattered rows, prefetching costs more in page walks than it saves.
 func (w *worker) chooseWarm(query *ecs.Query) {
 	r, budget := w.system.registry, uintptr(warmBytes)
 	w.warm = w.warm[:0]
@@ -66,6 +69,16 @@ func (w *worker) chooseWarm(query *ecs.Query) {
 //
 //go:noinline
 func listEntities(query *ecs.Query, entities []ecs.Entity) {
+	for ; len(entities) > 4; entities = entities[4:] {
+		entities[0] = query.Entity()
+		query.Next()
+		entities[1] = query.Entity()
+		query.Next()
+		entities[2] = query.Entity()
+		query.Next()
+		entities[3] = query.Entity()
+		query.Next()
+	}
 	last := len(entities) - 1
 	for i := range entities[:last] {
 		entities[i] = query.Entity()
@@ -117,7 +130,6 @@ func (w *worker) admit(j *job, p pass, state *engine.State, entity engine.Entity
 		a.seen.Store(true)
 	}
 	if state.Flags&engine.Asleep != 0 && (a.stirred || j.table.excluded || state.Due(engine.Beat(s.clock.now))) {
-		a.Pool.Prefetch(state.Slot)
 		a.wake()
 	}
 	return state.Flags&(engine.Paused|engine.Stopped|engine.Asleep) == 0 && !j.table.excluded &&

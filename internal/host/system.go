@@ -25,7 +25,7 @@ type Config struct {
 }
 
 // DefaultBlockSize balances long lists against the size of the L2 cache.
-const DefaultBlockSize = 4096
+const DefaultBlockSize = 8192
 
 // System ticks the agents of one world that have its trees.
 type System struct {

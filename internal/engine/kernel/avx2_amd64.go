@@ -49,7 +49,5 @@ func splitInt32AVX2(rows *Row, n int, base unsafe.Pointer, stride uintptr, lo, h
 //go:noescape
 func siftAVX2(states *State, entities *uint64, from, to int, gates *Gates, rows *Row, trees *uint32) (next, due, slotless int)
 
-// PrefetchBytes asks for memory to be brought into the cache.
-//
 //go:noescape
-func PrefetchBytes(start unsafe.Pointer, size uintptr)
+func prefetch(start unsafe.Pointer, size uintptr)

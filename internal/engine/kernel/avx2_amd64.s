@@ -385,7 +385,7 @@ done:
 	VZEROUPPER
 	RET
 
-TEXT ·PrefetchBytes(SB), NOSPLIT, $0-16
+TEXT ·prefetch(SB), NOSPLIT, $0-16
 	MOVQ start+0(FP), SI
 	MOVQ size+8(FP), CX
 	ADDQ SI, CX

@@ -31,5 +31,5 @@ func splitInt32AVX2(*Row, int, unsafe.Pointer, uintptr, int32, int32, *Row, *Row
 
 func siftAVX2(*State, *uint64, int, int, *Gates, *Row, *uint32) (_, _, _ int) { panic(unreachable) }
 
-// PrefetchBytes does nothing, since Go has no portable way to prefetch.
-func PrefetchBytes(unsafe.Pointer, uintptr) {}
+// prefetch does nothing, since Go has no portable way to prefetch.
+func prefetch(unsafe.Pointer, uintptr) {}

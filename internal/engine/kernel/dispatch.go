@@ -65,22 +65,10 @@ func SplitInt32(rows []Row, column Column, lo, hi int32, in, out []Row) (count i
 	return count + splitBetween(rows[n:], column, lo, hi, in[count:], out[n-count:])
 }
 
-// Prefetch asks for the rows' elements of some columns to be brought into the
-// cache. The rows must be in ascending order, and there must be one.
-func Prefetch(columns []Column, rows []Row) {
-	first, last := uintptr(rows[0].Index()), uintptr(rows[len(rows)-1].Index())
-	for _, c := range columns {
-		if size := (last + 1 - first) * c.Stride; size <= uintptr(len(rows))*2*cacheLine {
-			PrefetchBytes(unsafe.Add(c.Base, first*c.Stride), size)
-			continue
-		}
-		for _, r := range rows {
-			PrefetchBytes(unsafe.Add(c.Base, uintptr(r.Index())*c.Stride), c.Stride)
-		}
-	}
+// Prefetch asks for some rows of the column to be brought into the cache.
+func (c Column) Prefetch(from, to int) {
+	prefetch(unsafe.Add(c.Base, uintptr(from)*c.Stride), uintptr(to-from)*c.Stride)
 }
-
-const cacheLine = 64
 
 // whole returns how many of n elements fill whole vectors, if there are vectors.
 func whole(n int) int {
