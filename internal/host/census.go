@@ -1,6 +1,11 @@
 package host
 
-import "github.com/thicket/thicket/internal/engine"
+import (
+	"bytes"
+	"slices"
+
+	"github.com/thicket/thicket/internal/engine"
+)
 
 // arche does not tell Thicket when the game removes an agent. So each frame
 // counts the records whose owners it meets, and if some are missing, sweeps.
@@ -21,26 +26,31 @@ func (s *System) recordsUsed() (n int) {
 	return n
 }
 
-// eachState calls fn with every state of this system and the entity that has it.
-func (s *System) eachState(tables []table, fn func(state *engine.State, entity engine.Entity)) {
+// eachStrip calls fn with all states of the tables, some at a time, and the
+// entities that have them.
+func (s *System) eachStrip(tables []table, fn func(states []engine.State, entities []engine.Entity)) {
 	for i := range tables {
-		query, states := tables[i].query, s.states(&tables[i])
-		for row := range states {
-			if row > 0 {
+		query := tables[i].query
+		for states := s.states(&tables[i]); len(states) > 0; {
+			n := min(len(states), len(s.stripEntities))
+			listEntities(&query, s.stripEntities[:n])
+			fn(states[:n], engine.Recast[engine.Entity](s.stripEntities[:n]))
+			if states = states[n:]; len(states) > 0 {
 				query.Next()
-			}
-			if state := &states[row]; state.System == s.tag {
-				fn(state, own(query.Entity()))
 			}
 		}
 	}
 }
 
-func (s *System) countRecords(tables []table) (n int) {
-	s.eachState(tables, func(state *engine.State, entity engine.Entity) {
-		n += one(state.Owner == entity && state.Slot != 0)
+// eachState calls fn with every state of this system and the entity that has it.
+func (s *System) eachState(tables []table, fn func(state *engine.State, entity engine.Entity)) {
+	s.eachStrip(tables, func(states []engine.State, entities []engine.Entity) {
+		for i := range states {
+			if states[i].System == s.tag {
+				fn(&states[i], entities[i])
+			}
+		}
 	})
-	return n
 }
 
 // sweep frees the records that no agent claims, with their permits.
@@ -49,29 +59,46 @@ func (s *System) sweep(tables []table) {
 	// game wrote back an old state, which then shows in the count.
 	for _, careful := range [...]bool{false, true} {
 		for v := range s.eachVersion {
-			v.marks = append(v.marks[:0], make([]bool, v.Pool.Slots())...)
+			v.marks = slices.Grow(v.marks[:0], int(v.Pool.Slots()))[:v.Pool.Slots()]
+			clear(v.marks)
 		}
 		claims := 0
-		s.eachState(tables, func(state *engine.State, entity engine.Entity) {
-			v := s.versionAt(state.Tree)
-			switch {
-			case state.Owner != entity || state.Slot == 0:
-			case v == nil || int(state.Slot) >= len(v.marks) || careful && !v.Pool.Owns(state):
-				*state = template(state.Tree, state.System)
-			default:
-				v.marks[state.Slot] = true
-				claims++
-			}
+		s.eachStrip(tables, func(states []engine.State, entities []engine.Entity) {
+			claims += s.markClaimed(states, entities, careful)
 		})
 		for v := range s.eachVersion {
-			for slot := 1; slot < len(v.marks); slot++ {
-				if !v.marks[slot] && v.Pool.Owner(uint32(slot)).ID != 0 {
-					v.free(uint32(slot))
-				}
-			}
+			v.freeUnmarked()
 		}
 		if claims == s.recordsUsed() {
 			return
+		}
+	}
+}
+
+func (s *System) markClaimed(states []engine.State, entities []engine.Entity, careful bool) (claims int) {
+	for i, entity := range entities {
+		state := &states[i]
+		if state.Slot == 0 || state.System != s.tag || state.Owner != entity {
+			continue
+		}
+		if v := s.versionAt(state.Tree); v != nil && int(state.Slot) < len(v.marks) && (!careful || v.Pool.Owns(state)) {
+			v.marks[state.Slot] = 1
+			claims++
+		} else {
+			*state = template(state.Tree, state.System)
+		}
+	}
+	return claims
+}
+
+func (v *version) freeUnmarked() {
+	for slot := 1; slot < len(v.marks); slot++ {
+		gap := bytes.IndexByte(v.marks[slot:], 0)
+		if slot += gap; gap < 0 {
+			return
+		}
+		if v.Pool.Owner(uint32(slot)).ID != 0 {
+			v.free(uint32(slot))
 		}
 	}
 }

@@ -48,6 +48,7 @@ type System struct {
 
 	agents, bodies, filtered tableFinder
 	included                 map[*engine.State]struct{}
+	stripEntities            [strip]ecs.Entity
 	// focused locks the world while hooks run between frames.
 	focused ecs.Query
 	// standIn is the state of a body that has no tree.
@@ -159,7 +160,7 @@ func (s *System) tick() {
 	tables := s.agents.open()
 	defer s.agents.close()
 	s.applyFilter(tables)
-	if s.permitsHeld() && s.countRecords(tables) != s.recordsUsed() {
+	if s.permitsHeld() {
 		// Others may take the permits of vanished agents in this very frame.
 		s.sweep(tables)
 	}

@@ -34,8 +34,9 @@ type version struct {
 	changes uint64
 	stirred bool
 	// seen says that a retired version still had agents in this frame.
-	seen  atomic.Bool
-	marks []bool
+	seen atomic.Bool
+	// marks is 1 for each slot that a sweep has found claimed.
+	marks []byte
 }
 
 func (v *version) retired() bool { return v.tree.current != v }
