@@ -102,5 +102,8 @@ func (o *op) mayBeQuiet() bool {
 // LastTick returns what SetLastTick recorded, in a program that is Timed.
 func (p *Program) LastTick(record unsafe.Pointer) int64 { return *within[int64](record, p.lastTick) }
 
+// Sleeps reports whether agents of the program can fall asleep.
+func (p *Program) Sleeps() bool { return p.sleeps }
+
 // Timed reports whether agents keep the time of their last tick.
 func (p *Program) Timed() bool { return p.lastTick != 0 }

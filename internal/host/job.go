@@ -113,6 +113,11 @@ func (w *worker) tick(j *job, p pass, v *version, rows []engine.Row) {
 	case v.Pool.RecordSize() > 0:
 		rows = w.dropDispossessed(v, rows)
 	}
+	if v.Sleeps() {
+		for _, r := range rows {
+			agent{v, w.system, &w.States[r.Index()]}.wake()
+		}
+	}
 	w.Run(v.Program, rows)
 }
 

@@ -337,10 +337,7 @@ loop:
 	VSHUFPS     $0x88, Y2, Y0, Y3 // slots
 	VSHUFPS     $0xDD, Y2, Y0, Y5 // cursors, and wake times in the high halves
 
-	// The sign of each lane says whether the agent is awake, or asleep and not due.
-	VPSUBW    Y5, Y12, Y0
 	VPCMPEQD  Y9, Y6, Y1
-	VPAND     Y0, Y1, Y1
 	VPCMPEQD  Y8, Y6, Y6
 	VPOR      Y6, Y1, Y1
 	VPAND     Y4, Y1, Y1
@@ -348,10 +345,15 @@ loop:
 	CMPL      AX, $0xFF
 	JNE       done
 
-	VPXOR     Y0, Y0, Y0
-	VPCMPEQD  Y0, Y3, Y3
-	VPSUBD    Y3, Y14, Y14
-	VMOVMSKPS Y6, AX
+	VPXOR    Y0, Y0, Y0
+	VPCMPEQD Y0, Y3, Y3
+	VPSUBD   Y3, Y14, Y14
+
+	// The sign of each lane says that the agent sleeps on.
+	VPSUBW    Y5, Y12, Y0
+	VPANDN    Y0, Y6, Y0
+	VMOVMSKPS Y0, AX
+	XORL      $0xFF, AX
 	VPSLLD    $16, Y5, Y5
 	VPOR      Y10, Y5, Y5
 	VPSRLD    $16, Y7, Y7

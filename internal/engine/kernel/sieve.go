@@ -33,7 +33,7 @@ type Gates struct {
 // Sieve is the one loop that every agent passes through in every frame.
 type Sieve struct {
 	Gates
-	// Rows and Trees hold the Due agents.
+	// Rows and Trees hold the Due agents, of which some may yet have to be woken.
 	Rows  []Row
 	Trees []uint32
 	Due   int
@@ -76,8 +76,13 @@ func (s *Sieve) sift(states []State, entities []uint64, i int) int {
 			if state.Period == 0 || state.Phase == s.Phases[state.Period] {
 				s.Add(i, state)
 			}
-		case gate != s.Asleep || int16(s.Beat-state.Wake) >= 0:
+		case gate != s.Asleep:
 			return i
+		case int16(s.Beat-state.Wake) >= 0:
+			if state.Period != 0 {
+				return i
+			}
+			s.Add(i, state)
 		}
 		s.Slots += count(state.Slot != 0)
 	}
