@@ -1,6 +1,8 @@
 package systems_test
 
 import (
+	"bytes"
+	"slices"
 	"testing"
 	"time"
 
@@ -128,4 +130,18 @@ func TestARefusedImportLeavesTheEntityAsItWas(t *testing.T) {
 	require.NoError(t, abroad.ai.Import(e, exported, systems.RestartChanged()))
 	assert.Equal(t, 7, abroad.countOf(e))
 	assert.Zero(t, abroad.diaryOf(e).Open)
+}
+
+func TestAnAgentCannotArriveAtANodeThatNeverRuns(t *testing.T) {
+	r := newPuppet(t, "{semaphore: gate, do: {sequence: [{request_state: idle}, {always: success}, {always: running}]}}").realm
+	e := r.rows()[0].Entity
+	r.world.Remove(e, r.body)
+	exported := r.export(e)
+	// The agent's section holds only its cursor. Empty lists of machines and bodies follow.
+	head, found := bytes.CutSuffix(exported[:len(exported)-4], []byte{3, 0xFF, 0xFF, 3, 0, 0})
+	require.True(t, found)
+	for node := range byte(7) {
+		err := r.ai.Import(e, resealed(slices.Concat(head, []byte{1, node, 0, 0})))
+		assert.Equal(t, node == 4, err == nil, "node %d: %v", node, err)
+	}
 }

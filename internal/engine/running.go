@@ -30,7 +30,7 @@ func (p *Program) transferLane(cursor *uint16, opener *op, lane uint32, record u
 		return errBadCursor
 	}
 	deepest := &p.ops[*cursor]
-	if !deepest.rests || deepest.lane != lane || !deepest.inLaneOf(opener) {
+	if !deepest.canBeCursor() || deepest.lane != lane || !deepest.inLaneOf(opener) {
 		return errBadCursor
 	}
 	for o := deepest; o != opener; o = o.parent {
@@ -47,6 +47,16 @@ func (p *Program) transferLane(cursor *uint16, opener *op, lane uint32, record u
 		}
 	}
 	return nil
+}
+
+// canBeCursor reports whether o can give Running of its own accord. At any other
+// node a cursor would never be cleared.
+func (o *op) canBeCursor() bool {
+	switch o.kind {
+	case blob.KindParallel, blob.KindTimer, blob.KindCustom, blob.KindDelay, blob.KindRepeat, blob.KindRetry, blob.KindUntilFail:
+		return o.rests
+	}
+	return o.rests && len(o.children) == 0 && o.kind != blob.KindRequestState
 }
 
 // inLaneOf reports whether opener is the nearest node above o that opens o's
