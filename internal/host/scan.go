@@ -20,22 +20,32 @@ type scanned struct {
 func (w *worker) scan(j *job, p pass) scanned {
 	s, sieve := w.system, &w.sieve
 	states := s.states(j.table)[j.start:j.end]
-	entities, query := w.entities[:len(states)], j.table.at(j.start)
-	raw, ids := engine.Recast[kernel.State](states), engine.Recast[uint64](entities)
+	raw, query := engine.Recast[kernel.State](states), j.table.at(j.start)
 	sieve.Gates, sieve.Due, sieve.Slots = s.gates(j.table), 0, 0
+	admit := func(i int, entity engine.Entity) {
+		state := &states[i]
+		if w.admit(j, p, state, entity) {
+			sieve.Add(i, &raw[i])
+		}
+		sieve.Slots += one(state.Slot != 0 && state.Owner == entity && state.System == s.tag)
+	}
 	w.chooseWarm(&query)
 	for start := 0; start < len(states); start += strip {
-		end := min(start+strip, len(states))
-		if listEntities(&query, entities[start:end]); end < len(states) {
+		end, before := min(start+strip, len(states)), sieve.Due
+		if start > 0 {
 			query.Next()
 		}
-		before := sieve.Due
-		for i := sieve.Sift(raw[:end], ids, start); i < end; i = sieve.Sift(raw[:end], ids, i+1) {
-			state, entity := &states[i], own(entities[i])
-			if w.admit(j, p, state, entity) {
-				sieve.Add(i, &raw[i])
+		if ownersMatch(&query, states[start:end]) {
+			for i := sieve.Sift(raw[:end], start); i < end; i = sieve.Sift(raw[:end], i+1) {
+				admit(i, states[i].Owner)
 			}
-			sieve.Slots += one(state.Slot != 0 && state.Owner == entity && state.System == s.tag)
+		} else {
+			var entities [strip]ecs.Entity
+			again := j.table.at(j.start + start)
+			listEntities(&again, entities[:end-start])
+			for i := start; i < end; i++ {
+				admit(i, own(entities[i-start]))
+			}
 		}
 		if sieve.Due-before >= strip/4 {
 			for _, column := range w.warm {
@@ -46,9 +56,9 @@ func (w *worker) scan(j *job, p pass) scanned {
 	return scanned{sieve.Due, sieve.Slots, sieve.Mixed()}
 }
 
-// strip is how many rows a scan takes at a time: few enough that the memory it
-// asks for arrives while it reads the next entities.
-const strip = 64
+// strip is how many rows a scan takes at a time: few enough that their states
+// stay in the L1 cache, and that prefetched columns arrive during the next strip.
+const strip = 128
 
 // warmBytes bounds what is prefetched for each row, since a tick may not use it.
 const warmBytes = 128
@@ -65,26 +75,38 @@ func (w *worker) chooseWarm(query *ecs.Query) {
 	}
 }
 
+// ownersMatch reports whether each state, from the query's row on, belongs to
+// the entity that has it. It leaves the query at the last one. This loop is most
+// of what a sleeping agent costs, hence the unrolling.
+func ownersMatch(query *ecs.Query, states []engine.State) bool {
+	var differ uint64
+	for ; len(states) > 4; states = states[4:] {
+		differ |= states[0].Owner.Bits() ^ own(query.Entity()).Bits()
+		query.Next()
+		differ |= states[1].Owner.Bits() ^ own(query.Entity()).Bits()
+		query.Next()
+		differ |= states[2].Owner.Bits() ^ own(query.Entity()).Bits()
+		query.Next()
+		differ |= states[3].Owner.Bits() ^ own(query.Entity()).Bits()
+		query.Next()
+	}
+	for i := range states {
+		if i > 0 {
+			query.Next()
+		}
+		differ |= states[i].Owner.Bits() ^ own(query.Entity()).Bits()
+	}
+	return differ == 0
+}
+
 // listEntities reads the entities from the query's row on, all in one table.
-//
-//go:noinline
 func listEntities(query *ecs.Query, entities []ecs.Entity) {
-	for ; len(entities) > 4; entities = entities[4:] {
-		entities[0] = query.Entity()
-		query.Next()
-		entities[1] = query.Entity()
-		query.Next()
-		entities[2] = query.Entity()
-		query.Next()
-		entities[3] = query.Entity()
-		query.Next()
-	}
-	last := len(entities) - 1
-	for i := range entities[:last] {
+	for i := range entities {
+		if i > 0 {
+			query.Next()
+		}
 		entities[i] = query.Entity()
-		query.Next()
 	}
-	entities[last] = query.Entity()
 }
 
 func (s *System) gates(t *table) kernel.Gates {

@@ -4,8 +4,6 @@ import (
 	"sync"
 	"sync/atomic"
 
-	"github.com/mlange-42/arche/ecs"
-
 	"github.com/thicket/thicket/internal/engine"
 	"github.com/thicket/thicket/internal/engine/kernel"
 )
@@ -36,9 +34,7 @@ type worker struct {
 	engine.Block
 	system *System
 	sieve  kernel.Sieve
-	// entities holds those of a job's rows.
-	entities []ecs.Entity
-	warm     []kernel.Column
+	warm   []kernel.Column
 	// sorted groups the due rows of a job by tree.
 	sorted  []engine.Row
 	counts  []int32
@@ -56,7 +52,7 @@ type worker struct {
 func newWorker(s *System, index int, noSleep bool) *worker {
 	w := &worker{
 		system: s, sorted: make([]engine.Row, s.blockSize+kernel.Pad),
-		sieve: kernel.NewSieve(s.blockSize), entities: make([]ecs.Entity, s.blockSize), warm: make([]kernel.Column, 0, warmBytes),
+		sieve: kernel.NewSieve(s.blockSize), warm: make([]kernel.Column, 0, warmBytes),
 	}
 	w.Worker, w.Host, w.Insomnia = index, w, noSleep
 	w.Writes = make([]engine.Write, len(s.registry.shared))

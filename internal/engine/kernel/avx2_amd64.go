@@ -47,7 +47,7 @@ func splitFloat64AVX2(rows *Row, n int, base unsafe.Pointer, stride uintptr, lo,
 func splitInt32AVX2(rows *Row, n int, base unsafe.Pointer, stride uintptr, lo, hi int32, yes, no *Row) int
 
 //go:noescape
-func siftAVX2(states *State, entities *uint64, from, to int, gates *Gates, rows *Row, trees *uint32) (next, due, slotless int)
+func siftAVX2(states *State, from, to int, gates *Gates, rows *Row, trees *uint32) (next, due, slotless int)
 
 //go:noescape
 func prefetch(start unsafe.Pointer, size uintptr)

@@ -282,16 +282,15 @@ loop:
 	VMOVDQU (offset)(SI), x \
 	VINSERTI128 $1, (offset+128)(SI), y, y
 
-// Here SI is the states, R11 the entities and R8 the next tree. Y8 and Y9 are the
+// Here SI is the states and R8 the next tree. Y8 and Y9 are the
 // gates, Y12 the beat and Y14 the count of agents without a slot.
-TEXT ·siftAVX2(SB), NOSPLIT, $0-80
+TEXT ·siftAVX2(SB), NOSPLIT, $0-72
 	MOVQ         states+0(FP), SI
-	MOVQ         entities+8(FP), R11
-	MOVQ         from+16(FP), CX
-	MOVQ         to+24(FP), R12
-	MOVQ         gates+32(FP), BX
-	MOVQ         rows+40(FP), DI
-	MOVQ         trees+48(FP), R8
+	MOVQ         from+8(FP), CX
+	MOVQ         to+16(FP), R12
+	MOVQ         gates+24(FP), BX
+	MOVQ         rows+32(FP), DI
+	MOVQ         trees+40(FP), R8
 	START
 	POSITIONS
 	SPREAD(CX, X0, Y0)
@@ -302,45 +301,23 @@ TEXT ·siftAVX2(SB), NOSPLIT, $0-80
 	VPXOR        Y14, Y14, Y14
 
 loop:
-	// The processor's own prefetching stops at the end of each page.
-	PREFETCHT0 4096(SI)
-	PREFETCHT0 4160(SI)
-	PREFETCHT0 4224(SI)
-	PREFETCHT0 4288(SI)
-
 	// Transpose, so that each register holds one field of eight agents.
-	PAIR(0, X0, Y0)
-	PAIR(32, X1, Y1)
-	PAIR(64, X2, Y2)
-	PAIR(96, X3, Y3)
-	VPUNPCKLQDQ Y1, Y0, Y4
-	VPUNPCKLQDQ Y3, Y2, Y5
-	VPUNPCKHQDQ Y1, Y0, Y0
-	VPUNPCKHQDQ Y3, Y2, Y2
-	VSHUFPS     $0x88, Y2, Y0, Y6 // gates
-	VSHUFPS     $0xDD, Y2, Y0, Y7 // trees, in the high halves
-
-	VMOVDQU     (R11), X0
-	VINSERTI128 $1, 32(R11), Y0, Y0
-	VMOVDQU     16(R11), X1
-	VINSERTI128 $1, 48(R11), Y1, Y1
-	VPCMPEQQ    Y0, Y4, Y4
-	VPCMPEQQ    Y1, Y5, Y5
-	VPAND       Y4, Y5, Y4        // all ones if every owner is right
-
-	PAIR(16, X0, Y0)
-	PAIR(48, X1, Y1)
-	PAIR(80, X2, Y2)
-	PAIR(112, X3, Y3)
+	PAIR(State_System+0, X0, Y0)
+	PAIR(State_System+32, X1, Y1)
+	PAIR(State_System+64, X2, Y2)
+	PAIR(State_System+96, X3, Y3)
+	VPUNPCKHQDQ Y1, Y0, Y4
+	VPUNPCKHQDQ Y3, Y2, Y5
 	VPUNPCKLQDQ Y1, Y0, Y0
 	VPUNPCKLQDQ Y3, Y2, Y2
-	VSHUFPS     $0x88, Y2, Y0, Y3 // slots
-	VSHUFPS     $0xDD, Y2, Y0, Y5 // cursors, and wake times in the high halves
+	VSHUFPS     $0x88, Y2, Y0, Y6 // gates
+	VSHUFPS     $0xDD, Y2, Y0, Y7 // trees, in the high halves
+	VSHUFPS     $0x88, Y5, Y4, Y3 // slots
+	VSHUFPS     $0xDD, Y5, Y4, Y5 // cursors, and wake times in the high halves
 
 	VPCMPEQD  Y9, Y6, Y1
 	VPCMPEQD  Y8, Y6, Y6
 	VPOR      Y6, Y1, Y1
-	VPAND     Y4, Y1, Y1
 	VMOVMSKPS Y1, AX
 	CMPL      AX, $0xFF
 	JNE       done
@@ -368,7 +345,6 @@ loop:
 
 	VPADDD Y11, Y10, Y10
 	ADDQ   $256, SI
-	ADDQ   $64, R11
 	ADDQ   $8, CX
 	CMPQ   CX, R12
 	JL     loop
@@ -381,9 +357,9 @@ done:
 	VMOVD        X0, AX
 	SUBQ         R10, DI
 	SHRQ         $2, DI
-	MOVQ         CX, next+56(FP)
-	MOVQ         DI, due+64(FP)
-	MOVQ         AX, slotless+72(FP)
+	MOVQ         CX, next+48(FP)
+	MOVQ         DI, due+56(FP)
+	MOVQ         AX, slotless+64(FP)
 	VZEROUPPER
 	RET
 

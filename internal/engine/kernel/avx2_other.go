@@ -29,7 +29,7 @@ func splitInt32AVX2(*Row, int, unsafe.Pointer, uintptr, int32, int32, *Row, *Row
 	panic(unreachable)
 }
 
-func siftAVX2(*State, *uint64, int, int, *Gates, *Row, *uint32) (_, _, _ int) { panic(unreachable) }
+func siftAVX2(*State, int, int, *Gates, *Row, *uint32) (_, _, _ int) { panic(unreachable) }
 
 // prefetch does nothing, since Go has no portable way to prefetch.
 func prefetch(unsafe.Pointer, uintptr) {}

@@ -91,15 +91,12 @@ func TestSieveAgreesWithItsScalarLoop(t *testing.T) {
 	rng := rand.New(rand.NewPCG(3, 4))
 	gates := Gates{Awake: Gate(9, 0), Asleep: Gate(9, 8), Beat: 65530, Phases: &[256]uint8{2: 1}}
 	for n := range 300 {
-		states, entities := make([]State, n), make([]uint64, n)
+		states := make([]State, n)
 		for i := range states {
-			entities[i] = rng.Uint64()
 			s := &states[i]
-			*s = State{Owner: entities[i], System: 9, Flags: 8 * uint8(rng.IntN(2)), Wake: uint16(65531 + rng.IntN(99))}
+			*s = State{System: 9, Flags: 8 * uint8(rng.IntN(2)), Wake: uint16(65531 + rng.IntN(99))}
 			s.Tree, s.Node, s.Slot, s.Phase = uint16(rng.Uint32()), uint16(rng.Uint32()), rng.Uint32N(3), uint8(rng.IntN(2))
 			switch rng.IntN(120) {
-			case 0:
-				s.Owner ^= 1 << rng.IntN(64)
 			case 1:
 				s.System++
 			case 2:
@@ -113,8 +110,8 @@ func TestSieveAgreesWithItsScalarLoop(t *testing.T) {
 		fast, plain := NewSieve(n), NewSieve(n)
 		fast.Gates, plain.Gates = gates, gates
 		for i := 0; i < n; i++ {
-			want := plain.sift(states, entities, i)
-			i = fast.Sift(states, entities, i)
+			want := plain.sift(states, i)
+			i = fast.Sift(states, i)
 			require.Equal(t, want, i)
 		}
 		require.Equal(t, plain.Rows[:plain.Due], fast.Rows[:fast.Due])

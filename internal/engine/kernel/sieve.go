@@ -5,7 +5,7 @@ import "unsafe"
 // State is an agent's state as a [Sieve] reads it: engine.State, field for
 // field. The assembly relies on these offsets too.
 type State struct {
-	Owner         uint64
+	_             uint64
 	System        uint16
 	Flags, Period uint8
 	Phase, _      uint8
@@ -47,31 +47,29 @@ func NewSieve(rows int) Sieve {
 }
 
 // Sift goes through the states from i on, adds those that are due, and returns
-// the index of the first that it cannot judge, or else their number.
-func (s *Sieve) Sift(states []State, entities []uint64, i int) int {
-	entities = entities[:len(states)]
+// the index of the first that it cannot judge, or else their number. The caller
+// has checked their owners.
+func (s *Sieve) Sift(states []State, i int) int {
 	for i < len(states) {
 		end := len(states)
 		if n := whole(end - i); n > 0 {
-			next, due, slotless := siftAVX2(&states[i], &entities[i], i, i+n, &s.Gates,
+			next, due, slotless := siftAVX2(&states[i], i, i+n, &s.Gates,
 				padded(s.Rows[s.Due:], n), padded(s.Trees[s.Due:], n))
 			s.Due, s.Slots = s.Due+due, s.Slots+next-i-slotless
 			// The vectors stop at any agent with a period, and those come in crowds.
 			i, end = next, min(next+64, end)
 		}
-		if i = s.sift(states[:end], entities, i); i < end {
+		if i = s.sift(states[:end], i); i < end {
 			break
 		}
 	}
 	return i
 }
 
-func (s *Sieve) sift(states []State, entities []uint64, i int) int {
+func (s *Sieve) sift(states []State, i int) int {
 	for ; i < len(states); i++ {
 		state := &states[i]
 		switch gate := Gate(state.System, state.Flags); {
-		case state.Owner != entities[i]:
-			return i
 		case gate == s.Awake:
 			if state.Period == 0 || state.Phase == s.Phases[state.Period] {
 				s.Add(i, state)
