@@ -36,7 +36,7 @@ const Nowhere = 0xFFFF
 type State struct {
 	// Owner is the entity that the rest belongs to. On any other entity the
 	// state is a copy, of which only Tree and System count.
-	Owner Entity
+	Owner  Entity
 	System uint16
 	Flags  Flags
 	// An agent with a Period ticks in the frames where frame%Period == Phase.

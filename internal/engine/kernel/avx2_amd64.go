@@ -12,6 +12,8 @@ var hasAVX2 = cpu.X86.HasAVX2 && cpu.X86.HasPOPCNT
 
 // packing lists, for each mask of eight lanes, the lanes that are set: the
 // permutation that moves them to the front.
+//
+//nolint:unused // the assembly reads it
 var packing = func() (table [256][8]uint8) {
 	for mask := range table {
 		n := 0
