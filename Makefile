@@ -1,7 +1,7 @@
 # `make test` needs only Go. .ci/run installs what the other targets need.
 
 .DEFAULT_GOAL := test
-.PHONY: test race purego lint cross bench soak soak-short api-check api-record install-check fuzz
+.PHONY: test race purego lint cross bench bench-test soak soak-short api-check api-record install-check fuzz
 
 GOLANGCI_LINT := bin/golangci-lint-v2.15.0
 FUZZ_TIME ?= 30s
@@ -32,6 +32,10 @@ cross:
 
 bench:
 	cd bench && go run .
+
+# The peers must compute the same checksums as Thicket.
+bench-test:
+	cd bench && go test ./...
 
 soak:
 	go run ./internal/soak

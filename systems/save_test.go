@@ -3,6 +3,7 @@ package systems_test
 import (
 	"bytes"
 	"encoding/binary"
+	"errors"
 	"hash/crc32"
 	"io"
 	"slices"
@@ -258,6 +259,22 @@ root: {parallel: [{action: March}, {set: {tide: 9, count: 4}}, {semaphore: gate,
 		for _, v := range r.view() {
 			assert.True(t, v.Idle)
 		}
+	})
+}
+
+func TestASleeperKnowsItsLastTickAfterGoingBack(t *testing.T) {
+	goingBack(t, func(t *testing.T, mark func(*realm) func() error) {
+		r := newRealm(t)
+		var delta time.Duration
+		r.leaves.Action("Clock", func(a bt.Agent) bt.Status { delta = a.Delta(); return bt.Success }, bt.Timed())
+		e := r.add(bakeRealm(t, smallTree("a", "{sequence: [{wait_for: horn}, {action: Clock}]}")), 0).spawn(1)[0]
+		require.NoError(t, r.ai.SetRate(e, 3))
+		r.run(20)
+		back := mark(r)
+		r.run(300)
+		require.NoError(t, errors.Join(back(), r.ai.Signal(e, realmSignals[1])))
+		r.run(3)
+		assert.Equal(t, 3*realmStep, delta)
 	})
 }
 

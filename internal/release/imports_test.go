@@ -1,6 +1,7 @@
 package main
 
 import (
+	"os"
 	"slices"
 	"strings"
 	"testing"
@@ -55,6 +56,9 @@ func TestImportsFollowTheLayers(t *testing.T) {
 			if p.Standard {
 				continue
 			}
+			// The test cache sees what this process opens, but not what go list does.
+			_, err := os.ReadDir(p.Dir)
+			require.NoError(t, err)
 			path, layer := short(p.ImportPath), ""
 			linked := []string{path}
 			for _, imported := range p.Imports {

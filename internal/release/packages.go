@@ -16,16 +16,16 @@ const module = "github.com/thicket/thicket"
 
 // listed is what go list says of a package.
 type listed struct {
-	ImportPath, Name, Export   string
-	Standard                   bool
-	GoFiles, CgoFiles, Imports []string
+	ImportPath, Name, Dir, Export string
+	Standard                      bool
+	GoFiles, CgoFiles, Imports    []string
 }
 
 // short leaves the module's name out of an import path.
 func short(path string) string { return strings.TrimPrefix(path, module+"/") }
 
 func list(args ...string) (packages []listed, _ error) {
-	cmd := exec.Command("go", append([]string{"list", "-json=ImportPath,Name,Export,Standard,GoFiles,CgoFiles,Imports"}, args...)...)
+	cmd := exec.Command("go", append([]string{"list", "-json=ImportPath,Name,Dir,Export,Standard,GoFiles,CgoFiles,Imports"}, args...)...)
 	cmd.Stderr = os.Stderr
 	out, err := cmd.Output()
 	if err != nil {
