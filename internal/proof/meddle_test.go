@@ -67,6 +67,7 @@ func (g *game) nudge(a *agent) {
 
 // steer uses the system's methods on an agent.
 func (g *game) steer(a *agent) {
+	defer g.twin.settle()
 	switch g.random.IntN(7) {
 	case 0:
 		a.stopped, a.once = true, false
@@ -132,6 +133,7 @@ func (g *game) toggle(e ecs.Entity, tag ecs.ID) {
 func (g *game) despawn(a *agent) {
 	g.twin.with(a, (*double).release)
 	g.must(g.ai.Despawn(a.entity))
+	g.twin.settle()
 }
 
 func (g *game) remove(a *agent) {

@@ -38,6 +38,9 @@ func drawTrial(t *rapid.T, s style) trial {
 		upheaval: rapid.Bool().Draw(t, "upheaval"),
 		listener: rapid.Bool().Draw(t, "listener"),
 	}
+	if testing.Short() {
+		trial.agents = min(trial.agents, 150)
+	}
 	for i := range rapid.IntRange(1, 4).Draw(t, "trees") {
 		// Drawing the whole tree as one value keeps its choices out of the log.
 		tree := rapid.Custom(func(t *rapid.T) grown { return grow(t, fmt.Sprint("tree", i), s) }).Draw(t, "tree")

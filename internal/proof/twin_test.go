@@ -68,6 +68,13 @@ func (t *twin) with(a *agent, do func(*double)) {
 	if t != nil {
 		t.current = t.doubles[a]
 		do(t.current)
+	}
+}
+
+// settle applies the shared writes of clean-ups, as each of the system's methods
+// that can halt does. After a removal through the listener they wait for one.
+func (t *twin) settle() {
+	if t != nil {
 		t.system.Commit()
 	}
 }
@@ -111,6 +118,7 @@ func (t *twin) update(dt time.Duration) {
 		d.program.Forget(d.slot)
 	}
 	t.vanished, t.now = nil, t.now+dt
+	t.settle()
 	t.system.Advance(dt)
 	query := t.world.Query(new(ecs.All(t.state).Without(t.benched)))
 	for query.Next() {
