@@ -32,6 +32,18 @@ func TestFaultFailsOneAgentAndTheOthersFinish(t *testing.T) {
 			params := bt.With(struct{ S bt.Status }{})
 			return func(a bt.Agent) bt.Status { return params.Of(a).S }
 		},
+		"leaf reads parameters": func(*rig) func(bt.Agent) bt.Status {
+			var unmade bt.Params[struct{ S bt.Status }]
+			return func(a bt.Agent) bt.Status { return unmade.Of(a).S }
+		},
+		"leaf uses memory": func(*rig) func(bt.Agent) bt.Status {
+			var unmade bt.Memory[int64]
+			return func(a bt.Agent) bt.Status { *unmade.Of(a) = 7; return bt.Running }
+		},
+		"nil pointer dereference": func(*rig) func(bt.Agent) bt.Status {
+			var unmade bt.Column[[1]byte]
+			return func(a bt.Agent) bt.Status { unmade.Of(a)[0] = 7; return bt.Running }
+		},
 		"locked world": func(r *rig) func(bt.Agent) bt.Status {
 			return func(a bt.Agent) bt.Status { r.world.RemoveEntity(a.Entity()); return bt.Success }
 		},

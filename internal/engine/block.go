@@ -112,7 +112,7 @@ func (b *Block) Detach(p *Program) {
 }
 
 var (
-	noLeaf    Leaf
+	noLeaf    = Leaf{MemoryKey: NoMemory}
 	noProgram Program
 )
 
