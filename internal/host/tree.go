@@ -125,6 +125,8 @@ func (s *System) install(v *version, index uint16) {
 	}
 	for _, w := range s.workers {
 		w.counts = append(w.counts, make([]int32, len(s.versions)-len(w.counts))...)
+		// A worker may meet its first block of several trees many frames from now.
+		w.present = slices.Grow(w.present[:0], len(s.versions))
 	}
 }
 
