@@ -62,6 +62,7 @@ func run(ctx context.Context, args []string, stdout, stderr io.Writer) int {
 	root.SetArgs(append([]string{}, args...))
 	root.SetOut(stdout)
 	root.SetErr(stderr)
+	checkBuiltInUsage(root)
 	cmd, err := root.ExecuteContextC(ctx)
 	if err == nil {
 		return exitOK
@@ -98,6 +99,26 @@ The exit status is 0 for success, 1 for a fault in the input and 2 for wrong usa
 			cmd.SetOut(cmd.ErrOrStderr())
 			return errors.Join(cmd.Help(), usagef("a command is needed"))
 		},
+	}
+}
+
+// checkBuiltInUsage makes cobra's own commands refuse a wrong argument. Left
+// alone they print help and succeed, and a shell would source that help.
+func checkBuiltInUsage(root *cobra.Command) {
+	root.InitDefaultHelpCmd()
+	root.InitDefaultCompletionCmd()
+	for _, cmd := range root.Commands() {
+		switch cmd.Name() {
+		case "help":
+			cmd.Args = func(_ *cobra.Command, topic []string) error {
+				_, _, err := root.Find(topic)
+				return err
+			}
+		case "completion":
+			cmd.RunE = func(*cobra.Command, []string) error {
+				return usagef("completion needs a shell: bash, fish, powershell or zsh")
+			}
+		}
 	}
 }
 

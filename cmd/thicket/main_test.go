@@ -48,6 +48,7 @@ func TestWrongUsageGivesStatus2(t *testing.T) {
 	for _, line := range []string{
 		"", "bkae", "--nope", "bake a.yaml", "bake -o x", "bake a.yaml -o a.yaml", "bake a.yaml -o x --go x", "check", "check --nope a.yaml",
 		"inspect a.yaml a.yaml", "inspect --dot --json a.yaml", "convert a.yaml", "convert a.yaml -o a.yaml", "schema extra",
+		"help bkae", "completion", "completion tcsh",
 	} {
 		got := runLine(t, line)
 		assert.Equal(t, exitUsage, got.status, line)
@@ -62,7 +63,10 @@ func TestEveryCommandHasHelpWithExamples(t *testing.T) {
 		name := build().Name()
 		assert.Contains(t, runLine(t, name+" --help").stdout, "Examples:\n  thicket "+name)
 	}
-	for line, want := range map[string]string{"--help": "Examples:", "--version": "thicket version ", "completion bash": "__start_thicket", "schema": "draft-07"} {
+	for line, want := range map[string]string{
+		"--help": "Examples:", "help": "Examples:", "help bake": "thicket bake", "--version": "thicket version ",
+		"completion bash": "__start_thicket", "schema": "draft-07",
+	} {
 		got := runLine(t, line)
 		assert.Equal(t, exitOK, got.status, line)
 		assert.Contains(t, got.stdout, want)
