@@ -83,7 +83,7 @@ func (e element) threshold(s *kinds.Setting) blob.Expr {
 	}
 	x := e.amount(s)
 	if x.Const.Int > children {
-		e.errorf(e.at(e.field(s)), "%s: %d is impossible, since the parallel has %d children", s.Key, x.Const.Int, children)
+		e.errorf(e.at(e.field(s)), "%s: %d is impossible, since the parallel's child count is %d", s.Key, x.Const.Int, children)
 	}
 	return x
 }
