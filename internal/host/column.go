@@ -14,8 +14,9 @@ import (
 
 // Column is a component type that leaves or expressions use.
 type Column struct {
-	// Index is its place in Block.Columns. Place 0 is given out last, so that a
-	// handle that was never made faults rather than reach another component.
+	// Index is its place in Block.Columns. It follows the world's numbering, and 0
+	// is given out last, so that a handle of the world's other Leaves, or one that
+	// was never made, faults rather than reach another component.
 	Index uint8
 	// Missing is the fault of an agent that lacks the component.
 	Missing error
@@ -63,7 +64,7 @@ func (r *Registry) Column(t reflect.Type) *Column {
 		}
 	}
 	c := &Column{
-		Index: uint8(len(r.columns) + 1), registry: r, id: id, size: t.Size(),
+		Index: uint8(slices.Index(ecs.ComponentIDs(r.world), id) + 1), registry: r, id: id, size: t.Size(),
 		Missing: engine.Misuse(fmt.Sprintf("the entity has no component %s", t)),
 	}
 	r.columns = append(r.columns, c)

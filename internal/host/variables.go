@@ -57,8 +57,11 @@ func (h *Handle) In(b *engine.Block) *engine.Variable {
 	if h == nil {
 		panic(engine.Misuse("the Var was not made by NewVar"))
 	}
-	if h.fixed != nil {
+	if h.program == b.Program {
 		return h.fixed
+	}
+	if h.fixed != nil || b.Host.(*worker).system.registry != h.registry {
+		panic(engine.Misuse("the Var belongs to other Leaves, or to the parameters of another tree"))
 	}
 	if handles := b.Program.Handles; h.index < len(handles) && handles[h.index] != nil {
 		return handles[h.index]

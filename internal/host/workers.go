@@ -111,12 +111,25 @@ func (c *crew) start(workers []*worker) {
 	for _, w := range workers[1:] {
 		signal := make(chan pass, 1)
 		c.signals = append(c.signals, signal)
-		c.alive.Go(func() {
-			for p := range signal {
-				c.help(w, p)
-			}
-		})
+		c.serve(w, signal)
 	}
+}
+
+func (c *crew) serve(w *worker, signal chan pass) {
+	c.alive.Go(func() {
+		closed := false
+		defer func() {
+			// A leaf has called runtime.Goexit, as t.Fatal does.
+			if !closed {
+				clear(w.counts)
+				c.serve(w, signal)
+			}
+		}()
+		for p := range signal {
+			c.help(w, p)
+		}
+		closed = true
+	})
 }
 
 func (c *crew) help(w *worker, p pass) {
