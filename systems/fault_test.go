@@ -1,7 +1,10 @@
 package systems_test
 
 import (
+	"bytes"
 	"io"
+	"runtime"
+	"sync"
 	"testing"
 
 	"github.com/mlange-42/arche/ecs"
@@ -185,4 +188,53 @@ func TestTwoLimitsForOneSemaphoreAreAnError(t *testing.T) {
 	r.add("name: a\nroot: {semaphore: s, max: 1, do: {action: Run}}")
 	_, err := r.ai.Add(r.bake("name: b\nroot: {semaphore: s, max: 2, do: {action: Run}}"))
 	assert.ErrorContains(t, err, `max 2 here, but 1 in tree "a"`)
+}
+
+func TestHandlesOfOtherLeavesAreFaults(t *testing.T) {
+	r := newRig(t)
+	other := bt.NewLeaves(r.world)
+	foreignColumn, foreignVar := bt.Write[packOf](other), bt.NewVar[bt.Vec3](other, "far")
+	bt.Write[Traits](r.leaves)
+	bt.NewVar[bool](r.leaves, "near")
+	r.leaves.Condition("Column", func(a bt.Agent) bool { return foreignColumn.Of(a) == nil })
+	r.leaves.Condition("Var", func(a bt.Agent) bool { return foreignVar.Get(a).Z > 0 })
+	r.spawn(r.add("vars: {near: true}\nroot: {selector: [{condition: Column}, {condition: Var}]}"), ecs.ComponentID[Traits](r.world))
+	err := r.ai.Update(rigStep)
+	assert.ErrorContains(t, err, "has no component systems_test.packOf")
+	assert.ErrorContains(t, err, "belongs to other Leaves")
+}
+
+func TestWorkerOutlivesGoexit(t *testing.T) {
+	r := newRig(t, systems.Workers(2), systems.BlockSize(1))
+	var both sync.WaitGroup
+	both.Add(2)
+	exiting := true
+	r.leaves.Action("Exit", func(bt.Agent) bt.Status {
+		if exiting {
+			both.Done()
+			both.Wait() // so that each worker takes one agent
+			runtime.Goexit()
+		}
+		return bt.Success
+	})
+	agents := r.spawnMany(2, r.add("root: {action: Exit}"))
+	var caller sync.WaitGroup
+	caller.Go(func() { _ = r.ai.Update(rigStep) })
+	caller.Wait()
+
+	exiting = false
+	assert.ErrorContains(t, r.ai.Update(rigStep), "action Exit")
+	assert.Equal(t, bt.Success, r.stateOf(agents[1]).Status())
+}
+
+func TestSaveNoticesAnotherKindOfFloat(t *testing.T) {
+	start := func(memory bt.Option) *rig {
+		r := newRig(t)
+		r.leaves.Action("Keep", func(bt.Agent) bt.Status { return bt.Running }, memory)
+		r.spawn(r.add("root: {action: Keep}"))
+		return r
+	}
+	var save bytes.Buffer
+	require.NoError(t, start(bt.Scratch[float32]()).ai.Save(&save))
+	assert.ErrorContains(t, start(bt.Scratch[float64]()).ai.Restore(&save), "RestartChanged")
 }

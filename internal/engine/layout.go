@@ -9,7 +9,7 @@ import (
 // Class says how a stored number is carried to another process or world.
 type Class uint8
 
-// The classes. A float is Unsigned, by its bits.
+// The classes. Saves store their numbers.
 const (
 	Unsigned Class = iota
 	Signed
@@ -18,6 +18,10 @@ const (
 	Time
 	EntityClass
 	SymbolClass
+	// Float32 and Float64 are carried by their bits, like Unsigned. They are told
+	// apart so that a save notices when a leaf's memory changes from one to another.
+	Float32
+	Float64
 )
 
 // Field is one number in a [Shape].

@@ -101,6 +101,10 @@ func (r *Registry) addFields(shape *engine.Shape, t reflect.Type, offset uintptr
 		class = engine.Bool
 	case kind >= reflect.Int && kind <= reflect.Int64:
 		class = engine.Signed
+	case kind == reflect.Float32:
+		class = engine.Float32
+	case kind == reflect.Float64:
+		class = engine.Float64
 	case kind == reflect.Array:
 		for i := range uintptr(t.Len()) {
 			if err := r.addFields(shape, t.Elem(), offset+i*t.Elem().Size()); err != nil {
@@ -115,7 +119,7 @@ func (r *Registry) addFields(shape *engine.Shape, t reflect.Type, offset uintptr
 			}
 		}
 		return nil
-	case !isFloat(kind) && (kind < reflect.Uint || kind > reflect.Uint64):
+	case kind < reflect.Uint || kind > reflect.Uint64:
 		return fmt.Errorf("holds a %s, but may hold only numbers, bools, entities and symbols", t)
 	}
 	shape.Fields = append(shape.Fields, engine.Field{Offset: uint32(offset), Size: uint8(t.Size()), Class: class})
