@@ -114,27 +114,29 @@ func registerBatch(leaves *bt.Leaves) {
 	below, act := bt.With(belowParams{}), bt.With(actParams{})
 	leaves.BatchCondition("Below", func(b bt.Batch, pass []bool) {
 		p, senses := *below.Of(b.Agent(0)), senses.In(b)
+		// Checking the bounds once takes the checks out of the loop.
+		pass, _ = pass[:b.Len()], senses.At(0).V[p.Sense]
 		for i := range pass {
 			pass[i] = senses.At(i).V[p.Sense] < p.Limit
 		}
 	}, below)
 	leaves.BatchAction("Act", func(b bt.Batch, results []bt.Status) {
 		k, outs := act.Of(b.Agent(0)).K, outs.In(b)
-		for i := range results {
+		for i := range results[:b.Len()] {
 			outs.At(i).Sum += k
 			results[i] = bt.Running
 		}
 	}, act, countHalts(outs))
 	leaves.BatchAction("Emit", func(b bt.Batch, results []bt.Status) {
 		k, outs := act.Of(b.Agent(0)).K, outs.In(b)
-		for i := range results {
+		for i := range results[:b.Len()] {
 			outs.At(i).Sum += k
 			results[i] = bt.Success
 		}
 	}, act)
 	leaves.BatchAction("Walk", func(b bt.Batch, results []bt.Status) {
 		k, outs := act.Of(b.Agent(0)).K, outs.In(b)
-		for i := range results {
+		for i := range results[:b.Len()] {
 			results[i] = bt.Running
 			if outs.At(i).walk(k) {
 				results[i] = bt.Success
