@@ -3,10 +3,13 @@ package systems_test
 import (
 	"testing"
 
+	"github.com/mlange-42/arche/ecs"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/thicket/thicket/bake/load"
 	bt "github.com/thicket/thicket/ecs"
+	"github.com/thicket/thicket/systems"
 )
 
 func TestRecordingSaysWhy(t *testing.T) {
@@ -59,4 +62,27 @@ frame 3 at 300ms
   variables: fear = 9
 `, first.String())
 	assert.Contains(t, second.String(), "semaphore bed: failure (no permit of bed is free)\n  variables: fear = 2\nframe 3 at 300ms: the agent is gone\n")
+}
+
+func TestRecordingShowsIntentsAndTheBody(t *testing.T) {
+	r := newRig(t)
+	bt.NewIntent(r.leaves, "Walk", struct{ Speed, Far float64 }{})
+	store, err := load.Bytes("body.bt.yaml", []byte("machine: body\nstates: {alive: {states: {idle: {}, walking: {}}}}"))
+	require.NoError(t, err)
+	machine, err := systems.NewBodies(r.ai).Add(store.Machine("body"))
+	require.NoError(t, err)
+	e := r.spawn(r.add(`vars: {far: 7.5}
+root: {sequence: [{request_state: walking}, {action: Walk, with: {speed: 2, far: $far}}]}`),
+		ecs.ComponentID[bt.Brain](r.world), ecs.ComponentID[bt.Body](r.world))
+	*rigGet[bt.Body](r, e) = machine.Body()
+	recording, err := r.ai.Watch(e, 1)
+	require.NoError(t, err)
+	r.tick(3)
+	assert.Equal(t, `frame 3 at 300ms
+  sequence: running
+    action Walk: running (waiting for a report)
+  variables: far = 7.5
+  intents: Walk {far: 7.5, speed: 2}
+  body: alive, walking
+`, recording.String())
 }
