@@ -48,3 +48,21 @@ func TestMarksOfPastingAreNamed(t *testing.T) {
 		assert.Contains(t, r.Problems.Error(), want)
 	}
 }
+
+func TestSyntaxErrorsNameTheirPlace(t *testing.T) {
+	for source, want := range map[string]string{
+		"root:\n  sequence:\n   - action: A\n  - action: B\n": "t:4:3: invalid YAML: did not find expected key; check the indentation",
+		"name: a\nroot: *a\n":                             "t:2:7: invalid YAML: unknown anchor 'a'",
+		"name: a\nroot:\n  check: \"a\n  name: b\n":       "t:3:10: invalid YAML: this quote is never closed",
+		"name: a\nroot\nvars: {}\n":                       "t:2:1: invalid YAML: this key has no colon after it",
+		"vars: {x: 1\nroot: {action: A}\n":                "t:2:5: invalid YAML: did not find expected ',' or '}' for the bracket on line 1",
+		"root: {action: A}\n---\nname: é\nroot: [é, @]\n": "t:4:11: invalid YAML: found character",
+		"root:\n  action: A\n\tname: b\n":                 "t:3:1: a tab is used as indentation",
+		"root:\n  check: \"a\" == $b\n":                   "t:2:14: invalid YAML: did not find expected key; put the whole expression in quotes",
+		"root:\n  check: !$a && !$b\n":                    `t:2:17: "!" starts a YAML tag`,
+	} {
+		r := load.Loader{Overlay: map[string][]byte{"t": []byte(source)}}.Load("t")
+		assert.Nil(t, r.Store)
+		assert.Contains(t, r.Problems.Error(), want)
+	}
+}

@@ -2,17 +2,17 @@ package native
 
 import (
 	"bytes"
+	"fmt"
 	"regexp"
-	"strconv"
 	"strings"
 
 	"github.com/thicket/thicket/bake"
 	"github.com/thicket/thicket/blob"
 	"github.com/thicket/thicket/internal/textfile"
+	"github.com/thicket/thicket/internal/yamlerr"
 )
 
 var (
-	yamlError   = regexp.MustCompile(`(?s)^yaml: (?:line (\d+): )?(.*)`)
 	tabIndent   = regexp.MustCompile(`^[ -]*\t`)
 	tagInValue  = regexp.MustCompile(`:\s+!`)
 	needsQuotes = regexp.MustCompile(`\{.*(\w\[|\$\{|\?)|\?.* : |: +["'][^"']*["'] +[^\s,}#]`)
@@ -20,37 +20,29 @@ var (
 
 // syntaxError reports an error of the YAML library, with its likely cause.
 func (r *reader) syntaxError(err error) {
-	line, message := 1, err.Error()
-	if m := yamlError.FindStringSubmatch(message); m != nil {
-		line, _ = strconv.Atoi(m[1])
-		line, message = max(line, 1), m[2]
+	line, column, why := yamlerr.Locate(err, 0)
+	message, text := "invalid YAML: "+why, lineOf(r.src.Text, line)
+	switch indent := tabIndent.Find(text); {
+	case strings.Contains(why, "exceeded max depth"):
+		message = fmt.Sprintf("the file nests deeper than the limit of %d", blob.MaxDepth)
+	case indent != nil:
+		column, message = len(indent), "a tab is used as indentation; YAML takes only spaces"
+	case tagInValue.Match(text):
+		message = tagMessage
+	case needsQuotes.Match(text):
+		message += "; put the whole expression in quotes"
 	}
-	if strings.Contains(message, "exceeded max depth") {
-		r.problems.Addf(bake.Error, r.src.At(line, 1), "the file nests deeper than the limit of %d", blob.MaxDepth)
-		return
-	}
-	// The library names the line where the construct began, or the one before it.
-	number, column := 0, 1
-	for text := range bytes.Lines(blankLines(r.src.Text)) {
-		if number++; number < line {
-			continue
+	r.problems.Addf(bake.Error, r.src.At(line, column), "%s", message)
+}
+
+// lineOf returns as much of a line as is worth searching for a cause.
+func lineOf(text []byte, number int) []byte {
+	for line := range bytes.Lines(text) {
+		if number--; number == 0 {
+			return line[:min(len(line), 4096)]
 		}
-		near := number <= line+1 && len(text) < 4096
-		if m := tabIndent.Find(text); m != nil {
-			line, column, message = number, len(m), "a tab is used as indentation; YAML takes only spaces"
-		} else if near && tagInValue.Match(text) {
-			line, message = number, tagMessage
-		} else if near && needsQuotes.Match(text) {
-			line, message = number, "invalid YAML: "+message+"; put the whole expression in quotes"
-		} else if number <= line+1 {
-			continue
-		} else {
-			break
-		}
-		r.problems.Addf(bake.Error, r.src.At(line, column), "%s", message)
-		return
 	}
-	r.problems.Addf(bake.Error, r.src.At(line, column), "invalid YAML: %s", message)
+	return nil
 }
 
 const tagMessage = `"!" starts a YAML tag, and tags are not allowed; in an expression write "not"`

@@ -8,7 +8,7 @@ package native
 import (
 	"regexp"
 
-	"go.yaml.in/yaml/v3"
+	"go.yaml.in/yaml/v4"
 
 	"github.com/thicket/thicket/bake"
 )

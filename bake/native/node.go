@@ -3,7 +3,7 @@ package native
 import (
 	"slices"
 
-	"go.yaml.in/yaml/v3"
+	"go.yaml.in/yaml/v4"
 
 	"github.com/thicket/thicket/bake"
 	"github.com/thicket/thicket/blob"

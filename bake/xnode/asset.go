@@ -3,14 +3,13 @@ package xnode
 import (
 	"bytes"
 	"iter"
-	"regexp"
-	"strconv"
 	"strings"
 
-	"go.yaml.in/yaml/v3"
+	"go.yaml.in/yaml/v4"
 
 	"github.com/thicket/thicket/bake"
 	"github.com/thicket/thicket/blob"
+	"github.com/thicket/thicket/internal/yamlerr"
 )
 
 // The YAML parser spends a few hundred bytes and about a microsecond on each
@@ -59,18 +58,12 @@ func (d document) values() int {
 	return n
 }
 
-var yamlError = regexp.MustCompile(`^yaml: (?:line (\d+): )?`)
-
 // parseYAML reads text that follows the given line of src. It returns nil if there is nothing in it.
 func parseYAML(src *bake.Source, line int, text []byte, problems *bake.Problems) *yaml.Node {
 	var root yaml.Node
 	if err := yaml.Unmarshal(text, &root); err != nil {
-		message, within := err.Error(), 1
-		if match := yamlError.FindStringSubmatch(message); match != nil {
-			within, _ = strconv.Atoi(match[1])
-			message = message[len(match[0]):]
-		}
-		problems.Addf(bake.Error, src.At(line+max(within, 1), 1), "invalid YAML: %s", message)
+		line, column, why := yamlerr.Locate(err, line)
+		problems.Addf(bake.Error, src.At(line, column), "invalid YAML: %s", why)
 	}
 	if len(root.Content) == 0 {
 		return nil

@@ -3,7 +3,7 @@ package xnode
 import (
 	"strings"
 
-	"go.yaml.in/yaml/v3"
+	"go.yaml.in/yaml/v4"
 )
 
 // Nearly every object that Unity writes keeps to a small part of YAML: blocks,

@@ -94,13 +94,13 @@ func TestOrphansAndDeletedNodes(t *testing.T) {
 
 func TestErrors(t *testing.T) {
 	for want, text := range map[string]string{
-		"every node has a parent, so the links form a cycle":   asset(over("Sequence", "", 2), over("Sequence", "", 1)),
-		`the links form a cycle: "Sequence" at line 15`:        asset(over("Root", "", 2), over("Sequence", "", 3), over("Inverter", "", 2)),
-		"cannot tell the root":                                 asset(over("Sequence", "", 3), over("Selector", "", 3), a),
-		`"Inverter" has no child`:                              asset(over("Inverter", "")),
-		`no .asset.meta file of the project has the GUID "ab"`: asset(node{name: "Sub Tree", fields: "subTree: {fileID: 11400000, guid: ab}"}),
-		`g.asset:13:1: the key "n" is repeated`:                asset(node{name: "A", fields: "n: 1; n: 2"}),
-		"invalid YAML":                                         asset(node{name: "A", fields: "n: [1"}),
+		"every node has a parent, so the links form a cycle":     asset(over("Sequence", "", 2), over("Sequence", "", 1)),
+		`the links form a cycle: "Sequence" at line 15`:          asset(over("Root", "", 2), over("Sequence", "", 3), over("Inverter", "", 2)),
+		"cannot tell the root":                                   asset(over("Sequence", "", 3), over("Selector", "", 3), a),
+		`"Inverter" has no child`:                                asset(over("Inverter", "")),
+		`no .asset.meta file of the project has the GUID "ab"`:   asset(node{name: "Sub Tree", fields: "subTree: {fileID: 11400000, guid: ab}"}),
+		`g.asset:13:1: the key "n" is repeated`:                  asset(node{name: "A", fields: "n: 1; n: 2"}),
+		"g.asset:12:6: invalid YAML: this quote is never closed": asset(node{name: "A", fields: `n: "1`}),
 	} {
 		assert.Contains(t, importtest.Messages(read(text), bake.Error), want)
 	}

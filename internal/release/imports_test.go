@@ -21,7 +21,7 @@ var (
 	// bakeParts turn files into trees, and know nothing of the runtime.
 	bakeParts = []string{
 		"blob", "bake", "internal/authored", "internal/kinds", "internal/suggest", "internal/syntax", "internal/textfile",
-		"internal/unbake", "github.com/expr-lang/expr", "go.yaml.in/yaml/v3",
+		"internal/unbake", "internal/yamlerr", "github.com/expr-lang/expr", "go.yaml.in/yaml/v4",
 	}
 )
 

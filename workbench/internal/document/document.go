@@ -10,7 +10,7 @@ import (
 	"fmt"
 	"iter"
 
-	"go.yaml.in/yaml/v3"
+	"go.yaml.in/yaml/v4"
 
 	"github.com/thicket/thicket/workbench/internal/yamledit"
 )

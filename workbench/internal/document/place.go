@@ -3,7 +3,7 @@ package document
 import (
 	"sort"
 
-	"go.yaml.in/yaml/v3"
+	"go.yaml.in/yaml/v4"
 )
 
 // Place is a part of the model. Node is empty for a document's own fields.

@@ -49,7 +49,7 @@ func TestRearrangingKeepsEveryComment(t *testing.T) {
 			rearrange(t, docs[0].Root)
 		}
 		text := write(t, base, docs)
-		require.Equal(t, outline(docs[0].Root), outline(read(t, text)[0].Root))
+		require.Equal(t, outline(docs[0].Root), outline(read(t, text)[0].Root), text)
 		require.ElementsMatch(t, comments.FindAllString(base, -1), comments.FindAllString(text, -1), text)
 		require.True(t, strings.HasSuffix(text, otherDocuments), text)
 	})
@@ -82,7 +82,7 @@ func TestAnExpressionComesBackAsTyped(t *testing.T) {
 		inFlow, inBlock := at(docs[0], 0, 0), at(docs[0], 2)
 		inFlow.Fields[0].Text, inBlock.Fields[0].Text = typed, typed
 		text := write(t, base, docs)
-		require.Equal(t, outline(docs[0].Root), outline(read(t, text)[0].Root))
+		require.Equal(t, outline(docs[0].Root), outline(read(t, text)[0].Root), text)
 		require.Contains(t, text, "do: {action: Die}    # plays once\n\n")
 	})
 }

@@ -3,7 +3,7 @@ package document
 import (
 	"strconv"
 
-	"go.yaml.in/yaml/v3"
+	"go.yaml.in/yaml/v4"
 
 	"github.com/thicket/thicket/internal/kinds"
 	"github.com/thicket/thicket/workbench/internal/yamledit"

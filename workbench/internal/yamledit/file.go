@@ -8,10 +8,13 @@ package yamledit
 
 import (
 	"errors"
+	"fmt"
 	"io"
 	"strings"
 
-	"go.yaml.in/yaml/v3"
+	"go.yaml.in/yaml/v4"
+
+	"github.com/thicket/thicket/internal/yamlerr"
 )
 
 const byteOrderMark = "\uFEFF"
@@ -56,7 +59,8 @@ func Parse(text string) (*File, error) {
 	body = strings.ReplaceAll(body, "\r\n", "\n")
 	var err error
 	if f.Roots, err = decode(body); err != nil {
-		return nil, err
+		line, _, why := yamlerr.Locate(err, 0)
+		return nil, fmt.Errorf("line %d: invalid YAML: %s", line, why)
 	}
 	// The parser counts these as line breaks too, so its positions would be off.
 	if strings.ContainsAny(body, "\r\u0085\u2028\u2029") || strings.HasPrefix(body, "\xff\xfe") || strings.HasPrefix(body, "\xfe\xff") {
@@ -117,6 +121,9 @@ func Equal(a, b *yaml.Node) bool {
 		return false
 	}
 	if a.Kind == yaml.ScalarNode {
+		if a.Value == b.Value && a.Style == 0 && b.Style == 0 {
+			return true
+		}
 		tag := scalarTag(a)
 		return tag == scalarTag(b) && (a.Value == b.Value || tag == "!!null")
 	}
@@ -128,10 +135,13 @@ func Equal(a, b *yaml.Node) bool {
 	return a.Value == b.Value
 }
 
-// scalarTag hides that only the parser gives "<<" a tag of its own.
+// scalarTag gives a plain scalar that was built, not parsed, the tag that it
+// would have when read back.
 func scalarTag(n *yaml.Node) string {
-	if n.Value == "<<" {
-		return "!!merge"
+	if n.Tag == "" && n.Style == 0 {
+		if roots, err := decode("- " + n.Value); err == nil && len(roots[0].Content) == 1 {
+			n = roots[0].Content[0]
+		}
 	}
 	return n.ShortTag()
 }

@@ -3,7 +3,7 @@ package yamledit
 import (
 	"strings"
 
-	"go.yaml.in/yaml/v3"
+	"go.yaml.in/yaml/v4"
 )
 
 // entry is the place in the source of one pair of a block mapping, or of one
