@@ -69,7 +69,7 @@ func TestARefusedSaveLeavesTheSystemAsItWas(t *testing.T) {
 		"changed shared":  {saved, "tide: {type: int", "tide: {type: float", `shared variable "tide" has type int`},
 	} {
 		t.Run(name, func(t *testing.T) {
-			source := strings.Replace(golden, c.old, c.edit, 1)
+			source := strings.ReplaceAll(golden, c.old, c.edit)
 			if name == "changed shared" {
 				source = strings.Replace(source, ", tide: $tide}", "}", 1)
 			}

@@ -54,6 +54,7 @@ func TestSyntaxErrorsNameTheirPlace(t *testing.T) {
 		"root:\n  sequence:\n   - action: A\n  - action: B\n": "t:4:3: invalid YAML: did not find expected key; check the indentation",
 		"name: a\nroot: *a\n":                             "t:2:7: invalid YAML: unknown anchor 'a'",
 		"name: a\nroot:\n  check: \"a\n  name: b\n":       "t:3:10: invalid YAML: this quote is never closed",
+		"root: &a {action: A}\n---\nname: b\nroot: *a\n":  "t:4:7: invalid YAML: unknown anchor 'a' referenced; an anchor must come before its alias, in the same document",
 		"name: a\nroot\nvars: {}\n":                       "t:2:1: invalid YAML: this key has no colon after it",
 		"vars: {x: 1\nroot: {action: A}\n":                "t:2:5: invalid YAML: did not find expected ',' or '}' for the bracket on line 1",
 		"root: {action: A}\n---\nname: é\nroot: [é, @]\n": "t:4:11: invalid YAML: found character",

@@ -1,7 +1,7 @@
 # Each reload puts another number in place of VERSION. The actions of one tree
 # have different bits; bits 0 and 1 are for those that hold a permit.
 name: peasant
-vars: &vars
+vars:
   version: VERSION
   camp: 0
   alarm: {type: bool, scope: shared}
@@ -18,7 +18,10 @@ root:
             - {cooldown: 5s, key: chore, do: {action: Work, with: {bit: 4}}}
 ---
 name: raider
-vars: *vars
+vars:
+  version: VERSION
+  camp: 0
+  alarm: {type: bool, scope: shared}
 root:
   sequence:
     - wait: [100ms, 5s]
@@ -32,7 +35,10 @@ root:
           succeed: any
 ---
 name: knight
-vars: *vars
+vars:
+  version: VERSION
+  camp: 0
+  alarm: {type: bool, scope: shared}
 root:
   utility:
     - {score: "$alarm ? 2 : 0", timeout: 600ms, do: {action: March}}

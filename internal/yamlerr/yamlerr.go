@@ -22,6 +22,8 @@ func Locate(err error, skipped int) (line, column int, why string) {
 		at, why = start, "this quote is never closed"
 	case fault.ContextMsg == "while scanning a simple key":
 		at, why = start, "this key has no colon after it"
+	case strings.HasPrefix(why, "unknown anchor"):
+		why += "; an anchor must come before its alias, in the same document"
 	case strings.HasPrefix(fault.ContextMsg, "while parsing a flow") && start.Line < at.Line:
 		why += fmt.Sprintf(" for the bracket on line %d", skipped+start.Line)
 	case strings.HasPrefix(fault.ContextMsg, "while parsing a block") && at.Column <= start.Column:

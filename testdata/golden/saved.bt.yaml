@@ -1,7 +1,7 @@
 # The trees of world.save and agent.save. In "busy" everything that a save can
 # hold runs at once. This file must not change.
 name: busy
-vars: &vars
+vars:
   flag: false
   count: 2
   rage: 0.5
@@ -36,7 +36,17 @@ root:
     - {timer: 1h, do: {sequence: [{request_state: attack}, {wait_state: attack}, {wait: 300ms}]}}
 ---
 name: drowsy
-vars: *vars
+vars:
+  flag: false
+  count: 2
+  rage: 0.5
+  pause: 300ms
+  prey: {type: entity}
+  mood: calm
+  home: [1, 2]
+  aim: {type: vec3, default: [0, -1, 0.5]}
+  alarm: {type: bool, scope: shared}
+  tide: {type: int, scope: shared}
 root:
   reactive_selector:
     - {guard: {check: $alarm and $count > 1}, do: {action: March, with: {to: $home}}}
