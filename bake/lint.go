@@ -36,6 +36,7 @@ func (b *baker) lint(t *blob.Tree) {
 			l.idleGuards(children)
 		}
 	}
+	l.idleForce()
 }
 
 func (l linter) warn(node int, format string, args ...any) {
@@ -120,5 +121,26 @@ func (l linter) idleGuards(children []int) {
 			l.warn(child, "this guard can never interrupt its later siblings, since a selector resumes its running child; use a reactive_selector")
 		}
 		laterRuns = laterRuns || l.results[child]&mayRun != 0
+	}
+}
+
+// idleForce warns of a forced guard that no uninterruptible node of the tree gives way to.
+func (l linter) idleForce() {
+	shields, yieldedTo := make([]bool, l.tree.Len()), make([]bool, l.tree.Len())
+	for i := l.tree.Len() - 1; i >= 0; i-- {
+		kind := l.tree.Node(i).Type
+		for _, child := range slices.Backward(l.tree.Children(i)) {
+			if shields[i] && (kind == blob.KindReactiveSelector || kind == blob.KindReactiveSequence) {
+				yieldedTo[child] = true
+			}
+			shields[i] = shields[i] || shields[child]
+		}
+		shields[i] = shields[i] || kind == blob.KindUninterruptible
+	}
+	for i := 0; shields[0] && i < l.tree.Len(); i++ {
+		if n := l.tree.Node(i); n.Type == blob.KindGuard && l.tree.Data(n.DataID).Force && !shields[i] && !yieldedTo[i] {
+			l.warn(i, "force has no effect here: to end an uninterruptible node, this guard must stand above it, "+
+				"or be an earlier child of a reactive composite that does")
+		}
 	}
 }

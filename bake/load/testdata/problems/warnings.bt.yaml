@@ -26,3 +26,8 @@ root:
     - {action: A, weight: 2} ### warning: weight has no effect here
     - selector: [{cooldown: 1s, do: {wait: 1s}}, {action: A}]
     - reactive_selector: [{guard: {condition: C}, do: {action: A}}, {action: B}]
+    - reactive_selector:
+        - {guard: {condition: C}, force: true, do: {action: A}}
+        - sequence: [{guard: {condition: C}, force: true, do: {action: A}}] ### warning: force has no effect here
+        - {guard: {condition: C}, force: true, do: {uninterruptible: true, do: {action: A}}}
+        - {guard: {condition: C}, force: true, do: {action: B}} ### warning: force has no effect here
