@@ -10,6 +10,8 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+
+	"github.com/thicket/thicket/internal/workload"
 )
 
 func TestPeersGiveTheChecksums(t *testing.T) {
@@ -39,4 +41,13 @@ func TestBarsCanBeMissed(t *testing.T) {
 	assert.True(t, bar{value: 0.8, goal: 0.8}.met())
 	assert.False(t, bar{value: 0.81, goal: 0.8}.met())
 	assert.False(t, bar{value: 5.9, goal: 6, atLeast: true}.met())
+}
+
+func TestTheRunThatAllocatesIsNamed(t *testing.T) {
+	all := results{run("wolf", behavior3go, 10): {{AllocsPerFrame: 99}}, run("wolf", "each", 10): {{}}}
+	assert.True(t, allocationBar(all).met())
+
+	all[onWorkers(run("deep", "batch", 1000), 2)] = []workload.Result{{}, {AllocsPerFrame: 1}}
+	assert.False(t, allocationBar(all).met())
+	assert.Contains(t, allocationBar(all).measure, "`deep`, batch, 1,000 agents on 2")
 }

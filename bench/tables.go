@@ -86,16 +86,22 @@ func bars(all results, s sizes) (list []bar) {
 	deep := run("deep", "batch", s.large)
 	add("`deep`, "+grouped(s.large)+" agents: one worker against two", deep, onWorkers(deep, 2), atLeast, 1.6)
 	add("`wolf`, 100 agents: each against recursive", run("wolf", "each", fewest), run("wolf", "recursive", fewest), atMost, 0.8)
+	return append(list, allocationBar(all))
+}
 
-	var allocs uint64
-	for setup, repetitions := range all {
+// allocationBar gives the worst run, and names it if it allocated.
+func allocationBar(all results) bar {
+	const measure = "Allocations a frame: every workload, on 1, 2 and 8 workers"
+	worst := bar{measure: measure}
+	for s, repetitions := range all {
 		for _, r := range repetitions {
-			if setup.Engine == "each" || setup.Engine == "batch" || setup.Engine == "expr" {
-				allocs = max(allocs, r.AllocsPerFrame)
+			if allocs := float64(r.AllocsPerFrame); allocs > worst.value && slices.Contains([]string{"each", "batch", "expr"}, s.Engine) {
+				worst.value = allocs
+				worst.measure = fmt.Sprintf("%s (worst: `%s`, %s, %s agents on %d)", measure, s.Workload, s.Engine, grouped(s.Agents), max(s.Workers, 1))
 			}
 		}
 	}
-	return append(list, bar{measure: "Allocations a frame: every workload, on 1, 2 and 8 workers", value: float64(allocs)})
+	return worst
 }
 
 func writeBars(w io.Writer, list []bar) {
