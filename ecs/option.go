@@ -64,7 +64,7 @@ var errForeignParams error = engine.Misuse("the leaf reads parameters that it wa
 // Of returns the parameters of the current node, which the leaf must not change.
 // In a batch, ask with any of its agents.
 func (p Params[T]) Of(a Agent) *T {
-	if p.key == nil || a.block.ParamsKey != unsafe.Pointer(p.key) {
+	if a.block.ParamsKey != unsafe.Pointer(p.key) {
 		panic(errForeignParams)
 	}
 	return (*T)(a.block.Params)

@@ -11,6 +11,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/thicket/thicket/bake/load"
 	bt "github.com/thicket/thicket/ecs"
 	"github.com/thicket/thicket/systems"
 )
@@ -237,4 +238,39 @@ func TestSaveNoticesAnotherKindOfFloat(t *testing.T) {
 	var save bytes.Buffer
 	require.NoError(t, start(bt.Scratch[float32]()).ai.Save(&save))
 	assert.ErrorContains(t, start(bt.Scratch[float64]()).ai.Restore(&save), "RestartChanged")
+}
+
+func TestUnmadeHandlesAreFaultsInHooksAndScorers(t *testing.T) {
+	for want, use := range map[string]func(bt.Agent){
+		"leaf reads parameters": func(a bt.Agent) { bt.Params[Traits]{}.Of(a) },
+		"leaf uses memory":      func(a bt.Agent) { bt.Memory[int64]{}.Of(a) },
+	} {
+		r := newRig(t)
+		r.leaves.Hook("Use", use)
+		r.leaves.Scorer("Score", func(a bt.Agent) float64 { use(a); return 1 })
+		store, err := load.Bytes("body.bt.yaml", []byte("machine: body\nstates: {idle: {}, asked: {enter: Use}, told: {enter: Use}}"))
+		require.NoError(t, err)
+		bodies := systems.NewBodies(r.ai)
+		machine, err := bodies.Add(store.Machine("body"))
+		require.NoError(t, err)
+		e := r.spawn(r.add("root: {request_state: asked}"), ecs.ComponentID[bt.Body](r.world))
+		*rigGet[bt.Body](r, e) = machine.Body()
+
+		assert.ErrorContains(t, r.ai.Update(rigStep), want, "a hook that a node runs")
+		_, err = bodies.Request(e, bt.Intern("told"), true)
+		assert.ErrorContains(t, err, want, "a hook outside a tick")
+		require.NoError(t, r.ai.SetTree(e, r.add("name: other\nroot: {utility: [{action: Run, score: Score}]}")))
+		assert.ErrorContains(t, r.ai.Update(rigStep), want, "a scorer")
+	}
+}
+
+func TestHasAvoidsTheFaultOfAMissingComponent(t *testing.T) {
+	r := newRig(t)
+	traits := bt.Read[Traits](r.leaves)
+	r.leaves.Condition("Unhurt", func(a bt.Agent) bool { return traits.Has(a) && traits.Of(a).HP == traits.Of(a).Max })
+	tree := r.add("root: {condition: Unhurt}")
+	with, without := r.spawn(tree, ecs.ComponentID[Traits](r.world)), r.spawn(tree)
+	r.tick(1)
+	assert.Equal(t, bt.Success, r.stateOf(with).Status())
+	assert.Equal(t, bt.Failure, r.stateOf(without).Status())
 }

@@ -104,7 +104,7 @@ func (b *Block) Halt(p *Program, index int) {
 
 // Detach readies the block for hooks that belong to no node. p may be nil.
 func (b *Block) Detach(p *Program) {
-	b.Program, b.op, b.Leaf, b.ParamsKey = p, nil, &noLeaf, nil
+	b.Program, b.op, b.Leaf, b.ParamsKey = p, nil, &noLeaf, noKey
 	if p == nil {
 		b.Program = &noProgram
 	}
@@ -112,7 +112,7 @@ func (b *Block) Detach(p *Program) {
 }
 
 var (
-	noLeaf    = Leaf{MemoryKey: NoMemory}
+	noLeaf    = Leaf{MemoryKey: noKey}
 	noProgram Program
 )
 

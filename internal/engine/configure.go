@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -137,12 +138,23 @@ func (c *compiler) signalID(name string) int {
 	return id
 }
 
+// hostLeaf asks the host for the code of a node or a scorer.
+func (c *compiler) hostLeaf(kind blob.Kind, data blob.Data) (*Leaf, error) {
+	leaf, err := c.binder.Leaf(c.Program, kind, data)
+	if err != nil {
+		return nil, err
+	}
+	leaf.ParamsKey, leaf.MemoryKey = cmp.Or(leaf.ParamsKey, noKey), cmp.Or(leaf.MemoryKey, noKey)
+	c.timed = c.timed || leaf.Timed
+	return leaf, nil
+}
+
 func (c *compiler) bindLeaf(o *op, data blob.Data) error {
-	leaf, err := c.binder.Leaf(c.Program, o.kind, data)
+	leaf, err := c.hostLeaf(o.kind, data)
 	if err != nil {
 		return err
 	}
-	o.leaf, c.timed = leaf, c.timed || leaf.Timed
+	o.leaf = leaf
 	switch {
 	case leaf.Parent != nil:
 		leaf.Act, c.loops = actAsParent, true
@@ -191,8 +203,8 @@ func (c *compiler) bindScores(o *op, data blob.Data) {
 		var err error
 		if given.Scorer == "" {
 			o.scores[i].value, err = c.expression(given.Value, blob.TypeFloat)
-		} else if o.scores[i].leaf, err = c.binder.Leaf(c.Program, blob.KindUtility, blob.Data{Name: given.Scorer, Args: given.Args}); err == nil {
-			c.timed = c.timed || o.scores[i].leaf.Timed
+		} else {
+			o.scores[i].leaf, err = c.hostLeaf(blob.KindUtility, blob.Data{Name: given.Scorer, Args: given.Args})
 		}
 		c.report(o.children[i], err)
 	}

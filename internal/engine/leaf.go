@@ -42,9 +42,9 @@ type Leaf struct {
 	clock uint32
 }
 
-// NoMemory is the MemoryKey of the game's code that has none. It is not nil,
+// noKey stands for the parameters or memory that a leaf lacks. It is not nil,
 // which is the key of a handle that was never made.
-var NoMemory = unsafe.Pointer(new(byte))
+var noKey = unsafe.Pointer(new(byte))
 
 // Params is a leaf's decoded parameter struct.
 type Params struct {

@@ -108,11 +108,7 @@ func (b *binder) Leaf(p *engine.Program, kind blob.Kind, data blob.Data) (*engin
 	name, args, roles := data.Name, data.Args, rolesOf[kind]
 	switch {
 	case roles == nil:
-		leaf, err := b.system.bodyLeaf(kind, name, data.Force)
-		if err == nil {
-			leaf.MemoryKey = engine.NoMemory // the node runs the game's state hooks
-		}
-		return leaf, err
+		return b.system.bodyLeaf(kind, name, data.Force)
 	case kind == blob.KindCustom && foreign.Reserved(name):
 		return foreign.Bind(p, name, args)
 	}

@@ -102,7 +102,6 @@ func (r *Registry) vet(name string, leaf *Leaf) (err error) {
 		}
 		leaf.Code.ParamsKey = unsafe.Pointer(leaf.Params)
 	}
-	leaf.Code.MemoryKey = engine.NoMemory
 	if leaf.Memory != nil {
 		leaf.Code.MemoryKey = unsafe.Pointer(leaf.Memory)
 		leaf.Code.Memory, err = r.shapeOf(leaf.Memory.Value.Type())
