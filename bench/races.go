@@ -31,6 +31,7 @@ func (s sizes) scaled() (agents []int) {
 }
 
 var (
+	ownEngines   = []string{"each", "batch", "expr"}
 	tableEngines = []string{"query", "hand", "recursive", goBehaviortree, "each", "batch", "expr"}
 	plotEngines  = []string{goBehaviortree, "hand", "each", "batch", "expr"}
 )
@@ -59,7 +60,7 @@ func plan(s sizes, frames int) []race {
 		{frames, append(runs("wolf", s.usual, tableEngines...), runs("mixed", s.usual, "hand", "each", "batch", "expr")...)},
 		{frames / 2, runs("deep", s.usual, tableEngines...)},
 		{frames, runs("soldier", s.usual, "recursive", "each", "batch", "expr")},
-		{frames / 2, runs("churn", s.usual, "each", "batch", "expr")},
+		{frames / 2, runs("churn", s.usual, ownEngines...)},
 		{few, runs("soldier", s.usual, workload.Extras("soldier")...)},
 		{few, runs("asleep", s.large, "query", "batch")},
 		{few, []workload.Setup{run("deep", "batch", s.large), onWorkers(run("deep", "batch", s.large), 2)}},
@@ -84,7 +85,7 @@ func plan(s sizes, frames int) []race {
 func allocationRaces(s sizes, frames int) (races []race) {
 	for _, name := range workload.Workloads() {
 		r := race{frames: frames}
-		for _, setup := range runs(name, s.usual/4, "each", "batch", "expr") {
+		for _, setup := range runs(name, s.usual/4, ownEngines...) {
 			r.setups = append(r.setups, onWorkers(setup, 2), onWorkers(setup, 8))
 		}
 		races = append(races, r)

@@ -95,7 +95,7 @@ func allocationBar(all results) bar {
 	worst := bar{measure: measure}
 	for s, repetitions := range all {
 		for _, r := range repetitions {
-			if allocs := float64(r.AllocsPerFrame); allocs > worst.value && slices.Contains([]string{"each", "batch", "expr"}, s.Engine) {
+			if allocs := float64(r.AllocsPerFrame); allocs > worst.value && slices.Contains(ownEngines, s.Engine) {
 				worst.value = allocs
 				worst.measure = fmt.Sprintf("%s (worst: `%s`, %s, %s agents on %d)", measure, s.Workload, s.Engine, grouped(s.Agents), max(s.Workers, 1))
 			}
