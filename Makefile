@@ -14,7 +14,7 @@ race:
 
 # The engine without its assembly.
 purego:
-	go test -tags purego -short ./internal/engine/... ./internal/proof/... ./internal/script/... ./ecs/... ./systems/...
+	go test -tags purego -short ./internal/runtime/engine/... ./test/proof/... ./internal/script/... ./ecs/... ./systems/...
 
 bin/golangci-lint-%:
 	GOBIN=$(CURDIR)/bin go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$*
@@ -23,7 +23,7 @@ bin/golangci-lint-%:
 lint: $(GOLANGCI_LINT)
 	go vet ./...
 	$(GOLANGCI_LINT) run --allow-serial-runners ./...
-	cd bench && go vet ./... && ../$(GOLANGCI_LINT) run --allow-serial-runners ./...
+	cd cmd/bench && go vet ./... && ../../$(GOLANGCI_LINT) run --allow-serial-runners ./...
 
 cross:
 	GOOS=linux GOARCH=arm64 go build ./...
@@ -31,23 +31,23 @@ cross:
 	GOOS=js GOARCH=wasm go build ./...
 
 bench:
-	cd bench && go run .
+	cd cmd/bench && go run .
 
 # The peers must compute the same checksums as Thicket.
 bench-test:
-	cd bench && go test ./...
+	cd cmd/bench && go test ./...
 
 soak:
-	go run ./internal/soak
+	go run ./test/soak
 
 soak-short:
-	go run ./internal/soak -frames 4000
+	go run ./test/soak -frames 4000
 
 api-check:
-	go run ./internal/release
+	go run ./test/release
 
 api-record:
-	go run ./internal/release -record
+	go run ./test/release -record
 
 install-check:
 	scripts/install-check.sh

@@ -2,8 +2,8 @@ package bake
 
 import (
 	"github.com/thicket/thicket/blob"
-	"github.com/thicket/thicket/internal/kinds"
-	"github.com/thicket/thicket/internal/syntax"
+	"github.com/thicket/thicket/internal/lang/kinds"
+	"github.com/thicket/thicket/internal/lang/syntax"
 )
 
 // data bakes the node's settings, or returns nil for a kind without any.

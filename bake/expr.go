@@ -9,7 +9,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/thicket/thicket/blob"
-	"github.com/thicket/thicket/internal/syntax"
+	"github.com/thicket/thicket/internal/lang/syntax"
 )
 
 type parsedExpr struct {

@@ -7,7 +7,7 @@ import (
 	"slices"
 
 	"github.com/thicket/thicket/blob"
-	"github.com/thicket/thicket/internal/kinds"
+	"github.com/thicket/thicket/internal/lang/kinds"
 )
 
 // Settings are copied for each use of a subtree, so they need limits of their own.

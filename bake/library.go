@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"github.com/thicket/thicket/blob"
-	"github.com/thicket/thicket/internal/suggest"
+	"github.com/thicket/thicket/internal/base/suggest"
 )
 
 // library finds trees by name.

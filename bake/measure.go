@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"github.com/thicket/thicket/blob"
-	"github.com/thicket/thicket/internal/kinds"
+	"github.com/thicket/thicket/internal/lang/kinds"
 )
 
 // A few lines that share nodes or call subtrees can stand for billions of

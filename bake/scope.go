@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"github.com/thicket/thicket/blob"
-	"github.com/thicket/thicket/internal/syntax"
+	"github.com/thicket/thicket/internal/lang/syntax"
 )
 
 // scope says what the names of one use of a tree stand for.

@@ -7,9 +7,9 @@ import (
 	"strings"
 
 	"github.com/thicket/thicket/blob"
-	"github.com/thicket/thicket/internal/kinds"
-	"github.com/thicket/thicket/internal/suggest"
-	"github.com/thicket/thicket/internal/syntax"
+	"github.com/thicket/thicket/internal/base/suggest"
+	"github.com/thicket/thicket/internal/lang/kinds"
+	"github.com/thicket/thicket/internal/lang/syntax"
 )
 
 // element is one use of an authored node. Its methods read a setting each,

@@ -10,7 +10,7 @@ import (
 	"strings"
 
 	"github.com/thicket/thicket/blob"
-	"github.com/thicket/thicket/internal/textfile"
+	"github.com/thicket/thicket/internal/lang/textfile"
 )
 
 // MaxFileSize is the size in bytes of the largest source file.

@@ -11,7 +11,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/thicket/thicket/blob"
-	"github.com/thicket/thicket/internal/syntax"
+	"github.com/thicket/thicket/internal/lang/syntax"
 )
 
 // Var returns a reference to the variable of any name, for use as a value or

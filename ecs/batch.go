@@ -1,6 +1,6 @@
 package ecs
 
-import "github.com/thicket/thicket/internal/engine"
+import "github.com/thicket/thicket/internal/runtime/engine"
 
 // Batch is the agents that reach a node together. They have the same components
 // and the same parameters, and are numbered from 0 in no particular order. It

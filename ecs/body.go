@@ -3,8 +3,8 @@ package ecs
 import (
 	"time"
 
-	"github.com/thicket/thicket/internal/engine"
-	"github.com/thicket/thicket/internal/host"
+	"github.com/thicket/thicket/internal/runtime/engine"
+	"github.com/thicket/thicket/internal/runtime/host"
 )
 
 // Body is the component that holds an entity's place in a state machine. Get

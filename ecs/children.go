@@ -1,6 +1,6 @@
 package ecs
 
-import "github.com/thicket/thicket/internal/engine"
+import "github.com/thicket/thicket/internal/runtime/engine"
 
 // Children lets a custom parent tick its children, during one call.
 //

@@ -3,7 +3,7 @@ package ecs
 import (
 	"github.com/mlange-42/arche/ecs"
 
-	"github.com/thicket/thicket/internal/host"
+	"github.com/thicket/thicket/internal/runtime/host"
 )
 
 // Event is a command of the game's own, with a payload of type T.

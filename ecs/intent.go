@@ -6,8 +6,8 @@ import (
 
 	"github.com/mlange-42/arche/ecs"
 
-	"github.com/thicket/thicket/internal/engine"
-	"github.com/thicket/thicket/internal/host"
+	"github.com/thicket/thicket/internal/runtime/engine"
+	"github.com/thicket/thicket/internal/runtime/host"
 )
 
 // Brain is the component that shows an agent's running intents to the game's

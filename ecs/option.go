@@ -4,8 +4,8 @@ import (
 	"reflect"
 	"unsafe"
 
-	"github.com/thicket/thicket/internal/engine"
-	"github.com/thicket/thicket/internal/host"
+	"github.com/thicket/thicket/internal/runtime/engine"
+	"github.com/thicket/thicket/internal/runtime/host"
 )
 
 // Option declares something that a leaf needs, so that other leaves do not pay

@@ -1,8 +1,8 @@
 package ecs
 
 import (
-	"github.com/thicket/thicket/internal/engine"
-	"github.com/thicket/thicket/internal/host"
+	"github.com/thicket/thicket/internal/runtime/engine"
+	"github.com/thicket/thicket/internal/runtime/host"
 )
 
 // BehaviorTreeState is the component that makes an entity an agent. Get one

@@ -3,7 +3,7 @@ package ecs
 import (
 	"strconv"
 
-	"github.com/thicket/thicket/internal/engine"
+	"github.com/thicket/thicket/internal/runtime/engine"
 )
 
 // Status is the result of a tick. The zero Status is no result: an agent has it

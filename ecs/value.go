@@ -5,7 +5,7 @@ import (
 
 	"github.com/mlange-42/arche/ecs"
 
-	"github.com/thicket/thicket/internal/engine"
+	"github.com/thicket/thicket/internal/runtime/engine"
 )
 
 // Value lists the Go types of variables: bool, int, float, duration, entity,

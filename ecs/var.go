@@ -7,8 +7,8 @@ import (
 
 	"github.com/mlange-42/arche/ecs"
 
-	"github.com/thicket/thicket/internal/engine"
-	"github.com/thicket/thicket/internal/host"
+	"github.com/thicket/thicket/internal/runtime/engine"
+	"github.com/thicket/thicket/internal/runtime/host"
 )
 
 // Var reaches a variable of an agent's tree. Get one from [NewVar], or as a

@@ -5,7 +5,7 @@ import (
 
 	"github.com/thicket/thicket/blob"
 	bt "github.com/thicket/thicket/ecs"
-	"github.com/thicket/thicket/internal/host"
+	"github.com/thicket/thicket/internal/runtime/host"
 )
 
 // BehaviorTree is the system that ticks agents. Several can share a world: each

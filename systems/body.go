@@ -7,8 +7,8 @@ import (
 
 	"github.com/thicket/thicket/blob"
 	bt "github.com/thicket/thicket/ecs"
-	"github.com/thicket/thicket/internal/engine"
-	"github.com/thicket/thicket/internal/host"
+	"github.com/thicket/thicket/internal/runtime/engine"
+	"github.com/thicket/thicket/internal/runtime/host"
 )
 
 // Bodies is the system that runs state machines. It belongs to a [BehaviorTree],

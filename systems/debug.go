@@ -5,7 +5,7 @@ import (
 
 	"github.com/mlange-42/arche/ecs"
 
-	"github.com/thicket/thicket/internal/host"
+	"github.com/thicket/thicket/internal/runtime/host"
 )
 
 // Recording holds the recent frames of one agent.

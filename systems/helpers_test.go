@@ -12,7 +12,7 @@ import (
 	"github.com/thicket/thicket/bake/load"
 	"github.com/thicket/thicket/blob"
 	bt "github.com/thicket/thicket/ecs"
-	"github.com/thicket/thicket/internal/host"
+	"github.com/thicket/thicket/internal/runtime/host"
 	"github.com/thicket/thicket/systems"
 )
 

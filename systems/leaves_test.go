@@ -11,7 +11,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	bt "github.com/thicket/thicket/ecs"
-	"github.com/thicket/thicket/internal/leaflist"
+	"github.com/thicket/thicket/internal/lang/leaflist"
 	"github.com/thicket/thicket/systems"
 )
 

@@ -5,8 +5,8 @@ import (
 	"github.com/mlange-42/arche/ecs/event"
 
 	bt "github.com/thicket/thicket/ecs"
-	"github.com/thicket/thicket/internal/engine"
-	"github.com/thicket/thicket/internal/host"
+	"github.com/thicket/thicket/internal/runtime/engine"
+	"github.com/thicket/thicket/internal/runtime/host"
 )
 
 // Stop halts what the agent runs, and ticks it no more until [BehaviorTree.Restart].

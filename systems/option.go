@@ -3,7 +3,7 @@ package systems
 import (
 	"github.com/mlange-42/arche/ecs"
 
-	"github.com/thicket/thicket/internal/host"
+	"github.com/thicket/thicket/internal/runtime/host"
 )
 
 // Option configures [NewBehaviorTree].

@@ -5,7 +5,7 @@ import (
 
 	"github.com/mlange-42/arche/ecs"
 
-	"github.com/thicket/thicket/internal/host"
+	"github.com/thicket/thicket/internal/runtime/host"
 )
 
 // Save writes everything that Thicket owns: the clock and seed, shared variables,

@@ -11,7 +11,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/thicket/thicket/internal/workload"
+	"github.com/thicket/thicket/test/workload"
 	"github.com/thicket/thicket/workbench"
 	"github.com/thicket/thicket/workbench/internal/live"
 )

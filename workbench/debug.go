@@ -7,7 +7,7 @@ import (
 	"github.com/mlange-42/arche/ecs"
 
 	"github.com/thicket/thicket/blob"
-	"github.com/thicket/thicket/internal/host"
+	"github.com/thicket/thicket/internal/runtime/host"
 	"github.com/thicket/thicket/workbench/internal/live"
 	"github.com/thicket/thicket/workbench/internal/picture"
 	"github.com/thicket/thicket/workbench/internal/server"

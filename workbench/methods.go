@@ -8,8 +8,8 @@ import (
 	"os"
 	"time"
 
-	"github.com/thicket/thicket/internal/kinds"
-	"github.com/thicket/thicket/internal/leaflist"
+	"github.com/thicket/thicket/internal/lang/kinds"
+	"github.com/thicket/thicket/internal/lang/leaflist"
 	"github.com/thicket/thicket/workbench/internal/document"
 	"github.com/thicket/thicket/workbench/internal/editor"
 	"github.com/thicket/thicket/workbench/internal/folder"

@@ -9,7 +9,7 @@ import (
 	"strings"
 
 	"github.com/thicket/thicket/bake"
-	"github.com/thicket/thicket/internal/textfile"
+	"github.com/thicket/thicket/internal/lang/textfile"
 )
 
 // Format is the [bake.Format] of the Behavior3 editor's files.

@@ -12,7 +12,7 @@ import (
 	"github.com/thicket/thicket/bake"
 	"github.com/thicket/thicket/bake/behavior3"
 	"github.com/thicket/thicket/bake/load"
-	"github.com/thicket/thicket/internal/importtest"
+	"github.com/thicket/thicket/test/importtest"
 )
 
 // export returns a tree whose nodes have the IDs "0", "1" and so on, from line 2.

@@ -6,8 +6,8 @@ import (
 
 	"github.com/stretchr/testify/assert"
 
-	"github.com/thicket/thicket/internal/importtest"
 	"github.com/thicket/thicket/internal/script"
+	"github.com/thicket/thicket/test/importtest"
 )
 
 // TestBehavior covers the nodes that the recorded traces do not.

@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"github.com/thicket/thicket/bake"
-	"github.com/thicket/thicket/internal/suggest"
+	"github.com/thicket/thicket/internal/base/suggest"
 )
 
 // Format is the [bake.Format] of BehaviorTree.CPP files and Groot2 projects.

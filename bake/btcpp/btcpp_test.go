@@ -11,7 +11,7 @@ import (
 
 	"github.com/thicket/thicket/bake"
 	"github.com/thicket/thicket/bake/load"
-	"github.com/thicket/thicket/internal/importtest"
+	"github.com/thicket/thicket/test/importtest"
 )
 
 // document wraps trees, of which the first is Main.

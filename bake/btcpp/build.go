@@ -24,7 +24,7 @@ func parent(kind string, children ...*bake.Node) *bake.Node {
 	return &bake.Node{Kind: kind, Children: children}
 }
 
-// foreign returns one of the parents that package internal/foreign runs.
+// foreign returns one of the parents that package internal/runtime/foreign runs.
 func foreign(name string, children ...*bake.Node) *bake.Node {
 	return &bake.Node{Kind: "custom", Value: "btcpp." + name, Children: children}
 }

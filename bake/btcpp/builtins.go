@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/thicket/thicket/bake"
-	"github.com/thicket/thicket/internal/suggest"
+	"github.com/thicket/thicket/internal/base/suggest"
 )
 
 type translation func(l *lowering, e *element, s skip) *bake.Node

@@ -4,7 +4,7 @@ import (
 	"testing"
 
 	"github.com/thicket/thicket/bake/btcpp"
-	"github.com/thicket/thicket/internal/importtest"
+	"github.com/thicket/thicket/test/importtest"
 )
 
 func FuzzRead(f *testing.F) {

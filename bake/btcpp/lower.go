@@ -9,7 +9,7 @@ import (
 	"github.com/thicket/thicket/bake"
 	"github.com/thicket/thicket/blob"
 	"github.com/thicket/thicket/internal/authored"
-	"github.com/thicket/thicket/internal/suggest"
+	"github.com/thicket/thicket/internal/base/suggest"
 )
 
 // lowering translates one tree into native nodes.

@@ -10,8 +10,8 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	"github.com/thicket/thicket/internal/importtest"
 	"github.com/thicket/thicket/internal/script"
+	"github.com/thicket/thicket/test/importtest"
 )
 
 // The translation of SKIPPED, guards and hooks is checked against a direct

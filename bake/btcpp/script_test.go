@@ -5,7 +5,7 @@ import (
 
 	"github.com/stretchr/testify/assert"
 
-	"github.com/thicket/thicket/internal/importtest"
+	"github.com/thicket/thicket/test/importtest"
 )
 
 func TestScriptsBecomeExpressions(t *testing.T) {

@@ -12,7 +12,7 @@ import (
 
 	"github.com/thicket/thicket/bake/load"
 	"github.com/thicket/thicket/blob"
-	"github.com/thicket/thicket/internal/kinds"
+	"github.com/thicket/thicket/internal/lang/kinds"
 )
 
 const golden = "../../testdata/golden/everything"

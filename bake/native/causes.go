@@ -8,8 +8,8 @@ import (
 
 	"github.com/thicket/thicket/bake"
 	"github.com/thicket/thicket/blob"
-	"github.com/thicket/thicket/internal/textfile"
-	"github.com/thicket/thicket/internal/yamlerr"
+	"github.com/thicket/thicket/internal/lang/textfile"
+	"github.com/thicket/thicket/internal/lang/yamlerr"
 )
 
 var (

@@ -9,9 +9,9 @@ import (
 
 	"github.com/thicket/thicket/bake"
 	"github.com/thicket/thicket/blob"
-	"github.com/thicket/thicket/internal/kinds"
-	"github.com/thicket/thicket/internal/suggest"
-	"github.com/thicket/thicket/internal/syntax"
+	"github.com/thicket/thicket/internal/base/suggest"
+	"github.com/thicket/thicket/internal/lang/kinds"
+	"github.com/thicket/thicket/internal/lang/syntax"
 )
 
 // document reads a tree, a machine, or a list of them.

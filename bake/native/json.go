@@ -12,7 +12,7 @@ import (
 	"go.yaml.in/yaml/v4"
 
 	"github.com/thicket/thicket/blob"
-	"github.com/thicket/thicket/internal/textfile"
+	"github.com/thicket/thicket/internal/lang/textfile"
 )
 
 // maxNesting leaves room for the deepest tree with the deepest parameter.

@@ -8,8 +8,8 @@ import (
 
 	"github.com/thicket/thicket/bake"
 	"github.com/thicket/thicket/blob"
-	"github.com/thicket/thicket/internal/suggest"
-	"github.com/thicket/thicket/internal/syntax"
+	"github.com/thicket/thicket/internal/base/suggest"
+	"github.com/thicket/thicket/internal/lang/syntax"
 )
 
 // maxProblems bounds the work on a file that is no tree at all.

@@ -13,7 +13,7 @@ import (
 	"github.com/thicket/thicket/bake"
 	"github.com/thicket/thicket/bake/native"
 	"github.com/thicket/thicket/blob"
-	"github.com/thicket/thicket/internal/syntax"
+	"github.com/thicket/thicket/internal/lang/syntax"
 	"github.com/thicket/thicket/internal/unbake"
 )
 

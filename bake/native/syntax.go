@@ -11,8 +11,8 @@ import (
 
 	"github.com/thicket/thicket/bake"
 	"github.com/thicket/thicket/blob"
-	"github.com/thicket/thicket/internal/kinds"
-	"github.com/thicket/thicket/internal/textfile"
+	"github.com/thicket/thicket/internal/lang/kinds"
+	"github.com/thicket/thicket/internal/lang/textfile"
 )
 
 // maxValues bounds the keys and values of one document, because the YAML

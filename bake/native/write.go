@@ -11,7 +11,7 @@ import (
 
 	"github.com/thicket/thicket/bake"
 	"github.com/thicket/thicket/blob"
-	"github.com/thicket/thicket/internal/kinds"
+	"github.com/thicket/thicket/internal/lang/kinds"
 )
 
 // YAML writes a file's trees and machines, one document each, with the main tree first.

@@ -9,7 +9,7 @@ import (
 
 	"github.com/thicket/thicket/bake"
 	"github.com/thicket/thicket/blob"
-	"github.com/thicket/thicket/internal/yamlerr"
+	"github.com/thicket/thicket/internal/lang/yamlerr"
 )
 
 // The YAML parser spends a few hundred bytes and about a microsecond on each

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/thicket/thicket/internal/suggest"
+	"github.com/thicket/thicket/internal/base/suggest"
 )
 
 // Kinds that a class can have beside the native ones.

@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/thicket/thicket/bake"
-	"github.com/thicket/thicket/internal/suggest"
+	"github.com/thicket/thicket/internal/base/suggest"
 )
 
 // role is what the nodes on a port are to the port's owner.

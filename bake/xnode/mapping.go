@@ -9,8 +9,8 @@ import (
 
 	"github.com/thicket/thicket/bake"
 	"github.com/thicket/thicket/blob"
-	"github.com/thicket/thicket/internal/kinds"
-	"github.com/thicket/thicket/internal/suggest"
+	"github.com/thicket/thicket/internal/base/suggest"
+	"github.com/thicket/thicket/internal/lang/kinds"
 )
 
 // mapping holds a project's conventions. What it leaves out is recognised as usual.

@@ -8,7 +8,7 @@ import (
 
 	"github.com/thicket/thicket/bake"
 	"github.com/thicket/thicket/bake/xnode"
-	"github.com/thicket/thicket/internal/importtest"
+	"github.com/thicket/thicket/test/importtest"
 )
 
 func readMapping(text string) (xnode.Format, error) {

@@ -9,7 +9,7 @@ import (
 
 	"github.com/thicket/thicket/bake"
 	"github.com/thicket/thicket/internal/authored"
-	"github.com/thicket/thicket/internal/kinds"
+	"github.com/thicket/thicket/internal/lang/kinds"
 )
 
 func (g *graph) translateNode(n *node, children []*bake.Node) *bake.Node {

@@ -7,7 +7,7 @@ import (
 
 	"github.com/thicket/thicket/bake"
 	"github.com/thicket/thicket/internal/authored"
-	"github.com/thicket/thicket/internal/kinds"
+	"github.com/thicket/thicket/internal/lang/kinds"
 )
 
 // knownParent translates a parent whose class has a kind. It returns nil if the

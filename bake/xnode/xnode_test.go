@@ -13,7 +13,7 @@ import (
 	"github.com/thicket/thicket/bake"
 	"github.com/thicket/thicket/bake/load"
 	"github.com/thicket/thicket/bake/xnode"
-	"github.com/thicket/thicket/internal/importtest"
+	"github.com/thicket/thicket/test/importtest"
 )
 
 // node describes a node of a graph, in which file IDs count from 1.

@@ -7,8 +7,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/thicket/thicket/internal/atomicfile"
-	"github.com/thicket/thicket/internal/render"
+	"github.com/thicket/thicket/cmd/internal/render"
+	"github.com/thicket/thicket/internal/base/atomicfile"
 )
 
 func bakeCommand() *cobra.Command {

@@ -9,7 +9,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/thicket/thicket/internal/workload"
+	"github.com/thicket/thicket/test/workload"
 )
 
 // maxAgents keeps a slip of the finger from using up all memory.

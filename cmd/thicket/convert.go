@@ -8,7 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/thicket/thicket/bake/native"
-	"github.com/thicket/thicket/internal/atomicfile"
+	"github.com/thicket/thicket/internal/base/atomicfile"
 	"github.com/thicket/thicket/internal/convert"
 )
 

@@ -11,7 +11,7 @@ import (
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
 
-	"github.com/thicket/thicket/internal/hunt"
+	"github.com/thicket/thicket/cmd/internal/hunt"
 	"github.com/thicket/thicket/systems"
 )
 

@@ -10,7 +10,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/thicket/thicket/internal/hunt"
+	"github.com/thicket/thicket/cmd/internal/hunt"
 	"github.com/thicket/thicket/workbench"
 )
 

@@ -6,8 +6,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/thicket/thicket/blob"
-	"github.com/thicket/thicket/internal/render"
-	"github.com/thicket/thicket/internal/suggest"
+	"github.com/thicket/thicket/cmd/internal/render"
+	"github.com/thicket/thicket/internal/base/suggest"
 )
 
 func inspectCommand() *cobra.Command {

@@ -5,7 +5,7 @@ import (
 
 	"github.com/thicket/thicket/bake/load"
 	"github.com/thicket/thicket/bake/native"
-	"github.com/thicket/thicket/internal/atomicfile"
+	"github.com/thicket/thicket/internal/base/atomicfile"
 )
 
 func schemaCommand() *cobra.Command {

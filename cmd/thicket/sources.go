@@ -14,9 +14,9 @@ import (
 	"github.com/thicket/thicket/bake"
 	"github.com/thicket/thicket/bake/load"
 	"github.com/thicket/thicket/bake/xnode"
-	"github.com/thicket/thicket/internal/atomicfile"
-	"github.com/thicket/thicket/internal/leaflist"
-	"github.com/thicket/thicket/internal/render"
+	"github.com/thicket/thicket/cmd/internal/render"
+	"github.com/thicket/thicket/internal/base/atomicfile"
+	"github.com/thicket/thicket/internal/lang/leaflist"
 )
 
 // sources holds the flags of the commands that read trees.

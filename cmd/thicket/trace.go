@@ -10,7 +10,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/thicket/thicket/internal/render"
+	"github.com/thicket/thicket/cmd/internal/render"
 	"github.com/thicket/thicket/internal/script"
 )
 

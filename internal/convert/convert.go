@@ -9,7 +9,7 @@ import (
 	"github.com/thicket/thicket/bake"
 	"github.com/thicket/thicket/bake/load"
 	"github.com/thicket/thicket/blob"
-	"github.com/thicket/thicket/internal/kinds"
+	"github.com/thicket/thicket/internal/lang/kinds"
 	"github.com/thicket/thicket/internal/unbake"
 )
 

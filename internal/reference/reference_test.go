@@ -8,8 +8,8 @@ import (
 
 	"github.com/thicket/thicket/bake/load"
 	"github.com/thicket/thicket/blob"
-	"github.com/thicket/thicket/internal/conformance"
 	"github.com/thicket/thicket/internal/reference"
+	"github.com/thicket/thicket/test/conformance"
 )
 
 const letters = " SFR"

@@ -10,7 +10,7 @@ import (
 
 	"github.com/thicket/thicket/bake"
 	"github.com/thicket/thicket/blob"
-	"github.com/thicket/thicket/internal/textfile"
+	"github.com/thicket/thicket/internal/lang/textfile"
 )
 
 // Script gives one agent's leaves their results, by name: a letter for each

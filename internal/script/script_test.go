@@ -9,8 +9,8 @@ import (
 
 	"github.com/thicket/thicket/bake/load"
 	"github.com/thicket/thicket/blob"
-	"github.com/thicket/thicket/internal/conformance"
 	"github.com/thicket/thicket/internal/script"
+	"github.com/thicket/thicket/test/conformance"
 )
 
 func bakeMain(t *testing.T, source string) *blob.Tree {

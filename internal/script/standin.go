@@ -6,8 +6,8 @@ import (
 	"slices"
 
 	"github.com/thicket/thicket/blob"
-	"github.com/thicket/thicket/internal/foreign"
-	"github.com/thicket/thicket/internal/syntax"
+	"github.com/thicket/thicket/internal/lang/syntax"
+	"github.com/thicket/thicket/internal/runtime/foreign"
 )
 
 // part is a name that a script speaks for.

@@ -5,7 +5,7 @@ package unbake
 import (
 	"github.com/thicket/thicket/bake"
 	"github.com/thicket/thicket/blob"
-	"github.com/thicket/thicket/internal/syntax"
+	"github.com/thicket/thicket/internal/lang/syntax"
 )
 
 // Store returns all trees and machines of s.

@@ -5,7 +5,7 @@ import (
 
 	"go.yaml.in/yaml/v4"
 
-	"github.com/thicket/thicket/internal/kinds"
+	"github.com/thicket/thicket/internal/lang/kinds"
 	"github.com/thicket/thicket/workbench/internal/yamledit"
 )
 

@@ -16,8 +16,8 @@ import (
 	"github.com/thicket/thicket/bake"
 	"github.com/thicket/thicket/bake/native"
 	"github.com/thicket/thicket/internal/convert"
-	"github.com/thicket/thicket/internal/leaflist"
-	"github.com/thicket/thicket/internal/textfile"
+	"github.com/thicket/thicket/internal/lang/leaflist"
+	"github.com/thicket/thicket/internal/lang/textfile"
 	"github.com/thicket/thicket/workbench/internal/document"
 	"github.com/thicket/thicket/workbench/internal/folder"
 )

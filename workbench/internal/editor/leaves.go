@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"github.com/thicket/thicket/bake"
-	"github.com/thicket/thicket/internal/leaflist"
+	"github.com/thicket/thicket/internal/lang/leaflist"
 )
 
 // Leaf is an entry of the palette. Its kind is the key that calls it.

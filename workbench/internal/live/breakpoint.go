@@ -6,8 +6,8 @@ import (
 	"slices"
 
 	"github.com/thicket/thicket/blob"
-	"github.com/thicket/thicket/internal/engine"
-	"github.com/thicket/thicket/internal/host"
+	"github.com/thicket/thicket/internal/runtime/engine"
+	"github.com/thicket/thicket/internal/runtime/host"
 )
 
 // Breakpoint is a node of a tree.

@@ -5,7 +5,7 @@ import (
 	"time"
 
 	"github.com/thicket/thicket/blob"
-	"github.com/thicket/thicket/internal/host"
+	"github.com/thicket/thicket/internal/runtime/host"
 )
 
 // A census walks over every agent, so it is taken less often than a page polls.

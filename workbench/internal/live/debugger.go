@@ -16,8 +16,8 @@ import (
 	"github.com/mlange-42/arche/ecs"
 
 	"github.com/thicket/thicket/blob"
-	"github.com/thicket/thicket/internal/host"
-	"github.com/thicket/thicket/internal/leaflist"
+	"github.com/thicket/thicket/internal/lang/leaflist"
+	"github.com/thicket/thicket/internal/runtime/host"
 )
 
 const (

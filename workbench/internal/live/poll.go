@@ -6,7 +6,7 @@ import (
 	"time"
 
 	"github.com/thicket/thicket/blob"
-	"github.com/thicket/thicket/internal/host"
+	"github.com/thicket/thicket/internal/runtime/host"
 	"github.com/thicket/thicket/workbench/internal/picture"
 )
 

@@ -5,8 +5,8 @@ import (
 	"strings"
 	"time"
 
-	"github.com/thicket/thicket/internal/engine"
-	"github.com/thicket/thicket/internal/host"
+	"github.com/thicket/thicket/internal/runtime/engine"
+	"github.com/thicket/thicket/internal/runtime/host"
 )
 
 // Frame is what an agent did in one frame, and where that left it.

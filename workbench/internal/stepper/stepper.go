@@ -11,9 +11,9 @@ import (
 	"strings"
 
 	"github.com/thicket/thicket/blob"
-	"github.com/thicket/thicket/internal/host"
+	"github.com/thicket/thicket/internal/lang/syntax"
+	"github.com/thicket/thicket/internal/runtime/host"
 	"github.com/thicket/thicket/internal/script"
-	"github.com/thicket/thicket/internal/syntax"
 	"github.com/thicket/thicket/workbench/internal/picture"
 )
 

@@ -14,7 +14,7 @@ import (
 
 	"go.yaml.in/yaml/v4"
 
-	"github.com/thicket/thicket/internal/yamlerr"
+	"github.com/thicket/thicket/internal/lang/yamlerr"
 )
 
 const byteOrderMark = "\uFEFF"

@@ -1,0 +1,172 @@
+package main
+
+import (
+	"strconv"
+
+	gobt "github.com/joeycumines/go-behaviortree"
+	b3 "github.com/magicsea/behavior3go"
+	"github.com/magicsea/behavior3go/composites"
+	"github.com/magicsea/behavior3go/config"
+	"github.com/magicsea/behavior3go/core"
+	"github.com/mlange-42/arche/ecs"
+
+	"github.com/thicket/thicket/test/workload"
+)
+
+// The peers' names as engines.
+const (
+	goBehaviortree = "go-behaviortree"
+	behavior3go    = "behavior3go"
+)
+
+var (
+	peers  = map[string]func(w *workload.World, depth int) workload.Engine{goBehaviortree: sharedTree, behavior3go: blackboards}
+	depths = map[string]int{"wolf": 1, "deep": 3}
+)
+
+func newRunner(s workload.Setup) (*workload.Runner, error) {
+	peer := peers[s.Engine]
+	if peer == nil {
+		return workload.New(s)
+	}
+	return workload.NewWith(s, func(w *workload.World) (workload.Engine, error) { return peer(w, depths[s.Workload]), nil })
+}
+
+// agent is the one that a peer is ticking.
+type agent struct {
+	senses *workload.Senses
+	out    *workload.Out
+}
+
+func (a *agent) moveTo(w *workload.World, query *ecs.Query) {
+	a.senses, a.out = (*workload.Senses)(query.Get(w.Senses)), (*workload.Out)(query.Get(w.Out))
+}
+
+// ladder builds the workloads' tree from a peer's nodes.
+type ladder[Node any] struct {
+	selector, sequence func(children ...Node) Node
+	below              func(sense int, limit float32) Node
+	act                func(k uint32) Node
+	actions            uint32
+}
+
+func (l *ladder[Node]) build(depth int) Node {
+	if depth == 0 {
+		l.actions++
+		return l.act(l.actions)
+	}
+	var rungs []Node
+	for i, limit := range workload.Limits {
+		rungs = append(rungs, l.sequence(l.below(3*(depth-1)+i, limit), l.build(depth-1)))
+	}
+	return l.selector(append(rungs, l.build(depth-1))...)
+}
+
+// sharedTree is go-behaviortree at its fastest: one stateless tree for all agents.
+func sharedTree(w *workload.World, depth int) workload.Engine {
+	var current agent
+	root := (&ladder[gobt.Node]{
+		selector: func(children ...gobt.Node) gobt.Node { return gobt.New(gobt.Selector, children...) },
+		sequence: func(children ...gobt.Node) gobt.Node { return gobt.New(gobt.Sequence, children...) },
+		below: func(sense int, limit float32) gobt.Node {
+			return gobt.New(func([]gobt.Node) (gobt.Status, error) {
+				if current.senses.V[sense] < limit {
+					return gobt.Success, nil
+				}
+				return gobt.Failure, nil
+			})
+		},
+		act: func(k uint32) gobt.Node {
+			return gobt.New(func([]gobt.Node) (gobt.Status, error) {
+				current.out.Switch(k)
+				return gobt.Running, nil
+			})
+		},
+	}).build(depth)
+	return workload.Engine{Update: func() error {
+		query := w.Query(w.All)
+		for query.Next() {
+			current.moveTo(w, &query)
+			if _, err := root.Tick(); err != nil {
+				query.Close()
+				return err
+			}
+		}
+		return nil
+	}}
+}
+
+type b3Below struct {
+	core.Condition
+	sense int
+	limit float32
+}
+
+func (n *b3Below) OnTick(tick *core.Tick) b3.Status {
+	if tick.GetTarget().(*agent).senses.V[n.sense] < n.limit {
+		return b3.SUCCESS
+	}
+	return b3.FAILURE
+}
+
+func (n *b3Below) Initialize(node *config.BTNodeCfg) {
+	n.Condition.Initialize(node)
+	n.sense, n.limit = node.GetPropertyAsInt("sense"), float32(node.GetProperty("limit"))
+}
+
+type b3Act struct {
+	core.Action
+	k uint32
+}
+
+func (n *b3Act) OnTick(tick *core.Tick) b3.Status {
+	tick.GetTarget().(*agent).out.Switch(n.k)
+	return b3.RUNNING
+}
+
+func (n *b3Act) Initialize(node *config.BTNodeCfg) {
+	n.Action.Initialize(node)
+	n.k = uint32(node.GetPropertyAsInt("k"))
+}
+
+// memory is the component that holds an agent's blackboard.
+type memory struct{ board *core.Blackboard }
+
+// blackboards is behavior3go, which needs a blackboard for each agent.
+func blackboards(w *workload.World, depth int) workload.Engine {
+	nodes := map[string]config.BTNodeCfg{}
+	add := func(name string, properties map[string]any, children ...string) string {
+		id := strconv.Itoa(len(nodes))
+		nodes[id] = config.BTNodeCfg{Id: id, Name: name, Properties: properties, Children: children}
+		return id
+	}
+	root := (&ladder[string]{
+		selector: func(children ...string) string { return add("Priority", nil, children...) },
+		sequence: func(children ...string) string { return add("Sequence", nil, children...) },
+		below: func(sense int, limit float32) string {
+			return add("Below", map[string]any{"sense": float64(sense), "limit": float64(limit)})
+		},
+		act: func(k uint32) string { return add("Act", map[string]any{"k": float64(k)}) },
+	}).build(depth)
+	kinds := b3.NewRegisterStructMaps()
+	kinds.Register("Priority", &composites.Priority{})
+	kinds.Register("Sequence", &composites.Sequence{})
+	kinds.Register("Below", &b3Below{})
+	kinds.Register("Act", &b3Act{})
+	tree := core.NewBeTree()
+	tree.Load(&config.BTTreeCfg{Root: root, Nodes: nodes}, kinds, nil)
+
+	id, current := ecs.ComponentID[memory](&w.World), &agent{}
+	return workload.Engine{
+		Components: []ecs.ID{id},
+		Start:      func(e ecs.Entity, _ int) { (*memory)(w.Get(e, id)).board = core.NewBlackboard() },
+		Update: func() error {
+			query := w.Query(w.All)
+			for query.Next() {
+				current.moveTo(w, &query)
+				tree.Tick(current, (*memory)(query.Get(id)).board)
+			}
+			return nil
+		},
+	}
+}

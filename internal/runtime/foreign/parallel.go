@@ -1,0 +1,63 @@
+package foreign
+
+import "github.com/thicket/thicket/internal/runtime/engine"
+
+// threshold returns a number of children, of which -1 is all and -2 all but one.
+func threshold(c engine.Children, setting number) int64 {
+	n := setting.of(c)
+	if n < 0 {
+		return max(0, int64(c.Len())+1+n)
+	}
+	return n
+}
+
+// tally ticks child i unless it has finished, and counts its result. Every child
+// is ticked at the start, so later on one that is not running has finished.
+func tally(c engine.Children, i int, starting bool) (successes, failures int64) {
+	succeeded, failed := counterPair(c)
+	if starting || c.Running(i) {
+		switch c.Tick(i) {
+		case engine.Success:
+			*succeeded++
+		case engine.Failure:
+			*failed++
+		}
+	}
+	return int64(*succeeded), int64(*failed)
+}
+
+// parallel differs from the native node in taking thresholds of 0 and below.
+func parallel(s *settings) *engine.Leaf {
+	succeed, fail := s.number("success_count", -1), s.number("failure_count", 1)
+	return &engine.Leaf{Concurrent: true, Memory: counters(2), Parent: func(c engine.Children) engine.Status {
+		needed, fatal, starting := threshold(c, succeed), threshold(c, fail), c.Starting()
+		for i := range c.Len() {
+			switch successes, failures := tally(c, i, starting); {
+			case successes >= needed:
+				return engine.Success
+			case failures == fatal || int64(c.Len())-failures < needed:
+				return engine.Failure
+			}
+		}
+		return engine.Running
+	}}
+}
+
+// parallelAll lets every child finish before it decides.
+func parallelAll(s *settings) *engine.Leaf {
+	fail := s.number("max_failures", 1)
+	return &engine.Leaf{Concurrent: true, Memory: counters(2), Parent: func(c engine.Children) engine.Status {
+		var successes, failures int64
+		starting := c.Starting()
+		for i := range c.Len() {
+			successes, failures = tally(c, i, starting)
+		}
+		switch {
+		case successes+failures < int64(c.Len()):
+			return engine.Running
+		case failures >= threshold(c, fail):
+			return engine.Failure
+		}
+		return engine.Success
+	}}
+}

@@ -1,0 +1,138 @@
+package host
+
+import (
+	"errors"
+	"fmt"
+	"unsafe"
+
+	"github.com/mlange-42/arche/ecs"
+
+	"github.com/thicket/thicket/internal/runtime/engine"
+)
+
+// agent is an entity's state with its tree, until the world's structure changes.
+type agent struct {
+	*version
+	system *System
+	state  *engine.State
+}
+
+func (a agent) record() unsafe.Pointer { return a.Pool.Record(a.state.Slot) }
+
+// ErrNoAgent is the cause of an error about an entity that is no agent.
+var ErrNoAgent = errors.New("the entity is dead or has no tree of this system")
+
+func noAgent(e ecs.Entity) error { return fmt.Errorf("thicket: %s: %w", own(e), ErrNoAgent) }
+
+// agent returns the entity as an agent of any of the registry's systems.
+func (r *Registry) agent(e ecs.Entity) (agent, error) {
+	if r.busy {
+		return agent{}, ErrBusy
+	}
+	a, ok := r.find(e)
+	if !ok {
+		return a, noAgent(e)
+	}
+	return a, nil
+}
+
+func (r *Registry) find(e ecs.Entity) (agent, bool) {
+	a, ok := r.peek(e)
+	if a.version != nil && !ok {
+		return a.adopt(own(e)), true
+	}
+	return a, ok
+}
+
+// peek is find for those who must change nothing: it fails for a newcomer.
+func (r *Registry) peek(e ecs.Entity) (a agent, adopted bool) {
+	if a.state = (*engine.State)(r.component(e, r.state)); a.state == nil {
+		return a, false
+	}
+	if a.system = r.system(a.state.System); a.system == nil {
+		return a, false
+	}
+	a.version = a.system.versionAt(a.state.Tree)
+	return a, a.version != nil && a.state.Owner == own(e) && a.Pool.Owns(a.state)
+}
+
+func (s *System) agent(e ecs.Entity) (agent, error) {
+	a, err := s.registry.agent(e)
+	if err == nil && a.system != s {
+		err = noAgent(e)
+	}
+	return a, err
+}
+
+// adopt makes a new agent of a copied state.
+func (a agent) adopt(entity engine.Entity) agent {
+	s := a.system
+	a.version = a.tree.current
+	*a.state = template(a.index, s.tag)
+	a.state.Owner, a.state.Random = entity, engine.NewStream(s.clock.seed, entity)
+	a.state.Slot = a.Pool.Allocate(entity)
+	a.SetLastTick(a.record(), s.clock.history[uint8(s.clock.frame)])
+	if len(a.intents) > 0 {
+		a.showIntents()
+	}
+	return a
+}
+
+// settle adopts a newcomer, or moves an outdated agent to its tree's current version.
+func (a agent) settle(entity engine.Entity) agent {
+	if a.state.Owner != entity || !a.Pool.Owns(a.state) {
+		return a.adopt(entity)
+	}
+	a.migrate(a.tree.current)
+	a.version = a.tree.current
+	return a
+}
+
+// wake ends the agent's sleep as if it had been ticked all along.
+func (a agent) wake() {
+	if a.state.Flags&engine.Asleep == 0 {
+		return
+	}
+	a.state.Flags &^= engine.Asleep
+	frame := a.system.clock.frame
+	if period := uint64(a.state.Period); period > 0 {
+		frame -= (frame + period - uint64(a.state.Phase)) % period
+	}
+	if a.Timed() && a.Pool.Owns(a.state) {
+		a.SetLastTick(a.record(), a.system.clock.history[uint8(frame)])
+	}
+}
+
+// halt stops what runs, between frames.
+func (a agent) halt() {
+	a.wake()
+	if a.state.Node != engine.Nowhere {
+		w := a.system.focus(Entity(a.state.Owner), a.state)
+		defer a.system.unfocus()
+		w.Halt(a.Program, 0)
+	}
+}
+
+// focus lets the game's hooks run for one entity between frames, until unfocus.
+func (s *System) focus(e ecs.Entity, state *engine.State) *worker {
+	w := s.workers[0]
+	w.States, w.Now = unsafe.Slice(state, 1), s.clock.now
+	for _, c := range s.registry.columns {
+		w.Columns[c.Index] = s.world.GetUnchecked(e, c.id)
+	}
+	s.focused = s.world.Query(s.agents.filter)
+	s.registry.busy = true
+	return w
+}
+
+func (s *System) unfocus() {
+	s.registry.busy = false
+	s.focused.Close()
+}
+
+// dismiss halts the agent and leaves its entity without a tree.
+func (a agent) dismiss() {
+	a.halt()
+	a.free(a.state.Slot)
+	*a.state = engine.State{}
+}

@@ -1,0 +1,185 @@
+package host
+
+import (
+	"cmp"
+	"runtime/debug"
+	"slices"
+	"time"
+
+	"github.com/thicket/thicket/blob"
+	"github.com/thicket/thicket/internal/runtime/engine"
+)
+
+// Body is the component that holds an entity's place in a state machine.
+type Body struct {
+	// owner is the entity that the rest belongs to, as in engine.State.
+	owner           engine.Entity
+	machine, system uint16
+	// state is the innermost state's id.
+	state uint16
+	// firstEnded and ended are the first and the last state that ran out their
+	// duration since a request. An agent that ticks rarely may miss several.
+	firstEnded, ended uint16
+	// names and elapsed describe the active state at each depth.
+	names   [blob.MaxStateDepth]engine.Symbol
+	elapsed [blob.MaxStateDepth]time.Duration
+}
+
+// Innermost returns the name of the innermost state and the time spent in it.
+func (b *Body) Innermost() (engine.Symbol, time.Duration) {
+	depth := 0
+	for depth+1 < len(b.names) && b.names[depth+1] != 0 {
+		depth++
+	}
+	return b.names[depth], b.elapsed[depth]
+}
+
+// In reports whether a state is active, at any depth.
+func (b *Body) In(state engine.Symbol) bool { return state != 0 && slices.Contains(b.names[:], state) }
+
+// actor is a body while its hooks may run.
+type actor struct {
+	*Machine
+	body  *Body
+	agent engine.Agent
+}
+
+func (a actor) current() *bodyState { return &a.states[a.body.state-1] }
+
+func (a actor) over(st *bodyState) bool {
+	return st.Duration > 0 && a.body.elapsed[st.depth()] >= st.Duration
+}
+
+// start enters the initial state if the body is new.
+func (a actor) start() {
+	if owner := a.agent.State().Owner; a.body.owner != owner || a.body.state == 0 {
+		*a.body = a.Body()
+		a.body.owner = owner
+		a.transit(&a.states[a.baked.Initial()], 0)
+	}
+}
+
+// kept returns how many of the active states stay when target is entered.
+func (a actor) kept(target *bodyState) int {
+	depth := 0
+	for a.body.state != 0 && depth < target.depth() && target.path[depth].contains(a.current()) {
+		depth++
+	}
+	return depth
+}
+
+// transit leaves the active states that do not enclose target, and enters it.
+func (a actor) transit(target *bodyState, elapsed time.Duration) {
+	kept := a.kept(target)
+	a.leave(kept)
+	for target.Initial != blob.None {
+		target = &a.states[target.Initial]
+	}
+	for _, st := range target.path[kept:] {
+		a.body.state, a.body.names[st.depth()], a.body.elapsed[st.depth()] = st.id, st.symbol, elapsed
+		a.run(st, st.enter)
+	}
+}
+
+func (a actor) leave(kept int) {
+	if a.body.state == 0 {
+		return
+	}
+	for _, st := range slices.Backward(a.current().path[kept:]) {
+		a.run(st, st.exit)
+		a.body.names[st.depth()], a.body.elapsed[st.depth()] = 0, 0
+	}
+}
+
+// run calls a hook. Its panic must not leave the body between two states.
+func (a actor) run(st *bodyState, hook func(engine.Agent)) {
+	if hook == nil {
+		return
+	}
+	defer func() {
+		cause := recover()
+		if w := a.agent.Block.Host.(*worker); cause != nil && len(w.hookFaults) < maxFaults {
+			w.hookFaults = append(w.hookFaults, &Fault{
+				Where: a.where(st), Node: -1, Entity: a.body.owner, Cause: engine.PanicError(cause), Stack: debug.Stack(),
+			})
+		}
+	}()
+	hook(a.agent)
+}
+
+// satisfied reports whether a request for target has nothing to do.
+func (a actor) satisfied(target *bodyState) bool {
+	return target.contains(a.current()) && (target.Final || !a.over(target))
+}
+
+// refusal returns why the body will not enter target, or "".
+func (a actor) refusal(target *bodyState, force bool) string {
+	if a.satisfied(target) {
+		return ""
+	}
+	open := slices.ContainsFunc(target.path, func(st *bodyState) bool { return st.FromAny })
+	for _, st := range a.current().path[a.kept(target):] {
+		allowed := open || !st.Restricted || st == target ||
+			slices.ContainsFunc(st.To, func(to int32) bool { return a.states[to].contains(target) })
+		switch {
+		case st.Final:
+			return "the body is in a final state"
+		case !force && a.body.elapsed[st.depth()] < st.Lock:
+			return "the body's state is still locked"
+		case !allowed:
+			return "the body's state has no transition to that one"
+		}
+	}
+	return ""
+}
+
+// request enters target unless the machine refuses.
+func (a actor) request(target *bodyState, force bool) bool {
+	if a.refusal(target, force) != "" {
+		return false
+	}
+	satisfied := a.satisfied(target)
+	// In a state that loops, a wait after the request is for the next end.
+	if !satisfied || a.body.ended == target.id {
+		a.body.firstEnded, a.body.ended = 0, 0
+	}
+	if !satisfied {
+		a.transit(target, 0)
+	}
+	return true
+}
+
+// advance lets time pass, follows a state that has ended, and runs the update hooks.
+func (a actor) advance(dt time.Duration) {
+	a.start()
+	path := a.current().path
+	for depth := range path {
+		a.body.elapsed[depth] += dt
+	}
+	for _, st := range path {
+		if st.Next != blob.None && a.over(st) {
+			a.body.firstEnded, a.body.ended = cmp.Or(a.body.firstEnded, st.id), st.id
+			// The time beyond the end counts for the next state, so that loops keep pace.
+			a.transit(&a.states[st.Next], min(a.body.elapsed[st.depth()]-st.Duration, dt))
+			break
+		}
+	}
+	for _, st := range a.current().path {
+		a.run(st, st.update)
+	}
+}
+
+// awaited returns the result of waiting for the end of a state.
+func (a actor) awaited(st *bodyState) engine.Status {
+	active := st.contains(a.current())
+	holds := func(id uint16) bool { return id != 0 && st.contains(&a.states[id-1]) }
+	switch {
+	case active && a.over(st), a.body.ended == st.id:
+		return engine.Success
+	case active:
+		return engine.Running
+	case holds(a.body.firstEnded), holds(a.body.ended):
+		return engine.Success
+	}
+	return engine.Failure
+}

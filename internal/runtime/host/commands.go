@@ -1,0 +1,190 @@
+package host
+
+import (
+	"runtime/debug"
+	"slices"
+
+	"github.com/mlange-42/arche/ecs"
+
+	"github.com/thicket/thicket/internal/runtime/engine"
+)
+
+// command is an effect that waits for the end of the tick.
+type command struct {
+	from, to engine.Entity
+	// queue holds the payload at item. It is nil for a despawn or a signal.
+	queue queue
+	item  uint32
+	kind  commandKind
+}
+
+type commandKind uint8
+
+const (
+	despawn commandKind = iota
+	// signal has its symbol in item.
+	signal
+	targeted
+	untargeted
+)
+
+// queue holds one worker's payloads for one [Channel].
+type queue interface {
+	apply(c *command)
+	reset()
+}
+
+// Channel is a kind of command with a payload of type T.
+type Channel[T any] struct {
+	index int
+	apply func(from, to ecs.Entity, payload T)
+}
+
+type typedQueue[T any] struct {
+	channel *Channel[T]
+	items   []T
+}
+
+func (q *typedQueue[T]) apply(c *command) {
+	q.channel.apply(Entity(c.from), Entity(c.to), q.items[c.item])
+}
+
+func (q *typedQueue[T]) reset() {
+	clear(q.items)
+	q.items = q.items[:0]
+}
+
+// NewChannel returns a kind of command that calls apply.
+func NewChannel[T any](r *Registry, apply func(from, to ecs.Entity, payload T)) *Channel[T] {
+	r.mustBeIdle()
+	r.queues++
+	return &Channel[T]{r.queues - 1, apply}
+}
+
+// Send queues a command, which is dropped if to is dead by then.
+func (c *Channel[T]) Send(a engine.Agent, to ecs.Entity, payload T) {
+	c.queue(a, to, payload, targeted)
+}
+
+// Post queues a command that has no target.
+func (c *Channel[T]) Post(a engine.Agent, payload T) { c.queue(a, ecs.Entity{}, payload, untargeted) }
+
+func (c *Channel[T]) queue(a engine.Agent, to ecs.Entity, payload T, kind commandKind) {
+	w := a.Block.Host.(*worker)
+	for len(w.queues) <= c.index {
+		w.queues = append(w.queues, nil)
+	}
+	if w.queues[c.index] == nil {
+		w.queues[c.index] = &typedQueue[T]{channel: c}
+	}
+	q := w.queues[c.index].(*typedQueue[T])
+	q.items = append(q.items, payload)
+	issue(a, command{to: own(to), queue: q, item: uint32(len(q.items) - 1), kind: kind})
+}
+
+// Despawn queues the removal of an entity.
+func Despawn(a engine.Agent, target ecs.Entity) { issue(a, command{to: own(target), kind: despawn}) }
+
+// Signal queues a signal.
+func Signal(a engine.Agent, target ecs.Entity, name engine.Symbol) {
+	issue(a, command{to: own(target), item: uint32(name), kind: signal})
+}
+
+func issue(a engine.Agent, c command) {
+	w := a.Block.Host.(*worker)
+	c.from = a.State().Owner
+	w.commands = append(w.commands, c)
+}
+
+// outbox is where the workers' commands are put in order.
+type outbox struct {
+	commands []command
+	// order holds each command's issuer in the high half and its index in the low.
+	order    []uint64
+	applying bool
+}
+
+// applyCommands applies shared writes and commands, and then those of the end
+// hooks that they set off.
+func (s *System) applyCommands() {
+	box := &s.outbox
+	box.applying = true
+	for s.applyWrites(); s.collectCommands(); s.applyWrites() {
+		for _, key := range box.order {
+			s.apply(&box.commands[uint32(key)])
+		}
+	}
+	for _, w := range s.workers {
+		for _, q := range w.queues {
+			if q != nil {
+				q.reset()
+			}
+		}
+	}
+	box.applying = false
+}
+
+func (s *System) collectCommands() bool {
+	box := &s.outbox
+	box.commands, box.order = box.commands[:0], box.order[:0]
+	for _, w := range s.workers {
+		box.commands, w.commands = append(box.commands, w.commands...), w.commands[:0]
+	}
+	for i := range box.commands {
+		box.order = append(box.order, uint64(box.commands[i].from.ID)<<32|uint64(i))
+	}
+	slices.Sort(box.order)
+	return len(box.order) > 0
+}
+
+func (s *System) apply(c *command) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			s.report(&Fault{Where: "a command", Entity: c.from, Node: -1, Cause: engine.PanicError(cause), Stack: debug.Stack()})
+		}
+	}()
+	r, target := s.registry, Entity(c.to)
+	switch {
+	case c.kind != untargeted && !r.Alive(target):
+	case c.kind == despawn:
+		r.despawn(target)
+	case c.kind == signal:
+		if a, ok := r.find(target); ok {
+			a.signal(engine.Symbol(c.item))
+		}
+	default:
+		c.queue.apply(c)
+	}
+}
+
+func (s *System) applyWrites() {
+	for i, shared := range s.registry.shared {
+		var winner engine.Write
+		for _, w := range s.workers {
+			if write := &w.Writes[i]; write.By != 0 {
+				if write.By > winner.By {
+					winner = *write
+				}
+				*write = engine.Write{}
+			}
+		}
+		if winner.By != 0 {
+			shared.set(&winner.Value)
+		}
+	}
+}
+
+// World returns the registry's world.
+func (r *Registry) World() *ecs.World { return r.world }
+
+// Vacate halts what runs in a component that is about to be replaced or removed.
+func (r *Registry) Vacate(e ecs.Entity, id ecs.ID) {
+	switch id {
+	case r.state.id:
+		if a, adopted := r.peek(e); adopted {
+			a.dismiss()
+		}
+	case r.body.id:
+		r.dismissBody(e)
+	}
+}

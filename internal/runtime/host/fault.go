@@ -1,0 +1,70 @@
+package host
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/thicket/thicket/internal/runtime/engine"
+)
+
+// Fault is a failure of the game's code.
+type Fault struct {
+	Where string
+	// Tree and Node are "" and -1 for a fault outside a tree.
+	Tree   string
+	Node   int
+	Entity engine.Entity
+	Cause  error
+	Stack  []byte
+}
+
+func (f *Fault) Error() string {
+	text := fmt.Sprintf("%s, %s: %v", f.Where, f.Entity, f.Cause)
+	if f.Stack != nil {
+		text += "\n" + string(f.Stack)
+	}
+	return text
+}
+
+// maxFaults bounds the report of a frame in which everything goes wrong.
+const maxFaults = 16
+
+func (s *System) report(f *Fault) {
+	same := slices.IndexFunc(s.faults, func(other *Fault) bool { return other.Where == f.Where })
+	switch {
+	case same < 0 && len(s.faults) < maxFaults:
+		s.faults = append(s.faults, f)
+	case same >= 0 && f.Entity.ID < s.faults[same].Entity.ID:
+		s.faults[same] = f
+	}
+}
+
+var errReleased = errors.New("its tree has been released, so it is left without one")
+
+// takeFaults returns the faults since the last call as one error, or nil.
+func (s *System) takeFaults() error {
+	for _, w := range s.workers {
+		for _, f := range w.Faults {
+			s.report(&Fault{engine.Where(f.Program.Tree, f.Node), f.Program.Tree.Name(), f.Node, f.Entity, f.Cause, f.Stack})
+		}
+		for _, f := range w.hookFaults {
+			s.report(f)
+		}
+		if w.stray.ID != 0 {
+			s.report(&Fault{Where: "a new agent", Node: -1, Entity: w.stray, Cause: errReleased})
+		}
+		w.Faults, w.hookFaults, w.stray = nil, nil, engine.Entity{}
+	}
+	if len(s.faults) == 0 {
+		return nil
+	}
+	slices.SortStableFunc(s.faults, func(a, b *Fault) int { return cmp.Or(cmp.Compare(a.Tree, b.Tree), a.Node-b.Node) })
+	all := make([]error, len(s.faults))
+	for i, f := range s.faults {
+		all[i] = s.publish(f)
+	}
+	s.faults = nil
+	return errors.Join(all...)
+}

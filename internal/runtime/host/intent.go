@@ -1,0 +1,176 @@
+package host
+
+import (
+	"unsafe"
+
+	"github.com/mlange-42/arche/ecs"
+
+	"github.com/thicket/thicket/internal/runtime/engine"
+)
+
+// Brain is the component that shows an agent's intents. They are stored in the
+// agent's record; this is an index to them.
+type Brain struct {
+	owner engine.Entity
+	// shown has the bit of each intent that waits for a report. Beyond 64 intents
+	// the bits are shared.
+	shown uint64
+}
+
+// Idle reports whether no intent waits for a report.
+func (b *Brain) Idle() bool { return b.shown == 0 }
+
+// Intent is an action that the game's own systems carry out.
+type Intent struct {
+	registry *Registry
+	name     string
+	bit      uint64
+}
+
+type intentNode struct {
+	*Intent
+	node int
+	leaf *engine.Leaf
+}
+
+// intentRun is an intent node's memory.
+type intentRun struct {
+	// number tells the node's latest run from the others.
+	number uint32
+	status uint32
+}
+
+// start numbers a run by its frame, which holds across reloads and other trees.
+// An imported agent's numbers may be ahead of the frame, and then count on.
+func (run *intentRun) start(frame uint32) {
+	if int32(frame-run.number) <= 0 {
+		frame = run.number + 1
+	}
+	*run = intentRun{frame, uint32(engine.Running)}
+}
+
+func (n intentNode) ticket(run *intentRun) uint64 { return uint64(run.number)<<16 | uint64(n.node) }
+
+var intentShape = engine.Shape{Size: 8, Align: 4, Fields: []engine.Field{{Size: 4}, {Offset: 4, Size: 4}}}
+
+func (n intentNode) run(a agent) *intentRun {
+	return (*intentRun)(unsafe.Add(a.record(), n.leaf.MemoryOffset))
+}
+
+func (run *intentRun) pending() bool { return run.status == uint32(engine.Running) }
+
+// NewIntent registers an intent. The leaf holds its parameters and end hook.
+func (r *Registry) NewIntent(name string, leaf *Leaf) *Intent {
+	in := &Intent{r, name, 1 << (r.intents % 64)}
+	r.intents++
+	end := leaf.Code.End
+	leaf.Role, leaf.intent = IntentRole, in
+	leaf.Code.Act, leaf.Code.Quiet = in.act, true
+	leaf.Code.Memory, leaf.Code.KeepMemory = intentShape, true
+	leaf.Code.End = func(a engine.Agent, why engine.Outcome) {
+		(*intentRun)(a.Memory()).status = 0
+		if brain := in.brain(a); brain != nil {
+			s := a.Block.Host.(*worker).system
+			*brain = agent{s.versions[a.State().Tree], s, a.State()}.intentIndex()
+		}
+		if end != nil {
+			end(a, why)
+		}
+	}
+	r.Register(name, leaf)
+	return in
+}
+
+func (in *Intent) brain(a engine.Agent) *Brain { return rowOf[Brain](a, in.registry.brain) }
+
+// rowOf returns the agent's own component, or nil.
+func rowOf[T any](a engine.Agent, c *Column) *T {
+	first := a.Block.Columns[c.Index]
+	if first == nil {
+		return nil
+	}
+	return (*T)(unsafe.Add(first, uintptr(a.Row.Index())*c.size))
+}
+
+func (in *Intent) act(b *engine.Block, rows []engine.Row, results []engine.Status) {
+	s := b.Host.(*worker).system
+	for i, r := range rows {
+		b.Current = i
+		a := engine.Agent{Block: b, Row: r}
+		brain, run := in.brain(a), (*intentRun)(a.Memory())
+		if brain == nil {
+			panic(in.registry.brain.Missing)
+		}
+		if a.Starting() {
+			run.start(uint32(s.clock.frame + 1))
+		}
+		if results[i] = engine.Status(run.status); run.pending() {
+			brain.owner, brain.shown = a.State().Owner, brain.shown|in.bit
+			a.Explain("waiting for a report")
+		}
+	}
+}
+
+func (a agent) intentIndex() Brain {
+	brain := Brain{owner: a.state.Owner}
+	for _, n := range a.intents {
+		if n.run(a).pending() {
+			brain.shown |= n.bit
+		}
+	}
+	return brain
+}
+
+// showIntents brings the agent's Brain, if it has one, up to date.
+func (a agent) showIntents() {
+	r := a.system.registry
+	if brain := (*Brain)(r.world.GetUnchecked(Entity(a.state.Owner), r.brain.id)); brain != nil {
+		*brain = a.intentIndex()
+	}
+}
+
+// Pending is a run of an intent that waits for a report.
+type Pending struct {
+	Entity ecs.Entity
+	Run    uint64
+	Params *engine.Params
+	Record unsafe.Pointer
+}
+
+// In returns the intent's first run that waits in a brain.
+func (in *Intent) In(brain *Brain) (Pending, bool) {
+	if brain.shown&in.bit == 0 {
+		return Pending{}, false
+	}
+	if in.registry.busy {
+		panic(engine.Misuse("intents are read by systems, not by leaves"))
+	}
+	if a, adopted := in.registry.peek(Entity(brain.owner)); adopted {
+		for _, n := range a.intents {
+			if run := n.run(a); n.Intent == in && run.pending() {
+				return Pending{Entity(brain.owner), n.ticket(run), &n.leaf.Params, a.record()}, true
+			}
+		}
+	}
+	return Pending{}, false
+}
+
+// Report ends a run, and says whether it was still waiting for that.
+func (in *Intent) Report(e ecs.Entity, id uint64, result engine.Status) bool {
+	if in.registry.busy {
+		panic(engine.Misuse("intents are reported by systems, not by leaves"))
+	}
+	a, adopted := in.registry.peek(e)
+	if !adopted {
+		return false
+	}
+	for _, n := range a.intents {
+		if run := n.run(a); n.Intent == in && run.pending() && id == n.ticket(run) {
+			run.status = uint32(result)
+			a.showIntents()
+			a.wake()
+			return true
+		}
+	}
+	return false
+}

@@ -1,0 +1,188 @@
+package host
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"unsafe"
+
+	"github.com/thicket/thicket/blob"
+	"github.com/thicket/thicket/internal/runtime/engine"
+)
+
+// Reload replaces the tree of the same name: at once, or for each agent when
+// its root finishes. Faults of end hooks are reported by the next Update.
+func (s *System) Reload(baked *blob.Tree, atOnce bool) error {
+	if baked == nil {
+		return errNoTree
+	}
+	if err := errors.Join(s.idle(), s.room()); err != nil {
+		return err
+	}
+	t := s.trees[baked.Name()]
+	if t == nil {
+		return fmt.Errorf("thicket: cannot reload %q, since the system has no tree of that name", baked.Name())
+	}
+	old := t.current
+	if old.Tree.Hash() == baked.Hash() {
+		old.Tree = baked
+	} else {
+		v, err := s.compile(baked, true)
+		if err != nil {
+			return err
+		}
+		v.tree = t
+		s.retire(old)
+		t.current = v
+		s.install(v, t.index)
+	}
+	if atOnce {
+		s.eachAgent(func(a agent) {
+			if a.tree == t && a.retired() {
+				a.halt()
+				a.migrate(t.current)
+			}
+		})
+		for v := range s.eachVersion {
+			if v.tree == t && v.retired() {
+				s.drop(v)
+			}
+		}
+	}
+	s.applyCommands()
+	return nil
+}
+
+// retire moves a version and its agents to another index, so that the tree's
+// own index always names its current version.
+func (s *System) retire(v *version) {
+	index := s.freeIndex()
+	s.eachAdopted(func(state *engine.State) {
+		if state.Tree == v.index {
+			state.Tree, state.Flags = index, state.Flags|engine.Outdated
+		}
+	})
+	s.install(v, index)
+	s.retired++
+}
+
+// dropRetired forgets the old versions that no agent ran in this frame.
+func (s *System) dropRetired() {
+	if s.retired == 0 {
+		return
+	}
+	for v := range s.eachVersion {
+		if v.retired() && !v.seen.Swap(false) {
+			s.drop(v)
+		}
+	}
+}
+
+func (s *System) drop(v *version) {
+	v.releaseAll()
+	s.versions[v.index] = nil
+	if v.retired() {
+		s.spare = append(s.spare, v.index)
+		s.retired--
+	}
+	s.semaphores = slices.DeleteFunc(s.semaphores, func(semaphore *engine.Semaphore) bool {
+		return v.uses(semaphore) && !slices.ContainsFunc(s.versions, func(other *version) bool { return other.uses(semaphore) })
+	})
+}
+
+func (v *version) uses(semaphore *engine.Semaphore) (used bool) {
+	if v != nil {
+		_, used = v.limits[semaphore]
+	}
+	return used
+}
+
+// revive undoes the drop of a retired version, whose index must still be spare.
+func (s *System) revive(v *version) {
+	s.spare = slices.DeleteFunc(s.spare, func(index uint16) bool { return index == v.index })
+	s.install(v, v.index)
+	s.retired++
+	s.registry.resolveHandles(v.Program)
+	for semaphore := range v.limits {
+		if !slices.Contains(s.semaphores, semaphore) {
+			s.semaphores = append(s.semaphores, semaphore)
+		}
+	}
+}
+
+// releaseAll returns the permits of records that are still there.
+func (v *version) releaseAll() {
+	for slot := uint32(1); slot < v.Pool.Slots(); slot++ {
+		if v.Pool.Owner(slot).ID != 0 {
+			v.free(slot)
+		}
+	}
+	v.Pool = v.Pool.Blank()
+}
+
+// Release forgets a tree that no agent uses.
+func (s *System) Release(t *Tree) error {
+	if err := errors.Join(s.idle(), s.checkTree(t)); err != nil {
+		return err
+	}
+	users := 0
+	s.eachAgent(func(a agent) {
+		if a.tree == t {
+			users++
+		}
+	})
+	if users > 0 {
+		return fmt.Errorf("thicket: cannot release tree %q while agents use it (%d)", t.Baked().Name(), users)
+	}
+	for v := range s.eachVersion {
+		if v.tree == t {
+			s.drop(v)
+		}
+	}
+	delete(s.trees, t.Baked().Name())
+	return nil
+}
+
+// migrate moves an agent in which nothing runs to another version or tree.
+func (a agent) migrate(to *version) {
+	a.wake()
+	from, slot := a.version, a.state.Slot
+	a.state.Tree, a.state.Slot = to.index, to.Pool.Allocate(a.state.Owner)
+	a.state.Flags &^= engine.Outdated
+	record := to.Pool.Record(a.state.Slot)
+	to.SetLastTick(record, a.system.clock.history[uint8(a.system.clock.frame)])
+	if slot != 0 && record != nil {
+		carry(from.Program, from.Pool.Record(slot), to.Program, record)
+	}
+	from.free(slot)
+}
+
+// carry copies what two trees have in common: variables by name and type,
+// signals by name, and cooldowns and limits by key.
+func carry(from *engine.Program, old unsafe.Pointer, to *engine.Program, record unsafe.Pointer) {
+	for _, v := range to.Variables {
+		if was := from.Variable(v.Name); was != nil && was.Type == v.Type && was.Shared == nil && v.Shared == nil {
+			copy(v.Bytes(record), was.Bytes(old))
+		}
+	}
+	if from.Timed() {
+		to.SetLastTick(record, from.LastTick(old))
+	}
+	for i, signal := range from.Signals {
+		if from.Raised(old, i) {
+			to.Raise(record, signal)
+		}
+	}
+	for _, cell := range to.Kept {
+		if was := keyedCell(from, cell.Key); was != nil {
+			cell.Fields[0].Store(unsafe.Add(record, cell.Offset), was.Fields[0].Load(unsafe.Add(old, was.Offset)))
+		}
+	}
+}
+
+func keyedCell(p *engine.Program, key string) *engine.Cell {
+	if i := slices.IndexFunc(p.Kept, func(cell *engine.Cell) bool { return cell.Key == key }); i >= 0 && key != "" {
+		return p.Kept[i]
+	}
+	return nil
+}

@@ -1,0 +1,161 @@
+package host
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/thicket/thicket/internal/runtime/engine"
+)
+
+// Snapshot is a copy of a system's memory.
+type Snapshot struct {
+	system *System
+	clock  clock
+	states []engine.State
+	// runs divides states by the table that they came from.
+	runs   []stateRun
+	bodies []savedBody
+	// versions and pools are indexed like System.versions.
+	versions []*version
+	pools    []engine.Pool
+	shared   []sharedVariable
+}
+
+type stateRun struct {
+	end      int
+	hasBrain bool
+}
+
+// Snapshot copies everything that the system owns, into the space that to has.
+func (s *System) Snapshot(to *Snapshot) error {
+	if err := s.idle(); err != nil {
+		return err
+	}
+	s.applyCommands()
+	if !s.copyStates(to) {
+		// The world has changed since the last frame.
+		s.eachAgent(func(agent) {})
+		s.copyStates(to)
+	}
+	to.system, to.clock, to.bodies = s, s.clock, s.appendBodies(to.bodies[:0])
+	to.versions = append(to.versions[:0], s.versions...)
+	for len(to.pools) < len(s.versions) {
+		to.pools = append(to.pools, engine.Pool{})
+	}
+	for index, v := range s.versions {
+		if v == nil {
+			to.pools[index] = engine.Pool{}
+		} else {
+			to.pools[index].CopyFrom(&v.Pool)
+		}
+	}
+	to.shared = to.shared[:0]
+	for _, v := range s.registry.shared {
+		to.shared = append(to.shared, *v)
+	}
+	return nil
+}
+
+// copyStates copies the states of adopted agents. It reports whether there are
+// no others, and no records of agents that are gone.
+func (s *System) copyStates(to *Snapshot) (settled bool) {
+	tables := s.agents.open()
+	defer s.agents.close()
+	states, records, newcomers := to.states[:0], 0, false
+	to.runs = to.runs[:0]
+	for i := range tables {
+		query, column := tables[i].query, s.states(&tables[i])
+		hasBrain := query.Has(s.registry.brain.id)
+		for row := range column {
+			if row > 0 {
+				query.Next()
+			}
+			switch state := &column[row]; {
+			case state.System != s.tag:
+			case state.Owner != own(query.Entity()):
+				newcomers = true
+			default:
+				records += one(state.Slot != 0)
+				states = append(states, *state)
+			}
+		}
+		to.runs = append(to.runs, stateRun{len(states), hasBrain})
+	}
+	to.states = states
+	return !newcomers && records == s.recordsUsed()
+}
+
+// Rollback returns the system to a snapshot, or after an error does nothing.
+func (s *System) Rollback(to *Snapshot) error {
+	if err := s.idle(); err != nil {
+		return err
+	}
+	if err := s.checkSnapshot(to); err != nil {
+		return fmt.Errorf("thicket: cannot roll back: %w", err)
+	}
+	s.forgetAgents()
+	s.clock = to.clock
+	s.rollBackPools(to)
+	// This also wakes the agents that sleep in the snapshot and may not have seen a value yet.
+	resetShared(s.registry.shared)
+	for i := range to.shared {
+		if was := &to.shared[i]; was.settled {
+			s.registry.shared[i].set(&was.Value)
+		}
+	}
+	start := 0
+	for _, run := range to.runs {
+		for i := start; i < run.end; i++ {
+			state := &to.states[i]
+			if v := to.versionAt(state.Tree); v != nil && v.Pool.Owns(state) {
+				s.place(state, run.hasBrain)
+			}
+		}
+		start = run.end
+	}
+	for i := range to.bodies {
+		s.placeBody(&to.bodies[i])
+	}
+	return nil
+}
+
+func (snapshot *Snapshot) versionAt(index uint16) *version {
+	if int(index) < len(snapshot.versions) {
+		return snapshot.versions[index]
+	}
+	return nil
+}
+
+func (s *System) rollBackPools(to *Snapshot) {
+	for index, v := range s.versions {
+		was := to.versionAt(uint16(index))
+		if was != nil && v == nil {
+			s.revive(was)
+		}
+		switch {
+		case was != nil:
+			was.Pool.CopyFrom(&to.pools[index])
+		case v != nil && v.Pool.Used() > 0:
+			v.Pool = v.Pool.Blank()
+		}
+	}
+}
+
+func (s *System) checkSnapshot(snapshot *Snapshot) error {
+	if snapshot.system != s {
+		return errors.New("the snapshot was not taken of this system")
+	}
+	for index, was := range snapshot.versions {
+		// An old version that its last agent has left since can be brought back.
+		if was != nil && was != s.versions[index] && !slices.Contains(s.spare, uint16(index)) {
+			return fmt.Errorf("tree %q has been reloaded or released since the snapshot", was.Tree.Name())
+		}
+	}
+	for i := range snapshot.states {
+		if err := s.expect(snapshot.states[i].Owner); err != nil {
+			return err
+		}
+	}
+	return s.expectBodies(snapshot.bodies)
+}

@@ -1,0 +1,156 @@
+package host
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+	"sync/atomic"
+
+	"github.com/thicket/thicket/blob"
+	"github.com/thicket/thicket/internal/runtime/engine"
+)
+
+// Tree is a name under which a system runs a tree, across reloads.
+type Tree struct {
+	system *System
+	// current is at index in System.versions until the tree is released.
+	current *version
+	index   uint16
+}
+
+// version is one compiled form of a tree.
+type version struct {
+	*engine.Program
+	tree    *Tree
+	index   uint16
+	intents []intentNode
+	limits  map[*engine.Semaphore]int64
+
+	// watched are the shared variables that the tree reads, and changes the sum
+	// of their versions when the frame began.
+	watched []*engine.Shared
+	changes uint64
+	stirred bool
+	// seen says that a retired version still had agents in this frame.
+	seen atomic.Bool
+	// marks is 1 for each slot that a sweep has found claimed.
+	marks []byte
+}
+
+func (v *version) retired() bool { return v.tree.current != v }
+
+// State returns the component of a new agent.
+func (t *Tree) State() StateComponent { return StateComponent{template(t.index, t.system.tag)} }
+
+// Baked returns the tree that new agents run.
+func (t *Tree) Baked() *blob.Tree { return t.current.Tree }
+
+// RecordSize returns the pooled bytes that each agent of the tree takes.
+func (t *Tree) RecordSize() int { return t.current.Pool.RecordSize() }
+
+func (s *System) eachVersion(yield func(*version) bool) {
+	for _, v := range s.versions {
+		if v != nil && !yield(v) {
+			return
+		}
+	}
+}
+
+// versionAt returns the version for a State.Tree, or nil.
+func (s *System) versionAt(index uint16) *version {
+	if int(index) < len(s.versions) {
+		return s.versions[index]
+	}
+	return nil
+}
+
+var errNoTree = errors.New("thicket: the tree is nil; is its name in the store?")
+
+// Add binds a tree to the system's leaves.
+func (s *System) Add(baked *blob.Tree) (*Tree, error) {
+	switch {
+	case s.registry.busy:
+		return nil, ErrBusy
+	case baked == nil:
+		return nil, errNoTree
+	}
+	if t := s.trees[baked.Name()]; t != nil {
+		if t.Baked().Hash() != baked.Hash() {
+			return nil, fmt.Errorf("thicket: the system has another tree named %q; use Reload to replace it", baked.Name())
+		}
+		return t, nil
+	}
+	if err := s.room(); err != nil {
+		return nil, err
+	}
+	v, err := s.compile(baked, false)
+	if err != nil {
+		return nil, err
+	}
+	t := &Tree{system: s, current: v}
+	v.tree, s.trees[baked.Name()] = t, t
+	s.install(v, s.freeIndex())
+	t.index = v.index
+	return t, nil
+}
+
+func (s *System) room() error {
+	if len(s.trees)+s.retired >= math.MaxUint16 {
+		return fmt.Errorf("thicket: a system holds at most %d trees", math.MaxUint16)
+	}
+	return nil
+}
+
+// freeIndex reuses a released tree's index as late as it can, since the game
+// may still hold states that name it.
+func (s *System) freeIndex() uint16 {
+	switch {
+	case len(s.spare) > 0:
+		index := s.spare[0]
+		s.spare = slices.Delete(s.spare, 0, 1)
+		return index
+	case len(s.versions) <= math.MaxUint16:
+		s.versions = append(s.versions, nil)
+		return uint16(len(s.versions) - 1)
+	}
+	return uint16(1 + slices.Index(s.versions[1:], nil))
+}
+
+func (s *System) install(v *version, index uint16) {
+	v.index, s.versions[index] = index, v
+	if s.debug.profiling && v.Profile == nil {
+		v.Profile = make([]engine.NodeProfile, v.Tree.Len())
+	}
+	for _, w := range s.workers {
+		w.counts = append(w.counts, make([]int32, len(s.versions)-len(w.counts))...)
+		// A worker may meet its first block of several trees many frames from now.
+		w.present = slices.Grow(w.present[:0], len(s.versions))
+	}
+}
+
+// Tree returns the tree of that name, or nil.
+func (s *System) Tree(name string) *Tree { return s.trees[name] }
+
+// Trees returns the trees, sorted by name.
+func (s *System) Trees() []*Tree {
+	trees := make([]*Tree, 0, len(s.trees))
+	for _, t := range s.trees {
+		trees = append(trees, t)
+	}
+	slices.SortFunc(trees, func(a, b *Tree) int { return strings.Compare(a.Baked().Name(), b.Baked().Name()) })
+	return trees
+}
+
+func (s *System) checkTree(t *Tree) error {
+	switch {
+	case t == nil:
+		return errors.New("thicket: the tree is nil")
+	case t.system != s:
+		return fmt.Errorf("thicket: tree %q belongs to another system", t.Baked().Name())
+	case s.trees[t.Baked().Name()] != t:
+		return fmt.Errorf("thicket: tree %q has been released", t.Baked().Name())
+	}
+	return nil
+}

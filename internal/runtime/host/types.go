@@ -1,0 +1,127 @@
+package host
+
+import (
+	"fmt"
+	"reflect"
+	"time"
+
+	"github.com/mlange-42/arche/ecs"
+
+	"github.com/thicket/thicket/blob"
+	"github.com/thicket/thicket/internal/runtime/engine"
+)
+
+var (
+	entityType   = reflect.TypeFor[ecs.Entity]()
+	durationType = reflect.TypeFor[time.Duration]()
+)
+
+// TypeOf returns the tree's type for a Go type, or TypeAuto if there is none.
+func (r *Registry) TypeOf(t reflect.Type) blob.Type {
+	typ, _ := r.partsOf(t, 0)
+	return typ
+}
+
+// partsOf is TypeOf, and also locates the numbers of a value at offset.
+func (r *Registry) partsOf(t reflect.Type, offset uintptr) (blob.Type, []engine.Part) {
+	whole := []engine.Part{{Offset: offset, Kind: t.Kind()}}
+	switch kind := t.Kind(); {
+	case t == entityType:
+		return blob.TypeEntity, whole
+	case t == durationType:
+		return blob.TypeDuration, whole
+	case t == r.symbolType, kind == reflect.String:
+		return blob.TypeSymbol, whole
+	case kind == reflect.Bool:
+		return blob.TypeBool, whole
+	case kind >= reflect.Int && kind <= reflect.Uint64:
+		return blob.TypeInt, whole
+	case isFloat(kind):
+		return blob.TypeFloat, whole
+	}
+	if axes := axesOf(t, offset); len(axes) == 2 || len(axes) == 3 {
+		return blob.TypeVec2 + blob.Type(len(axes)-2), axes
+	}
+	return blob.TypeAuto, nil
+}
+
+func isFloat(kind reflect.Kind) bool { return kind == reflect.Float32 || kind == reflect.Float64 }
+
+// axesOf returns the floats of a short array, or a struct's X, Y and Z.
+func axesOf(t reflect.Type, offset uintptr) (axes []engine.Part) {
+	switch {
+	case t.Kind() == reflect.Array && t.Len() <= 3 && isFloat(t.Elem().Kind()):
+		for i := range uintptr(t.Len()) {
+			axes = append(axes, engine.Part{Offset: offset + i*t.Elem().Size(), Kind: t.Elem().Kind()})
+		}
+	case t.Kind() == reflect.Struct:
+		for _, name := range []string{"X", "Y", "Z"} {
+			field, at, ok := fieldOf(t, name)
+			if !ok || !isFloat(field.Kind()) {
+				break
+			}
+			axes = append(axes, engine.Part{Offset: offset + at, Kind: field.Kind()})
+		}
+	}
+	return axes
+}
+
+// fieldOf finds an exported field, also one promoted from an embedded struct.
+func fieldOf(t reflect.Type, name string) (_ reflect.Type, offset uintptr, ok bool) {
+	field, found := t.FieldByName(name)
+	if !found || !field.IsExported() {
+		return nil, 0, false
+	}
+	for _, i := range field.Index {
+		if t.Kind() != reflect.Struct {
+			return nil, 0, false
+		}
+		offset, t = offset+t.Field(i).Offset, t.Field(i).Type
+	}
+	return t, offset, true
+}
+
+// shapeOf describes a leaf's memory, which saves must be able to carry.
+func (r *Registry) shapeOf(t reflect.Type) (engine.Shape, error) {
+	shape := engine.Shape{Size: uint32(t.Size()), Align: uint32(t.Align())}
+	if err := r.addFields(&shape, t, 0); err != nil {
+		return shape, fmt.Errorf("its memory of type %s %w", t, err)
+	}
+	return shape, nil
+}
+
+func (r *Registry) addFields(shape *engine.Shape, t reflect.Type, offset uintptr) error {
+	class := engine.Unsigned
+	switch kind := t.Kind(); {
+	case t == entityType:
+		class = engine.EntityClass
+	case t == r.symbolType:
+		class = engine.SymbolClass
+	case kind == reflect.Bool:
+		class = engine.Bool
+	case kind >= reflect.Int && kind <= reflect.Int64:
+		class = engine.Signed
+	case kind == reflect.Float32:
+		class = engine.Float32
+	case kind == reflect.Float64:
+		class = engine.Float64
+	case kind == reflect.Array:
+		for i := range uintptr(t.Len()) {
+			if err := r.addFields(shape, t.Elem(), offset+i*t.Elem().Size()); err != nil {
+				return err
+			}
+		}
+		return nil
+	case kind == reflect.Struct:
+		for field := range t.Fields() {
+			if err := r.addFields(shape, field.Type, offset+field.Offset); err != nil {
+				return err
+			}
+		}
+		return nil
+	case kind < reflect.Uint || kind > reflect.Uint64:
+		return fmt.Errorf("holds a %s, but may hold only numbers, bools, entities and symbols", t)
+	}
+	shape.Fields = append(shape.Fields, engine.Field{Offset: uint32(offset), Size: uint8(t.Size()), Class: class})
+	return nil
+}

@@ -1,0 +1,74 @@
+package host
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/thicket/thicket/blob"
+	"github.com/thicket/thicket/internal/runtime/engine"
+)
+
+var resultNames = [...]string{"halted", engine.Success: "success", engine.Failure: "failure", engine.Running: "running"}
+
+// String returns the recorded frames as text.
+func (w *Watch) String() string {
+	var out strings.Builder
+	for _, f := range w.Since(0) {
+		f.write(&out)
+	}
+	return out.String()
+}
+
+func (f *Frame) write(out *strings.Builder) {
+	fmt.Fprintf(out, "frame %d at %v", f.Number, f.Time)
+	switch {
+	case f.Tree == nil:
+		out.WriteString(": the agent is gone\n")
+		return
+	case len(f.Visits) == 0:
+		out.WriteString(": not ticked")
+	}
+	out.WriteByte('\n')
+	depths := depthsOf(f.Tree)
+	for _, v := range f.Visits {
+		fmt.Fprintf(out, "%*s%s: %s", 2+2*depths[v.Node], "", NodeTitle(f.Tree, v.Node), resultNames[v.Result])
+		if v.Reason != "" {
+			fmt.Fprintf(out, " (%s)", v.Reason)
+		}
+		out.WriteByte('\n')
+	}
+	var variables []string
+	for _, v := range f.Variables {
+		variables = append(variables, v.Name+" = "+v.Value)
+	}
+	line := func(title string, items []string) {
+		if len(items) > 0 {
+			fmt.Fprintf(out, "  %s: %s\n", title, strings.Join(items, ", "))
+		}
+	}
+	line("variables", variables)
+	line("signals", f.Signals)
+	line("permits", f.Permits)
+	line("intents", f.Intents)
+	line("body", f.Body)
+}
+
+// NodeTitle names a node in a line of text.
+func NodeTitle(tree *blob.Tree, node int) string {
+	n := tree.Node(node)
+	title := strings.TrimSpace(n.Type.String() + " " + tree.Data(n.DataID).Name)
+	if label := tree.Source(node).Label; label != "" {
+		return fmt.Sprintf("%s %q", title, label)
+	}
+	return title
+}
+
+func depthsOf(tree *blob.Tree) []int {
+	depths := make([]int, tree.Len())
+	for i := range depths {
+		for child := tree.Node(i).ChildStart; child != blob.None; child = tree.Node(int(child)).NextSibling {
+			depths[child] = depths[i] + 1
+		}
+	}
+	return depths
+}

@@ -1,0 +1,253 @@
+package host
+
+import (
+	"encoding/binary"
+	"errors"
+	"fmt"
+	"hash/crc32"
+	"math"
+	"unsafe"
+
+	"github.com/thicket/thicket/internal/runtime/engine"
+)
+
+// A save is a sealed body. Numbers are varints unless said otherwise, zigzag if
+// signed, and a text or a section is its length and its bytes.
+//
+//	seal:  "THKS" for a world or "THKA" for one agent; the version as 2 bytes,
+//	       little-endian; the number of symbols and their texts; the body;
+//	       CRC-32C of all that, as 4 bytes, little-endian
+//
+// Stored numbers go by their class: a symbol is its index in that list, an
+// entity its ID and generation, a float its bits, and a time is 0 for never, 1
+// for forever, or 2 and then its distance from the clock. save.go has the body.
+const (
+	worldMagic  = "THKS"
+	agentMagic  = "THKA"
+	saveVersion = 1
+)
+
+var castagnoli = crc32.MakeTable(crc32.Castagnoli)
+
+type writer struct {
+	out     []byte
+	now     int64
+	symbols []engine.Symbol
+	indexes map[engine.Symbol]uint64
+}
+
+func (w *writer) uint(n uint64) { w.out = binary.AppendUvarint(w.out, n) }
+func (w *writer) count(n int)   { w.uint(uint64(n)) }
+func (w *writer) int(n int64)   { w.out = binary.AppendVarint(w.out, n) }
+
+func (w *writer) text(s string) {
+	w.count(len(s))
+	w.out = append(w.out, s...)
+}
+
+func (w *writer) entity(e engine.Entity) {
+	w.uint(uint64(e.ID))
+	w.uint(uint64(e.Generation))
+}
+
+// section writes what fn writes, so that a reader can skip it.
+func (w *writer) section(fn func()) {
+	start := len(w.out)
+	fn()
+	content := string(w.out[start:])
+	w.out = w.out[:start]
+	w.text(content)
+}
+
+func (w *writer) shape(at unsafe.Pointer, shape engine.Shape) {
+	for _, f := range shape.Fields {
+		switch word := f.Load(at); f.Class {
+		case engine.Signed:
+			w.int(int64(word))
+		case engine.EntityClass:
+			w.entity(engine.Entity{ID: uint32(word), Generation: uint32(word >> 32)})
+		case engine.SymbolClass:
+			w.symbol(engine.Symbol(word))
+		case engine.Time:
+			w.time(int64(word))
+		default:
+			w.uint(word)
+		}
+	}
+}
+
+func (w *writer) symbol(s engine.Symbol) {
+	index, known := w.indexes[s]
+	if !known {
+		index = uint64(len(w.symbols))
+		w.indexes[s], w.symbols = index, append(w.symbols, s)
+	}
+	w.uint(index)
+}
+
+func (w *writer) time(t int64) {
+	switch t {
+	case math.MinInt64:
+		w.uint(0)
+	case math.MaxInt64:
+		w.uint(1)
+	default:
+		w.uint(2)
+		w.int(t - w.now)
+	}
+}
+
+func (w *writer) seal(magic string) []byte {
+	head := writer{out: binary.LittleEndian.AppendUint16([]byte(magic), saveVersion)}
+	head.count(len(w.symbols))
+	for _, s := range w.symbols {
+		head.text(s.String())
+	}
+	sealed := append(head.out, w.out...)
+	return binary.LittleEndian.AppendUint32(sealed, crc32.Checksum(sealed, castagnoli))
+}
+
+// reader gives zeros after its first error, so that callers check only once.
+type reader struct {
+	in      []byte
+	err     error
+	now     int64
+	symbols []string
+	// remap, if set, translates the entities in stored values.
+	remap func(engine.Entity) engine.Entity
+}
+
+var errMalformed = errors.New("it is damaged: its content is malformed")
+
+func unseal(data []byte, magic string) (*reader, error) {
+	const head, tail = 6, 4
+	switch {
+	case len(data) < head+tail:
+		return nil, fmt.Errorf("it is cut short, at %d bytes", len(data))
+	case string(data[:4]) == worldMagic && magic == agentMagic:
+		return nil, errors.New("it holds a world, which Restore reads")
+	case string(data[:4]) == agentMagic && magic == worldMagic:
+		return nil, errors.New("it holds one agent, which Import reads")
+	case string(data[:4]) != magic:
+		return nil, errors.New("it is not one of Thicket's")
+	}
+	if version := binary.LittleEndian.Uint16(data[4:]); version == 0 || version > saveVersion {
+		return nil, fmt.Errorf("it has format version %d, and this release of Thicket reads up to %d", version, saveVersion)
+	}
+	end := len(data) - tail
+	if crc32.Checksum(data[:end], castagnoli) != binary.LittleEndian.Uint32(data[end:]) {
+		return nil, errors.New("it is damaged or cut short: its checksum does not match")
+	}
+	r := &reader{in: data[head:end]}
+	for range r.count() {
+		r.symbols = append(r.symbols, r.text())
+	}
+	return r, nil
+}
+
+func (r *reader) fail(err error) {
+	if r.in = nil; r.err == nil {
+		r.err = err
+	}
+}
+
+func (r *reader) uint() uint64 {
+	n, size := binary.Uvarint(r.in)
+	if size <= 0 {
+		r.fail(errMalformed)
+		return 0
+	}
+	r.in = r.in[size:]
+	return n
+}
+
+func (r *reader) int() int64 {
+	n := r.uint()
+	return int64(n>>1) ^ -int64(n&1)
+}
+
+func (r *reader) upTo(most uint64) uint64 {
+	n := r.uint()
+	if n > most {
+		r.fail(errMalformed)
+		return 0
+	}
+	return n
+}
+
+// count reads the number of things that follow, each at least a byte long.
+func (r *reader) count() int {
+	n := r.uint()
+	if n > uint64(len(r.in)) {
+		r.fail(errMalformed)
+		return 0
+	}
+	return int(n)
+}
+
+func (r *reader) bytes() []byte {
+	n := r.count()
+	content := r.in[:n]
+	r.in = r.in[n:]
+	return content
+}
+
+func (r *reader) text() string { return string(r.bytes()) }
+
+func (r *reader) entity() engine.Entity {
+	return engine.Entity{ID: uint32(r.upTo(math.MaxUint32)), Generation: uint32(r.upTo(math.MaxUint32))}
+}
+
+// section lets fn read a section, of which nothing may be left over.
+func (r *reader) section(fn func()) {
+	content := r.bytes()
+	rest := r.in
+	r.in = content
+	if fn(); len(r.in) > 0 {
+		r.fail(errMalformed)
+	}
+	if r.err == nil {
+		r.in = rest
+	}
+}
+
+// shape reads stored numbers, and drops them if at is nil.
+func (r *reader) shape(at unsafe.Pointer, shape engine.Shape) {
+	for _, f := range shape.Fields {
+		if word := r.word(f.Class); at != nil {
+			f.Store(at, word)
+		}
+	}
+}
+
+func (r *reader) word(class engine.Class) uint64 {
+	switch class {
+	case engine.Signed:
+		return uint64(r.int())
+	case engine.EntityClass:
+		e := r.entity()
+		if r.remap != nil && e.ID != 0 {
+			e = r.remap(e)
+		}
+		return uint64(e.Generation)<<32 | uint64(e.ID)
+	case engine.SymbolClass:
+		if index := r.uint(); index < uint64(len(r.symbols)) {
+			return uint64(engine.Intern(r.symbols[index]))
+		}
+		r.fail(errMalformed)
+		return 0
+	case engine.Time:
+		return uint64(r.time())
+	}
+	return r.uint()
+}
+
+func (r *reader) time() int64 {
+	switch r.upTo(2) {
+	case 0:
+		return math.MinInt64
+	case 1:
+		return math.MaxInt64
+	}
+	return r.now + min(r.int(), math.MaxInt64-r.now)
+}

@@ -1,0 +1,148 @@
+package proof
+
+import (
+	"flag"
+	"fmt"
+	"os"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+	"pgregory.net/rapid"
+
+	"github.com/thicket/thicket/blob"
+	"github.com/thicket/thicket/internal/runtime/engine"
+	"github.com/thicket/thicket/internal/runtime/host"
+)
+
+// TestMain gives rapid a fixed seed and few checks, unless flags say otherwise.
+// Under -short it runs a fifth of them.
+func TestMain(m *testing.M) {
+	flag.Parse()
+	defaults := map[string]string{"rapid.seed": "1", "rapid.checks": "60", "rapid.nofailfile": "true"}
+	flag.Visit(func(f *flag.Flag) { delete(defaults, f.Name) })
+	for name, value := range defaults {
+		if err := flag.Set(name, value); err != nil {
+			panic(err)
+		}
+	}
+	os.Exit(m.Run())
+}
+
+func drawTrial(t *rapid.T, s style) trial {
+	trial := trial{
+		seed:     rapid.Uint64().Draw(t, "seed"),
+		agents:   rapid.SampledFrom([]int{70, 300, 300, 300, 2500}).Draw(t, "agents"),
+		frames:   30,
+		rates:    rapid.Bool().Draw(t, "rates"),
+		upheaval: rapid.Bool().Draw(t, "upheaval"),
+		listener: rapid.Bool().Draw(t, "listener"),
+	}
+	if testing.Short() {
+		trial.agents = min(trial.agents, 150)
+	}
+	for i := range rapid.IntRange(1, 4).Draw(t, "trees") {
+		// Drawing the whole tree as one value keeps its choices out of the log.
+		tree := rapid.Custom(func(t *rapid.T) grown { return grow(t, fmt.Sprint("tree", i), s) }).Draw(t, "tree")
+		trial.trees = append(trial.trees, tree.baked)
+	}
+	return trial
+}
+
+func drawOptions(t *rapid.T) options {
+	return options{
+		workers:   rapid.SampledFrom([]int{1, 2, 8}).Draw(t, "workers"),
+		blockSize: rapid.SampledFrom([]int{4096, 64, 7, 1, 333}).Draw(t, "block size"),
+		noSleep:   rapid.Bool().Draw(t, "no sleep"),
+	}
+}
+
+// playBoth plays a trial on the system and the interpreter, and returns how
+// often it found an agent asleep.
+func playBoth(t require.TestingT, trial trial, o options) (sleeps int) {
+	g := newGame(t, trial, o)
+	g.twin = newTwin(g)
+	g.play(func() {
+		g.twin.compare()
+		for _, a := range g.agents {
+			if g.present(a) && (*host.StateComponent)(g.stateOf(a)).State().Flags&engine.Asleep != 0 {
+				sleeps++
+			}
+		}
+	})
+	return sleeps
+}
+
+func TestSystemEqualsInterpreter(t *testing.T) {
+	kinds := map[blob.Kind]bool{}
+	rapid.Check(t, func(t *rapid.T) {
+		trial := drawTrial(t, style{})
+		playBoth(t, trial, drawOptions(t))
+		for _, tree := range trial.trees {
+			for i := range tree.Len() {
+				kinds[tree.Node(i).Type] = true
+			}
+		}
+	})
+	// The kinds after custom need a body state machine.
+	for kind := blob.KindCondition; kind <= blob.KindCustom && !testing.Short(); kind++ {
+		assert.True(t, kinds[kind], "no tree had a %s", kind)
+	}
+}
+
+func TestSleepChangesNoResult(t *testing.T) {
+	sleeps, ticks := 0, 0
+	rapid.Check(t, func(t *rapid.T) {
+		trial, o := drawTrial(t, style{sleepy: true}), drawOptions(t)
+		trial.frames, trial.agents, o.noSleep = 80, min(trial.agents, 300), false
+		sleeps, ticks = sleeps+playBoth(t, trial, o), ticks+trial.frames*trial.agents
+	})
+	assert.Greater(t, sleeps, ticks/10, "too few agents slept for this test to mean much")
+}
+
+func TestContestedPermitsInOrder(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		trial, o := drawTrial(t, style{contested: true, sleepy: rapid.Bool().Draw(t, "sleepy")}), drawOptions(t)
+		trial.agents, o.inOrder = min(trial.agents, 300), true
+		playBoth(t, trial, o)
+	})
+}
+
+// digests plays a trial, and sums up each frame: every event, status, shared
+// variable and command.
+func digests(t *rapid.T, trial trial, o options) (frames []uint64, g *game) {
+	g = newGame(t, trial, o)
+	g.play(func() {
+		sum := mix(mix(g.digest, uint64(g.tide.Get())), uint64(truth(g.alarm.Get()).Int))
+		for _, a := range g.agents {
+			for _, e := range a.events {
+				sum = mix(mix(sum, uint64(e.leaf)<<16|uint64(e.what[0])<<8|uint64(e.what[1])), uint64(e.value))
+			}
+			if sum = mix(sum, uint64(a.entity.ID())); g.present(a) {
+				sum = mix(sum, uint64(g.stateOf(a).Status()))
+			}
+		}
+		frames = append(frames, sum)
+	})
+	return frames, g
+}
+
+// Every game also checks the promises of game.checkPromises. Here they are under
+// the most strain.
+func TestWorkersAndSleepChangeNoContest(t *testing.T) {
+	commands, full := 0, 0
+	rapid.Check(t, func(t *rapid.T) {
+		trial, o := drawTrial(t, style{contested: true, bossy: true, sleepy: rapid.Bool().Draw(t, "sleepy")}), drawOptions(t)
+		trial.agents, trial.upheaval, o.workers, o.noSleep = min(trial.agents, 300), true, 1, true
+		o.blockSize = min(o.blockSize, 64)
+		want, g := digests(t, trial, o)
+		commands, full = commands+g.commands, full+g.ledger.full
+		for _, o.workers = range []int{2, 8} {
+			o.noSleep = !o.noSleep
+			got, _ := digests(t, trial, o)
+			require.Equal(t, want, got, "%+v", o)
+		}
+	})
+	assert.NotZero(t, commands, "no command was applied")
+	assert.NotZero(t, full, "no semaphore was ever full")
+}

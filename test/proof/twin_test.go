@@ -1,0 +1,195 @@
+package proof
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/mlange-42/arche/ecs"
+	"github.com/stretchr/testify/require"
+
+	"github.com/thicket/thicket/blob"
+	bt "github.com/thicket/thicket/ecs"
+	"github.com/thicket/thicket/internal/reference"
+	"github.com/thicket/thicket/internal/runtime/engine"
+	"github.com/thicket/thicket/internal/runtime/host"
+)
+
+// twin plays a game over again on the interpreter. It reads the game's world,
+// which leaves do not change.
+type twin struct {
+	*game
+	system   *reference.System
+	programs []*reference.Program
+	doubles  map[*agent]*double
+	timed    map[*reference.Program]bool
+	// current is the double that is being ticked or halted.
+	current *double
+	// vanished were removed behind the system's back, and hold their permits
+	// until the next frame.
+	vanished []*double
+	now      time.Duration
+}
+
+// double is an agent's counterpart.
+type double struct {
+	actor
+	entity   ecs.Entity
+	program  *reference.Program
+	slot     reference.Slot
+	status   reference.Status
+	lastTick time.Duration
+}
+
+func newTwin(g *game) *twin {
+	t := &twin{game: g, system: reference.NewSystem(g.seed), doubles: map[*agent]*double{}, timed: map[*reference.Program]bool{}}
+	alive := func(e reference.Entity) bool { _, alive := t.find(e); return alive }
+	for _, tree := range g.trial.trees {
+		p, err := t.system.Add(tree, reference.Host{Leaf: t.leaf, Scorer: t.scorer, Field: t.field, Alive: alive})
+		require.NoError(g.t, err)
+		t.programs = append(t.programs, p)
+	}
+	return t
+}
+
+func (t *twin) find(e reference.Entity) (ecs.Entity, bool) {
+	entity := host.Entity(engine.Entity{ID: e.ID(), Generation: uint32(e >> 32)})
+	return entity, e != 0 && t.world.Alive(entity)
+}
+
+func (t *twin) spawn(a *agent) {
+	p := t.programs[a.tree]
+	t.doubles[a] = &double{actor: actor{seed: a.seed}, entity: a.entity, program: p, slot: p.Spawn(entityFor(a.entity)), lastTick: t.now}
+}
+
+// with does something to an agent's double between frames. A nil twin does nothing.
+func (t *twin) with(a *agent, do func(*double)) {
+	if t != nil {
+		t.current = t.doubles[a]
+		do(t.current)
+	}
+}
+
+// settle applies the shared writes of clean-ups, as each of the system's methods
+// that can halt does. After a removal through the listener they wait for one.
+func (t *twin) settle() {
+	if t != nil {
+		t.system.Commit()
+	}
+}
+
+// store sets a variable, which is a shared one if a is nil.
+func (t *twin) store(a *agent, name string, value int64) {
+	if t != nil && a == nil {
+		t.system.Store(name, reference.Value{Int: value})
+		return
+	}
+	t.with(a, func(d *double) { d.program.Variable(name).Set(d.view(), reference.Value{Int: value}) })
+}
+
+func (d *double) view() *reference.Agent { return d.program.Agent(d.slot) }
+func (d *double) release()               { d.program.Release(d.slot) }
+
+func (d *double) halt() {
+	if d.view().Halt(); d.status == running {
+		d.status = 0
+	}
+}
+
+func (d *double) restart() {
+	d.halt()
+	d.status = 0
+}
+
+func (t *twin) changeTree(d *double, p *reference.Program) {
+	if d.restart(); !t.timed[d.program] {
+		// Only a tree with a timed leaf knows when the agent ticked last.
+		d.lastTick = t.now
+	}
+	if p != d.program {
+		d.program, d.slot = p, p.Take(d.program, d.slot)
+	}
+}
+
+// update ticks the agents that are due, in the order of a query.
+func (t *twin) update(dt time.Duration) {
+	for _, d := range t.vanished {
+		d.program.Forget(d.slot)
+	}
+	t.vanished, t.now = nil, t.now+dt
+	t.settle()
+	t.system.Advance(dt)
+	query := t.world.Query(new(ecs.All(t.state).Without(t.benched)))
+	for query.Next() {
+		a := t.agents[(*role)(query.Get(t.role)).Index]
+		rate := (*host.StateComponent)(t.stateOf(a)).State()
+		if a.abandoned || a.paused || a.stopped || rate.Period > 0 && (t.frame+1)%int(rate.Period) != int(rate.Phase) {
+			continue
+		}
+		d := t.doubles[a]
+		t.current = d
+		d.status = d.program.Tick(d.slot)
+		d.lastTick = t.now
+	}
+	t.system.Commit()
+}
+
+// compare fails unless every agent has done what its double did.
+func (t *twin) compare() {
+	for i, a := range t.agents {
+		d := t.doubles[a]
+		differ := func(what string, system, interpreter any) {
+			t.fail(i, fmt.Sprintf("%s is %v, but should be %v\ninterpreter: %s", what, system, interpreter, d.transcript()))
+		}
+		if !slices.Equal(a.events, d.events) {
+			differ("the log", "one", "the other")
+		}
+		if t.present(a) {
+			state := t.stateOf(a)
+			if state.Status() != bt.Status(d.status) {
+				differ("the status", state.Status(), bt.Status(d.status))
+			}
+			if stopped := a.stopped || a.once && d.status != 0 && d.status != running; state.Stopped() != stopped {
+				differ("stopped", state.Stopped(), stopped)
+			}
+			// Reading them all is slow, and a wrong value soon shows in the log.
+			if (i+t.frame)%4 == 0 {
+				t.compareVariables(d, differ)
+			}
+		}
+		d.events = d.events[:0]
+	}
+	_, permits := (*host.System)(t.ai).Usage()
+	require.Equal(t.t, t.system.Permits(), permits, "frame %d: permits that are out", t.frame)
+}
+
+func (t *twin) compareVariables(d *double, differ func(what string, system, interpreter any)) {
+	e, view := d.entity, d.view()
+	home, aim := load(t, t.home, e), load(t, t.aim, e)
+	mood := t.system.Constant(blob.Value{Type: blob.TypeSymbol, Text: load(t, t.mood, e).String()})
+	for i, got := range [...]reference.Value{
+		truth(load(t, t.flag, e)), {Int: int64(load(t, t.count, e))}, {X: load(t, t.rage, e)}, {Int: int64(load(t, t.pause, e))},
+		{Int: int64(entityFor(load(t, t.prey, e)))}, mood, {X: home.X, Y: home.Y}, {X: aim.X, Y: aim.Y, Z: aim.Z},
+		truth(t.alarm.Get()), {Int: int64(t.tide.Get())},
+	} {
+		want := d.program.Variable(variables[i].Name).Get(view)
+		// cmp.Compare finds NaN equal to itself.
+		if got.Int != want.Int || cmp.Or(cmp.Compare(got.X, want.X), cmp.Compare(got.Y, want.Y), cmp.Compare(got.Z, want.Z)) != 0 {
+			differ("$"+variables[i].Name, got, want)
+		}
+	}
+}
+
+func load[T bt.Value](t *twin, v bt.Var[T], e ecs.Entity) T {
+	value, err := v.Load(e)
+	t.must(err)
+	return value
+}
+
+func truth(b bool) (v reference.Value) {
+	if b {
+		v.Int = 1
+	}
+	return v
+}

@@ -1,0 +1,146 @@
+package workload
+
+import (
+	"errors"
+	"unsafe"
+
+	"github.com/mlange-42/arche/ecs"
+
+	bt "github.com/thicket/thicket/ecs"
+	"github.com/thicket/thicket/internal/runtime/host"
+	"github.com/thicket/thicket/systems"
+)
+
+const stateSize = int(unsafe.Sizeof(bt.BehaviorTreeState{}))
+
+// bareQuery is the floor: it reads one field of each agent's state.
+func bareQuery(w *World) Engine {
+	id := ecs.ComponentID[bt.BehaviorTreeState](&w.World)
+	return Engine{
+		Components:    []ecs.ID{id},
+		BytesPerAgent: func(int) int { return stateSize },
+		Update: func() error {
+			var sum uint64
+			query := w.Query(w.All)
+			for query.Next() {
+				sum += uint64((*bt.BehaviorTreeState)(query.Get(id)).Status())
+			}
+			w.departed += sum // so that the reads stay
+			return nil
+		},
+	}
+}
+
+func thicket(w *World, s Setup) (Engine, error) {
+	baked, err := bakeAll(w.plan.sources, s.Engine == "expr")
+	if err != nil {
+		return Engine{}, err
+	}
+	leaves := bt.NewLeaves(&w.World)
+	if s.Engine == "each" {
+		registerEach(leaves)
+	} else {
+		registerBatch(leaves)
+	}
+	ai := systems.NewBehaviorTree(leaves, systems.Seed(seed), systems.Workers(max(s.Workers, 1)))
+	trees := make([]*systems.Tree, len(baked))
+	for i := range baked {
+		if trees[i], err = ai.Add(baked[i]); err != nil {
+			ai.Close()
+			return Engine{}, err
+		}
+	}
+	w.system = ai
+	id := ecs.ComponentID[bt.BehaviorTreeState](&w.World)
+	engine := Engine{
+		Components:    []ecs.ID{id},
+		Start:         func(e ecs.Entity, tree int) { *(*bt.BehaviorTreeState)(w.Get(e, id)) = trees[tree].State() },
+		Remove:        ai.Despawn,
+		Update:        func() error { return ai.Update(frameTime) },
+		Close:         ai.Close,
+		BytesPerAgent: func(tree int) int { return stateSize + (*host.Tree)(trees[tree]).RecordSize() },
+	}
+	var saved systems.Snapshot
+	switch update := engine.Update; s.Engine {
+	case "snapshot":
+		engine.Untimed, engine.Update = update, func() error { return ai.Snapshot(&saved) }
+	case "rollback":
+		engine.Untimed = func() error { return errors.Join(update(), ai.Snapshot(&saved)) }
+		engine.Update = func() error { return ai.Rollback(&saved) }
+	}
+	return engine, nil
+}
+
+type belowParams struct {
+	Sense int
+	Limit float32
+}
+
+type actParams struct{ K uint32 }
+
+func countHalts(outs bt.Column[Out]) bt.Option {
+	return bt.OnEnd(func(a bt.Agent, why bt.Outcome) {
+		if why == bt.Halted {
+			outs.Of(a).Halts++
+		}
+	})
+}
+
+func registerEach(leaves *bt.Leaves) {
+	senses, outs := bt.Read[Senses](leaves), bt.Write[Out](leaves)
+	below, act := bt.With(belowParams{}), bt.With(actParams{})
+	leaves.Condition("Below", func(a bt.Agent) bool {
+		p := below.Of(a)
+		return senses.Of(a).V[p.Sense] < p.Limit
+	}, below)
+	leaves.Action("Act", func(a bt.Agent) bt.Status {
+		outs.Of(a).Sum += act.Of(a).K
+		return bt.Running
+	}, act, countHalts(outs))
+	leaves.Action("Emit", func(a bt.Agent) bt.Status {
+		outs.Of(a).Sum += act.Of(a).K
+		return bt.Success
+	}, act)
+	leaves.Action("Walk", func(a bt.Agent) bt.Status {
+		if outs.Of(a).walk(act.Of(a).K) {
+			return bt.Success
+		}
+		return bt.Running
+	}, act, countHalts(outs))
+}
+
+func registerBatch(leaves *bt.Leaves) {
+	senses, outs := bt.Read[Senses](leaves), bt.Write[Out](leaves)
+	below, act := bt.With(belowParams{}), bt.With(actParams{})
+	leaves.BatchCondition("Below", func(b bt.Batch, pass []bool) {
+		p, senses := *below.Of(b.Agent(0)), senses.In(b)
+		// Checking the bounds once takes the checks out of the loop.
+		pass, _ = pass[:b.Len()], senses.At(0).V[p.Sense]
+		for i := range pass {
+			pass[i] = senses.At(i).V[p.Sense] < p.Limit
+		}
+	}, below)
+	leaves.BatchAction("Act", func(b bt.Batch, results []bt.Status) {
+		k, outs := act.Of(b.Agent(0)).K, outs.In(b)
+		for i := range results[:b.Len()] {
+			outs.At(i).Sum += k
+			results[i] = bt.Running
+		}
+	}, act, countHalts(outs))
+	leaves.BatchAction("Emit", func(b bt.Batch, results []bt.Status) {
+		k, outs := act.Of(b.Agent(0)).K, outs.In(b)
+		for i := range results[:b.Len()] {
+			outs.At(i).Sum += k
+			results[i] = bt.Success
+		}
+	}, act)
+	leaves.BatchAction("Walk", func(b bt.Batch, results []bt.Status) {
+		k, outs := act.Of(b.Agent(0)).K, outs.In(b)
+		for i := range results[:b.Len()] {
+			results[i] = bt.Running
+			if outs.At(i).walk(k) {
+				results[i] = bt.Success
+			}
+		}
+	}, act, countHalts(outs))
+}
