@@ -4,7 +4,6 @@ import { open } from "../editor/files";
 import { Graph } from "../graph/Graph";
 import { counted, describe } from "../model/describe";
 import { find } from "../model/tree";
-import type { Snapshot } from "../types";
 import { Button, Empty, IconButton } from "../ui/controls";
 import { useKeys } from "../ui/keys";
 import { FrameDetails } from "./FrameDetails";
@@ -13,6 +12,7 @@ import { busiestIn, marksOfFrame } from "./marks";
 import { Picker } from "./Picker";
 import { marksOfCrowd, Profile } from "./Profile";
 import { Timeline } from "./Timeline";
+import type { Snapshot } from "./types";
 
 function Transport({ snapshot: { paused } }: { snapshot: Snapshot }) {
   const state = useLive();

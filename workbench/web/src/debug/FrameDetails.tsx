@@ -1,8 +1,9 @@
 import { describe } from "../model/describe";
 import { flatten } from "../model/tree";
-import type { Frame, TreeNode } from "../types";
+import type { TreeNode } from "../types";
 import { Section } from "../ui/controls";
 import { StateIcon } from "../ui/StateIcon";
+import type { Frame } from "./types";
 
 interface Props {
   frame: Frame;

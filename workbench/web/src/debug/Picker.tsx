@@ -1,8 +1,9 @@
 import { Crosshair } from "lucide-react";
 import { describe } from "../model/describe";
-import type { Snapshot, TreeNode } from "../types";
+import type { TreeNode } from "../types";
 import { Section } from "../ui/controls";
 import { useLive, watch } from "./live";
+import type { Snapshot } from "./types";
 import { WorldMap } from "./WorldMap";
 
 /** The ways to choose an agent: on the map, by its entity, or by the node it is in. */

@@ -2,9 +2,10 @@ import type { Mark } from "../graph/Card";
 import { KindIcon } from "../graph/KindIcon";
 import { describe } from "../model/describe";
 import { flatten } from "../model/tree";
-import type { NodeLoad, TreeNode } from "../types";
+import type { TreeNode } from "../types";
 import { Section } from "../ui/controls";
 import { selectNode } from "./live";
+import type { NodeLoad } from "./types";
 
 const rowsShown = 10;
 const whole = (n: number) => Math.round(n).toLocaleString("en");

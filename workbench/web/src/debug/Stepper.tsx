@@ -6,13 +6,13 @@ import { Choice, TextInput } from "../editor/inputs";
 import { Graph } from "../graph/Graph";
 import { KindIcon } from "../graph/KindIcon";
 import { isMachine, nameOf } from "../model/fields";
-import type { Control, Stepped, Tick } from "../types";
 import { Button, Empty, Section } from "../ui/controls";
 import { useKeys } from "../ui/keys";
 import { StateIcon } from "../ui/StateIcon";
 import { FrameDetails } from "./FrameDetails";
 import { busiestIn, marksOfFrame } from "./marks";
 import { Timeline } from "./Timeline";
+import type { Control, Stepped, Tick } from "./types";
 
 const results = { S: "success", F: "failure", R: "running" } as const;
 const letters = { action: ["S", "F", "R"], condition: ["S", "F"] } as const;

@@ -1,9 +1,10 @@
 import { ChevronLeft, ChevronRight, ChevronsRight } from "lucide-react";
 import { describe } from "../model/describe";
 import { flatten } from "../model/tree";
-import type { Frame, TreeNode } from "../types";
+import type { TreeNode } from "../types";
 import { IconButton } from "../ui/controls";
 import { useKeys } from "../ui/keys";
+import type { Frame } from "./types";
 
 interface Props {
   frames: Frame[];

@@ -2,7 +2,7 @@
 import { create } from "zustand";
 import { call, messageOf } from "../api";
 import { complain, show, useApp } from "../app";
-import type { BakedTree, Frame, Snapshot } from "../types";
+import type { BakedTree, Frame, Snapshot } from "./types";
 
 const keptFrames = 600;
 const pollMillis = 100;

@@ -1,5 +1,5 @@
 import type { Mark } from "../graph/Card";
-import type { Frame } from "../types";
+import type { Frame } from "./types";
 
 /** Marks each node with the last thing that happened to it in a frame. */
 export function marksOfFrame(frame: Frame | undefined): Map<string, Mark> {
