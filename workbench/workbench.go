@@ -2,11 +2,11 @@ package workbench
 
 import (
 	"errors"
-	"net"
 	"net/http"
-	"net/url"
+	"os"
+	"path/filepath"
+	"runtime/debug"
 	"sync"
-	"time"
 
 	"github.com/thicket/thicket/systems"
 	"github.com/thicket/thicket/workbench/internal/editor"
@@ -54,7 +54,7 @@ func New(config Config) (*Workbench, error) {
 	if config.Dir == "" && config.System == nil {
 		return nil, errors.New("the workbench needs a folder, a system or both")
 	}
-	w := &Workbench{config: config, server: server.New(config.Hosts)}
+	w := &Workbench{config: config, server: server.New(config.project(), config.Hosts)}
 	if config.Dir != "" {
 		var err error
 		if w.folder, err = folder.Open(config.Dir); err != nil {
@@ -73,37 +73,32 @@ func New(config Config) (*Workbench, error) {
 	return w, nil
 }
 
+// project is the same in each run of one game, or of an editor of one folder.
+func (c Config) project() string {
+	if c.System == nil {
+		dir, _ := filepath.Abs(c.Dir) // without a working directory, New fails anyway
+		return dir
+	}
+	dir, _ := os.Getwd()
+	if build, ok := debug.ReadBuildInfo(); ok {
+		return dir + "\x00" + build.Path
+	}
+	return dir + "\x00"
+}
+
 // Listen serves the workbench in the background until [Workbench.Close], and
 // returns the URL to open. An address without a host, such as ":8080", means
-// loopback, and an empty one also picks a free port.
+// loopback. An empty one also picks a free port, which is the same in each run
+// if it can be, so that an open page finds the restarted game.
 func (w *Workbench) Listen(address string) (string, error) {
-	if address == "" {
-		address = ":0"
-	}
-	host, port, err := net.SplitHostPort(address)
+	listener, page, err := w.server.Listen(address)
 	if err != nil {
 		return "", err
 	}
-	const loopback = "127.0.0.1"
-	if host == "" {
-		host = loopback
-	}
-	listener, err := net.Listen("tcp", net.JoinHostPort(host, port))
-	if err != nil {
-		return "", err
-	}
-	s := &http.Server{Handler: w, ReadTimeout: time.Minute, WriteTimeout: time.Minute, MaxHeaderBytes: 64 << 10}
 	w.mutex.Lock()
 	defer w.mutex.Unlock()
-	w.listeners = append(w.listeners, s)
-	go func() { _ = s.Serve(listener) }() // it ends with Close
-
-	host, port, err = net.SplitHostPort(listener.Addr().String())
-	if net.ParseIP(host).IsUnspecified() {
-		host = loopback
-	}
-	page := url.URL{Scheme: "http", Host: net.JoinHostPort(host, port), Path: "/", RawQuery: "token=" + w.Token()}
-	return page.String(), err
+	w.listeners = append(w.listeners, listener)
+	return page, nil
 }
 
 // ServeHTTP serves the workbench on a server of the game's own. Mount it at a

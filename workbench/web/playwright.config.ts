@@ -16,7 +16,7 @@ export default defineConfig({
   expect: { timeout: 20_000 },
   reporter: "list",
   use: {
-    viewport: { width: 1440, height: 860 },
+    viewport: { width: 1366, height: 768 },
     launchOptions: { executablePath: chromium, args: ["--disable-gpu", "--disable-quic"] },
   },
 });

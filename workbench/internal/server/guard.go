@@ -1,7 +1,9 @@
 package server
 
 import (
+	"context"
 	"crypto/subtle"
+	"fmt"
 	"net"
 	"net/http"
 	"net/netip"
@@ -46,9 +48,18 @@ func (s *Server) answersTo(r *http.Request) bool {
 	return ip.IsLoopback() || local != nil && local.AddrPort().Addr().Unmap() == ip
 }
 
-func (s *Server) checkToken(r *http.Request) error {
-	if subtle.ConstantTimeCompare([]byte(r.Header.Get("Authorization")), []byte("Bearer "+s.token)) != 1 {
-		return Errorf(http.StatusUnauthorized, "the token is missing or stale: open the URL that the workbench printed")
+// checkToken takes the run's token, or a page's answer to the run's challenge.
+func (s *Server) checkToken(w http.ResponseWriter, r *http.Request) error {
+	carries := func(token string) bool {
+		return subtle.ConstantTimeCompare([]byte(r.Header.Get("Authorization")), []byte("Bearer "+token)) == 1
 	}
-	return nil
+	if carries(s.token) || carries(answer(s.pageKey(r.Context()), s.challenge)) {
+		return nil
+	}
+	w.Header().Set("WWW-Authenticate", `Bearer challenge="`+s.challenge+`"`)
+	return Errorf(http.StatusUnauthorized, "the token is missing or stale: open the URL that the workbench printed")
+}
+
+func (s *Server) pageKey(request context.Context) string {
+	return s.identity().pageKey(fmt.Sprint(request.Value(http.LocalAddrContextKey)))
 }

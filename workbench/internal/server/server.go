@@ -13,6 +13,7 @@ import (
 	"io/fs"
 	"net/http"
 	"strings"
+	"sync"
 )
 
 // MaxRequestSize bounds the body of a request. A file travels as its text and
@@ -24,22 +25,30 @@ var assets embed.FS
 
 // Server serves the application at "/" and its methods under "/api/".
 type Server struct {
-	token   string
-	hosts   []string
-	files   http.Handler
-	methods map[string]method
+	// token and challenge are random for each run. Only the token is a secret.
+	token, challenge string
+	identity         func() identity
+	hosts            []string
+	files            http.Handler
+	methods          map[string]method
 }
 
 type method func(ctx context.Context, body []byte) (any, error)
 
 // New returns a server with a random token. It answers to the given host
-// names, to loopback names, and to the address that a request came in on.
-func New(hosts []string) *Server {
+// names, to loopback names, and to the address that a request came in on. It
+// also lets in the pages of the user's earlier servers of the same project.
+func New(project string, hosts []string) *Server {
 	app, err := fs.Sub(assets, "assets")
 	if err != nil {
 		panic(err) // the name is a constant
 	}
-	return &Server{token: rand.Text(), hosts: hosts, files: http.FileServerFS(app), methods: map[string]method{}}
+	s := &Server{
+		token: rand.Text(), challenge: rand.Text(), identity: sync.OnceValue(func() identity { return identityOf(project) }),
+		hosts: hosts, files: http.FileServerFS(app), methods: map[string]method{},
+	}
+	Handle(s, "pair", func(ctx context.Context, _ struct{}) (string, error) { return s.pageKey(ctx), nil })
+	return s
 }
 
 // Token returns what every call of a method must carry.
@@ -88,7 +97,7 @@ func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 }
 
 func (s *Server) call(w http.ResponseWriter, r *http.Request, name string) error {
-	if err := s.checkToken(r); err != nil {
+	if err := s.checkToken(w, r); err != nil {
 		return err
 	}
 	method := s.methods[name]

@@ -10,7 +10,10 @@ import { thicket } from "./build";
 /** A temporary folder, and the command running in it. */
 class Project {
   readonly dir = mkdtempSync(join(tmpdir(), "thicket-e2e-"));
+  /** Stands for the user's own folder, where the workbench keeps its key. */
+  private readonly home = mkdtempSync(join(tmpdir(), "thicket-e2e-home-"));
   private server?: ChildProcess;
+  private command: [string, string[]] = [thicket, []];
 
   write = (name: string, text: string) => writeFileSync(join(this.dir, name), text);
 
@@ -22,19 +25,36 @@ class Project {
   }
 
   /** Starts the command, and returns the URL on its first line. */
-  async start(...args: string[]): Promise<string> {
-    const server = spawn(thicket, [...args, "--addr", "127.0.0.1:0"], {
+  start(...args: string[]): Promise<string> {
+    this.command = [thicket, args];
+    return this.restart();
+  }
+
+  /** Starts the last command again, as after a rebuild. It picks its port by itself. */
+  async restart(): Promise<string> {
+    await this.stop();
+    const server = spawn(...this.command, {
       cwd: this.dir,
-      stdio: ["ignore", "pipe", "inherit"],
+      env: { ...process.env, HOME: this.home, XDG_CACHE_HOME: this.home, LocalAppData: this.home },
+      stdio: ["pipe", "pipe", "inherit"],
     });
     this.server = server;
     const [line] = await once(createInterface(server.stdout), "line");
     return /http:\S+/.exec(line)?.[0] ?? line;
   }
 
+  /** Sends the process a signal: SIGSTOP and SIGCONT stand for a Go debugger. */
+  signal = (signal: NodeJS.Signals) => this.server?.kill(signal);
+
+  async stop(signal: NodeJS.Signals = "SIGTERM") {
+    this.signal("SIGCONT");
+    if (this.server?.kill(signal)) await once(this.server, "exit");
+    this.server = undefined;
+  }
+
   async close() {
-    if (this.server?.kill()) await once(this.server, "exit");
-    rmSync(this.dir, { recursive: true });
+    await this.stop();
+    for (const dir of [this.dir, this.home]) rmSync(dir, { recursive: true });
   }
 }
 

@@ -1,7 +1,7 @@
 import "./styles/index.css";
 import { KeyRound } from "lucide-react";
 import { createRoot } from "react-dom/client";
-import { messageOf } from "./api";
+import { messageOf, onReconnect, pair } from "./api";
 import { complain, loadWorkspace, show, useApp } from "./app";
 import { Debugger } from "./debug/Debugger";
 import { followGame } from "./debug/live";
@@ -12,6 +12,7 @@ import { refresh, save } from "./editor/sync";
 import { Empty } from "./ui/controls";
 import { Header } from "./ui/Header";
 import { useKeys } from "./ui/keys";
+import { Offline } from "./ui/Offline";
 import { StateIcon } from "./ui/StateIcon";
 
 function App() {
@@ -20,6 +21,7 @@ function App() {
   return (
     <>
       <Header />
+      <Offline />
       <div className="body">
         {view === "edit" ? <Editor /> : view === "step" ? <Stepper /> : <Debugger crowd={view === "crowd"} />}
       </div>
@@ -34,6 +36,7 @@ function App() {
 }
 
 async function start() {
+  await pair();
   const { live, files } = await loadWorkspace();
   const asked = files.find(({ path }) => `#${encodeURIComponent(path)}` === location.hash);
   const first = asked ?? files.find((file) => file.native) ?? files[0];
@@ -43,6 +46,7 @@ async function start() {
     void followGame();
   }
   addEventListener("focus", refresh);
+  onReconnect(refresh);
   addEventListener("beforeunload", (event) => {
     if (Object.values(useEditor.getState().files).some(isDirty)) event.preventDefault();
   });

@@ -10,14 +10,21 @@ function chordOf(event: KeyboardEvent): string {
     .join("+");
 }
 
+/** Whether the focused element has a use of its own for a chord. */
+function uses(target: HTMLElement, chord: string): boolean {
+  if (target.matches("[type=range]")) return /^(arrow|page|home|end)/.test(chord);
+  if (target.matches("[type=checkbox], [type=radio]")) return chord === " ";
+  if (target.matches("select")) return !chord.startsWith("mod+");
+  return target.matches("input, textarea") && !everywhere.includes(chord);
+}
+
 /** Binds chords such as "mod+z" while the component is shown. */
 export function useKeys(bindings: Record<string, () => unknown>) {
   const onKey = useEffectEvent((event: KeyboardEvent) => {
     const chord = chordOf(event);
     const target = event.target instanceof HTMLElement ? event.target : document.body;
-    const typing = target.matches("input, textarea, select");
-    if (typing && chord === "escape") target.blur();
-    if (typing && !everywhere.includes(chord)) return;
+    if (chord === "escape" && target.matches("input, textarea, select")) target.blur();
+    if (uses(target, chord)) return;
     if (target.closest("dialog") || (target.matches("button") && (chord === " " || chord === "enter"))) return;
     if (chord === "mod+c" && getSelection()?.toString()) return;
     const action = bindings[chord];
