@@ -139,6 +139,40 @@ func TestPathsCannotLeaveTheFolder(t *testing.T) {
 	assert.Equal(t, outsider, contents(t, secret, ""))
 }
 
+func TestLinksReachNoHiddenFileAndNoneWithoutATree(t *testing.T) {
+	const secret = "Password: swordfish\n"
+	files := map[string]string{".env": secret, ".git/hooks/x.bt.yaml": secret, "notes.txt": secret}
+	dir := folderWith(t, files)
+	for link, target := range map[string]string{
+		"env.bt.yaml": ".env", "twice.bt.yaml": "env.bt.yaml", "hooks": ".git/hooks", "up.bt.yaml": "hooks/../../.env",
+		"dangling.bt.yaml": ".new", "notes.bt.yaml": "notes.txt", "loop.bt.yaml": "loop.bt.yaml",
+	} {
+		symlink(t, filepath.FromSlash(target), filepath.Join(dir, link))
+	}
+	b := open(t, workbench.Config{Dir: dir})
+	revision := open(t, workbench.Config{Dir: filepath.Join(dir, ".git", "hooks")}).openFile("x.bt.yaml").Revision
+
+	for _, path := range []string{
+		"env.bt.yaml", "twice.bt.yaml", "hooks/x.bt.yaml", "hooks/new.bt.yaml", "up.bt.yaml", "dangling.bt.yaml", "notes.bt.yaml", "loop.bt.yaml",
+	} {
+		assert.Equal(t, http.StatusUnprocessableEntity, b.try("open", object{"path": path}).Code, path)
+		file := newFile(t, path, sentry)
+		for _, file.Revision = range []string{"", revision} {
+			assert.Equal(t, http.StatusUnprocessableEntity, b.try("save", draft(file)).Code, path)
+		}
+	}
+	for _, include := range []string{".env", "env.bt.yaml", "hooks/x.bt.yaml"} {
+		answer := b.try("check", draft(newFile(t, "new.bt.yaml", "include: ["+include+"]\nroot: {wait: 1s}\n"))).Body.String()
+		assert.Contains(t, answer, "cannot include", include)
+		assert.NotContains(t, answer, "Password", include)
+	}
+	for name := range files {
+		assert.Equal(t, secret, contents(t, dir, name))
+	}
+	assert.NoFileExists(t, filepath.Join(dir, ".new"))
+	assert.NoFileExists(t, filepath.Join(dir, ".git", "hooks", "new.bt.yaml"))
+}
+
 func TestRequestsAreLimitedAndChecked(t *testing.T) {
 	b := open(t, workbench.Config{Dir: t.TempDir()})
 	for body, want := range map[string]int{

@@ -73,11 +73,25 @@ func (e *Editor) Open(file string) (*Opened, error) {
 	return opened, nil
 }
 
-// isTreeFile keeps the folder's other files out of reach.
+// isTreeFile keeps the folder's other files out of reach, also of a link that is named like a tree file.
 func (e *Editor) isTreeFile(file string) bool {
+	target, err := e.folder.Resolve(file)
+	if err != nil {
+		return false
+	}
+	if isNative(file) && isNamedAsTree(target) {
+		return true
+	}
+	if target != file && isNative(file) {
+		data, _, err := e.folder.Read(file)
+		return err == nil && native.Format{}.Detect(data)
+	}
 	listed := func(f File) bool { return f.Path == file }
-	return isNative(file) && strings.HasSuffix(strings.TrimSuffix(file, path.Ext(file)), ".bt") ||
-		slices.ContainsFunc(e.known(), listed) || slices.ContainsFunc(e.Files(), listed)
+	return slices.ContainsFunc(e.known(), listed) || slices.ContainsFunc(e.Files(), listed)
+}
+
+func isNamedAsTree(file string) bool {
+	return isNative(file) && strings.HasSuffix(strings.TrimSuffix(file, path.Ext(file)), ".bt")
 }
 
 func (e *Editor) importText(file string, opened *Opened) ([]byte, error) {
@@ -115,6 +129,9 @@ func (d Draft) write() (*document.Written, error) {
 func (e *Editor) Save(d Draft, revision string) (string, error) {
 	written, err := d.write()
 	if err != nil {
+		return "", err
+	}
+	if _, err := e.folder.Resolve(d.Path); err != nil {
 		return "", err
 	}
 	if !isNative(d.Path) || !e.isTreeFile(d.Path) {

@@ -1,5 +1,5 @@
 // Package folder reads and replaces the files of one directory. No path leads
-// out of it, even by a symbolic link.
+// out of it or to a hidden file, even by a symbolic link.
 package folder
 
 import (
@@ -11,13 +11,12 @@ import (
 	"os"
 	"path"
 	"path/filepath"
-	"strings"
 	"sync"
 
 	"github.com/thicket/thicket/bake"
 )
 
-// ConflictError says that [Folder.Write] found something it was not meant to replace.
+// ConflictError says that a file is not what a change was meant to replace.
 type ConflictError string
 
 func (e ConflictError) Error() string { return string(e) }
@@ -25,7 +24,7 @@ func (e ConflictError) Error() string { return string(e) }
 // Folder is an open directory. Its paths are relative and use slashes.
 type Folder struct {
 	root    *os.Root
-	name    string
+	dir     string
 	writing sync.Mutex
 }
 
@@ -38,38 +37,31 @@ func Open(dir string) (*Folder, error) {
 	if absolute, err := filepath.Abs(dir); err == nil {
 		dir = absolute
 	}
-	return &Folder{root: root, name: filepath.Base(dir)}, nil
+	return &Folder{root: root, dir: dir}, nil
 }
 
 // Close releases the directory.
 func (f *Folder) Close() error { return f.root.Close() }
 
 // Name returns the last element of the directory's path.
-func (f *Folder) Name() string { return f.name }
+func (f *Folder) Name() string { return filepath.Base(f.dir) }
 
-// FS returns the directory's files.
-func (f *Folder) FS() fs.FS { return f.root.FS() }
-
-// CheckPath refuses a path that is not plainly inside a folder, or is hidden.
-func CheckPath(file string) error {
-	if !fs.ValidPath(file) || !filepath.IsLocal(file) || strings.Contains(file, `\`) || strings.Contains("/"+file, "/.") {
-		return fmt.Errorf("%q is not the path of a visible file in the folder", file)
-	}
-	return nil
-}
+// ID tells the directory from others of its name, without giving its path away.
+func (f *Folder) ID() string { return revisionOf([]byte(f.dir)) }
 
 // Has reports whether there is a regular file at a path.
 func (f *Folder) Has(file string) bool {
-	info, err := f.root.Stat(file)
-	return err == nil && info.Mode().IsRegular() && CheckPath(file) == nil
+	info, err := fs.Stat(f.FS(), file)
+	return err == nil && info.Mode().IsRegular()
 }
 
 // Read returns a file's contents and its revision.
 func (f *Folder) Read(file string) (data []byte, revision string, err error) {
-	if err := CheckPath(file); err != nil {
+	target, err := f.Resolve(file)
+	if err != nil {
 		return nil, "", err
 	}
-	switch info, err := f.root.Stat(file); {
+	switch info, err := f.root.Stat(target); {
 	case err != nil:
 		return nil, "", err
 	case !info.Mode().IsRegular():
@@ -77,7 +69,7 @@ func (f *Folder) Read(file string) (data []byte, revision string, err error) {
 	case info.Size() > bake.MaxFileSize:
 		return nil, "", fmt.Errorf("%s is larger than the limit of %d MiB", file, bake.MaxFileSize>>20)
 	}
-	data, err = f.root.ReadFile(file)
+	data, err = f.root.ReadFile(target)
 	return data, revisionOf(data), err
 }
 
@@ -86,12 +78,9 @@ func revisionOf(data []byte) string { return fmt.Sprintf("%x", sha256.Sum256(dat
 // Write replaces a file atomically, provided that it still has the given
 // revision, and returns the new one. An empty revision creates the file.
 func (f *Folder) Write(file, revision string, data []byte) (string, error) {
-	if err := CheckPath(file); err != nil {
-		return "", err
-	}
 	f.writing.Lock()
 	defer f.writing.Unlock()
-	target, err := f.followLinks(file)
+	target, err := f.Resolve(file) // so that saving keeps a link
 	if err != nil {
 		return "", err
 	}
@@ -105,35 +94,37 @@ func (f *Folder) Write(file, revision string, data []byte) (string, error) {
 		return "", err
 	}
 	// Compare last, to leave another writer the least time.
-	switch _, current, err := f.Read(file); {
-	case err != nil && !errors.Is(err, fs.ErrNotExist):
+	if err := f.Expect(file, revision); err != nil {
 		return "", err
-	case err == nil && revision == "":
-		return "", ConflictError(file + " exists already")
-	case err == nil && current != revision:
-		return "", ConflictError(file + " has changed on disk since it was opened")
 	}
 	return revisionOf(data), f.root.Rename(temporary, target)
 }
 
-// followLinks returns the file that a link stands for, so that saving keeps the link.
-func (f *Folder) followLinks(file string) (string, error) {
-	if _, err := f.root.Stat(file); errors.Is(err, fs.ErrNotExist) {
-		return file, nil
-	} else if err != nil {
-		return "", err
+// Remove deletes a file, provided that it still has the given revision. Of a
+// link it deletes only the link.
+func (f *Folder) Remove(file, revision string) error {
+	f.writing.Lock()
+	defer f.writing.Unlock()
+	if err := f.Expect(file, revision); err != nil {
+		return err
 	}
-	const maxLinks = 40
-	for range maxLinks {
-		next, err := f.root.Readlink(file)
-		if err != nil {
-			break
-		}
-		// Not cleaned: ".." after a linked directory is for the root to resolve.
-		dir, _ := path.Split(file)
-		file = dir + filepath.ToSlash(next)
+	return f.root.Remove(file)
+}
+
+// Expect gives a [ConflictError] unless a file has the revision. That of a
+// missing file is empty.
+func (f *Folder) Expect(file, revision string) error {
+	switch _, current, err := f.Read(file); {
+	case err != nil && !errors.Is(err, fs.ErrNotExist):
+		return err
+	case current == revision:
+		return nil
+	case revision == "":
+		return ConflictError(file + " exists already")
+	case current == "":
+		return ConflictError(file + " was deleted or renamed since it was opened")
 	}
-	return file, nil
+	return ConflictError(file + " has changed on disk since it was opened")
 }
 
 // stage writes data beside target, with target's permissions.
