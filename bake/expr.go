@@ -9,6 +9,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/thicket/thicket/blob"
+	"github.com/thicket/thicket/internal/lang/parse"
 	"github.com/thicket/thicket/internal/lang/syntax"
 )
 
@@ -76,7 +77,7 @@ func (e element) parseScalar(value any) (blob.Expr, error) {
 	}
 	p, known := e.parsed[source]
 	if !known {
-		p.expr, p.err = syntax.ParseExpr(source)
+		p.expr, p.err = parse.Expr(source)
 		e.parsed[source] = p
 	}
 	return p.expr, p.err

@@ -6,7 +6,7 @@ import (
 	"time"
 
 	"github.com/thicket/thicket/bake"
-	"github.com/thicket/thicket/internal/authored"
+	"github.com/thicket/thicket/bake/internal/authored"
 )
 
 // builtin describes a node type of behavior3js.

@@ -8,8 +8,8 @@ import (
 	"strings"
 
 	"github.com/thicket/thicket/bake"
+	"github.com/thicket/thicket/bake/internal/authored"
 	"github.com/thicket/thicket/blob"
-	"github.com/thicket/thicket/internal/authored"
 )
 
 // follow translates the node that a link at from leads to.

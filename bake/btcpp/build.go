@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"github.com/thicket/thicket/bake"
-	"github.com/thicket/thicket/internal/authored"
+	"github.com/thicket/thicket/bake/internal/authored"
 )
 
 const (

@@ -6,8 +6,8 @@ import (
 	"strings"
 
 	"github.com/thicket/thicket/bake"
+	"github.com/thicket/thicket/bake/internal/authored"
 	"github.com/thicket/thicket/blob"
-	"github.com/thicket/thicket/internal/authored"
 )
 
 func inverter(l *lowering, e *element, s skip) *bake.Node {

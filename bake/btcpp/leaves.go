@@ -2,8 +2,8 @@ package btcpp
 
 import (
 	"github.com/thicket/thicket/bake"
+	"github.com/thicket/thicket/bake/internal/authored"
 	"github.com/thicket/thicket/blob"
-	"github.com/thicket/thicket/internal/authored"
 )
 
 func fixed(result string) translation {

@@ -7,8 +7,8 @@ import (
 	"strings"
 
 	"github.com/thicket/thicket/bake"
+	"github.com/thicket/thicket/bake/internal/authored"
 	"github.com/thicket/thicket/blob"
-	"github.com/thicket/thicket/internal/authored"
 	"github.com/thicket/thicket/internal/base/suggest"
 )
 

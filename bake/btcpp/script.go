@@ -4,8 +4,8 @@ import (
 	"slices"
 
 	"github.com/thicket/thicket/bake"
+	"github.com/thicket/thicket/bake/internal/authored"
 	"github.com/thicket/thicket/blob"
-	"github.com/thicket/thicket/internal/authored"
 )
 
 // effects translates a script that runs for its assignments. The nodes all succeed.

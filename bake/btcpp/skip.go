@@ -4,8 +4,8 @@ import (
 	"slices"
 
 	"github.com/thicket/thicket/bake"
+	"github.com/thicket/thicket/bake/internal/authored"
 	"github.com/thicket/thicket/blob"
-	"github.com/thicket/thicket/internal/authored"
 )
 
 // Thicket has no SKIPPED. A parent tells each child which result to give in its

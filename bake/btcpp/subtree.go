@@ -6,8 +6,8 @@ import (
 	"strings"
 
 	"github.com/thicket/thicket/bake"
+	"github.com/thicket/thicket/bake/internal/authored"
 	"github.com/thicket/thicket/blob"
-	"github.com/thicket/thicket/internal/authored"
 )
 
 // maxLinks bounds the entries that all calls pass together, since a call that

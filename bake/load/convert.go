@@ -1,5 +1,4 @@
-// Package convert writes what was loaded as one native file that stands alone.
-package convert
+package load
 
 import (
 	"errors"
@@ -7,20 +6,22 @@ import (
 	"slices"
 
 	"github.com/thicket/thicket/bake"
-	"github.com/thicket/thicket/bake/load"
 	"github.com/thicket/thicket/blob"
 	"github.com/thicket/thicket/internal/lang/kinds"
-	"github.com/thicket/thicket/internal/unbake"
 )
 
-// Native writes a result that has a store, and makes sure that the text bakes to
-// the same hashes. It keeps subtrees and parameters, and copies in the included
-// trees that are called. Where their names clash, it writes the trees inlined.
-func Native(r *load.Result, write func(*bake.File) ([]byte, error)) ([]byte, error) {
+// Convert writes what was loaded as one tree file that stands alone, with
+// [native.YAML] or [native.JSON], and makes sure that the text bakes to the same
+// hashes. It keeps subtrees and parameters, and copies in the included trees
+// that are called. Where their names clash, it writes the trees inlined.
+func (r *Result) Convert(write func(*bake.File) ([]byte, error)) ([]byte, error) {
+	if r.Store == nil {
+		return nil, r.Problems.Err()
+	}
 	if text, err := verified(merged(r), r.Store, write); err == nil {
 		return text, nil
 	}
-	flat := unbake.Store(r.Store)
+	flat := bake.Unbake(r.Store)
 	flat.Main = r.Main
 	return verified(flat, r.Store, write)
 }
@@ -30,7 +31,7 @@ func verified(f *bake.File, want *blob.Store, write func(*bake.File) ([]byte, er
 	if err != nil {
 		return nil, err
 	}
-	got, err := load.Bytes("output", text)
+	got, err := Bytes("output", text)
 	if err != nil {
 		return nil, fmt.Errorf("the result would not bake: %w", err)
 	}
@@ -47,7 +48,7 @@ func verified(f *bake.File, want *blob.Store, write func(*bake.File) ([]byte, er
 	return text, err
 }
 
-func merged(r *load.Result) *bake.File {
+func merged(r *Result) *bake.File {
 	out := &bake.File{Main: r.Main}
 	for _, f := range r.Files {
 		out.Trees, out.Machines = append(out.Trees, f.Trees...), append(out.Machines, f.Machines...)

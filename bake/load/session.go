@@ -13,7 +13,6 @@ import (
 	"github.com/thicket/thicket/bake"
 	"github.com/thicket/thicket/bake/native"
 	"github.com/thicket/thicket/blob"
-	"github.com/thicket/thicket/internal/unbake"
 )
 
 // maxBakedSize leaves room for what the largest bake can write.
@@ -103,7 +102,7 @@ func (s *session) decode(in input, data []byte) (*bake.File, error) {
 	if err != nil {
 		return nil, err
 	}
-	f := unbake.Store(store)
+	f := bake.Unbake(store)
 	s.files[in.key()], s.decoded[f] = f, store
 	return f, nil
 }

@@ -14,7 +14,6 @@ import (
 	"github.com/thicket/thicket/bake/native"
 	"github.com/thicket/thicket/blob"
 	"github.com/thicket/thicket/internal/lang/syntax"
-	"github.com/thicket/thicket/internal/unbake"
 )
 
 func TestMain(m *testing.M) {
@@ -50,7 +49,7 @@ func hashes(s *blob.Store) map[string]blob.Hash {
 func roundTrip(t require.TestingT, f *bake.File, store *blob.Store) {
 	decoded, err := blob.Decode(store.Encode())
 	require.NoError(t, err)
-	for _, file := range []*bake.File{f, unbake.Store(decoded)} {
+	for _, file := range []*bake.File{f, bake.Unbake(decoded)} {
 		for _, write := range []func(*bake.File) ([]byte, error){native.YAML, native.JSON} {
 			text, err := write(file)
 			require.NoError(t, err)

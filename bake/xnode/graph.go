@@ -6,8 +6,8 @@ import (
 	"slices"
 
 	"github.com/thicket/thicket/bake"
+	"github.com/thicket/thicket/bake/internal/authored"
 	"github.com/thicket/thicket/blob"
-	"github.com/thicket/thicket/internal/authored"
 )
 
 // graph is one graph while it is translated.

@@ -4,7 +4,7 @@ import (
 	"cmp"
 
 	"github.com/thicket/thicket/bake"
-	"github.com/thicket/thicket/internal/authored"
+	"github.com/thicket/thicket/bake/internal/authored"
 	"github.com/thicket/thicket/internal/lang/kinds"
 )
 

@@ -8,7 +8,7 @@ import (
 	"time"
 
 	"github.com/thicket/thicket/bake"
-	"github.com/thicket/thicket/internal/authored"
+	"github.com/thicket/thicket/bake/internal/authored"
 	"github.com/thicket/thicket/internal/lang/kinds"
 )
 

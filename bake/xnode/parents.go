@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/thicket/thicket/bake"
-	"github.com/thicket/thicket/internal/authored"
+	"github.com/thicket/thicket/bake/internal/authored"
 	"github.com/thicket/thicket/internal/lang/kinds"
 )
 

@@ -9,7 +9,6 @@ import (
 
 	"github.com/thicket/thicket/bake/native"
 	"github.com/thicket/thicket/internal/base/atomicfile"
-	"github.com/thicket/thicket/internal/convert"
 )
 
 func convertCommand() *cobra.Command {
@@ -38,7 +37,7 @@ the same hashes. Comments are not carried over.`,
 			if asJSON || strings.EqualFold(filepath.Ext(output), ".json") {
 				write = native.JSON
 			}
-			text, err := convert.Native(r, write)
+			text, err := r.Convert(write)
 			if err != nil {
 				return fmt.Errorf("%s: %w", paths[0], err)
 			}

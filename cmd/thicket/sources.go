@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"slices"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -71,7 +70,10 @@ func (s *sources) read(cmd *cobra.Command, paths ...string) (*load.Result, error
 	}
 	list, err := leaflist.Parse(src.Name, src.Text)
 	if err == nil && r.Store != nil {
-		r.Problems = slices.Concat(r.Problems, list.Check(r.Store)).Sorted()
+		for _, p := range leaflist.Check(list, r.Store) {
+			r.Problems.Addf(bake.Error, p.Position, "%s", p.Message)
+		}
+		r.Problems = r.Problems.Sorted()
 	}
 	return r, err
 }

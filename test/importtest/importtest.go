@@ -14,7 +14,6 @@ import (
 	"github.com/thicket/thicket/bake/load"
 	"github.com/thicket/thicket/bake/native"
 	"github.com/thicket/thicket/blob"
-	"github.com/thicket/thicket/internal/convert"
 	"github.com/thicket/thicket/internal/lang/syntax"
 )
 
@@ -47,7 +46,7 @@ func RequireConverts(t testing.TB, r *load.Result) {
 	if len(r.Store.Trees()) == 0 {
 		return
 	}
-	text, err := convert.Native(r, native.YAML)
+	text, err := r.Convert(native.YAML)
 	require.NoError(t, err)
 	again, err := load.Bytes("converted.bt.yaml", text)
 	require.NoError(t, err, "%s", text)

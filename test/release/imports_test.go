@@ -20,8 +20,8 @@ var (
 	runtimeParts = []string{"blob", "internal/runtime/engine", "internal/runtime/host", "internal/runtime/foreign", "internal/base/suggest", arche, cpu}
 	// bakeParts turn files into trees, and know nothing of the runtime.
 	bakeParts = []string{
-		"blob", "bake", "internal/authored", "internal/lang/kinds", "internal/base/suggest", "internal/lang/syntax", "internal/lang/textfile",
-		"internal/unbake", "internal/lang/yamlerr", "github.com/expr-lang/expr", "go.yaml.in/yaml/v4",
+		"blob", "bake", "internal/lang/kinds", "internal/base/suggest", "internal/lang/syntax", "internal/lang/textfile",
+		"internal/lang/parse", "internal/lang/yamlerr", "github.com/expr-lang/expr", "go.yaml.in/yaml/v4",
 	}
 )
 

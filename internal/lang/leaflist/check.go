@@ -6,19 +6,28 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/thicket/thicket/bake"
 	"github.com/thicket/thicket/blob"
+	"github.com/thicket/thicket/internal/base/catalog"
 	"github.com/thicket/thicket/internal/base/suggest"
 	"github.com/thicket/thicket/internal/lang/syntax"
 )
 
+// Problem is an error that adding a tree or a machine to the game would give.
+type Problem struct {
+	Position blob.Position
+	Message  string
+}
+
 // Check reports the names that the game has not bound, and the parameters that its leaves do not take.
-func (l *List) Check(s *blob.Store) bake.Problems {
-	byName := map[string][]Leaf{}
+func Check(l *catalog.List, s *blob.Store) []Problem {
+	byName := map[string][]catalog.Leaf{}
 	for _, leaf := range l.Leaves {
 		byName[leaf.Name] = append(byName[leaf.Name], leaf)
 	}
-	var problems bake.Problems
+	var problems []Problem
+	report := func(at blob.Position, format string, args ...any) {
+		problems = append(problems, Problem{Position: at, Message: fmt.Sprintf(format, args...)})
+	}
 	for _, use := range Uses(s) {
 		what, named := use.Kinds[0], byName[use.Name]
 		if len(use.Kinds) > 2 {
@@ -27,22 +36,22 @@ func (l *List) Check(s *blob.Store) bake.Problems {
 		switch i := slices.IndexFunc(named, use.fits); {
 		case i >= 0:
 			for _, arg := range use.Args {
-				if err := named[i].check(arg, use.Variables); err != nil {
-					problems.Addf(bake.Error, use.Position, "%s %q: %v", what, use.Name, err)
+				if err := checkArg(named[i], arg, use.Variables); err != nil {
+					report(use.Position, "%s %q: %v", what, use.Name, err)
 				}
 			}
 		case len(named) > 0:
-			problems.Addf(bake.Error, use.Position, "%q is used as %s, but the game binds it as %s", use.Name, what, named[0].Kind)
+			report(use.Position, "%q is used as %s, but the game binds it as %s", use.Name, what, named[0].Kind)
 		default:
-			problems.Addf(bake.Error, use.Position, "unknown %s %q%s", what, use.Name, l.hint(use))
+			report(use.Position, "unknown %s %q%s", what, use.Name, hint(l, use))
 		}
 	}
-	return problems.Sorted()
+	return problems
 }
 
-func (u Use) fits(leaf Leaf) bool { return slices.Contains(u.Kinds, leaf.Kind) }
+func (u Use) fits(leaf catalog.Leaf) bool { return slices.Contains(u.Kinds, leaf.Kind) }
 
-func (l *List) hint(use Use) string {
+func hint(l *catalog.List, use Use) string {
 	var names []string
 	for _, leaf := range l.Leaves {
 		if use.fits(leaf) {
@@ -52,12 +61,15 @@ func (l *List) hint(use Use) string {
 	return suggest.Hint(use.Name, names)
 }
 
-func (leaf Leaf) check(arg blob.Arg, vars []blob.Variable) error {
+func checkArg(leaf catalog.Leaf, arg blob.Arg, vars []blob.Variable) error {
+	if leaf.Open {
+		return nil
+	}
 	var names []string
 	for _, p := range leaf.Params {
 		if suggest.Fold(p.Name) != suggest.Fold(arg.Name) {
 			names = append(names, p.Name)
-		} else if err := p.check(arg.Value, vars); err != nil {
+		} else if err := checkParam(p, arg.Value, vars); err != nil {
 			return fmt.Errorf("the parameter %q: %w", arg.Name, err)
 		} else {
 			return nil
@@ -66,7 +78,7 @@ func (leaf Leaf) check(arg blob.Arg, vars []blob.Variable) error {
 	return fmt.Errorf("unknown parameter %q%s", arg.Name, suggest.Hint(arg.Name, names))
 }
 
-func (p Param) check(x blob.Expr, vars []blob.Variable) error {
+func checkParam(p catalog.Param, x blob.Expr, vars []blob.Variable) error {
 	want := blob.Type(max(slices.Index(syntax.TypeNames(), p.Type), 0)) // "any" is auto
 	if x.Op == blob.OpVar {
 		i, _ := slices.BinarySearchFunc(vars, x.Name, func(v blob.Variable, name string) int { return cmp.Compare(v.Name, name) })

@@ -37,7 +37,7 @@ func TestCheck(t *testing.T) {
 	} {
 		store, err := load.Bytes("t", []byte(source))
 		require.NoError(t, err)
-		if problems := list.Check(store); want == "" {
+		if problems := Check(list, store); want == "" {
 			assert.Empty(t, problems)
 		} else if assert.Len(t, problems, 1, source) {
 			assert.Contains(t, problems[0].Message, want)
@@ -48,7 +48,7 @@ func TestCheck(t *testing.T) {
 func TestParseRefuses(t *testing.T) {
 	for text, want := range map[string]string{
 		"{\n  nope":      "leaves.json:2:3: ",
-		`{"version": 2}`: "version 2",
+		`{"version": 3}`: "version 3",
 		`{"version": 1, "leaves": [{"name": "A", "kind": "acton"}]}`:                                `(did you mean "action"?)`,
 		`{"version": 1, "leaves": [{"name": "A", "kind": "action", "params": [{"type": "flot"}]}]}`: `(did you mean "float"?)`,
 	} {

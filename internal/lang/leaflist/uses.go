@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/thicket/thicket/blob"
+	"github.com/thicket/thicket/internal/base/catalog"
 )
 
 // Use is a place where a tree or a machine names something of the game's.
@@ -18,10 +19,10 @@ type Use struct {
 }
 
 var boundAs = map[blob.Kind][]string{
-	blob.KindCondition: {Condition},
-	blob.KindAction:    {Action, Intent},
-	blob.KindLeaf:      {Action, Intent, Condition},
-	blob.KindCustom:    {Parent},
+	blob.KindCondition: {catalog.Condition},
+	blob.KindAction:    {catalog.Action, catalog.Intent},
+	blob.KindLeaf:      {catalog.Action, catalog.Intent, catalog.Condition},
+	blob.KindCustom:    {catalog.Parent},
 }
 
 // Uses returns all uses in a store, but for the parents that are built in.
@@ -38,7 +39,7 @@ func Uses(s *blob.Store) []Use {
 			}
 			for c, child := range t.Children(i)[:len(d.Scores)] {
 				if score := d.Scores[c]; score.Scorer != "" {
-					uses = append(uses, Use{score.Scorer, []string{Scorer}, score.Args, t.Source(child).Position, vars})
+					uses = append(uses, Use{score.Scorer, []string{catalog.Scorer}, score.Args, t.Source(child).Position, vars})
 				}
 			}
 		}
@@ -48,7 +49,7 @@ func Uses(s *blob.Store) []Use {
 			state := m.State(i)
 			for _, hook := range []string{state.Enter, state.Update, state.Exit} {
 				if hook != "" {
-					uses = append(uses, Use{Name: hook, Kinds: []string{Hook}, Position: m.Source(i).Position})
+					uses = append(uses, Use{Name: hook, Kinds: []string{catalog.Hook}, Position: m.Source(i).Position})
 				}
 			}
 		}

@@ -1,4 +1,6 @@
-package syntax
+// Package parse reads the source of an expression. It stands apart from package
+// syntax so that a game does not link the parser.
+package parse
 
 import (
 	"errors"
@@ -15,6 +17,7 @@ import (
 
 	"github.com/thicket/thicket/blob"
 	"github.com/thicket/thicket/internal/base/suggest"
+	"github.com/thicket/thicket/internal/lang/syntax"
 )
 
 // maxTerms bounds one expression. A chain such as a < b < c holds b twice, so
@@ -33,9 +36,9 @@ var (
 	placeholder     = regexp.MustCompile(`\$\d+`)
 )
 
-// ParseExpr reads an expression without knowing any types. So it gives an
+// Expr reads an expression without knowing any types. So it gives an
 // [blob.OpField] for "$v.X" too, and leaves "-1" and "[1, 2]" unfolded.
-func ParseExpr(source string) (blob.Expr, error) {
+func Expr(source string) (blob.Expr, error) {
 	var p exprParser
 	masked, err := p.mask(source)
 	if err != nil {
@@ -67,23 +70,23 @@ func (p *exprParser) mask(source string) (string, error) {
 	}
 	var masked strings.Builder
 	for rest := source; rest != ""; {
-		n, atom := max(wordLength(rest), 1), blob.Expr{}
+		n, atom := max(syntax.WordLength(rest), 1), blob.Expr{}
 		switch c := rest[0]; {
 		case c == '"' || c == '\'' || c == '`':
 			n = quotedLength(rest)
 		case c == '$':
-			name, after, ok := CutVar(rest)
+			name, after, ok := syntax.CutVar(rest)
 			if !ok {
 				return "", errors.New(`a variable's name must follow "$"`)
 			}
 			n, atom = len(rest)-len(after), blob.Expr{Op: blob.OpVar, Name: name}
 		case c == '.' || c >= '0' && c <= '9':
 			if literal := durationLiteral.FindString(rest[:min(len(rest), 64)]); literal != "" {
-				d, err := ParseDuration(literal)
+				d, err := syntax.ParseDuration(literal)
 				if err != nil {
 					return "", err
 				}
-				n, atom = len(literal), Const(Duration(d))
+				n, atom = len(literal), syntax.Const(syntax.Duration(d))
 			}
 		}
 		if atom.Op == blob.OpNone {
@@ -138,7 +141,7 @@ func (p *exprParser) explain(message string) string {
 	}
 	return placeholder.ReplaceAllStringFunc(message, func(identifier string) string {
 		if x, ok := p.atom(identifier); ok {
-			return Format(x)
+			return syntax.Format(x)
 		}
 		return identifier
 	})
@@ -164,15 +167,15 @@ func (p *exprParser) convert(node ast.Node, depth int) blob.Expr {
 	}
 	switch n := node.(type) {
 	case *ast.NilNode:
-		return Const(blob.Value{Type: blob.TypeEntity})
+		return syntax.Const(blob.Value{Type: blob.TypeEntity})
 	case *ast.BoolNode:
-		return Const(Bool(n.Value))
+		return syntax.Const(syntax.Bool(n.Value))
 	case *ast.IntegerNode:
-		return Const(Int(int64(n.Value)))
+		return syntax.Const(syntax.Int(int64(n.Value)))
 	case *ast.FloatNode:
-		return Const(Float(n.Value))
+		return syntax.Const(syntax.Float(n.Value))
 	case *ast.StringNode:
-		return Const(Symbol(strings.ToValidUTF8(n.Value, "\ufffd")))
+		return syntax.Const(syntax.Symbol(strings.ToValidUTF8(n.Value, "\ufffd")))
 	case *ast.IdentifierNode:
 		if x, ok := p.atom(n.Value); ok {
 			return x
@@ -230,7 +233,7 @@ func (p *exprParser) member(of blob.Expr, property ast.Node) blob.Expr {
 	name, isName := property.(*ast.StringNode)
 	index, isIndex := property.(*ast.IntegerNode)
 	switch {
-	case isName && !IsWord(name.Value):
+	case isName && !syntax.IsWord(name.Value):
 		return p.failf("%q is no field name", name.Value)
 	case isName && of.Op == blob.OpField:
 		of.Name += "." + name.Value

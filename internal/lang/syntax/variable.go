@@ -1,5 +1,5 @@
-// Package syntax reads and writes the small languages inside a tree file:
-// expressions, variable references, numbers and durations.
+// Package syntax reads and writes the variable references, numbers and
+// durations inside a tree file, and writes its expressions.
 package syntax
 
 import (
@@ -29,7 +29,7 @@ func CutVar(s string) (name, rest string, ok bool) {
 		return "", s, false
 	}
 	word, found := strings.CutPrefix(s, "$")
-	n := wordLength(word)
+	n := WordLength(word)
 	return word[:n], word[n:], found && n > 0
 }
 
@@ -49,8 +49,8 @@ func Unescape(s string) string {
 	return s
 }
 
-// wordLength returns the length in bytes of the identifier that s starts with.
-func wordLength(s string) int {
+// WordLength returns the length in bytes of the identifier that s starts with.
+func WordLength(s string) int {
 	for i, r := range s {
 		if r != '_' && !unicode.IsLetter(r) && (i == 0 || !unicode.IsDigit(r)) {
 			return i
@@ -60,7 +60,7 @@ func wordLength(s string) int {
 }
 
 // IsWord says whether s is one identifier.
-func IsWord(s string) bool { return s != "" && wordLength(s) == len(s) }
+func IsWord(s string) bool { return s != "" && WordLength(s) == len(s) }
 
 // WholeVar returns the variable that all of s refers to, if it does.
 func WholeVar(s string) (name string, ok bool) {

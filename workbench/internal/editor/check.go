@@ -7,6 +7,7 @@ import (
 	"github.com/thicket/thicket/bake"
 	"github.com/thicket/thicket/bake/load"
 	"github.com/thicket/thicket/blob"
+	"github.com/thicket/thicket/internal/lang/leaflist"
 	"github.com/thicket/thicket/workbench/internal/document"
 )
 
@@ -46,7 +47,10 @@ func (e *Editor) Check(d Draft) (*Checked, error) {
 		return nil, err
 	}
 	if leaves := e.leaves.Load(); leaves != nil && result.Store != nil {
-		result.Problems = append(result.Problems, leaves.Check(result.Store)...).Sorted()
+		for _, p := range leaflist.Check(leaves, result.Store) {
+			result.Problems.Addf(bake.Error, p.Position, "%s", p.Message)
+		}
+		result.Problems = result.Problems.Sorted()
 	}
 	checked := &Checked{Text: written.Text, Problems: []Problem{}, Hashes: map[string]string{}}
 	for _, p := range result.Problems {

@@ -15,8 +15,7 @@ import (
 
 	"github.com/thicket/thicket/bake"
 	"github.com/thicket/thicket/bake/native"
-	"github.com/thicket/thicket/internal/convert"
-	"github.com/thicket/thicket/internal/lang/leaflist"
+	"github.com/thicket/thicket/internal/base/catalog"
 	"github.com/thicket/thicket/internal/lang/textfile"
 	"github.com/thicket/thicket/workbench/internal/document"
 	"github.com/thicket/thicket/workbench/internal/folder"
@@ -26,7 +25,7 @@ import (
 type Editor struct {
 	folder *folder.Folder
 	index  atomic.Pointer[index]
-	leaves atomic.Pointer[leaflist.List]
+	leaves atomic.Pointer[catalog.List]
 }
 
 // New returns an editor of a folder.
@@ -106,7 +105,7 @@ func (e *Editor) importText(file string, opened *Opened) ([]byte, error) {
 	}
 	stem := strings.TrimSuffix(strings.TrimSuffix(file, path.Ext(file)), ".bt")
 	opened.SavePath, opened.Revision = stem+".bt.yaml", ""
-	return convert.Native(result, native.YAML)
+	return result.Convert(native.YAML)
 }
 
 // Draft is an edited file.

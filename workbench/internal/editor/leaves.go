@@ -5,16 +5,16 @@ import (
 	"slices"
 
 	"github.com/thicket/thicket/bake"
-	"github.com/thicket/thicket/internal/lang/leaflist"
+	"github.com/thicket/thicket/internal/base/catalog"
 )
 
 // Leaf is an entry of the palette. Its kind is the key that calls it.
-type Leaf = leaflist.Leaf
+type Leaf = catalog.Leaf
 
-var keyOfKind = map[string]string{leaflist.Intent: "action", leaflist.Parent: "custom"}
+var keyOfKind = map[string]string{catalog.Intent: "action", catalog.Parent: "custom"}
 
 // SetLeaves makes the editor check drafts against what a game has bound.
-func (e *Editor) SetLeaves(list *leaflist.List) { e.leaves.Store(list) }
+func (e *Editor) SetLeaves(list *catalog.List) { e.leaves.Store(list) }
 
 // Palette returns the game's leaves or, without a list of them, those that the
 // folder's trees call.

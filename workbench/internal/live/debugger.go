@@ -16,6 +16,7 @@ import (
 	"github.com/mlange-42/arche/ecs"
 
 	"github.com/thicket/thicket/blob"
+	"github.com/thicket/thicket/internal/base/catalog"
 	"github.com/thicket/thicket/internal/lang/leaflist"
 	"github.com/thicket/thicket/internal/runtime/host"
 )
@@ -147,7 +148,7 @@ func (d *Debugger) unwatch() {
 }
 
 // Leaves returns what the game has bound.
-func (d *Debugger) Leaves(ctx context.Context) (*leaflist.List, error) {
+func (d *Debugger) Leaves(ctx context.Context) (*catalog.List, error) {
 	var list bytes.Buffer
 	if err := d.queue.do(ctx, func() error { return d.system.Registry().WriteList(&list) }); err != nil {
 		return nil, err

@@ -12,7 +12,6 @@ import (
 
 	"github.com/thicket/thicket/bake"
 	"github.com/thicket/thicket/blob"
-	"github.com/thicket/thicket/internal/unbake"
 	"github.com/thicket/thicket/workbench/internal/document"
 )
 
@@ -39,7 +38,8 @@ func labelOf(t *blob.Tree, node int) string {
 
 // OfTree returns the picture of a tree.
 func OfTree(t *blob.Tree) Tree {
-	return Tree{t.Name(), Version(t), node(t, 0, unbake.Node(t, 0))}
+	store, _ := blob.NewStore([]*blob.Tree{t}, nil) // one tree clashes with none
+	return Tree{t.Name(), Version(t), node(t, 0, bake.Unbake(store).Trees[0].Root)}
 }
 
 func node(t *blob.Tree, index int, authored *bake.Node) *document.Node {
