@@ -5,8 +5,9 @@ import (
 
 	"github.com/mlange-42/arche/ecs"
 
+	adapter "github.com/thicket/thicket/internal/adapter/arche"
 	"github.com/thicket/thicket/internal/runtime/engine"
-	"github.com/thicket/thicket/internal/runtime/host"
+	"github.com/thicket/thicket/internal/runtime/sim"
 )
 
 // Agent is the entity that a leaf or hook is called for. It is valid during
@@ -19,7 +20,7 @@ type Agent struct {
 func (a Agent) inner() engine.Agent { return engine.Agent{Block: a.block, Row: a.row} }
 
 // Entity returns the agent's entity.
-func (a Agent) Entity() ecs.Entity { return host.Entity(a.inner().State().Owner) }
+func (a Agent) Entity() ecs.Entity { return adapter.Native(a.inner().State().Owner) }
 
 // Starting reports whether this is the first tick of an action or parent since
 // it last ended.
@@ -44,12 +45,12 @@ func (a Agent) Rand() *Rand { return (*Rand)(&a.inner().State().Random) }
 
 // Despawn is a command: it halts what the target runs, while its components can
 // still be read, and removes it from the world.
-func (a Agent) Despawn(target ecs.Entity) { host.Despawn(a.inner(), target) }
+func (a Agent) Despawn(target ecs.Entity) { sim.Despawn(a.inner(), adapter.Entity(target)) }
 
 // Signal is a command: it gives the target a signal for its signal and wait_for
 // nodes.
 func (a Agent) Signal(target ecs.Entity, signal Symbol) {
-	host.Signal(a.inner(), target, engine.Symbol(signal))
+	sim.Signal(a.inner(), adapter.Entity(target), engine.Symbol(signal))
 }
 
 // Explain gives the debugger the reason for the leaf's result. It does nothing

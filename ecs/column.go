@@ -6,28 +6,29 @@ import (
 
 	"github.com/mlange-42/arche/ecs"
 
+	adapter "github.com/thicket/thicket/internal/adapter/arche"
+	"github.com/thicket/thicket/internal/runtime/bind"
 	"github.com/thicket/thicket/internal/runtime/engine"
-	"github.com/thicket/thicket/internal/runtime/host"
 )
 
 // Column reaches a component of the agents that a leaf is called for. It works
 // with the [Leaves] that it was made from. Reaching for a component that the
 // entity lacks is a fault.
 type Column[T any] struct {
-	column *host.Column
+	column *bind.Column
 	index  uint8
 }
 
 // Read returns the column of a component that leaves only read. Nothing stops
 // a write through it, but [Lookup] would then depend on the order of agents.
 func Read[T any](leaves *Leaves) Column[T] {
-	c := leaves.registry().Column(reflect.TypeFor[T]())
+	c := leaves.registry().Columns.Read(reflect.TypeFor[T]())
 	return Column[T]{c, c.Index}
 }
 
 // Write returns the column of a component that leaves change.
 func Write[T any](leaves *Leaves) Column[T] {
-	c := host.WrittenColumn[T](leaves.registry())
+	c := bind.Written[T](&leaves.registry().Columns)
 	return Column[T]{c, c.Index}
 }
 
@@ -64,17 +65,17 @@ func (c Components[T]) At(i int) *T {
 }
 
 // Finder reads a component of any entity.
-type Finder[T any] struct{ column *host.Column }
+type Finder[T any] struct{ column *bind.Column }
 
 // Lookup returns a finder for a component. If leaves also [Write] it, the system
 // copies it at the start of each frame, and the finder reads that copy.
 func Lookup[T any](leaves *Leaves) Finder[T] {
-	return Finder[T]{leaves.registry().Column(reflect.TypeFor[T]()).Looked()}
+	return Finder[T]{leaves.registry().Columns.Read(reflect.TypeFor[T]()).Looked()}
 }
 
 // Get returns the entity's component, or false if the entity is dead or lacks it.
 func (f Finder[T]) Get(e ecs.Entity) (component T, ok bool) {
-	if found := f.column.Find(e); found != nil {
+	if found := f.column.Find(adapter.Entity(e)); found != nil {
 		return *(*T)(found), true
 	}
 	return component, false

@@ -6,28 +6,30 @@ import (
 
 	"github.com/mlange-42/arche/ecs"
 
+	adapter "github.com/thicket/thicket/internal/adapter/arche"
+	"github.com/thicket/thicket/internal/runtime/bind"
 	"github.com/thicket/thicket/internal/runtime/engine"
-	"github.com/thicket/thicket/internal/runtime/host"
+	"github.com/thicket/thicket/internal/runtime/sim"
 )
 
 // Brain is the component that shows an agent's running intents to the game's
 // systems. Add its zero value to each agent whose tree has intents.
-type Brain host.Brain
+type Brain sim.Brain
 
 // Idle reports whether no intent waits for a report.
-func (b *Brain) Idle() bool { return (*host.Brain)(b).Idle() }
+func (b *Brain) Idle() bool { return (*sim.Brain)(b).Idle() }
 
 // Intent is an action without a callback. It runs until one of the game's
 // systems reports its result. Use its methods between frames, from one goroutine.
-type Intent[T any] struct{ inner *host.Intent }
+type Intent[T any] struct{ inner *sim.Intent }
 
 // NewIntent registers an intent under a name that trees use as an action. Its
 // parameters are the struct T, as for [With]; through a field of type [Var] the
 // game's system can store a result. The only option that it takes is [OnEnd].
 func NewIntent[T any](leaves *Leaves, name string, defaults T, options ...Option) Intent[T] {
-	leaf := configure(&host.Leaf{}, options)
+	leaf := configure(&bind.Leaf{}, options)
 	if leaf.Params != nil || leaf.Memory != nil || leaf.Code.Timed {
-		leaves.registry().Complain(fmt.Errorf("intent %q: the only option that it takes is OnEnd", name))
+		leaves.registry().Leaves.Complain(fmt.Errorf("intent %q: the only option that it takes is OnEnd", name))
 	}
 	With(defaults).apply(leaf)
 	return Intent[T]{leaves.registry().NewIntent(name, leaf)}
@@ -44,18 +46,18 @@ type Ticket struct {
 // it waits for a report in that brain. Of two runs in parallel it returns the
 // first, until that is reported.
 func (in Intent[T]) Of(brain *Brain) (params T, ticket Ticket, ok bool) {
-	pending, ok := in.inner.In((*host.Brain)(brain))
+	pending, ok := in.inner.In((*sim.Brain)(brain))
 	if !ok {
 		return params, ticket, false
 	}
 	params = *(*T)(pending.Params.Copies[0])
 	pending.Params.Fill(unsafe.Pointer(&params), pending.Record)
-	return params, Ticket{pending.Entity, pending.Run}, true
+	return params, Ticket{Entity: adapter.Native(pending.Entity), Run: pending.Run}, true
 }
 
 // Report gives a run its result, which the tree sees in its next tick. It
 // returns false and does nothing if the run has been halted, restarted or
 // reported, or if the result is neither Success nor Failure.
 func (in Intent[T]) Report(ticket Ticket, result Status) bool {
-	return (result == Success || result == Failure) && in.inner.Report(ticket.Entity, ticket.Run, engine.Status(result))
+	return (result == Success || result == Failure) && in.inner.Report(adapter.Entity(ticket.Entity), ticket.Run, engine.Status(result))
 }

@@ -6,8 +6,11 @@ import (
 
 	"github.com/mlange-42/arche/ecs"
 
+	adapter "github.com/thicket/thicket/internal/adapter/arche"
+	"github.com/thicket/thicket/internal/runtime/bind"
 	"github.com/thicket/thicket/internal/runtime/engine"
-	"github.com/thicket/thicket/internal/runtime/host"
+	"github.com/thicket/thicket/internal/runtime/face"
+	"github.com/thicket/thicket/internal/runtime/sim"
 )
 
 // Leaves holds the game's code that trees call by name, for one world. Register
@@ -16,27 +19,29 @@ import (
 //
 // With several workers, leaves run on several goroutines at once. The world is
 // locked meanwhile.
-type Leaves host.Registry
+type Leaves struct{ registryFace }
+
+type registryFace = face.Of[sim.Registry]
 
 // NewLeaves returns an empty set of leaves, and registers Thicket's components
 // with the world.
 func NewLeaves(world *ecs.World) *Leaves {
-	return (*Leaves)(host.NewRegistry[BehaviorTreeState, Brain, Body, Symbol](world))
+	return &Leaves{face.New(sim.NewRegistry[BehaviorTreeState, Brain, Body, Symbol](adapter.New(world)))}
 }
 
-func (l *Leaves) registry() *host.Registry { return (*host.Registry)(l) }
+func (l *Leaves) registry() *sim.Registry { return face.Behind(l) }
 
-func (l *Leaves) register(name string, missing bool, leaf *host.Leaf, options []Option) {
+func (l *Leaves) register(name string, missing bool, leaf *bind.Leaf, options []Option) {
 	if missing {
-		l.registry().Complain(fmt.Errorf("%s %q: its function is nil", leaf.Role, name))
+		l.registry().Leaves.Complain(fmt.Errorf("%s %q: its function is nil", leaf.Role, name))
 		return
 	}
-	l.registry().Register(name, configure(leaf, options))
+	l.registry().Leaves.Register(name, configure(leaf, options))
 }
 
 // Condition registers a test of one agent.
 func (l *Leaves) Condition(name string, test func(Agent) bool, options ...Option) {
-	l.register(name, test == nil, &host.Leaf{Role: host.Condition, Code: engine.Leaf{Test: forEach[bool](test)}}, options)
+	l.register(name, test == nil, &bind.Leaf{Role: bind.Condition, Code: engine.Leaf{Test: forEach[bool](test)}}, options)
 }
 
 // Action registers an action of one agent. It is called in each tick until it
@@ -46,12 +51,12 @@ func (l *Leaves) Action(name string, act func(Agent) Status, options ...Option) 
 	code := engine.Leaf{Act: func(b *engine.Block, rows []engine.Row, results []engine.Status) {
 		each(b, rows, engine.Recast[Status](results))
 	}}
-	l.register(name, act == nil, &host.Leaf{Role: host.Action, Code: code}, options)
+	l.register(name, act == nil, &bind.Leaf{Role: bind.Action, Code: code}, options)
 }
 
 // Scorer registers a score for the children of utility nodes.
 func (l *Leaves) Scorer(name string, score func(Agent) float64, options ...Option) {
-	l.register(name, score == nil, &host.Leaf{Role: host.Scorer, Code: engine.Leaf{Score: forEach[float64](score)}}, options)
+	l.register(name, score == nil, &bind.Leaf{Role: bind.Scorer, Code: engine.Leaf{Score: forEach[float64](score)}}, options)
 }
 
 func forEach[T any](fn func(Agent) T) func(*engine.Block, []engine.Row, []T) {
@@ -68,7 +73,7 @@ func forEach[T any](fn func(Agent) T) func(*engine.Block, []engine.Row, []T) {
 // i of the batch. A fault fails them all.
 func (l *Leaves) BatchCondition(name string, test func(b Batch, pass []bool), options ...Option) {
 	code := engine.Leaf{Batch: true, Test: func(b *engine.Block, rows []engine.Row, pass []bool) { test(Batch{b, rows}, pass) }}
-	l.register(name, test == nil, &host.Leaf{Role: host.Condition, Code: code}, options)
+	l.register(name, test == nil, &bind.Leaf{Role: bind.Condition, Code: code}, options)
 }
 
 // BatchAction registers an action of many agents, which must set results[i] for
@@ -77,7 +82,7 @@ func (l *Leaves) BatchAction(name string, act func(b Batch, results []Status), o
 	code := engine.Leaf{Batch: true, Act: func(b *engine.Block, rows []engine.Row, results []engine.Status) {
 		act(Batch{b, rows}, engine.Recast[Status](results))
 	}}
-	l.register(name, act == nil, &host.Leaf{Role: host.Action, Code: code}, options)
+	l.register(name, act == nil, &bind.Leaf{Role: bind.Action, Code: code}, options)
 }
 
 // Parent registers a decorator or composite for custom nodes. It takes the same
@@ -86,15 +91,15 @@ func (l *Leaves) Parent(name string, tick func(Agent, Children) Status, options 
 	code := engine.Leaf{Parent: func(c engine.Children) engine.Status {
 		return engine.Status(tick(Agent{c.Block, c.Row}, Children{c}))
 	}}
-	l.register(name, tick == nil, &host.Leaf{Role: host.Parent, Code: code}, options)
+	l.register(name, tick == nil, &bind.Leaf{Role: bind.Parent, Code: code}, options)
 }
 
 // Hook registers a function that a state machine calls on entering, updating or
 // leaving a state.
 func (l *Leaves) Hook(name string, hook func(Agent)) {
-	l.register(name, hook == nil, &host.Leaf{Role: host.Hook, Hook: func(a engine.Agent) { hook(Agent{a.Block, a.Row}) }}, nil)
+	l.register(name, hook == nil, &bind.Leaf{Role: bind.Hook, Hook: func(a engine.Agent) { hook(Agent{a.Block, a.Row}) }}, nil)
 }
 
 // WriteList writes the names and parameters of the leaves as JSON, for the
 // --leaves flag of the thicket command.
-func (l *Leaves) WriteList(w io.Writer) error { return l.registry().WriteList(w) }
+func (l *Leaves) WriteList(w io.Writer) error { return l.registry().Leaves.WriteList(w) }

@@ -4,19 +4,19 @@ import (
 	"reflect"
 	"unsafe"
 
+	"github.com/thicket/thicket/internal/runtime/bind"
 	"github.com/thicket/thicket/internal/runtime/engine"
-	"github.com/thicket/thicket/internal/runtime/host"
 )
 
 // Option declares something that a leaf needs, so that other leaves do not pay
 // for it. See [OnEnd], [Timed], [With] and [Scratch].
-type Option interface{ apply(*host.Leaf) }
+type Option interface{ apply(*bind.Leaf) }
 
-type optionFunc func(*host.Leaf)
+type optionFunc func(*bind.Leaf)
 
-func (f optionFunc) apply(leaf *host.Leaf) { f(leaf) }
+func (f optionFunc) apply(leaf *bind.Leaf) { f(leaf) }
 
-func configure(leaf *host.Leaf, options []Option) *host.Leaf {
+func configure(leaf *bind.Leaf, options []Option) *bind.Leaf {
 	for _, option := range options {
 		option.apply(leaf)
 	}
@@ -30,17 +30,17 @@ func configure(leaf *host.Leaf, options []Option) *host.Leaf {
 // It does not run if the game removes the agent behind Thicket's back, unless
 // that is a removal of the entity and the system's listener is installed.
 func OnEnd(hook func(a Agent, why Outcome)) Option {
-	return optionFunc(func(leaf *host.Leaf) {
+	return optionFunc(func(leaf *bind.Leaf) {
 		leaf.Code.End = func(a engine.Agent, why engine.Outcome) { hook(Agent{a.Block, a.Row}, Outcome(why)) }
 	})
 }
 
 // Timed lets a leaf call [Agent.Delta], and an action or parent [Agent.Elapsed]
 // and [Agent.Ticks] too.
-func Timed() Option { return optionFunc(func(leaf *host.Leaf) { leaf.Code.Timed = true }) }
+func Timed() Option { return optionFunc(func(leaf *bind.Leaf) { leaf.Code.Timed = true }) }
 
 // Params reads a leaf's with: as a struct. It is the [Option] that declares it, too.
-type Params[T any] struct{ key *host.TypeKey }
+type Params[T any] struct{ key *bind.TypeKey }
 
 // With declares a leaf's parameters. Each exported field of the struct T is one,
 // and defaults holds the values of those that a node leaves out.
@@ -54,10 +54,10 @@ type Params[T any] struct{ key *host.TypeKey }
 // If T is map[string]any, the leaf accepts any parameters, and a variable appears
 // as the text "$name".
 func With[T any](defaults T) Params[T] {
-	return Params[T]{&host.TypeKey{Value: reflect.ValueOf(&defaults).Elem()}}
+	return Params[T]{&bind.TypeKey{Value: reflect.ValueOf(&defaults).Elem()}}
 }
 
-func (p Params[T]) apply(leaf *host.Leaf) { leaf.Params = p.key }
+func (p Params[T]) apply(leaf *bind.Leaf) { leaf.Params = p.key }
 
 var errForeignParams error = engine.Misuse("the leaf reads parameters that it was not registered with")
 
@@ -71,16 +71,16 @@ func (p Params[T]) Of(a Agent) *T {
 }
 
 // Memory reaches an action's own storage. It is the [Option] that declares it, too.
-type Memory[T any] struct{ key *host.TypeKey }
+type Memory[T any] struct{ key *bind.TypeKey }
 
 // Scratch declares a T for each agent and node, zeroed at each start. It is
 // saved with the agent, so T may hold only numbers, bools, entities and symbols,
 // in any structs and arrays.
 func Scratch[T any]() Memory[T] {
-	return Memory[T]{&host.TypeKey{Value: reflect.New(reflect.TypeFor[T]()).Elem()}}
+	return Memory[T]{&bind.TypeKey{Value: reflect.New(reflect.TypeFor[T]()).Elem()}}
 }
 
-func (m Memory[T]) apply(leaf *host.Leaf) { leaf.Memory = m.key }
+func (m Memory[T]) apply(leaf *bind.Leaf) { leaf.Memory = m.key }
 
 var errForeignMemory error = engine.Misuse("the leaf uses memory that it was not registered with")
 

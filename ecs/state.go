@@ -2,7 +2,7 @@ package ecs
 
 import (
 	"github.com/thicket/thicket/internal/runtime/engine"
-	"github.com/thicket/thicket/internal/runtime/host"
+	"github.com/thicket/thicket/internal/runtime/sim"
 )
 
 // BehaviorTreeState is the component that makes an entity an agent. Get one
@@ -10,9 +10,9 @@ import (
 //
 // It takes 32 bytes and holds no pointers. A copy on another entity is a new
 // agent of the same tree, with default variables, from its first tick on.
-type BehaviorTreeState host.StateComponent
+type BehaviorTreeState sim.StateComponent
 
-func (s *BehaviorTreeState) fields() *engine.State { return (*host.StateComponent)(s).State() }
+func (s *BehaviorTreeState) fields() *engine.State { return (*sim.StateComponent)(s).State() }
 
 // HasTree reports whether the state names a tree.
 func (s *BehaviorTreeState) HasTree() bool { return s.fields().Tree != 0 }

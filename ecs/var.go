@@ -7,37 +7,38 @@ import (
 
 	"github.com/mlange-42/arche/ecs"
 
+	adapter "github.com/thicket/thicket/internal/adapter/arche"
+	"github.com/thicket/thicket/internal/runtime/bind"
 	"github.com/thicket/thicket/internal/runtime/engine"
-	"github.com/thicket/thicket/internal/runtime/host"
 )
 
 // Var reaches a variable of an agent's tree. Get one from [NewVar], or as a
 // field of a leaf's parameters; see [With].
-type Var[T Value] struct {
-	// Package host recognises a Var by these two fields.
-	_      [0]T
-	handle *host.Handle
-}
+type Var[T Value] struct{ bound[T] }
+
+type bound[T any] = bind.Var[T]
+
+func (v Var[T]) handle() *bind.Handle { return bind.HandleOf(v.bound) }
 
 // NewVar returns the handle for the variable of that name, in any tree that has
 // one. Adding a tree that gives it another type is an error.
 func NewVar[T Value](leaves *Leaves, name string) Var[T] {
 	r := leaves.registry()
-	return Var[T]{handle: r.Handle(name, r.TypeOf(reflect.TypeFor[T]()))}
+	return Var[T]{bind.VarOf[T](r.Variables.Handle(name, r.Types.TypeOf(reflect.TypeFor[T]())))}
 }
 
 // Get returns the variable in a leaf. It is a fault if the agent's tree lacks it.
 func (v Var[T]) Get(a Agent) T {
-	return load[T](v.handle.In(a.block).Address(a.block.Record(a.row)))
+	return load[T](v.handle().In(a.block).Address(a.block.Record(a.row)))
 }
 
 // Set changes the variable in a leaf. A shared one changes when the frame ends.
-func (v Var[T]) Set(a Agent, value T) { store(a.block.Target(v.handle.In(a.block), a.row), value) }
+func (v Var[T]) Set(a Agent, value T) { store(a.block.Target(v.handle().In(a.block), a.row), value) }
 
 // Load returns an agent's variable between frames.
 func (v Var[T]) Load(e ecs.Entity) (T, error) {
 	var storage engine.Storage
-	err := v.handle.Load(e, &storage)
+	err := v.handle().Load(adapter.Entity(e), &storage)
 	return load[T](unsafe.Pointer(&storage)), err
 }
 
@@ -45,21 +46,21 @@ func (v Var[T]) Load(e ecs.Entity) (T, error) {
 func (v Var[T]) Store(e ecs.Entity, value T) error {
 	var storage engine.Storage
 	store(unsafe.Pointer(&storage), value)
-	return v.handle.Store(e, &storage)
+	return v.handle().Store(adapter.Entity(e), &storage)
 }
 
 // Shared reaches a variable with scope: shared, of which there is one for all
 // systems made from the same [Leaves].
 type Shared[T Value] struct {
-	registry *host.Registry
-	variable *engine.Shared
+	variables *bind.Variables
+	variable  *engine.Shared
 }
 
 // NewShared returns the handle for a shared variable. It panics if the variable
 // is known with another type.
 func NewShared[T Value](leaves *Leaves, name string) Shared[T] {
 	r := leaves.registry()
-	return Shared[T]{r, r.Shared(name, r.TypeOf(reflect.TypeFor[T]()))}
+	return Shared[T]{&r.Variables, r.Variables.NewShared(name, r.Types.TypeOf(reflect.TypeFor[T]()))}
 }
 
 // Get returns the variable, in a leaf or between frames.
@@ -73,7 +74,7 @@ func (s Shared[T]) Set(a Agent, value T) { store(a.block.SharedTarget(s.variable
 func (s Shared[T]) Store(value T) {
 	var storage engine.Storage
 	store(unsafe.Pointer(&storage), value)
-	s.registry.StoreShared(s.variable, &storage)
+	s.variables.StoreShared(s.variable, &storage)
 }
 
 // Every Value is stored as Go lays it out, but an int always takes 64 bits.

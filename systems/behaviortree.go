@@ -5,34 +5,37 @@ import (
 
 	"github.com/thicket/thicket/blob"
 	bt "github.com/thicket/thicket/ecs"
-	"github.com/thicket/thicket/internal/runtime/host"
+	"github.com/thicket/thicket/internal/runtime/face"
+	"github.com/thicket/thicket/internal/runtime/sim"
 )
 
 // BehaviorTree is the system that ticks agents. Several can share a world: each
 // ticks the agents of its own trees.
-type BehaviorTree host.System
+type BehaviorTree struct{ systemFace }
+
+type systemFace = face.Of[sim.System]
 
 // NewBehaviorTree returns a system for the world of the leaves.
 func NewBehaviorTree(leaves *bt.Leaves, options ...Option) *BehaviorTree {
-	config := host.Config{Publish: publish}
+	config := sim.Config{Publish: publish}
 	for _, option := range options {
 		option.apply(&config)
 	}
-	return (*BehaviorTree)(host.NewSystem((*host.Registry)(leaves), config))
+	return &BehaviorTree{face.New(sim.NewSystem(face.Behind(leaves), config))}
 }
 
-func (s *BehaviorTree) host() *host.System { return (*host.System)(s) }
+func (s *BehaviorTree) system() *sim.System { return face.Behind(s) }
 
 // Add binds a baked tree to the leaves. The error lists every unknown leaf,
 // ill-typed parameter and ill-typed expression, each with its position. Adding
 // the same tree again returns the same [Tree].
 func (s *BehaviorTree) Add(baked *blob.Tree) (*Tree, error) {
-	tree, err := s.host().Add(baked)
+	tree, err := s.system().Add(baked)
 	return (*Tree)(tree), err
 }
 
 // Tree returns the tree that was added under a name, or nil.
-func (s *BehaviorTree) Tree(name string) *Tree { return (*Tree)(s.host().Tree(name)) }
+func (s *BehaviorTree) Tree(name string) *Tree { return (*Tree)(s.system().Tree(name)) }
 
 // Update advances the clock by dt, ticks every agent that is due, and applies
 // the commands of their leaves. The world must be unlocked.
@@ -40,14 +43,14 @@ func (s *BehaviorTree) Tree(name string) *Tree { return (*Tree)(s.host().Tree(na
 // A leaf that faults fails its node, and the frame goes on. The error then holds
 // a [Fault] for each such node. A frame without a fault allocates nothing once
 // the system's buffers have grown to fit.
-func (s *BehaviorTree) Update(dt time.Duration) error { return s.host().Update(dt) }
+func (s *BehaviorTree) Update(dt time.Duration) error { return s.system().Update(dt) }
 
 // Now returns the clock: the sum of all steps given to Update.
-func (s *BehaviorTree) Now() time.Duration { return s.host().Now() }
+func (s *BehaviorTree) Now() time.Duration { return s.system().Now() }
 
 // Close ends the goroutines of a system with several [Workers]. Any later frame
 // runs on the caller's goroutine.
-func (s *BehaviorTree) Close() { s.host().Close() }
+func (s *BehaviorTree) Close() { s.system().Close() }
 
 // ReloadMode says when the agents of a reloaded tree change to the new version.
 type ReloadMode uint8
@@ -65,17 +68,17 @@ const (
 // behaves like the old, only its labels and positions are taken. After an error
 // the old tree runs on.
 func (s *BehaviorTree) Reload(baked *blob.Tree, mode ReloadMode) error {
-	return s.host().Reload(baked, mode == AtOnce)
+	return s.system().Reload(baked, mode == AtOnce)
 }
 
 // Release forgets a tree and frees its storage. It fails while an agent has it.
-func (s *BehaviorTree) Release(tree *Tree) error { return s.host().Release((*host.Tree)(tree)) }
+func (s *BehaviorTree) Release(tree *Tree) error { return s.system().Release((*sim.Tree)(tree)) }
 
 // Tree is a tree that has been added to a system. It stays valid across reloads.
-type Tree host.Tree
+type Tree sim.Tree
 
 // State returns the component for a new agent. Give it to any number of entities.
-func (t *Tree) State() bt.BehaviorTreeState { return bt.BehaviorTreeState((*host.Tree)(t).State()) }
+func (t *Tree) State() bt.BehaviorTreeState { return bt.BehaviorTreeState((*sim.Tree)(t).State()) }
 
 // Baked returns the tree's current version.
-func (t *Tree) Baked() *blob.Tree { return (*host.Tree)(t).Baked() }
+func (t *Tree) Baked() *blob.Tree { return (*sim.Tree)(t).Baked() }

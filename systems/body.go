@@ -7,16 +7,18 @@ import (
 
 	"github.com/thicket/thicket/blob"
 	bt "github.com/thicket/thicket/ecs"
+	adapter "github.com/thicket/thicket/internal/adapter/arche"
+	"github.com/thicket/thicket/internal/runtime/body"
 	"github.com/thicket/thicket/internal/runtime/engine"
-	"github.com/thicket/thicket/internal/runtime/host"
+	"github.com/thicket/thicket/internal/runtime/sim"
 )
 
 // Bodies is the system that runs state machines. It belongs to a [BehaviorTree],
 // whose trees can request its states and whose saves include its bodies.
-type Bodies struct{ system *host.System }
+type Bodies struct{ system *sim.System }
 
 // NewBodies returns the body system of ai.
-func NewBodies(ai *BehaviorTree) *Bodies { return &Bodies{ai.host()} }
+func NewBodies(ai *BehaviorTree) *Bodies { return &Bodies{ai.system()} }
 
 // Add binds a baked machine to the hooks of the leaves. Add it before the trees
 // that name its states.
@@ -33,11 +35,11 @@ func (s *Bodies) Update(dt time.Duration) error { return s.system.UpdateBodies(d
 // Request asks an entity's body for a state, as a request_state node does, and
 // reports whether the machine agreed. With force it overrides a state's lock.
 func (s *Bodies) Request(e ecs.Entity, state bt.Symbol, force bool) (bool, error) {
-	return s.system.RequestState(e, engine.Symbol(state), force)
+	return s.system.RequestState(adapter.Entity(e), engine.Symbol(state), force)
 }
 
 // Machine is a state machine that has been added to a system.
-type Machine host.Machine
+type Machine body.Machine
 
 // Body returns the component for a new body. Give it to any number of entities.
-func (m *Machine) Body() bt.Body { return bt.Body((*host.Machine)(m).Body()) }
+func (m *Machine) Body() bt.Body { return bt.Body((*body.Machine)(m).NewBody()) }

@@ -5,28 +5,30 @@ import (
 
 	"github.com/mlange-42/arche/ecs"
 
-	"github.com/thicket/thicket/internal/runtime/host"
+	adapter "github.com/thicket/thicket/internal/adapter/arche"
+	"github.com/thicket/thicket/internal/runtime/debug"
+	"github.com/thicket/thicket/internal/runtime/sim"
 )
 
 // Recording holds the recent frames of one agent.
-type Recording host.Watch
+type Recording debug.Watch
 
 // Watch records an agent from the next Update on, and keeps its last frames.
 // Recording allocates, but changes no result.
 func (s *BehaviorTree) Watch(e ecs.Entity, frames int) (*Recording, error) {
-	watch, err := s.host().Watch(e, frames)
+	watch, err := debug.NewWatch(s.system(), adapter.Entity(e), frames)
 	return (*Recording)(watch), err
 }
 
 // String returns the frames as text: each node that was ticked or halted, with
 // its result and the reason, then the agent's variables, permits, intents and body.
-func (r *Recording) String() string { return (*host.Watch)(r).String() }
+func (r *Recording) String() string { return (*debug.Watch)(r).String() }
 
 // Stop ends the recording, whose frames stay readable.
-func (r *Recording) Stop() { (*host.Watch)(r).Stop() }
+func (r *Recording) Stop() { (*debug.Watch)(r).Stop() }
 
 // SetProfiling starts counting and timing every node from zero, or stops it.
-func (s *BehaviorTree) SetProfiling(on bool) { s.host().SetProfiling(on) }
+func (s *BehaviorTree) SetProfiling(on bool) { s.system().SetProfiling(on) }
 
 // NodeCost is what one node has cost since profiling started.
 type NodeCost struct {
@@ -45,9 +47,9 @@ type NodeCost struct {
 // A reload starts it anew.
 func (t *Tree) Profile() []NodeCost {
 	var costs []NodeCost
-	for i, c := range (*host.Tree)(t).Profile() {
+	for i, c := range debug.Profile((*sim.Tree)(t)) {
 		costs = append(costs, NodeCost{
-			Title: host.NodeTitle(t.Baked(), i), Ticks: c.Ticks, Successes: c.Successes, Failures: c.Failures, Total: c.Total, Self: c.Self,
+			Title: debug.NodeTitle(t.Baked(), i), Ticks: c.Ticks, Successes: c.Successes, Failures: c.Failures, Total: c.Total, Self: c.Self,
 		})
 	}
 	return costs

@@ -3,12 +3,13 @@ package systems
 import (
 	"github.com/mlange-42/arche/ecs"
 
-	"github.com/thicket/thicket/internal/runtime/host"
+	adapter "github.com/thicket/thicket/internal/adapter/arche"
+	"github.com/thicket/thicket/internal/runtime/sim"
 )
 
 // ErrNoAgent is wrapped by the error of a call for an entity that is dead, or
 // that has no tree of the system.
-var ErrNoAgent = host.ErrNoAgent
+var ErrNoAgent = sim.ErrNoAgent
 
 // Fault reports that a leaf or hook panicked, gave no valid status, or reached
 // for a component or variable that its agent lacks. Find it with errors.As.
@@ -26,8 +27,8 @@ type Fault struct {
 	text string
 }
 
-func publish(f *host.Fault) error {
-	return &Fault{f.Tree, f.Node, host.Entity(f.Entity), f.Cause, f.Stack, f.Error()}
+func publish(f *sim.Fault) error {
+	return &Fault{Tree: f.Tree, Node: f.Node, Entity: adapter.Native(f.Entity), Err: f.Cause, Stack: f.Stack, text: f.Error()}
 }
 
 // Error returns the position, tree, node, entity, cause and stack.

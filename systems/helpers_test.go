@@ -12,7 +12,7 @@ import (
 	"github.com/thicket/thicket/bake/load"
 	"github.com/thicket/thicket/blob"
 	bt "github.com/thicket/thicket/ecs"
-	"github.com/thicket/thicket/internal/runtime/host"
+	"github.com/thicket/thicket/internal/runtime/face"
 	"github.com/thicket/thicket/systems"
 )
 
@@ -105,7 +105,7 @@ func (r *rig) tick(n int) string {
 
 // usage returns the records and the permits in use.
 func (r *rig) usage() [2]int {
-	records, permits := (*host.System)(r.ai).Usage()
+	records, permits := face.Behind(r.ai).Usage()
 	return [2]int{records, permits}
 }
 

@@ -5,65 +5,72 @@ import (
 	"github.com/mlange-42/arche/ecs/event"
 
 	bt "github.com/thicket/thicket/ecs"
+	adapter "github.com/thicket/thicket/internal/adapter/arche"
 	"github.com/thicket/thicket/internal/runtime/engine"
-	"github.com/thicket/thicket/internal/runtime/host"
+	"github.com/thicket/thicket/internal/runtime/sim"
 )
 
 // Stop halts what the agent runs, and ticks it no more until [BehaviorTree.Restart].
 //
 // This and the other methods that halt also return the faults of end hooks. Inside
 // an open query, the hooks' commands and faults wait for the next Update.
-func (s *BehaviorTree) Stop(e ecs.Entity) error { return s.host().Stop(e) }
+func (s *BehaviorTree) Stop(e ecs.Entity) error { return s.system().Stop(adapter.Entity(e)) }
 
 // Restart halts what the agent runs; its next tick starts the root. Variables,
 // signals, cooldowns and limits stay.
-func (s *BehaviorTree) Restart(e ecs.Entity) error { return s.host().Restart(e) }
+func (s *BehaviorTree) Restart(e ecs.Entity) error { return s.system().Restart(adapter.Entity(e)) }
 
 // Pause stops ticking the agent without halting anything, so it keeps its permits.
 // The clock goes on: its waits and cooldowns may be over when it resumes.
-func (s *BehaviorTree) Pause(e ecs.Entity) error { return s.host().SetPaused(e, true) }
+func (s *BehaviorTree) Pause(e ecs.Entity) error {
+	return s.system().SetPaused(adapter.Entity(e), true)
+}
 
 // Resume undoes [BehaviorTree.Pause].
-func (s *BehaviorTree) Resume(e ecs.Entity) error { return s.host().SetPaused(e, false) }
+func (s *BehaviorTree) Resume(e ecs.Entity) error {
+	return s.system().SetPaused(adapter.Entity(e), false)
+}
 
 // SetTree halts what the agent runs and starts it on another tree. It keeps its
 // random stream and what [BehaviorTree.Reload] keeps. The entity needs a
 // BehaviorTreeState, which may be zero.
 func (s *BehaviorTree) SetTree(e ecs.Entity, tree *Tree) error {
-	return s.host().SetTree(e, (*host.Tree)(tree), false)
+	return s.system().SetTree(adapter.Entity(e), (*sim.Tree)(tree), false)
 }
 
 // RunOnce is [BehaviorTree.SetTree], but stops the agent when the root finishes.
 // Its state's Stopped method then returns true, and Status the result.
 func (s *BehaviorTree) RunOnce(e ecs.Entity, tree *Tree) error {
-	return s.host().SetTree(e, (*host.Tree)(tree), true)
+	return s.system().SetTree(adapter.Entity(e), (*sim.Tree)(tree), true)
 }
 
 // SetRate ticks the agent in every nth frame, for n from 1 to 255. Agents with
 // the same n are spread evenly over the frames. Timers keep true time.
-func (s *BehaviorTree) SetRate(e ecs.Entity, n int) error { return s.host().SetRate(e, n) }
+func (s *BehaviorTree) SetRate(e ecs.Entity, n int) error {
+	return s.system().SetRate(adapter.Entity(e), n)
+}
 
 // Signal gives the agent a signal, which stays until a node consumes it. One that
 // its tree never tests is dropped.
 func (s *BehaviorTree) Signal(e ecs.Entity, signal bt.Symbol) error {
-	return s.host().Signal(e, engine.Symbol(signal))
+	return s.system().Signal(adapter.Entity(e), engine.Symbol(signal))
 }
 
 // Despawn halts what the entity runs and leaves its body's states, while its
 // components can still be read, and then removes it. The world must be unlocked.
-func (s *BehaviorTree) Despawn(e ecs.Entity) error { return s.host().Despawn(e) }
+func (s *BehaviorTree) Despawn(e ecs.Entity) error { return s.system().Despawn(adapter.Entity(e)) }
 
 // Listener returns an arche listener that runs those hooks whenever the game
 // removes an entity itself. Install it with World.SetListener, alone or in a
 // listener.Dispatch. Without it storage and permits are still reclaimed in the
 // next Update.
-func (s *BehaviorTree) Listener() ecs.Listener { return removals{s.host().Registry()} }
+func (s *BehaviorTree) Listener() ecs.Listener { return removals{s.system().Registry()} }
 
-type removals struct{ registry *host.Registry }
+type removals struct{ registry *sim.Registry }
 
 func (l removals) Notify(_ *ecs.World, e ecs.EntityEvent) {
 	if e.Contains(event.EntityRemoved) {
-		l.registry.Dismiss(e.Entity)
+		l.registry.Dismiss(adapter.Entity(e.Entity))
 	}
 }
 

@@ -3,40 +3,40 @@ package systems
 import (
 	"github.com/mlange-42/arche/ecs"
 
-	"github.com/thicket/thicket/internal/runtime/host"
+	"github.com/thicket/thicket/internal/runtime/sim"
 )
 
 // Option configures [NewBehaviorTree].
-type Option interface{ apply(*host.Config) }
+type Option interface{ apply(*sim.Config) }
 
-type optionFunc func(*host.Config)
+type optionFunc func(*sim.Config)
 
-func (f optionFunc) apply(c *host.Config) { f(c) }
+func (f optionFunc) apply(c *sim.Config) { f(c) }
 
 // Seed sets the number from which, with its entity, each agent's random stream
 // is derived. The default is 0.
-func Seed(seed uint64) Option { return optionFunc(func(c *host.Config) { c.Seed = seed }) }
+func Seed(seed uint64) Option { return optionFunc(func(c *sim.Config) { c.Seed = seed }) }
 
 // Filter limits the system to the agents that match. An agent that leaves the
 // filter is paused until it returns.
-func Filter(filter ecs.Filter) Option { return optionFunc(func(c *host.Config) { c.Filter = filter }) }
+func Filter(filter ecs.Filter) Option { return optionFunc(func(c *sim.Config) { c.Filter = filter }) }
 
 // Workers ticks blocks on n goroutines, of which the caller of Update is one.
 // Results do not depend on n, as long as leaves write only their own agent.
 // Trees with a system-wide semaphore still tick on one goroutine. Call
 // [BehaviorTree.Close] when done.
-func Workers(n int) Option { return optionFunc(func(c *host.Config) { c.Workers = n }) }
+func Workers(n int) Option { return optionFunc(func(c *sim.Config) { c.Workers = n }) }
 
 // InOrder ticks agents strictly one after another, in the order of an arche
 // query and on one goroutine, so that each sees what those before it did. It is
 // several times slower.
-func InOrder() Option { return optionFunc(func(c *host.Config) { c.InOrder = true }) }
+func InOrder() Option { return optionFunc(func(c *sim.Config) { c.InOrder = true }) }
 
 // BlockSize sets how many rows of a table are ticked together, from 1 to 32,768;
 // the default is 8,192. It decides who wins a contested permit, so fix it if
 // replays must match across releases.
-func BlockSize(rows int) Option { return optionFunc(func(c *host.Config) { c.BlockSize = rows }) }
+func BlockSize(rows int) Option { return optionFunc(func(c *sim.Config) { c.BlockSize = rows }) }
 
 // NoSleep ticks agents even when that can change nothing. Results are the same;
 // a profile then counts every tick.
-func NoSleep() Option { return optionFunc(func(c *host.Config) { c.NoSleep = true }) }
+func NoSleep() Option { return optionFunc(func(c *sim.Config) { c.NoSleep = true }) }

@@ -5,7 +5,9 @@ import (
 
 	"github.com/mlange-42/arche/ecs"
 
-	"github.com/thicket/thicket/internal/runtime/host"
+	adapter "github.com/thicket/thicket/internal/adapter/arche"
+	"github.com/thicket/thicket/internal/runtime/engine"
+	"github.com/thicket/thicket/internal/runtime/sim"
 )
 
 // Save writes everything that Thicket owns: the clock and seed, shared variables,
@@ -13,7 +15,7 @@ import (
 // permits, signals, intents and body. The game saves its entities and its own
 // components beside it. A save is checksummed and portable, and every later
 // release reads it.
-func (s *BehaviorTree) Save(w io.Writer) error { return s.host().Save(w) }
+func (s *BehaviorTree) Save(w io.Writer) error { return s.system().Save(w) }
 
 // Restore replaces all that with a save, which it reads to the end of r. First
 // bring back the entities, as with World.LoadEntities, and add the trees and
@@ -23,13 +25,15 @@ func (s *BehaviorTree) Save(w io.Writer) error { return s.host().Save(w) }
 // was waiting to finish an old version of its tree, if that is gone. After an
 // error the system is as it was.
 func (s *BehaviorTree) Restore(r io.Reader, options ...LoadOption) error {
-	return s.host().Restore(r, loadOptions(options))
+	return s.system().Restore(r, loadOptions(options))
 }
 
 // Export returns one entity's agent and body, for [BehaviorTree.Import] into
 // another world. It leaves the agent as it is: to hand it over without ending its
 // actions here, remove its BehaviorTreeState and Body before the entity.
-func (s *BehaviorTree) Export(e ecs.Entity) ([]byte, error) { return s.host().Export(e) }
+func (s *BehaviorTree) Export(e ecs.Entity) ([]byte, error) {
+	return s.system().Export(adapter.Entity(e))
+}
 
 // Import gives an entity an exported agent, which goes on where it was, with its
 // random stream and the time that its timers had left. What the entity ran before
@@ -38,17 +42,17 @@ func (s *BehaviorTree) Export(e ecs.Entity) ([]byte, error) { return s.host().Ex
 // The exported entity becomes e wherever the agent stored it. Other entities are
 // cleared, unless [Remap] is given.
 func (s *BehaviorTree) Import(e ecs.Entity, exported []byte, options ...LoadOption) error {
-	return s.host().Import(e, exported, loadOptions(options))
+	return s.system().Import(adapter.Entity(e), exported, loadOptions(options))
 }
 
 // LoadOption configures [BehaviorTree.Restore] or [BehaviorTree.Import].
-type LoadOption interface{ applyLoad(*host.LoadOptions) }
+type LoadOption interface{ applyLoad(*sim.LoadOptions) }
 
-type loadFunc func(*host.LoadOptions)
+type loadFunc func(*sim.LoadOptions)
 
-func (f loadFunc) applyLoad(o *host.LoadOptions) { f(o) }
+func (f loadFunc) applyLoad(o *sim.LoadOptions) { f(o) }
 
-func loadOptions(options []LoadOption) (all host.LoadOptions) {
+func loadOptions(options []LoadOption) (all sim.LoadOptions) {
 	for _, option := range options {
 		option.applyLoad(&all)
 	}
@@ -59,23 +63,28 @@ func loadOptions(options []LoadOption) (all host.LoadOptions) {
 // agents start from the root without an end hook, and keep what
 // [BehaviorTree.Reload] keeps; its bodies start in the initial state.
 func RestartChanged() LoadOption {
-	return loadFunc(func(o *host.LoadOptions) { o.RestartChanged = true })
+	return loadFunc(func(o *sim.LoadOptions) { o.RestartChanged = true })
 }
 
 // Remap translates the entities that an imported agent has stored. Return the
 // zero entity for one that is not in this world.
 func Remap(fn func(exported ecs.Entity) ecs.Entity) LoadOption {
-	return loadFunc(func(o *host.LoadOptions) { o.Remap = fn })
+	return loadFunc(func(o *sim.LoadOptions) {
+		o.Remap = nil
+		if fn != nil {
+			o.Remap = func(e engine.Entity) engine.Entity { return adapter.Entity(fn(adapter.Native(e))) }
+		}
+	})
 }
 
 // Snapshot holds what a save holds, as a plain copy of memory for rollback. The
 // zero Snapshot is empty and ready; using one again reuses its space.
-type Snapshot host.Snapshot
+type Snapshot sim.Snapshot
 
 // Snapshot copies the system's state. It allocates only if to has to grow.
-func (s *BehaviorTree) Snapshot(to *Snapshot) error { return s.host().Snapshot((*host.Snapshot)(to)) }
+func (s *BehaviorTree) Snapshot(to *Snapshot) error { return s.system().Snapshot((*sim.Snapshot)(to)) }
 
 // Rollback is [BehaviorTree.Restore] for a snapshot of this system, which can be
 // used any number of times. It fails if an entity of the snapshot is missing, or
 // if one of its trees has been changed by a reload or released since.
-func (s *BehaviorTree) Rollback(to *Snapshot) error { return s.host().Rollback((*host.Snapshot)(to)) }
+func (s *BehaviorTree) Rollback(to *Snapshot) error { return s.system().Rollback((*sim.Snapshot)(to)) }

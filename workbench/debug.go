@@ -7,7 +7,7 @@ import (
 	"github.com/mlange-42/arche/ecs"
 
 	"github.com/thicket/thicket/blob"
-	"github.com/thicket/thicket/internal/runtime/host"
+	"github.com/thicket/thicket/internal/runtime/face"
 	"github.com/thicket/thicket/workbench/internal/live"
 	"github.com/thicket/thicket/workbench/internal/picture"
 	"github.com/thicket/thicket/workbench/internal/server"
@@ -29,7 +29,7 @@ type Dot struct {
 // A game that skips its other systems then stands still as a whole; it must go
 // on calling Update. Call Paused from the game's goroutine.
 func (w *Workbench) Paused() bool {
-	return w.debugger != nil && (*host.System)(w.config.System).Held()
+	return w.debugger != nil && face.Behind(w.config.System).Held()
 }
 
 func (w *Workbench) offerDebugger() {
@@ -39,7 +39,7 @@ func (w *Workbench) offerDebugger() {
 			draw(func(dot Dot) { plot(dot.X, dot.Y, dot.Agent.ID(), dot.Group) })
 		}
 	}
-	d := live.Attach((*host.System)(w.config.System), plotter)
+	d := live.Attach(face.Behind(w.config.System), plotter)
 	w.debugger = d
 
 	type arguments struct {

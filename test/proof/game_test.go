@@ -12,7 +12,8 @@ import (
 
 	"github.com/thicket/thicket/blob"
 	bt "github.com/thicket/thicket/ecs"
-	"github.com/thicket/thicket/internal/runtime/host"
+	"github.com/thicket/thicket/internal/runtime/face"
+	"github.com/thicket/thicket/internal/runtime/sim"
 	"github.com/thicket/thicket/systems"
 )
 
@@ -251,12 +252,12 @@ func (g *game) checkPromises() {
 		if idle && !a.abandoned && len(a.open)+len(a.held) > 0 {
 			g.fail(i, fmt.Sprintf("nothing runs, but leaves %v and holders %v have not ended", a.open, a.held))
 		}
-		if holders += len(a.held); g.present(a) && (*host.StateComponent)(g.stateOf(a)).State().Owner.ID == a.entity.ID() {
+		if holders += len(a.held); g.present(a) && (*sim.StateComponent)(g.stateOf(a)).State().Owner.ID == a.entity.ID() {
 			records++
 		}
 	}
 	require.Empty(g.t, g.ledger.exceeded, "frame %d: more holders than permits", g.frame)
-	used, permits := (*host.System)(g.ai).Usage()
+	used, permits := face.Behind(g.ai).Usage()
 	require.Equal(g.t, records, used, "frame %d: agents, and the records in use", g.frame)
 	require.LessOrEqual(g.t, holders, permits, "frame %d: holders, and the permits that are out", g.frame)
 	if records == 0 {

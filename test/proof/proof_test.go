@@ -12,7 +12,7 @@ import (
 
 	"github.com/thicket/thicket/blob"
 	"github.com/thicket/thicket/internal/runtime/engine"
-	"github.com/thicket/thicket/internal/runtime/host"
+	"github.com/thicket/thicket/internal/runtime/sim"
 )
 
 // TestMain gives rapid a fixed seed and few checks, unless flags say otherwise.
@@ -65,7 +65,7 @@ func playBoth(t require.TestingT, trial trial, o options) (sleeps int) {
 	g.play(func() {
 		g.twin.compare()
 		for _, a := range g.agents {
-			if g.present(a) && (*host.StateComponent)(g.stateOf(a)).State().Flags&engine.Asleep != 0 {
+			if g.present(a) && (*sim.StateComponent)(g.stateOf(a)).State().Flags&engine.Asleep != 0 {
 				sleeps++
 			}
 		}

@@ -11,9 +11,11 @@ import (
 
 	"github.com/thicket/thicket/blob"
 	bt "github.com/thicket/thicket/ecs"
+	adapter "github.com/thicket/thicket/internal/adapter/arche"
 	"github.com/thicket/thicket/internal/reference"
 	"github.com/thicket/thicket/internal/runtime/engine"
-	"github.com/thicket/thicket/internal/runtime/host"
+	"github.com/thicket/thicket/internal/runtime/face"
+	"github.com/thicket/thicket/internal/runtime/sim"
 )
 
 // twin plays a game over again on the interpreter. It reads the game's world,
@@ -54,7 +56,7 @@ func newTwin(g *game) *twin {
 }
 
 func (t *twin) find(e reference.Entity) (ecs.Entity, bool) {
-	entity := host.Entity(engine.Entity{ID: e.ID(), Generation: uint32(e >> 32)})
+	entity := adapter.Native(engine.Entity{ID: e.ID(), Generation: uint32(e >> 32)})
 	return entity, e != 0 && t.world.Alive(entity)
 }
 
@@ -123,7 +125,7 @@ func (t *twin) update(dt time.Duration) {
 	query := t.world.Query(new(ecs.All(t.state).Without(t.benched)))
 	for query.Next() {
 		a := t.agents[(*role)(query.Get(t.role)).Index]
-		rate := (*host.StateComponent)(t.stateOf(a)).State()
+		rate := (*sim.StateComponent)(t.stateOf(a)).State()
 		if a.abandoned || a.paused || a.stopped || rate.Period > 0 && (t.frame+1)%int(rate.Period) != int(rate.Phase) {
 			continue
 		}
@@ -160,7 +162,7 @@ func (t *twin) compare() {
 		}
 		d.events = d.events[:0]
 	}
-	_, permits := (*host.System)(t.ai).Usage()
+	_, permits := face.Behind(t.ai).Usage()
 	require.Equal(t.t, t.system.Permits(), permits, "frame %d: permits that are out", t.frame)
 }
 

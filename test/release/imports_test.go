@@ -17,7 +17,7 @@ const (
 
 var (
 	// runtimeParts are what packages ecs and systems are made of.
-	runtimeParts = []string{"blob", "internal/runtime/engine", "internal/runtime/host", "internal/runtime/foreign", "internal/base/suggest", arche, cpu}
+	runtimeParts = []string{"blob", "internal/runtime", "internal/adapter", "internal/base/suggest", arche, cpu}
 	// bakeParts turn files into trees, and know nothing of the runtime.
 	bakeParts = []string{
 		"blob", "bake", "internal/lang/kinds", "internal/base/suggest", "internal/lang/syntax", "internal/lang/textfile",

@@ -7,7 +7,7 @@ import (
 
 	"github.com/mlange-42/arche/ecs"
 
-	"github.com/thicket/thicket/internal/runtime/host"
+	"github.com/thicket/thicket/internal/runtime/face"
 )
 
 func (l *ledger) check(e ecs.Entity) error {
@@ -58,7 +58,7 @@ func checkLimit(name string, limit int, full *int, holders ...int) error {
 }
 
 func (g *game) checkUsage(agents, holders int) error {
-	if records, permits := (*host.System)(g.ai).Usage(); records != agents || permits != holders {
+	if records, permits := face.Behind(g.ai).Usage(); records != agents || permits != holders {
 		return fmt.Errorf("the system has %d records for %d agents, and %d permits out for %d holders", records, agents, permits, holders)
 	}
 	return nil

@@ -7,7 +7,7 @@ import (
 	"github.com/mlange-42/arche/ecs"
 
 	bt "github.com/thicket/thicket/ecs"
-	"github.com/thicket/thicket/internal/runtime/host"
+	"github.com/thicket/thicket/internal/runtime/sim"
 	"github.com/thicket/thicket/systems"
 )
 
@@ -58,7 +58,7 @@ func thicket(w *World, s Setup) (Engine, error) {
 		Remove:        ai.Despawn,
 		Update:        func() error { return ai.Update(frameTime) },
 		Close:         ai.Close,
-		BytesPerAgent: func(tree int) int { return stateSize + (*host.Tree)(trees[tree]).RecordSize() },
+		BytesPerAgent: func(tree int) int { return stateSize + (*sim.Tree)(trees[tree]).RecordSize() },
 	}
 	var saved systems.Snapshot
 	switch update := engine.Update; s.Engine {

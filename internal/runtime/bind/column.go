@@ -1,4 +1,4 @@
-package host
+package bind
 
 import (
 	"cmp"
@@ -7,9 +7,8 @@ import (
 	"slices"
 	"unsafe"
 
-	"github.com/mlange-42/arche/ecs"
-
 	"github.com/thicket/thicket/internal/runtime/engine"
+	"github.com/thicket/thicket/internal/runtime/world"
 )
 
 // Column is a component type that leaves or expressions use.
@@ -21,9 +20,10 @@ type Column struct {
 	// Missing is the fault of an agent that lacks the component.
 	Missing error
 
-	registry *Registry
-	id       ecs.ID
-	size     uintptr
+	ID   world.Component
+	Size uintptr
+
+	world world.World
 
 	// A column that is both written and looked up is copied at the start of each
 	// frame, so that a look-up does not depend on who has been ticked.
@@ -54,26 +54,56 @@ func (c *typedCopy[T]) add(first unsafe.Pointer, rows int) {
 
 func (c *typedCopy[T]) base() unsafe.Pointer { return unsafe.Pointer(unsafe.SliceData(c.items)) }
 
-// Column returns the column of a component type.
-func (r *Registry) Column(t reflect.Type) *Column {
-	r.mustBeIdle()
-	id := ecs.TypeID(r.world, t)
-	for _, c := range r.columns {
-		if c.id == id {
-			return c
-		}
+// Columns holds the components that leaves, expressions and Thicket itself use.
+type Columns struct {
+	// All and IDs have the same order, which is that of a table's columns in a
+	// frame. They begin with State, Brain and Body.
+	All []*Column
+	IDs []world.Component
+	// State, Brain and Body are Thicket's own components.
+	State, Brain, Body *Column
+
+	world world.World
+	busy  *bool
+}
+
+// The places of Thicket's own components in [Columns.All].
+const (
+	StateColumn = iota
+	BrainColumn
+	BodyColumn
+)
+
+// Read returns the column of a component type.
+func (cs *Columns) Read(t reflect.Type) *Column {
+	mustBeIdle(*cs.busy)
+	id := cs.world.Register(t)
+	if i := slices.Index(cs.IDs, id); i >= 0 {
+		return cs.All[i]
 	}
 	c := &Column{
-		Index: uint8(slices.Index(ecs.ComponentIDs(r.world), id) + 1), registry: r, id: id, size: t.Size(),
+		Index: uint8(id) + 1, ID: id, Size: t.Size(), world: cs.world,
 		Missing: engine.Misuse(fmt.Sprintf("the entity has no component %s", t)),
 	}
-	r.columns = append(r.columns, c)
+	cs.All, cs.IDs = append(cs.All, c), append(cs.IDs, id)
 	return c
 }
 
-// WrittenColumn returns the column of a component that leaves write.
-func WrittenColumn[T any](r *Registry) *Column {
-	c := r.Column(reflect.TypeFor[T]())
+// Of returns an entity's component, or nil if the entity is dead or lacks it.
+func (c *Column) Of(e engine.Entity) unsafe.Pointer { return c.world.Get(e, c.ID) }
+
+// Row returns the component of an agent whose leaf or hook runs, or nil.
+func (c *Column) Row(a engine.Agent) unsafe.Pointer {
+	first := a.Block.Columns[c.Index]
+	if first == nil {
+		return nil
+	}
+	return unsafe.Add(first, uintptr(a.Row.Index())*c.Size)
+}
+
+// Written returns the column of a component that leaves write.
+func Written[T any](cs *Columns) *Column {
+	c := cs.Read(reflect.TypeFor[T]())
 	if c.copier == nil {
 		c.copier = &typedCopy[T]{}
 	}
@@ -87,8 +117,8 @@ func (c *Column) Looked() *Column {
 }
 
 // Find returns an entity's component as it was when the frame began, or nil.
-func (c *Column) Find(e ecs.Entity) unsafe.Pointer {
-	live := c.registry.component(e, c)
+func (c *Column) Find(e engine.Entity) unsafe.Pointer {
+	live := c.Of(e)
 	if len(c.frozen) == 0 {
 		return live
 	}
@@ -100,20 +130,21 @@ func (c *Column) Find(e ecs.Entity) unsafe.Pointer {
 	return unsafe.Add(c.copier.base(), c.frozen[i].offset+at-c.frozen[i].start)
 }
 
-// freeze copies the columns that need it, from the tables that will be ticked.
-func (r *Registry) freeze(tables []table) {
-	for _, c := range r.columns {
-		if !c.looked || c.copier == nil || c.size == 0 {
+// Freeze copies the columns that need it, from the tables that will be ticked.
+// Those must have the columns of [Columns.IDs].
+func (cs *Columns) Freeze(tables []world.Table) {
+	for place, c := range cs.All {
+		if !c.looked || c.copier == nil || c.Size == 0 {
 			continue
 		}
 		c.copier.reset()
 		offset := uintptr(0)
 		for i := range tables {
 			t := &tables[i]
-			if first := t.query.Get(c.id); first != nil && !t.excluded {
-				size := uintptr(t.rows) * c.size
-				c.frozen = append(c.frozen, frozenTable{uintptr(first), uintptr(first) + size, offset})
-				c.copier.add(first, t.rows)
+			if first := t.Columns[place]; first != nil && !t.Excluded {
+				size := uintptr(len(t.Entities)) * c.Size
+				c.frozen = append(c.frozen, frozenTable{start: uintptr(first), end: uintptr(first) + size, offset: offset})
+				c.copier.add(first, len(t.Entities))
 				offset += size
 			}
 		}
@@ -121,8 +152,9 @@ func (r *Registry) freeze(tables []table) {
 	}
 }
 
-func (r *Registry) thaw() {
-	for _, c := range r.columns {
+// Thaw lets look-ups read the world again.
+func (cs *Columns) Thaw() {
+	for _, c := range cs.All {
 		c.frozen = c.frozen[:0]
 	}
 }

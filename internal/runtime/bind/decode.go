@@ -1,4 +1,4 @@
-package host
+package bind
 
 import (
 	"encoding"
@@ -8,49 +8,50 @@ import (
 	"strconv"
 	"strings"
 	"time"
+	"unsafe"
 
 	"github.com/thicket/thicket/blob"
 	"github.com/thicket/thicket/internal/runtime/engine"
 )
 
 // decode sets a Go value from a constant of a leaf's parameters.
-func (r *Registry) decode(to reflect.Value, from blob.Expr) error {
+func (ts Types) decode(to reflect.Value, from blob.Expr) error {
 	t := to.Type()
-	if custom, ok := to.Addr().Interface().(encoding.TextUnmarshaler); ok && from.Op == blob.OpConst && t != r.symbolType {
+	if custom, ok := to.Addr().Interface().(encoding.TextUnmarshaler); ok && from.Op == blob.OpConst && t != ts.Symbol {
 		return custom.UnmarshalText([]byte(spell(from.Const)))
 	}
-	switch typ, kind := r.TypeOf(t), t.Kind(); {
+	switch typ, kind := ts.TypeOf(t), t.Kind(); {
 	case kind == reflect.Interface && t.NumMethod() == 0:
-		if value := loose(from); value != nil {
+		if value := Loose(from); value != nil {
 			to.Set(reflect.ValueOf(value))
 		}
 		return nil
-	case from.Op == blob.OpConst && r.decodeScalar(to, typ, from.Const):
+	case from.Op == blob.OpConst && ts.decodeScalar(to, typ, from.Const):
 		return nil
 	case from.Op == blob.OpList && kind == reflect.Slice:
 		to.Set(reflect.MakeSlice(t, len(from.Args), len(from.Args)))
-		return r.decodeItems(from.Args, to.Index)
+		return ts.decodeItems(from.Args, to.Index)
 	case from.Op == blob.OpList && kind == reflect.Array && t.Len() == len(from.Args):
-		return r.decodeItems(from.Args, to.Index)
+		return ts.decodeItems(from.Args, to.Index)
 	case from.Op == blob.OpList && kind == reflect.Struct && len(from.Args) > 1 && len(axesOf(t, 0)) == len(from.Args):
-		return r.decodeItems(from.Args, func(i int) reflect.Value { return to.FieldByName("XYZ"[i : i+1]) })
+		return ts.decodeItems(from.Args, func(i int) reflect.Value { return to.FieldByName("XYZ"[i : i+1]) })
 	case from.Op == blob.OpMap && (kind == reflect.Struct || kind == reflect.Map && t.Key().Kind() == reflect.String):
-		return r.decodeMap(to, from.Args)
+		return ts.decodeMap(to, from.Args)
 	default:
 		return fmt.Errorf("got %s, want %s", show(from), expected(typ, t))
 	}
 }
 
-func (r *Registry) decodeItems(items []blob.Expr, at func(int) reflect.Value) error {
+func (ts Types) decodeItems(items []blob.Expr, at func(int) reflect.Value) error {
 	for i, item := range items {
-		if err := r.decode(at(i), item); err != nil {
+		if err := ts.decode(at(i), item); err != nil {
 			return fmt.Errorf("item %d: %w", i+1, err)
 		}
 	}
 	return nil
 }
 
-func (r *Registry) decodeMap(to reflect.Value, pairs []blob.Expr) error {
+func (ts Types) decodeMap(to reflect.Value, pairs []blob.Expr) error {
 	t := to.Type()
 	if t.Kind() == reflect.Map {
 		to.Set(reflect.MakeMap(t))
@@ -60,12 +61,14 @@ func (r *Registry) decodeMap(to reflect.Value, pairs []blob.Expr) error {
 		var err error
 		if t.Kind() == reflect.Map {
 			item := reflect.New(t.Elem()).Elem()
-			err = r.decode(item, pairs[i+1])
+			err = ts.decode(item, pairs[i+1])
 			to.SetMapIndex(reflect.ValueOf(key).Convert(t.Key()), item)
-		} else if field, missing := findParam(r.paramsOf(t), key); missing != nil {
-			return missing
 		} else {
-			err = r.decode(to.FieldByIndex(field.index), pairs[i+1])
+			field, missing := findParam(ts.paramsOf(t), key)
+			if missing != nil {
+				return missing
+			}
+			err = ts.decode(to.FieldByIndex(field.index), pairs[i+1])
 		}
 		if err != nil {
 			return fmt.Errorf("%s: %w", key, err)
@@ -76,7 +79,7 @@ func (r *Registry) decodeMap(to reflect.Value, pairs []blob.Expr) error {
 
 // decodeScalar goes by the constant's text, since the baker could not know
 // which type the leaf wants.
-func (r *Registry) decodeScalar(to reflect.Value, typ blob.Type, from blob.Value) bool {
+func (ts Types) decodeScalar(to reflect.Value, typ blob.Type, from blob.Value) bool {
 	if typ == blob.TypeEntity || from.Type == blob.TypeEntity {
 		to.SetZero()
 		return typ == from.Type || typ == blob.TypeSymbol
@@ -85,7 +88,7 @@ func (r *Registry) decodeScalar(to reflect.Value, typ blob.Type, from blob.Value
 	number := strings.TrimSpace(text)
 	var err error
 	switch {
-	case to.Type() == r.symbolType:
+	case to.Type() == ts.Symbol:
 		to.SetUint(uint64(engine.Intern(text)))
 	case typ == blob.TypeSymbol:
 		to.SetString(text)
@@ -132,7 +135,7 @@ func expected(typ blob.Type, t reflect.Type) string {
 	return describe(typ, t)
 }
 
-func spell(v blob.Value) string { return fmt.Sprint(loose(blob.Expr{Op: blob.OpConst, Const: v})) }
+func spell(v blob.Value) string { return fmt.Sprint(Loose(blob.Expr{Op: blob.OpConst, Const: v})) }
 
 func show(e blob.Expr) string {
 	switch {
@@ -148,21 +151,21 @@ func show(e blob.Expr) string {
 	return spell(e.Const)
 }
 
-// loose returns an argument as plain Go values, and a variable as "$name".
-func loose(e blob.Expr) any {
+// Loose returns an argument as plain Go values, and a variable as "$name".
+func Loose(e blob.Expr) any {
 	switch e.Op {
 	case blob.OpVar:
 		return "$" + e.Name
 	case blob.OpList:
 		items := make([]any, len(e.Args))
 		for i, item := range e.Args {
-			items[i] = loose(item)
+			items[i] = Loose(item)
 		}
 		return items
 	case blob.OpMap:
 		pairs := map[string]any{}
 		for i := 0; i < len(e.Args); i += 2 {
-			pairs[e.Args[i].Const.Text] = loose(e.Args[i+1])
+			pairs[e.Args[i].Const.Text] = Loose(e.Args[i+1])
 		}
 		return pairs
 	}
@@ -185,7 +188,27 @@ func looseArgs(defaults map[string]any, args []blob.Arg) map[string]any {
 	all := map[string]any{}
 	maps.Copy(all, defaults)
 	for _, arg := range args {
-		all[arg.Name] = loose(arg.Value)
+		all[arg.Name] = Loose(arg.Value)
 	}
 	return all
+}
+
+// Parse reads a variable's value from text, as a leaf's parameter has it. A
+// vector is a list of texts.
+func (ts Types) Parse(typ blob.Type, texts []string) (engine.Storage, error) {
+	value := blob.Expr{Op: blob.OpList}
+	for _, text := range texts {
+		value.Args = append(value.Args, blob.Expr{Op: blob.OpConst, Const: blob.Value{Type: blob.TypeSymbol, Text: text}})
+	}
+	if len(texts) == 1 {
+		value = value.Args[0]
+	}
+	goTypes := [...]reflect.Type{
+		blob.TypeBool: reflect.TypeFor[bool](), blob.TypeInt: reflect.TypeFor[int64](), blob.TypeFloat: reflect.TypeFor[float64](),
+		blob.TypeDuration: durationType, blob.TypeEntity: ts.Entity, blob.TypeSymbol: ts.Symbol,
+		blob.TypeVec2: reflect.TypeFor[[2]float64](), blob.TypeVec3: reflect.TypeFor[[3]float64](),
+	}
+	var storage engine.Storage
+	err := ts.decode(reflect.NewAt(goTypes[typ], unsafe.Pointer(&storage)).Elem(), value)
+	return storage, err
 }

@@ -1,4 +1,4 @@
-package host
+package bind
 
 import "github.com/thicket/thicket/blob"
 
@@ -9,18 +9,18 @@ type inference struct {
 	changed  bool
 }
 
-// inferTypes returns the tree's variables with every type decided: by the
+// InferTypes returns the tree's variables with every type decided: by the
 // game's handles, else by the parameters and settings that they are bound to,
 // else by the expressions that they stand in, else as float. Compiling the tree
 // then finds any use that disagrees.
-func (r *Registry) inferTypes(tree *blob.Tree) []blob.Variable {
+func (r *Registry) InferTypes(tree *blob.Tree) []blob.Variable {
 	variables := tree.Variables()
 	in := inference{registry: r, types: map[string]blob.Type{}}
 	open := false
 	for _, v := range variables {
 		in.types[v.Name], open = v.Default.Type, open || v.Default.Type == blob.TypeAuto
-		in.decide(v.Name, r.handleType(v.Name))
-		if shared := r.sharedNamed(v.Name); v.Shared && shared != nil {
+		in.decide(v.Name, r.Variables.handleType(v.Name))
+		if shared := r.Variables.SharedNamed(v.Name); v.Shared && shared != nil {
 			in.decide(v.Name, shared.Type)
 		}
 	}
@@ -47,9 +47,9 @@ func (r *Registry) inferTypes(tree *blob.Tree) []blob.Variable {
 	return variables
 }
 
-func (r *Registry) handleType(name string) blob.Type {
+func (vs *Variables) handleType(name string) blob.Type {
 	for typ := blob.TypeBool; typ <= blob.TypeVec3; typ++ {
-		if r.handles[handleKey{name, typ}] != nil {
+		if vs.handles[handleKey{name, typ}] != nil {
 			return typ
 		}
 	}
@@ -88,8 +88,8 @@ func (in *inference) fromBindings(kind blob.Kind, data blob.Data) {
 }
 
 func (in *inference) fromParams(name string, args []blob.Arg) {
-	if leaf := in.registry.leaves[name]; leaf != nil && leaf.Params != nil {
-		params := in.registry.paramsOf(leaf.Params.Value.Type())
+	if leaf := in.registry.Leaves.byName[name]; leaf != nil && leaf.Params != nil {
+		params := in.registry.Types.paramsOf(leaf.Params.Value.Type())
 		for _, arg := range args {
 			field, _ := findParam(params, arg.Name)
 			in.want(arg.Value, field.typ)
@@ -122,7 +122,7 @@ func (in *inference) typeOf(e blob.Expr, guessing bool) blob.Type {
 	case blob.OpVar:
 		return in.types[e.Name]
 	case blob.OpField:
-		if member, err := in.registry.member(e.Name, false); err == nil {
+		if member, err := in.registry.Member(e.Name, false); err == nil {
 			return member.Type
 		}
 	}

@@ -1,4 +1,4 @@
-package host
+package bind
 
 import (
 	"encoding/json"
@@ -28,14 +28,14 @@ type listedParam struct {
 }
 
 // WriteList writes the leaves file.
-func (r *Registry) WriteList(w io.Writer) error {
+func (ls *Leaves) WriteList(w io.Writer) error {
 	leaves := []listedLeaf{}
-	for _, name := range slices.Sorted(maps.Keys(r.leaves)) {
-		leaf := r.leaves[name]
+	for _, name := range slices.Sorted(maps.Keys(ls.byName)) {
+		leaf := ls.byName[name]
 		listed := listedLeaf{Name: name, Kind: leaf.Role}
 		if leaf.Params != nil {
 			listed.Open = leaf.Params.Value.Kind() == reflect.Map
-			for _, p := range r.paramsOf(leaf.Params.Value.Type()) {
+			for _, p := range ls.types.paramsOf(leaf.Params.Value.Type()) {
 				listed.Params = append(listed.Params, listParam(p, leaf.Params.Value.FieldByIndex(p.index)))
 			}
 		}

@@ -1,23 +1,20 @@
-package host
+package bind
 
 import (
 	"fmt"
 	"reflect"
 	"strconv"
 	"strings"
-	"unsafe"
-
-	"github.com/mlange-42/arche/ecs"
 
 	"github.com/thicket/thicket/blob"
 	"github.com/thicket/thicket/internal/base/suggest"
 	"github.com/thicket/thicket/internal/runtime/engine"
 )
 
-// member resolves a path such as "Senses.V[3]" in the world's components.
-func (r *Registry) member(path string, other bool) (*engine.Member, error) {
+// Member resolves a path such as "Senses.V[3]" in the world's components.
+func (r *Registry) Member(path string, other bool) (*engine.Member, error) {
 	steps := strings.Split(strings.ReplaceAll(path, "[", ".["), ".")
-	component, err := r.componentNamed(steps[0])
+	component, err := r.Columns.componentNamed(steps[0])
 	if err != nil {
 		return nil, err
 	}
@@ -29,27 +26,27 @@ func (r *Registry) member(path string, other bool) (*engine.Member, error) {
 		}
 		t, offset = inner, offset+at
 	}
-	typ, parts := r.partsOf(t, offset)
+	typ, parts := r.Types.partsOf(t, offset)
 	if typ == blob.TypeAuto || t.Kind() == reflect.String {
 		return nil, fmt.Errorf("%s has type %s; an expression can read a bool, number, duration, entity, Symbol or vector", path, t)
 	}
-	column := r.Column(component)
+	column := r.Columns.Read(component)
 	column.looked = column.looked || other
 	return &engine.Member{
-		Path: path, Type: typ, Parts: parts, Column: column.Index, Stride: column.size, Missing: column.Missing,
-		Find: func(e engine.Entity) unsafe.Pointer { return column.Find(Entity(e)) },
+		Path: path, Type: typ, Parts: parts, Column: column.Index, Stride: column.Size, Missing: column.Missing,
+		Find: column.Find,
 	}, nil
 }
 
-func (r *Registry) componentNamed(name string) (found reflect.Type, _ error) {
+func (cs *Columns) componentNamed(name string) (found reflect.Type, _ error) {
 	var names []string
-	for _, id := range ecs.ComponentIDs(r.world) {
+	for _, info := range cs.world.Components() {
 		// Thicket's own have no fields to read, and a game may well have a Body too.
-		if id == r.state.id || id == r.brain.id || id == r.body.id {
+		if info.ID == cs.State.ID || info.ID == cs.Brain.ID || info.ID == cs.Body.ID {
 			continue
 		}
-		info, _ := ecs.ComponentInfo(r.world, id)
-		if names = append(names, info.Type.Name()); info.Type.Name() != name {
+		names = append(names, info.Type.Name())
+		if info.Type.Name() != name {
 			continue
 		}
 		if found != nil {

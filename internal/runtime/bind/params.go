@@ -1,4 +1,4 @@
-package host
+package bind
 
 import (
 	"errors"
@@ -25,7 +25,7 @@ type param struct {
 	handle, out bool
 }
 
-func (r *Registry) paramsOf(t reflect.Type) (params []param) {
+func (ts Types) paramsOf(t reflect.Type) (params []param) {
 	if t.Kind() != reflect.Struct {
 		return nil
 	}
@@ -39,11 +39,10 @@ func (r *Registry) paramsOf(t reflect.Type) (params []param) {
 			name = snakeCase(field.Name)
 		}
 		p := param{name: name, index: field.Index, offset: offset, goType: field.Type, out: option == "out"}
-		// A Var[T] is a struct of [0]T and a *Handle.
-		if ft := field.Type; ft.Kind() == reflect.Struct && ft.NumField() == 2 && ft.Field(1).Type == reflect.TypeFor[*Handle]() {
-			p.handle, p.goType = true, ft.Field(0).Type.Elem()
+		if v, ok := reflect.New(field.Type).Interface().(anyVar); ok {
+			p.handle, p.goType = true, v.valueType()
 		}
-		p.typ = r.TypeOf(p.goType)
+		p.typ = ts.TypeOf(p.goType)
 		params = append(params, p)
 	}
 	return params
@@ -63,7 +62,8 @@ func snakeCase(name string) string {
 func findParam(params []param, name string) (param, error) {
 	names := make([]string, len(params))
 	for i, p := range params {
-		if names[i] = p.name; suggest.Fold(p.name) == suggest.Fold(name) {
+		names[i] = p.name
+		if suggest.Fold(p.name) == suggest.Fold(name) {
 			return p, nil
 		}
 	}
@@ -84,7 +84,7 @@ func (r *Registry) bindParams(p *engine.Program, key *TypeKey, args []blob.Arg, 
 		value.Set(reflect.ValueOf(looseArgs(key.Value.Interface().(map[string]any), args)))
 	} else {
 		value.Set(key.Value)
-		params := r.paramsOf(value.Type())
+		params := r.Types.paramsOf(value.Type())
 		var given []string
 		for _, arg := range args {
 			field, err := findParam(params, arg.Name)
@@ -92,7 +92,8 @@ func (r *Registry) bindParams(p *engine.Program, key *TypeKey, args []blob.Arg, 
 				err = fmt.Errorf("parameter %q is given twice", field.name)
 			} else if err == nil {
 				given = append(given, field.name)
-				if err = r.bindParam(p, &bound, value, field, arg.Value); err != nil {
+				err = r.bindParam(p, &bound, value, field, arg.Value)
+				if err != nil {
 					err = fmt.Errorf("parameter %q: %w", arg.Name, err)
 				}
 			}
@@ -100,7 +101,7 @@ func (r *Registry) bindParams(p *engine.Program, key *TypeKey, args []blob.Arg, 
 		}
 		for _, field := range params {
 			if field.handle && *handleIn(value, field) == nil {
-				*handleIn(value, field) = r.paramHandle(p, unstored(field.typ, engine.Unbound))
+				*handleIn(value, field) = r.Variables.paramHandle(p, unstored(field.typ, engine.Unbound))
 			}
 		}
 	}
@@ -122,9 +123,9 @@ func (r *Registry) bindParam(p *engine.Program, bound *engine.Params, params ref
 			return fmt.Errorf("$%s has type %s, want %s", v.Name, v.Type, describe(field.typ, field.goType))
 		}
 		if field.handle {
-			*handleIn(params, field) = r.paramHandle(p, v)
+			*handleIn(params, field) = r.Variables.paramHandle(p, v)
 		} else {
-			_, parts := r.partsOf(field.goType, field.offset)
+			_, parts := r.Types.partsOf(field.goType, field.offset)
 			bound.Inputs = append(bound.Inputs, engine.Input{Variable: v, Parts: parts})
 		}
 		return nil
@@ -133,23 +134,23 @@ func (r *Registry) bindParam(p *engine.Program, bound *engine.Params, params ref
 	case field.out:
 		return errors.New("the leaf writes it, so it needs a $variable")
 	case !field.handle:
-		return r.decode(params.FieldByIndex(field.index), arg)
+		return r.Types.decode(params.FieldByIndex(field.index), arg)
 	}
-	h := r.paramHandle(p, unstored(field.typ, engine.Constant))
+	h := r.Variables.paramHandle(p, unstored(field.typ, engine.Constant))
 	*handleIn(params, field) = h
 	goType := field.goType
 	if field.typ == blob.TypeInt {
 		goType = reflect.TypeFor[int64]()
 	}
-	return r.decode(reflect.NewAt(goType, unsafe.Pointer(&h.fixed.Shared.Value)).Elem(), arg)
+	return r.Types.decode(reflect.NewAt(goType, unsafe.Pointer(&h.fixed.Shared.Value)).Elem(), arg)
 }
 
 func handleIn(params reflect.Value, field param) **Handle {
-	return (**Handle)(unsafe.Add(params.Addr().UnsafePointer(), field.offset))
+	return params.FieldByIndex(field.index).Addr().Interface().(anyVar).handleField()
 }
 
-func (r *Registry) paramHandle(p *engine.Program, v *engine.Variable) *Handle {
-	return &Handle{registry: r, fixed: v, program: p}
+func (vs *Variables) paramHandle(p *engine.Program, v *engine.Variable) *Handle {
+	return &Handle{variables: vs, fixed: v, program: p}
 }
 
 // unstored returns a variable that lies in no record: a constant, or nothing.

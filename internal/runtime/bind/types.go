@@ -1,36 +1,35 @@
-package host
+package bind
 
 import (
 	"fmt"
 	"reflect"
 	"time"
 
-	"github.com/mlange-42/arche/ecs"
-
 	"github.com/thicket/thicket/blob"
 	"github.com/thicket/thicket/internal/runtime/engine"
 )
 
-var (
-	entityType   = reflect.TypeFor[ecs.Entity]()
-	durationType = reflect.TypeFor[time.Duration]()
-)
+// Types maps Go types to those of a tree. It holds the two that differ between
+// the ECSs' public packages.
+type Types struct{ Entity, Symbol reflect.Type }
+
+var durationType = reflect.TypeFor[time.Duration]()
 
 // TypeOf returns the tree's type for a Go type, or TypeAuto if there is none.
-func (r *Registry) TypeOf(t reflect.Type) blob.Type {
-	typ, _ := r.partsOf(t, 0)
+func (ts Types) TypeOf(t reflect.Type) blob.Type {
+	typ, _ := ts.partsOf(t, 0)
 	return typ
 }
 
 // partsOf is TypeOf, and also locates the numbers of a value at offset.
-func (r *Registry) partsOf(t reflect.Type, offset uintptr) (blob.Type, []engine.Part) {
+func (ts Types) partsOf(t reflect.Type, offset uintptr) (blob.Type, []engine.Part) {
 	whole := []engine.Part{{Offset: offset, Kind: t.Kind()}}
 	switch kind := t.Kind(); {
-	case t == entityType:
+	case t == ts.Entity:
 		return blob.TypeEntity, whole
 	case t == durationType:
 		return blob.TypeDuration, whole
-	case t == r.symbolType, kind == reflect.String:
+	case t == ts.Symbol, kind == reflect.String:
 		return blob.TypeSymbol, whole
 	case kind == reflect.Bool:
 		return blob.TypeBool, whole
@@ -82,20 +81,20 @@ func fieldOf(t reflect.Type, name string) (_ reflect.Type, offset uintptr, ok bo
 }
 
 // shapeOf describes a leaf's memory, which saves must be able to carry.
-func (r *Registry) shapeOf(t reflect.Type) (engine.Shape, error) {
+func (ts Types) shapeOf(t reflect.Type) (engine.Shape, error) {
 	shape := engine.Shape{Size: uint32(t.Size()), Align: uint32(t.Align())}
-	if err := r.addFields(&shape, t, 0); err != nil {
+	if err := ts.addFields(&shape, t, 0); err != nil {
 		return shape, fmt.Errorf("its memory of type %s %w", t, err)
 	}
 	return shape, nil
 }
 
-func (r *Registry) addFields(shape *engine.Shape, t reflect.Type, offset uintptr) error {
+func (ts Types) addFields(shape *engine.Shape, t reflect.Type, offset uintptr) error {
 	class := engine.Unsigned
 	switch kind := t.Kind(); {
-	case t == entityType:
+	case t == ts.Entity:
 		class = engine.EntityClass
-	case t == r.symbolType:
+	case t == ts.Symbol:
 		class = engine.SymbolClass
 	case kind == reflect.Bool:
 		class = engine.Bool
@@ -107,14 +106,14 @@ func (r *Registry) addFields(shape *engine.Shape, t reflect.Type, offset uintptr
 		class = engine.Float64
 	case kind == reflect.Array:
 		for i := range uintptr(t.Len()) {
-			if err := r.addFields(shape, t.Elem(), offset+i*t.Elem().Size()); err != nil {
+			if err := ts.addFields(shape, t.Elem(), offset+i*t.Elem().Size()); err != nil {
 				return err
 			}
 		}
 		return nil
 	case kind == reflect.Struct:
 		for field := range t.Fields() {
-			if err := r.addFields(shape, field.Type, offset+field.Offset); err != nil {
+			if err := ts.addFields(shape, field.Type, offset+field.Offset); err != nil {
 				return err
 			}
 		}

@@ -1,12 +1,11 @@
-package host
+package bind
 
 import (
 	"bytes"
 	"errors"
 	"fmt"
+	"reflect"
 	"unsafe"
-
-	"github.com/mlange-42/arche/ecs"
 
 	"github.com/thicket/thicket/blob"
 	"github.com/thicket/thicket/internal/runtime/engine"
@@ -15,7 +14,7 @@ import (
 // Handle finds a variable in whatever tree an agent has.
 type Handle struct {
 	handleKey
-	registry *Registry
+	variables *Variables
 	// index is its place in Program.Handles.
 	index int
 	// fixed is set instead in a leaf's parameter, which belongs to one program.
@@ -28,25 +27,47 @@ type handleKey struct {
 	typ  blob.Type
 }
 
-// Handle returns the handle for variables of that name and type.
-func (r *Registry) Handle(name string, typ blob.Type) *Handle {
-	r.mustBeIdle()
-	key := handleKey{name, typ}
-	if r.handles[key] == nil {
-		r.handles[key] = &Handle{handleKey: key, registry: r, index: len(r.handles)}
-		for _, s := range r.systems {
-			for v := range s.eachVersion {
-				r.resolveHandles(v.Program)
-			}
-		}
-	}
-	return r.handles[key]
+// Variables holds the game's handles, and the shared variables.
+type Variables struct {
+	// Shared is indexed by [engine.Shared.Index].
+	Shared []*Shared
+
+	busy    *bool
+	systems Systems
+	handles map[handleKey]*Handle
+	// mark is the first of Program.Handles in each program that these handles fit.
+	mark engine.Variable
 }
 
-func (r *Registry) resolveHandles(p *engine.Program) {
-	p.Handles = make([]*engine.Variable, len(r.handles))
+// Systems is what [Variables] needs of the systems that run the trees.
+type Systems interface {
+	// EachProgram calls fn with every program that is in use.
+	EachProgram(fn func(*engine.Program))
+	// SharedAdded follows each addition to [Variables.Shared].
+	SharedAdded()
+	// Record returns an agent's program and record, between frames.
+	Record(engine.Entity) (*engine.Program, unsafe.Pointer, error)
+	// Wake ends an agent's sleep.
+	Wake(engine.Entity)
+}
+
+// Handle returns the handle for variables of that name and type.
+func (vs *Variables) Handle(name string, typ blob.Type) *Handle {
+	mustBeIdle(*vs.busy)
+	key := handleKey{name, typ}
+	if vs.handles[key] == nil {
+		vs.handles[key] = &Handle{handleKey: key, variables: vs, index: len(vs.handles) + 1}
+		vs.systems.EachProgram(vs.Resolve)
+	}
+	return vs.handles[key]
+}
+
+// Resolve lets the handles find their variables in a program.
+func (vs *Variables) Resolve(p *engine.Program) {
+	p.Handles = make([]*engine.Variable, len(vs.handles)+1)
+	p.Handles[0] = &vs.mark
 	for _, v := range p.Variables {
-		if h := r.handles[handleKey{v.Name, v.Type}]; h != nil {
+		if h := vs.handles[handleKey{v.Name, v.Type}]; h != nil {
 			p.Handles[h.index] = v
 		}
 	}
@@ -60,10 +81,11 @@ func (h *Handle) In(b *engine.Block) *engine.Variable {
 	if h.program == b.Program {
 		return h.fixed
 	}
-	if h.fixed != nil || b.Host.(*worker).system.registry != h.registry {
+	handles := b.Program.Handles
+	if h.fixed != nil || len(handles) > 0 && handles[0] != &h.variables.mark {
 		panic(engine.Misuse("the Var belongs to other Leaves, or to the parameters of another tree"))
 	}
-	if handles := b.Program.Handles; h.index < len(handles) && handles[h.index] != nil {
+	if h.index < len(handles) && handles[h.index] != nil {
 		return handles[h.index]
 	}
 	panic(engine.Misuse(h.absent(b.Program).Error()))
@@ -76,118 +98,99 @@ func (h *Handle) absent(p *engine.Program) error {
 	return fmt.Errorf("the agent's tree has no variable %q", h.name)
 }
 
-func (h *Handle) of(e ecs.Entity) (agent, *engine.Variable, error) {
+// of returns an agent's variable, and the record that holds it.
+func (h *Handle) of(e engine.Entity) (*engine.Variable, unsafe.Pointer, error) {
 	if h == nil {
-		return agent{}, nil, engine.Misuse("thicket: the Var was not made by NewVar")
+		return nil, nil, engine.Misuse("thicket: the Var was not made by NewVar")
 	}
-	a, err := h.registry.agent(e)
-	if err != nil {
-		return a, nil, err
+	p, record, err := h.variables.systems.Record(e)
+	switch {
+	case err != nil:
+		return nil, nil, err
+	case h.fixed != nil && p != h.program:
+		return nil, nil, fmt.Errorf("thicket: %s does not run the tree that the parameter belongs to", e)
+	case h.fixed != nil:
+		return h.fixed, record, nil
+	case p.Handles[h.index] == nil:
+		return nil, nil, fmt.Errorf("thicket: %s: %w", e, h.absent(p))
 	}
-	if h.fixed != nil {
-		if a.Program != h.program {
-			return a, nil, fmt.Errorf("thicket: %s does not run the tree that the parameter belongs to", own(e))
-		}
-		return a, h.fixed, nil
-	}
-	v := a.Handles[h.index]
-	if v == nil {
-		return a, nil, fmt.Errorf("thicket: %s: %w", own(e), h.absent(a.Program))
-	}
-	return a, v, nil
+	return p.Handles[h.index], record, nil
 }
 
 // Load copies an entity's variable, between frames.
-func (h *Handle) Load(e ecs.Entity, to *engine.Storage) error {
-	a, v, err := h.of(e)
+func (h *Handle) Load(e engine.Entity, to *engine.Storage) error {
+	v, record, err := h.of(e)
 	if err == nil {
-		copy(storageBytes(to), v.Bytes(a.record()))
+		copy(storageBytes(to), v.Bytes(record))
 	}
 	return err
 }
 
 // Store sets an entity's variable, between frames.
-func (h *Handle) Store(e ecs.Entity, from *engine.Storage) error {
-	a, v, err := h.of(e)
+func (h *Handle) Store(e engine.Entity, from *engine.Storage) error {
+	v, record, err := h.of(e)
 	switch {
 	case err != nil:
 		return err
 	case v.Shared != nil && v.Shared.Index == engine.Constant:
 		return errors.New("thicket: the tree gives the parameter as a constant, which cannot be set")
 	case v.Shared == nil || v.Shared.Index != engine.Unbound:
-		a.store(v, from)
+		h.variables.Store(e, record, v, from)
 	}
 	return nil
 }
 
-func (a agent) store(v *engine.Variable, from *engine.Storage) {
+// Store sets a variable in an agent's record, or a shared one, between frames.
+func (vs *Variables) Store(e engine.Entity, record unsafe.Pointer, v *engine.Variable, from *engine.Storage) {
 	if v.Shared != nil {
-		a.system.registry.shared[v.Shared.Index].set(from)
+		vs.Shared[v.Shared.Index].Set(from)
 		return
 	}
-	stored := v.Bytes(a.record())
-	if value := storageBytes(from)[:len(stored)]; !bytes.Equal(stored, value) {
-		if copy(stored, value); v.Watched {
-			a.wake()
-		}
+	stored := v.Bytes(record)
+	value := storageBytes(from)[:len(stored)]
+	if bytes.Equal(stored, value) {
+		return
+	}
+	copy(stored, value)
+	if v.Watched {
+		vs.systems.Wake(e)
 	}
 }
 
 func storageBytes(s *engine.Storage) []byte { return (*[unsafe.Sizeof(*s)]byte)(unsafe.Pointer(s))[:] }
 
-type sharedVariable struct {
-	engine.Shared
-	// settled says that a tree's default or the game has given it a value.
-	settled bool
-	// initial is the default of the first tree that declared it, if one did.
-	initial  engine.Storage
-	declared bool
-}
-
-func (v *sharedVariable) set(value *engine.Storage) {
-	if v.settled = true; v.Value != *value {
-		v.Value = *value
-		v.Version++
-	}
-}
-
-func (r *Registry) sharedNamed(name string) *sharedVariable {
-	for _, v := range r.shared {
-		if v.Name == name {
-			return v
+// CheckHandles reports the variables for which the game has only handles of
+// another type.
+func (vs *Variables) CheckHandles(tree *blob.Tree, variables []blob.Variable) error {
+	var problems []error
+	for _, v := range variables {
+		other := vs.handleType(v.Name)
+		if other != blob.TypeAuto && vs.handles[handleKey{v.Name, v.Default.Type}] == nil {
+			problems = append(problems, fmt.Errorf("%s: variable %q has type %s, but the game's Var has type %s",
+				engine.Where(tree, 0), v.Name, v.Default.Type, other))
 		}
 	}
-	return nil
+	return errors.Join(problems...)
 }
 
-// Shared returns the shared variable of that name.
-func (r *Registry) Shared(name string, typ blob.Type) *engine.Shared {
-	r.mustBeIdle()
-	v := r.sharedNamed(name)
-	switch {
-	case v == nil:
-		v = &sharedVariable{Shared: engine.Shared{Name: name, Type: typ}}
-		r.share(v)
-	case v.Type != typ:
-		panic(engine.Misuse(fmt.Sprintf("shared variable %q has type %s, not %s", name, v.Type, typ)))
-	}
-	return &v.Shared
+// Var is what the public Var embeds. Its methods mark a field of a parameter
+// struct as one that is bound to a variable of type T.
+type Var[T any] struct {
+	_      [0]T
+	handle *Handle
 }
 
-func (r *Registry) share(v *sharedVariable) {
-	v.Index = len(r.shared)
-	r.shared = append(r.shared, v)
-	for _, s := range r.systems {
-		for _, w := range s.workers {
-			w.Writes = append(w.Writes, engine.Write{})
-		}
-	}
+// VarOf returns the Var with that handle.
+func VarOf[T any](h *Handle) Var[T] { return Var[T]{handle: h} }
+
+// HandleOf returns the Var's handle. As a method it would be public.
+func HandleOf[T any](v Var[T]) *Handle { return v.handle }
+
+type anyVar interface {
+	valueType() reflect.Type
+	handleField() **Handle
 }
 
-// StoreShared sets a shared variable, between frames.
-func (r *Registry) StoreShared(v *engine.Shared, from *engine.Storage) {
-	if r.busy {
-		panic(engine.Misuse("a leaf must change a shared variable with Set, not Store"))
-	}
-	r.shared[v.Index].set(from)
-}
+func (*Var[T]) valueType() reflect.Type { return reflect.TypeFor[T]() }
+
+func (v *Var[T]) handleField() **Handle { return &v.handle }

@@ -1,8 +1,9 @@
-package host
+// Package body runs state machines. A [Body] is an entity's place in one.
+package body
 
 import (
 	"cmp"
-	"runtime/debug"
+	"fmt"
 	"slices"
 	"time"
 
@@ -37,30 +38,46 @@ func (b *Body) Innermost() (engine.Symbol, time.Duration) {
 // In reports whether a state is active, at any depth.
 func (b *Body) In(state engine.Symbol) bool { return state != 0 && slices.Contains(b.names[:], state) }
 
-// actor is a body while its hooks may run.
-type actor struct {
+// Owner returns the entity that the body has started on, if any.
+func (b *Body) Owner() engine.Entity { return b.owner }
+
+// System returns the tag of the system that has the body's machine.
+func (b *Body) System() uint16 { return b.system }
+
+// Active returns the names of the active states, from the outermost.
+func (b *Body) Active() (names []string) {
+	for _, name := range b.names {
+		if name != 0 {
+			names = append(names, name.String())
+		}
+	}
+	return names
+}
+
+// Actor is a body while its hooks may run.
+type Actor struct {
 	*Machine
 	body  *Body
 	agent engine.Agent
 }
 
-func (a actor) current() *bodyState { return &a.states[a.body.state-1] }
+func (a Actor) current() *bodyState { return &a.states[a.body.state-1] }
 
-func (a actor) over(st *bodyState) bool {
+func (a Actor) over(st *bodyState) bool {
 	return st.Duration > 0 && a.body.elapsed[st.depth()] >= st.Duration
 }
 
 // start enters the initial state if the body is new.
-func (a actor) start() {
+func (a Actor) start() {
 	if owner := a.agent.State().Owner; a.body.owner != owner || a.body.state == 0 {
-		*a.body = a.Body()
+		*a.body = a.NewBody()
 		a.body.owner = owner
 		a.transit(&a.states[a.baked.Initial()], 0)
 	}
 }
 
 // kept returns how many of the active states stay when target is entered.
-func (a actor) kept(target *bodyState) int {
+func (a Actor) kept(target *bodyState) int {
 	depth := 0
 	for a.body.state != 0 && depth < target.depth() && target.path[depth].contains(a.current()) {
 		depth++
@@ -69,7 +86,7 @@ func (a actor) kept(target *bodyState) int {
 }
 
 // transit leaves the active states that do not enclose target, and enters it.
-func (a actor) transit(target *bodyState, elapsed time.Duration) {
+func (a Actor) transit(target *bodyState, elapsed time.Duration) {
 	kept := a.kept(target)
 	a.leave(kept)
 	for target.Initial != blob.None {
@@ -81,7 +98,7 @@ func (a actor) transit(target *bodyState, elapsed time.Duration) {
 	}
 }
 
-func (a actor) leave(kept int) {
+func (a Actor) leave(kept int) {
 	if a.body.state == 0 {
 		return
 	}
@@ -92,28 +109,25 @@ func (a actor) leave(kept int) {
 }
 
 // run calls a hook. Its panic must not leave the body between two states.
-func (a actor) run(st *bodyState, hook func(engine.Agent)) {
+func (a Actor) run(st *bodyState, hook func(engine.Agent)) {
 	if hook == nil {
 		return
 	}
 	defer func() {
-		cause := recover()
-		if w := a.agent.Block.Host.(*worker); cause != nil && len(w.hookFaults) < maxFaults {
-			w.hookFaults = append(w.hookFaults, &Fault{
-				Where: a.where(st), Node: -1, Entity: a.body.owner, Cause: engine.PanicError(cause), Stack: debug.Stack(),
-			})
+		if cause := recover(); cause != nil {
+			a.set.report(a.agent, a.where(st), cause)
 		}
 	}()
 	hook(a.agent)
 }
 
 // satisfied reports whether a request for target has nothing to do.
-func (a actor) satisfied(target *bodyState) bool {
+func (a Actor) satisfied(target *bodyState) bool {
 	return target.contains(a.current()) && (target.Final || !a.over(target))
 }
 
 // refusal returns why the body will not enter target, or "".
-func (a actor) refusal(target *bodyState, force bool) string {
+func (a Actor) refusal(target *bodyState, force bool) string {
 	if a.satisfied(target) {
 		return ""
 	}
@@ -134,7 +148,7 @@ func (a actor) refusal(target *bodyState, force bool) string {
 }
 
 // request enters target unless the machine refuses.
-func (a actor) request(target *bodyState, force bool) bool {
+func (a Actor) request(target *bodyState, force bool) bool {
 	if a.refusal(target, force) != "" {
 		return false
 	}
@@ -149,8 +163,8 @@ func (a actor) request(target *bodyState, force bool) bool {
 	return true
 }
 
-// advance lets time pass, follows a state that has ended, and runs the update hooks.
-func (a actor) advance(dt time.Duration) {
+// Advance lets time pass, follows a state that has ended, and runs the update hooks.
+func (a Actor) Advance(dt time.Duration) {
 	a.start()
 	path := a.current().path
 	for depth := range path {
@@ -170,7 +184,7 @@ func (a actor) advance(dt time.Duration) {
 }
 
 // awaited returns the result of waiting for the end of a state.
-func (a actor) awaited(st *bodyState) engine.Status {
+func (a Actor) awaited(st *bodyState) engine.Status {
 	active := st.contains(a.current())
 	holds := func(id uint16) bool { return id != 0 && st.contains(&a.states[id-1]) }
 	switch {
@@ -182,4 +196,37 @@ func (a actor) awaited(st *bodyState) engine.Status {
 		return engine.Success
 	}
 	return engine.Failure
+}
+
+// Request asks for a state by its name, and reports whether the machine agreed.
+func (a Actor) Request(state engine.Symbol, force bool) (bool, error) {
+	st := a.byName[state]
+	if st == nil {
+		return false, fmt.Errorf("thicket: machine %q has no state %q", a.baked.Name(), state)
+	}
+	a.start()
+	return a.request(st, force), nil
+}
+
+// Dismiss leaves all states, and the body without a machine.
+func (a Actor) Dismiss() {
+	a.leave(0)
+	*a.body = Body{}
+}
+
+// Idles lets time pass for a body if no hook can run in this frame.
+func (m *Machine) Idles(body *Body, dt time.Duration) bool {
+	if body.state == 0 {
+		return false
+	}
+	path := m.states[body.state-1].path
+	for depth, st := range path {
+		if st.update != nil || st.Next >= 0 && body.elapsed[depth]+dt >= st.Duration {
+			return false
+		}
+	}
+	for depth := range path {
+		body.elapsed[depth] += dt
+	}
+	return true
 }

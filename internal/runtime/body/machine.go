@@ -1,4 +1,4 @@
-package host
+package body
 
 import (
 	"errors"
@@ -7,12 +7,13 @@ import (
 	"slices"
 
 	"github.com/thicket/thicket/blob"
+	"github.com/thicket/thicket/internal/runtime/bind"
 	"github.com/thicket/thicket/internal/runtime/engine"
 )
 
 // Machine is a state machine bound to a system's hooks.
 type Machine struct {
-	system *System
+	set    *Machines
 	baked  *blob.Machine
 	index  uint16
 	states []bodyState
@@ -36,27 +37,52 @@ func (st *bodyState) contains(other *bodyState) bool {
 	return st.depth() < len(other.path) && other.path[st.depth()] == st
 }
 
-// Body returns the component of a new body.
-func (m *Machine) Body() Body { return Body{machine: m.index, system: m.system.tag} }
+// NewBody returns the component of a new body.
+func (m *Machine) NewBody() Body { return Body{machine: m.index, system: m.set.tag} }
 
-// AddMachine binds a machine to the system's hooks.
-func (s *System) AddMachine(baked *blob.Machine) (*Machine, error) {
+// Baked returns what the machine was made from.
+func (m *Machine) Baked() *blob.Machine { return m.baked }
+
+// Act readies one of the machine's bodies for hooks, which will get that agent.
+func (m *Machine) Act(body *Body, agent engine.Agent) Actor {
+	return Actor{Machine: m, body: body, agent: agent}
+}
+
+// Machines holds the machines of one system.
+type Machines struct {
+	registry *bind.Registry
+	tag      uint16
+	report   Reporter
+	all      []*Machine
+}
+
+// Reporter is told of a hook's panic, while the panicking stack is still there.
+type Reporter func(a engine.Agent, where string, cause any)
+
+// NewMachines returns an empty set for the system with that tag.
+func NewMachines(registry *bind.Registry, tag uint16, report Reporter) *Machines {
+	return &Machines{registry: registry, tag: tag, report: report}
+}
+
+// Add binds a machine to the system's hooks.
+func (s *Machines) Add(baked *blob.Machine) (*Machine, error) {
 	switch {
-	case s.registry.busy:
-		return nil, ErrBusy
 	case baked == nil:
 		return nil, errors.New("thicket: the machine is nil; is its name in the store?")
-	case len(s.machines) == math.MaxUint16 || baked.Len() >= math.MaxUint16:
+	case len(s.all) == math.MaxUint16 || baked.Len() >= math.MaxUint16:
 		return nil, fmt.Errorf("thicket: machines, and the states of one, must number less than %d", math.MaxUint16)
 	}
-	if m := s.machineNamed(baked.Name()); m != nil {
+	if m := s.Named(baked.Name()); m != nil {
 		if m.baked.Hash() != baked.Hash() {
 			return nil, fmt.Errorf("thicket: the system has another machine named %q", baked.Name())
 		}
 		return m, nil
 	}
-	m := &Machine{s, baked, uint16(len(s.machines) + 1), make([]bodyState, baked.Len()), map[engine.Symbol]*bodyState{}}
-	problems := slices.Clone(s.registry.problems)
+	m := &Machine{
+		set: s, baked: baked, index: uint16(len(s.all) + 1),
+		states: make([]bodyState, baked.Len()), byName: map[engine.Symbol]*bodyState{},
+	}
+	problems := []error{s.registry.Leaves.Problems()}
 	for i := range m.states {
 		st := &m.states[i]
 		*st = bodyState{State: baked.State(i), id: uint16(i + 1)}
@@ -69,7 +95,7 @@ func (s *System) AddMachine(baked *blob.Machine) (*Machine, error) {
 			if name == "" {
 				return nil
 			}
-			leaf, err := s.registry.leaf(name, Hook)
+			leaf, err := s.registry.Leaves.Find(name, bind.Hook)
 			if err != nil {
 				problems = append(problems, fmt.Errorf("%s: %w", m.where(st), err))
 				return nil
@@ -81,7 +107,7 @@ func (s *System) AddMachine(baked *blob.Machine) (*Machine, error) {
 	if err := errors.Join(problems...); err != nil {
 		return nil, err
 	}
-	s.machines = append(s.machines, m)
+	s.all = append(s.all, m)
 	return m, nil
 }
 
@@ -93,8 +119,9 @@ func (m *Machine) where(st *bodyState) string {
 	return text
 }
 
-func (s *System) machineNamed(name string) *Machine {
-	for _, m := range s.machines {
+// Named returns the machine of that name, or nil.
+func (s *Machines) Named(name string) *Machine {
+	for _, m := range s.all {
 		if m.baked.Name() == name {
 			return m
 		}
@@ -102,10 +129,10 @@ func (s *System) machineNamed(name string) *Machine {
 	return nil
 }
 
-// machineOf returns the body's machine if it is one of this system's, else nil.
-func (s *System) machineOf(body *Body) *Machine {
-	if body == nil || body.system != s.tag || body.machine == 0 || int(body.machine) > len(s.machines) {
+// Of returns the body's machine if it is one of this system's, else nil.
+func (s *Machines) Of(body *Body) *Machine {
+	if body == nil || body.system != s.tag || body.machine == 0 || int(body.machine) > len(s.all) {
 		return nil
 	}
-	return s.machines[body.machine-1]
+	return s.all[body.machine-1]
 }

@@ -1,4 +1,4 @@
-package host
+package body
 
 import (
 	"fmt"
@@ -8,26 +8,26 @@ import (
 	"github.com/thicket/thicket/internal/runtime/engine"
 )
 
-// bodyLeaf returns the code of a node that requests, tests or awaits a state.
-func (s *System) bodyLeaf(kind blob.Kind, name string, force bool) (*engine.Leaf, error) {
+// Leaf returns the code of a node that requests, tests or awaits a state.
+func (s *Machines) Leaf(kind blob.Kind, name string, force bool) (*engine.Leaf, error) {
 	if err := s.checkState(name); err != nil {
 		return nil, err
 	}
 	state := engine.Intern(name)
 	switch kind {
 	case blob.KindInState:
-		return &engine.Leaf{Test: forBodies(s, state, func(a actor, st *bodyState) bool { return st.contains(a.current()) })}, nil
+		return &engine.Leaf{Test: forBodies(s, state, func(a Actor, st *bodyState) bool { return st.contains(a.current()) })}, nil
 	case blob.KindWaitState:
-		return &engine.Leaf{Passive: true, Act: forBodies(s, state, actor.awaited)}, nil
+		return &engine.Leaf{Passive: true, Act: forBodies(s, state, Actor.awaited)}, nil
 	}
 	return &engine.Leaf{
 		// A refused request must not pre-empt anything, so it is tested first.
-		Test: forBodies(s, state, func(a actor, st *bodyState) bool {
+		Test: forBodies(s, state, func(a Actor, st *bodyState) bool {
 			refusal := a.refusal(st, force)
 			a.agent.Explain(refusal)
 			return refusal == ""
 		}),
-		Act: forBodies(s, state, func(a actor, st *bodyState) engine.Status {
+		Act: forBodies(s, state, func(a Actor, st *bodyState) engine.Status {
 			if a.request(st, force) {
 				return engine.Success
 			}
@@ -36,11 +36,12 @@ func (s *System) bodyLeaf(kind blob.Kind, name string, force bool) (*engine.Leaf
 	}, nil
 }
 
-func (s *System) checkState(name string) error {
+func (s *Machines) checkState(name string) error {
 	var names []string
-	for _, m := range s.machines {
+	for _, m := range s.all {
 		for _, st := range m.states {
-			if names = append(names, st.Name); st.Name == name {
+			names = append(names, st.Name)
+			if st.Name == name {
 				return nil
 			}
 		}
@@ -51,15 +52,16 @@ func (s *System) checkState(name string) error {
 	return fmt.Errorf("no machine has the state %q%s", name, suggest.Hint(name, names))
 }
 
-func forBodies[T any](s *System, state engine.Symbol, fn func(actor, *bodyState) T) func(*engine.Block, []engine.Row, []T) {
+func forBodies[T any](s *Machines, state engine.Symbol, fn func(Actor, *bodyState) T) func(*engine.Block, []engine.Row, []T) {
 	return func(b *engine.Block, rows []engine.Row, results []T) {
 		var machine *Machine
 		var st *bodyState
 		for i, r := range rows {
 			b.Current = i
-			a := actor{agent: engine.Agent{Block: b, Row: r}}
-			a.body = rowOf[Body](a.agent, s.registry.body)
-			if a.Machine = s.machineOf(a.body); a.Machine == nil {
+			a := Actor{agent: engine.Agent{Block: b, Row: r}}
+			a.body = (*Body)(s.registry.Columns.Body.Row(a.agent))
+			a.Machine = s.Of(a.body)
+			if a.Machine == nil {
 				panic(engine.Misuse("the entity has no Body with a machine of this system"))
 			}
 			if a.Machine != machine {

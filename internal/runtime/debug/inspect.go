@@ -1,35 +1,15 @@
-package host
+// Package debug looks into a running system: it records agents, counts crowds
+// and reads profiles. Call it on the game's goroutine, between frames.
+package debug
 
 import (
 	"fmt"
-	"reflect"
 	"time"
-	"unsafe"
-
-	"github.com/mlange-42/arche/ecs"
 
 	"github.com/thicket/thicket/blob"
 	"github.com/thicket/thicket/internal/runtime/engine"
+	"github.com/thicket/thicket/internal/runtime/sim"
 )
-
-// Everything here is for debuggers, on the game's goroutine between frames.
-
-type debugState struct {
-	between   func() bool
-	held      bool
-	watch     watches
-	profiling bool
-}
-
-// SetBetween has fn called at the start of each Update, which does nothing more
-// if fn returns false. Then the bodies stand still too. nil removes fn.
-func (s *System) SetBetween(fn func() (proceed bool)) { s.debug.between, s.debug.held = fn, false }
-
-// Held reports whether the last Update was held back.
-func (s *System) Held() bool { return s.debug.held }
-
-// Frame returns the number of frames that are over.
-func (s *System) Frame() uint64 { return s.clock.frame }
 
 // Crowd counts a tree's agents.
 type Crowd struct {
@@ -40,17 +20,19 @@ type Crowd struct {
 }
 
 // Crowds counts the agents of every tree.
-func (s *System) Crowds() map[*Tree]*Crowd {
-	crowds := map[*Tree]*Crowd{}
-	for _, t := range s.trees {
+func Crowds(s *sim.System) map[*sim.Tree]*Crowd {
+	crowds := map[*sim.Tree]*Crowd{}
+	for _, t := range s.Trees() {
 		crowds[t] = &Crowd{Running: make([]int, t.Baked().Len())}
 	}
-	s.eachAgent(func(a agent) {
-		crowd := crowds[a.tree]
+	s.EachAgent(func(a sim.View) {
+		crowd := crowds[a.Of]
 		crowd.Agents++
-		crowd.Asleep += one(a.state.Flags&engine.Asleep != 0)
-		if !a.retired() {
-			a.EachRunning(a.state, a.record(), func(node int) { crowd.Running[node]++ })
+		if a.State.Flags&engine.Asleep != 0 {
+			crowd.Asleep++
+		}
+		if !a.Retired {
+			a.EachRunning(a.State, a.Record, func(node int) { crowd.Running[node]++ })
 		}
 	})
 	return crowds
@@ -58,27 +40,27 @@ func (s *System) Crowds() map[*Tree]*Crowd {
 
 // AgentsIn returns at most limit agents of t for which a node runs, or with a
 // node of -1 any of its agents.
-func (s *System) AgentsIn(t *Tree, node, limit int) (found []ecs.Entity) {
-	s.eachAgent(func(a agent) {
-		if a.tree != t || len(found) >= limit {
+func AgentsIn(s *sim.System, t *sim.Tree, node, limit int) (found []engine.Entity) {
+	s.EachAgent(func(a sim.View) {
+		if a.Of != t || len(found) >= limit {
 			return
 		}
 		running := node < 0
-		if !a.retired() {
-			a.EachRunning(a.state, a.record(), func(n int) { running = running || n == node })
+		if !a.Retired {
+			a.EachRunning(a.State, a.Record, func(n int) { running = running || n == node })
 		}
 		if running {
-			found = append(found, Entity(a.state.Owner))
+			found = append(found, a.State.Owner)
 		}
 	})
 	return found
 }
 
 // AgentByID returns the agent whose entity has that ID.
-func (s *System) AgentByID(id uint32) (e ecs.Entity, found bool) {
-	s.eachAgent(func(a agent) {
-		if a.state.Owner.ID == id {
-			e, found = Entity(a.state.Owner), true
+func AgentByID(s *sim.System, id uint32) (e engine.Entity, found bool) {
+	s.EachAgent(func(a sim.View) {
+		if a.State.Owner.ID == id {
+			e, found = a.State.Owner, true
 		}
 	})
 	return e, found
@@ -86,8 +68,8 @@ func (s *System) AgentByID(id uint32) (e ecs.Entity, found bool) {
 
 // SetVariable sets an agent's variable from text as a leaf's parameter has it;
 // a vector is a list of texts.
-func (s *System) SetVariable(e ecs.Entity, name string, texts ...string) error {
-	a, err := s.agent(e)
+func SetVariable(s *sim.System, e engine.Entity, name string, texts ...string) error {
+	a, err := s.View(e)
 	if err != nil {
 		return err
 	}
@@ -95,34 +77,12 @@ func (s *System) SetVariable(e ecs.Entity, name string, texts ...string) error {
 	if v == nil || len(texts) == 0 {
 		return fmt.Errorf("the agent's tree has no variable %q", name)
 	}
-	value := blob.Expr{Op: blob.OpList}
-	for _, text := range texts {
-		value.Args = append(value.Args, blob.Expr{Op: blob.OpConst, Const: blob.Value{Type: blob.TypeSymbol, Text: text}})
-	}
-	if len(texts) == 1 {
-		value = value.Args[0]
-	}
-	goTypes := [...]reflect.Type{
-		blob.TypeBool: reflect.TypeFor[bool](), blob.TypeInt: reflect.TypeFor[int64](), blob.TypeFloat: reflect.TypeFor[float64](),
-		blob.TypeDuration: durationType, blob.TypeEntity: entityType, blob.TypeSymbol: s.registry.symbolType,
-		blob.TypeVec2: reflect.TypeFor[[2]float64](), blob.TypeVec3: reflect.TypeFor[[3]float64](),
-	}
-	var storage engine.Storage
-	if err := s.registry.decode(reflect.NewAt(goTypes[v.Type], unsafe.Pointer(&storage)).Elem(), value); err != nil {
+	storage, err := s.Registry().Types.Parse(v.Type, texts)
+	if err != nil {
 		return fmt.Errorf("variable %q: %w", name, err)
 	}
-	a.store(v, &storage)
+	s.Registry().Variables.Store(e, a.Record, v, &storage)
 	return nil
-}
-
-// SetProfiling starts the profile from zero, or ends it.
-func (s *System) SetProfiling(on bool) {
-	s.debug.profiling = on
-	for v := range s.eachVersion {
-		if v.Profile = nil; on {
-			v.Profile = make([]engine.NodeProfile, v.Tree.Len())
-		}
-	}
 }
 
 // NodeCost is a node's line in a profile.
@@ -133,8 +93,8 @@ type NodeCost struct {
 }
 
 // Profile returns the cost of each node so far, or nil if profiling is off.
-func (t *Tree) Profile() []NodeCost {
-	profile := t.current.Profile
+func Profile(t *sim.Tree) []NodeCost {
+	profile := t.Program().Profile
 	if profile == nil {
 		return nil
 	}
@@ -142,7 +102,7 @@ func (t *Tree) Profile() []NodeCost {
 	for i := len(costs) - 1; i >= 0; i-- {
 		p := &profile[i]
 		total := time.Duration(p.Nanoseconds.Load())
-		costs[i] = NodeCost{p.Ticks.Load(), p.Successes.Load(), p.Failures.Load(), total, total}
+		costs[i] = NodeCost{Ticks: p.Ticks.Load(), Successes: p.Successes.Load(), Failures: p.Failures.Load(), Total: total, Self: total}
 		for child := t.Baked().Node(i).ChildStart; child != blob.None; child = t.Baked().Node(int(child)).NextSibling {
 			costs[i].Self = max(costs[i].Self-costs[child].Total, 0)
 		}

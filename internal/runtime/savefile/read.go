@@ -1,4 +1,4 @@
-package host
+package savefile
 
 import (
 	"fmt"
@@ -7,31 +7,85 @@ import (
 	"unsafe"
 
 	"github.com/thicket/thicket/blob"
+	"github.com/thicket/thicket/internal/runtime/body"
 	"github.com/thicket/thicket/internal/runtime/engine"
 )
 
-// loader decodes the members of a save beside the system, which it leaves alone.
+// loader decodes a save for a system, which it leaves alone.
 type loader struct {
 	*reader
-	system         *System
-	restartChanged bool
-
+	Target
+	Members
 	// current is the saved entity of the agent that is being read.
 	current engine.Entity
-	pools   map[*version]*engine.Pool
-	agents  []loadedAgent
-	bodies  []savedBody
 }
 
-type loadedAgent struct {
-	version  *version
-	state    engine.State
-	hasBrain bool
+// ReadWorld decodes what [WriteWorld] wrote.
+func ReadWorld(data []byte, target Target) (*World, error) {
+	r, err := unseal(data, worldMagic)
+	if err != nil {
+		return nil, err
+	}
+	l := loader{reader: r, Target: target}
+	saved := &World{Seed: l.uint(), Now: l.int(), Frame: l.uint()}
+	if saved.Now < 0 || saved.Now > math.MaxInt64/2 {
+		return nil, errMalformed
+	}
+	l.now = saved.Now
+	for period := 2; period < len(saved.Phases); period++ {
+		saved.Phases[period] = uint8(l.upTo(math.MaxUint8))
+	}
+	saved.Shared = readList(r, l.readShared)
+	l.readMembers()
+	seen := make(map[engine.Entity]bool, len(l.Agents))
+	for i := range l.Agents {
+		seen[l.Agents[i].State.Owner] = true
+	}
+	if len(seen) != len(l.Agents) {
+		l.fail(errMalformed)
+	}
+	saved.Members = l.Members
+	return saved, l.err
+}
+
+// ReadAgent decodes what [WriteAgent] wrote, for the entity e at the time now.
+// Where the agent had stored its own entity it gets e, and for another entity
+// what remap gives, or the zero entity if remap is nil.
+func ReadAgent(data []byte, target Target, e engine.Entity, now int64, remap func(engine.Entity) engine.Entity) (*Members, error) {
+	r, err := unseal(data, agentMagic)
+	if err != nil {
+		return nil, err
+	}
+	l := &loader{reader: r, Target: target}
+	l.now = now
+	l.remap = func(old engine.Entity) engine.Entity {
+		switch {
+		case old == l.current:
+			return e
+		case remap != nil:
+			return remap(old)
+		}
+		return engine.Entity{}
+	}
+	l.readMembers()
+	if len(l.Agents) > 1 || len(l.Bodies) > 1 || len(l.Agents)+len(l.Bodies) == 0 {
+		l.fail(errMalformed)
+	}
+	return &l.Members, l.err
+}
+
+func (l *loader) readShared() engine.Shared {
+	v := engine.Shared{Name: l.text(), Type: l.readType()}
+	l.shape(unsafe.Pointer(&v.Value), engine.ShapeOf(v.Type))
+	if known := l.Variables.SharedNamed(v.Name); known != nil && known.Type != v.Type && !l.RestartChanged {
+		l.fail(fmt.Errorf("its shared variable %q has type %s, but the game's has type %s", v.Name, v.Type, known.Type))
+	}
+	return v
 }
 
 // savedTree says where the parts of a saved agent go.
 type savedTree struct {
-	*version
+	version Tree
 	// changed says that only what has a name can be kept.
 	changed   bool
 	variables []destination
@@ -46,7 +100,7 @@ type destination struct {
 }
 
 func (l *loader) readMembers() {
-	l.pools = map[*version]*engine.Pool{}
+	l.Pools = map[*engine.Program]*engine.Pool{}
 	trees := readList(l.reader, l.readTree)
 	for range l.count() {
 		entity := l.entity()
@@ -91,29 +145,30 @@ func (l *loader) readType() blob.Type {
 }
 
 func (l *loader) readTree() (saved savedTree) {
-	name, hash, signature := l.text(), l.text(), l.text()
+	name, hash, leaves := l.text(), l.text(), l.text()
 	outdated := l.upTo(1) == 1
-	t := l.system.trees[name]
-	if t == nil {
+	versions := l.Versions(name)
+	if len(versions) == 0 {
 		l.fail(fmt.Errorf("it needs the tree %q, which has not been added", name))
 		return saved
 	}
-	saved.version, saved.changed = t.current, true
+	saved.version, saved.changed = versions[0], true
 	what := fmt.Sprintf("the tree %q has", name)
-	for v := range l.system.eachVersion {
-		if own := v.Tree.Hash(); v.tree == t && string(own[:]) == hash && (saved.changed || v.retired() == outdated) {
-			if what = fmt.Sprintf("the kinds, timing or memory of the leaves of tree %q have", name); v.signature() == signature {
+	for _, v := range versions {
+		if own := v.Tree.Hash(); string(own[:]) == hash && (saved.changed || v.Retired == outdated) {
+			what = fmt.Sprintf("the kinds, timing or memory of the leaves of tree %q have", name)
+			if signature(v.Program) == leaves {
 				saved.version, saved.changed = v, false
 			}
 		}
 	}
 	// Agents that were waiting to change to a reloaded tree just do so now.
-	if saved.changed && !l.restartChanged && !outdated {
+	if saved.changed && !l.RestartChanged && !outdated {
 		l.fail(fmt.Errorf("%s changed since; the option RestartChanged restarts those agents and keeps their variables", what))
 	}
 
 	saved.variables = readList(l.reader, func() destination {
-		v, typ := saved.Variable(l.text()), l.readType()
+		v, typ := saved.version.Variable(l.text()), l.readType()
 		if v == nil || v.Type != typ || v.Shared != nil {
 			return destination{shape: engine.ShapeOf(typ)}
 		}
@@ -121,7 +176,7 @@ func (l *loader) readTree() (saved savedTree) {
 	})
 	saved.signals = readList(l.reader, func() engine.Symbol { return engine.Intern(l.text()) })
 	saved.cells = readList(l.reader, func() destination {
-		cell, class := keyedCell(saved.Program, l.text()), engine.Class(l.upTo(uint64(engine.Time)))
+		cell, class := KeyedCell(saved.version.Program, l.text()), engine.Class(l.upTo(uint64(engine.Time)))
 		if cell == nil || cell.Fields[0].Class != class {
 			return destination{shape: engine.Shape{Fields: []engine.Field{{Class: class}}}}
 		}
@@ -132,18 +187,19 @@ func (l *loader) readTree() (saved savedTree) {
 
 func (l *loader) readAgent(entity engine.Entity, tree savedTree) {
 	l.current = entity
-	pool := l.pools[tree.version]
+	p := tree.version.Program
+	pool := l.Pools[p]
 	if pool == nil {
-		pool = new(tree.Pool.Blank())
-		l.pools[tree.version] = pool
+		pool = new(p.Pool.Blank())
+		l.Pools[p] = pool
 	}
-	state := template(tree.index, l.system.tag)
+	state := engine.State{Node: engine.Nowhere}
 	flags := l.upTo(uint64(savedFlags) | savedBrain)
 	state.Owner, state.Slot, state.Flags = entity, pool.Allocate(entity), engine.Flags(flags)&savedFlags
 	state.Period = uint8(l.upTo(math.MaxUint8))
 	state.Phase = uint8(l.upTo(uint64(max(state.Period, 1) - 1)))
 	state.Status, state.Random = engine.Status(l.upTo(uint64(engine.Running))), engine.Stream(l.uint())
-	if tree.retired() {
+	if tree.version.Retired {
 		state.Flags |= engine.Outdated
 	}
 
@@ -151,25 +207,25 @@ func (l *loader) readAgent(entity engine.Entity, tree savedTree) {
 	l.readInto(record, tree.variables)
 	for _, signal := range tree.signals {
 		if l.upTo(1) == 1 {
-			tree.Raise(record, signal)
+			p.Raise(record, signal)
 		}
 	}
 	l.readInto(record, tree.cells)
 	if tree.changed {
 		l.bytes()
-		tree.SetLastTick(record, l.now)
+		p.SetLastTick(record, l.now)
 		if state.Status == engine.Running {
 			state.Status = 0
 		}
 	} else {
 		l.section(func() {
-			transferKept(tree.Program, record, false, l.shape)
-			if tree.TransferRunning(&state, record, l.shape) != nil {
+			transferKept(p, record, false, l.shape)
+			if p.TransferRunning(&state, record, l.shape) != nil {
 				l.fail(errMalformed)
 			}
 		})
 	}
-	l.agents = append(l.agents, loadedAgent{tree.version, state, flags&savedBrain != 0})
+	l.Agents = append(l.Agents, Agent{Tree: tree.version, State: state, HasBrain: flags&savedBrain != 0})
 }
 
 func (l *loader) readInto(record unsafe.Pointer, destinations []destination) {
@@ -183,41 +239,35 @@ func (l *loader) readInto(record unsafe.Pointer, destinations []destination) {
 }
 
 type savedMachine struct {
-	*Machine
+	*body.Machine
 	changed bool
 }
 
 func (l *loader) readMachine() savedMachine {
 	name, hash := l.text(), l.text()
-	m := l.system.machineNamed(name)
+	m := l.Machines.Named(name)
 	if m == nil {
 		l.fail(fmt.Errorf("it needs the machine %q, which has not been added", name))
 		return savedMachine{}
 	}
-	own := m.baked.Hash()
-	if string(own[:]) != hash && !l.restartChanged {
+	own := m.Baked().Hash()
+	if string(own[:]) != hash && !l.RestartChanged {
 		l.fail(fmt.Errorf("the machine %q has changed since; the option RestartChanged restarts those bodies", name))
 	}
 	return savedMachine{m, string(own[:]) != hash}
 }
 
 func (l *loader) readBody(entity engine.Entity, m savedMachine) {
-	most := uint64(len(m.states))
+	most := uint64(m.Baked().Len())
 	if m.changed {
 		most = math.MaxUint16
 	}
-	body := m.Body()
-	body.owner, body.state = entity, uint16(l.upTo(most))
-	body.firstEnded, body.ended = uint16(l.upTo(most)), uint16(l.upTo(most))
-	for depth := range body.elapsed {
-		body.elapsed[depth] = time.Duration(l.int())
+	progress := body.Progress{State: uint16(l.upTo(most)), FirstEnded: uint16(l.upTo(most)), Ended: uint16(l.upTo(most))}
+	for depth := range progress.Elapsed {
+		progress.Elapsed[depth] = time.Duration(l.int())
 	}
-	if m.changed || body.state == 0 {
-		body = m.Body()
-	} else {
-		for depth, st := range m.states[body.state-1].path {
-			body.names[depth] = st.symbol
-		}
+	if m.changed {
+		progress = body.Progress{}
 	}
-	l.bodies = append(l.bodies, savedBody{entity, body})
+	l.Bodies = append(l.Bodies, Body{Entity: entity, Machine: m.Machine, Progress: progress})
 }

@@ -1,4 +1,4 @@
-package host
+package savefile
 
 import (
 	"encoding/binary"
@@ -20,7 +20,7 @@ import (
 //
 // Stored numbers go by their class: a symbol is its index in that list, an
 // entity its ID and generation, a float its bits, and a time is 0 for never, 1
-// for forever, or 2 and then its distance from the clock. save.go has the body.
+// for forever, or 2 and then its distance from the clock. write.go has the body.
 const (
 	worldMagic  = "THKS"
 	agentMagic  = "THKA"
@@ -146,7 +146,8 @@ func unseal(data []byte, magic string) (*reader, error) {
 }
 
 func (r *reader) fail(err error) {
-	if r.in = nil; r.err == nil {
+	r.in = nil
+	if r.err == nil {
 		r.err = err
 	}
 }
@@ -203,7 +204,8 @@ func (r *reader) section(fn func()) {
 	content := r.bytes()
 	rest := r.in
 	r.in = content
-	if fn(); len(r.in) > 0 {
+	fn()
+	if len(r.in) > 0 {
 		r.fail(errMalformed)
 	}
 	if r.err == nil {
@@ -214,7 +216,8 @@ func (r *reader) section(fn func()) {
 // shape reads stored numbers, and drops them if at is nil.
 func (r *reader) shape(at unsafe.Pointer, shape engine.Shape) {
 	for _, f := range shape.Fields {
-		if word := r.word(f.Class); at != nil {
+		word := r.word(f.Class)
+		if at != nil {
 			f.Store(at, word)
 		}
 	}

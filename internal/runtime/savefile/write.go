@@ -1,16 +1,13 @@
-package host
+package savefile
 
 import (
 	"cmp"
 	"crypto/sha256"
-	"errors"
 	"fmt"
-	"io"
 	"slices"
 	"unsafe"
 
-	"github.com/mlange-42/arche/ecs"
-
+	"github.com/thicket/thicket/internal/runtime/body"
 	"github.com/thicket/thicket/internal/runtime/engine"
 )
 
@@ -39,118 +36,70 @@ const (
 	savedBrain = 8
 )
 
-// savedBody is a body with the entity that has it.
-type savedBody struct {
-	entity engine.Entity
-	Body
-}
-
-// Save writes everything that the system owns.
-func (s *System) Save(to io.Writer) error {
-	if err := s.idle(); err != nil {
-		return err
-	}
-	s.applyCommands()
-	var agents []agent
-	s.eachAgent(func(a agent) { agents = append(agents, a) })
-
-	w := s.newWriter()
-	w.uint(s.clock.seed)
-	w.int(s.clock.now)
-	w.uint(s.clock.frame)
-	for _, phase := range s.clock.phases[2:] {
+// WriteWorld returns the save of a world.
+func WriteWorld(saved *World) ([]byte, error) {
+	w := newWriter(saved.Now)
+	w.uint(saved.Seed)
+	w.int(saved.Now)
+	w.uint(saved.Frame)
+	for _, phase := range saved.Phases[2:] {
 		w.uint(uint64(phase))
 	}
-	shared := slices.DeleteFunc(slices.Clone(s.registry.shared), func(v *sharedVariable) bool { return !v.settled })
-	slices.SortFunc(shared, func(a, b *sharedVariable) int { return cmp.Compare(a.Name, b.Name) })
+	shared := slices.SortedFunc(slices.Values(saved.Shared), func(a, b engine.Shared) int { return cmp.Compare(a.Name, b.Name) })
 	w.count(len(shared))
 	for _, v := range shared {
 		w.text(v.Name)
 		w.uint(uint64(v.Type))
 		w.shape(unsafe.Pointer(&v.Value), engine.ShapeOf(v.Type))
 	}
-	if err := s.writeMembers(w, agents, s.appendBodies(nil)); err != nil {
-		return err
+	if err := writeMembers(w, &saved.Members); err != nil {
+		return nil, err
 	}
-	if _, err := to.Write(w.seal(worldMagic)); err != nil {
-		return fmt.Errorf("thicket: writing the save: %w", err)
-	}
-	return nil
+	return w.seal(worldMagic), nil
 }
 
-// Export returns one entity's agent and body.
-func (s *System) Export(e ecs.Entity) ([]byte, error) {
-	var agents []agent
-	var bodies []savedBody
-	a, err := s.agent(e)
-	if err == nil {
-		agents = append(agents, a)
-	} else if errors.Is(err, ErrBusy) {
-		return nil, err
-	}
-	if body := (*Body)(s.registry.component(e, s.registry.body)); s.machineOf(body) != nil {
-		bodies = append(bodies, savedBody{own(e), *body})
-	} else if err != nil {
-		return nil, err
-	}
-	w := s.newWriter()
-	if err := s.writeMembers(w, agents, bodies); err != nil {
+// WriteAgent returns the save of one entity's agent and body, at the time now.
+func WriteAgent(members *Members, now int64) ([]byte, error) {
+	w := newWriter(now)
+	if err := writeMembers(w, members); err != nil {
 		return nil, err
 	}
 	return w.seal(agentMagic), nil
 }
 
-func (s *System) newWriter() *writer {
-	return &writer{now: s.clock.now, indexes: map[engine.Symbol]uint64{}}
-}
+func newWriter(now int64) *writer { return &writer{now: now, indexes: map[engine.Symbol]uint64{}} }
 
-func (s *System) appendBodies(bodies []savedBody) []savedBody {
-	s.eachBody(func(body *Body, entity engine.Entity) { bodies = append(bodies, savedBody{entity, *body}) })
-	return bodies
-}
-
-func (s *System) eachBody(fn func(*Body, engine.Entity)) {
-	query := s.world.Query(s.bodies.filter)
-	for query.Next() {
-		if body := (*Body)(query.Get(s.registry.body.id)); s.machineOf(body) != nil {
-			fn(body, own(query.Entity()))
-		}
-	}
-}
-
-func (s *System) writeMembers(w *writer, agents []agent, bodies []savedBody) error {
-	trees := number(agents, func(a agent) *version { return a.version })
+func writeMembers(w *writer, members *Members) error {
+	agents, bodies := members.Agents, members.Bodies
+	trees := number(agents, func(a Agent) Tree { return a.Tree })
 	w.count(len(trees.items))
 	for _, v := range trees.items {
 		writeTree(w, v)
 	}
 	w.count(len(agents))
 	for _, a := range agents {
-		w.entity(a.state.Owner)
-		w.count(trees.indexes[a.version])
-		if err := a.write(w); err != nil {
-			return fmt.Errorf("thicket: cannot save %s: %w", a.state.Owner, err)
+		w.entity(a.State.Owner)
+		w.count(trees.indexes[a.Tree])
+		if err := writeAgent(w, &a); err != nil {
+			return fmt.Errorf("thicket: cannot save %s: %w", a.State.Owner, err)
 		}
 	}
 
-	machines := number(bodies, func(b savedBody) *Machine { return s.machineOf(&b.Body) })
+	machines := number(bodies, func(b Body) *body.Machine { return b.Machine })
 	w.count(len(machines.items))
 	for _, m := range machines.items {
-		hash := m.baked.Hash()
-		w.text(m.baked.Name())
+		hash := m.Baked().Hash()
+		w.text(m.Baked().Name())
 		w.text(string(hash[:]))
 	}
 	w.count(len(bodies))
 	for _, b := range bodies {
-		w.entity(b.entity)
-		w.count(machines.indexes[s.machineOf(&b.Body)])
-		if b.owner != b.entity {
-			b.Body = Body{}
-		}
-		w.uint(uint64(b.state))
-		w.uint(uint64(b.firstEnded))
-		w.uint(uint64(b.ended))
-		for _, elapsed := range b.elapsed {
+		w.entity(b.Entity)
+		w.count(machines.indexes[b.Machine])
+		w.uint(uint64(b.State))
+		w.uint(uint64(b.FirstEnded))
+		w.uint(uint64(b.Ended))
+		for _, elapsed := range b.Elapsed {
 			w.int(int64(elapsed))
 		}
 	}
@@ -175,7 +124,7 @@ func number[User any, T comparable](users []User, used func(User) T) numbering[T
 
 // signature covers what the game's leaves, and the variable types that they
 // decide, contribute to a saved agent.
-func (v *version) signature() string {
+func signature(v *engine.Program) string {
 	description := v.AppendSignature(nil)
 	for _, variable := range v.Variables {
 		description = append(description, byte(variable.Type))
@@ -184,12 +133,12 @@ func (v *version) signature() string {
 	return string(sum[:8])
 }
 
-func writeTree(w *writer, v *version) {
+func writeTree(w *writer, v Tree) {
 	hash := v.Tree.Hash()
 	w.text(v.Tree.Name())
 	w.text(string(hash[:]))
-	w.text(v.signature())
-	w.count(one(v.retired()))
+	w.text(signature(v.Program))
+	w.count(bit(v.Retired))
 	variables := slices.DeleteFunc(slices.Clone(v.Variables), func(v *engine.Variable) bool { return v.Shared != nil })
 	w.count(len(variables))
 	for _, variable := range variables {
@@ -208,12 +157,10 @@ func writeTree(w *writer, v *version) {
 	}
 }
 
-func (a agent) write(w *writer) (err error) {
-	// Sleep changes no result, so a save need not know of it.
-	a.wake()
-	state, record := a.state, a.record()
-	hasBrain := a.system.world.Has(Entity(state.Owner), a.system.registry.brain.id)
-	w.count(int(state.Flags&savedFlags) | one(hasBrain)*savedBrain)
+func writeAgent(w *writer, saved *Agent) (err error) {
+	a, state := saved.Tree.Program, &saved.State
+	record := a.Pool.Record(state.Slot)
+	w.count(int(state.Flags&savedFlags) | bit(saved.HasBrain)*savedBrain)
 	for _, n := range [...]uint64{uint64(state.Period), uint64(state.Phase), uint64(state.Status), uint64(state.Random)} {
 		w.uint(n)
 	}
@@ -223,11 +170,11 @@ func (a agent) write(w *writer) (err error) {
 		}
 	}
 	for i := range a.Signals {
-		w.count(one(a.Raised(record, i)))
+		w.count(bit(a.Raised(record, i)))
 	}
-	transferKept(a.Program, record, true, w.shape)
+	transferKept(a, record, true, w.shape)
 	w.section(func() {
-		transferKept(a.Program, record, false, w.shape)
+		transferKept(a, record, false, w.shape)
 		err = a.TransferRunning(state, record, w.shape)
 	})
 	return err
@@ -239,4 +186,11 @@ func transferKept(p *engine.Program, record unsafe.Pointer, keyed bool, fn engin
 			fn(unsafe.Add(record, cell.Offset), cell.Shape)
 		}
 	}
+}
+
+func bit(b bool) int {
+	if b {
+		return 1
+	}
+	return 0
 }

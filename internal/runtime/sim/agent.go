@@ -1,11 +1,9 @@
-package host
+package sim
 
 import (
 	"errors"
 	"fmt"
 	"unsafe"
-
-	"github.com/mlange-42/arche/ecs"
 
 	"github.com/thicket/thicket/internal/runtime/engine"
 )
@@ -22,11 +20,11 @@ func (a agent) record() unsafe.Pointer { return a.Pool.Record(a.state.Slot) }
 // ErrNoAgent is the cause of an error about an entity that is no agent.
 var ErrNoAgent = errors.New("the entity is dead or has no tree of this system")
 
-func noAgent(e ecs.Entity) error { return fmt.Errorf("thicket: %s: %w", own(e), ErrNoAgent) }
+func noAgent(e engine.Entity) error { return fmt.Errorf("thicket: %s: %w", e, ErrNoAgent) }
 
 // agent returns the entity as an agent of any of the registry's systems.
-func (r *Registry) agent(e ecs.Entity) (agent, error) {
-	if r.busy {
+func (r *Registry) agent(e engine.Entity) (agent, error) {
+	if r.Busy {
 		return agent{}, ErrBusy
 	}
 	a, ok := r.find(e)
@@ -36,27 +34,29 @@ func (r *Registry) agent(e ecs.Entity) (agent, error) {
 	return a, nil
 }
 
-func (r *Registry) find(e ecs.Entity) (agent, bool) {
+func (r *Registry) find(e engine.Entity) (agent, bool) {
 	a, ok := r.peek(e)
 	if a.version != nil && !ok {
-		return a.adopt(own(e)), true
+		return a.adopt(e), true
 	}
 	return a, ok
 }
 
 // peek is find for those who must change nothing: it fails for a newcomer.
-func (r *Registry) peek(e ecs.Entity) (a agent, adopted bool) {
-	if a.state = (*engine.State)(r.component(e, r.state)); a.state == nil {
+func (r *Registry) peek(e engine.Entity) (a agent, adopted bool) {
+	a.state = r.stateOf(e)
+	if a.state == nil {
 		return a, false
 	}
-	if a.system = r.system(a.state.System); a.system == nil {
+	a.system = r.system(a.state.System)
+	if a.system == nil {
 		return a, false
 	}
 	a.version = a.system.versionAt(a.state.Tree)
-	return a, a.version != nil && a.state.Owner == own(e) && a.Pool.Owns(a.state)
+	return a, a.version != nil && a.state.Owner == e && a.Pool.Owns(a.state)
 }
 
-func (s *System) agent(e ecs.Entity) (agent, error) {
+func (s *System) agent(e engine.Entity) (agent, error) {
 	a, err := s.registry.agent(e)
 	if err == nil && a.system != s {
 		err = noAgent(e)
@@ -107,27 +107,10 @@ func (a agent) wake() {
 func (a agent) halt() {
 	a.wake()
 	if a.state.Node != engine.Nowhere {
-		w := a.system.focus(Entity(a.state.Owner), a.state)
+		w := a.system.focus(a.state.Owner, a.state)
 		defer a.system.unfocus()
 		w.Halt(a.Program, 0)
 	}
-}
-
-// focus lets the game's hooks run for one entity between frames, until unfocus.
-func (s *System) focus(e ecs.Entity, state *engine.State) *worker {
-	w := s.workers[0]
-	w.States, w.Now = unsafe.Slice(state, 1), s.clock.now
-	for _, c := range s.registry.columns {
-		w.Columns[c.Index] = s.world.GetUnchecked(e, c.id)
-	}
-	s.focused = s.world.Query(s.agents.filter)
-	s.registry.busy = true
-	return w
-}
-
-func (s *System) unfocus() {
-	s.registry.busy = false
-	s.focused.Close()
 }
 
 // dismiss halts the agent and leaves its entity without a tree.

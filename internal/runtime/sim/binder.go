@@ -1,13 +1,12 @@
-package host
+package sim
 
 import (
 	"errors"
 	"fmt"
 	"slices"
-	"unsafe"
 
 	"github.com/thicket/thicket/blob"
-	"github.com/thicket/thicket/internal/base/suggest"
+	"github.com/thicket/thicket/internal/runtime/bind"
 	"github.com/thicket/thicket/internal/runtime/engine"
 	"github.com/thicket/thicket/internal/runtime/foreign"
 )
@@ -17,8 +16,8 @@ import (
 type binder struct {
 	system    *System
 	reloading bool
-	shared    map[*sharedVariable]blob.Value
-	newShared []*sharedVariable
+	shared    map[*bind.Shared]blob.Value
+	newShared []*bind.Shared
 	limits    map[*engine.Semaphore]int64
 	created   map[string]*engine.Semaphore
 }
@@ -27,12 +26,12 @@ type binder struct {
 func (s *System) compile(tree *blob.Tree, reloading bool) (*version, error) {
 	r := s.registry
 	b := &binder{
-		system: s, reloading: reloading, shared: map[*sharedVariable]blob.Value{},
+		system: s, reloading: reloading, shared: map[*bind.Shared]blob.Value{},
 		limits: map[*engine.Semaphore]int64{}, created: map[string]*engine.Semaphore{},
 	}
-	variables := r.inferTypes(tree)
+	variables := r.InferTypes(tree)
 	program, err := engine.Compile(tree, variables, b)
-	if err := errors.Join(errors.Join(r.problems...), r.checkHandles(tree, variables), err); err != nil {
+	if err := errors.Join(r.Leaves.Problems(), r.Variables.CheckHandles(tree, variables), err); err != nil {
 		return nil, err
 	}
 	v := &version{Program: program}
@@ -40,33 +39,13 @@ func (s *System) compile(tree *blob.Tree, reloading bool) (*version, error) {
 	return v, nil
 }
 
-// checkHandles reports the variables for which the game has only handles of
-// another type.
-func (r *Registry) checkHandles(tree *blob.Tree, variables []blob.Variable) error {
-	var problems []error
-	for _, v := range variables {
-		other := r.handleType(v.Name)
-		if other != blob.TypeAuto && r.handles[handleKey{v.Name, v.Default.Type}] == nil {
-			problems = append(problems, fmt.Errorf("%s: variable %q has type %s, but the game's Var has type %s",
-				engine.Where(tree, 0), v.Name, v.Default.Type, other))
-		}
-	}
-	return errors.Join(problems...)
-}
-
 func (b *binder) commit(v *version) {
 	s, r := b.system, b.system.registry
 	for _, shared := range b.newShared {
-		r.share(shared)
+		r.Variables.Share(shared)
 	}
 	for shared, initial := range b.shared {
-		if !shared.declared {
-			shared.declared = true
-			engine.Encode(unsafe.Pointer(&shared.initial), initial)
-		}
-		if !shared.settled {
-			shared.set(&shared.initial)
-		}
+		shared.Declare(initial)
 	}
 	v.limits = b.limits
 	for semaphore, limit := range b.limits {
@@ -84,76 +63,45 @@ func (b *binder) commit(v *version) {
 	}
 	for node := range v.Tree.Len() {
 		if n := v.Tree.Node(node); n.Type == blob.KindAction || n.Type == blob.KindLeaf {
-			if intent := r.leaves[v.Tree.Data(n.DataID).Name].intent; intent != nil {
-				v.intents = append(v.intents, intentNode{intent, node, v.Leaf(node)})
+			if intent := r.intents[v.Tree.Data(n.DataID).Name]; intent != nil {
+				v.intents = append(v.intents, intentNode{Intent: intent, node: node, leaf: v.Leaf(node)})
 			}
 		}
 	}
-	r.resolveHandles(v.Program)
+	r.Variables.Resolve(v.Program)
 	for _, w := range s.workers {
 		w.Reserve(v.Program, s.blockSize)
 	}
 }
 
-var rolesOf = map[blob.Kind][]Role{
-	blob.KindCondition: {Condition},
-	blob.KindAction:    {Action, IntentRole},
-	blob.KindLeaf:      {Action, IntentRole, Condition},
-	blob.KindCustom:    {Parent},
-	blob.KindUtility:   {Scorer},
-}
-
 // Leaf implements [engine.Binder].
 func (b *binder) Leaf(p *engine.Program, kind blob.Kind, data blob.Data) (*engine.Leaf, error) {
-	name, args, roles := data.Name, data.Args, rolesOf[kind]
 	switch {
-	case roles == nil:
-		return b.system.bodyLeaf(kind, name, data.Force)
-	case kind == blob.KindCustom && foreign.Reserved(name):
-		return foreign.Bind(p, name, args)
+	case !bind.CallsGame(kind):
+		return b.system.machines.Leaf(kind, data.Name, data.Force)
+	case kind == blob.KindCustom && foreign.Reserved(data.Name):
+		return foreign.Bind(p, data.Name, data.Args)
 	}
-	leaf, err := b.system.registry.leaf(name, roles...)
-	if err != nil {
-		return nil, err
-	}
-	code := leaf.Code
-	code.Params, err = b.system.registry.bindParams(p, leaf.Params, args, len(b.system.workers))
-	return &code, err
-}
-
-func (r *Registry) leaf(name string, roles ...Role) (*Leaf, error) {
-	if leaf := r.leaves[name]; leaf != nil {
-		if !slices.Contains(roles, leaf.Role) {
-			return nil, fmt.Errorf("%q is registered as %s, but used as %s", name, withArticle(leaf.Role), withArticle(roles[0]))
-		}
-		return leaf, nil
-	}
-	var names []string
-	for name, leaf := range r.leaves {
-		if slices.Contains(roles, leaf.Role) {
-			names = append(names, name)
-		}
-	}
-	slices.Sort(names)
-	return nil, fmt.Errorf("unknown %s %q%s", roles[0], name, suggest.Hint(name, names))
+	return b.system.registry.Bind(p, kind, data, len(b.system.workers))
 }
 
 // Member implements [engine.Binder].
 func (b *binder) Member(path string, other bool) (*engine.Member, error) {
-	return b.system.registry.member(path, other)
+	return b.system.registry.Member(path, other)
 }
 
 // Alive implements [engine.Binder].
-func (b *binder) Alive(e engine.Entity) bool { return b.system.registry.Alive(Entity(e)) }
+func (b *binder) Alive(e engine.Entity) bool { return b.system.world.Alive(e) }
 
 // Shared implements [engine.Binder].
 func (b *binder) Shared(declared blob.Variable) (*engine.Shared, error) {
-	v := b.system.registry.sharedNamed(declared.Name)
+	v := b.system.registry.Variables.SharedNamed(declared.Name)
 	if v == nil {
-		v = &sharedVariable{Shared: engine.Shared{Name: declared.Name, Type: declared.Default.Type}}
+		v = &bind.Shared{Shared: engine.Shared{Name: declared.Name, Type: declared.Default.Type}}
 		b.newShared = append(b.newShared, v)
 	}
-	if b.shared[v] = declared.Default; v.Type != declared.Default.Type {
+	b.shared[v] = declared.Default
+	if v.Type != declared.Default.Type {
 		return &v.Shared, fmt.Errorf("shared variable %q has type %s here, but %s elsewhere in the game", v.Name, declared.Default.Type, v.Type)
 	}
 	return &v.Shared, nil

@@ -1,14 +1,23 @@
-package host
+package sim
 
 import (
 	"fmt"
 	"time"
-	"unsafe"
 
-	"github.com/mlange-42/arche/ecs"
-
+	"github.com/thicket/thicket/blob"
+	"github.com/thicket/thicket/internal/runtime/bind"
+	"github.com/thicket/thicket/internal/runtime/body"
 	"github.com/thicket/thicket/internal/runtime/engine"
+	"github.com/thicket/thicket/internal/runtime/world"
 )
+
+// AddMachine binds a machine to the game's hooks.
+func (s *System) AddMachine(baked *blob.Machine) (*body.Machine, error) {
+	if s.registry.Busy {
+		return nil, ErrBusy
+	}
+	return s.machines.Add(baked)
+}
 
 // UpdateBodies advances every body of the system's machines.
 func (s *System) UpdateBodies(dt time.Duration) error {
@@ -26,94 +35,80 @@ func (s *System) UpdateBodies(dt time.Duration) error {
 }
 
 func (s *System) advanceBodies(dt time.Duration) {
-	tables := s.bodies.open()
-	defer s.bodies.close()
-	s.registry.freeze(tables)
-	s.registry.busy = true
+	tables := s.openBodies()
+	defer s.bodies.Close()
+	s.registry.Columns.Freeze(tables)
+	s.registry.Busy = true
 	defer s.endTick()
 	w := s.workers[0]
 	w.Now, w.Step = s.clock.now, int64(dt)
 	for i := range tables {
-		query, bodies := tables[i].query, column[Body](&tables[i], s.registry.body)
-		for row := range bodies {
-			if row > 0 {
-				query.Next()
-			}
-			m := s.machineOf(&bodies[row])
-			if m == nil || bodies[row].owner == own(query.Entity()) && m.idles(&bodies[row], dt) {
+		bodies := world.Column[body.Body](&tables[i], bind.BodyColumn)
+		for row, e := range tables[i].Entities {
+			b := &bodies[row]
+			m := s.machines.Of(b)
+			if m == nil || b.Owner() == e && m.Idles(b, dt) {
 				continue
 			}
-			w.pointAt(&query)
-			s.act(m, &bodies[row], query.Entity(), func(a actor) { a.advance(dt) })
+			w.pointAt(&tables[i], row)
+			s.act(m, b, e, func(a body.Actor) { a.Advance(dt) })
 		}
 	}
 }
 
-// idles lets time pass for a body if no hook can run in this frame.
-func (m *Machine) idles(body *Body, dt time.Duration) bool {
-	if body.state == 0 {
-		return false
-	}
-	path := m.states[body.state-1].path
-	for depth, st := range path {
-		if st.update != nil || st.Next >= 0 && body.elapsed[depth]+dt >= st.Duration {
-			return false
+// eachBody calls fn with every body of the system's machines.
+func (s *System) eachBody(fn func(*body.Body, engine.Entity)) {
+	tables := s.openBodies()
+	defer s.bodies.Close()
+	for i := range tables {
+		bodies := world.Column[body.Body](&tables[i], bind.BodyColumn)
+		for row, e := range tables[i].Entities {
+			if s.machines.Of(&bodies[row]) != nil {
+				fn(&bodies[row], e)
+			}
 		}
 	}
-	for depth := range path {
-		body.elapsed[depth] += dt
-	}
-	return true
 }
 
 // act calls fn for a body outside a tick. The first worker's columns must point
 // at the entity's row.
-func (s *System) act(m *Machine, body *Body, e ecs.Entity, fn func(actor)) {
+func (s *System) act(m *body.Machine, b *body.Body, e engine.Entity, fn func(body.Actor)) {
 	w := s.workers[0]
 	owner, isAgent := s.registry.find(e)
 	if isAgent {
-		w.States = unsafe.Slice(owner.state, 1)
-		w.Detach(owner.Program)
+		w.pointAtState(owner.state, owner.Program)
 	} else {
-		s.standIn[0] = engine.State{Owner: own(e), Random: engine.NewStream(s.clock.seed+s.clock.frame, own(e))}
-		w.States = s.standIn[:]
-		w.Detach(nil)
+		s.standIn = engine.State{Owner: e, Random: engine.NewStream(s.clock.seed+s.clock.frame, e)}
+		w.pointAtState(&s.standIn, nil)
 	}
 	w.Disturbed = false
-	fn(actor{m, body, engine.Agent{Block: &w.Block}})
+	fn(m.Act(b, engine.Agent{Block: &w.Block}))
 	if isAgent && w.Disturbed {
 		owner.wake()
 	}
 }
 
-// withBody calls fn for an entity's body between frames.
-func (s *System) withBody(e ecs.Entity, fn func(actor)) bool {
-	body := (*Body)(s.registry.component(e, s.registry.body))
-	m := s.machineOf(body)
+// withBody calls fn for an entity's body between frames, if it has one.
+func (s *System) withBody(e engine.Entity, fn func(body.Actor)) (found bool) {
+	b := s.registry.bodyOf(e)
+	m := s.machines.Of(b)
 	if m != nil {
-		s.focus(e, &s.standIn[0])
+		s.focus(e, &s.standIn)
 		defer s.unfocus()
-		s.act(m, body, e, fn)
+		s.act(m, b, e, fn)
 	}
 	return m != nil
 }
 
 // RequestState asks an entity's body for a state, between frames.
-func (s *System) RequestState(e ecs.Entity, state engine.Symbol, force bool) (accepted bool, err error) {
-	if s.registry.busy {
+func (s *System) RequestState(e engine.Entity, state engine.Symbol, force bool) (accepted bool, err error) {
+	if s.registry.Busy {
 		return false, ErrBusy
 	}
-	found := s.withBody(e, func(a actor) {
-		if st := a.byName[state]; st != nil {
-			a.start()
-			accepted = a.request(st, force)
-		} else {
-			err = fmt.Errorf("thicket: machine %q has no state %q", a.baked.Name(), state)
-		}
-	})
+	found := s.withBody(e, func(a body.Actor) { accepted, err = a.Request(state, force) })
 	switch {
 	case !found:
-		return false, fmt.Errorf("thicket: %s is dead or has no Body with a machine of this system", own(e))
+		return false, fmt.Errorf("thicket: %s is dead or has no Body with a machine of this system", e)
 	case err != nil:
 		return false, err
 	}
@@ -121,13 +116,12 @@ func (s *System) RequestState(e ecs.Entity, state engine.Symbol, force bool) (ac
 }
 
 // dismissBody runs the exit hooks of a body that is about to be removed.
-func (r *Registry) dismissBody(e ecs.Entity) {
-	body := (*Body)(r.component(e, r.body))
-	if body == nil || body.owner != own(e) || r.system(body.system) == nil {
+func (r *Registry) dismissBody(e engine.Entity) {
+	b := r.bodyOf(e)
+	if b == nil || b.Owner() != e {
 		return
 	}
-	r.system(body.system).withBody(e, func(a actor) {
-		a.leave(0)
-		*a.body = Body{}
-	})
+	if s := r.system(b.System()); s != nil {
+		s.withBody(e, body.Actor.Dismiss)
+	}
 }

@@ -1,60 +1,30 @@
-package host
+package sim
 
 import (
 	"bytes"
 	"slices"
 
 	"github.com/thicket/thicket/internal/runtime/engine"
+	"github.com/thicket/thicket/internal/runtime/world"
 )
 
-// arche does not tell Thicket when the game removes an agent. So each frame
+// An ECS does not tell Thicket when the game removes an agent. So each frame
 // counts the records whose owners it meets, and if some are missing, sweeps.
 
-func (s *System) permitsHeld() bool {
-	for _, semaphore := range s.semaphores {
-		if semaphore.Held() {
-			return true
-		}
-	}
-	return false
-}
-
-func (s *System) recordsUsed() (n int) {
-	for v := range s.eachVersion {
-		n += v.Pool.Used()
-	}
-	return n
-}
-
-// eachStrip calls fn with all states of the tables, some at a time, and the
-// entities that have them.
-func (s *System) eachStrip(tables []table, fn func(states []engine.State, entities []engine.Entity)) {
-	for i := range tables {
-		query := tables[i].query
-		for states := s.states(&tables[i]); len(states) > 0; {
-			n := min(len(states), len(s.stripEntities))
-			listEntities(&query, s.stripEntities[:n])
-			fn(states[:n], engine.Recast[engine.Entity](s.stripEntities[:n]))
-			if states = states[n:]; len(states) > 0 {
-				query.Next()
-			}
-		}
-	}
-}
-
 // eachState calls fn with every state of this system and the entity that has it.
-func (s *System) eachState(tables []table, fn func(state *engine.State, entity engine.Entity)) {
-	s.eachStrip(tables, func(states []engine.State, entities []engine.Entity) {
-		for i := range states {
-			if states[i].System == s.tag {
-				fn(&states[i], entities[i])
+func (s *System) eachState(tables []world.Table, fn func(state *engine.State, entity engine.Entity)) {
+	for i := range tables {
+		states := statesOf(&tables[i])
+		for row, entity := range tables[i].Entities {
+			if states[row].System == s.tag {
+				fn(&states[row], entity)
 			}
 		}
-	})
+	}
 }
 
 // sweep frees the records that no agent claims, with their permits.
-func (s *System) sweep(tables []table) {
+func (s *System) sweep(tables []world.Table) {
 	// Checking each record's owner costs a cache miss, and matters only if the
 	// game wrote back an old state, which then shows in the count.
 	for _, careful := range [...]bool{false, true} {
@@ -63,9 +33,9 @@ func (s *System) sweep(tables []table) {
 			clear(v.marks)
 		}
 		claims := 0
-		s.eachStrip(tables, func(states []engine.State, entities []engine.Entity) {
-			claims += s.markClaimed(states, entities, careful)
-		})
+		for i := range tables {
+			claims += s.markClaimed(statesOf(&tables[i]), tables[i].Entities, careful)
+		}
 		for v := range s.eachVersion {
 			v.freeUnmarked()
 		}
@@ -94,9 +64,10 @@ func (s *System) markClaimed(states []engine.State, entities []engine.Entity, ca
 func (v *version) freeUnmarked() {
 	for slot := 1; slot < len(v.marks); slot++ {
 		gap := bytes.IndexByte(v.marks[slot:], 0)
-		if slot += gap; gap < 0 {
+		if gap < 0 {
 			return
 		}
+		slot += gap
 		if v.Pool.Owner(uint32(slot)).ID != 0 {
 			v.free(uint32(slot))
 		}
@@ -112,8 +83,8 @@ func (v *version) free(slot uint32) {
 
 // eachAdopted calls fn with the states that are not mere copies.
 func (s *System) eachAdopted(fn func(*engine.State)) {
-	tables := s.agents.open()
-	defer s.agents.close()
+	tables := s.openAgents()
+	defer s.agents.Close()
 	s.eachState(tables, func(state *engine.State, entity engine.Entity) {
 		if state.Owner == entity {
 			fn(state)
@@ -124,15 +95,15 @@ func (s *System) eachAdopted(fn func(*engine.State)) {
 // eachAgent calls fn with every agent, newcomers included, while the world is
 // locked. It then frees the records of those that are gone.
 func (s *System) eachAgent(fn func(agent)) {
-	tables := s.agents.open()
-	defer s.agents.close()
+	tables := s.openAgents()
+	defer s.agents.Close()
 	s.visitAgents(tables, fn)
 }
 
-func (s *System) visitAgents(tables []table, fn func(agent)) {
+func (s *System) visitAgents(tables []world.Table, fn func(agent)) {
 	records := 0
 	s.eachState(tables, func(state *engine.State, entity engine.Entity) {
-		if a := (agent{s.versionAt(state.Tree), s, state}); a.version != nil {
+		if a := (agent{version: s.versionAt(state.Tree), system: s, state: state}); a.version != nil {
 			if state.Owner != entity || !a.Pool.Owns(state) {
 				a = a.adopt(entity)
 			}

@@ -1,12 +1,13 @@
-package host
+package sim
 
 import (
+	"reflect"
 	"runtime/debug"
 	"slices"
-
-	"github.com/mlange-42/arche/ecs"
+	"unsafe"
 
 	"github.com/thicket/thicket/internal/runtime/engine"
+	"github.com/thicket/thicket/internal/runtime/world"
 )
 
 // command is an effect that waits for the end of the tick.
@@ -37,7 +38,7 @@ type queue interface {
 // Channel is a kind of command with a payload of type T.
 type Channel[T any] struct {
 	index int
-	apply func(from, to ecs.Entity, payload T)
+	apply func(from, to engine.Entity, payload T)
 }
 
 type typedQueue[T any] struct {
@@ -46,7 +47,7 @@ type typedQueue[T any] struct {
 }
 
 func (q *typedQueue[T]) apply(c *command) {
-	q.channel.apply(Entity(c.from), Entity(c.to), q.items[c.item])
+	q.channel.apply(c.from, c.to, q.items[c.item])
 }
 
 func (q *typedQueue[T]) reset() {
@@ -55,22 +56,24 @@ func (q *typedQueue[T]) reset() {
 }
 
 // NewChannel returns a kind of command that calls apply.
-func NewChannel[T any](r *Registry, apply func(from, to ecs.Entity, payload T)) *Channel[T] {
-	r.mustBeIdle()
-	r.queues++
-	return &Channel[T]{r.queues - 1, apply}
+func NewChannel[T any](r *Registry, apply func(from, to engine.Entity, payload T)) *Channel[T] {
+	r.MustBeIdle()
+	r.channels++
+	return &Channel[T]{index: r.channels - 1, apply: apply}
 }
 
 // Send queues a command, which is dropped if to is dead by then.
-func (c *Channel[T]) Send(a engine.Agent, to ecs.Entity, payload T) {
+func (c *Channel[T]) Send(a engine.Agent, to engine.Entity, payload T) {
 	c.queue(a, to, payload, targeted)
 }
 
 // Post queues a command that has no target.
-func (c *Channel[T]) Post(a engine.Agent, payload T) { c.queue(a, ecs.Entity{}, payload, untargeted) }
+func (c *Channel[T]) Post(a engine.Agent, payload T) {
+	c.queue(a, engine.Entity{}, payload, untargeted)
+}
 
-func (c *Channel[T]) queue(a engine.Agent, to ecs.Entity, payload T, kind commandKind) {
-	w := a.Block.Host.(*worker)
+func (c *Channel[T]) queue(a engine.Agent, to engine.Entity, payload T, kind commandKind) {
+	w := workerOf(a.Block)
 	for len(w.queues) <= c.index {
 		w.queues = append(w.queues, nil)
 	}
@@ -79,19 +82,19 @@ func (c *Channel[T]) queue(a engine.Agent, to ecs.Entity, payload T, kind comman
 	}
 	q := w.queues[c.index].(*typedQueue[T])
 	q.items = append(q.items, payload)
-	issue(a, command{to: own(to), queue: q, item: uint32(len(q.items) - 1), kind: kind})
+	issue(a, command{to: to, queue: q, item: uint32(len(q.items) - 1), kind: kind})
 }
 
 // Despawn queues the removal of an entity.
-func Despawn(a engine.Agent, target ecs.Entity) { issue(a, command{to: own(target), kind: despawn}) }
+func Despawn(a engine.Agent, target engine.Entity) { issue(a, command{to: target, kind: despawn}) }
 
 // Signal queues a signal.
-func Signal(a engine.Agent, target ecs.Entity, name engine.Symbol) {
-	issue(a, command{to: own(target), item: uint32(name), kind: signal})
+func Signal(a engine.Agent, target engine.Entity, name engine.Symbol) {
+	issue(a, command{to: target, item: uint32(name), kind: signal})
 }
 
 func issue(a engine.Agent, c command) {
-	w := a.Block.Host.(*worker)
+	w := workerOf(a.Block)
 	c.from = a.State().Owner
 	w.commands = append(w.commands, c)
 }
@@ -109,10 +112,12 @@ type outbox struct {
 func (s *System) applyCommands() {
 	box := &s.outbox
 	box.applying = true
-	for s.applyWrites(); s.collectCommands(); s.applyWrites() {
+	s.applyWrites()
+	for s.collectCommands() {
 		for _, key := range box.order {
 			s.apply(&box.commands[uint32(key)])
 		}
+		s.applyWrites()
 	}
 	for _, w := range s.workers {
 		for _, q := range w.queues {
@@ -143,9 +148,9 @@ func (s *System) apply(c *command) {
 			s.report(&Fault{Where: "a command", Entity: c.from, Node: -1, Cause: engine.PanicError(cause), Stack: debug.Stack()})
 		}
 	}()
-	r, target := s.registry, Entity(c.to)
+	r, target := s.registry, c.to
 	switch {
-	case c.kind != untargeted && !r.Alive(target):
+	case c.kind != untargeted && !r.World.Alive(target):
 	case c.kind == despawn:
 		r.despawn(target)
 	case c.kind == signal:
@@ -158,7 +163,7 @@ func (s *System) apply(c *command) {
 }
 
 func (s *System) applyWrites() {
-	for i, shared := range s.registry.shared {
+	for i, shared := range s.registry.Variables.Shared {
 		var winner engine.Write
 		for _, w := range s.workers {
 			if write := &w.Writes[i]; write.By != 0 {
@@ -169,22 +174,52 @@ func (s *System) applyWrites() {
 			}
 		}
 		if winner.By != 0 {
-			shared.set(&winner.Value)
+			shared.Set(&winner.Value)
 		}
 	}
 }
 
-// World returns the registry's world.
-func (r *Registry) World() *ecs.World { return r.world }
-
-// Vacate halts what runs in a component that is about to be replaced or removed.
-func (r *Registry) Vacate(e ecs.Entity, id ecs.ID) {
+// vacate halts what runs in a component that is about to be replaced or removed.
+func (r *Registry) vacate(e engine.Entity, id world.Component) {
 	switch id {
-	case r.state.id:
+	case r.Columns.State.ID:
 		if a, adopted := r.peek(e); adopted {
 			a.dismiss()
 		}
-	case r.body.id:
+	case r.Columns.Body.ID:
 		r.dismissBody(e)
 	}
+}
+
+// Editor holds the commands that add and remove a component.
+type Editor[T any] struct {
+	Add    *Channel[T]
+	Remove *Channel[struct{}]
+}
+
+// NewEditor returns the commands for a component of type T.
+func NewEditor[T any](r *Registry) Editor[T] {
+	w := r.World
+	id := w.Register(reflect.TypeFor[T]())
+	return Editor[T]{
+		Add: NewChannel(r, func(_, to engine.Entity, component T) {
+			r.vacate(to, id)
+			*(*T)(r.ensure(to, id)) = component
+		}),
+		Remove: NewChannel(r, func(_, to engine.Entity, _ struct{}) {
+			r.vacate(to, id)
+			if w.Get(to, id) != nil {
+				w.Remove(to, id)
+			}
+		}),
+	}
+}
+
+// ensure returns an entity's component, which it adds if need be.
+func (r *Registry) ensure(e engine.Entity, id world.Component) unsafe.Pointer {
+	if found := r.World.Get(e, id); found != nil {
+		return found
+	}
+	r.World.Add(e, id)
+	return r.World.Get(e, id)
 }

@@ -1,9 +1,10 @@
-package host
+package sim
 
 import (
 	"cmp"
 	"errors"
 	"fmt"
+	"runtime/debug"
 	"slices"
 
 	"github.com/thicket/thicket/internal/runtime/engine"
@@ -41,13 +42,25 @@ func (s *System) report(f *Fault) {
 	}
 }
 
+// reportHook implements [body.Reporter].
+func reportHook(a engine.Agent, where string, cause any) {
+	if w := workerOf(a.Block); len(w.hookFaults) < maxFaults {
+		w.hookFaults = append(w.hookFaults, &Fault{
+			Where: where, Node: -1, Entity: a.State().Owner, Cause: engine.PanicError(cause), Stack: debug.Stack(),
+		})
+	}
+}
+
 var errReleased = errors.New("its tree has been released, so it is left without one")
 
 // takeFaults returns the faults since the last call as one error, or nil.
 func (s *System) takeFaults() error {
 	for _, w := range s.workers {
 		for _, f := range w.Faults {
-			s.report(&Fault{engine.Where(f.Program.Tree, f.Node), f.Program.Tree.Name(), f.Node, f.Entity, f.Cause, f.Stack})
+			s.report(&Fault{
+				Where: engine.Where(f.Program.Tree, f.Node), Tree: f.Program.Tree.Name(), Node: f.Node,
+				Entity: f.Entity, Cause: f.Cause, Stack: f.Stack,
+			})
 		}
 		for _, f := range w.hookFaults {
 			s.report(f)

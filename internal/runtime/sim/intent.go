@@ -1,10 +1,9 @@
-package host
+package sim
 
 import (
 	"unsafe"
 
-	"github.com/mlange-42/arche/ecs"
-
+	"github.com/thicket/thicket/internal/runtime/bind"
 	"github.com/thicket/thicket/internal/runtime/engine"
 )
 
@@ -60,51 +59,43 @@ func (n intentNode) run(a agent) *intentRun {
 func (run *intentRun) pending() bool { return run.status == uint32(engine.Running) }
 
 // NewIntent registers an intent. The leaf holds its parameters and end hook.
-func (r *Registry) NewIntent(name string, leaf *Leaf) *Intent {
-	in := &Intent{r, name, 1 << (r.intents % 64)}
-	r.intents++
+func (r *Registry) NewIntent(name string, leaf *bind.Leaf) *Intent {
+	in := &Intent{registry: r, name: name, bit: 1 << (len(r.intents) % 64)}
+	r.intents[name] = in
 	end := leaf.Code.End
-	leaf.Role, leaf.intent = IntentRole, in
+	leaf.Role = bind.IntentRole
 	leaf.Code.Act, leaf.Code.Quiet = in.act, true
 	leaf.Code.Memory, leaf.Code.KeepMemory = intentShape, true
 	leaf.Code.End = func(a engine.Agent, why engine.Outcome) {
 		(*intentRun)(a.Memory()).status = 0
 		if brain := in.brain(a); brain != nil {
-			s := a.Block.Host.(*worker).system
-			*brain = agent{s.versions[a.State().Tree], s, a.State()}.intentIndex()
+			s := workerOf(a.Block).system
+			*brain = agent{version: s.versions[a.State().Tree], system: s, state: a.State()}.intentIndex()
 		}
 		if end != nil {
 			end(a, why)
 		}
 	}
-	r.Register(name, leaf)
+	r.Leaves.Register(name, leaf)
 	return in
 }
 
-func (in *Intent) brain(a engine.Agent) *Brain { return rowOf[Brain](a, in.registry.brain) }
-
-// rowOf returns the agent's own component, or nil.
-func rowOf[T any](a engine.Agent, c *Column) *T {
-	first := a.Block.Columns[c.Index]
-	if first == nil {
-		return nil
-	}
-	return (*T)(unsafe.Add(first, uintptr(a.Row.Index())*c.size))
-}
+func (in *Intent) brain(a engine.Agent) *Brain { return (*Brain)(in.registry.Columns.Brain.Row(a)) }
 
 func (in *Intent) act(b *engine.Block, rows []engine.Row, results []engine.Status) {
-	s := b.Host.(*worker).system
+	s := workerOf(b).system
 	for i, r := range rows {
 		b.Current = i
 		a := engine.Agent{Block: b, Row: r}
 		brain, run := in.brain(a), (*intentRun)(a.Memory())
 		if brain == nil {
-			panic(in.registry.brain.Missing)
+			panic(in.registry.Columns.Brain.Missing)
 		}
 		if a.Starting() {
 			run.start(uint32(s.clock.frame + 1))
 		}
-		if results[i] = engine.Status(run.status); run.pending() {
+		results[i] = engine.Status(run.status)
+		if run.pending() {
 			brain.owner, brain.shown = a.State().Owner, brain.shown|in.bit
 			a.Explain("waiting for a report")
 		}
@@ -123,15 +114,14 @@ func (a agent) intentIndex() Brain {
 
 // showIntents brings the agent's Brain, if it has one, up to date.
 func (a agent) showIntents() {
-	r := a.system.registry
-	if brain := (*Brain)(r.world.GetUnchecked(Entity(a.state.Owner), r.brain.id)); brain != nil {
+	if brain := (*Brain)(a.system.registry.Columns.Brain.Of(a.state.Owner)); brain != nil {
 		*brain = a.intentIndex()
 	}
 }
 
 // Pending is a run of an intent that waits for a report.
 type Pending struct {
-	Entity ecs.Entity
+	Entity engine.Entity
 	Run    uint64
 	Params *engine.Params
 	Record unsafe.Pointer
@@ -142,13 +132,13 @@ func (in *Intent) In(brain *Brain) (Pending, bool) {
 	if brain.shown&in.bit == 0 {
 		return Pending{}, false
 	}
-	if in.registry.busy {
+	if in.registry.Busy {
 		panic(engine.Misuse("intents are read by systems, not by leaves"))
 	}
-	if a, adopted := in.registry.peek(Entity(brain.owner)); adopted {
+	if a, adopted := in.registry.peek(brain.owner); adopted {
 		for _, n := range a.intents {
 			if run := n.run(a); n.Intent == in && run.pending() {
-				return Pending{Entity(brain.owner), n.ticket(run), &n.leaf.Params, a.record()}, true
+				return Pending{Entity: brain.owner, Run: n.ticket(run), Params: &n.leaf.Params, Record: a.record()}, true
 			}
 		}
 	}
@@ -156,8 +146,8 @@ func (in *Intent) In(brain *Brain) (Pending, bool) {
 }
 
 // Report ends a run, and says whether it was still waiting for that.
-func (in *Intent) Report(e ecs.Entity, id uint64, result engine.Status) bool {
-	if in.registry.busy {
+func (in *Intent) Report(e engine.Entity, id uint64, result engine.Status) bool {
+	if in.registry.Busy {
 		panic(engine.Misuse("intents are reported by systems, not by leaves"))
 	}
 	a, adopted := in.registry.peek(e)

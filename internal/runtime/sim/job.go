@@ -1,10 +1,8 @@
-package host
+package sim
 
 import (
 	"cmp"
 	"slices"
-
-	"github.com/mlange-42/arche/ecs"
 
 	"github.com/thicket/thicket/internal/runtime/engine"
 )
@@ -22,12 +20,9 @@ func (w *worker) run(j *job, p pass) {
 		return
 	}
 	s, rows := w.system, w.sieve.Rows[:found.due]
-	w.States = s.states(j.table)[j.start:j.end]
-	query := j.table.at(j.start)
-	w.pointAt(&query)
-	if watch := s.debug.watch; watch != nil {
-		w.Trace = watch.traceIn(w.States)
-	}
+	w.States = statesOf(j.table)[j.start:j.end]
+	w.pointAt(j.table, j.start)
+	w.Trace = s.debug.probes.traceIn(w.States)
 	if found.mixed || s.versionAt(uint16(w.sieve.Trees[0])) == nil {
 		rows = w.countTrees(rows)
 	}
@@ -45,13 +40,6 @@ func (w *worker) run(j *job, p pass) {
 		w.tick(j, p, s.versions[w.sieve.Trees[0]], rows)
 	}
 	w.Trace = nil
-}
-
-// pointAt makes the query's row the first of the block's columns.
-func (w *worker) pointAt(query *ecs.Query) {
-	for _, c := range w.system.registry.columns {
-		w.Columns[c.Index] = query.Get(c.id)
-	}
 }
 
 // countTrees fills in counts and present, and drops the rows whose tree is gone.

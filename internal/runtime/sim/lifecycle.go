@@ -1,16 +1,14 @@
-package host
+package sim
 
 import (
 	"fmt"
 	"math"
 
-	"github.com/mlange-42/arche/ecs"
-
 	"github.com/thicket/thicket/internal/runtime/engine"
 )
 
 // change applies fn to an agent between frames, then whatever its hooks queued.
-func (s *System) change(e ecs.Entity, fn func(agent)) error {
+func (s *System) change(e engine.Entity, fn func(agent)) error {
 	a, err := s.agent(e)
 	if err != nil {
 		return err
@@ -31,7 +29,7 @@ func (s *System) settleHooks() error {
 }
 
 // Stop halts the agent and ticks it no more.
-func (s *System) Stop(e ecs.Entity) error {
+func (s *System) Stop(e engine.Entity) error {
 	return s.change(e, func(a agent) {
 		a.halt()
 		a.state.Flags = a.state.Flags&^engine.Once | engine.Stopped
@@ -39,7 +37,7 @@ func (s *System) Stop(e ecs.Entity) error {
 }
 
 // Restart halts the agent and lets its root start in the next tick.
-func (s *System) Restart(e ecs.Entity) error { return s.change(e, agent.restart) }
+func (s *System) Restart(e engine.Entity) error { return s.change(e, agent.restart) }
 
 func (a agent) restart() {
 	a.halt()
@@ -48,27 +46,29 @@ func (a agent) restart() {
 }
 
 // SetPaused pauses or resumes the agent.
-func (s *System) SetPaused(e ecs.Entity, paused bool) error {
+func (s *System) SetPaused(e engine.Entity, paused bool) error {
 	return s.change(e, func(a agent) {
-		if a.state.Flags &^= engine.Paused; paused {
+		a.state.Flags &^= engine.Paused
+		if paused {
 			a.state.Flags |= engine.Paused
 		}
 	})
 }
 
 // SetTree halts the agent and starts it on t, for good or once.
-func (s *System) SetTree(e ecs.Entity, t *Tree, once bool) error {
-	if s.registry.busy {
+func (s *System) SetTree(e engine.Entity, t *Tree, once bool) error {
+	if s.registry.Busy {
 		return ErrBusy
 	}
 	if err := s.checkTree(t); err != nil {
 		return err
 	}
-	if state := (*engine.State)(s.registry.component(e, s.registry.state)); state != nil && state.Tree == 0 {
+	if state := s.registry.stateOf(e); state != nil && state.Tree == 0 {
 		*state = template(t.index, s.tag)
 	}
 	return s.change(e, func(a agent) {
-		if a.restart(); a.version != t.current {
+		a.restart()
+		if a.version != t.current {
 			a.migrate(t.current)
 		}
 		if once {
@@ -78,7 +78,7 @@ func (s *System) SetTree(e ecs.Entity, t *Tree, once bool) error {
 }
 
 // SetRate lets the agent tick in every nth frame.
-func (s *System) SetRate(e ecs.Entity, n int) error {
+func (s *System) SetRate(e engine.Entity, n int) error {
 	if n < 1 || n > math.MaxUint8 {
 		return fmt.Errorf("thicket: an agent can tick in every 1st to %dth frame, not every %dth", math.MaxUint8, n)
 	}
@@ -103,7 +103,7 @@ func (s *System) nextPhase(period uint8) uint8 {
 }
 
 // Signal gives the agent a signal.
-func (s *System) Signal(e ecs.Entity, signal engine.Symbol) error {
+func (s *System) Signal(e engine.Entity, signal engine.Symbol) error {
 	a, err := s.agent(e)
 	if err == nil {
 		a.signal(signal)
@@ -117,13 +117,13 @@ func (a agent) signal(signal engine.Symbol) {
 }
 
 // Despawn halts what the entity runs and removes it from the world.
-func (s *System) Despawn(e ecs.Entity) error {
+func (s *System) Despawn(e engine.Entity) error {
 	switch {
-	case s.registry.busy:
+	case s.registry.Busy:
 		return ErrBusy
-	case s.world.IsLocked():
+	case s.world.Locked():
 		return errLocked
-	case !s.registry.Alive(e):
+	case !s.world.Alive(e):
 		return noAgent(e)
 	}
 	s.registry.despawn(e)
@@ -135,14 +135,14 @@ func (s *System) Despawn(e ecs.Entity) error {
 	return s.settleHooks()
 }
 
-func (r *Registry) despawn(e ecs.Entity) {
+func (r *Registry) despawn(e engine.Entity) {
 	r.Dismiss(e)
-	r.world.RemoveEntity(e)
+	r.World.Despawn(e)
 }
 
 // Dismiss runs the end and exit hooks of an entity that is about to be removed.
-func (r *Registry) Dismiss(e ecs.Entity) {
-	if r.busy {
+func (r *Registry) Dismiss(e engine.Entity) {
+	if r.Busy {
 		return
 	}
 	// The actions end first, and the exit hooks can still read the variables.
@@ -151,7 +151,7 @@ func (r *Registry) Dismiss(e ecs.Entity) {
 		a.halt()
 	}
 	r.dismissBody(e)
-	r.Vacate(e, r.state.id)
+	r.vacate(e, r.Columns.State.ID)
 }
 
 // Registry returns the leaves that the system uses.

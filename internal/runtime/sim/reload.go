@@ -1,4 +1,4 @@
-package host
+package sim
 
 import (
 	"errors"
@@ -8,6 +8,7 @@ import (
 
 	"github.com/thicket/thicket/blob"
 	"github.com/thicket/thicket/internal/runtime/engine"
+	"github.com/thicket/thicket/internal/runtime/savefile"
 )
 
 // Reload replaces the tree of the same name: at once, or for each agent when
@@ -66,30 +67,6 @@ func (s *System) retire(v *version) {
 	s.retired++
 }
 
-// dropRetired forgets the old versions that no agent ran in this frame.
-func (s *System) dropRetired() {
-	if s.retired == 0 {
-		return
-	}
-	for v := range s.eachVersion {
-		if v.retired() && !v.seen.Swap(false) {
-			s.drop(v)
-		}
-	}
-}
-
-func (s *System) drop(v *version) {
-	v.releaseAll()
-	s.versions[v.index] = nil
-	if v.retired() {
-		s.spare = append(s.spare, v.index)
-		s.retired--
-	}
-	s.semaphores = slices.DeleteFunc(s.semaphores, func(semaphore *engine.Semaphore) bool {
-		return v.uses(semaphore) && !slices.ContainsFunc(s.versions, func(other *version) bool { return other.uses(semaphore) })
-	})
-}
-
 func (v *version) uses(semaphore *engine.Semaphore) (used bool) {
 	if v != nil {
 		_, used = v.limits[semaphore]
@@ -102,7 +79,7 @@ func (s *System) revive(v *version) {
 	s.spare = slices.DeleteFunc(s.spare, func(index uint16) bool { return index == v.index })
 	s.install(v, v.index)
 	s.retired++
-	s.registry.resolveHandles(v.Program)
+	s.registry.Variables.Resolve(v.Program)
 	for semaphore := range v.limits {
 		if !slices.Contains(s.semaphores, semaphore) {
 			s.semaphores = append(s.semaphores, semaphore)
@@ -174,15 +151,8 @@ func carry(from *engine.Program, old unsafe.Pointer, to *engine.Program, record 
 		}
 	}
 	for _, cell := range to.Kept {
-		if was := keyedCell(from, cell.Key); was != nil {
+		if was := savefile.KeyedCell(from, cell.Key); was != nil {
 			cell.Fields[0].Store(unsafe.Add(record, cell.Offset), was.Fields[0].Load(unsafe.Add(old, was.Offset)))
 		}
 	}
-}
-
-func keyedCell(p *engine.Program, key string) *engine.Cell {
-	if i := slices.IndexFunc(p.Kept, func(cell *engine.Cell) bool { return cell.Key == key }); i >= 0 && key != "" {
-		return p.Kept[i]
-	}
-	return nil
 }

@@ -1,10 +1,11 @@
-package host
+package sim
 
 import (
-	"github.com/mlange-42/arche/ecs"
+	"unsafe"
 
 	"github.com/thicket/thicket/internal/runtime/engine"
 	"github.com/thicket/thicket/internal/runtime/engine/kernel"
+	"github.com/thicket/thicket/internal/runtime/world"
 )
 
 // scanned is what a scan found in a job.
@@ -19,8 +20,8 @@ type scanned struct {
 // scan lists the rows of a job that are due. It can be repeated until they tick.
 func (w *worker) scan(j *job, p pass) scanned {
 	s, sieve := w.system, &w.sieve
-	states := s.states(j.table)[j.start:j.end]
-	raw, query := engine.Recast[kernel.State](states), j.table.at(j.start)
+	states := statesOf(j.table)[j.start:j.end]
+	raw, entities := engine.Recast[kernel.State](states), j.table.Entities[j.start:j.end]
 	sieve.Gates, sieve.Due, sieve.Slots = s.gates(j.table), 0, 0
 	admit := func(i int, entity engine.Entity) {
 		state := &states[i]
@@ -29,22 +30,16 @@ func (w *worker) scan(j *job, p pass) scanned {
 		}
 		sieve.Slots += one(state.Slot != 0 && state.Owner == entity && state.System == s.tag)
 	}
-	w.chooseWarm(&query)
+	w.chooseWarm(j)
 	for start := 0; start < len(states); start += strip {
 		end, before := min(start+strip, len(states)), sieve.Due
-		if start > 0 {
-			query.Next()
-		}
-		if ownersMatch(&query, states[start:end]) {
+		if ownersMatch(entities[start:end], states[start:end]) {
 			for i := sieve.Sift(raw[:end], start); i < end; i = sieve.Sift(raw[:end], i+1) {
 				admit(i, states[i].Owner)
 			}
 		} else {
-			var entities [strip]ecs.Entity
-			again := j.table.at(j.start + start)
-			listEntities(&again, entities[:end-start])
 			for i := start; i < end; i++ {
-				admit(i, own(entities[i-start]))
+				admit(i, entities[i])
 			}
 		}
 		if sieve.Due-before >= strip/4 {
@@ -65,53 +60,28 @@ const warmBytes = 128
 
 // chooseWarm picks the columns that a scan prefetches where many rows are due.
 // For scattered rows, prefetching costs more in page walks than it saves.
-func (w *worker) chooseWarm(query *ecs.Query) {
+func (w *worker) chooseWarm(j *job) {
 	r, budget := w.system.registry, uintptr(warmBytes)
 	w.warm = w.warm[:0]
-	for _, c := range r.columns {
-		if first := query.Get(c.id); first != nil && c != r.state && c.size > 0 && c.size <= min(budget, warmBytes/2) {
-			w.warm, budget = append(w.warm, kernel.Column{Base: first, Stride: c.size}), budget-c.size
+	for i, c := range r.Columns.All {
+		if first := j.table.Columns[i]; first != nil && c != r.Columns.State && c.Size > 0 && c.Size <= min(budget, warmBytes/2) {
+			w.warm, budget = append(w.warm, kernel.Column{Base: unsafe.Add(first, uintptr(j.start)*c.Size), Stride: c.Size}), budget-c.Size
 		}
 	}
 }
 
-// ownersMatch reports whether each state, from the query's row on, belongs to
-// the entity that has it. It leaves the query at the last one. This loop is most
-// of what a sleeping agent costs, hence the unrolling.
-func ownersMatch(query *ecs.Query, states []engine.State) bool {
+// ownersMatch reports whether each state belongs to the entity that has it.
+func ownersMatch(entities []engine.Entity, states []engine.State) bool {
 	var differ uint64
-	for ; len(states) > 4; states = states[4:] {
-		differ |= states[0].Owner.Bits() ^ own(query.Entity()).Bits()
-		query.Next()
-		differ |= states[1].Owner.Bits() ^ own(query.Entity()).Bits()
-		query.Next()
-		differ |= states[2].Owner.Bits() ^ own(query.Entity()).Bits()
-		query.Next()
-		differ |= states[3].Owner.Bits() ^ own(query.Entity()).Bits()
-		query.Next()
-	}
-	for i := range states {
-		if i > 0 {
-			query.Next()
-		}
-		differ |= states[i].Owner.Bits() ^ own(query.Entity()).Bits()
+	for i, entity := range entities[:len(states)] {
+		differ |= states[i].Owner.Bits() ^ entity.Bits()
 	}
 	return differ == 0
 }
 
-// listEntities reads the entities from the query's row on, all in one table.
-func listEntities(query *ecs.Query, entities []ecs.Entity) {
-	for i := range entities {
-		if i > 0 {
-			query.Next()
-		}
-		entities[i] = query.Entity()
-	}
-}
-
-func (s *System) gates(t *table) kernel.Gates {
+func (s *System) gates(t *world.Table) kernel.Gates {
 	gates := kernel.Gates{Awake: kernel.Shut, Asleep: kernel.Shut, Beat: engine.Beat(s.clock.now), Phases: &s.due}
-	if !t.excluded {
+	if !t.Excluded {
 		if gates.Awake = kernel.Gate(s.tag, 0); !s.stirred {
 			gates.Asleep = kernel.Gate(s.tag, uint8(engine.Asleep))
 		}
@@ -139,7 +109,7 @@ func (w *worker) admit(j *job, p pass, state *engine.State, entity engine.Entity
 		return false
 	case p == contested && !a.Contested:
 		return false
-	case state.Owner != entity && j.table.excluded:
+	case state.Owner != entity && j.table.Excluded:
 		return false
 	case state.Owner != entity, state.Flags&engine.Outdated != 0 && state.Node == engine.Nowhere:
 		if p != alone && (a.Pool.RecordSize() > 0 || a.retired()) {
@@ -151,10 +121,10 @@ func (w *worker) admit(j *job, p pass, state *engine.State, entity engine.Entity
 	if a.retired() && !a.seen.Load() {
 		a.seen.Store(true)
 	}
-	if state.Flags&engine.Asleep != 0 && (a.stirred || j.table.excluded || state.Due(engine.Beat(s.clock.now))) {
+	if state.Flags&engine.Asleep != 0 && (a.stirred || j.table.Excluded || state.Due(engine.Beat(s.clock.now))) {
 		a.wake()
 	}
-	return state.Flags&(engine.Paused|engine.Stopped|engine.Asleep) == 0 && !j.table.excluded &&
+	return state.Flags&(engine.Paused|engine.Stopped|engine.Asleep) == 0 && !j.table.Excluded &&
 		(state.Period == 0 || state.Phase == s.due[state.Period])
 }
 

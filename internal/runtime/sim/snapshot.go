@@ -1,10 +1,12 @@
-package host
+package sim
 
 import (
 	"errors"
 	"fmt"
 	"slices"
 
+	"github.com/thicket/thicket/internal/runtime/bind"
+	"github.com/thicket/thicket/internal/runtime/body"
 	"github.com/thicket/thicket/internal/runtime/engine"
 )
 
@@ -15,11 +17,17 @@ type Snapshot struct {
 	states []engine.State
 	// runs divides states by the table that they came from.
 	runs   []stateRun
-	bodies []savedBody
-	// versions and pools are indexed like System.versions.
+	bodies []placedBody
+	// versions and pools are indexed like catalog.versions.
 	versions []*version
 	pools    []engine.Pool
-	shared   []sharedVariable
+	shared   []bind.Shared
+}
+
+// placedBody is a body with the entity that has it.
+type placedBody struct {
+	entity engine.Entity
+	body   body.Body
 }
 
 type stateRun struct {
@@ -38,7 +46,8 @@ func (s *System) Snapshot(to *Snapshot) error {
 		s.eachAgent(func(agent) {})
 		s.copyStates(to)
 	}
-	to.system, to.clock, to.bodies = s, s.clock, s.appendBodies(to.bodies[:0])
+	to.system, to.clock, to.bodies = s, s.clock, to.bodies[:0]
+	s.eachBody(func(b *body.Body, e engine.Entity) { to.bodies = append(to.bodies, placedBody{entity: e, body: *b}) })
 	to.versions = append(to.versions[:0], s.versions...)
 	for len(to.pools) < len(s.versions) {
 		to.pools = append(to.pools, engine.Pool{})
@@ -51,7 +60,7 @@ func (s *System) Snapshot(to *Snapshot) error {
 		}
 	}
 	to.shared = to.shared[:0]
-	for _, v := range s.registry.shared {
+	for _, v := range s.registry.Variables.Shared {
 		to.shared = append(to.shared, *v)
 	}
 	return nil
@@ -60,20 +69,16 @@ func (s *System) Snapshot(to *Snapshot) error {
 // copyStates copies the states of adopted agents. It reports whether there are
 // no others, and no records of agents that are gone.
 func (s *System) copyStates(to *Snapshot) (settled bool) {
-	tables := s.agents.open()
-	defer s.agents.close()
+	tables := s.openAgents()
+	defer s.agents.Close()
 	states, records, newcomers := to.states[:0], 0, false
 	to.runs = to.runs[:0]
 	for i := range tables {
-		query, column := tables[i].query, s.states(&tables[i])
-		hasBrain := query.Has(s.registry.brain.id)
-		for row := range column {
-			if row > 0 {
-				query.Next()
-			}
+		column, hasBrain := statesOf(&tables[i]), tables[i].Columns[bind.BrainColumn] != nil
+		for row, entity := range tables[i].Entities {
 			switch state := &column[row]; {
 			case state.System != s.tag:
-			case state.Owner != own(query.Entity()):
+			case state.Owner != entity:
 				newcomers = true
 			default:
 				records += one(state.Slot != 0)
@@ -98,10 +103,10 @@ func (s *System) Rollback(to *Snapshot) error {
 	s.clock = to.clock
 	s.rollBackPools(to)
 	// This also wakes the agents that sleep in the snapshot and may not have seen a value yet.
-	resetShared(s.registry.shared)
+	s.registry.Variables.ResetShared()
 	for i := range to.shared {
-		if was := &to.shared[i]; was.settled {
-			s.registry.shared[i].set(&was.Value)
+		if was := &to.shared[i]; was.Settled {
+			s.registry.Variables.Shared[i].Set(&was.Value)
 		}
 	}
 	start := 0
@@ -115,7 +120,7 @@ func (s *System) Rollback(to *Snapshot) error {
 		start = run.end
 	}
 	for i := range to.bodies {
-		s.placeBody(&to.bodies[i])
+		s.placeBody(to.bodies[i].entity, to.bodies[i].body)
 	}
 	return nil
 }
@@ -157,5 +162,10 @@ func (s *System) checkSnapshot(snapshot *Snapshot) error {
 			return err
 		}
 	}
-	return s.expectBodies(snapshot.bodies)
+	for i := range snapshot.bodies {
+		if err := s.expect(snapshot.bodies[i].entity); err != nil {
+			return err
+		}
+	}
+	return nil
 }

@@ -1,20 +1,6 @@
-package host
+package sim
 
-import (
-	"unsafe"
-
-	"github.com/mlange-42/arche/ecs"
-
-	"github.com/thicket/thicket/internal/runtime/engine"
-)
-
-// arche has no constructor for an entity, so Thicket relies on its layout: an
-// ID and a generation of 32 bits each. A test holds arche to that.
-
-// Entity returns arche's name for an engine's entity.
-func Entity(e engine.Entity) ecs.Entity { return *(*ecs.Entity)(unsafe.Pointer(&e)) }
-
-func own(e ecs.Entity) engine.Entity { return engine.Entity{ID: e.ID(), Generation: e.Generation()} }
+import "github.com/thicket/thicket/internal/runtime/engine"
 
 // StateComponent is the BehaviorTreeState component, with its fields hidden.
 type StateComponent struct{ state engine.State }

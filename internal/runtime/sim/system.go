@@ -1,4 +1,4 @@
-package host
+package sim
 
 import (
 	"errors"
@@ -7,15 +7,15 @@ import (
 	"sync/atomic"
 	"time"
 
-	"github.com/mlange-42/arche/ecs"
-
+	"github.com/thicket/thicket/internal/runtime/body"
 	"github.com/thicket/thicket/internal/runtime/engine"
+	"github.com/thicket/thicket/internal/runtime/world"
 )
 
 // Config holds a system's options.
 type Config struct {
 	Seed      uint64
-	Filter    ecs.Filter
+	Filter    world.Filter
 	Workers   int
 	BlockSize int
 	InOrder   bool
@@ -30,29 +30,20 @@ const DefaultBlockSize = 8192
 // System ticks the agents of one world that have its trees.
 type System struct {
 	registry *Registry
-	world    *ecs.World
+	world    world.World
 	// tag marks this system's states, so that several can share a world.
 	tag       uint16
 	blockSize int
 	inOrder   bool
 	clock     clock
 
-	trees map[string]*Tree
-	// versions is indexed by State.Tree; unused elements are nil.
-	versions []*version
-	spare    []uint16
-	retired  int
+	catalog
+	machines *body.Machines
 
-	semaphores []*engine.Semaphore
-	machines   []*Machine
-
-	agents, bodies, filtered tableFinder
-	included                 map[*engine.State]struct{}
-	stripEntities            [strip]ecs.Entity
-	// focused locks the world while hooks run between frames.
-	focused ecs.Query
+	// agents and bodies find the tables that have those components.
+	agents, bodies world.Query
 	// standIn is the state of a body that has no tree.
-	standIn [1]engine.State
+	standIn engine.State
 
 	workers []*worker
 	crew    crew
@@ -85,20 +76,17 @@ var tags atomic.Uint32
 
 // NewSystem returns a system without trees.
 func NewSystem(r *Registry, config Config) *System {
-	r.mustBeIdle()
+	r.MustBeIdle()
 	s := &System{
-		registry: r, world: r.world, tag: uint16(tags.Add(1)%math.MaxUint16) + 1,
+		registry: r, world: r.World, tag: uint16(tags.Add(1)%math.MaxUint16) + 1,
 		blockSize: DefaultBlockSize, inOrder: config.InOrder, clock: clock{seed: config.Seed}, publish: config.Publish,
-		trees: map[string]*Tree{}, versions: make([]*version, 1), included: map[*engine.State]struct{}{},
+		catalog: catalog{trees: map[string]*Tree{}, versions: make([]*version, 1)},
+		agents:  r.World.Query(r.Columns.State.ID, config.Filter), bodies: r.World.Query(r.Columns.Body.ID, nil),
 	}
 	if config.BlockSize > 0 {
 		s.blockSize = min(config.BlockSize, engine.MaxRows)
 	}
-	s.agents.init(r.world, ecs.All(r.state.id))
-	s.bodies.init(r.world, ecs.All(r.body.id))
-	if config.Filter != nil {
-		s.filtered.init(r.world, config.Filter)
-	}
+	s.machines = body.NewMachines(r.Registry, s.tag, reportHook)
 	if config.InOrder {
 		config.Workers = 1
 	}
@@ -121,11 +109,11 @@ var errLocked = errors.New("thicket: the world is locked by an open query")
 // idle returns an error unless the world may be changed at will.
 func (s *System) idle() error {
 	switch {
-	case s.registry.busy:
+	case s.registry.Busy:
 		return ErrBusy
 	case s.outbox.applying:
 		return errors.New("thicket: not allowed while commands are being applied")
-	case s.world.IsLocked():
+	case s.world.Locked():
 		return errLocked
 	}
 	return nil
@@ -139,7 +127,8 @@ func (s *System) Update(dt time.Duration) error {
 	if dt < 0 || s.clock.now > math.MaxInt64/2-int64(dt) {
 		return fmt.Errorf("thicket: cannot advance the clock by %v", dt)
 	}
-	if s.debug.held = s.debug.between != nil && !s.debug.between(); s.debug.held {
+	s.debug.held = s.debug.between != nil && !s.debug.between()
+	if s.debug.held {
 		return nil
 	}
 	s.applyCommands()
@@ -150,16 +139,13 @@ func (s *System) Update(dt time.Duration) error {
 	s.clock.history[uint8(s.clock.frame)] = s.clock.now
 	s.dropRetired()
 	s.applyCommands()
-	if s.debug.watch != nil {
-		s.debug.watch.record()
-	}
+	s.debug.probes.report()
 	return s.takeFaults()
 }
 
 func (s *System) tick() {
-	tables := s.agents.open()
-	defer s.agents.close()
-	s.applyFilter(tables)
+	tables := s.openAgents()
+	defer s.agents.Close()
 	if s.permitsHeld() {
 		// Others may take the permits of vanished agents in this very frame.
 		s.sweep(tables)
@@ -167,8 +153,8 @@ func (s *System) tick() {
 	s.prepareFrame()
 	s.plan(tables)
 
-	s.registry.freeze(tables)
-	s.registry.busy = true
+	s.registry.Columns.Freeze(tables)
+	s.registry.Busy = true
 	defer s.endTick()
 	if s.runJobs() != s.recordsUsed() {
 		s.sweep(tables)
@@ -176,8 +162,8 @@ func (s *System) tick() {
 }
 
 func (s *System) endTick() {
-	s.registry.busy = false
-	s.registry.thaw()
+	s.registry.Busy = false
+	s.registry.Columns.Thaw()
 }
 
 func (s *System) prepareFrame() {
@@ -196,7 +182,5 @@ func (s *System) prepareFrame() {
 	for _, w := range s.workers {
 		w.Now, w.Step = s.clock.now, s.clock.step
 	}
-	if s.debug.watch != nil {
-		s.debug.watch.aim()
-	}
+	s.debug.probes.aim()
 }

@@ -1,11 +1,9 @@
-package host
+package sim
 
 import (
 	"errors"
 	"fmt"
-	"math"
 	"slices"
-	"strings"
 	"sync/atomic"
 
 	"github.com/thicket/thicket/blob"
@@ -15,7 +13,7 @@ import (
 // Tree is a name under which a system runs a tree, across reloads.
 type Tree struct {
 	system *System
-	// current is at index in System.versions until the tree is released.
+	// current is at index in catalog.versions until the tree is released.
 	current *version
 	index   uint16
 }
@@ -50,28 +48,12 @@ func (t *Tree) Baked() *blob.Tree { return t.current.Tree }
 // RecordSize returns the pooled bytes that each agent of the tree takes.
 func (t *Tree) RecordSize() int { return t.current.Pool.RecordSize() }
 
-func (s *System) eachVersion(yield func(*version) bool) {
-	for _, v := range s.versions {
-		if v != nil && !yield(v) {
-			return
-		}
-	}
-}
-
-// versionAt returns the version for a State.Tree, or nil.
-func (s *System) versionAt(index uint16) *version {
-	if int(index) < len(s.versions) {
-		return s.versions[index]
-	}
-	return nil
-}
-
 var errNoTree = errors.New("thicket: the tree is nil; is its name in the store?")
 
 // Add binds a tree to the system's leaves.
 func (s *System) Add(baked *blob.Tree) (*Tree, error) {
 	switch {
-	case s.registry.busy:
+	case s.registry.Busy:
 		return nil, ErrBusy
 	case baked == nil:
 		return nil, errNoTree
@@ -96,28 +78,6 @@ func (s *System) Add(baked *blob.Tree) (*Tree, error) {
 	return t, nil
 }
 
-func (s *System) room() error {
-	if len(s.trees)+s.retired >= math.MaxUint16 {
-		return fmt.Errorf("thicket: a system holds at most %d trees", math.MaxUint16)
-	}
-	return nil
-}
-
-// freeIndex reuses a released tree's index as late as it can, since the game
-// may still hold states that name it.
-func (s *System) freeIndex() uint16 {
-	switch {
-	case len(s.spare) > 0:
-		index := s.spare[0]
-		s.spare = slices.Delete(s.spare, 0, 1)
-		return index
-	case len(s.versions) <= math.MaxUint16:
-		s.versions = append(s.versions, nil)
-		return uint16(len(s.versions) - 1)
-	}
-	return uint16(1 + slices.Index(s.versions[1:], nil))
-}
-
 func (s *System) install(v *version, index uint16) {
 	v.index, s.versions[index] = index, v
 	if s.debug.profiling && v.Profile == nil {
@@ -128,19 +88,6 @@ func (s *System) install(v *version, index uint16) {
 		// A worker may meet its first block of several trees many frames from now.
 		w.present = slices.Grow(w.present[:0], len(s.versions))
 	}
-}
-
-// Tree returns the tree of that name, or nil.
-func (s *System) Tree(name string) *Tree { return s.trees[name] }
-
-// Trees returns the trees, sorted by name.
-func (s *System) Trees() []*Tree {
-	trees := make([]*Tree, 0, len(s.trees))
-	for _, t := range s.trees {
-		trees = append(trees, t)
-	}
-	slices.SortFunc(trees, func(a, b *Tree) int { return strings.Compare(a.Baked().Name(), b.Baked().Name()) })
-	return trees
 }
 
 func (s *System) checkTree(t *Tree) error {

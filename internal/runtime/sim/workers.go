@@ -1,4 +1,4 @@
-package host
+package sim
 
 import (
 	"sync"
@@ -6,11 +6,12 @@ import (
 
 	"github.com/thicket/thicket/internal/runtime/engine"
 	"github.com/thicket/thicket/internal/runtime/engine/kernel"
+	"github.com/thicket/thicket/internal/runtime/world"
 )
 
 // job is a block's worth of a table's rows.
 type job struct {
-	table      *table
+	table      *world.Table
 	start, end int
 	// waiting says that the job has newcomers whose records must be allocated,
 	// which only one goroutine may do; contested, that it has rows that compete
@@ -55,15 +56,15 @@ func newWorker(s *System, index int, noSleep bool) *worker {
 		sieve: kernel.NewSieve(s.blockSize), warm: make([]kernel.Column, 0, warmBytes),
 	}
 	w.Worker, w.Host, w.Insomnia = index, w, noSleep
-	w.Writes = make([]engine.Write, len(s.registry.shared))
+	w.Writes = make([]engine.Write, len(s.registry.Variables.Shared))
 	return w
 }
 
-func (s *System) plan(tables []table) {
+func (s *System) plan(tables []world.Table) {
 	s.jobs = s.jobs[:0]
 	for i := range tables {
-		for t, start := &tables[i], 0; start < t.rows; start += s.blockSize {
-			s.jobs = append(s.jobs, job{table: t, start: start, end: min(start+s.blockSize, t.rows)})
+		for t, start := &tables[i], 0; start < len(t.Entities); start += s.blockSize {
+			s.jobs = append(s.jobs, job{table: t, start: start, end: min(start+s.blockSize, len(t.Entities))})
 		}
 	}
 }

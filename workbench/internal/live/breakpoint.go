@@ -6,8 +6,8 @@ import (
 	"slices"
 
 	"github.com/thicket/thicket/blob"
+	"github.com/thicket/thicket/internal/runtime/debug"
 	"github.com/thicket/thicket/internal/runtime/engine"
-	"github.com/thicket/thicket/internal/runtime/host"
 )
 
 // Breakpoint is a node of a tree.
@@ -67,7 +67,7 @@ func (d *Debugger) testBreakpoints() {
 }
 
 func (d *Debugger) anyAgentIn(at Breakpoint) bool {
-	found := d.system.AgentsIn(d.system.Tree(at.Tree), at.Node, 1)
+	found := debug.AgentsIn(d.system, d.system.Tree(at.Tree), at.Node, 1)
 	if len(found) == 0 || d.watch(found[0]) != nil {
 		return false
 	}
@@ -76,14 +76,14 @@ func (d *Debugger) anyAgentIn(at Breakpoint) bool {
 }
 
 // around returns a frame and the one before it. Either is zero if it was not recorded.
-func (w *watched) around(number uint64) (before, now host.Frame) {
+func (w *watched) around(number uint64) (before, now debug.Frame) {
 	for _, frame := range w.Since(max(number, 2) - 2) {
 		before, now = now, frame
 	}
 	return before, now
 }
 
-func (w *watched) started(at Breakpoint, before, now host.Frame) bool {
+func (w *watched) started(at Breakpoint, before, now debug.Frame) bool {
 	wasRunning := slices.Contains(before.Running, at.Node) || before.Number == 0 && w.caughtIn == at
 	return now.Tree.Name() == at.Tree && !wasRunning &&
 		slices.ContainsFunc(now.Visits, func(v engine.Visit) bool { return v.Node == at.Node && v.Result != 0 })

@@ -5,7 +5,8 @@ import (
 	"time"
 
 	"github.com/thicket/thicket/blob"
-	"github.com/thicket/thicket/internal/runtime/host"
+	"github.com/thicket/thicket/internal/runtime/debug"
+	"github.com/thicket/thicket/internal/runtime/sim"
 )
 
 // A census walks over every agent, so it is taken less often than a page polls.
@@ -29,7 +30,7 @@ type census struct {
 
 type treeCensus struct {
 	baked *blob.Tree
-	*host.Crowd
+	*debug.Crowd
 }
 
 // censusPeriod is the longer, the less the page relies on the census.
@@ -51,13 +52,13 @@ func (d *Debugger) takeCensus(q Query, now time.Time) census {
 		return old
 	}
 	d.census = census{taken: now, frame: frame, tree: q.Tree, node: q.Node}
-	crowds := d.system.Crowds()
+	crowds := debug.Crowds(d.system)
 	for _, t := range d.system.Trees() {
 		d.census.trees = append(d.census.trees, treeCensus{t.Baked(), crowds[t]})
 	}
 	if tree := d.system.Tree(q.Tree); tree != nil {
-		for _, e := range d.system.AgentsIn(tree, q.Node, listedAgents) {
-			d.census.agents = append(d.census.agents, e.ID())
+		for _, e := range debug.AgentsIn(d.system, tree, q.Node, listedAgents) {
+			d.census.agents = append(d.census.agents, e.ID)
 		}
 	}
 	return d.census
@@ -65,7 +66,7 @@ func (d *Debugger) takeCensus(q Query, now time.Time) census {
 
 // sameTrees reports whether the game has added, reloaded or released no tree since a census.
 func (d *Debugger) sameTrees(c census) bool {
-	return slices.EqualFunc(d.system.Trees(), c.trees, func(now *host.Tree, then treeCensus) bool { return now.Baked() == then.baked })
+	return slices.EqualFunc(d.system.Trees(), c.trees, func(now *sim.Tree, then treeCensus) bool { return now.Baked() == then.baked })
 }
 
 // Load is one node's share of the crowd and, on average, of a frame.
@@ -90,18 +91,18 @@ type profile struct {
 	tree  *blob.Tree
 	start time.Time
 	frame uint64
-	costs []host.NodeCost
+	costs []debug.NodeCost
 	// loads is replaced, never changed.
 	loads []Load
 }
 
-func (p *profile) read(system *host.System, tree *host.Tree, now time.Time) []Load {
+func (p *profile) read(system *sim.System, tree *sim.Tree, now time.Time) []Load {
 	p.wanted = now
-	if tree.Profile() == nil {
+	if debug.Profile(tree) == nil {
 		system.SetProfiling(true)
 		p.started = true
 	}
-	costs, frames := tree.Profile(), float64(system.Frame())-float64(p.frame)
+	costs, frames := debug.Profile(tree), float64(system.Frame())-float64(p.frame)
 	switch {
 	case p.tree != tree.Baked() || frames < 0 || costs[0].Ticks < p.costs[0].Ticks:
 		p.loads = nil
@@ -119,13 +120,13 @@ func (p *profile) read(system *host.System, tree *host.Tree, now time.Time) []Lo
 }
 
 // expire ends profiling soon after the crowd view has closed.
-func (p *profile) expire(system *host.System, now time.Time) {
+func (p *profile) expire(system *sim.System, now time.Time) {
 	if !p.wanted.IsZero() && now.Sub(p.wanted) > profileLease {
 		p.stop(system)
 	}
 }
 
-func (p *profile) stop(system *host.System) {
+func (p *profile) stop(system *sim.System) {
 	if p.started {
 		system.SetProfiling(false)
 	}

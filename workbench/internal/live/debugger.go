@@ -13,12 +13,12 @@ import (
 	"sync/atomic"
 	"time"
 
-	"github.com/mlange-42/arche/ecs"
-
 	"github.com/thicket/thicket/blob"
 	"github.com/thicket/thicket/internal/base/catalog"
 	"github.com/thicket/thicket/internal/lang/leaflist"
-	"github.com/thicket/thicket/internal/runtime/host"
+	"github.com/thicket/thicket/internal/runtime/debug"
+	"github.com/thicket/thicket/internal/runtime/engine"
+	"github.com/thicket/thicket/internal/runtime/sim"
 )
 
 const (
@@ -35,7 +35,7 @@ type Debugger struct {
 	closed atomic.Bool
 
 	// The rest belongs to the game's goroutine.
-	system *host.System
+	system *sim.System
 	plot   Plotter
 	// lastRequest is zero while no browser is there.
 	lastRequest time.Time
@@ -49,8 +49,8 @@ type Debugger struct {
 }
 
 type watched struct {
-	*host.Watch
-	entity ecs.Entity
+	*debug.Watch
+	entity engine.Entity
 	// session tells this recording from earlier ones.
 	session int
 	// caughtIn is the breakpoint that picked the agent, if one did.
@@ -58,7 +58,7 @@ type watched struct {
 }
 
 // Attach must be called on the game's goroutine. plot may be nil.
-func Attach(system *host.System, plot Plotter) *Debugger {
+func Attach(system *sim.System, plot Plotter) *Debugger {
 	d := &Debugger{queue: make(queue, queueSize), system: system, plot: plot}
 	system.SetBetween(d.between)
 	return d
@@ -109,7 +109,7 @@ func (d *Debugger) Run(ctx context.Context, paused bool, frames int) error {
 // Watch records the agent whose entity has this ID, in place of any other.
 func (d *Debugger) Watch(ctx context.Context, id uint32) error {
 	return d.queue.do(ctx, func() error {
-		e, found := d.system.AgentByID(id)
+		e, found := debug.AgentByID(d.system, id)
 		if !found {
 			return fmt.Errorf("entity %d is not an agent", id)
 		}
@@ -126,11 +126,11 @@ func (d *Debugger) Unwatch(ctx context.Context) error {
 	})
 }
 
-func (d *Debugger) watch(e ecs.Entity) error {
+func (d *Debugger) watch(e engine.Entity) error {
 	if d.watched != nil && d.watched.entity == e {
 		return nil
 	}
-	watch, err := d.system.Watch(e, keptFrames)
+	watch, err := debug.NewWatch(d.system, e, keptFrames)
 	if err == nil {
 		d.unwatch()
 		d.sessions++
@@ -150,7 +150,7 @@ func (d *Debugger) unwatch() {
 // Leaves returns what the game has bound.
 func (d *Debugger) Leaves(ctx context.Context) (*catalog.List, error) {
 	var list bytes.Buffer
-	if err := d.queue.do(ctx, func() error { return d.system.Registry().WriteList(&list) }); err != nil {
+	if err := d.queue.do(ctx, func() error { return d.system.Registry().Leaves.WriteList(&list) }); err != nil {
 		return nil, err
 	}
 	return leaflist.Parse("the game", list.Bytes())

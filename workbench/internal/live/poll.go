@@ -6,7 +6,7 @@ import (
 	"time"
 
 	"github.com/thicket/thicket/blob"
-	"github.com/thicket/thicket/internal/runtime/host"
+	"github.com/thicket/thicket/internal/runtime/debug"
 	"github.com/thicket/thicket/workbench/internal/picture"
 )
 
@@ -59,7 +59,7 @@ type Watched struct {
 type sample struct {
 	Snapshot
 	census census
-	frames []host.Frame
+	frames []debug.Frame
 	costs  []Load
 }
 
@@ -81,7 +81,7 @@ func (d *Debugger) sample(q Query) sample {
 		if q.Session != w.session || q.After > s.Frame { // a restore turns the clock back
 			q.After = 0
 		}
-		s.Watched, s.frames = &Watched{Entity: w.entity.ID(), Session: w.session}, w.Since(q.After)
+		s.Watched, s.frames = &Watched{Entity: w.entity.ID, Session: w.session}, w.Since(q.After)
 	}
 	if tree := d.system.Tree(q.Tree); tree != nil && q.Crowd {
 		s.costs = d.profile.read(d.system, tree, now)

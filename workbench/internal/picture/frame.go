@@ -5,8 +5,8 @@ import (
 	"strings"
 	"time"
 
+	"github.com/thicket/thicket/internal/runtime/debug"
 	"github.com/thicket/thicket/internal/runtime/engine"
-	"github.com/thicket/thicket/internal/runtime/host"
 )
 
 // Frame is what an agent did in one frame, and where that left it.
@@ -36,7 +36,7 @@ type Fact struct {
 var statusNames = map[engine.Status]string{0: "halted", engine.Success: "success", engine.Failure: "failure", engine.Running: "running"}
 
 // OfFrame returns the picture of a frame whose tree has the given version.
-func OfFrame(f host.Frame, version string) Frame {
+func OfFrame(f debug.Frame, version string) Frame {
 	shown := Frame{Number: f.Number, Seconds: f.Time.Seconds(), Version: version, Visits: []Visit{}, Facts: factsOf(f)}
 	for _, v := range f.Visits {
 		shown.Visits = append(shown.Visits, Visit{v.Node, statusNames[v.Result], v.Reason})
@@ -50,7 +50,7 @@ func OfFrame(f host.Frame, version string) Frame {
 	return shown
 }
 
-func factsOf(f host.Frame) []Fact {
+func factsOf(f debug.Frame) []Fact {
 	facts := []Fact{}
 	add := func(group, name, value string) { facts = append(facts, Fact{group, name, value}) }
 	switch {
@@ -79,7 +79,7 @@ func factsOf(f host.Frame) []Fact {
 		add("Variables", v.Name, v.Value)
 	}
 	for _, timer := range f.Timers {
-		add("Timers", host.NodeTitle(f.Tree, timer.Node), timer.Left.Round(time.Millisecond).String())
+		add("Timers", debug.NodeTitle(f.Tree, timer.Node), timer.Left.Round(time.Millisecond).String())
 	}
 	return facts
 }

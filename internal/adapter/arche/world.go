@@ -1,0 +1,117 @@
+// Package arche shows an arche world to the runtime.
+package arche
+
+import (
+	"reflect"
+	"unsafe"
+
+	"github.com/mlange-42/arche/ecs"
+
+	"github.com/thicket/thicket/internal/adapter/layout"
+	"github.com/thicket/thicket/internal/runtime/engine"
+	"github.com/thicket/thicket/internal/runtime/world"
+)
+
+// Entity returns the runtime's name for an entity.
+func Entity(e ecs.Entity) engine.Entity { return engine.Entity{ID: e.ID(), Generation: e.Generation()} }
+
+// Native returns arche's name for an entity. arche has no constructor for one,
+// so this relies on its layout, which the look-up of entityPool checks.
+func Native(e engine.Entity) ecs.Entity { return *(*ecs.Entity)(unsafe.Pointer(&e)) }
+
+// entityPool has an element for each ID that was issued. That of a free ID holds
+// another ID. World.Alive panics beyond its end, and takes the next generation
+// of a free ID for alive.
+var entityPool = layout.Find[[]engine.Entity](reflect.TypeFor[ecs.World](), "entityPool", "entities")
+
+// World implements [world.World].
+type World struct {
+	game *ecs.World
+	// ids holds the components that Register and Components have named.
+	ids  [ecs.MaskTotalBits]ecs.ID
+	lock ecs.Query
+}
+
+// New returns the adapter for a world.
+func New(w *ecs.World) *World { return &World{game: w} }
+
+// EntityType implements [world.World].
+func (*World) EntityType() reflect.Type { return reflect.TypeFor[ecs.Entity]() }
+
+// Register implements [world.World].
+func (w *World) Register(t reflect.Type) world.Component {
+	id := ecs.TypeID(w.game, t)
+	number := 0
+	for ids := ecs.ComponentIDs(w.game); ids[number] != id; {
+		number++
+	}
+	w.ids[number] = id
+	return world.Component(number)
+}
+
+// Components implements [world.World].
+func (w *World) Components() (all []world.ComponentInfo) {
+	for number, id := range ecs.ComponentIDs(w.game) {
+		info, _ := ecs.ComponentInfo(w.game, id)
+		w.ids[number] = id
+		all = append(all, world.ComponentInfo{ID: world.Component(number), Type: info.Type, Relation: info.IsRelation})
+	}
+	return all
+}
+
+// Resources implements [world.World].
+func (w *World) Resources() (all []world.Resource) {
+	for _, id := range ecs.ResourceIDs(w.game) {
+		t, _ := ecs.ResourceType(w.game, id)
+		all = append(all, world.NewResource(t, func() any { return w.game.Resources().Get(id) }))
+	}
+	return all
+}
+
+// Alive implements [world.World].
+func (w *World) Alive(e engine.Entity) bool {
+	issued := *entityPool.In(unsafe.Pointer(w.game))
+	return e.ID != 0 && uint(e.ID) < uint(len(issued)) && issued[e.ID] == e
+}
+
+// Get implements [world.World].
+func (w *World) Get(e engine.Entity, c world.Component) unsafe.Pointer {
+	if !w.Alive(e) {
+		return nil
+	}
+	return w.game.GetUnchecked(Native(e), w.ids[c])
+}
+
+// Target implements [world.World].
+func (w *World) Target(e engine.Entity, relation world.Component) engine.Entity {
+	if w.Get(e, relation) == nil {
+		return engine.Entity{}
+	}
+	return Entity(w.game.Relations().GetUnchecked(Native(e), w.ids[relation]))
+}
+
+// Add implements [world.World].
+func (w *World) Add(e engine.Entity, c world.Component) { w.game.Add(Native(e), w.ids[c:][:1]...) }
+
+// Remove implements [world.World].
+func (w *World) Remove(e engine.Entity, c world.Component) {
+	w.game.Remove(Native(e), w.ids[c:][:1]...)
+}
+
+// Despawn implements [world.World].
+func (w *World) Despawn(e engine.Entity) { w.game.RemoveEntity(Native(e)) }
+
+// Lock implements [world.World]. Only a query can lock an arche world.
+func (w *World) Lock() { w.lock = w.game.Query(nil) }
+
+// Unlock implements [world.World].
+func (w *World) Unlock() { w.lock.Close() }
+
+// Locked implements [world.World].
+func (w *World) Locked() bool { return w.game.IsLocked() }
+
+// Spawner returns a function that creates an entity in a world of this package.
+func Spawner(w world.World, components []ecs.ID) func() ecs.Entity {
+	game := w.(*World).game
+	return func() ecs.Entity { return game.NewEntity(components...) }
+}

@@ -1,0 +1,70 @@
+// Package bind holds what a game declares, and connects the names in a tree to
+// it: leaves and their parameters, components, and variables. It knows nothing
+// of frames.
+package bind
+
+import (
+	"reflect"
+
+	"github.com/thicket/thicket/blob"
+	"github.com/thicket/thicket/internal/runtime/engine"
+	"github.com/thicket/thicket/internal/runtime/world"
+)
+
+// Registry holds a game's declarations for one world.
+type Registry struct {
+	World     world.World
+	Types     Types
+	Columns   Columns
+	Leaves    Leaves
+	Variables Variables
+	// Busy is set while the game's leaves may run.
+	Busy bool
+}
+
+// NewRegistry returns an empty registry. The type arguments are the game's names
+// for Thicket's three components and for a symbol.
+func NewRegistry[State, Brain, Body, Symbol any](w world.World, systems Systems) *Registry {
+	r := &Registry{World: w, Types: Types{Entity: w.EntityType(), Symbol: reflect.TypeFor[Symbol]()}}
+	r.Leaves = Leaves{types: r.Types, busy: &r.Busy, byName: map[string]*Leaf{}}
+	r.Variables = Variables{busy: &r.Busy, systems: systems, handles: map[handleKey]*Handle{}}
+	r.Columns = Columns{world: w, busy: &r.Busy}
+	r.Columns.State = Written[State](&r.Columns)
+	r.Columns.Brain = Written[Brain](&r.Columns)
+	r.Columns.Body = Written[Body](&r.Columns)
+	return r
+}
+
+// mustBeIdle panics if the caller is a leaf.
+func mustBeIdle(busy bool) {
+	if busy {
+		panic(engine.Misuse("leaves and handles cannot be made while a leaf runs"))
+	}
+}
+
+// MustBeIdle panics if the caller is a leaf.
+func (r *Registry) MustBeIdle() { mustBeIdle(r.Busy) }
+
+// rolesOf lists the leaves that a kind of node can call, the usual one first.
+var rolesOf = map[blob.Kind][]Role{
+	blob.KindCondition: {Condition},
+	blob.KindAction:    {Action, IntentRole},
+	blob.KindLeaf:      {Action, IntentRole, Condition},
+	blob.KindCustom:    {Parent},
+	blob.KindUtility:   {Scorer},
+}
+
+// CallsGame reports whether a kind of node names one of the game's leaves.
+func CallsGame(kind blob.Kind) bool { return rolesOf[kind] != nil }
+
+// Bind returns the code of a node that calls the game, with its parameters for
+// that many workers.
+func (r *Registry) Bind(p *engine.Program, kind blob.Kind, data blob.Data, workers int) (*engine.Leaf, error) {
+	leaf, err := r.Leaves.Find(data.Name, rolesOf[kind]...)
+	if err != nil {
+		return nil, err
+	}
+	code := leaf.Code
+	code.Params, err = r.bindParams(p, leaf.Params, data.Args, workers)
+	return &code, err
+}

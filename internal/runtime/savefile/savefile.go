@@ -1,0 +1,69 @@
+// Package savefile writes and reads the bytes of a save. It changes nothing in a
+// system: reading gives a [World] or [Members], which the system then takes over.
+package savefile
+
+import (
+	"slices"
+
+	"github.com/thicket/thicket/internal/runtime/bind"
+	"github.com/thicket/thicket/internal/runtime/body"
+	"github.com/thicket/thicket/internal/runtime/engine"
+)
+
+// World is everything that a system owns.
+type World struct {
+	Seed, Frame uint64
+	Now         int64
+	// Phases holds the next phase to hand out for each period.
+	Phases [256]uint8
+	Shared []engine.Shared
+	Members
+}
+
+// Members are agents and bodies.
+type Members struct {
+	Agents []Agent
+	Bodies []Body
+	// Pools holds the records of the agents that were read. Those of the agents
+	// to write are in their programs' own pools.
+	Pools map[*engine.Program]*engine.Pool
+}
+
+// Tree is one version of a system's tree.
+type Tree struct {
+	*engine.Program
+	// Retired says that a reload has replaced it.
+	Retired bool
+}
+
+// Agent is an agent that is awake. Its state's Tree and System are not saved.
+type Agent struct {
+	Tree     Tree
+	State    engine.State
+	HasBrain bool
+}
+
+// Body is an entity's body.
+type Body struct {
+	Entity  engine.Entity
+	Machine *body.Machine
+	body.Progress
+}
+
+// Target is the system that a save is read for.
+type Target struct {
+	// Versions returns those of the tree of that name, the current one first.
+	Versions  func(name string) []Tree
+	Machines  *body.Machines
+	Variables *bind.Variables
+	// RestartChanged accepts trees and machines that have changed since the save.
+	RestartChanged bool
+}
+
+// KeyedCell returns the program's cooldown or limit with that key, or nil.
+func KeyedCell(p *engine.Program, key string) *engine.Cell {
+	if i := slices.IndexFunc(p.Kept, func(cell *engine.Cell) bool { return cell.Key == key }); i >= 0 && key != "" {
+		return p.Kept[i]
+	}
+	return nil
+}

@@ -1,0 +1,88 @@
+package sim
+
+import (
+	"unsafe"
+
+	"github.com/thicket/thicket/internal/runtime/body"
+	"github.com/thicket/thicket/internal/runtime/engine"
+)
+
+// This file holds what package debug stands on.
+
+type debugState struct {
+	between   func() bool
+	held      bool
+	probes    probes
+	profiling bool
+}
+
+// SetBetween has fn called at the start of each Update, which does nothing more
+// if fn returns false. Then the bodies stand still too. nil removes fn.
+func (s *System) SetBetween(fn func() (proceed bool)) { s.debug.between, s.debug.held = fn, false }
+
+// Held reports whether the last Update was held back.
+func (s *System) Held() bool { return s.debug.held }
+
+// Frame returns the number of frames that are over.
+func (s *System) Frame() uint64 { return s.clock.frame }
+
+// SetProfiling starts the profile from zero, or ends it.
+func (s *System) SetProfiling(on bool) {
+	s.debug.profiling = on
+	for v := range s.eachVersion {
+		v.Profile = nil
+		if on {
+			v.Profile = make([]engine.NodeProfile, v.Tree.Len())
+		}
+	}
+}
+
+// Program returns the compiled form of the tree's current version.
+func (t *Tree) Program() *engine.Program { return t.current.Program }
+
+// View shows an agent, until the world or the system changes.
+type View struct {
+	*engine.Program
+	// Of is the agent's tree, and Retired says that Program is an old version of it.
+	Of      *Tree
+	Retired bool
+	State   *engine.State
+	Record  unsafe.Pointer
+
+	agent agent
+}
+
+func (a agent) view() View {
+	return View{Program: a.Program, Of: a.tree, Retired: a.retired(), State: a.state, Record: a.record(), agent: a}
+}
+
+// View returns one of the system's agents.
+func (s *System) View(e engine.Entity) (View, error) {
+	a, err := s.agent(e)
+	if err != nil {
+		return View{}, err
+	}
+	return a.view(), nil
+}
+
+// EachAgent calls fn with every agent, while the world is locked.
+func (s *System) EachAgent(fn func(View)) { s.eachAgent(func(a agent) { fn(a.view()) }) }
+
+// EachIntent calls fn with the agent's intents that wait for a report.
+func (v View) EachIntent(fn func(name string, node int)) {
+	for _, n := range v.agent.intents {
+		if n.run(v.agent).pending() {
+			fn(n.name, n.node)
+		}
+	}
+}
+
+// Body returns the body of the agent's entity, or nil.
+func (v View) Body() *body.Body { return v.agent.system.registry.bodyOf(v.State.Owner) }
+
+// Timers returns the agent's timers that have time left.
+func (v View) Timers() []engine.Timer {
+	w := v.agent.system.workers[0]
+	w.pointAtState(v.State, v.Program)
+	return w.Timers(0)
+}

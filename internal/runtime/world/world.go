@@ -1,0 +1,93 @@
+// Package world is the seam between the runtime and an ECS. The runtime sees a
+// [World], and the packages under internal/adapter each provide one.
+package world
+
+import (
+	"reflect"
+	"unsafe"
+
+	"github.com/thicket/thicket/internal/runtime/engine"
+)
+
+// Component is the world's own number for a component type.
+type Component uint8
+
+// ComponentInfo describes a component type.
+type ComponentInfo struct {
+	ID   Component
+	Type reflect.Type
+	// Relation says that an entity with the component has a target for it.
+	Relation bool
+}
+
+// Resource is a value of which the world holds at most one.
+type Resource struct {
+	Type reflect.Type
+	// Get returns the value, or nil while the world has none. It allocates
+	// nothing, and several goroutines may call it at once.
+	Get func() unsafe.Pointer
+}
+
+// NewResource returns the resource that get finds. Its Get gives nil unless
+// that is a pointer to a t, since an ECS stores whatever it is given.
+func NewResource(t reflect.Type, get func() any) Resource {
+	pointer := reflect.PointerTo(t)
+	return Resource{Type: t, Get: func() unsafe.Pointer {
+		value := get()
+		if reflect.TypeOf(value) != pointer {
+			return nil
+		}
+		return reflect.ValueOf(value).UnsafePointer()
+	}}
+}
+
+// Filter is a filter of the adapter's ECS, which only the adapter reads.
+type Filter any
+
+// World holds entities and their components.
+//
+// Alive, Get and Target take any entity, even one that the world never issued.
+// They allocate nothing, and several goroutines may call them at once.
+type World interface {
+	// EntityType returns the ECS's type for an entity, which is laid out like [engine.Entity].
+	EntityType() reflect.Type
+	// Register returns the number of a component type, and gives it one if need be.
+	Register(reflect.Type) Component
+	// Components lists the registered component types.
+	Components() []ComponentInfo
+	// Resources lists the registered resource types.
+	Resources() []Resource
+
+	// Alive reports whether the entity is in the world.
+	Alive(engine.Entity) bool
+	// Get returns an entity's component, or nil if the entity is dead or lacks it.
+	Get(engine.Entity, Component) unsafe.Pointer
+	// Target returns an entity's target for a component that is a relation, or the
+	// zero entity if it is dead or lacks that. The target may have died.
+	Target(e engine.Entity, relation Component) engine.Entity
+
+	// Add gives a live entity the zero value of a component that it lacks.
+	Add(engine.Entity, Component)
+	// Remove takes a component from a live entity that has it.
+	Remove(engine.Entity, Component)
+	// Despawn removes a live entity.
+	Despawn(engine.Entity)
+
+	// Lock forbids Add, Remove and Despawn until Unlock. It does not nest.
+	Lock()
+	Unlock()
+	// Locked reports whether Lock or an open query, the game's too, forbids them.
+	Locked() bool
+	// Query returns a query for the tables that have a component. The filter,
+	// which may be nil, only decides [Table.Excluded].
+	Query(with Component, filter Filter) Query
+}
+
+// Query finds tables. It holds nothing in the world while it is closed.
+type Query interface {
+	// Open locks the world until Close, and returns the tables that have rows, in
+	// the order of the ECS's own queries. Each has the columns asked for. Open
+	// allocates only for more tables than ever before, or another number of columns.
+	Open(columns []Component) []Table
+	Close()
+}
