@@ -19,7 +19,9 @@ import (
 
 // workspace is what a page needs to start.
 type workspace struct {
-	Folder  string        `json:"folder"`
+	Folder string `json:"folder"`
+	// Project tells the folder from any other, for a page that keeps drafts.
+	Project string        `json:"project,omitempty"`
 	Live    bool          `json:"live"`
 	Kinds   []*kinds.Kind `json:"kinds"`
 	Leaves  []editor.Leaf `json:"leaves"`
@@ -30,7 +32,7 @@ type workspace struct {
 func (w *Workbench) workspace(ctx context.Context, _ struct{}) (workspace, error) {
 	answer := workspace{Live: w.debugger != nil, Kinds: kinds.All(), Leaves: []editor.Leaf{}, Files: []editor.File{}}
 	if w.editor != nil {
-		answer.Folder, answer.Files = w.folder.Name(), w.editor.Files()
+		answer.Folder, answer.Project, answer.Files = w.folder.Name(), w.folder.ID(), w.editor.Files()
 		if err := w.refreshLeaves(ctx); err != nil {
 			answer.Warning = err.Error()
 		}
@@ -83,45 +85,82 @@ func (w *Workbench) offerEditor() {
 	})
 	server.Handle(w.server, "save", w.save)
 	server.Handle(w.server, "step", w.step)
+	server.Handle(w.server, "project/list", func(_ context.Context, r struct{ Stamps map[string]string }) ([]editor.Listed, error) {
+		return w.editor.List(r.Stamps), nil
+	})
+	server.Handle(w.server, "project/check", func(_ context.Context, r projectRequest) (*editor.Report, error) {
+		return w.editor.CheckAll(r.Changes, r.Shown), nil
+	})
+	server.Handle(w.server, "project/save", w.saveAll)
+}
+
+type projectRequest struct {
+	Changes []editor.Change
+	Shown   string
 }
 
 type stepRequest struct {
 	editor.Draft
-	Tree  string
-	Ticks []stepper.Tick
+	Others []editor.Change
+	Tree   string
+	Ticks  []stepper.Tick
 }
 
 func (w *Workbench) step(_ context.Context, r stepRequest) (*stepper.Run, error) {
-	tree, err := w.editor.Tree(r.Draft, r.Tree)
+	tree, err := w.editor.Tree(r.Draft, r.Tree, r.Others...)
 	if err != nil {
 		return nil, err
 	}
 	return stepper.Play(tree, r.Ticks)
 }
 
-type saveRequest struct {
-	editor.Draft
-	Revision string
-}
-
 type saved struct {
-	Revision    string   `json:"revision"`
+	editor.Saved
 	Reloaded    []string `json:"reloaded,omitempty"`
 	ReloadError string   `json:"reloadError,omitempty"`
 }
 
-func (w *Workbench) save(ctx context.Context, r saveRequest) (*saved, error) {
-	revision, err := w.editor.Save(r.Draft, r.Revision)
-	if _, conflict := errors.AsType[folder.ConflictError](err); conflict {
-		return nil, server.Errorf(http.StatusConflict, "%w", err)
-	} else if err != nil {
+type savedAll struct {
+	Files []saved `json:"files"`
+	// Failure says why the rest of the files were not saved.
+	Failure string `json:"failure,omitempty"`
+}
+
+func (w *Workbench) save(ctx context.Context, change editor.Change) (*saved, error) {
+	answer, err := w.saveAll(ctx, projectRequest{Changes: []editor.Change{change}})
+	if err != nil {
 		return nil, err
 	}
-	answer := &saved{Revision: revision}
-	if w.debugger != nil {
-		if answer.Reloaded, err = w.reload(ctx, r.Path); err != nil {
-			answer.ReloadError = err.Error()
-		}
+	return &answer.Files[0], nil
+}
+
+func (w *Workbench) saveAll(ctx context.Context, r projectRequest) (*savedAll, error) {
+	made, err := w.editor.Save(r.Changes...)
+	answer := &savedAll{Files: []saved{}}
+	switch _, conflict := errors.AsType[folder.ConflictError](err); {
+	case err == nil:
+	case len(made) > 0:
+		answer.Failure = err.Error()
+	case conflict:
+		return nil, server.Errorf(http.StatusConflict, "%w", err)
+	default:
+		return nil, err
+	}
+	for _, file := range made {
+		answer.Files = append(answer.Files, w.passOn(ctx, file))
 	}
 	return answer, nil
+}
+
+// passOn gives the game what a saved file has changed.
+func (w *Workbench) passOn(ctx context.Context, file editor.Saved) saved {
+	answer := saved{Saved: file}
+	if w.debugger == nil || file.Revision == "" {
+		return answer
+	}
+	var err error
+	if answer.Reloaded, err = w.reload(ctx, file.Path); err != nil {
+		answer.ReloadError = err.Error()
+	}
+	return answer
 }

@@ -59,7 +59,7 @@ func TestEveryMethodNeedsTheToken(t *testing.T) {
 	dir := t.TempDir()
 	b, other := open(t, workbench.Config{Dir: dir}), open(t, workbench.Config{Dir: dir})
 	assert.GreaterOrEqual(t, len(b.bench.Token()), 26)
-	for _, method := range []string{"workspace", "open", "parse", "check", "save", "step", "live/poll", "live/pause", "unknown"} {
+	for _, method := range []string{"workspace", "open", "parse", "check", "save", "step", "project/list", "project/check", "project/save", "live/poll", "live/pause", "unknown"} {
 		for _, authorization := range []string{"", "Bearer ", "Bearer " + other.bench.Token(), "Bearer " + b.bench.Token()[1:]} {
 			r := b.request(method, draft(newFile(t, "new.bt.yaml", sentry)))
 			r.Header.Set("Authorization", authorization)
@@ -123,6 +123,7 @@ func TestPathsCannotLeaveTheFolder(t *testing.T) {
 		file := newFile(t, path, sentry)
 		for _, file.Revision = range []string{"", revision} {
 			assert.Equal(t, http.StatusUnprocessableEntity, b.try("save", draft(file)).Code, path)
+			assert.Equal(t, http.StatusUnprocessableEntity, b.try("project/save", changes(removal(file))).Code, path)
 		}
 	}
 	for _, include := range []string{"../out/secret.bt.yaml", "relative.bt.yaml", "door/secret.bt.yaml"} {

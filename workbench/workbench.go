@@ -8,6 +8,7 @@ import (
 	"runtime/debug"
 	"sync"
 
+	"github.com/thicket/thicket/bake"
 	"github.com/thicket/thicket/systems"
 	"github.com/thicket/thicket/workbench/internal/editor"
 	"github.com/thicket/thicket/workbench/internal/folder"
@@ -25,6 +26,9 @@ type Config struct {
 	// Leaves is the path of a game's list of leaves, for the editor to offer
 	// and to check against. Without it the System's leaves serve.
 	Leaves string
+	// Formats are tried on the files of Dir before the built-in ones, such as
+	// the result of xnode.ReadMapping.
+	Formats []bake.Format
 	// Hosts are names under which the workbench may be reached, besides
 	// localhost and the IP addresses that it listens on.
 	Hosts []string
@@ -60,7 +64,7 @@ func New(config Config) (*Workbench, error) {
 		if w.folder, err = folder.Open(config.Dir); err != nil {
 			return nil, err
 		}
-		w.editor = editor.New(w.folder)
+		w.editor = editor.New(w.folder, config.Formats)
 		if err := w.readLeavesFile(); err != nil {
 			return nil, errors.Join(err, w.Close())
 		}

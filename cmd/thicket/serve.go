@@ -16,6 +16,7 @@ import (
 
 func serveCommand() *cobra.Command {
 	var address, leaves string
+	var from sources
 	cmd := &cobra.Command{
 		Use:   "serve DIR",
 		Short: "Edit a folder's trees in the browser",
@@ -24,13 +25,18 @@ Its first line of output holds the URL to open. Whoever has that URL can change 
 		Example: "  thicket serve trees/ --leaves leaves.json",
 		Args:    needs("one folder", 1, 1),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			return serve(cmd, workbench.Config{Dir: args[0], Leaves: leaves}, address, func(ctx context.Context, _ *workbench.Workbench) error {
+			formats, err := from.formats()
+			if err != nil {
+				return err
+			}
+			return serve(cmd, workbench.Config{Dir: args[0], Leaves: leaves, Formats: formats}, address, func(ctx context.Context, _ *workbench.Workbench) error {
 				<-ctx.Done()
 				return nil
 			})
 		},
 	}
 	addressFlag(cmd, &address)
+	from.addFlags(cmd)
 	cmd.Flags().StringVar(&leaves, "leaves", "", "offer and check against the game's list of leaves in `FILE`")
 	return cmd
 }

@@ -49,16 +49,9 @@ func (s *sources) read(cmd *cobra.Command, paths ...string) (*load.Result, error
 	progress, done := progressLine(cmd.ErrOrStderr())
 	defer done()
 	loader := load.Loader{Progress: func(name string, n, total int) { progress("reading %d of %d: %s", n+1, total, name) }}
-	if s.mapping != "" {
-		src, err := readSource(s.mapping)
-		if err != nil {
-			return nil, err
-		}
-		format, err := xnode.ReadMapping(src)
-		if err != nil {
-			return nil, err
-		}
-		loader.Formats = []bake.Format{format}
+	var err error
+	if loader.Formats, err = s.formats(); err != nil {
+		return nil, err
 	}
 	r := loader.Load(paths...)
 	if s.leaves == "" {
@@ -76,6 +69,19 @@ func (s *sources) read(cmd *cobra.Command, paths ...string) (*load.Result, error
 		r.Problems = r.Problems.Sorted()
 	}
 	return r, err
+}
+
+// formats returns those that the flags add to the built-in ones.
+func (s *sources) formats() ([]bake.Format, error) {
+	if s.mapping == "" {
+		return nil, nil
+	}
+	src, err := readSource(s.mapping)
+	if err != nil {
+		return nil, err
+	}
+	format, err := xnode.ReadMapping(src)
+	return []bake.Format{format}, err
 }
 
 // readSource reads a text file that a flag names.

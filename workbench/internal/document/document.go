@@ -38,6 +38,8 @@ type Node struct {
 	Aside bool `json:"aside,omitempty"`
 	// Opaque is the text of what stands for a node but is no mapping, such as an alias.
 	Opaque string `json:"opaque,omitempty"`
+	// Absorbed are the origins of nodes that this one replaced, and whose comments it keeps.
+	Absorbed []int `json:"absorbed,omitempty"`
 }
 
 // Field is a key and its value: a mapping if Fields is not nil, else Text as a
@@ -54,47 +56,52 @@ const (
 	labelKey    = "name"
 	doKey       = "do"
 	childrenKey = "children"
+	statesKey   = "states"
 )
+
+// OriginsPerText exceeds the nodes of any file. The origins of the first
+// borrowed text count from it, those of the second from its double, and so on.
+const OriginsPerText = 1 << 24
 
 // source numbers the YAML nodes of a file, from 1. Those numbers are the origins.
 type source struct {
 	*yamledit.File
-	nodes   []*yaml.Node
+	nodes   map[int]*yaml.Node
 	origins map[*yaml.Node]int
 	values  map[*yaml.Node]*yaml.Node
 }
 
-func parse(text string) (*source, error) {
+func parse(text string, borrowed ...string) (*source, error) {
 	file, err := yamledit.Parse(text)
 	if err != nil {
 		return nil, err
 	}
-	s := &source{file, []*yaml.Node{nil}, map[*yaml.Node]int{}, map[*yaml.Node]*yaml.Node{}}
 	for _, root := range file.Roots {
 		if root.Kind != yaml.MappingNode && !isNull(root) {
 			return nil, fmt.Errorf("line %d: a document must be a mapping", root.Line)
 		}
-		s.number(root)
+	}
+	s := &source{File: file, nodes: map[int]*yaml.Node{}, origins: map[*yaml.Node]int{}, values: map[*yaml.Node]*yaml.Node{}}
+	s.number(file, 0)
+	for i, text := range borrowed {
+		other, err := yamledit.Parse(text)
+		if err != nil {
+			return nil, err
+		}
+		file.Borrow(other)
+		s.number(other, (i+1)*OriginsPerText)
 	}
 	return s, nil
 }
 
-func (s *source) number(n *yaml.Node) {
-	s.origins[n] = len(s.nodes)
-	s.nodes = append(s.nodes, n)
-	for key, value := range pairs(n) {
-		s.values[key] = value
-	}
-	for _, child := range n.Content {
-		s.number(child)
-	}
-}
-
-func (s *source) at(origin int) *yaml.Node {
-	if origin < 0 || origin >= len(s.nodes) {
-		return nil
-	}
-	return s.nodes[origin]
+func (s *source) number(file *yamledit.File, origin int) {
+	yamledit.Walk(func(n *yaml.Node) {
+		origin++
+		s.origins[n], s.nodes[origin] = origin, n
+		for key, value := range pairs(n) {
+			s.values[key] = value
+		}
+	}, file.Roots...)
 }
 
 // pairs yields the keys and values of n, if it is a mapping.

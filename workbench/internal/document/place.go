@@ -1,6 +1,7 @@
 package document
 
 import (
+	"slices"
 	"sort"
 
 	"go.yaml.in/yaml/v4"
@@ -12,6 +13,28 @@ type Place struct {
 	Node     string `json:"node,omitempty"`
 	// Field is one of the node's or the document's own keys.
 	Field string `json:"field,omitempty"`
+	// State is the innermost state of a machine.
+	State string `json:"state,omitempty"`
+}
+
+// Paths returns the way to each document and node by its ID: the index of the
+// document, and for a node a 0 and then the index of each child on the way.
+func Paths(docs []Document) map[string][]int {
+	paths := map[string][]int{}
+	var visit func(nodes []*Node, above []int)
+	visit = func(nodes []*Node, above []int) {
+		for i, n := range nodes {
+			if n != nil {
+				paths[n.ID] = append(slices.Clip(above), i)
+				visit(n.Children, paths[n.ID])
+			}
+		}
+	}
+	for i, doc := range docs {
+		paths[doc.ID] = []int{i}
+		visit([]*Node{doc.Root}, paths[doc.ID])
+	}
+	return paths
 }
 
 // mark says that the text from a position on belongs to a place.
@@ -33,16 +56,21 @@ func (w *Written) PlaceOf(line, column int) Place {
 }
 
 // mark walks a built node beside its twin that was read back from the text.
-func (w *Written) mark(built, printed *yaml.Node, place Place, owners map[*yaml.Node]string) {
+func (w *Written) mark(built, printed *yaml.Node, place Place, owners map[*yaml.Node]string, holdsStates bool) {
 	if id, ok := owners[built]; ok {
 		place.Node, place.Field = id, ""
 	}
 	w.marks = append(w.marks, mark{printed.Line, printed.Column, place})
 	for i := range min(len(built.Content), len(printed.Content)) {
-		inner := place
-		if built.Kind == yaml.MappingNode && place.Field == "" {
-			inner.Field = built.Content[i-i%2].Value
+		inner, key := place, ""
+		if built.Kind == yaml.MappingNode {
+			key = built.Content[i-i%2].Value
 		}
-		w.mark(built.Content[i], printed.Content[i], inner, owners)
+		if holdsStates {
+			inner.State = key
+		} else if place.Field == "" {
+			inner.Field = key
+		}
+		w.mark(built.Content[i], printed.Content[i], inner, owners, key == statesKey && inner.Field == statesKey && !holdsStates)
 	}
 }

@@ -25,14 +25,20 @@ func quotingOf(key string) quoting {
 
 // textOf returns what a form shows for a value.
 func textOf(n *yaml.Node, q quoting) string {
-	if n.Kind == yaml.ScalarNode && (q == ownQuotes || yamledit.Equal(valueOf(n.Value, q), n)) {
+	switch {
+	case n.Kind == yaml.ScalarNode && q == ownQuotes:
 		return strings.TrimSuffix(n.Value, "\n")
+	case n.Kind == yaml.ScalarNode && yamledit.Equal(valueOf(n.Value, q), n):
+		return n.Value
 	}
 	return yamledit.Flow(n)
 }
 
 // valueOf reads a form's text as YAML if it can, and else as a string.
 func valueOf(text string, q quoting) *yaml.Node {
+	if strings.Contains(text, "\n") {
+		return &yaml.Node{Kind: yaml.ScalarNode, Value: text, Style: yaml.LiteralStyle}
+	}
 	text = strings.TrimSpace(text)
 	n := yamledit.ParseValue(text)
 	if n == nil || q == ownQuotes && n.Kind == yaml.ScalarNode && n.Value != text {

@@ -19,15 +19,16 @@ type Written struct {
 }
 
 // Write returns the text of documents that were read from base and then edited.
-func Write(base string, docs []Document) (*Written, error) {
-	s, err := parse(base)
+// Borrowed are the texts from which nodes were pasted.
+func Write(base string, docs []Document, borrowed ...string) (*Written, error) {
+	s, err := parse(base, borrowed...)
 	if err != nil {
 		return nil, err
 	}
 	w := writer{source: s, owners: map[*yaml.Node]string{}}
 	roots := make([]*yaml.Node, len(docs))
 	for i, doc := range docs {
-		roots[i] = w.document(doc)
+		roots[i] = w.linked(w.document(doc))
 	}
 	if w.err != nil {
 		return nil, w.err
@@ -42,7 +43,7 @@ func Write(base string, docs []Document) (*Written, error) {
 	}
 	written := &Written{Text: text}
 	for i := range min(len(roots), len(printed.Roots)) {
-		written.mark(roots[i], printed.Roots[i], Place{Document: docs[i].ID}, w.owners)
+		written.mark(roots[i], printed.Roots[i], Place{Document: docs[i].ID}, w.owners, false)
 	}
 	return written, nil
 }
@@ -61,7 +62,7 @@ type pair struct {
 }
 
 func (w *writer) document(doc Document) *yaml.Node {
-	old := w.at(doc.Origin)
+	old := w.nodes[doc.Origin]
 	if old != nil && isNull(old) && len(doc.Fields) == 0 && doc.Root == nil {
 		return old
 	}
@@ -105,7 +106,7 @@ func (w *writer) key(name string, was *yaml.Node) *yaml.Node {
 // pair writes a field. A new mapping at flowDepth or below goes on one line.
 func (w *writer) pair(f Field, q quoting, depth int) pair {
 	const flowDepth = 1
-	was := w.at(f.Origin)
+	was := w.nodes[f.Origin]
 	old := w.values[was]
 	p := pair{key: w.key(f.Key, was), was: was}
 	switch {
@@ -132,7 +133,7 @@ func (w *writer) node(n *Node) *yaml.Node {
 	if n == nil {
 		return &yaml.Node{Kind: yaml.ScalarNode}
 	}
-	old := w.at(n.Origin)
+	old := w.nodes[n.Origin]
 	var y *yaml.Node
 	switch alias, isAlias := strings.CutPrefix(n.Opaque, "*"); {
 	case n.Opaque == "":
@@ -141,11 +142,16 @@ func (w *writer) node(n *Node) *yaml.Node {
 			y.Style = yaml.FlowStyle
 		}
 	case old != nil:
-		y = old
+		y = w.Clone(old)
 	case isAlias:
 		y = &yaml.Node{Kind: yaml.AliasNode, Value: alias}
 	default:
 		y = valueOf(n.Opaque, yamlQuotes)
+	}
+	for _, origin := range n.Absorbed {
+		if gone := w.nodes[origin]; gone != nil {
+			w.Bequeath(gone, y)
+		}
 	}
 	w.owners[y] = n.ID
 	return y

@@ -142,13 +142,8 @@ func TestRareLayoutsKeepTheirComments(t *testing.T) {
 func TestWriteRefusesWhatItWouldLose(t *testing.T) {
 	const base = "root:\n  sequence:\n    - &a {wait: 1s}\n    - *a\n"
 	docs := read(t, base)
-	slices.Reverse(docs[0].Root.Children)
-	_, err := Write(base, docs)
-	assert.ErrorContains(t, err, "anchor")
-
-	docs = read(t, base)
 	docs[0].Root.Kind = "invert"
-	_, err = Write(base, docs)
+	_, err := Write(base, docs)
 	assert.EqualError(t, err, "invert cannot have 2 children")
 }
 
@@ -162,9 +157,9 @@ func TestPlaceOf(t *testing.T) {
 		require.True(t, found)
 		return written.PlaceOf(strings.Count(before, "\n")+1, len(before)-strings.LastIndex(before, "\n"))
 	}
-	assert.Equal(t, Place{docs[0].ID, "", "vars"}, place("0.0"))
-	assert.Equal(t, Place{docs[0].ID, at(docs[0], 0, 0).ID, "check"}, place("<= 0"))
-	assert.Equal(t, Place{docs[0].ID, at(docs[0], 1, 0).ID, "with"}, place("$prey"))
-	assert.Equal(t, Place{docs[0].ID, at(docs[0], 1, 1, 1).ID, "max"}, place("max: 3"))
-	assert.Equal(t, Place{docs[1].ID, "", "states"}, place("[run]"))
+	assert.Equal(t, Place{Document: docs[0].ID, Field: "vars"}, place("0.0"))
+	assert.Equal(t, Place{Document: docs[0].ID, Node: at(docs[0], 0, 0).ID, Field: "check"}, place("<= 0"))
+	assert.Equal(t, Place{Document: docs[0].ID, Node: at(docs[0], 1, 0).ID, Field: "with"}, place("$prey"))
+	assert.Equal(t, Place{Document: docs[0].ID, Node: at(docs[0], 1, 1, 1).ID, Field: "max"}, place("max: 3"))
+	assert.Equal(t, Place{Document: docs[1].ID, Field: "states", State: "idle"}, place("[run]"))
 }

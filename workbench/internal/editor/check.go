@@ -7,6 +7,7 @@ import (
 	"github.com/thicket/thicket/bake"
 	"github.com/thicket/thicket/bake/load"
 	"github.com/thicket/thicket/blob"
+	"github.com/thicket/thicket/internal/lang/kinds"
 	"github.com/thicket/thicket/internal/lang/leaflist"
 	"github.com/thicket/thicket/workbench/internal/document"
 )
@@ -16,11 +17,15 @@ type Problem struct {
 	Severity string `json:"severity"`
 	Message  string `json:"message"`
 	Position string `json:"position"`
+	File     string `json:"file"`
+	Line     int    `json:"line,omitempty"`
 	document.Place
+	// Path leads to the place whatever its ID is. See [document.Paths].
+	Path []int `json:"path,omitempty"`
 }
 
 func problemOf(p bake.Problem) Problem {
-	return Problem{Severity: p.Severity.String(), Message: p.Message, Position: p.Position.String()}
+	return Problem{Severity: p.Severity.String(), Message: p.Message, Position: p.Position.String(), File: p.Position.File, Line: p.Position.Line}
 }
 
 // Checked is the outcome of baking a draft.
@@ -32,28 +37,15 @@ type Checked struct {
 	Hashes map[string]string `json:"hashes"`
 }
 
-func (e *Editor) bakeDraft(d Draft) (*document.Written, *load.Result, error) {
-	written, err := d.write()
-	if err != nil {
-		return nil, nil, err
-	}
-	return written, e.bake(d.Path, map[string][]byte{d.Path: []byte(written.Text)}), nil
-}
-
-// Check bakes a draft without saving it.
+// Check bakes one draft without saving it.
 func (e *Editor) Check(d Draft) (*Checked, error) {
-	written, result, err := e.bakeDraft(d)
+	written, err := d.write()
 	if err != nil {
 		return nil, err
 	}
-	if leaves := e.leaves.Load(); leaves != nil && result.Store != nil {
-		for _, p := range leaflist.Check(leaves, result.Store) {
-			result.Problems.Addf(bake.Error, p.Position, "%s", p.Message)
-		}
-		result.Problems = result.Problems.Sorted()
-	}
-	checked := &Checked{Text: written.Text, Problems: []Problem{}, Hashes: map[string]string{}}
-	for _, p := range result.Problems {
+	result := e.bake(d.Path, map[string][]byte{d.Path: []byte(written.Text)})
+	checked := &Checked{Text: written.Text, Problems: []Problem{}, Hashes: hashesOf(result)}
+	for _, p := range e.problemsOf(result).Sorted() {
 		problem := problemOf(p)
 		if p.Position.File == d.Path {
 			problem.Place = written.PlaceOf(p.Position.Line, p.Position.Column)
@@ -62,23 +54,69 @@ func (e *Editor) Check(d Draft) (*Checked, error) {
 		}
 		checked.Problems = append(checked.Problems, problem)
 	}
-	if result.Store != nil {
-		for _, m := range result.Store.Machines() {
-			checked.Hashes[m.Name()] = m.Hash().String()
-		}
-		for _, t := range result.Store.Trees() {
-			checked.Hashes[t.Name()] = t.Hash().String()
-		}
-	}
 	return checked, nil
 }
 
-// Tree bakes one tree of a draft.
-func (e *Editor) Tree(d Draft, name string) (*blob.Tree, error) {
-	_, result, err := e.bakeDraft(d)
-	if err != nil {
+func hashesOf(result *load.Result) map[string]string {
+	hashes := map[string]string{}
+	if result.Store != nil {
+		for _, m := range result.Store.Machines() {
+			hashes[m.Name()] = m.Hash().String()
+		}
+		for _, t := range result.Store.Trees() {
+			hashes[t.Name()] = t.Hash().String()
+		}
+	}
+	return hashes
+}
+
+// problemsOf adds what the game's leaves and the editor have to say to the problems of a bake.
+func (e *Editor) problemsOf(result *load.Result) bake.Problems {
+	problems := slices.Concat(result.Problems, unpassedEntities(result.Files))
+	if leaves := e.leaves.Load(); leaves != nil && result.Store != nil {
+		for _, p := range leaflist.Check(leaves, result.Store) {
+			problems.Addf(bake.Error, p.Position, "%s", p.Message)
+		}
+	}
+	return problems
+}
+
+// unpassedEntities warns of the calls that leave an entity parameter nil, which the baker allows.
+func unpassedEntities(files []*bake.File) (problems bake.Problems) {
+	trees := map[string]*bake.Tree{}
+	for _, f := range files {
+		for _, t := range f.Trees {
+			trees[t.Name] = t
+		}
+	}
+	for _, caller := range trees {
+		for n := range nodesOf(caller) {
+			name, _ := n.Value.(string)
+			if n.Kind != kinds.Subtree || trees[name] == nil {
+				continue
+			}
+			for _, p := range trees[name].Params {
+				passed := slices.ContainsFunc(n.Args, func(arg bake.Field) bool { return arg.Name == p.Name })
+				if p.Type == blob.TypeEntity && p.Default == nil && !p.Out && !passed {
+					problems.Addf(bake.Warning, n.Position, "the parameter %q of %s is not passed, so it is nil", p.Name, name)
+				}
+			}
+		}
+	}
+	return problems
+}
+
+// Tree bakes one tree of a draft, in the folder as the other changes would leave it.
+func (e *Editor) Tree(d Draft, name string, others ...Change) (*blob.Tree, error) {
+	p := e.plan(append(others, Change{Draft: d}))
+	if err := p.unwritable.Err(); err != nil {
 		return nil, err
 	}
+	known := e.known()
+	if len(others) > 0 {
+		known = indexOf(p.bakeAll())
+	}
+	result := known.bake(p.loader, d.Path)
 	if err := result.Problems.Err(); err != nil {
 		return nil, err
 	}
@@ -86,33 +124,4 @@ func (e *Editor) Tree(d Draft, name string) (*blob.Tree, error) {
 		return tree, nil
 	}
 	return nil, fmt.Errorf("%q does not bake as a tree of its own", name)
-}
-
-// Rebake bakes those of the named trees that depend on a saved file.
-func (e *Editor) Rebake(saved string, names []string) (trees []*blob.Tree, err error) {
-	// A file may be too broken to tell which trees it holds.
-	results := map[string]*load.Result{saved: e.bake(saved, nil)}
-	if err := results[saved].Problems.Err(); err != nil {
-		return nil, err
-	}
-	for _, name := range names {
-		home := saved
-		if !slices.ContainsFunc(results[saved].Files[0].Trees, func(t *bake.Tree) bool { return t.Name == name }) {
-			home = e.known().home(name)
-		}
-		if results[home] == nil && home != "" {
-			results[home] = e.bake(home, nil)
-		}
-		result := results[home]
-		if result == nil || !slices.Contains(result.Read, saved) {
-			continue
-		}
-		if err := result.Problems.Err(); err != nil {
-			return nil, err
-		}
-		if tree := result.Store.Named(name); tree != nil {
-			trees = append(trees, tree)
-		}
-	}
-	return trees, nil
 }

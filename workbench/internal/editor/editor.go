@@ -5,7 +5,6 @@ package editor
 
 import (
 	"bytes"
-	"errors"
 	"fmt"
 	"path"
 	"slices"
@@ -23,13 +22,16 @@ import (
 
 // Editor serves one folder. It is safe for concurrent use.
 type Editor struct {
-	folder *folder.Folder
-	index  atomic.Pointer[index]
-	leaves atomic.Pointer[catalog.List]
+	folder  *folder.Folder
+	formats []bake.Format
+	index   atomic.Pointer[index]
+	leaves  atomic.Pointer[catalog.List]
 }
 
-// New returns an editor of a folder.
-func New(f *folder.Folder) *Editor { return &Editor{folder: f} }
+// New returns an editor of a folder, which tries formats before the built-in ones.
+func New(f *folder.Folder, formats []bake.Format) *Editor {
+	return &Editor{folder: f, formats: formats}
+}
 
 // Opened is a file as the editor shows it.
 type Opened struct {
@@ -93,52 +95,19 @@ func isNamedAsTree(file string) bool {
 	return isNative(file) && strings.HasSuffix(strings.TrimSuffix(file, path.Ext(file)), ".bt")
 }
 
-func (e *Editor) importText(file string, opened *Opened) ([]byte, error) {
-	result := e.bake(file, nil)
-	if err := result.Problems.Err(); err != nil {
-		return nil, err
-	}
-	for _, p := range result.Problems {
-		if p.Severity == bake.Note {
-			opened.Notes = append(opened.Notes, problemOf(p))
-		}
-	}
-	stem := strings.TrimSuffix(strings.TrimSuffix(file, path.Ext(file)), ".bt")
-	opened.SavePath, opened.Revision = stem+".bt.yaml", ""
-	return result.Convert(native.YAML)
-}
-
 // Draft is an edited file.
 type Draft struct {
 	Path string `json:"path"`
 	// Base is the text that the documents were read from.
 	Base      string              `json:"base"`
 	Documents []document.Document `json:"documents"`
+	// Borrowed are the texts that pasted nodes were read from.
+	Borrowed []string `json:"borrowed"`
 }
 
 func (d Draft) write() (*document.Written, error) {
 	if err := folder.CheckPath(d.Path); err != nil {
 		return nil, err
 	}
-	return document.Write(d.Base, d.Documents)
-}
-
-// Save writes a draft, even one that does not bake, unless the file's revision
-// is no longer the given one. It returns the new revision.
-func (e *Editor) Save(d Draft, revision string) (string, error) {
-	written, err := d.write()
-	if err != nil {
-		return "", err
-	}
-	if _, err := e.folder.Resolve(d.Path); err != nil {
-		return "", err
-	}
-	if !isNative(d.Path) || !e.isTreeFile(d.Path) {
-		return "", errors.New("the name of a tree file must end in .bt.yaml")
-	}
-	if revision, err = e.folder.Write(d.Path, revision, []byte(written.Text)); err != nil {
-		return "", err
-	}
-	e.index.Store(nil)
-	return revision, nil
+	return document.Write(d.Base, d.Documents, d.Borrowed...)
 }

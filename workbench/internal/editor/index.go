@@ -31,7 +31,14 @@ func isNative(file string) bool {
 
 // Files looks through the folder again.
 func (e *Editor) Files() []File {
-	result := load.Loader{FS: e.folder.FS()}.Load(".")
+	found := slices.DeleteFunc(indexOf(e.loader().Load(".")), func(f File) bool { return !e.folder.Has(f.Path) })
+	e.index.Store(&found)
+	return found
+}
+
+func (e *Editor) loader() load.Loader { return load.Loader{FS: e.folder.FS(), Formats: e.formats} }
+
+func indexOf(result *load.Result) index {
 	files := map[string]*File{}
 	fileAt := func(name string) *File {
 		if files[name] == nil {
@@ -53,11 +60,10 @@ func (e *Editor) Files() []File {
 	}
 	found := index{}
 	for _, name := range slices.Sorted(maps.Keys(files)) {
-		if slices.Contains(result.Read, name) && e.folder.Has(name) {
+		if slices.Contains(result.Read, name) {
 			found = append(found, *files[name])
 		}
 	}
-	e.index.Store(&found)
 	return found
 }
 
@@ -82,16 +88,20 @@ func (x index) home(name string) (home string) {
 	return home
 }
 
+func (e *Editor) bake(file string, overlay map[string][]byte) *load.Result {
+	loader := e.loader()
+	loader.Overlay = overlay
+	return e.known().bake(loader, file)
+}
+
 // bake bakes a file with just the files whose trees it calls, so that a fault
 // elsewhere in the folder does not get in its way.
-func (e *Editor) bake(file string, overlay map[string][]byte) *load.Result {
-	known := e.known()
-	loader := load.Loader{FS: e.folder.FS(), Overlay: overlay}
+func (x index) bake(loader load.Loader, file string) *load.Result {
 	for paths := []string{file}; ; {
 		result := loader.Load(paths...)
 		before := len(paths)
 		for _, name := range missingSubtrees(result.Files) {
-			if home := known.home(name); home != "" && !slices.Contains(paths, home) {
+			if home := x.home(name); home != "" && !slices.Contains(paths, home) {
 				paths = append(paths, home)
 			}
 		}
@@ -125,16 +135,27 @@ func missingSubtrees(files []*bake.File) []string {
 	return slices.DeleteFunc(called, func(name string) bool { return defined[name] })
 }
 
-// names yields the kind and the value of each node whose value is text.
-func names(t *bake.Tree) iter.Seq2[string, string] {
-	return func(yield func(kind, name string) bool) {
+// nodesOf yields each node of a tree once.
+func nodesOf(t *bake.Tree) iter.Seq[*bake.Node] {
+	return func(yield func(*bake.Node) bool) {
 		seen := map[*bake.Node]bool{nil: true} // aliases share nodes
 		for queue := []*bake.Node{t.Root}; len(queue) > 0; queue = queue[1:] {
 			if n := queue[0]; !seen[n] {
 				seen[n], queue = true, append(queue, n.Children...)
-				if name, ok := n.Value.(string); ok && name != "" && !yield(n.Kind, name) {
+				if !yield(n) {
 					return
 				}
+			}
+		}
+	}
+}
+
+// names yields the kind and the value of each node whose value is text.
+func names(t *bake.Tree) iter.Seq2[string, string] {
+	return func(yield func(kind, name string) bool) {
+		for n := range nodesOf(t) {
+			if name, ok := n.Value.(string); ok && name != "" && !yield(n.Kind, name) {
+				return
 			}
 		}
 	}

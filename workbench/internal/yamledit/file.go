@@ -10,6 +10,8 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"maps"
+	"slices"
 	"strings"
 
 	"go.yaml.in/yaml/v4"
@@ -35,7 +37,12 @@ type File struct {
 	byKey     map[*yaml.Node]*entry
 	byValue   map[*yaml.Node]*entry
 	feet      map[*yaml.Node][]line
+	tags      map[*yaml.Node]string
 	origins   map[*yaml.Node]*yaml.Node
+	// bequests lists the old nodes whose comments a new one takes over.
+	bequests map[*yaml.Node][]*yaml.Node
+	// printed holds the old nodes that the new documents have kept.
+	printed map[*yaml.Node]bool
 }
 
 // document is the range of lines from one "---" to the next.
@@ -54,7 +61,9 @@ func Parse(text string) (*File, error) {
 		byKey:     map[*yaml.Node]*entry{},
 		byValue:   map[*yaml.Node]*entry{},
 		feet:      map[*yaml.Node][]line{},
+		tags:      map[*yaml.Node]string{},
 		origins:   map[*yaml.Node]*yaml.Node{},
+		bequests:  map[*yaml.Node][]*yaml.Node{},
 	}
 	body = strings.ReplaceAll(body, "\r\n", "\n")
 	var err error
@@ -71,6 +80,9 @@ func Parse(text string) (*File, error) {
 	}
 	f.step, f.listStep = -1, -1
 	f.measureDocuments()
+	if strings.Contains(body, "!") {
+		Walk(f.noteTag, f.Roots...)
+	}
 	if f.step < 1 {
 		f.step = 2
 	}
@@ -93,6 +105,22 @@ func decode(text string) ([]*yaml.Node, error) {
 	}
 }
 
+// Borrow lets the new documents hold nodes of another file, with their comments.
+func (f *File) Borrow(other *File) {
+	maps.Copy(f.byKey, other.byKey)
+	maps.Copy(f.byValue, other.byValue)
+	maps.Copy(f.feet, other.feet)
+	maps.Copy(f.tags, other.tags)
+}
+
+// Walk visits nodes and all in them, in the order of their text. It follows no alias.
+func Walk(visit func(*yaml.Node), nodes ...*yaml.Node) {
+	for _, n := range nodes {
+		visit(n)
+		Walk(visit, n.Content...)
+	}
+}
+
 // Derive returns an empty node that stands where old stood, and so has its
 // comments, anchor and style. With a nil old it returns a fresh node.
 func (f *File) Derive(old *yaml.Node, kind yaml.Kind) *yaml.Node {
@@ -108,7 +136,16 @@ func (f *File) Derive(old *yaml.Node, kind yaml.Kind) *yaml.Node {
 	return n
 }
 
-func (f *File) origin(n *yaml.Node) *yaml.Node {
+// Clone returns a copy of n that may be changed. It shares the nodes in n.
+func (f *File) Clone(n *yaml.Node) *yaml.Node {
+	clone := *n
+	clone.Content = slices.Clone(n.Content)
+	f.origins[&clone], f.bequests[&clone] = f.Origin(n), f.bequests[n]
+	return &clone
+}
+
+// Origin returns the parsed node that n stands for, or else n.
+func (f *File) Origin(n *yaml.Node) *yaml.Node {
 	if old, ok := f.origins[n]; ok {
 		return old
 	}

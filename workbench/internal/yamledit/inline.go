@@ -59,20 +59,36 @@ func (f *File) inline(n *yaml.Node, inFlow bool) string {
 		}
 		return join(anchorOf(n), "["+strings.Join(parts, ", ")+"]")
 	}
-	return join(anchorOf(n), join(f.tagOf(n), scalar(n, inFlow)))
+	return join(anchorOf(n), join(f.tags[n], scalar(n, inFlow)))
 }
 
-// tagOf reads the tag of an unchanged scalar from the source, since the parser
-// drops a bare "!" and the baker must still get to refuse it.
-func (f *File) tagOf(n *yaml.Node) string {
-	if n.Line == 0 || n.Line > len(f.lines) {
-		return ""
+// noteTag reads the tag of a scalar from the source, since the parser drops a
+// bare "!" and the baker must still get to refuse it.
+func (f *File) noteTag(n *yaml.Node) {
+	if n.Kind != yaml.ScalarNode || n.Line == 0 || n.Line > len(f.lines) || !strings.Contains(f.lines[n.Line-1], "!") {
+		return
 	}
 	source := []rune(f.lines[n.Line-1])
-	if n.Column > len(source) || source[n.Column-1] != '!' {
-		return ""
+	if n.Column <= len(source) && source[n.Column-1] == '!' {
+		f.tags[n] = strings.Fields(string(source[n.Column-1:]))[0]
 	}
-	return strings.Fields(string(source[n.Column-1:]))[0]
+}
+
+// literal returns text of several lines as a "|" block: its header, and its
+// lines. There are none if n is something else, or needs quotes.
+func literal(n *yaml.Node) (header string, lines []line) {
+	text, endsLine := strings.CutSuffix(n.Value, "\n")
+	unprintable := func(r rune) bool { return r != '\n' && !unicode.IsPrint(r) }
+	if n.Style != yaml.LiteralStyle || text == "" || text != strings.TrimSpace(text) || strings.ContainsFunc(text, unprintable) {
+		return "", nil
+	}
+	for row := range strings.SplitSeq(text, "\n") {
+		lines = append(lines, lineOf(row, 0))
+	}
+	if endsLine {
+		return "|", lines
+	}
+	return "|-", lines
 }
 
 func scalar(n *yaml.Node, inFlow bool) string {

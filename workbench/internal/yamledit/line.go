@@ -19,7 +19,9 @@ func lineOf(source string, column int) line {
 
 func (l line) blank() bool { return strings.TrimSpace(l.text) == "" }
 
-func (l line) content() bool { return !l.blank() && l.text[0] != '#' }
+func (l line) comment() bool { return strings.HasPrefix(l.text, "#") }
+
+func (l line) content() bool { return !l.blank() && !l.comment() }
 
 func (l line) String() string {
 	if l.blank() {

@@ -9,6 +9,7 @@ import (
 // entry is the place in the source of one pair of a block mapping, or of one
 // item of a block list, whose key is nil. Lines and columns count from 0.
 type entry struct {
+	file       *File
 	key, value *yaml.Node
 	// column is that of the key or the dash.
 	column     int
@@ -66,7 +67,7 @@ func (f *File) measure(block *yaml.Node, start, end int) {
 	stride := strideOf(block)
 	column := 0
 	for i := 0; i < len(block.Content); i += stride {
-		e := &entry{value: block.Content[i+stride-1]}
+		e := &entry{file: f, value: block.Content[i+stride-1]}
 		e.first, e.column = f.startOf(block, i)
 		column = e.column
 		next := end

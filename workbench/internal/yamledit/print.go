@@ -58,10 +58,9 @@ func (f *File) encode(roots []*yaml.Node) (string, error) {
 }
 
 func (f *File) splice(roots []*yaml.Node) string {
-	var lines []line
-	if len(f.Roots) == 0 {
-		lines = f.cut(0, len(f.lines), 0)
-	}
+	f.printed = map[*yaml.Node]bool{}
+	Walk(func(n *yaml.Node) { f.printed[f.Origin(n)] = true }, roots...)
+	lines := f.heading()
 	for i, root := range roots {
 		doc := f.document(root)
 		first := slices.IndexFunc(doc, line.content)
@@ -78,7 +77,7 @@ func (f *File) splice(roots []*yaml.Node) string {
 }
 
 func (f *File) document(root *yaml.Node) []line {
-	old := f.origin(root)
+	old := f.Origin(root)
 	doc, known := f.documents[old]
 	if known && Equal(root, old) {
 		return f.cut(doc.start, doc.end, 0)
@@ -98,30 +97,31 @@ func (f *File) document(root *yaml.Node) []line {
 func (f *File) block(n *yaml.Node) []line {
 	var lines []line
 	for i := 0; i < len(n.Content); i += strideOf(n) {
+		lines = append(lines, f.inherited(n.Content[i+strideOf(n)-1])...)
 		if n.Kind == yaml.MappingNode {
 			lines = append(lines, f.pair(n.Content[i], n.Content[i+1])...)
 		} else {
 			lines = append(lines, f.item(n.Content[i])...)
 		}
 	}
-	return append(lines, f.feet[f.origin(n)]...)
+	return append(lines, f.feet[f.Origin(n)]...)
 }
 
 // verbatim returns an entry's own lines.
-func (f *File) verbatim(e *entry) []line {
-	first := line{text: f.lines[e.first][e.column:]}
-	return slices.Concat(e.lead, []line{first}, f.cut(e.first+1, e.end, e.column))
+func (e *entry) verbatim() []line {
+	first := line{text: e.file.lines[e.first][e.column:]}
+	return slices.Concat(e.lead, []line{first}, e.file.cut(e.first+1, e.end, e.column))
 }
 
 func (f *File) pair(key, value *yaml.Node) []line {
 	var was, moved entry
-	if e := f.byKey[f.origin(key)]; e != nil {
-		if e.value == f.origin(value) && Equal(key, e.key) && Equal(value, e.value) {
-			return f.verbatim(e)
+	if e := f.byKey[f.Origin(key)]; e != nil {
+		if e.value == f.Origin(value) && Equal(key, e.key) && Equal(value, e.value) {
+			return e.verbatim()
 		}
 		was = *e
 	}
-	if e := f.byValue[f.origin(value)]; e != nil {
+	if e := f.byValue[f.Origin(value)]; e != nil {
 		moved = *e
 	}
 	lines := slices.Clone(was.lead)
@@ -138,6 +138,10 @@ func (f *File) pair(key, value *yaml.Node) []line {
 	lines = append(lines, moved.remarks...)
 
 	head := f.inline(key, true) + ":"
+	if header, body := literal(value); body != nil {
+		lines = append(lines, line{text: join(join(head, anchorOf(value)), header) + trail})
+		return appendIndented(lines, body, f.step)
+	}
 	if !f.needsBlock(value) {
 		return append(lines, line{text: join(head, f.inline(value, false)) + trail})
 	}
@@ -155,9 +159,9 @@ func (f *File) pair(key, value *yaml.Node) []line {
 func (f *File) item(value *yaml.Node) []line {
 	var lines []line
 	trail, indent := "", 2
-	if e := f.byValue[f.origin(value)]; e != nil {
+	if e := f.byValue[f.Origin(value)]; e != nil {
 		if e.key == nil && Equal(value, e.value) {
-			return f.verbatim(e)
+			return e.verbatim()
 		}
 		if e.key == nil {
 			lines, indent = slices.Clone(e.lead), max(e.valueIndent, indent)
@@ -181,11 +185,12 @@ func (f *File) item(value *yaml.Node) []line {
 }
 
 // needsBlock reports whether n takes a line for each entry. A flow collection
-// stays one only while it is a single line with no block inside.
+// stays one only while it is a single line with no block or comment inside.
 func (f *File) needsBlock(n *yaml.Node) bool {
-	old := f.origin(n)
+	old := f.Origin(n)
 	wrapped := old.Line > 0 && slices.ContainsFunc(old.Content, func(c *yaml.Node) bool { return c.Line != old.Line })
-	return len(n.Content) > 0 && (isBlock(n) || wrapped || slices.ContainsFunc(n.Content, f.needsBlock))
+	ownLine := func(inner *yaml.Node) bool { return f.needsBlock(inner) || f.hasComments(inner) }
+	return len(n.Content) > 0 && (isBlock(n) || wrapped || slices.ContainsFunc(n.Content, ownLine))
 }
 
 func appendComment(lines []line, trail string) []line {

@@ -1,0 +1,53 @@
+package editor
+
+import (
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/thicket/thicket/bake"
+	"github.com/thicket/thicket/bake/native"
+)
+
+// importText returns a foreign file as native text.
+func (e *Editor) importText(file string, opened *Opened) ([]byte, error) {
+	result := e.bake(file, nil)
+	if err := result.Problems.Err(); err != nil {
+		return nil, err
+	}
+	// What the baker says comes up again when the text is checked.
+	_, ofBaker := bake.Bake(result.Files...)
+	for _, p := range result.Problems {
+		if p.Position.File == file && !slices.Contains(ofBaker, p) {
+			opened.Notes = append(opened.Notes, problemOf(p))
+		}
+	}
+	stem := strings.TrimSuffix(strings.TrimSuffix(file, path.Ext(file)), ".bt")
+	opened.SavePath, opened.Revision = stem+".bt.yaml", ""
+
+	// Trees of other files stay there, unless that changes what they mean.
+	own := ownPart(result.Files[0], file)
+	text, err := native.YAML(own)
+	want, got := hashesOf(result), hashesOf(e.bake(opened.SavePath, map[string][]byte{opened.SavePath: text}))
+	differs := func(t *bake.Tree) bool { return got[t.Name] != want[t.Name] }
+	if err == nil && len(got) > 0 && !slices.ContainsFunc(own.Trees, differs) {
+		return text, nil
+	}
+	return result.Convert(native.YAML)
+}
+
+// ownPart replaces the trees that a format took in from other files by includes of those.
+func ownPart(whole *bake.File, file string) *bake.File {
+	own := &bake.File{Main: whole.Main, Machines: whole.Machines, Includes: slices.Clone(whole.Includes)}
+	for _, t := range whole.Trees {
+		relative, err := filepath.Rel(path.Dir(file), t.Position.File)
+		include := bake.Include{Path: filepath.ToSlash(relative)}
+		if t.Position.File == file || err != nil {
+			own.Trees = append(own.Trees, t)
+		} else if !slices.Contains(own.Includes, include) {
+			own.Includes = append(own.Includes, include)
+		}
+	}
+	return own
+}
