@@ -60,6 +60,8 @@ type baker struct {
 	open []*Tree
 	// called holds the trees that a subtree node names.
 	called map[*Tree]bool
+	// skipped holds the nodes in disabled branches.
+	skipped map[placedNode]bool
 	// parsed saves reading an expression again for each use of its subtree.
 	parsed map[string]parsedExpr
 	// permits holds the first max of each shared semaphore.
@@ -71,7 +73,7 @@ type baker struct {
 
 func newBaker(files []*File) *baker {
 	b := &baker{
-		reported: map[Problem]bool{}, extents: map[placedNode]extent{}, called: map[*Tree]bool{},
+		reported: map[Problem]bool{}, extents: map[placedNode]extent{}, called: map[*Tree]bool{}, skipped: map[placedNode]bool{},
 		parsed: map[string]parsedExpr{}, permits: map[string]permit{}, hintsLeft: maxHints,
 	}
 	b.gather(files)

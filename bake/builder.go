@@ -12,31 +12,32 @@ func build(kind string, value any, children ...*Node) *Node {
 	return &Node{Kind: kind, Value: value, Children: children, Position: blob.Position{File: file, Line: line}}
 }
 
-// Condition calls a test of the game. It takes [Node.With].
+// Condition calls a test of the game. It takes [Node.With] and [Node.Bind].
 func Condition(name string) *Node { return build("condition", name) }
 
-// Action calls an action of the game. It takes [Node.With].
+// Action calls an action of the game. It takes [Node.With] and [Node.Bind].
 func Action(name string) *Node { return build("action", name) }
 
-// Leaf calls what the game binds as either a condition or an action. It takes [Node.With].
+// Leaf calls what the game binds as either a condition or an action. It takes [Node.With] and [Node.Bind].
 func Leaf(name string) *Node { return build("leaf", name) }
 
 // Always gives "success", "failure" or "running".
 func Always(result string) *Node { return build("always", result) }
 
-// WaitFor runs until the agent has the signal, then consumes it and succeeds.
+// WaitFor runs until the agent has the signal, then consumes it and succeeds. It
+// takes [Node.As] and [Node.Within].
 func WaitFor(signal string) *Node { return build("wait_for", signal) }
 
-// Signal succeeds if the agent has the signal, and consumes it.
+// Signal succeeds if the agent has the signal, and consumes it. It takes [Node.As] and [Node.Within].
 func Signal(name string) *Node { return build("signal", name) }
 
 // Check succeeds if the expression is true.
 func Check(expression string) *Node { return build("check", expression) }
 
-// Reset clears the cooldown or limit with that [Node.Key].
+// Reset clears the cooldown, limit or remembered place with that [Node.Key].
 func Reset(key string) *Node { return build("reset", key) }
 
-// Subtree stands for the named tree. [Node.With] binds its parameters.
+// Subtree stands for the named tree. It takes [Node.With] and [Node.Bind].
 func Subtree(name string) *Node { return build("subtree", name) }
 
 // RequestState asks the agent's body for a state. It takes [Node.Force].
@@ -132,5 +133,40 @@ func Semaphore(name string, child *Node) *Node { return build("semaphore", name,
 // Finally ticks cleanUp once after its child finishes or is halted.
 func Finally(child, cleanUp *Node) *Node { return build("finally", nil, child, cleanUp) }
 
-// Custom is a parent that the game wrote in Go. It takes [Node.With].
+// Custom is a parent that the game wrote in Go. It takes [Node.With] and [Node.Bind].
 func Custom(name string, children ...*Node) *Node { return build("custom", name, children...) }
+
+// Switch runs the child whose [Node.Case] equals the expression, or else a last
+// child that has none. It takes [Node.Reactive].
+func Switch(expression string, children ...*Node) *Node {
+	return build("switch", expression, children...)
+}
+
+// ForEach runs its child for each element of a list, which it puts in a
+// variable such as "$at". It takes [Node.SameTick].
+func ForEach(list, variable string, child *Node) *Node {
+	return build("for_each", list, child).As(variable)
+}
+
+// Best leaves in a variable the element of a list for which the expression by
+// is highest. It takes [Node.Where].
+func Best(list, variable, by string) *Node { return build("best", list).As(variable).Set("by", by) }
+
+// Service ticks service before its child's first tick, and again whenever the duration has passed.
+func Service(every any, service, child *Node) *Node {
+	return build("service", nil, service, child).Every(every)
+}
+
+// RestartOn starts its child anew whenever the expression's value changes.
+func RestartOn(expression string, child *Node) *Node { return build("restart_on", expression, child) }
+
+// OnSignal consumes the signal and runs its child to its end, or fails without
+// it. It takes [Node.As], [Node.Within] and [Node.Restart].
+func OnSignal(signal string, child *Node) *Node { return build("on_signal", signal, child) }
+
+// Resumable remembers for a duration, or "forever", where its child was halted,
+// and goes back there. It takes [Node.Key].
+func Resumable(duration any, child *Node) *Node { return build("resumable", duration, child) }
+
+// Run runs the tree that the expression names. It takes [Node.With] and [Node.Bind].
+func Run(expression string) *Node { return build("run", expression) }

@@ -21,19 +21,21 @@ func (n *Node) Every(duration any) *Node { return n.Set("every", duration) }
 // Force makes a [Guard] test above an uninterruptible node, or a [RequestState] break a lock.
 func (n *Node) Force() *Node { return n.Set("force", true) }
 
-// SameTick makes a [Repeat] or a [Retry] restart its child at once.
+// SameTick makes a [Repeat], a [Retry] or a [ForEach] restart its child at once.
 func (n *Node) SameTick() *Node { return n.Set("same_tick", true) }
 
 // FromStart makes a [Cooldown] count from its child's start.
 func (n *Node) FromStart() *Node { return n.Set("from", "start") }
 
-// Key makes cooldowns or limits share their state within an agent, and lets [Reset] clear it.
+// Key makes cooldowns or limits share their state within an agent, and lets [Reset]
+// clear it. It also lets [Reset] clear the place of a [Resumable].
 func (n *Node) Key(key string) *Node { return n.Set("key", key) }
 
 // Max sets how many permits a [Semaphore] has.
 func (n *Node) Max(permits any) *Node { return n.Set("max", permits) }
 
-// Per makes a [Semaphore] keep separate permits for each value of a variable, such as "$prey".
+// Per makes a [Semaphore] keep separate permits for each value of a variable or an
+// expression, such as "$prey".
 func (n *Node) Per(variable string) *Node { return n.Set("per", variable) }
 
 // AgentScope makes the permits of a [Semaphore] the agent's own.
@@ -43,3 +45,24 @@ func (n *Node) AgentScope() *Node { return n.Set("scope", "agent") }
 func (n *Node) Scorer(name string, with map[string]any) *Node {
 	return n.Score(map[string]any{"scorer": name, "with": with})
 }
+
+// Case sets the constants for which a [Switch] picks the node.
+func (n *Node) Case(constants ...any) *Node { return n.Set("case", constants) }
+
+// Reactive makes a [Switch] pick in every tick.
+func (n *Node) Reactive() *Node { return n.Set("reactive", true) }
+
+// As names the variable, such as "$at", that receives a signal's value.
+func (n *Node) As(variable string) *Node { return n.Set("as", variable) }
+
+// Within discards a signal that was sent more than the duration ago.
+func (n *Node) Within(duration any) *Node { return n.Set("within", duration) }
+
+// Restart makes an [OnSignal] start its child anew when the signal comes again.
+func (n *Node) Restart() *Node { return n.Set("restart", true) }
+
+// Where sets the expression that an element of a [Best] must pass.
+func (n *Node) Where(expression string) *Node { return n.Set("where", expression) }
+
+// Disabled leaves the node, and all under it, out of the baked tree.
+func (n *Node) Disabled() *Node { return n.Set("disabled", true) }

@@ -1,6 +1,8 @@
 package bake
 
 import (
+	"strings"
+
 	"github.com/thicket/thicket/blob"
 	"github.com/thicket/thicket/internal/lang/kinds"
 	"github.com/thicket/thicket/internal/lang/syntax"
@@ -8,111 +10,132 @@ import (
 
 // data bakes the node's settings, or returns nil for a kind without any.
 func (e element) data() *blob.Data {
-	k := e.kind
-	if k.Value == nil && len(k.Settings) == 0 || k.Baked == blob.KindUninterruptible {
+	if e.kind.May == 0 {
 		return nil
 	}
 	d := &blob.Data{}
-	if k.Value != nil && k.Value.Type == kinds.Name {
-		d.Name = e.name(k.Value)
-	}
-	if k.With {
-		d.Args = e.parameters(e.n.Args)
-	}
-	switch k.Baked {
-	case blob.KindAlways:
-		d.Name = e.choice(k.Value)
-	case blob.KindWait:
-		d.Value, d.Upper = e.span()
-	case blob.KindCheck:
-		d.Value = e.expression(e.field(k.Value), blob.TypeBool)
-	case blob.KindSet:
-		d.Args = e.assignments()
-	case blob.KindParallel:
-		d.Value, d.Upper = e.threshold(k.Setting("succeed")), e.threshold(k.Setting("fail"))
-	case blob.KindUtility:
-		d.Value = e.amount(k.Setting("margin"))
-	case blob.KindGuard:
-		d.Force = e.flag(k.Setting("force"))
-		if every := e.amount(k.Setting("every")); every.Op == blob.OpVar || every.Const.Int > 0 {
-			d.Value = every
+	for _, s := range e.kind.Own {
+		if _, given := e.find(s); given || s.Default != "" {
+			e.setting(s, d)
+		} else if s.Required {
+			e.errorf(e.n.Position, "%s needs %q: %s", e.kind.Key, s.Key, strings.ToLower(s.Help[:1])+strings.TrimSuffix(s.Help[1:], "."))
 		}
-	case blob.KindRepeat, blob.KindRetry:
-		d.SameTick = e.flag(k.Setting("same_tick"))
-		if e.word(k.Value) == "" {
-			d.Value = e.amount(k.Value)
-		}
-	case blob.KindTimeout, blob.KindTimer, blob.KindDelay, blob.KindChance:
-		d.Value = e.amount(k.Value)
-	case blob.KindCooldown:
-		d.Value, d.Name, d.FromStart = e.amount(k.Value), e.name(k.Setting("key")), e.choice(k.Setting("from")) == "start"
-	case blob.KindLimit:
-		d.Value, d.Name = e.amount(k.Value), e.name(k.Setting("key"))
-	case blob.KindSemaphore:
-		d.Value, d.Per, d.AgentScope = e.amount(k.Setting("max")), e.per(), e.choice(k.Setting("scope")) == "agent"
-	case blob.KindRequestState:
-		d.Force = e.flag(k.Setting("force"))
+	}
+	if e.kind.With {
+		e.arguments(d)
 	}
 	return d
+}
+
+// setting bakes one setting into its slot.
+func (e element) setting(s *kinds.Setting, d *blob.Data) {
+	switch {
+	case s.Type == kinds.Name:
+		*kinds.At[string](d, s.Slot) = e.nameIn(e.field(s))
+	case s.Type == kinds.Choice && s.Slot == kinds.SlotName:
+		d.Name = e.choice(s)
+	case s.Type == kinds.Choice:
+		*kinds.At[bool](d, s.Slot) = e.choice(s) != s.Default
+	case s.Type == kinds.Bool:
+		*kinds.At[bool](d, s.Slot) = e.flag(s)
+	case s.Type == kinds.Variable:
+		*kinds.At[string](d, s.Slot) = e.receiver(s)
+	case s.Type == kinds.Assign:
+		d.Args = e.assignments()
+	case s.Type == kinds.Span:
+		d.Value, d.Upper = e.span()
+	case s.Quantity():
+		*kinds.At[blob.Expr](d, s.Slot) = e.amount(s)
+	default:
+		x, t := e.computed(s)
+		*kinds.At[blob.Expr](d, s.Slot) = x
+		if e.kind.ChildSetting == &kinds.Case && !syntax.IsVector(t) {
+			d.Cases = e.cases(t)
+		}
+	}
 }
 
 func (e element) span() (least, most blob.Expr) {
 	field := e.field(e.kind.Value)
 	list, isRange := items(e.substitute(field.Value))
 	if !isRange {
-		return e.quantity(field, kinds.Duration), blob.Expr{}
+		return e.quantity(field, e.kind.Value), blob.Expr{}
 	}
 	if len(list) != 2 {
 		e.errorf(e.at(field), "wait takes a duration, or a list of two")
 		return least, most
 	}
-	least, most = e.quantity(field.holding(list[0]), kinds.Duration), e.quantity(field.holding(list[1]), kinds.Duration)
+	least, most = e.quantity(field.holding(list[0]), e.kind.Value), e.quantity(field.holding(list[1]), e.kind.Value)
 	if least.Op == blob.OpConst && most.Op == blob.OpConst && least.Const.Int > most.Const.Int {
 		e.errorf(e.at(field), "wait: the range is reversed; write the shorter duration first")
 	}
 	return least, most
 }
 
-func (e element) threshold(s *kinds.Setting) blob.Expr {
-	children := int64(len(e.n.Children))
-	switch e.word(s) {
-	case "all":
-		return syntax.Const(syntax.Int(children))
-	case "any":
-		return syntax.Const(syntax.Int(1))
+// computed bakes a setting that is written as an expression.
+func (e element) computed(s *kinds.Setting) (blob.Expr, blob.Type) {
+	field := e.field(s)
+	if field.Value == nil {
+		e.errorf(e.at(field), "%s needs an expression", s.Key)
+		return blob.Expr{}, blob.TypeAuto
 	}
-	x := e.amount(s)
-	if x.Const.Int > children {
-		e.errorf(e.at(e.field(s)), "%s: %d is impossible, since the parallel's child count is %d", s.Key, x.Const.Int, children)
+	x, t := e.typedExpression(field, blob.Type(s.Want()))
+	switch {
+	case x.Op == blob.OpNone:
+	case s.Gives == kinds.Scalar && syntax.IsVector(t):
+		e.errorf(e.at(field), "%s cannot take a vector", s.Key)
+	case s.Gives == kinds.Elements && !syntax.IsPath(x):
+		e.errorf(e.at(field), "%s takes an array or a slice in a component or a resource, such as Route.Points, not %s", s.Key, excerpt(field.Value))
+	case s.Slot == kinds.SlotPer && x.Op == blob.OpConst:
+		return e.holder(field), t
 	}
-	return x
+	return x, t
 }
 
-func (e element) per() blob.Expr {
-	field, given := e.find(e.kind.Setting("per"))
-	if !given {
-		return blob.Expr{}
-	}
+// holder returns a variable that holds a parameter's constant, since permits
+// are told apart by a value that is read.
+func (e element) holder(field Field) blob.Expr {
 	name, ok := reference(field.Value)
 	if !ok {
-		e.errorf(e.at(field), "per takes a variable, such as $prey")
+		e.errorf(e.at(field), "per takes a variable or an expression, such as $prey")
 		return blob.Expr{}
 	}
-	b := e.lookup(name, e.at(field))
+	b := e.scope.names[name]
+	if b.holder == nil {
+		b.holder = e.declare(e.scope, b.decl, b.value)
+	}
+	return blob.Expr{Op: blob.OpVar, Name: b.holder.variable}
+}
+
+// receiver returns the variable that the node writes.
+func (e element) receiver(s *kinds.Setting) string {
+	field := e.field(s)
+	name, isText := field.Value.(string)
+	if !isText {
+		e.errorf(e.at(field), "%s takes a variable, such as $target", s.Key)
+		return ""
+	}
+	b := e.writable(name, e.at(field))
 	if b == nil {
-		return blob.Expr{}
+		return ""
 	}
-	if b.variable == "" {
-		// Permits are told apart by a variable's value, so a constant gets one.
-		if b.holder == nil {
-			b.holder = e.declare(e.scope, b.decl, b.value)
-		}
-		b = b.holder
+	if s.Required && e.vars[b.variable].Shared {
+		e.errorf(e.at(field), "%s cannot take a shared variable, which changes only when the frame ends", s.Key)
 	}
-	if b.t == blob.TypeVec2 || b.t == blob.TypeVec3 {
-		e.errorf(e.at(field), "per cannot take a vector")
+	return b.variable
+}
+
+// writable looks up a variable, written with or without its "$", that a node writes.
+func (e element) writable(name string, at blob.Position) *binding {
+	if bare, ok := reference(name); ok && e.scope.names[name] == nil {
+		name = bare
 	}
-	return blob.Expr{Op: blob.OpVar, Name: b.variable}
+	b := e.lookup(name, at)
+	if b != nil && b.readOnly {
+		e.errorf(at, `the parameter %q needs "out: true" to be written`, name)
+		return nil
+	}
+	return b
 }
 
 func (e element) weight() float64 {
@@ -121,7 +144,7 @@ func (e element) weight() float64 {
 		return 1
 	}
 	if value, ok := e.fixed(field); ok {
-		if x := e.quantity(field.holding(value), kinds.Number); x.Op == blob.OpConst {
+		if x := e.constantQuantity(field.holding(value), &kinds.Weight); x.Op == blob.OpConst {
 			return x.Const.Float[0]
 		}
 	}
@@ -164,79 +187,14 @@ func (e element) assignments() []blob.Arg {
 	}
 	var fields []Field
 	for _, field := range e.args(e.n.Args) {
-		if name, ok := reference(field.Name); ok && e.scope.names[field.Name] == nil {
-			field.Name = name
+		if b := e.writable(field.Name, e.at(field)); b != nil {
+			x := e.listed(b, e.expression(field, b.t), e.at(field))
+			fields = append(fields, Field{Name: b.variable, Value: x, Position: field.Position})
 		}
-		b := e.lookup(field.Name, e.at(field))
-		if b == nil {
-			continue
-		}
-		if b.readOnly {
-			e.errorf(e.at(field), `the parameter %q needs "out: true" to be written`, field.Name)
-			continue
-		}
-		fields = append(fields, Field{Name: b.variable, Value: e.expression(field, b.t), Position: field.Position})
 	}
 	var args []blob.Arg
 	for _, field := range e.args(fields) {
 		args = append(args, blob.Arg{Name: field.Name, Value: field.Value.(blob.Expr)})
 	}
 	return args
-}
-
-func (e element) parameters(fields []Field) []blob.Arg {
-	var args []blob.Arg
-	for _, field := range e.args(fields) {
-		args = append(args, blob.Arg{Name: field.Name, Value: e.parameter(field, 1)})
-	}
-	return args
-}
-
-// parameter bakes a value under a leaf's "with".
-func (e element) parameter(field Field, depth int) blob.Expr {
-	if depth > blob.MaxDepth {
-		e.errorf(e.at(field), "%s is deeper than the limit of %d", field.Name, blob.MaxDepth)
-		return blob.Expr{}
-	}
-	if !e.spend("") {
-		return blob.Expr{}
-	}
-	if name, ok := reference(field.Value); ok {
-		return e.boundParameter(field, name, depth)
-	}
-	if list, ok := items(field.Value); ok {
-		x := blob.Expr{Op: blob.OpList}
-		for i := 0; i < len(list) && !e.exhausted(); i++ {
-			x.Args = append(x.Args, e.parameter(field.holding(list[i]), depth+1))
-		}
-		return x
-	}
-	if pairs, ok := entries(field.Value); ok {
-		x := blob.Expr{Op: blob.OpMap}
-		for i := 0; i < len(pairs) && e.spend(pairs[i].Name); i++ {
-			x.Args = append(x.Args, syntax.Const(syntax.Symbol(pairs[i].Name)), e.parameter(field.holding(pairs[i].Value), depth+1))
-		}
-		return x
-	}
-	v, err := scalar(field.Value)
-	e.check(field, err)
-	e.spent += len(v.Text)
-	return parameterConstant(v)
-}
-
-func (e element) boundParameter(field Field, name string, depth int) blob.Expr {
-	b := e.lookup(name, e.at(field))
-	switch {
-	case b == nil:
-		return blob.Expr{}
-	case b.variable != "" && depth == 1:
-		return blob.Expr{Op: blob.OpVar, Name: b.variable}
-	}
-	value, _ := e.fixed(field)
-	if b.t == blob.TypeAuto {
-		return e.parameter(field.holding(value), depth+1)
-	}
-	v, _ := constant(value, b.t) // checked where it was bound
-	e.spent += len(v.Text)
-	return parameterConstant(v)
 }

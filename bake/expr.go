@@ -23,6 +23,12 @@ var errReported = errors.New("reported")
 
 // expression bakes an expression that must give the wanted type.
 func (e element) expression(f Field, want blob.Type) blob.Expr {
+	x, _ := e.typedExpression(f, want)
+	return x
+}
+
+// typedExpression also returns the type. After an error both are zero.
+func (e element) typedExpression(f Field, want blob.Type) (blob.Expr, blob.Type) {
 	x, err := e.parse(f.Value)
 	got := want
 	switch {
@@ -38,10 +44,21 @@ func (e element) expression(f Field, want blob.Type) blob.Expr {
 		e.errorf(e.at(f), "%s: in %s: %v", f.Name, excerpt(f.Value), err)
 	case !want.Accepts(got):
 		e.errorf(e.at(f), "%s takes %s, but %s is %s", f.Name, article(want), excerpt(f.Value), article(got))
-	case want == blob.TypeFloat && x.Op == blob.OpConst:
-		x.Const = syntax.Widen(x.Const)
+	default:
+		if want == blob.TypeFloat && x.Op == blob.OpConst {
+			x.Const = syntax.Widen(x.Const)
+		}
+		e.warnOfComment(f)
+		return x, got
 	}
-	return x
+	return blob.Expr{}, blob.TypeAuto
+}
+
+func (e element) warnOfComment(f Field) {
+	source, _ := f.Value.(string)
+	if comment := parse.Comment(source); comment != "" {
+		e.report(Warning, e.at(f), `%s: %.60q is skipped, since "//" starts a comment; to divide, write "/" or floor(a / b), and for a comment use "#"`, f.Name, comment)
+	}
 }
 
 func excerpt(value any) string {
@@ -85,7 +102,7 @@ func (e element) parseScalar(value any) (blob.Expr, error) {
 
 // bareWord says whether x is one word that is no variable with its "$" forgotten.
 func (e element) bareWord(x blob.Expr) bool {
-	return x.Op == blob.OpField && len(x.Args) == 0 && syntax.IsWord(x.Name) && e.scope.names[x.Name] == nil
+	return syntax.IsBareWord(x) && e.scope.names[x.Name] == nil
 }
 
 func startsUpper(s string) bool {
@@ -120,19 +137,16 @@ func (e element) resolve(x blob.Expr, at blob.Position) (blob.Expr, blob.Type, e
 	var failure error
 	for i := range written {
 		var err error
-		if x.Args[i], types[i], err = e.resolve(written[i], at); failure == nil || errors.Is(failure, errReported) {
+		x.Args[i], types[i], err = e.resolve(written[i], at)
+		if failure == nil || errors.Is(failure, errReported) {
 			failure = cmp.Or(err, failure)
 		}
 	}
 	if failure != nil {
 		return x, 0, failure
 	}
-	if x.Op == blob.OpEq || x.Op == blob.OpNe {
-		for i := range written {
-			if written[1-i].Op == blob.OpVar && types[1-i] == blob.TypeSymbol && e.bareWord(written[i]) && !startsUpper(written[i].Name) {
-				x.Args[i], types[i] = syntax.Const(syntax.Symbol(written[i].Name)), blob.TypeSymbol
-			}
-		}
+	if err := e.operands(x, written, types, at); err != nil {
+		return x, 0, err
 	}
 	if x.Op == blob.OpField && len(types) == 1 && types[0] != blob.TypeEntity {
 		return member(x, types[0])
@@ -143,6 +157,60 @@ func (e element) resolve(x blob.Expr, at blob.Position) (blob.Expr, blob.Type, e
 	}
 	narrow(x, types)
 	return fold(x, t), t, nil
+}
+
+// operands checks and completes the arguments of x that are no plain values:
+// bare words, lists and constants. They are resolved from those written.
+func (e element) operands(x blob.Expr, written []blob.Expr, types []blob.Type, at blob.Position) error {
+	variable := func(i int) *binding {
+		if written[i].Op != blob.OpVar {
+			return nil
+		}
+		return e.scope.names[written[i].Name]
+	}
+	switch x.Op {
+	case blob.OpEq, blob.OpNe:
+		for i, side := range written {
+			other := variable(1 - i)
+			if other == nil || types[1-i] != blob.TypeSymbol {
+				continue
+			}
+			if e.bareWord(side) && !startsUpper(side.Name) {
+				x.Args[i], types[i] = syntax.Const(syntax.Symbol(side.Name)), blob.TypeSymbol
+			}
+			x.Args[i] = e.listed(other, x.Args[i], at)
+		}
+	case blob.OpIn:
+		for i := 1; i < len(written); i++ {
+			if e.bareWord(written[i]) {
+				x.Args[i], types[i] = syntax.Const(syntax.Symbol(written[i].Name)), blob.TypeSymbol
+			}
+			if x.Args[i].Op != blob.OpConst {
+				return fmt.Errorf(`"in" takes a list of constants, and %.60s is none`, syntax.Format(written[i]))
+			}
+			x.Args[i].Const = syntax.Narrow(x.Args[i].Const)
+			e.listed(variable(0), x.Args[i], at)
+		}
+	case blob.OpCurve:
+		for i := 1; i < len(written); i++ {
+			if point := x.Args[i].Const; point.Type != blob.TypeVec2 {
+				return fmt.Errorf("a point of a curve is two constant numbers, not %.60s", syntax.Format(written[i]))
+			} else if i > 1 && point.Float[0] <= x.Args[i-1].Const.Float[0] {
+				return errors.New("the points of a curve must go from left to right, each with a higher x")
+			}
+		}
+	case blob.OpLen:
+		if len(written) == 1 && !syntax.IsPath(x.Args[0]) {
+			return errors.New("len takes an array or a slice in a component or a resource; for a vector, write length")
+		}
+	case blob.OpIndex:
+		if !syntax.IsPath(x.Args[0]) {
+			return errors.New("only an array or a slice in a component or a resource takes an index")
+		} else if !blob.TypeInt.Accepts(types[1]) {
+			return fmt.Errorf("an index is an int, not %s; floor makes one of a float", article(types[1]))
+		}
+	}
+	return nil
 }
 
 // narrow turns 2.0 into 2 where that changes nothing: in a comparison, and
@@ -161,7 +229,7 @@ func narrow(x blob.Expr, types []blob.Type) {
 func member(x blob.Expr, of blob.Type) (blob.Expr, blob.Type, error) {
 	axis := x.Name == "X" || x.Name == "Y" || x.Name == "Z" && of != blob.TypeVec2
 	switch {
-	case axis && (of == blob.TypeAuto || of == blob.TypeVec2 || of == blob.TypeVec3):
+	case axis && (of == blob.TypeAuto || syntax.IsVector(of)):
 		x.Op = blob.OpAxis
 		return x, blob.TypeFloat, nil
 	case of == blob.TypeAuto:

@@ -2,12 +2,13 @@ package bake
 
 import (
 	"cmp"
-	"fmt"
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/thicket/thicket/blob"
 	"github.com/thicket/thicket/internal/lang/kinds"
+	"github.com/thicket/thicket/internal/lang/syntax"
 )
 
 // Settings are copied for each use of a subtree, so they need limits of their own.
@@ -25,6 +26,7 @@ type flattener struct {
 	vars  map[string]declared
 	// uses counts the calls of each subtree, to name their private variables.
 	uses   map[string]int
+	calls  []blob.Call
 	scopes []*scope
 	// limit is the value of spent at which this tree is too large.
 	limit int
@@ -43,7 +45,7 @@ func (b *baker) flatten(t *Tree) *blob.Tree {
 		baker: b, root: t, vars: map[string]declared{}, uses: map[string]int{},
 		limit: min(b.spent+maxTreeSettings, maxBakeSettings),
 	}
-	f.tree(f.rootScope())
+	f.tree(f.rootScope(), false)
 	if f.exhausted() {
 		b.errorf(t.Position, "with subtrees expanded, settings take more than the limit of %d MiB in a tree or %d MiB in a bake",
 			maxTreeSettings>>20, maxBakeSettings>>20)
@@ -55,7 +57,11 @@ func (b *baker) flatten(t *Tree) *blob.Tree {
 	if f.failed || f.incomplete {
 		return nil
 	}
-	spec := blob.TreeSpec{Name: t.Name, Nodes: f.nodes}
+	spec := blob.TreeSpec{Name: t.Name, Nodes: f.nodes, Calls: f.calls}
+	for _, p := range t.Params {
+		spec.Params = append(spec.Params, blob.Param{Name: p.Name, Out: p.Out})
+	}
+	slices.SortFunc(spec.Params, func(a, b blob.Param) int { return cmp.Compare(a.Name, b.Name) })
 	for _, name := range slices.Sorted(maps.Keys(f.vars)) {
 		spec.Variables = append(spec.Variables, f.vars[name].Variable)
 	}
@@ -86,19 +92,25 @@ func (f *flattener) errorf(at blob.Position, format string, args ...any) {
 
 // needsCaller reports what is an error unless the tree serves as a subtree.
 func (f *flattener) needsCaller(report func()) {
-	if f.incomplete = true; !f.called[f.root] {
+	f.incomplete = true
+	if !f.called[f.root] {
 		report()
 	}
 }
 
-func (f *flattener) tree(s *scope) {
+func (f *flattener) tree(s *scope, inTest bool) {
 	if s.tree.Root == nil {
 		f.errorf(s.tree.Position, "the tree %q has no root", s.tree.Name)
 		f.placeholder()
 		return
 	}
+	if disabled(s.tree.Root) {
+		f.errorf(s.tree.Root.Position, "the root of %q is disabled, and a tree cannot do without it", s.tree.Name)
+		f.placeholder()
+		return
+	}
 	f.checkKeysOf(s.tree.Root, nil)
-	f.node(s, s.tree.Root, false)
+	f.node(s, s.tree.Root, inTest)
 }
 
 // placeholder stands for a node that was reported, so that the rest is still checked.
@@ -120,27 +132,38 @@ func (f *flattener) node(s *scope, n *Node, inTest bool) {
 		return
 	}
 	f.checkShape(n, k)
-	e := element{f, s, n, k}
+	n = f.withoutDisabled(s, n, k)
+	if n == nil {
+		f.placeholder()
+		return
+	}
+	e, kind := element{flattener: f, scope: s, n: n, kind: k}, blob.Kind(k.Baked)
 	if k.Key == kinds.Subtree {
 		e.inline(inTest)
 		return
 	}
 	data := e.data()
-	if k.Baked == blob.KindUninterruptible && !e.flag(k.Value) && len(n.Children) == 1 && n.Children[0] != nil {
+	if kind == blob.KindUninterruptible && !e.flag(k.Value) && len(n.Children) == 1 && n.Children[0] != nil {
 		f.checkKeysOf(n.Children[0], k)
 		f.node(s, n.Children[0], inTest)
 		return
 	}
-	if inTest && !k.Test {
-		f.errorf(n.Position, "%s cannot stand in a guard's test, which takes a condition, check, signal or in_state, "+
+	if inTest && !k.Test && !(kind == blob.KindSet && bindsCall(data)) {
+		f.errorf(n.Position, "%s cannot stand in a guard's test, which takes a condition, check, best, signal or in_state, "+
 			"or an invert, sequence or selector of those", k.Key)
 		inTest = false
 	}
 	f.nodes = append(f.nodes, blob.NodeSpec{
-		Type: k.Baked, ChildCount: int32(len(n.Children)), Weight: 1, Data: data,
+		Type: kind, ChildCount: int32(len(n.Children)), Weight: 1, Data: data,
 		Source: blob.Source{Label: n.Label, Position: n.Position},
 	})
 	e.children(data, inTest)
+}
+
+// bindsCall says whether a set assigns only private variables of subtree calls,
+// as the one does that [Unbake] writes for "bind".
+func bindsCall(set *blob.Data) bool {
+	return !slices.ContainsFunc(set.Args, func(a blob.Arg) bool { return !strings.Contains(a.Name, ".") })
 }
 
 func (e element) children(data *blob.Data, inTest bool) {
@@ -154,8 +177,8 @@ func (e element) children(data *blob.Data, inTest bool) {
 		}
 		e.checkKeysOf(child, e.kind)
 		index := len(e.nodes)
-		e.node(e.scope, child, inTest || e.kind.Baked == blob.KindGuard && i == 0)
-		c := element{e.flattener, e.scope, child, nil}
+		e.node(e.scope, child, inTest || blob.Kind(e.kind.Baked) == blob.KindGuard && i == 0)
+		c := e.child(child)
 		switch weight := c.weight(); e.kind.ChildSetting {
 		case &kinds.Weight:
 			e.nodes[index].Weight = weight
@@ -175,6 +198,8 @@ func (f *flattener) checkShape(n *Node, k *kinds.Kind) {
 		f.errorf(n.Position, "%s takes no children", k.Key)
 	case k.Shape == kinds.List && count == 0:
 		f.errorf(n.Position, "%s needs one or more children", k.Key)
+	case k.Shape == kinds.Cases && count == 0:
+		f.errorf(n.Position, `%s needs one or more children under "cases"`, k.Key)
 	case k.Shape == kinds.Wrap && count == 0:
 		f.errorf(n.Position, "%s needs a child", k.Key)
 	case k.Shape == kinds.Open && count == 0:
@@ -184,10 +209,14 @@ func (f *flattener) checkShape(n *Node, k *kinds.Kind) {
 	case (k.Shape == kinds.Do || k.Shape == kinds.Wrap) && count > 1, k.Shape == kinds.Pair && count > 2:
 		f.errorf(n.Position, "%s takes one child; put several in a sequence", k.Key)
 	}
-	if len(n.Args) > 0 && !k.With && k.Baked != blob.KindSet {
+	assigns := k.Value != nil && k.Value.Type == kinds.Assign
+	if len(n.Bindings) > 0 && !k.With {
+		f.errorf(orAt(n.Bindings[0].Position, n.Position), `%s takes no "bind"`, k.Key)
+	}
+	if len(n.Args) > 0 && !k.With && !assigns {
 		f.errorf(orAt(n.Args[0].Position, n.Position), `%s takes no "with"`, k.Key)
 	}
-	if n.Value != nil && (k.Value == nil || k.Baked == blob.KindSet) {
+	if n.Value != nil && (k.Value == nil || assigns) {
 		f.errorf(n.Position, "%s takes no value", k.Key)
 	}
 }
@@ -200,6 +229,14 @@ func (f *flattener) checkKeysOf(n *Node, parent *kinds.Kind) {
 		switch {
 		case k == nil || !f.spend(field.Name):
 			return
+		case field.Name == kinds.Disabled.Key:
+			if _, err := constant(field.Value, blob.TypeBool); err != nil {
+				f.errorf(at, "%s: %v", field.Name, err)
+			}
+		case field.Name == kinds.Case.Key:
+			if parent == nil || parent.ChildSetting != &kinds.Case {
+				f.errorf(at, `"case" is for the children of a switch`)
+			}
 		case field.Name == kinds.Weight.Key || field.Name == kinds.Rating.Key:
 			if parent == nil || parent.ChildSetting == nil || parent.ChildSetting.Key != field.Name {
 				f.report(Warning, at, "%s has no effect here: weight is for the children of a random composite, and score for those of utility", field.Name)
@@ -218,13 +255,13 @@ func (f *flattener) checkKeysOf(n *Node, parent *kinds.Kind) {
 func (f *flattener) checkKeys() {
 	keys := map[string]bool{}
 	for _, n := range f.nodes {
-		if n.Type == blob.KindCooldown || n.Type == blob.KindLimit {
+		if k := kinds.Of(n.Type); k != nil && k.Setting("key") != nil {
 			keys[n.Data.Name] = true
 		}
 	}
 	for _, n := range f.nodes {
 		if n.Type == blob.KindReset && n.Data.Name != "" && !keys[n.Data.Name] {
-			f.needsCaller(func() { f.unknown(n.Source.Position, "cooldown or limit key", n.Data.Name, maps.Keys(keys)) })
+			f.needsCaller(func() { f.unknown(n.Source.Position, "cooldown, limit or resumable key", n.Data.Name, maps.Keys(keys)) })
 		}
 	}
 }
@@ -242,11 +279,9 @@ func (f *flattener) checkPermits() {
 		if n.Type != blob.KindSemaphore || n.Data.Name == "" || n.Data.Value.Op == blob.OpNone {
 			continue
 		}
-		this := permit{fmt.Sprint(n.Data.Value.Const.Int), n.Source.Position}
+		this := permit{most: syntax.Format(n.Data.Value), at: n.Source.Position}
 		tables := []map[string]permit{own, f.permits}
-		if n.Data.Value.Op == blob.OpVar {
-			this.most, tables = Var(n.Data.Value.Name), tables[:1]
-		} else if n.Data.AgentScope {
+		if n.Data.Value.Op != blob.OpConst || n.Data.AgentScope {
 			tables = tables[:1]
 		}
 		for _, table := range tables {

@@ -94,6 +94,15 @@ func (l *library) visible(from *Tree) iter.Seq[map[string]*Tree] {
 	}
 }
 
+func (l *library) find(from *Tree, name string) *Tree {
+	for trees := range l.visible(from) {
+		if t := trees[name]; t != nil {
+			return t
+		}
+	}
+	return nil
+}
+
 // callee returns the tree that a subtree node of from names, or nil.
 func (b *baker) callee(from *Tree, n *Node) *Tree {
 	name, err := text(n.Value)
@@ -101,10 +110,8 @@ func (b *baker) callee(from *Tree, n *Node) *Tree {
 		b.errorf(n.Position, "subtree: %v", err)
 		return nil
 	}
-	for trees := range b.visible(from) {
-		if t := trees[name]; t != nil {
-			return t
-		}
+	if t := b.find(from, name); t != nil {
+		return t
 	}
 	b.unknown(n.Position, "tree", name, func(yield func(string) bool) {
 		for trees := range b.visible(from) {
@@ -125,7 +132,8 @@ func (b *baker) unknown(at blob.Position, what, name string, known iter.Seq[stri
 	}
 	b.reported[key] = true
 	hint := ""
-	if b.hintsLeft--; b.hintsLeft >= 0 {
+	b.hintsLeft--
+	if b.hintsLeft >= 0 {
 		hint = suggest.Hint(name, slices.Collect(known))
 	}
 	b.errorf(at, "unknown %s %.200q%s", what, name, hint)

@@ -2,8 +2,11 @@ package bake
 
 import (
 	"slices"
+	"strconv"
+	"strings"
 
 	"github.com/thicket/thicket/blob"
+	"github.com/thicket/thicket/internal/lang/kinds"
 )
 
 // results is a set of what a node may give.
@@ -25,15 +28,20 @@ type linter struct {
 }
 
 func (b *baker) lint(t *blob.Tree) {
-	l := linter{b, t, make([]results, t.Len())}
+	l := linter{baker: b, tree: t, results: make([]results, t.Len())}
 	for i := t.Len() - 1; i >= 0; i-- {
 		children := t.Children(i)
 		l.results[i] = l.resultsOf(i, children)
+		if mayLackValue(t.Node(i).Type, t.Data(t.Node(i).DataID)) {
+			l.results[i] |= mayFail
+		}
 		switch t.Node(i).Type {
 		case blob.KindReactiveSequence:
 			l.starved(children)
 		case blob.KindSelector:
 			l.idleGuards(children)
+		case blob.KindGuard:
+			l.fleetingSignal(i, children)
 		}
 	}
 	l.idleForce()
@@ -51,7 +59,7 @@ func (l linter) resultsOf(i int, children []int) results {
 		last = l.results[children[len(children)-1]]
 	}
 	switch n.Type {
-	case blob.KindCondition, blob.KindSignal, blob.KindCheck, blob.KindInState, blob.KindRequestState:
+	case blob.KindCondition, blob.KindSignal, blob.KindCheck, blob.KindInState, blob.KindRequestState, blob.KindBest:
 		return mayFinish
 	case blob.KindSet, blob.KindReset:
 		return maySucceed
@@ -82,10 +90,37 @@ func (l linter) resultsOf(i int, children []int) results {
 		return last | mayRun
 	case blob.KindFinally:
 		return l.results[children[0]]
-	case blob.KindGuard, blob.KindTimeout, blob.KindCooldown, blob.KindLimit, blob.KindChance, blob.KindSemaphore:
+	case blob.KindService, blob.KindRestartOn, blob.KindResumable:
+		return last
+	case blob.KindGuard, blob.KindOnSignal, blob.KindTimeout, blob.KindCooldown, blob.KindLimit, blob.KindChance, blob.KindSemaphore:
 		return last | mayFail
 	}
 	return anything
+}
+
+// mayLackValue says whether a node may fail because one of its expressions has no value.
+func mayLackValue(kind blob.Kind, d blob.Data) bool {
+	return slices.ContainsFunc(kinds.Of(kind).Own, func(s *kinds.Setting) bool {
+		return s.Computed() && fallible(*kinds.At[blob.Expr](&d, s.Slot))
+	}) || fallible(d.Upper) || slices.ContainsFunc(d.Args, func(a blob.Arg) bool { return fallible(a.Value) })
+}
+
+// fallible says whether x may read another entity, a resource or an element of a slice.
+func fallible(x blob.Expr) bool {
+	switch x.Op {
+	case blob.OpField:
+		return len(x.Args) > 0 || strings.Count(x.Name, ".") > 1 || strings.Contains(x.Name, "[")
+	case blob.OpResource, blob.OpIndex, blob.OpTarget:
+		return true
+	}
+	return slices.ContainsFunc(x.Args, fallible)
+}
+
+// fleetingSignal warns of a guard that passes for one tick only, over a child that needs more.
+func (l linter) fleetingSignal(guard int, children []int) {
+	if l.tree.Node(children[0]).Type == blob.KindSignal && l.results[children[1]]&mayRun != 0 {
+		l.warn(guard, "this guard consumes its signal, so it halts its child at the next test; use on_signal, which runs the child to its end")
+	}
 }
 
 // inOrder handles a composite that goes on to its next child on onward.
@@ -127,20 +162,39 @@ func (l linter) idleGuards(children []int) {
 // idleForce warns of a forced guard that no uninterruptible node of the tree gives way to.
 func (l linter) idleForce() {
 	shields, yieldedTo := make([]bool, l.tree.Len()), make([]bool, l.tree.Len())
+	parents := make([]int, l.tree.Len())
 	for i := l.tree.Len() - 1; i >= 0; i-- {
 		kind := l.tree.Node(i).Type
 		for _, child := range slices.Backward(l.tree.Children(i)) {
 			if shields[i] && (kind == blob.KindReactiveSelector || kind == blob.KindReactiveSequence) {
 				yieldedTo[child] = true
 			}
+			parents[child] = i
 			shields[i] = shields[i] || shields[child]
 		}
 		shields[i] = shields[i] || kind == blob.KindUninterruptible
 	}
 	for i := 0; shields[0] && i < l.tree.Len(); i++ {
 		if n := l.tree.Node(i); n.Type == blob.KindGuard && l.tree.Data(n.DataID).Force && !shields[i] && !yieldedTo[i] {
-			l.warn(i, "force has no effect here: to end an uninterruptible node, this guard must stand above it, "+
-				"or be an earlier child of a reactive composite that does")
+			fork := parents[i]
+			for !shields[fork] {
+				fork = parents[fork]
+			}
+			l.warn(i, "force has no effect here: %s", l.forceAdvice(fork))
 		}
 	}
+}
+
+// forceAdvice says where a forced guard belongs whose branch parts from that of an uninterruptible node at fork.
+func (l linter) forceAdvice(fork int) string {
+	const goal = "to end an uninterruptible node, "
+	kind := l.tree.Node(fork).Type
+	place := "the " + kind.String()
+	if at := l.tree.Source(fork).Position; at.Line > 0 {
+		place += " on line " + strconv.Itoa(at.Line)
+	}
+	if kind == blob.KindReactiveSelector || kind == blob.KindReactiveSequence {
+		return goal + "make this guard a direct child of " + place + ", before the branch that holds that node"
+	}
+	return goal + "write a reactive_selector whose first child is this guard, and whose second is " + place
 }

@@ -58,6 +58,10 @@ func (b *baker) measure(t *Tree, n *Node, nesting int) extent {
 	if n == nil {
 		return extent{nodes: 1, depth: 1}
 	}
+	if disabled(n) {
+		b.noteCalls(t, n)
+		return extent{}
+	}
 	key := placedNode{t, n}
 	if e, known := b.extents[key]; known {
 		return e
@@ -84,6 +88,9 @@ func (b *baker) measureParts(t *Tree, n *Node, nesting int) (e extent) {
 	if k := kinds.Find(n.Kind); k != nil && k.Key == kinds.Subtree {
 		e = b.measureCall(t, n, nesting)
 		e.nesting++
+		if len(n.Bindings) > 0 { // a sequence and a set
+			e.nodes, e.depth = e.nodes+2, e.depth+1
+		}
 		return e
 	}
 	for _, child := range n.Children {

@@ -1,9 +1,7 @@
 package bake
 
 import (
-	"fmt"
 	"maps"
-	"slices"
 
 	"github.com/thicket/thicket/blob"
 	"github.com/thicket/thicket/internal/lang/syntax"
@@ -15,6 +13,8 @@ type scope struct {
 	// prefix starts the names of the use's private variables.
 	prefix string
 	names  map[string]*binding
+	// partial says that a node is disabled, so that a name may only seem unused.
+	partial bool
 }
 
 // binding is a variable of the baked tree, or else a constant.
@@ -29,6 +29,8 @@ type binding struct {
 	t        blob.Type
 	readOnly bool
 	used     bool
+	// symbols, if set, are the only constants that it may meet, sorted.
+	symbols []string
 	// holder is a variable that was made to hold the constant.
 	holder *binding
 }
@@ -81,7 +83,10 @@ func (f *flattener) bind(s *scope, b *binding, isParam bool) {
 
 // declare adds a variable to the baked tree.
 func (f *flattener) declare(s *scope, v *Variable, initial any) *binding {
-	d := declared{blob.Variable{Name: s.prefix + v.Name, Default: blob.Value{Type: v.Type}, Shared: v.Shared}, orAt(v.Position, s.tree.Position)}
+	d := declared{
+		Variable: blob.Variable{Name: s.prefix + v.Name, Default: blob.Value{Type: v.Type}, Shared: v.Shared},
+		at:       orAt(v.Position, s.tree.Position),
+	}
 	if v.Shared {
 		d.Name = v.Name
 	}
@@ -102,7 +107,11 @@ func (f *flattener) declare(s *scope, v *Variable, initial any) *binding {
 	case !d.Shared || first.Variable != d.Variable:
 		f.errorf(d.at, "the variable %q is declared with another type, default or scope%s", d.Name, otherAt(first.at))
 	}
-	return &binding{decl: v, variable: d.Name, t: d.Default.Type}
+	b := &binding{decl: v, variable: d.Name, t: d.Default.Type, symbols: f.symbolsOf(v, d.Default.Type, d.at)}
+	if initial != nil {
+		f.listed(b, syntax.Const(d.Default), d.at)
+	}
+	return b
 }
 
 // lookup returns what a name stands for, or reports it and returns nil.
@@ -115,87 +124,6 @@ func (e element) lookup(name string, at blob.Position) *binding {
 	}
 	b.used = true
 	return b
-}
-
-// inline expands a subtree node.
-func (e element) inline(inTest bool) {
-	callee := e.callee(e.scope.tree, e.n)
-	if callee == nil {
-		e.placeholder()
-		return
-	}
-	prefix := callee.Name + "."
-	if e.uses[callee.Name]++; e.uses[callee.Name] > 1 {
-		prefix = fmt.Sprintf("%s#%d.", callee.Name, e.uses[callee.Name])
-	}
-	s := e.newScope(callee, prefix)
-	args := map[string]Field{}
-	for _, arg := range e.args(e.n.Args) {
-		args[arg.Name] = arg
-	}
-	for i := 0; i < len(callee.Params) && e.spend(prefix); i++ {
-		p := &callee.Params[i]
-		arg, passed := args[p.Name]
-		delete(args, p.Name)
-		e.bind(s, e.pass(s, p, arg, passed), true)
-	}
-	for _, name := range slices.Sorted(maps.Keys(args)) {
-		e.failed = true
-		e.unknown(e.at(args[name]), "parameter of "+callee.Name, name, maps.Keys(s.names))
-	}
-	if !e.exhausted() {
-		e.declareVars(s)
-	}
-	index := len(e.nodes)
-	if callee.Root == nil {
-		e.tree(s)
-		return
-	}
-	e.checkKeysOf(callee.Root, nil)
-	e.node(s, callee.Root, inTest)
-	source := &e.nodes[index].Source
-	if source.Subtree = callee.Name; e.n.Label != "" {
-		source.Label = e.n.Label
-	}
-}
-
-// pass binds one parameter of the callee's scope s.
-func (e element) pass(s *scope, p *Variable, arg Field, passed bool) *binding {
-	value, at := p.Default, orAt(p.Position, s.tree.Position)
-	if passed {
-		value, at = arg.Value, e.at(arg)
-	}
-	if name, ok := reference(value); ok && passed {
-		from := e.lookup(name, at)
-		switch {
-		case from == nil:
-			return e.declare(s, p, nil)
-		case !p.Type.Accepts(from.t) || p.Out && !from.t.Accepts(p.Type):
-			e.errorf(at, "the parameter %q takes %s, but %s is %s", p.Name, article(p.Type), Var(name), article(from.t))
-			return e.declare(s, p, nil)
-		case from.variable == "":
-			value = from.value
-		case p.Out && from.readOnly:
-			e.errorf(at, `the parameter %q is written, so %s needs "out: true"`, p.Name, Var(name))
-			fallthrough
-		default:
-			return &binding{decl: p, variable: from.variable, t: from.t, value: from.value, hasValue: from.hasValue, readOnly: !p.Out}
-		}
-	}
-	if !passed && value == nil {
-		if !p.Out && p.Type != blob.TypeAuto && p.Type != blob.TypeEntity {
-			e.errorf(e.n.Position, "%s needs the parameter %q", s.tree.Name, p.Name)
-		}
-		return e.declare(s, p, nil)
-	}
-	if _, err := constant(value, p.Type); err != nil && (p.Type != blob.TypeAuto || p.Out || !passed) {
-		e.errorf(at, "the parameter %q: %v", p.Name, err)
-		return e.declare(s, p, nil)
-	}
-	if p.Out {
-		return e.declare(s, p, value)
-	}
-	return &binding{decl: p, value: value, hasValue: true, t: p.Type, readOnly: true}
 }
 
 // expr returns the binding as a term of an expression.
@@ -217,7 +145,7 @@ func article(t blob.Type) string {
 func (f *flattener) warnUnused() {
 	seen := map[*Tree]bool{}
 	for _, s := range f.scopes {
-		if seen[s.tree] {
+		if seen[s.tree] || s.partial {
 			continue
 		}
 		seen[s.tree] = true

@@ -1,7 +1,6 @@
 package bake
 
 import (
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -9,7 +8,6 @@ import (
 	"github.com/thicket/thicket/blob"
 	"github.com/thicket/thicket/internal/base/suggest"
 	"github.com/thicket/thicket/internal/lang/kinds"
-	"github.com/thicket/thicket/internal/lang/syntax"
 )
 
 // element is one use of an authored node. Its methods read a setting each,
@@ -25,6 +23,8 @@ func (f Field) holding(value any) Field {
 	f.Value = value
 	return f
 }
+
+func (e element) child(n *Node) element { return element{flattener: e.flattener, scope: e.scope, n: n} }
 
 func (e element) at(f Field) blob.Position { return orAt(f.Position, e.n.Position) }
 
@@ -60,7 +60,8 @@ func (e element) field(s *kinds.Setting) Field {
 func (e element) args(fields []Field) []Field {
 	fields = sortedFields(fields)
 	for i, f := range fields {
-		switch e.spent += len(f.Name); {
+		e.spent += len(f.Name)
+		switch {
 		case e.exhausted():
 			return nil
 		case f.Name == "":
@@ -101,13 +102,6 @@ func (e element) fixed(f Field) (any, bool) {
 	return b.value, b.hasValue
 }
 
-func (e element) name(s *kinds.Setting) string {
-	if f, given := e.find(s); given {
-		return e.nameIn(f)
-	}
-	return ""
-}
-
 func (e element) nameIn(f Field) string {
 	if value, ok := e.fixed(f); ok {
 		if name, err := text(value); e.check(f, err) && e.spend(name) {
@@ -137,7 +131,7 @@ func (e element) choice(s *kinds.Setting) string {
 	return word
 }
 
-// word returns the word that a count is given as, if any.
+// word returns the word that an amount is given as, if any.
 func (e element) word(s *kinds.Setting) string {
 	value := e.field(s).Value
 	if name, ok := reference(value); ok {
@@ -149,53 +143,4 @@ func (e element) word(s *kinds.Setting) string {
 		return strings.ToLower(word)
 	}
 	return ""
-}
-
-// amount reads a count, a number or a duration. It is zero for an optional one that is missing.
-func (e element) amount(s *kinds.Setting) blob.Expr {
-	if _, given := e.find(s); !given && s.Default == "" {
-		return blob.Expr{}
-	}
-	f := e.field(s)
-	if word, ok := f.Value.(string); ok && len(s.Words) > 0 && syntax.IsWord(word) {
-		e.check(f, fmt.Errorf("want a whole number or %s, not %.60q%s", strings.Join(s.Words, " or "), word, suggest.Hint(word, s.Words)))
-		return blob.Expr{}
-	}
-	return e.quantity(f, s.Type)
-}
-
-func (e element) quantity(f Field, as kinds.Type) blob.Expr {
-	t := blob.TypeFloat
-	switch as {
-	case kinds.Count:
-		t = blob.TypeInt
-	case kinds.Duration:
-		t = blob.TypeDuration
-	}
-	value := e.substitute(f.Value)
-	if name, ok := reference(value); ok {
-		b := e.lookup(name, e.at(f))
-		if b == nil {
-			return blob.Expr{}
-		}
-		if !t.Accepts(b.t) {
-			e.errorf(e.at(f), "%s takes %s, but %s is %s", f.Name, article(t), Var(name), article(b.t))
-		}
-		e.spend(b.variable)
-		return blob.Expr{Op: blob.OpVar, Name: b.variable}
-	}
-	v, err := constant(value, t)
-	switch {
-	case err != nil:
-	case as == kinds.Count && (v.Int < 1 || v.Int > blob.MaxCount):
-		err = fmt.Errorf("want a number from 1 to %d, not %d", blob.MaxCount, v.Int)
-	case as == kinds.Fraction && (v.Float[0] < 0 || v.Float[0] > 1):
-		err = fmt.Errorf("want a probability from 0 to 1, not %s", syntax.Plain(v))
-	case v.Int < 0 || v.Float[0] < 0:
-		err = errors.New(syntax.Plain(v) + " is negative")
-	}
-	if !e.check(f, err) {
-		return blob.Expr{}
-	}
-	return syntax.Const(v)
 }

@@ -5,7 +5,7 @@ import "github.com/thicket/thicket/blob"
 // Tree is a behavior tree as its author wrote it.
 type Tree struct {
 	Name string
-	// Params are what a subtree node may pass. In a tree that is run directly
+	// Params are what a subtree or run node may pass. In a tree that is run directly
 	// they are ordinary variables.
 	Params   []Variable
 	Vars     []Variable
@@ -23,7 +23,9 @@ type Variable struct {
 	// Shared gives the whole system one value. It is not for parameters.
 	Shared bool
 	// Out lets the tree write a parameter.
-	Out      bool
+	Out bool
+	// Values, if set, is a slice of the only constants that a symbol may meet.
+	Values   any
 	Position blob.Position
 }
 
@@ -39,8 +41,11 @@ type Node struct {
 	Settings []Field
 	// Args are the entries of "with", or the assignments of a set.
 	Args []Field
+	// Bindings are the entries of "bind".
+	Bindings []Field
 	// Children of a guard are the test and then the guarded node. Those of a
-	// finally are the main node and then the clean-up.
+	// service are the service and then the main node, and those of a finally
+	// the main node and then the clean-up.
 	Children []*Node
 	Label    string
 	Position blob.Position
@@ -65,10 +70,16 @@ func (n *Node) Set(setting string, value any) *Node {
 	return n
 }
 
-// With passes a parameter to a leaf, a custom parent or a subtree, or adds an
-// assignment to a set. It returns the node.
+// With passes a parameter to a leaf, a custom parent, a subtree or a run, or
+// adds an assignment to a set. It returns the node.
 func (n *Node) With(name string, value any) *Node {
 	n.Args = putField(n.Args, name, value)
+	return n
+}
+
+// Bind is like [Node.With] for a parameter that is given as an expression.
+func (n *Node) Bind(name string, expression any) *Node {
+	n.Bindings = putField(n.Bindings, name, expression)
 	return n
 }
 

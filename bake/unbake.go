@@ -1,7 +1,10 @@
 package bake
 
 import (
+	"slices"
+
 	"github.com/thicket/thicket/blob"
+	"github.com/thicket/thicket/internal/lang/kinds"
 	"github.com/thicket/thicket/internal/lang/syntax"
 )
 
@@ -20,12 +23,19 @@ func Unbake(s *blob.Store) *File {
 
 func unbakeTree(t *blob.Tree) *Tree {
 	out := &Tree{Name: t.Name(), Root: unbakeNode(t, 0), Position: t.Source(0).Position}
+	params := t.Params()
 	for _, v := range t.Variables() {
 		decl := Variable{Name: v.Name, Type: v.Default.Type, Shared: v.Shared}
 		if v.Default != (blob.Value{Type: decl.Type}) {
 			decl.Default = writtenConstant(v.Default)
 		}
-		out.Vars = append(out.Vars, decl)
+		i := slices.IndexFunc(params, func(p blob.Param) bool { return p.Name == v.Name })
+		if i < 0 {
+			out.Vars = append(out.Vars, decl)
+			continue
+		}
+		decl.Default, decl.Out = writtenConstant(v.Default), params[i].Out
+		out.Params = append(out.Params, decl)
 	}
 	return out
 }
@@ -35,75 +45,98 @@ func unbakeNode(t *blob.Tree, i int) *Node {
 	baked, source := t.Node(i), t.Source(i)
 	d := t.Data(baked.DataID)
 	n := &Node{Kind: baked.Type.String(), Label: source.Label, Position: source.Position}
-	settings(n, baked, d)
+	writeSettings(n, kinds.Of(baked.Type), &d, baked.ChildCount)
 	if baked.Weight != 1 {
 		n.Weight(writtenConstant(syntax.Float(baked.Weight)))
 	}
 	for c, index := range t.Children(i) {
 		child := unbakeNode(t, index)
-		if baked.Type == blob.KindUtility {
+		if len(d.Scores) > 0 {
 			child.Score(writtenScore(d.Scores[c]))
+		}
+		if len(d.Cases) > 0 && len(d.Cases[c]) > 0 {
+			child.Set(kinds.Case.Key, writtenCase(d.Cases[c]))
 		}
 		n.Children = append(n.Children, child)
 	}
 	return n
 }
 
-func settings(n *Node, baked blob.Node, d blob.Data) {
-	set := func(key string, given bool, value any) {
-		if given {
-			n.Set(key, value)
+func writeSettings(n *Node, k *kinds.Kind, d *blob.Data, children int32) {
+	for _, s := range k.Own {
+		value := writtenSetting(s, d, children)
+		if s == k.Value {
+			n.Value = value
+		} else if value != nil {
+			n.Set(s.Key, value)
 		}
 	}
-	differs := func(x blob.Expr, usual blob.Value) bool { return x.Op == blob.OpVar || x.Const != usual }
-	if d.Name != "" {
-		n.Value = Text(d.Name)
-	}
-	switch baked.Type {
-	case blob.KindWait:
-		if n.Value = writtenValue(d.Value); d.Upper.Op != blob.OpNone {
-			n.Value = []any{n.Value, writtenValue(d.Upper)}
-		}
-	case blob.KindCheck:
-		n.Value = syntax.Format(d.Value)
-	case blob.KindParallel:
-		all := syntax.Int(int64(baked.ChildCount))
-		set("succeed", differs(d.Value, all), writtenValue(d.Value))
-		set("fail", differs(d.Upper, all), writtenValue(d.Upper))
-	case blob.KindUtility:
-		set("margin", differs(d.Value, syntax.Float(0)), writtenValue(d.Value))
-	case blob.KindGuard:
-		set("every", d.Value.Op != blob.OpNone, writtenValue(d.Value))
-	case blob.KindUninterruptible:
-		n.Value = true
-	case blob.KindRepeat, blob.KindRetry:
-		if n.Value = "forever"; d.Value.Op != blob.OpNone {
-			n.Value = writtenValue(d.Value)
-		}
-	case blob.KindTimeout, blob.KindTimer, blob.KindDelay, blob.KindChance, blob.KindCooldown, blob.KindLimit:
-		n.Value = writtenValue(d.Value)
-		set("key", d.Name != "", Text(d.Name))
-	case blob.KindSemaphore:
-		set("max", differs(d.Value, syntax.Int(1)), writtenValue(d.Value))
-		set("per", d.Per.Op != blob.OpNone, writtenValue(d.Per))
-	}
-	set("force", d.Force, true)
-	set("same_tick", d.SameTick, true)
-	set("from", d.FromStart, "start")
-	set("scope", d.AgentScope, "agent")
 	for _, arg := range d.Args {
-		field := Field{Name: arg.Name, Value: writtenValue(arg.Value)}
-		if baked.Type == blob.KindSet {
-			field.Value = writtenExpression(arg.Value)
+		if k.With {
+			n.Args = append(n.Args, Field{Name: arg.Name, Value: writtenValue(arg.Value)})
+		} else {
+			n.Args = append(n.Args, Field{Name: arg.Name, Value: syntax.Format(arg.Value)})
 		}
-		n.Args = append(n.Args, field)
+	}
+	for _, arg := range d.Bind {
+		n.Bindings = append(n.Bindings, Field{Name: arg.Name, Value: syntax.Format(arg.Value)})
 	}
 }
 
-// writtenExpression keeps a bare field from being read as a symbol or a scorer.
+// writtenSetting returns nil for a setting that is missing or has its default.
+func writtenSetting(s *kinds.Setting, d *blob.Data, children int32) any {
+	switch {
+	case s.Slot == kinds.NoSlot:
+		return true
+	case s.Slot == kinds.SlotName && d.Name != "":
+		return Text(d.Name)
+	case s.Type == kinds.Variable && d.As != "":
+		return Var(d.As)
+	case s.Type == kinds.Bool && *kinds.At[bool](d, s.Slot):
+		return true
+	case s.Type == kinds.Choice && *kinds.At[bool](d, s.Slot):
+		return s.Words[1-slices.Index(s.Words, s.Default)]
+	case !s.Computed():
+		return nil
+	}
+	switch x := *kinds.At[blob.Expr](d, s.Slot); {
+	case x.Op == blob.OpNone && s.Takes(kinds.Forever):
+		return kinds.Forever
+	case x.Op == blob.OpNone:
+		return nil
+	case !s.Quantity():
+		return syntax.Format(x)
+	case s.Type == kinds.Span && d.Upper.Op != blob.OpNone:
+		return []any{writtenQuantity(x), writtenQuantity(d.Upper)}
+	case x.Op == blob.OpConst && (syntax.Plain(x.Const) == s.Default || s.Default == kinds.AllOf && x.Const.Int == int64(children)):
+		return nil
+	default:
+		return writtenQuantity(x)
+	}
+}
+
+func writtenQuantity(x blob.Expr) any {
+	if x.Op == blob.OpConst {
+		return writtenConstant(x.Const)
+	}
+	return writtenExpression(x)
+}
+
+func writtenCase(values []blob.Value) any {
+	list := make([]any, len(values))
+	for i, v := range values {
+		list[i] = writtenConstant(v)
+	}
+	if len(list) == 1 && list[0] != nil {
+		return list[0]
+	}
+	return list
+}
+
+// writtenExpression keeps a bare field from being read as a scorer or a mistaken constant.
 func writtenExpression(x blob.Expr) string {
 	source := syntax.Format(x)
-	if x.Op == blob.OpField && syntax.IsWord(source) {
+	if syntax.IsBareWord(x) {
 		return "(" + source + ")"
 	}
 	return source
@@ -123,7 +156,7 @@ func writtenScore(s blob.Score) any {
 	return map[string]any{"scorer": Text(s.Scorer), "with": with}
 }
 
-// writtenValue returns a setting or a leaf's parameter.
+// writtenValue returns a leaf's parameter.
 func writtenValue(x blob.Expr) any {
 	switch x.Op {
 	case blob.OpVar:

@@ -109,7 +109,7 @@ func constant(value any, t blob.Type) (blob.Value, error) {
 	if name, ok := reference(value); ok {
 		return blob.Value{}, fmt.Errorf("want a constant, not the variable %s", Var(name))
 	}
-	if list, ok := items(value); ok && (t == blob.TypeAuto || t >= blob.TypeVec2) {
+	if list, ok := items(value); ok && (t == blob.TypeAuto || syntax.IsVector(t)) {
 		return vector(list, t)
 	}
 	v, err := scalar(value)
@@ -123,7 +123,10 @@ func constant(value any, t blob.Type) (blob.Value, error) {
 }
 
 func vector(list []any, want blob.Type) (blob.Value, error) {
-	v := blob.Value{Type: blob.TypeVec2 + blob.Type(len(list)%2)}
+	v := blob.Value{Type: blob.TypeVec2}
+	if len(list) == 3 {
+		v.Type = blob.TypeVec3
+	}
 	if len(list) != 2 && len(list) != 3 || !want.Accepts(v.Type) {
 		return v, fmt.Errorf("a list of %d is not a %s", len(list), strings.Replace(want.String(), "auto", "vector", 1))
 	}
@@ -138,7 +141,7 @@ func vector(list []any, want blob.Type) (blob.Value, error) {
 }
 
 // parameterConstant gives all spellings of a leaf's parameter one form, so that
-// they hash alike. Text stays text unless the conversion loses nothing.
+// they hash alike.
 func parameterConstant(v blob.Value) blob.Expr {
 	if axes := syntax.Axes(v); axes != nil {
 		list := blob.Expr{Op: blob.OpList}
@@ -147,13 +150,20 @@ func parameterConstant(v blob.Value) blob.Expr {
 		}
 		return list
 	}
-	if v.Type == blob.TypeSymbol {
-		if meant := syntax.Narrow(syntax.Infer(v.Text)); syntax.Plain(meant) == v.Text {
-			v = meant
-		}
-	}
+	v = canonical(v)
 	if v.Type == blob.TypeDuration {
 		v = syntax.Symbol(syntax.Plain(v))
 	}
-	return syntax.Const(syntax.Narrow(v))
+	return syntax.Const(v)
+}
+
+// canonical gives a constant whose type only the game knows the type that it
+// looks like. Text stays text unless the conversion loses nothing.
+func canonical(v blob.Value) blob.Value {
+	if v.Type == blob.TypeSymbol {
+		if meant := syntax.Narrow(syntax.Infer(v.Text)); syntax.Plain(meant) == v.Text {
+			return meant
+		}
+	}
+	return syntax.Narrow(v)
 }

@@ -1,8 +1,14 @@
 package blob
 
+import (
+	"slices"
+)
+
 func (d Data) clone() Data {
 	d.Value, d.Upper, d.Per = d.Value.clone(), d.Upper.clone(), d.Per.clone()
 	d.Args, d.Scores = cloneAll(d.Args, Arg.clone), cloneAll(d.Scores, Score.clone)
+	d.By, d.Where = d.By.clone(), d.Where.clone()
+	d.Bind, d.Cases = cloneAll(d.Bind, Arg.clone), cloneAll(d.Cases, slices.Clone)
 	return d
 }
 

@@ -22,20 +22,22 @@ func Decode(data []byte) (*Store, error) {
 	case len(data) < header+sha256.Size:
 		return nil, errors.New("the .btb file is truncated")
 	}
-	if v := binary.LittleEndian.Uint32(data[len(Magic):]); v != version {
-		return nil, fmt.Errorf("the .btb file has version %d, and this release reads only version %d", v, version)
+	version := binary.LittleEndian.Uint32(data[len(Magic):])
+	if version < 1 || version > latestVersion {
+		return nil, fmt.Errorf("the .btb file has version %d, and this release reads versions 1 to %d", version, latestVersion)
 	}
 	end := len(data) - sha256.Size
 	if sha256.Sum256(data[:end]) != [sha256.Size]byte(data[end:]) {
 		return nil, errors.New("the .btb file is truncated or altered: its checksum does not match")
 	}
-	d := &decoder{rest: data[header:end]}
+	d := &decoder{rest: data[header:end], version: version}
 	trees, machines := list(d, math.MaxInt32, d.tree), list(d, math.MaxInt32, d.machine)
 	if len(d.rest) > 0 {
 		d.fail(errors.New("bytes follow its end"))
 	}
 	store, err := NewStore(trees, machines)
-	if d.fail(err); d.err != nil {
+	d.fail(err)
+	if d.err != nil {
 		return nil, fmt.Errorf("the .btb file is invalid: %w", d.err)
 	}
 	return store, nil
@@ -43,9 +45,10 @@ func Decode(data []byte) (*Store, error) {
 
 // decoder keeps the first error, and reads zeros from then on.
 type decoder struct {
-	rest  []byte
-	depth int
-	err   error
+	rest    []byte
+	version uint32
+	depth   int
+	err     error
 }
 
 var errMalformed = errors.New("a number or a length is out of range")
@@ -122,9 +125,28 @@ func (d *decoder) tree() *Tree {
 	for i, source := range d.sources(len(spec.Nodes)) {
 		spec.Nodes[i].Source = source
 	}
+	unlisted := true
+	if d.version > 1 {
+		d.flags(&unlisted)
+		spec.Params, spec.Calls = list(d, MaxNodes, d.param), list(d, len(d.rest), d.call)
+	}
 	t, err := NewTree(spec)
-	d.fail(err)
+	if err != nil {
+		d.fail(err)
+		return nil
+	}
+	t.unlisted = unlisted
 	return t
+}
+
+func (d *decoder) param() Param {
+	p := Param{Name: d.text()}
+	d.flags(&p.Out)
+	return p
+}
+
+func (d *decoder) call() Call {
+	return Call{Subtree: d.text(), Label: d.text(), Node: int32(d.count(MaxNodes))}
 }
 
 func (d *decoder) variable() Variable {
@@ -141,10 +163,21 @@ func (d *decoder) node() NodeSpec {
 		n.Weight = d.float()
 	}
 	if hasData {
-		n.Data = &Data{Name: d.text(), Value: d.expr(), Upper: d.expr(), Per: d.expr(), Args: d.args(), Scores: list(d, MaxNodes, d.score)}
-		d.flags(&n.Data.Force, &n.Data.SameTick, &n.Data.FromStart, &n.Data.AgentScope)
+		n.Data = d.data()
 	}
 	return n
+}
+
+func (d *decoder) data() *Data {
+	data := &Data{Name: d.text(), Value: d.expr(), Upper: d.expr(), Per: d.expr(), Args: d.args(), Scores: list(d, MaxNodes, d.score)}
+	var more bool
+	d.flags(&data.Force, &data.SameTick, &data.FromStart, &data.AgentScope, &more)
+	if more {
+		data.As, data.By, data.Where, data.Bind = d.text(), d.expr(), d.expr(), d.args()
+		data.Cases = list(d, MaxNodes, func() []Value { return list(d, len(d.rest), d.value) })
+		d.flags(&data.Reactive, &data.Restart)
+	}
+	return data
 }
 
 func (d *decoder) score() Score { return Score{Value: d.expr(), Scorer: d.text(), Args: d.args()} }
@@ -173,13 +206,13 @@ func (d *decoder) expr() Expr {
 
 func (d *decoder) value() Value {
 	v := Value{Type: Type(d.byte())}
-	switch v.Type {
-	case TypeBool, TypeInt, TypeDuration:
+	switch row := v.Type.row(); {
+	case row.Int:
 		v.Int = d.int()
-	case TypeSymbol:
+	case row.Text:
 		v.Text = d.text()
 	}
-	for i := range v.Type.floats() {
+	for i := range v.Type.row().Floats {
 		v.Float[i] = d.float()
 	}
 	return v
@@ -205,10 +238,11 @@ func (d *decoder) sources(n int) []Source {
 	sources, file := make([]Source, n), ""
 	for i := range sources {
 		var newFile bool
-		if d.flags(&newFile); newFile {
+		d.flags(&newFile)
+		if newFile {
 			file = d.text()
 		}
-		sources[i] = Source{Position: Position{file, int(d.int32()), int(d.int32())}, Label: d.text(), Subtree: d.text()}
+		sources[i] = Source{Position: Position{File: file, Line: int(d.int32()), Column: int(d.int32())}, Label: d.text(), Subtree: d.text()}
 	}
 	return sources
 }

@@ -1,18 +1,22 @@
 package blob
 
-// The .btb file, version 1.
+// The .btb file, version 2.
 //
 //	file     magic version list(tree) list(machine) checksum
 //	magic    89 42 54 42 0D 0A 1A 0A
 //	version  4 bytes, little-endian
 //	checksum SHA-256 of all that precedes it
 //
-//	tree     name:text body source{one for each node}
+//	tree     name:text body source{one for each node} flags(unlisted) list(param) list(call)
+//	param    name:text flags(out)
+//	call     subtree:text label:text node:uint
 //	body     list(variable) list(node)
 //	variable name:text value flags(shared)
 //	node     kind:byte children:uint flags(weighted, has data) [weight:float] [data]
 //	data     name:text value:expr upper:expr per:expr list(arg) list(score)
-//	         flags(force, same tick, from start, agent scope)
+//	         flags(force, same tick, from start, agent scope, more) [more]
+//	more     as:text by:expr where:expr bind:list(arg) list(list(value))
+//	         flags(reactive, restart)
 //	arg      name:text expr
 //	score    expr scorer:text list(arg)
 //	expr     op:byte, then nothing for none, value for a constant,
@@ -35,6 +39,10 @@ package blob
 // name, and nodes lie in pre-order, which gives their links. A node is weighted
 // unless its weight is 1. A source names its file only when that changes.
 //
+// In version 1 a tree ends after its sources, and no data has more. A store
+// that needs nothing else is written as version 1. A tree is unlisted if it
+// was read from that version, which does not list parameters.
+//
 // The hash of a tree is the SHA-256 of treeDomain and its body; that of a
 // machine, of machineDomain and its states.
 
@@ -47,8 +55,8 @@ import (
 
 const (
 	// Magic is how a .btb file starts. A transfer as text would alter it.
-	Magic   = "\x89BTB\r\n\x1a\n"
-	version = 1
+	Magic         = "\x89BTB\r\n\x1a\n"
+	latestVersion = 2
 
 	treeDomain    = "thicket tree\n"
 	machineDomain = "thicket machine\n"
@@ -57,12 +65,16 @@ const (
 // Encode returns the store as a .btb file. Positions keep only the base name of
 // their file, so the bytes do not depend on where the sources lay.
 func (s *Store) Encode() []byte {
+	version := s.version()
 	e := encoder(binary.LittleEndian.AppendUint32([]byte(Magic), version))
 	e.count(len(s.trees))
 	for _, t := range s.trees {
 		e.text(t.name)
 		e.body(t.body)
 		e.sources(t.sources)
+		if version > 1 {
+			e.paramsAndCalls(t)
+		}
 	}
 	e.count(len(s.machines))
 	for _, m := range s.machines {
@@ -135,7 +147,40 @@ func (e *encoder) data(d *Data) {
 		e.text(d.Scores[i].Scorer)
 		e.args(d.Scores[i].Args)
 	}
-	e.flags(d.Force, d.SameTick, d.FromStart, d.AgentScope)
+	e.flags(d.Force, d.SameTick, d.FromStart, d.AgentScope, d.hasMore())
+	if d.hasMore() {
+		e.more(d)
+	}
+}
+
+func (e *encoder) more(d *Data) {
+	e.text(d.As)
+	e.expr(&d.By)
+	e.expr(&d.Where)
+	e.args(d.Bind)
+	e.count(len(d.Cases))
+	for _, values := range d.Cases {
+		e.count(len(values))
+		for _, v := range values {
+			e.value(v)
+		}
+	}
+	e.flags(d.Reactive, d.Restart)
+}
+
+func (e *encoder) paramsAndCalls(t *Tree) {
+	e.flags(t.unlisted)
+	e.count(len(t.params))
+	for _, p := range t.params {
+		e.text(p.Name)
+		e.flags(p.Out)
+	}
+	e.count(len(t.calls))
+	for _, c := range t.calls {
+		e.text(c.Subtree)
+		e.text(c.Label)
+		e.count(int(c.Node))
+	}
 }
 
 func (e *encoder) args(args []Arg) {
@@ -163,28 +208,15 @@ func (e *encoder) expr(x *Expr) {
 
 func (e *encoder) value(v Value) {
 	e.byte(byte(v.Type))
-	switch v.Type {
-	case TypeBool, TypeInt, TypeDuration:
+	switch row := v.Type.row(); {
+	case row.Int:
 		e.int(v.Int)
-	case TypeSymbol:
+	case row.Text:
 		e.text(v.Text)
 	}
-	for _, f := range v.Float[:v.Type.floats()] {
+	for _, f := range v.Float[:v.Type.row().Floats] {
 		e.float(f)
 	}
-}
-
-// floats returns how many elements of [Value.Float] the type uses.
-func (t Type) floats() int {
-	switch t {
-	case TypeFloat:
-		return 1
-	case TypeVec2:
-		return 2
-	case TypeVec3:
-		return 3
-	}
-	return 0
 }
 
 func (e *encoder) machineBody(b *machineBody) {

@@ -5,8 +5,9 @@ type Expr struct {
 	Op Op
 	// Const is the value of an OpConst.
 	Const Value
-	// Name is the variable of an OpVar, the path of an OpField
-	// ("Senses.V[3]") or the axis of an OpAxis ("X", "Y" or "Z").
+	// Name is the variable of an OpVar, the path of an OpField, OpResource or
+	// OpIndex ("Senses.V[3]"), the component of an OpHas or OpTarget, or the
+	// axis of an OpAxis ("X", "Y" or "Z").
 	Name string
 	Args []Expr
 }
@@ -21,6 +22,8 @@ const (
 	OpConst
 	OpVar
 	// OpField reads a component of the agent or, given an argument, of that entity.
+	// Its path may lead through further entities. A path of one word may turn
+	// out to be an enum's value or a symbol, once the tree meets the game.
 	OpField
 	// OpAxis picks one number of a vector.
 	OpAxis
@@ -55,6 +58,27 @@ const (
 	OpClamp
 	OpDistance
 	OpAlive
+	// OpHas asks whether the agent or, given an argument, that entity has a component.
+	OpHas
+	// OpTarget is the target of a relation of the agent or, given an argument, of that entity.
+	OpTarget
+	// OpResource reads a resource of the world, whose name starts the path.
+	OpResource
+	// OpIndex takes a list and an int, and follows its path, if it has one, from
+	// that element. A list is an OpField, an OpResource or an OpIndex.
+	OpIndex
+	// OpLen takes a list.
+	OpLen
+	// OpIn takes a value and then one or more constants. A symbol among them may
+	// turn out to name an enum's value.
+	OpIn
+	OpNow
+	OpLength
+	OpNormalize
+	OpDot
+	OpFloor
+	// OpCurve takes a number and then one or more vec2 constants, whose X ascend.
+	OpCurve
 )
 
 var opNames = [...]string{
@@ -63,7 +87,21 @@ var opNames = [...]string{
 	OpEq: "==", OpNe: "!=", OpLt: "<", OpLe: "<=", OpGt: ">", OpGe: ">=",
 	OpAdd: "+", OpSub: "-", OpMul: "*", OpDiv: "/", OpMod: "%", OpCond: "?:",
 	OpMin: "min", OpMax: "max", OpAbs: "abs", OpClamp: "clamp", OpDistance: "distance", OpAlive: "alive",
+	OpHas: "has", OpTarget: "target", OpResource: "resource", OpIndex: "index", OpLen: "len", OpIn: "in", OpNow: "now",
+	OpLength: "length", OpNormalize: "normalize", OpDot: "dot", OpFloor: "floor", OpCurve: "curve",
 }
 
 // String returns the operator or function name as an expression spells it.
-func (op Op) String() string { return nameOf(opNames[:], "op", op) }
+func (op Op) String() string {
+	if int(op) >= len(opNames) {
+		return unnamed("op", op)
+	}
+	return opNames[op]
+}
+
+func (e *Expr) present() bool {
+	return e.Op != OpNone || e.Const != Value{} || e.Name != "" || len(e.Args) > 0
+}
+
+// mayBeList says whether only the game knows the expression's type.
+func (e *Expr) mayBeList() bool { return e.Op == OpField || e.Op == OpResource || e.Op == OpIndex }

@@ -1,6 +1,10 @@
 package blob
 
-import "strconv"
+import (
+	"strconv"
+
+	"github.com/thicket/thicket/internal/lang/kinds"
+)
 
 // Kind says what a [Node] does. The numbers are stored in .btb files and
 // hashed, so a new kind goes at the end.
@@ -50,56 +54,25 @@ const (
 	KindRequestState
 	KindInState
 	KindWaitState
+	KindSwitch
+	KindForEach
+	KindBest
+	// KindService has two children: the service, then the main node.
+	KindService
+	KindRestartOn
+	KindOnSignal
+	KindResumable
+	KindRun
 )
 
-var kindKeys = [...]string{
-	KindCondition:        "condition",
-	KindAction:           "action",
-	KindLeaf:             "leaf",
-	KindAlways:           "always",
-	KindWait:             "wait",
-	KindWaitFor:          "wait_for",
-	KindSignal:           "signal",
-	KindCheck:            "check",
-	KindSet:              "set",
-	KindReset:            "reset",
-	KindSequence:         "sequence",
-	KindSelector:         "selector",
-	KindReactiveSequence: "reactive_sequence",
-	KindReactiveSelector: "reactive_selector",
-	KindParallel:         "parallel",
-	KindRandom:           "random",
-	KindRandomSelector:   "random_selector",
-	KindRandomSequence:   "random_sequence",
-	KindUtility:          "utility",
-	KindInvert:           "invert",
-	KindForceSuccess:     "force_success",
-	KindForceFailure:     "force_failure",
-	KindUntilFail:        "until_fail",
-	KindGuard:            "guard",
-	KindUninterruptible:  "uninterruptible",
-	KindRepeat:           "repeat",
-	KindRetry:            "retry",
-	KindTimeout:          "timeout",
-	KindTimer:            "timer",
-	KindDelay:            "delay",
-	KindCooldown:         "cooldown",
-	KindLimit:            "limit",
-	KindChance:           "chance",
-	KindSemaphore:        "semaphore",
-	KindFinally:          "finally",
-	KindCustom:           "custom",
-	KindRequestState:     "request_state",
-	KindInState:          "in_state",
-	KindWaitState:        "wait_state",
-}
-
 // String returns the key that stands for the kind in a tree file.
-func (k Kind) String() string { return nameOf(kindKeys[:], "kind", k) }
-
-func nameOf[T ~uint8](names []string, what string, v T) string {
-	if int(v) < len(names) && names[v] != "" {
-		return names[v]
+func (k Kind) String() string {
+	if row := kinds.Of(k); row != nil {
+		return row.Key
 	}
-	return what + "(" + strconv.Itoa(int(v)) + ")"
+	return unnamed("kind", k)
 }
+
+func unnamed[T ~uint8](what string, v T) string { return what + "(" + strconv.Itoa(int(v)) + ")" }
+
+func (k Kind) hasData() bool { return kinds.Of(k).May != 0 }

@@ -1,6 +1,10 @@
 package blob
 
-import "fmt"
+import (
+	"fmt"
+
+	"github.com/thicket/thicket/internal/lang/kinds"
+)
 
 // None stands for a missing index in a [Node] or a [State].
 const None = -1
@@ -22,19 +26,27 @@ type Node struct {
 }
 
 // Data holds the settings of a node. A field that the kind does not list is
-// zero. Where a type is given, the expression is a constant or a variable.
+// zero. Where a type is given, any expression of that type may stand.
 //
-//	condition, action, leaf, custom  Name, Args
+//	condition, action, leaf, custom  Name, Args, Bind
 //	always                           Name: "success", "failure" or "running"
 //	wait                             Value (duration); Upper (duration) if drawn
-//	wait_for, signal                 Name
-//	check                            Value: any boolean expression
+//	wait_for, signal                 Name; As and Value (duration): within, if given
+//	on_signal                        The same, and Restart
+//	check                            Value (bool)
 //	set                              Args: variable names and any expressions
+//	best                             Value: a list; As; By (float); Where (bool), if given
 //	reset                            Name: the key
+//	run                              Value (symbol); Args, Bind
 //	parallel                         Value, Upper (int): successes and failures that end it
 //	utility                          Value (float): the margin; Scores
+//	switch                           Value: any type but a vector; Cases; Reactive
 //	guard                            Value (duration): every, if given; Force
+//	service                          Value (duration): every
+//	restart_on                       Value: any type
+//	resumable                        Value (duration), missing for forever; Name: the key, if any
 //	repeat, retry                    Value (int), missing for forever; SameTick
+//	for_each                         Value: a list; As; SameTick
 //	timeout, timer, delay            Value (duration)
 //	cooldown                         Value (duration); Name: the key, if any; FromStart
 //	limit                            Value (int); Name: the key, if any
@@ -43,12 +55,13 @@ type Node struct {
 //	request_state                    Name; Force
 //	in_state, wait_state             Name
 //
-// An int variable may stand where a float is listed.
+// An int that is no constant may stand where a float is listed. [OpIndex] says
+// what a list is.
 type Data struct {
 	Name  string
 	Value Expr
 	Upper Expr
-	// Per is a variable of any type but a vector.
+	// Per has any type but a vector.
 	Per Expr
 	// Args are sorted by name.
 	Args []Arg
@@ -59,9 +72,35 @@ type Data struct {
 	SameTick   bool
 	FromStart  bool
 	AgentScope bool
+
+	// As is the variable that receives an element, or a signal's value.
+	As    string
+	By    Expr
+	Where Expr
+	// Bind gives parameters as any expressions. It is sorted by name, and has no name of Args.
+	Bind []Arg
+	// Cases has one element for each child, of which only the last may be empty.
+	// A symbol among them may turn out to name an enum's value.
+	Cases    [][]Value
+	Reactive bool
+	Restart  bool
 }
 
-// Arg is a named value. In a leaf's parameters it is a variable, a constant,
+// filled returns the set of fields that are not zero.
+func (d *Data) filled() (set kinds.Slots) {
+	for i, present := range [...]bool{
+		d.Name != "", d.Value.present(), d.Upper.present(), d.Per.present(), len(d.Args) > 0, len(d.Scores) > 0,
+		d.Force, d.SameTick, d.FromStart, d.AgentScope,
+		d.As != "", d.By.present(), d.Where.present(), len(d.Bind) > 0, len(d.Cases) > 0, d.Reactive, d.Restart,
+	} {
+		if present {
+			set |= 1 << i
+		}
+	}
+	return set
+}
+
+// Arg is a named value. In the Args of a leaf or a run it is a variable, a constant,
 // or an [OpList] or [OpMap] of constants. The leaf's own type decides what a
 // constant means there, so a duration is the symbol "2s" and a vector is a list.
 type Arg struct {

@@ -18,6 +18,10 @@ type Tree struct {
 	name    string
 	body    *body
 	sources []Source
+	params  []Param
+	calls   []Call
+	// unlisted says that the tree comes from a file that lists no parameters.
+	unlisted bool
 }
 
 // body is what trees with one hash share.
@@ -26,6 +30,8 @@ type body struct {
 	data  []Data
 	vars  []Variable
 	hash  Hash
+
+	needsVersion2 bool
 }
 
 // TreeSpec is what [NewTree] makes a tree from.
@@ -35,6 +41,10 @@ type TreeSpec struct {
 	Nodes []NodeSpec
 	// Variables are sorted by name.
 	Variables []Variable
+	// Params are sorted by name.
+	Params []Param
+	// Calls are in the order of their nodes. Without any, they follow from the nodes' sources.
+	Calls []Call
 }
 
 // NodeSpec is one node of a [TreeSpec]. The links of a [Node] follow from the
@@ -51,12 +61,11 @@ type NodeSpec struct {
 // NewTree verifies spec and returns a tree that keeps no reference to it. It is
 // for tools: people write trees with package bake.
 func NewTree(spec TreeSpec) (*Tree, error) {
-	nodes, err := verifyTree(&spec)
+	b, err := verifyTree(&spec)
 	if err != nil {
 		return nil, fmt.Errorf("tree %q: %w", spec.Name, err)
 	}
-	t := &Tree{name: spec.Name, sources: make([]Source, len(nodes))}
-	b := &body{nodes: nodes, vars: slices.Clone(spec.Variables)}
+	t := &Tree{name: spec.Name, sources: make([]Source, len(b.nodes)), params: slices.Clone(spec.Params)}
 	ids := map[string]int32{}
 	var key encoder
 	for i, n := range spec.Nodes {
@@ -72,7 +81,11 @@ func NewTree(spec TreeSpec) (*Tree, error) {
 			ids[string(key)] = id
 			b.data = append(b.data, n.settings().clone())
 		}
-		nodes[i].DataID = id
+		b.nodes[i].DataID = id
+	}
+	t.calls = numbered(slices.Clone(spec.Calls))
+	if len(t.calls) == 0 {
+		t.calls = callsIn(t.sources)
 	}
 	b.hash = hashOf(treeDomain, func(e *encoder) { e.body(b) })
 	t.body = bodies.share(b.hash, b)

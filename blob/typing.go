@@ -9,7 +9,8 @@ import (
 // Result returns the type that the operation gives for arguments of the given
 // types, or an error if it does not take them. An int widens to a float where
 // it meets one, and dividing two ints gives a float. An argument of [TypeAuto]
-// may turn out to be anything, and so may an [OpField].
+// may turn out to be anything, and so may an [OpField], an [OpResource] or an
+// [OpIndex]. A list is given as TypeAuto.
 func (op Op) Result(args ...Type) (Type, error) {
 	if result, ok := op.resolve(slices.Clone(args)); ok {
 		return result, nil
@@ -24,11 +25,20 @@ func (op Op) Result(args ...Type) (Type, error) {
 // resolve tries every type in place of each unknown argument.
 func (op Op) resolve(args []Type) (result Type, ok bool) {
 	const mostArgs = 3
+	if (op == OpIn || op == OpCurve) && len(args) > 2 {
+		for _, constant := range args[1:] {
+			result, ok = op.resolve([]Type{args[0], constant})
+			if !ok {
+				break
+			}
+		}
+		return result, ok
+	}
 	unknown := slices.Index(args, TypeAuto)
 	if unknown < 0 || len(args) > mostArgs {
 		return op.result(args)
 	}
-	for t := TypeBool; t <= TypeVec3; t++ {
+	for t := TypeAuto + 1; t.valid(); t++ {
 		args[unknown] = t
 		if r, fits := op.resolve(args); fits {
 			if ok && r != result {
@@ -46,17 +56,40 @@ func (op Op) result(args []Type) (Type, bool) {
 	switch op {
 	case OpField:
 		return TypeAuto, n == 0 || n == 1 && all == TypeEntity
+	case OpHas:
+		return TypeBool, n == 0 || n == 1 && all == TypeEntity
+	case OpTarget:
+		return TypeEntity, n == 0 || n == 1 && all == TypeEntity
+	case OpResource:
+		return TypeAuto, n == 0
+	case OpIndex:
+		return TypeAuto, n == 2 && args[1] == TypeInt
+	case OpLen:
+		return TypeInt, n == 1
+	case OpNow:
+		return TypeDuration, n == 0
+	case OpLength:
+		return TypeFloat, n == 1 && all.vector()
+	case OpNormalize:
+		return all, n == 1 && all.vector()
+	case OpFloor:
+		return TypeInt, n == 1 && all.number()
+	case OpCurve:
+		return TypeFloat, n == 2 && args[0].number() && args[1] == TypeVec2
 	case OpSelf:
 		return TypeEntity, n == 0
 	case OpAxis:
 		return TypeFloat, n == 1 && all.vector()
 	case OpList:
-		return TypeVec2 + Type(n-2), (n == 2 || n == 3) && all.number()
+		if n == 2 {
+			return TypeVec2, all.number()
+		}
+		return TypeVec3, n == 3 && all.number()
 	case OpNot:
 		return TypeBool, n == 1 && all == TypeBool
 	case OpAnd, OpOr:
 		return TypeBool, n == 2 && all == TypeBool
-	case OpEq, OpNe:
+	case OpEq, OpNe, OpIn:
 		return TypeBool, n == 2 && all != TypeAuto
 	case OpLt, OpLe, OpGt, OpGe:
 		return TypeBool, n == 2 && all.ordered()
@@ -79,7 +112,7 @@ func (op Op) result(args []Type) (Type, bool) {
 			t := commonType(args[1:])
 			return t, t != TypeAuto
 		}
-	case OpDistance:
+	case OpDistance, OpDot:
 		return TypeFloat, n == 2 && all.vector()
 	case OpAlive:
 		return TypeBool, n == 1 && all == TypeEntity
@@ -114,7 +147,3 @@ func commonType(types []Type) Type {
 	}
 	return common
 }
-
-func (t Type) number() bool  { return t == TypeInt || t == TypeFloat }
-func (t Type) ordered() bool { return t.number() || t == TypeDuration }
-func (t Type) vector() bool  { return t == TypeVec2 || t == TypeVec3 }

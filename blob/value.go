@@ -1,5 +1,9 @@
 package blob
 
+import (
+	"github.com/thicket/thicket/internal/lang/kinds"
+)
+
 // Type is the type of a variable or an expression. The numbers are stored in
 // .btb files and saves.
 type Type uint8
@@ -18,10 +22,27 @@ const (
 	TypeVec3
 )
 
-var typeNames = [...]string{"auto", "bool", "int", "float", "duration", "entity", "symbol", "vec2", "vec3"}
-
 // String returns the type's name in a tree file.
-func (t Type) String() string { return nameOf(typeNames[:], "type", t) }
+func (t Type) String() string {
+	if !t.valid() {
+		return unnamed("type", t)
+	}
+	return t.row().Name
+}
+
+func (t Type) valid() bool { return int(t) < len(kinds.ValueTypes) }
+
+// row returns that of auto for an unknown type.
+func (t Type) row() *kinds.ValueType {
+	if !t.valid() {
+		t = TypeAuto
+	}
+	return &kinds.ValueTypes[t]
+}
+
+func (t Type) number() bool  { return t.row().Number }
+func (t Type) ordered() bool { return t.row().Ordered }
+func (t Type) vector() bool  { return t.row().Floats > 1 }
 
 // Value is a constant. The fields that its type does not use are zero. The
 // only constant entity is no entity.

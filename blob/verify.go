@@ -4,7 +4,11 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"slices"
+	"strings"
 	"unicode/utf8"
+
+	"github.com/thicket/thicket/internal/lang/kinds"
 )
 
 // The runtime trusts a Tree completely, so whatever it assumes is verified here.
@@ -14,15 +18,18 @@ var errBadName = errors.New("a name is empty or not UTF-8")
 func validName(name string) bool { return name != "" && utf8.ValidString(name) }
 
 type verifier struct {
-	specs   []NodeSpec
-	nodes   []Node
-	types   map[string]Type
-	keys    map[string]bool
-	permits map[string]*Expr
+	specs []NodeSpec
+	nodes []Node
+	types map[string]Type
+	keys  map[string]bool
+	// permits holds the encoded max of each semaphore.
+	permits map[string]string
+
+	needsVersion2 bool
 }
 
-// verifyTree returns the linked nodes, without data IDs.
-func verifyTree(spec *TreeSpec) ([]Node, error) {
+// verifyTree returns the variables and the linked nodes, without data.
+func verifyTree(spec *TreeSpec) (*body, error) {
 	switch {
 	case !validName(spec.Name):
 		return nil, errBadName
@@ -33,7 +40,7 @@ func verifyTree(spec *TreeSpec) ([]Node, error) {
 	}
 	v := verifier{
 		specs: spec.Nodes, nodes: make([]Node, 0, len(spec.Nodes)),
-		types: map[string]Type{}, keys: map[string]bool{}, permits: map[string]*Expr{},
+		types: map[string]Type{}, keys: map[string]bool{}, permits: map[string]string{},
 	}
 	for i, variable := range spec.Variables {
 		if !validName(variable.Name) || i > 0 && variable.Name <= spec.Variables[i-1].Name || !variable.Default.valid() {
@@ -42,7 +49,7 @@ func verifyTree(spec *TreeSpec) ([]Node, error) {
 		v.types[variable.Name] = variable.Default.Type
 	}
 	for _, n := range spec.Nodes {
-		if n.Type == KindCooldown || n.Type == KindLimit {
+		if row := kinds.Of(n.Type); row != nil && row.Setting("key") != nil {
 			v.keys[n.settings().Name] = true
 		}
 	}
@@ -52,7 +59,7 @@ func verifyTree(spec *TreeSpec) ([]Node, error) {
 	if len(v.nodes) < len(v.specs) {
 		return nil, fmt.Errorf("node %d is not under the root", len(v.nodes))
 	}
-	return v.nodes, nil
+	return &body{nodes: v.nodes, vars: slices.Clone(spec.Variables), needsVersion2: v.needsVersion2}, verifyParamsAndCalls(spec)
 }
 
 // link verifies and appends the next node and all under it.
@@ -65,11 +72,11 @@ func (v *verifier) link(depth int, inTest, drawn bool) error {
 	if err := v.node(n, depth, inTest, drawn); err != nil {
 		return fmt.Errorf("node %d (%v): %w", i, n.Type, err)
 	}
-	v.nodes = append(v.nodes, Node{n.Type, None, None, n.ChildCount, None, n.Weight})
+	v.nodes = append(v.nodes, Node{Type: n.Type, DataID: None, ChildStart: None, ChildCount: n.ChildCount, NextSibling: None, Weight: n.Weight})
 	link, total := &v.nodes[i].ChildStart, 0.0
 	for c := range n.ChildCount {
 		child := len(v.nodes)
-		if err := v.link(depth+1, inTest || n.Type == KindGuard && c == 0, rules[n.Type].draws); err != nil {
+		if err := v.link(depth+1, inTest || n.Type == KindGuard && c == 0, kinds.Of(n.Type).ChildSetting == &kinds.Weight); err != nil {
 			return err
 		}
 		*link, link = int32(child), &v.nodes[child].NextSibling
@@ -82,57 +89,133 @@ func (v *verifier) link(depth int, inTest, drawn bool) error {
 }
 
 func (v *verifier) node(n *NodeSpec, depth int, inTest, drawn bool) error {
-	if !n.Type.valid() {
+	row, d := kinds.Of(n.Type), n.settings()
+	if row == nil {
 		return errors.New("unknown kind; a newer release may know it")
 	}
-	r, d := &rules[n.Type], n.settings()
-	switch set := d.fields(); {
+	least, more := row.Children()
+	switch filled := d.filled(); {
 	case depth > MaxDepth:
 		return fmt.Errorf("deeper than the limit of %d", MaxDepth)
-	case n.ChildCount < r.least || n.ChildCount > r.most:
+	case int(n.ChildCount) < least || int(n.ChildCount) > least && !more || n.ChildCount > MaxNodes:
 		return fmt.Errorf("it cannot have %d children", n.ChildCount)
-	case inTest && !r.test:
+	case inTest && !row.Test && !bindsCall(n):
 		return errors.New("it cannot stand in a guard's test")
 	case !finite(n.Weight) || math.Signbit(n.Weight) || !drawn && n.Weight != 1:
 		return fmt.Errorf("it cannot have the weight %v", n.Weight)
-	case set&r.needs != r.needs:
+	case filled&row.Must != row.Must:
 		return errors.New("a setting is missing")
-	case set&^(r.needs|r.takes) != 0:
+	case filled&^row.May != 0:
 		return errors.New("it has a setting of another kind")
 	case !utf8.ValidString(d.Name):
 		return errBadName
 	}
-	if r.setting != TypeAuto {
-		if err := errors.Join(v.setting(&d.Value, r.setting), v.setting(&d.Upper, r.setting)); err != nil {
+	v.needsVersion2 = v.needsVersion2 || n.needsVersion2(inTest)
+	for _, s := range row.Own {
+		if err := v.setting(s, n, d); err != nil {
 			return err
 		}
 	}
-	return v.data(n, d)
+	return v.relations(n, row, d)
 }
 
-// data verifies what is particular to a kind.
-func (v *verifier) data(n *NodeSpec, d *Data) error {
-	switch n.Type {
-	case KindAlways:
-		return unless(d.Name == "success" || d.Name == "failure" || d.Name == "running", "unknown result")
-	case KindWait:
-		return unless(d.Upper.Op != OpConst || d.Upper.Const.Int >= d.Value.Const.Int, "the range is reversed")
-	case KindCheck:
-		return v.typed(&d.Value, TypeBool)
-	case KindSet:
+// bindsCall says whether n is a set of only the private variables of subtree
+// calls. A call with "bind" starts with one, also in a guard's test.
+func bindsCall(n *NodeSpec) bool {
+	return n.Type == KindSet && !slices.ContainsFunc(n.settings().Args, func(a Arg) bool { return !strings.Contains(a.Name, ".") })
+}
+
+func (v *verifier) setting(s *kinds.Setting, n *NodeSpec, d *Data) error {
+	switch {
+	case s.Type == kinds.Choice && s.Slot == kinds.SlotName:
+		return unless(s.Takes(d.Name), "unknown result")
+	case s.Type == kinds.Assign:
 		return verifyArgs(d.Args, v.assignment)
-	case KindReset:
-		return unless(v.keys[d.Name], "no cooldown or limit has its key")
-	case KindParallel:
-		return unless(max(d.Value.Const.Int, d.Upper.Const.Int) <= int64(n.ChildCount), "a threshold exceeds the child count")
-	case KindUtility:
+	case s.Type == kinds.Variable:
+		_, declared := v.types[d.As]
+		return unless(declared || d.As == "", "as is an unknown variable")
+	case s.Type == kinds.Span:
+		reversed := d.Upper.Op == OpConst && d.Upper.Const.Int < d.Value.Const.Int
+		return errors.Join(v.computed(s, n, &d.Value), v.computed(s, n, &d.Upper), unless(!reversed, "the range is reversed"))
+	case s.Computed():
+		return v.computed(s, n, kinds.At[Expr](d, s.Slot))
+	}
+	return nil
+}
+
+// computed verifies the type of a setting, and that a constant amount is in its
+// range: counts from 1, and durations and floats from 0.
+func (v *verifier) computed(s *kinds.Setting, n *NodeSpec, x *Expr) error {
+	if !x.present() {
+		return nil
+	}
+	got, err := v.expr(x, 1)
+	switch want, c := Type(s.Want()), x.Const; {
+	case err != nil:
+		return err
+	case !want.Accepts(got):
+		return fmt.Errorf("want %v, not %v", want, got)
+	case s.Gives == kinds.Scalar && got.vector():
+		return fmt.Errorf("%s is a vector", s.Key)
+	case s.Gives == kinds.Elements && !x.mayBeList():
+		return errNoList
+	case !s.Quantity() || x.Op != OpConst:
+		return nil
+	case c.Type != want || c.Int < 0 || c.Float[0] < 0 || want == TypeInt && (c.Int < 1 || c.Int > MaxCount):
+		return errors.New("a setting is out of range, or is no constant of its type")
+	case s.Type == kinds.Fraction && c.Float[0] > 1:
+		return errors.New("the probability exceeds 1")
+	case s.Takes(kinds.AllOf) && c.Int > int64(n.ChildCount):
+		return errors.New("a threshold exceeds the child count")
+	}
+	return nil
+}
+
+// relations verifies how a node's data fits its children, the game's code and other nodes.
+func (v *verifier) relations(n *NodeSpec, row *kinds.Kind, d *Data) error {
+	switch {
+	case row.With:
+		return v.parameters(d)
+	case row.ChildSetting == &kinds.Rating:
 		return v.scores(d.Scores, n.ChildCount)
-	case KindChance:
-		return unless(d.Value.Const.Float[0] <= 1, "the probability exceeds 1")
-	case KindSemaphore:
+	case row.ChildSetting == &kinds.Case:
+		return v.cases(d, n.ChildCount)
+	case n.Type == KindReset:
+		return unless(v.keys[d.Name], "no cooldown, limit or resumable has its key")
+	case n.Type == KindSemaphore:
 		return v.semaphore(d)
 	}
-	return verifyArgs(d.Args, v.parameter)
+	return nil
+}
+
+func (v *verifier) parameters(d *Data) error {
+	given := make(map[string]bool, len(d.Args))
+	for _, a := range d.Args {
+		given[a.Name] = true
+	}
+	return errors.Join(verifyArgs(d.Args, v.parameter), verifyArgs(d.Bind, func(a *Arg) error {
+		return errors.Join(v.typed(&a.Value, TypeAuto), unless(!given[a.Name], "it is given twice"))
+	}))
+}
+
+func (v *verifier) cases(d *Data, children int32) error {
+	if len(d.Cases) != int(children) {
+		return errors.New("the cases do not match the children")
+	}
+	of, _ := v.expr(&d.Value, 1) // verified as a setting
+	seen := map[Value]bool{}
+	for i, values := range d.Cases {
+		if len(values) == 0 && i < len(d.Cases)-1 {
+			return errors.New("a child before the last has no case")
+		}
+		for _, c := range values {
+			if !c.valid() || c.Type == TypeAuto || c.Type.vector() || of != TypeAuto && c.Type != of || seen[c] {
+				return errors.New("a case is malformed, of another type or repeated")
+			}
+			seen[c] = true
+		}
+	}
+	return nil
 }
 
 func (v *verifier) scores(scores []Score, children int32) error {
@@ -157,18 +240,13 @@ func (v *verifier) scores(scores []Score, children int32) error {
 }
 
 func (v *verifier) semaphore(d *Data) error {
-	if other := v.permits[d.Name]; other != nil && (other.Const != d.Value.Const || other.Name != d.Value.Name) {
+	var most encoder
+	most.expr(&d.Value)
+	if other, known := v.permits[d.Name]; known && other != string(most) {
 		return fmt.Errorf("semaphore %q has two different max", d.Name)
 	}
-	v.permits[d.Name] = &d.Value
-	if !d.Per.present() {
-		return nil
-	}
-	t, err := v.expr(&d.Per, 1)
-	if err != nil {
-		return err
-	}
-	return unless(d.Per.Op == OpVar && !t.vector(), "per is a vector, or no variable")
+	v.permits[d.Name] = string(most)
+	return nil
 }
 
 func unless(ok bool, complaint string) error {

@@ -9,26 +9,29 @@ import (
 	"unicode/utf8"
 )
 
-var errDeepExpr = fmt.Errorf("an expression is deeper than the limit of %d", MaxDepth)
+var (
+	errDeepExpr = fmt.Errorf("an expression is deeper than the limit of %d", MaxDepth)
+	errNoList   = errors.New("want a list in a component or a resource")
+)
 
 func finite(f float64) bool { return !math.IsNaN(f) && !math.IsInf(f, 0) }
 
 func (v Value) valid() bool {
 	used := Value{Type: v.Type}
-	switch v.Type {
-	case TypeBool:
+	switch row := v.Type.row(); {
+	case v.Type == TypeBool:
 		used.Int = v.Int & 1
-	case TypeInt, TypeDuration:
+	case row.Int:
 		used.Int = v.Int
-	case TypeSymbol:
+	case row.Text:
 		used.Text = v.Text
 	}
-	for i, f := range v.Float[:v.Type.floats()] {
+	for i, f := range v.Float[:v.Type.row().Floats] {
 		if finite(f) {
 			used.Float[i] = f
 		}
 	}
-	return v == used && v.Type <= TypeVec3 && utf8.ValidString(v.Text)
+	return v == used && v.Type.valid() && utf8.ValidString(v.Text)
 }
 
 // Accepts says whether a value of type from may stand where t is wanted: it is
@@ -44,12 +47,28 @@ func (e *Expr) wellFormed() bool {
 		return e.Const.valid() && e.Const.Type != TypeAuto && e.Name == "" && len(e.Args) == 0
 	case OpVar:
 		return e.Const == Value{} && len(e.Args) == 0
-	case OpField:
+	case OpField, OpResource:
 		return e.Const == Value{} && validPath(e.Name)
+	case OpIndex:
+		return e.Const == Value{} && (e.Name == "" || validPath(e.Name))
+	case OpHas, OpTarget:
+		return e.Const == Value{} && validPath(e.Name) && !strings.ContainsAny(e.Name, ".[")
+	case OpIn, OpCurve:
+		return e.Const == Value{} && e.Name == "" && len(e.Args) > 1 && constants(e.Args[1:], e.Op == OpCurve)
 	case OpAxis:
 		return e.Const == Value{} && (e.Name == "X" || e.Name == "Y" || e.Name == "Z")
 	}
 	return e.Const == Value{} && e.Name == ""
+}
+
+// constants says whether all are constants and, if they are points, ascend in X.
+func constants(all []Expr, points bool) bool {
+	for i := range all {
+		if all[i].Op != OpConst || points && i > 0 && all[i].Const.Float[0] <= all[i-1].Const.Float[0] {
+			return false
+		}
+	}
+	return true
 }
 
 // validPath accepts identifiers joined by dots, each followed by any number of
@@ -77,7 +96,7 @@ func (v *verifier) expr(x *Expr, depth int) (Type, error) {
 	switch {
 	case depth > MaxDepth:
 		return 0, errDeepExpr
-	case !x.wellFormed() || len(x.Args) > 3:
+	case !x.wellFormed():
 		return 0, fmt.Errorf("malformed %v", x.Op)
 	case x.Op == OpConst:
 		return x.Const.Type, nil
@@ -88,7 +107,8 @@ func (v *verifier) expr(x *Expr, depth int) (Type, error) {
 		}
 		return t, nil
 	}
-	var types [3]Type
+	v.needsVersion2 = v.needsVersion2 || x.Op > OpAlive
+	types := make([]Type, len(x.Args))
 	for i := range x.Args {
 		var err error
 		if types[i], err = v.expr(&x.Args[i], depth+1); err != nil {
@@ -98,7 +118,10 @@ func (v *verifier) expr(x *Expr, depth int) (Type, error) {
 	if x.Op == OpAxis && x.Name == "Z" && types[0] == TypeVec2 {
 		return 0, errors.New("a vec2 has no Z")
 	}
-	return x.Op.Result(types[:len(x.Args)]...)
+	if (x.Op == OpIndex || x.Op == OpLen) && len(x.Args) > 0 && !x.Args[0].mayBeList() {
+		return 0, errNoList
+	}
+	return x.Op.Result(types...)
 }
 
 func (v *verifier) typed(x *Expr, want Type) error {
@@ -107,20 +130,6 @@ func (v *verifier) typed(x *Expr, want Type) error {
 		return fmt.Errorf("want %v, not %v", want, got)
 	}
 	return err
-}
-
-// setting verifies a setting that is missing, a variable, or a constant in its
-// type's range: counts from 1, and durations and floats from 0.
-func (v *verifier) setting(x *Expr, want Type) error {
-	if !x.present() {
-		return nil
-	}
-	if err := v.typed(x, want); err != nil || x.Op == OpVar {
-		return err
-	}
-	c := x.Const
-	inRange := c.Int >= 0 && c.Float[0] >= 0 && (want != TypeInt || c.Int >= 1 && c.Int <= MaxCount)
-	return unless(c.Type == want && inRange, "a setting is out of range, or is no constant of its type")
 }
 
 func verifyArgs(args []Arg, verify func(*Arg) error) error {

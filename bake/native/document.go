@@ -86,17 +86,22 @@ func (r *reader) variables(section entry, extra string) []bake.Variable {
 func (r *reader) variable(v *bake.Variable, n *yaml.Node, extra string) {
 	entries, intact := r.mapping(n, v.Name)
 	initial, typed := &yaml.Node{Kind: yaml.ScalarNode, Line: n.Line, Column: n.Column}, false
-	for _, e := range r.known(entries, "the declaration", "type", "default", extra) {
+	for _, e := range r.known(entries, "the declaration", "type", "default", "values", extra) {
 		switch e.name {
 		case "type":
 			v.Type, typed = blob.Type(r.choose(e, syntax.TypeNames()...)), true
 		case "default":
 			initial = e.value
+		case "values":
+			v.Values = r.texts(e.value, e.name)
 		case "scope":
 			v.Shared = r.choose(e, "agent", "shared") == 1
 		case "out":
 			v.Out = r.constant(e, blob.TypeBool).Int != 0
 		}
+	}
+	if !typed && v.Values != nil {
+		v.Type, typed = blob.TypeSymbol, true
 	}
 	if typed {
 		v.Default = r.value(initial, false, 1)
@@ -172,7 +177,8 @@ func (r *reader) state(named entry, depth int) bake.State {
 	for _, e := range r.known(entries, "a state", "enter", "update", "exit", "to", "lock", "duration", "next", "final", "initial", "states") {
 		switch e.name {
 		case "to":
-			if s.To = r.texts(e.value, e.name); isNull(e.value) {
+			s.To = r.texts(e.value, e.name)
+			if isNull(e.value) {
 				r.errorf(e.key, `"to" is empty: write [] to allow no state, or leave it out to allow all`)
 			}
 		case "lock":

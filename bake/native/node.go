@@ -25,7 +25,8 @@ func (r *reader) node(n *yaml.Node, depth int) *bake.Node {
 	} else if seen {
 		return read
 	}
-	if r.nodes++; r.nodes > blob.MaxNodes {
+	r.nodes++
+	if r.nodes > blob.MaxNodes {
 		r.stop(n, "the tree has more than the limit of %d nodes", blob.MaxNodes)
 	} else if depth > blob.MaxDepth {
 		r.stop(n, "the tree is deeper than the limit of %d", blob.MaxDepth)
@@ -63,7 +64,9 @@ func (r *reader) freshNode(n *yaml.Node, depth int) *bake.Node {
 			node.Label = r.optional(e, "")
 		case "with":
 			node.Args = r.fields(e, true)
-		case "do", "children":
+		case "bind":
+			node.Bindings = r.fields(e, false)
+		case "do", "children", "cases":
 			if under != nil {
 				r.errorf(e.key, `%s takes either "do" or "children"`, k.Key)
 			}
@@ -77,7 +80,8 @@ func (r *reader) freshNode(n *yaml.Node, depth int) *bake.Node {
 		node.Children = r.children(own.value, depth)
 	case k.Value.Type == kinds.Assign:
 		before := len(r.problems)
-		if node.Args = r.fields(own, false); len(r.problems) > before {
+		node.Args = r.fields(own, false)
+		if len(r.problems) > before {
 			return r.broken(n)
 		}
 	case k.Value.Type == kinds.Name && isPlain(own.value) && (own.value.Value == "Null" || own.value.Value == "NULL"):
@@ -89,7 +93,7 @@ func (r *reader) freshNode(n *yaml.Node, depth int) *bake.Node {
 		r.errorf(own.key, "%s takes one node as its value; put several in a sequence", k.Key)
 		node.Children = []*bake.Node{r.broken(n)}
 	}
-	if k.Baked == blob.KindFinally {
+	if k.DoFirst {
 		node.Children = append(under, node.Children...)
 	} else {
 		node.Children = append(node.Children, under...)
@@ -131,12 +135,22 @@ func (r *reader) brokenWith(n *yaml.Node, entries []entry, depth int) *bake.Node
 			node.Score(0)
 		}
 		for _, item := range r.list(e.value) {
-			if e.name != "with" && item.Kind == yaml.MappingNode && (e.name == "do" || e.value.Kind == yaml.SequenceNode) {
-				node.Children = append(node.Children, r.node(item, depth+1))
+			if e.name != "with" && e.name != "bind" && item.Kind == yaml.MappingNode && (e.name == "do" || e.value.Kind == yaml.SequenceNode) {
+				node.Children = append(node.Children, withoutCase(r.node(item, depth+1)))
 			}
 		}
 	}
 	return node
+}
+
+// withoutCase returns a node that is no error under a parent other than a switch.
+func withoutCase(n *bake.Node) *bake.Node {
+	if n == nil {
+		return nil
+	}
+	rest := *n
+	rest.Settings = slices.DeleteFunc(slices.Clone(n.Settings), func(f bake.Field) bool { return f.Name == kinds.Case.Key })
+	return &rest
 }
 
 func (r *reader) children(n *yaml.Node, depth int) []*bake.Node {

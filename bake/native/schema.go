@@ -28,6 +28,7 @@ func Schema() []byte {
 			"name":      object{"type": []string{"string", "number", "boolean"}, "minLength": 1},
 			"variable":  object{"type": "string", "pattern": `^\$[^$]`},
 			"duration":  object{"type": "string", "pattern": `^(([0-9]+\.?[0-9]*|\.[0-9]+) ?(ns|us|µs|ms|s|m|h) ?)+$`},
+			"computed":  object{"type": "string", "pattern": `[$(*/]|^[A-Z]|[A-Za-z]\.[A-Z]| [-+%] `},
 			"arguments": object{"type": "object"},
 		},
 	}, "", "  ")
@@ -54,14 +55,17 @@ func record(properties object, required ...string) object {
 
 func treeSchema() object {
 	variables := func(extra string, schema object) object {
-		declaration := record(object{"type": enum(syntax.TypeNames()...), "default": object{}, extra: schema})
+		declaration := record(object{
+			"type": enum(syntax.TypeNames()...), "default": object{}, extra: schema,
+			"values": explained("The only constants that a symbol may meet.", listOf(ref("name"))),
+		})
 		return mapOf(anyOf(declaration, object{"type": []string{"string", "number", "boolean", "array"}}))
 	}
 	return record(object{
 		"$schema": object{"type": "string"},
 		"name":    explained("The tree's name; by default, that of the file up to its first dot.", ref("name")),
 		"include": explained("Files whose trees a subtree node may name.", anyOf(listOf(ref("name")), ref("name"))),
-		"params":  explained("What a subtree node may pass.", variables("out", explained("Lets the tree write the parameter.", boolean()))),
+		"params":  explained("What a subtree or run node may pass.", variables("out", explained("Lets the tree write the parameter.", boolean()))),
 		"vars":    explained("The tree's variables.", variables("scope", enum("agent", "shared"))),
 		"root":    ref("node"),
 	}, "root")
@@ -74,6 +78,8 @@ func nodeSchema() object {
 	properties := object{
 		"name":     explained("A label for people.", ref("name")),
 		"with":     explained("Parameters: constants or variables.", ref("arguments")),
+		"bind":     explained("Parameters that are given as expressions.", ref("arguments")),
+		"cases":    explained("The children, of which the one whose case fits runs.", children),
 		"do":       explained("The child.", ref("node")),
 		"children": explained("The children, of which one runs at a time.", children),
 	}
@@ -86,7 +92,10 @@ func nodeSchema() object {
 			properties[s.Key] = explained(help, settingSchema(&s))
 		}
 	}
-	describe(kinds.Weight, kinds.Rating)
+	describe(kinds.Disabled)
+	for _, s := range kinds.ChildSettings {
+		describe(*s)
+	}
 	narrowed, someKind := object{}, []object{}
 	for _, k := range kinds.All() {
 		describe(k.Settings...)
@@ -98,13 +107,24 @@ func nodeSchema() object {
 		}
 		properties[k.Key] = explained(help, value)
 		rule := object{"propertyNames": enum(append(k.NodeKeys(), k.Key)...)}
+		var required []string
+		for _, s := range k.Settings {
+			if s.Required {
+				required = append(required, s.Key)
+			}
+		}
 		switch {
 		case k.Shape == kinds.Open:
 			rule["oneOf"] = []object{{"required": []string{"do"}}, {"required": []string{"children"}}}
 		case slices.Contains(k.NodeKeys(), "do"):
-			rule["required"] = []string{"do"}
+			required = append(required, "do")
+		case k.Shape == kinds.Cases:
+			required = append(required, "cases")
 		case k.ChildSetting != nil && k.ChildSetting.Required:
 			rule["properties"] = object{k.Key: object{"items": object{"required": []string{k.ChildSetting.Key}}}}
+		}
+		if required != nil {
+			rule["required"] = required
 		}
 		narrowed[k.Key], someKind = rule, append(someKind, object{"required": []string{k.Key}})
 	}
@@ -116,6 +136,9 @@ func nodeSchema() object {
 func settingSchema(s *kinds.Setting) object {
 	expression := object{"type": []string{"string", "number", "boolean"}}
 	options := []object{ref("variable")}
+	if s.Quantity() && s.Key != kinds.Weight.Key {
+		options = append(options, ref("computed"))
+	}
 	if len(s.Words) > 0 {
 		options = append(options, enum(s.Words...))
 	}
@@ -124,6 +147,8 @@ func settingSchema(s *kinds.Setting) object {
 		return ref("name")
 	case kinds.Expr:
 		return expression
+	case kinds.Values:
+		return anyOf(expression, object{"type": "array", "items": expression, "minItems": 1})
 	case kinds.Assign:
 		return object{"type": "object", "minProperties": 1}
 	case kinds.Score:
@@ -140,7 +165,7 @@ func settingSchema(s *kinds.Setting) object {
 		options = append(options, ref("duration"))
 	case kinds.Span:
 		options = append(options, ref("duration"),
-			object{"type": "array", "items": anyOf(ref("duration"), ref("variable")), "minItems": 2, "maxItems": 2})
+			object{"type": "array", "items": anyOf(ref("duration"), ref("computed")), "minItems": 2, "maxItems": 2})
 	}
 	return anyOf(options...)
 }

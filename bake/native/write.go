@@ -141,6 +141,9 @@ func (w *writer) variables(doc *yaml.Node, key string, vars []bake.Variable) {
 		if v.Default != nil {
 			put(decl, "default", w.value(v.Default, v.Type == blob.TypeSymbol, 1))
 		}
+		if v.Values != nil {
+			put(decl, "values", w.value(v.Values, true, 1))
+		}
 		if v.Shared {
 			put(decl, "scope", text("shared"))
 		}
@@ -153,7 +156,8 @@ func (w *writer) variables(doc *yaml.Node, key string, vars []bake.Variable) {
 }
 
 func (w *writer) node(n *bake.Node, depth int) *yaml.Node {
-	if w.nodes++; n == nil {
+	w.nodes++
+	if n == nil {
 		return w.failf("a node is nil")
 	} else if w.err != nil || depth > blob.MaxDepth || w.nodes > blob.MaxNodes {
 		return w.failf("the tree is beyond the limit of %d nodes or a depth of %d", blob.MaxNodes, blob.MaxDepth)
@@ -172,7 +176,7 @@ func (w *writer) node(n *bake.Node, depth int) *yaml.Node {
 		own, children = &yaml.Node{Kind: yaml.SequenceNode, Content: children}, nil
 	case k.Value == nil && len(children) == 0:
 		return w.failf("%s lacks a child", k.Key)
-	case k.Baked == blob.KindFinally:
+	case k.DoFirst:
 		own, children = children[len(children)-1], children[:len(children)-1]
 	case k.Value == nil:
 		own, children = children[0], children[1:]
@@ -189,10 +193,15 @@ func (w *writer) node(n *bake.Node, depth int) *yaml.Node {
 	for _, s := range n.Settings {
 		put(out, s.Name, w.value(s.Value, s.Name == "key", 1))
 	}
-	if len(n.Args) > 0 && k.Baked != blob.KindSet {
+	if len(n.Args) > 0 && (k.Value == nil || k.Value.Type != kinds.Assign) {
 		put(out, "with", w.fields(n.Args, true))
 	}
-	if len(children) == 1 {
+	if len(n.Bindings) > 0 {
+		put(out, "bind", w.fields(n.Bindings, false))
+	}
+	if k.Shape == kinds.Cases {
+		put(out, "cases", &yaml.Node{Kind: yaml.SequenceNode, Content: children})
+	} else if len(children) == 1 {
 		put(out, "do", children[0])
 	} else if len(children) > 1 {
 		put(out, "children", &yaml.Node{Kind: yaml.SequenceNode, Content: children})

@@ -4,12 +4,14 @@ package render
 import (
 	"fmt"
 	"io"
+	"slices"
 	"strconv"
 	"strings"
 	"text/tabwriter"
 	"unicode"
 
 	"github.com/thicket/thicket/blob"
+	"github.com/thicket/thicket/internal/lang/kinds"
 	"github.com/thicket/thicket/internal/lang/syntax"
 )
 
@@ -33,7 +35,7 @@ func Text(w io.Writer, s *blob.Store) error {
 	for _, t := range s.Trees() {
 		fmt.Fprintf(table, "%stree %s, %s\nhash %v\n", gap, Printable(t.Name()), Count(t.Len(), "node"), t.Hash())
 		for _, v := range t.Variables() {
-			fmt.Fprintln(table, Printable(describeVariable(v)))
+			fmt.Fprintln(table, Printable(describeVariable(v, t.Params())))
 		}
 		fmt.Fprintln(table, "\nindex\tdata\tchild\tcount\tnext\tweight\tnode")
 		lead, lines := make([]string, t.Len()), Nodes(t)
@@ -75,13 +77,16 @@ func Count(n int, noun string) string {
 	return strconv.Itoa(n) + " " + noun
 }
 
-func describeVariable(v blob.Variable) string {
+func describeVariable(v blob.Variable, params []blob.Param) string {
 	line := "var " + syntax.Var(v.Name) + " " + v.Default.Type.String()
 	if v.Default.Type != blob.TypeAuto {
 		line += " = " + syntax.Format(syntax.Const(v.Default))
 	}
 	if v.Shared {
 		line += " (shared)"
+	}
+	if i := slices.IndexFunc(params, func(p blob.Param) bool { return p.Name == v.Name }); i >= 0 && params[i].Out {
+		line += " (out)"
 	}
 	return line
 }
@@ -102,6 +107,9 @@ func Nodes(t *blob.Tree) []string {
 		for c, child := range t.Children(i)[:len(d.Scores)] {
 			lines[child] = " [score " + d.Scores[c].Scorer + syntax.Format(d.Scores[c].Value) + arguments(d.Scores[c].Args) + "]"
 		}
+		for c, child := range t.Children(i)[:len(d.Cases)] {
+			lines[child] = describeCase(d.Cases[c])
+		}
 	}
 	return lines
 }
@@ -115,31 +123,46 @@ func (w *words) add(given bool, parts ...string) {
 	}
 }
 
-func describeNode(kind blob.Kind, d blob.Data) string {
-	w, value, upper := words{kind.String()}, syntax.Format(d.Value), syntax.Format(d.Upper)
-	switch kind {
-	case blob.KindParallel:
-		w.add(true, "succeed=", value, " fail=", upper)
-	case blob.KindUtility:
-		w.add(true, "margin=", value)
-	case blob.KindGuard:
-		w.add(value != "", "every=", value)
-	case blob.KindSemaphore:
-		w.add(true, d.Name, " max=", value)
-	case blob.KindCooldown, blob.KindLimit:
-		w.add(true, value)
-		w.add(d.Name != "", "key=", d.Name)
-	default:
-		w.add(d.Name+value != "", d.Name, value)
-		w.add(upper != "", "to ", upper)
-		w.add(value == "" && (kind == blob.KindRepeat || kind == blob.KindRetry), "forever")
+func describeCase(values []blob.Value) string {
+	if len(values) == 0 {
+		return " [otherwise]"
 	}
-	w.add(d.Per.Op != blob.OpNone, "per=", syntax.Format(d.Per))
-	w.add(d.Force, "force")
-	w.add(d.SameTick, "same_tick")
-	w.add(d.FromStart, "from=start")
-	w.add(d.AgentScope, "scope=agent")
-	return strings.Join(w, " ") + arguments(d.Args)
+	var w words
+	for _, v := range values {
+		w.add(true, syntax.Plain(v))
+	}
+	return " [case " + strings.Join(w, ", ") + "]"
+}
+
+func describeNode(kind blob.Kind, d blob.Data) string {
+	w, row := words{kind.String()}, kinds.Of(kind)
+	var flags words
+	for _, s := range row.Own {
+		key := s.Key + "="
+		if s == row.Value {
+			key = ""
+		}
+		switch {
+		case s.Slot == kinds.SlotName:
+			w.add(d.Name != "", key, d.Name)
+		case s.Type == kinds.Variable:
+			w.add(d.As != "", key, syntax.Var(d.As))
+		case s.Computed():
+			value := syntax.Format(*kinds.At[blob.Expr](&d, s.Slot))
+			w.add(value != "", key, value)
+			w.add(value == "" && s.Takes(kinds.Forever), key, kinds.Forever)
+			w.add(s.Type == kinds.Span && d.Upper.Op != blob.OpNone, "to ", syntax.Format(d.Upper))
+		case s.Type == kinds.Choice:
+			flags.add(*kinds.At[bool](&d, s.Slot), key, s.Words[1-slices.Index(s.Words, s.Default)])
+		case s.Type == kinds.Bool && s.Slot != kinds.NoSlot:
+			flags.add(*kinds.At[bool](&d, s.Slot), s.Key)
+		}
+	}
+	line := strings.Join(append(w, flags...), " ") + arguments(d.Args)
+	if len(d.Bind) > 0 {
+		line += " bind" + arguments(d.Bind)
+	}
+	return line
 }
 
 func arguments(args []blob.Arg) string {

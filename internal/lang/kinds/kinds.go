@@ -1,9 +1,11 @@
-// Package kinds describes the node kinds as tree files spell them. The reader,
-// the baker, the JSON Schema and the editor's forms all work from its table.
+// Package kinds declares the node kinds and the variable types. The reader, the
+// baker, the verifier, type checks, rendering, the JSON Schema and the editor's
+// forms all work from its tables.
 package kinds
 
 import (
-	"github.com/thicket/thicket/blob"
+	"slices"
+
 	"github.com/thicket/thicket/internal/base/suggest"
 )
 
@@ -27,54 +29,38 @@ const (
 	Pair Shape = "pair"
 	// Open has one under "do" or several under "children".
 	Open Shape = "open"
+	// Cases has one or more, under "cases".
+	Cases Shape = "cases"
 )
-
-// Type says what a setting takes.
-type Type string
-
-// The types of settings.
-const (
-	Name     Type = "name"
-	Bool     Type = "bool"
-	Choice   Type = "choice" // one of Words
-	Count    Type = "count"  // a whole number from 1, or one of Words
-	Number   Type = "number" // from 0
-	Fraction Type = "fraction"
-	Duration Type = "duration"
-	Span     Type = "span" // a duration, or a list of the least and the most
-	Variable Type = "variable"
-	Expr     Type = "expr"
-	Assign   Type = "assign" // a mapping of variables to expressions
-	Score    Type = "score"  // an expression, a scorer's name, or {scorer, with}
-)
-
-// Setting describes a key of a node, or the value of its kind key.
-type Setting struct {
-	Key   string   `json:"key"`
-	Type  Type     `json:"type"`
-	Words []string `json:"words,omitempty"`
-	// Default is spelt as in a file. It is empty if there is none.
-	Default  string `json:"default,omitempty"`
-	Required bool   `json:"required,omitempty"`
-	Help     string `json:"help"`
-}
 
 // Kind describes one kind of node.
 type Kind struct {
 	Key string `json:"key"`
-	// Baked is 0 for a subtree.
-	Baked blob.Kind `json:"-"`
-	Shape Shape     `json:"shape"`
+	// Baked is the number of the blob.Kind, or 0 for a subtree.
+	Baked uint8 `json:"-"`
+	Shape Shape `json:"shape"`
 	// Value is what follows the kind key, unless that is a node or a list of them.
 	Value    *Setting  `json:"value,omitempty"`
 	Settings []Setting `json:"settings,omitempty"`
 	// ChildSetting is a key that the children of this kind take.
 	ChildSetting *Setting `json:"childSetting,omitempty"`
-	// With says that the kind takes parameters under "with".
+	// With says that the kind takes parameters under "with" and "bind".
 	With bool `json:"with,omitempty"`
 	// Test says that the kind may stand in a guard's test.
 	Test bool   `json:"test,omitempty"`
 	Help string `json:"help"`
+
+	// DoFirst says that the child under "do" is the first of a baked Pair.
+	DoFirst bool `json:"-"`
+	// Calls lists the kinds of the game's leaves that the node's name may stand for.
+	Calls []string `json:"-"`
+	// Signal says that the node's name is that of a signal.
+	Signal bool `json:"-"`
+
+	// Own lists Value, if there is one, and then Settings.
+	Own []*Setting `json:"-"`
+	// May holds the slots that a baked node may fill, and Must those that it always does.
+	May, Must Slots `json:"-"`
 }
 
 // All returns every kind, leaves first, then composites, then decorators. The
@@ -99,6 +85,9 @@ func Find(key string) *Kind {
 	return byKey[suggest.Fold(key)]
 }
 
+// Of returns the row of a blob.Kind, or nil.
+func Of[K ~uint8](kind K) *Kind { return byNumber[kind] }
+
 // Setting returns the kind's own setting with that key, or nil.
 func (k *Kind) Setting(key string) *Setting {
 	for i := range k.Settings {
@@ -109,37 +98,68 @@ func (k *Kind) Setting(key string) *Setting {
 	return nil
 }
 
+// Children returns the least number of children, and whether there may be more.
+func (k *Kind) Children() (least int, more bool) {
+	switch k.Shape {
+	case Leaf:
+		return 0, false
+	case Pair:
+		return 2, false
+	}
+	return 1, k.Shape != Wrap && k.Shape != Do
+}
+
 // NodeKeys returns the keys that a node of the kind may have beside the kind key.
 func (k *Kind) NodeKeys() []string {
-	keys := []string{"name", Weight.Key, Rating.Key}
+	keys := []string{"name"}
+	for _, s := range slices.Concat(ChildSettings, []*Setting{&Disabled}) {
+		keys = append(keys, s.Key)
+	}
 	for _, s := range k.Settings {
 		keys = append(keys, s.Key)
 	}
 	if k.With {
-		keys = append(keys, "with")
+		keys = append(keys, "with", "bind")
 	}
-	if k.Shape == Do || k.Shape == Pair || k.Shape == Open {
-		keys = append(keys, "do")
-	}
-	if k.Shape == Open {
-		keys = append(keys, "children")
-	}
-	return keys
+	return append(keys, childKeys[k.Shape]...)
 }
 
-var byKey = func() map[string]*Kind {
-	index := map[string]*Kind{}
+var childKeys = map[Shape][]string{Do: {"do"}, Pair: {"do"}, Open: {"do", "children"}, Cases: {"cases"}}
+
+var byKey, byNumber = index()
+
+func index() (byKey map[string]*Kind, byNumber [256]*Kind) {
+	byKey = map[string]*Kind{}
 	for _, k := range table {
-		if k.Key == "" {
-			k.Key = k.Baked.String()
+		k.complete()
+		byKey[k.Key], byKey[suggest.Fold(k.Key)] = k, k
+		if k.Baked != 0 {
+			byNumber[k.Baked] = k
 		}
-		if k.Value != nil {
-			k.Value.Key, k.Value.Required = k.Key, true
-		}
-		index[k.Key], index[suggest.Fold(k.Key)] = k, k
 	}
 	for _, prefix := range []string{"", "reactive", "random"} {
-		index[prefix+"fallback"] = index[prefix+"selector"]
+		byKey[prefix+"fallback"] = byKey[prefix+"selector"]
 	}
-	return index
-}()
+	return byKey, byNumber
+}
+
+// complete fills in what follows from the rest of the row.
+func (k *Kind) complete() {
+	if k.Value != nil {
+		k.Value.Key, k.Value.Required = k.Key, true
+		k.Own = append(k.Own, k.Value)
+	}
+	for i := range k.Settings {
+		k.Own = append(k.Own, &k.Settings[i])
+	}
+	for _, s := range k.Own {
+		may, must := s.slots()
+		k.May, k.Must = k.May|may, k.Must|must
+	}
+	if k.ChildSetting != nil {
+		k.May, k.Must = k.May|k.ChildSetting.Slot.Bit(), k.Must|k.ChildSetting.Slot.Bit()
+	}
+	if k.With {
+		k.May |= SlotArgs.Bit() | SlotBind.Bit()
+	}
+}

@@ -1,108 +1,153 @@
 package kinds
 
-import "github.com/thicket/thicket/blob"
+import "github.com/thicket/thicket/internal/base/catalog"
 
 // The settings that a node takes because of its parent.
 var (
 	Weight = Setting{Key: "weight", Type: Number, Default: "1", Help: "The child's share in a random parent's draw. With 0 it never runs."}
-	Rating = Setting{Key: "score", Type: Score, Required: true, Help: "What a utility parent rates the child by: an expression or a scorer's name."}
+	Rating = Setting{Key: "score", Type: Score, Slot: SlotScores, Required: true,
+		Help: "What a utility parent rates the child by: an expression or a scorer's name."}
+	Case = Setting{Key: "case", Type: Values, Slot: SlotCases,
+		Help: "The constant, or the list of them, for which a switch picks the child. The last child may have none."}
+
+	ChildSettings = []*Setting{&Weight, &Rating, &Case}
 )
+
+// Disabled is a setting that any node takes.
+var Disabled = flag("disabled", NoSlot, "Leaves the node, and all under it, out of the baked tree.")
 
 var (
-	allOrAny = []string{"all", "any"}
-	forever  = []string{"forever"}
-	sameTick = flag("same_tick", "Restarts the child at once, not in the next tick.")
-	stateKey = Setting{Key: "key", Type: Name, Help: "Nodes with one key share their state within an agent, and reset clears it."}
+	allOrAny = []string{AllOf, AnyOf}
+	sameTick = flag("same_tick", SlotSameTick, "Restarts the child at once, not in the next tick.")
+	stateKey = Setting{Key: "key", Type: Name, Slot: SlotName, Help: "Nodes with one key share their state within an agent, and reset clears it."}
+	element  = Setting{Key: "as", Type: Variable, Slot: SlotAs, Required: true, Help: "The variable that holds the element."}
+	received = Setting{Key: "as", Type: Variable, Slot: SlotAs, Help: "The variable that receives the signal's value."}
+	within   = Setting{Key: "within", Type: Duration, Slot: SlotValue, Help: "Discards a signal that was sent longer ago than this."}
 )
 
+func name(help string) *Setting { return &Setting{Type: Name, Slot: SlotName, Help: help} }
+
 func value(t Type, help string, words ...string) *Setting {
-	return &Setting{Type: t, Help: help, Words: words}
+	return &Setting{Type: t, Slot: SlotValue, Help: help, Words: words}
 }
 
-func flag(key, help string) Setting {
-	return Setting{Key: key, Type: Bool, Default: "false", Help: help}
+func expr(gives, help string) *Setting {
+	return &Setting{Type: Expr, Slot: SlotValue, Gives: gives, Help: help}
 }
 
+func flag(key string, slot Slot, help string) Setting {
+	return Setting{Key: key, Type: Bool, Slot: slot, Default: "false", Help: help}
+}
+
+// The numbers are stored in .btb files and hashed, so they never change.
 var table = []*Kind{
-	{Baked: blob.KindCondition, Shape: Leaf, Test: true, With: true, Value: value(Name, "The condition's name."),
-		Help: "Calls a test of the game."},
-	{Baked: blob.KindAction, Shape: Leaf, With: true, Value: value(Name, "The action's name."),
-		Help: "Calls an action of the game, which may run for many ticks."},
-	{Baked: blob.KindLeaf, Shape: Leaf, Test: true, With: true, Value: value(Name, "The leaf's name."),
-		Help: "Calls a leaf that the game binds as either a condition or an action."},
-	{Baked: blob.KindAlways, Shape: Leaf, Value: value(Choice, "The result.", "success", "failure", "running"),
-		Help: "Gives a fixed result."},
-	{Baked: blob.KindWait, Shape: Leaf, Value: value(Span, "How long, or the least and the most to draw from."),
+	{Key: "condition", Baked: 1, Shape: Leaf, Test: true, With: true, Value: name("The condition's name."),
+		Calls: []string{catalog.Condition},
+		Help:  "Calls a test of the game."},
+	{Key: "action", Baked: 2, Shape: Leaf, With: true, Value: name("The action's name."),
+		Calls: []string{catalog.Action, catalog.Intent},
+		Help:  "Calls an action of the game, which may run for many ticks."},
+	{Key: "leaf", Baked: 3, Shape: Leaf, Test: true, With: true, Value: name("The leaf's name."),
+		Calls: []string{catalog.Action, catalog.Intent, catalog.Condition},
+		Help:  "Calls a leaf that the game binds as either a condition or an action."},
+	{Key: "always", Baked: 4, Shape: Leaf,
+		Value: &Setting{Type: Choice, Slot: SlotName, Words: []string{"success", "failure", "running"}, Help: "The result."},
+		Help:  "Gives a fixed result."},
+	{Key: "wait", Baked: 5, Shape: Leaf, Value: value(Span, "How long, or the least and the most to draw from."),
 		Help: "Runs until a duration has passed, then succeeds."},
-	{Baked: blob.KindWaitFor, Shape: Leaf, Value: value(Name, "The signal."),
+	{Key: "wait_for", Baked: 6, Shape: Leaf, Signal: true, Value: name("The signal."), Settings: []Setting{received, within},
 		Help: "Runs until the agent has a signal, then consumes it and succeeds."},
-	{Baked: blob.KindSignal, Shape: Leaf, Test: true, Value: value(Name, "The signal."),
+	{Key: "signal", Baked: 7, Shape: Leaf, Test: true, Signal: true, Value: name("The signal."), Settings: []Setting{received, within},
 		Help: "Succeeds if the agent has a signal, and consumes it."},
-	{Baked: blob.KindCheck, Shape: Leaf, Test: true, Value: value(Expr, "The expression."),
+	{Key: "check", Baked: 8, Shape: Leaf, Test: true, Value: expr("bool", "The expression."),
 		Help: "Succeeds if an expression is true."},
-	{Baked: blob.KindSet, Shape: Leaf, Value: value(Assign, "Variables and their new values."),
+	{Key: "set", Baked: 9, Shape: Leaf, Value: &Setting{Type: Assign, Slot: SlotArgs, Help: "Variables and their new values."},
 		Help: "Assigns to variables, all at once, and succeeds."},
-	{Baked: blob.KindReset, Shape: Leaf, Value: value(Name, "The key."),
-		Help: "Clears the cooldown or limit with a key, and succeeds."},
-	{Key: Subtree, Shape: Leaf, With: true, Value: value(Name, "The tree's name."),
+	{Key: "best", Baked: 42, Shape: Leaf, Test: true, Value: expr(Elements, "The list."), Settings: []Setting{
+		element,
+		{Key: "where", Type: Expr, Slot: SlotWhere, Gives: "bool", Help: "What an element must pass."},
+		{Key: "by", Type: Expr, Slot: SlotBy, Gives: "float", Required: true, Help: "An element's score."},
+	}, Help: "Puts the element of a list with the highest score in a variable, and fails if there is none."},
+	{Key: "reset", Baked: 10, Shape: Leaf, Value: name("The key."),
+		Help: "Clears the cooldown, limit or remembered place with a key, and succeeds."},
+	{Key: Subtree, Shape: Leaf, With: true, Value: name("The tree's name."),
 		Help: "Stands for another tree, with its own state for each use."},
-	{Baked: blob.KindRequestState, Shape: Leaf, Value: value(Name, "The state."),
-		Settings: []Setting{flag("force", "Leaves the present state even while it is locked.")},
+	{Key: "run", Baked: 47, Shape: Leaf, With: true, Value: expr("symbol", "An expression that gives the tree's name."),
+		Help: "Runs a tree that is chosen while the game runs, and gives its result."},
+	{Key: "request_state", Baked: 37, Shape: Leaf, Value: name("The state."),
+		Settings: []Setting{flag("force", SlotForce, "Leaves the present state even while it is locked.")},
 		Help:     "Asks the agent's body for a state, and fails if it refuses."},
-	{Baked: blob.KindInState, Shape: Leaf, Test: true, Value: value(Name, "The state."),
+	{Key: "in_state", Baked: 38, Shape: Leaf, Test: true, Value: name("The state."),
 		Help: "Succeeds if the agent's body is in a state."},
-	{Baked: blob.KindWaitState, Shape: Leaf, Value: value(Name, "The state."),
+	{Key: "wait_state", Baked: 39, Shape: Leaf, Value: name("The state."),
 		Help: "Runs until a state of the agent's body has ended."},
 
-	{Baked: blob.KindSequence, Shape: List, Test: true, Help: "Runs its children in order until one fails."},
-	{Baked: blob.KindSelector, Shape: List, Test: true, Help: "Runs its children in order until one succeeds."},
-	{Baked: blob.KindReactiveSequence, Shape: List, Help: "A sequence that starts from its first child in every tick."},
-	{Baked: blob.KindReactiveSelector, Shape: List, Help: "A selector that starts from its first child in every tick."},
-	{Baked: blob.KindParallel, Shape: List, Settings: []Setting{
-		{Key: "succeed", Type: Count, Words: allOrAny, Default: "all", Help: "How many children must succeed."},
-		{Key: "fail", Type: Count, Words: allOrAny, Default: "all", Help: "How many failures end it."},
+	{Key: "sequence", Baked: 11, Shape: List, Test: true, Help: "Runs its children in order until one fails."},
+	{Key: "selector", Baked: 12, Shape: List, Test: true, Help: "Runs its children in order until one succeeds."},
+	{Key: "reactive_sequence", Baked: 13, Shape: List, Help: "A sequence that starts from its first child in every tick."},
+	{Key: "reactive_selector", Baked: 14, Shape: List, Help: "A selector that starts from its first child in every tick."},
+	{Key: "parallel", Baked: 15, Shape: List, Settings: []Setting{
+		{Key: "succeed", Type: Count, Slot: SlotValue, Words: allOrAny, Default: AllOf, Help: "How many children must succeed."},
+		{Key: "fail", Type: Count, Slot: SlotUpper, Words: allOrAny, Default: AllOf, Help: "How many failures end it."},
 	}, Help: "Runs all its children side by side."},
-	{Baked: blob.KindRandom, Shape: List, ChildSetting: &Weight, Help: "Runs one child, drawn by weight."},
-	{Baked: blob.KindRandomSelector, Shape: List, ChildSetting: &Weight, Help: "A selector over an order drawn by weight."},
-	{Baked: blob.KindRandomSequence, Shape: List, ChildSetting: &Weight, Help: "A sequence over an order drawn by weight."},
-	{Baked: blob.KindUtility, Shape: List, ChildSetting: &Rating, Settings: []Setting{
-		{Key: "margin", Type: Number, Default: "0", Help: "The lead that a rival must exceed to displace the running child."},
+	{Key: "random", Baked: 16, Shape: List, ChildSetting: &Weight, Help: "Runs one child, drawn by weight."},
+	{Key: "random_selector", Baked: 17, Shape: List, ChildSetting: &Weight, Help: "A selector over an order drawn by weight."},
+	{Key: "random_sequence", Baked: 18, Shape: List, ChildSetting: &Weight, Help: "A sequence over an order drawn by weight."},
+	{Key: "utility", Baked: 19, Shape: List, ChildSetting: &Rating, Settings: []Setting{
+		{Key: "margin", Type: Number, Slot: SlotValue, Default: "0", Help: "The lead that a rival must exceed to displace the running child."},
 	}, Help: "Runs the child with the highest score, and the next best if that fails."},
+	{Key: "switch", Baked: 40, Shape: Cases, ChildSetting: &Case, Value: expr(Scalar, "The expression."),
+		Settings: []Setting{flag("reactive", SlotReactive, "Picks in every tick, not only at the start.")},
+		Help:     "Runs the child whose case equals a value."},
 
-	{Baked: blob.KindInvert, Shape: Wrap, Test: true, Help: "Exchanges success and failure."},
-	{Baked: blob.KindForceSuccess, Shape: Wrap, Help: "Succeeds when its child finishes."},
-	{Baked: blob.KindForceFailure, Shape: Wrap, Help: "Fails when its child finishes."},
-	{Baked: blob.KindUntilFail, Shape: Wrap, Help: "Repeats its child until that fails, then succeeds."},
-	{Baked: blob.KindGuard, Shape: Pair, Settings: []Setting{
-		{Key: "every", Type: Duration, Help: "How long the test's result is kept."},
-		flag("force", "Tests even while an uninterruptible node runs below."),
+	{Key: "invert", Baked: 20, Shape: Wrap, Test: true, Help: "Exchanges success and failure."},
+	{Key: "force_success", Baked: 21, Shape: Wrap, Help: "Succeeds when its child finishes."},
+	{Key: "force_failure", Baked: 22, Shape: Wrap, Help: "Fails when its child finishes."},
+	{Key: "until_fail", Baked: 23, Shape: Wrap, Help: "Repeats its child until that fails, then succeeds."},
+	{Key: "guard", Baked: 24, Shape: Pair, Settings: []Setting{
+		{Key: "every", Type: Duration, Slot: SlotValue, ZeroIsNone: true, Help: "How long the test's result is kept."},
+		flag("force", SlotForce, "Tests even while an uninterruptible node runs below."),
 	}, Help: "Runs its child for as long as a test succeeds."},
-	{Baked: blob.KindUninterruptible, Shape: Do, Value: value(Bool, "With false the node is only its child."),
+	{Key: "on_signal", Baked: 45, Shape: Do, Signal: true, Value: name("The signal."), Settings: []Setting{
+		received, within, flag("restart", SlotRestart, "Starts the child anew when the signal comes again."),
+	}, Help: "Consumes a signal and runs its child to its end, or fails without the signal."},
+	{Key: "restart_on", Baked: 44, Shape: Do, Value: expr("", "The expression."),
+		Help: "Starts its child anew whenever a value changes."},
+	{Key: "uninterruptible", Baked: 25, Shape: Do, Value: &Setting{Type: Bool, Help: "With false the node is only its child."},
 		Help: "Keeps guards and reactive parents from halting its child."},
-	{Baked: blob.KindRepeat, Shape: Do, Value: value(Count, "How many successes.", forever...), Settings: []Setting{sameTick},
+	{Key: "resumable", Baked: 46, Shape: Do, Value: value(Duration, "How long the place is remembered.", Forever),
+		Settings: []Setting{{Key: "key", Type: Name, Slot: SlotName, Help: "Lets reset forget the place."}},
+		Help:     "Remembers where its child was halted, and goes back there."},
+	{Key: "repeat", Baked: 26, Shape: Do, Value: value(Count, "How many successes.", Forever), Settings: []Setting{sameTick},
 		Help: "Repeats its child while that succeeds."},
-	{Baked: blob.KindRetry, Shape: Do, Value: value(Count, "How many attempts, with the first.", forever...), Settings: []Setting{sameTick},
+	{Key: "retry", Baked: 27, Shape: Do, Value: value(Count, "How many attempts, with the first.", Forever), Settings: []Setting{sameTick},
 		Help: "Repeats its child while that fails."},
-	{Baked: blob.KindTimeout, Shape: Do, Value: value(Duration, "How long the child may run."),
+	{Key: "for_each", Baked: 41, Shape: Do, Value: expr(Elements, "The list."), Settings: []Setting{element, sameTick},
+		Help: "Runs its child for each element of a list, until it fails."},
+	{Key: "timeout", Baked: 28, Shape: Do, Value: value(Duration, "How long the child may run."),
 		Help: "Halts its child and fails once a duration has passed."},
-	{Baked: blob.KindTimer, Shape: Do, Value: value(Duration, "How long."),
+	{Key: "timer", Baked: 29, Shape: Do, Value: value(Duration, "How long."),
 		Help: "Ticks its child, whatever that gives, until a duration has passed."},
-	{Baked: blob.KindDelay, Shape: Do, Value: value(Duration, "How long to wait."),
+	{Key: "delay", Baked: 30, Shape: Do, Value: value(Duration, "How long to wait."),
 		Help: "Waits, then runs its child."},
-	{Baked: blob.KindCooldown, Shape: Do, Value: value(Duration, "How long to rest."), Settings: []Setting{
-		{Key: "from", Type: Choice, Words: []string{"success", "start"}, Default: "success", Help: "What the rest is counted from."},
+	{Key: "cooldown", Baked: 31, Shape: Do, Value: value(Duration, "How long to rest."), Settings: []Setting{
+		{Key: "from", Type: Choice, Slot: SlotFromStart, Words: []string{"success", "start"}, Default: "success", Help: "What the rest is counted from."},
 		stateKey,
 	}, Help: "Fails for a while after its child succeeded."},
-	{Baked: blob.KindLimit, Shape: Do, Value: value(Count, "How many runs."), Settings: []Setting{stateKey},
+	{Key: "limit", Baked: 32, Shape: Do, Value: value(Count, "How many runs."), Settings: []Setting{stateKey},
 		Help: "Fails once its child has finished a number of times."},
-	{Baked: blob.KindChance, Shape: Do, Value: value(Fraction, "The probability, from 0 to 1."),
+	{Key: "chance", Baked: 33, Shape: Do, Value: value(Fraction, "The probability, from 0 to 1."),
 		Help: "Runs its child with a probability, and fails otherwise."},
-	{Baked: blob.KindSemaphore, Shape: Do, Value: value(Name, "The semaphore's name."), Settings: []Setting{
-		{Key: "max", Type: Count, Default: "1", Help: "How many permits there are."},
-		{Key: "per", Type: Variable, Help: "Keeps separate permits for each value of this variable."},
-		{Key: "scope", Type: Choice, Words: []string{"shared", "agent"}, Default: "shared", Help: "Whose the permits are."},
+	{Key: "semaphore", Baked: 34, Shape: Do, Value: name("The semaphore's name."), Settings: []Setting{
+		{Key: "max", Type: Count, Slot: SlotValue, Default: "1", Help: "How many permits there are."},
+		{Key: "per", Type: Expr, Slot: SlotPer, Gives: Scalar, Help: "Keeps separate permits for each value of this variable or expression."},
+		{Key: "scope", Type: Choice, Slot: SlotAgentScope, Words: []string{"shared", "agent"}, Default: "shared", Help: "Whose the permits are."},
 	}, Help: "Holds a permit while its child runs, and fails if there is none."},
-	{Baked: blob.KindFinally, Shape: Pair, Help: "Ticks a clean-up node once after its child finishes or is halted."},
-	{Baked: blob.KindCustom, Shape: Open, With: true, Value: value(Name, "The parent's name."),
-		Help: "A parent that the game wrote in Go."},
+	{Key: "service", Baked: 43, Shape: Pair, Settings: []Setting{
+		{Key: "every", Type: Duration, Slot: SlotValue, Required: true, Help: "How long the service rests between its ticks."},
+	}, Help: "Ticks a node at intervals while its child runs."},
+	{Key: "finally", Baked: 35, Shape: Pair, DoFirst: true, Help: "Ticks a clean-up node once after its child finishes or is halted."},
+	{Key: "custom", Baked: 36, Shape: Open, With: true, Value: name("The parent's name."),
+		Calls: []string{catalog.Parent},
+		Help:  "A parent that the game wrote in Go."},
 }

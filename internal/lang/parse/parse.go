@@ -5,8 +5,8 @@ package parse
 import (
 	"errors"
 	"fmt"
+	"math"
 	"regexp"
-	"slices"
 	"strconv"
 	"strings"
 	"unicode/utf8"
@@ -16,7 +16,6 @@ import (
 	"github.com/expr-lang/expr/parser"
 
 	"github.com/thicket/thicket/blob"
-	"github.com/thicket/thicket/internal/base/suggest"
 	"github.com/thicket/thicket/internal/lang/syntax"
 )
 
@@ -30,9 +29,9 @@ var (
 		"==": blob.OpEq, "!=": blob.OpNe, "<": blob.OpLt, "<=": blob.OpLe, ">": blob.OpGt, ">=": blob.OpGe,
 		"+": blob.OpAdd, "-": blob.OpSub, "*": blob.OpMul, "/": blob.OpDiv, "%": blob.OpMod,
 	}
-	functions = []blob.Op{blob.OpMin, blob.OpMax, blob.OpAbs, blob.OpClamp, blob.OpDistance, blob.OpAlive, blob.OpSelf}
 
 	durationLiteral = regexp.MustCompile(`^((\d+\.?\d*|\.\d+) ?(ns|us|µs|ms|s|m|h))+\b`)
+	wideInteger     = regexp.MustCompile(`^(0[xXoObB][0-9a-fA-F_]+|[0-9_]{10,})\b`)
 	placeholder     = regexp.MustCompile(`\$\d+`)
 )
 
@@ -60,8 +59,8 @@ type exprParser struct {
 	err   error
 }
 
-// mask replaces variables and durations, which the library's lexer does not
-// know, with identifiers.
+// mask replaces variables, durations and wide ints, which the library's lexer
+// does not know, with identifiers.
 func (p *exprParser) mask(source string) (string, error) {
 	if strings.TrimSpace(source) == "" {
 		return "", errors.New("it is empty")
@@ -87,6 +86,8 @@ func (p *exprParser) mask(source string) (string, error) {
 					return "", err
 				}
 				n, atom = len(literal), syntax.Const(syntax.Duration(d))
+			} else if before := source[:len(source)-len(rest)]; !endsInNumber(before) {
+				n, atom = wideLiteral(rest)
 			}
 		}
 		if atom.Op == blob.OpNone {
@@ -95,11 +96,47 @@ func (p *exprParser) mask(source string) (string, error) {
 			fmt.Fprintf(&masked, " $%d ", len(p.atoms))
 			p.atoms = append(p.atoms, atom)
 		}
-		if rest = rest[n:]; len(p.atoms) > maxTerms {
+		rest = rest[n:]
+		if len(p.atoms) > maxTerms {
 			return "", errLongExpr
 		}
 	}
 	return masked.String(), nil
+}
+
+func endsInNumber(s string) bool {
+	return s != "" && strings.IndexByte("0123456789._", s[len(s)-1]) >= 0
+}
+
+// wideLiteral reads an int beyond 32 bits, which the library refuses on some
+// platforms. Of anything else it takes one byte.
+func wideLiteral(s string) (length int, atom blob.Expr) {
+	literal := wideInteger.FindString(s[:min(len(s), 128)])
+	v, ok := syntax.Number(strings.ReplaceAll(literal, "_", ""))
+	if !ok || v.Type != blob.TypeInt || v.Int <= math.MaxInt32 || strings.HasPrefix(s[len(literal):], ".") {
+		return 1, blob.Expr{}
+	}
+	return len(literal), syntax.Const(v)
+}
+
+// Comment returns the part of an expression's source from which on the parser
+// skips a comment, or "". Other languages divide with "//".
+func Comment(source string) string {
+	for rest := source; rest != ""; {
+		n := 1
+		switch c := rest[0]; {
+		case c == '"' || c == '\'' || c == '`':
+			n = quotedLength(rest)
+		case c == '$':
+			if _, after, ok := syntax.CutVar(rest); ok {
+				n = len(rest) - len(after)
+			}
+		case strings.HasPrefix(rest, "//"):
+			return rest
+		}
+		rest = rest[n:]
+	}
+	return ""
 }
 
 var errLongExpr = fmt.Errorf("it is beyond the limit of %d terms or a depth of %d", maxTerms, blob.MaxDepth)
@@ -155,7 +192,8 @@ func (p *exprParser) failf(format string, args ...any) blob.Expr {
 }
 
 func (p *exprParser) convert(node ast.Node, depth int) blob.Expr {
-	if p.terms++; p.err != nil || p.terms > maxTerms || depth > blob.MaxDepth {
+	p.terms++
+	if p.err != nil || p.terms > maxTerms || depth > blob.MaxDepth {
 		return p.failf("%v", errLongExpr)
 	}
 	apply := func(op blob.Op, operands ...ast.Node) blob.Expr {
@@ -182,7 +220,7 @@ func (p *exprParser) convert(node ast.Node, depth int) blob.Expr {
 		}
 		return blob.Expr{Op: blob.OpField, Name: n.Value}
 	case *ast.MemberNode:
-		return p.member(p.convert(n.Node, depth+1), n.Property)
+		return p.member(p.convert(n.Node, depth+1), n.Property, depth)
 	case *ast.ArrayNode:
 		return apply(blob.OpList, n.Nodes...)
 	case *ast.ConditionalNode:
@@ -199,6 +237,9 @@ func (p *exprParser) convert(node ast.Node, depth int) blob.Expr {
 		if op, ok := operators[n.Operator]; ok {
 			return apply(op, n.Left, n.Right)
 		}
+		if n.Operator == "in" {
+			return p.spread(apply(blob.OpIn, n.Left, n.Right), `"in" takes a list of constants, as in [a, b]`)
+		}
 		return p.failf("there is no operator %q", n.Operator)
 	case *ast.BuiltinNode:
 		return p.call(n.Name, apply(blob.OpNone, n.Arguments...).Args)
@@ -209,40 +250,4 @@ func (p *exprParser) convert(node ast.Node, depth int) blob.Expr {
 		return p.failf("methods cannot be called")
 	}
 	return p.failf("it uses syntax that trees do not have")
-}
-
-func (p *exprParser) call(name string, args []blob.Expr) blob.Expr {
-	names := make([]string, len(functions))
-	for i, op := range functions {
-		names[i] = op.String()
-	}
-	i := slices.Index(names, name)
-	if i < 0 {
-		return p.failf("unknown function %q%s", name, suggest.Hint(name, names))
-	}
-	op := functions[i]
-	for (op == blob.OpMin || op == blob.OpMax) && len(args) > 2 {
-		args[1] = blob.Expr{Op: op, Args: []blob.Expr{args[0], args[1]}}
-		args = args[1:]
-	}
-	return blob.Expr{Op: op, Args: args}
-}
-
-// member extends the path of a field, or starts one on an entity.
-func (p *exprParser) member(of blob.Expr, property ast.Node) blob.Expr {
-	name, isName := property.(*ast.StringNode)
-	index, isIndex := property.(*ast.IntegerNode)
-	switch {
-	case isName && !syntax.IsWord(name.Value):
-		return p.failf("%q is no field name", name.Value)
-	case isName && of.Op == blob.OpField:
-		of.Name += "." + name.Value
-	case isName:
-		of = blob.Expr{Op: blob.OpField, Name: name.Value, Args: []blob.Expr{of}}
-	case isIndex && of.Op == blob.OpField && index.Value < 1e9:
-		of.Name += "[" + strconv.Itoa(index.Value) + "]"
-	default:
-		return p.failf("only a component's array takes an index, which must be a whole number")
-	}
-	return of
 }

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/thicket/thicket/blob"
+	"github.com/thicket/thicket/internal/lang/kinds"
 )
 
 var (
@@ -149,7 +150,10 @@ func Parse(s string, t blob.Type) (blob.Value, error) {
 		}
 		return blob.Value{}, errors.New("the only constant entity is nil")
 	}
-	return blob.Value{}, misread(s, fmt.Sprintf("a list of %d numbers", 2+t-blob.TypeVec2))
+	if !IsVector(t) {
+		return blob.Value{}, fmt.Errorf("there is no %v", t)
+	}
+	return blob.Value{}, misread(s, fmt.Sprintf("a list of %d numbers", kinds.ValueTypes[t].Floats))
 }
 
 // Infer reads text as a bool, a number or a duration, or else as a symbol.
@@ -191,17 +195,22 @@ func Plain(v blob.Value) string {
 
 // Axes returns the numbers of a vector, or nil for another constant.
 func Axes(v blob.Value) []float64 {
-	if v.Type != blob.TypeVec2 && v.Type != blob.TypeVec3 {
+	if !IsVector(v.Type) {
 		return nil
 	}
-	return v.Float[:2+v.Type-blob.TypeVec2]
+	return v.Float[:kinds.ValueTypes[v.Type].Floats]
+}
+
+// IsVector says whether a type has axes.
+func IsVector(t blob.Type) bool {
+	return int(t) < len(kinds.ValueTypes) && kinds.ValueTypes[t].Floats > 1
 }
 
 // TypeNames returns the name of every type, indexed by the type.
 func TypeNames() []string {
 	var names []string
-	for t := blob.TypeAuto; t <= blob.TypeVec3; t++ {
-		names = append(names, t.String())
+	for _, t := range kinds.ValueTypes {
+		names = append(names, t.Name)
 	}
 	return names
 }

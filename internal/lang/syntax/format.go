@@ -60,6 +60,17 @@ func spell(x blob.Expr) (text string, level int) {
 		return x.Name, levelAtom
 	case (x.Op == blob.OpField || x.Op == blob.OpAxis) && n == 1:
 		return operand(x.Args[0], levelAtom) + "." + x.Name, levelAtom
+	case x.Op == blob.OpHas || x.Op == blob.OpTarget:
+		return x.Op.String() + "(" + Format(blob.Expr{Op: blob.OpField, Name: x.Name, Args: x.Args}) + ")", levelAtom
+	case x.Op == blob.OpResource:
+		name := WordLength(x.Name)
+		return "resource(" + x.Name[:name] + ")" + x.Name[name:], levelAtom
+	case x.Op == blob.OpIndex && n == 2:
+		return strings.TrimSuffix(operand(x.Args[0], levelAtom)+"["+Format(x.Args[1])+"]."+x.Name, "."), levelAtom
+	case x.Op == blob.OpIn && n > 0:
+		return operand(x.Args[0], levelSum) + " in [" + join(x.Args[1:], ", ") + "]", levelCompare
+	case x.Op == blob.OpCurve && n > 0:
+		return "curve(" + Format(x.Args[0]) + ", [" + join(x.Args[1:], ", ") + "])", levelAtom
 	case x.Op == blob.OpNot && n == 1:
 		return "not " + operand(x.Args[0], levelUnary), levelUnary
 	case x.Op == blob.OpNeg && n == 1:
@@ -104,4 +115,12 @@ func literal(v blob.Value) string {
 		return text + ".0"
 	}
 	return text
+}
+
+// IsBareWord says whether x is one word, which may be a component, a symbol or an enum's value.
+func IsBareWord(x blob.Expr) bool { return x.Op == blob.OpField && len(x.Args) == 0 && IsWord(x.Name) }
+
+// IsPath says whether x reads a component or a resource, and so may be a list or have fields.
+func IsPath(x blob.Expr) bool {
+	return x.Op == blob.OpField || x.Op == blob.OpResource || x.Op == blob.OpIndex
 }
