@@ -86,7 +86,7 @@ func (e element) computed(s *kinds.Setting) (blob.Expr, blob.Type) {
 		e.errorf(e.at(field), "%s cannot take a vector", s.Key)
 	case s.Gives == kinds.Elements && !syntax.IsPath(x):
 		e.errorf(e.at(field), "%s takes an array or a slice in a component or a resource, such as Route.Points, not %s", s.Key, excerpt(field.Value))
-	case s.Slot == kinds.SlotPer && x.Op == blob.OpConst:
+	case s.Slot == kinds.SlotPer && (x.Op == blob.OpConst || syntax.IsBareWord(x) && !startsUpper(x.Name)):
 		return e.holder(field), t
 	}
 	return x, t

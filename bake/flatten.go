@@ -261,7 +261,7 @@ func (f *flattener) checkKeys() {
 	}
 	for _, n := range f.nodes {
 		if n.Type == blob.KindReset && n.Data.Name != "" && !keys[n.Data.Name] {
-			f.needsCaller(func() { f.unknown(n.Source.Position, "cooldown, limit or resumable key", n.Data.Name, maps.Keys(keys)) })
+			f.needsCaller(func() { f.unknown(n.Source.Position, "cooldown or limit key", n.Data.Name, maps.Keys(keys)) })
 		}
 	}
 }

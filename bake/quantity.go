@@ -77,7 +77,7 @@ func (e element) meantAsExpression(source string, t blob.Type) bool {
 		return false
 	}
 	if syntax.IsWord(source) {
-		return startsUpper(source) || e.scope.names[source] != nil
+		return startsUpper(source)
 	}
 	x, err := e.parseScalar(source)
 	if err != nil {

@@ -1,12 +1,19 @@
 package blob
 
 import (
+	"go/ast"
+	"go/parser"
+	"go/token"
 	"math"
+	"reflect"
 	"slices"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+
+	"github.com/thicket/thicket/internal/base/suggest"
+	"github.com/thicket/thicket/internal/lang/kinds"
 )
 
 func node(k Kind, children int32, d *Data) NodeSpec {
@@ -33,6 +40,7 @@ func TestVerifierRefusesTrees(t *testing.T) {
 	weighing := func(w float64) NodeSpec { return NodeSpec{Type: KindAction, Weight: w, Data: action.Data} }
 	permits := func(n int64) NodeSpec { return node(KindSemaphore, 1, &Data{Name: "s", Value: number(n)}) }
 	vector, deep := Expr{Op: OpVar, Name: "v"}, Expr{Op: OpField, Name: "A.B"}
+	list, point := deep, Expr{Op: OpConst, Const: Value{Type: TypeVec2}}
 	for range MaxDepth {
 		deep = Expr{Op: OpNot, Args: []Expr{deep}}
 	}
@@ -62,7 +70,24 @@ func TestVerifierRefusesTrees(t *testing.T) {
 		{"out of range", over(KindDelay, Data{Value: span(-1)})},
 		{"out of range", over(KindRepeat, Data{Value: number(0)})},
 		{"out of range", over(KindLimit, Data{Value: number(MaxCount + 1)})},
-		{"no constant", over(KindTimer, Data{Value: Expr{Op: OpField, Name: "A.B"}})},
+		{"no constant of its type", over(KindChance, Data{Value: number(1)})},
+		{"want a list", over(KindForEach, Data{Value: vector, As: "v"})},
+		{"setting is missing", over(KindForEach, Data{Value: list})},
+		{"as is an unknown variable", over(KindForEach, Data{Value: list, As: "w"})},
+		{"want float, not vec2", leaf(KindBest, Data{Value: list, As: "v", By: vector})},
+		{"cases do not match", over(KindSwitch, Data{Value: list, Cases: make([][]Value, 2)})},
+		{"before the last", spec(node(KindSwitch, 2, &Data{Value: list, Cases: make([][]Value, 2)}), action, action)},
+		{"repeated", over(KindSwitch, Data{Value: list, Cases: [][]Value{{number(1).Const, number(1).Const}}})},
+		{"another type", over(KindSwitch, Data{Value: span(1), Cases: [][]Value{{number(1).Const}}})},
+		{"given twice", leaf(KindAction, Data{Name: "A", Args: []Arg{{"a", vector}}, Bind: []Arg{{"a", list}}})},
+		{"want symbol", leaf(KindRun, Data{Value: vector})},
+		{"guard's test", spec(node(KindGuard, 2, nil), node(KindSet, 0, &Data{Args: []Arg{{"v", vector}}}), action)},
+		{"malformed in", check(Expr{Op: OpIn, Args: []Expr{list, list}})},
+		{"malformed curve", check(Expr{Op: OpCurve, Args: []Expr{list, point, point}})},
+		{"malformed has", check(Expr{Op: OpHas, Name: "A.B"})},
+		{"want a list", check(Expr{Op: OpLen, Args: []Expr{vector}})},
+		{"no unshared variable", TreeSpec{Name: "t", Nodes: []NodeSpec{action}, Params: []Param{{Name: "p"}}}},
+		{"call's node", TreeSpec{Name: "t", Nodes: []NodeSpec{action}, Calls: []Call{{Subtree: "s", Node: 1}}}},
 		{"want duration, not vec2", over(KindTimer, Data{Value: vector})},
 		{"exceeds 1", over(KindChance, Data{Value: float(1.5)})},
 		{"malformed constant", over(KindChance, Data{Value: float(math.NaN())})},
@@ -121,4 +146,32 @@ func TestVerifierRefusesMachines(t *testing.T) {
 		_, err := NewMachine(m)
 		assert.ErrorContains(t, err, want)
 	}
+}
+
+func TestSlotsNameTheFieldsOfData(t *testing.T) {
+	names := map[kinds.Slot]string{
+		kinds.SlotName: "Name", kinds.SlotValue: "Value", kinds.SlotUpper: "Upper", kinds.SlotPer: "Per", kinds.SlotArgs: "Args",
+		kinds.SlotScores: "Scores", kinds.SlotForce: "Force", kinds.SlotSameTick: "SameTick", kinds.SlotFromStart: "FromStart",
+		kinds.SlotAgentScope: "AgentScope", kinds.SlotAs: "As", kinds.SlotBy: "By", kinds.SlotWhere: "Where", kinds.SlotBind: "Bind",
+		kinds.SlotCases: "Cases", kinds.SlotReactive: "Reactive", kinds.SlotRestart: "Restart",
+	}
+	data := reflect.TypeFor[Data]()
+	require.Len(t, names, data.NumField())
+	for slot, name := range names {
+		assert.Equal(t, name, data.Field(int(slot)-1).Name)
+	}
+}
+
+func TestEveryKindHasItsRow(t *testing.T) {
+	file, err := parser.ParseFile(token.NewFileSet(), "kind.go", nil, 0)
+	require.NoError(t, err)
+	kind := Kind(0)
+	ast.Inspect(file, func(n ast.Node) bool {
+		if constant, ok := n.(*ast.ValueSpec); ok {
+			kind++
+			assert.Equal(t, suggest.Fold(constant.Names[0].Name), suggest.Fold("kind"+kind.String()))
+		}
+		return true
+	})
+	assert.Len(t, kinds.All(), int(kind)+1, "all rows but that of subtree have a constant")
 }

@@ -10,12 +10,16 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/thicket/thicket/bake"
 	"github.com/thicket/thicket/bake/load"
 	"github.com/thicket/thicket/blob"
 	"github.com/thicket/thicket/internal/lang/kinds"
 )
 
-const golden = "../../testdata/golden/everything"
+const (
+	golden  = "../../testdata/golden/everything"
+	golden2 = "../../testdata/golden/additions"
+)
 
 var update = flag.Bool("update", false, "write the golden files, which breaks compatibility")
 
@@ -37,23 +41,35 @@ func readFile(t testing.TB, name string) []byte {
 }
 
 func TestGoldenFilesStayValid(t *testing.T) {
-	r := load.Loader{}.Load(golden + ".bt.yaml")
-	require.Empty(t, r.Problems)
-	if *update {
-		require.NoError(t, os.WriteFile(golden+".btb", r.Store.Encode(), 0o644))
-		require.NoError(t, os.WriteFile(golden+".hashes", []byte(hashes(r.Store)), 0o644))
-	}
-	pinned := strings.ReplaceAll(string(readFile(t, golden+".hashes")), "\r", "")
-	assert.Equal(t, pinned, hashes(r.Store))
-	assert.Equal(t, readFile(t, golden+".btb"), r.Store.Encode())
+	present := map[string]bool{kinds.Subtree: true}
+	for i, name := range []string{golden, golden2} {
+		r := load.Loader{}.Load(name + ".bt.yaml")
+		require.Empty(t, r.Problems)
+		encoded := r.Store.Encode()
+		if *update {
+			require.NoError(t, os.WriteFile(name+".btb", encoded, 0o644))
+			require.NoError(t, os.WriteFile(name+".hashes", []byte(hashes(r.Store)), 0o644))
+		}
+		pinned := strings.ReplaceAll(string(readFile(t, name+".hashes")), "\r", "")
+		assert.Equal(t, pinned, hashes(r.Store))
+		assert.Equal(t, readFile(t, name+".btb"), encoded)
+		assert.EqualValues(t, i+1, encoded[len(blob.Magic)], "the version")
 
-	decoded, err := load.Files(golden + ".btb")
-	require.NoError(t, err)
-	assert.Equal(t, pinned, hashes(decoded))
+		decoded, err := load.Files(name + ".btb")
+		require.NoError(t, err)
+		assert.Equal(t, pinned, hashes(decoded))
+		assert.Equal(t, encoded, decoded.Encode())
 
-	tree, present := decoded.Named("everything"), map[string]bool{kinds.Subtree: true}
-	for i := range tree.Len() {
-		present[tree.Node(i).Type.String()] = true
+		unbaked, problems := bake.Bake(bake.Unbake(decoded))
+		require.NoError(t, problems.Err())
+		assert.Equal(t, pinned, hashes(unbaked))
+
+		for _, tree := range decoded.Trees() {
+			assert.Equal(t, r.Store.Named(tree.Name()).Calls(), tree.Calls())
+			for i := range tree.Len() {
+				present[tree.Node(i).Type.String()] = true
+			}
+		}
 	}
 	for _, key := range kinds.Keys() {
 		assert.True(t, present[key], "no %s is pinned", key)

@@ -171,7 +171,7 @@ func (r *mappingReader) kind(n *yaml.Node) string {
 	case kind == nil:
 		r.errorf(n, "unknown kind %q%s", n.Value, suggest.Hint(n.Value, append(kinds.Keys(), kindRoot)))
 		return kindRoot
-	case kind.Baked == blob.KindSet || kind.Baked == blob.KindUtility:
+	case blob.Kind(kind.Baked) == blob.KindSet || blob.Kind(kind.Baked) == blob.KindUtility:
 		r.errorf(n, "a class cannot be mapped to %q, which needs more than one field can say", kind.Key)
 	}
 	return kind.Key

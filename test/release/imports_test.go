@@ -16,11 +16,13 @@ const (
 )
 
 var (
+	// blobParts are package blob and the tables that it stands on.
+	blobParts = []string{"blob", "internal/lang/kinds", "internal/base/catalog", "internal/base/suggest"}
 	// runtimeParts are what packages ecs and systems are made of.
-	runtimeParts = []string{"blob", "internal/runtime", "internal/adapter", "internal/base/suggest", arche, cpu}
+	runtimeParts = append(slices.Clone(blobParts), "internal/lang/syntax", "internal/lang/typing", "internal/runtime", "internal/adapter", arche, cpu)
 	// bakeParts turn files into trees, and know nothing of the runtime.
 	bakeParts = []string{
-		"blob", "bake", "internal/lang/kinds", "internal/base/suggest", "internal/lang/syntax", "internal/lang/textfile",
+		"blob", "bake", "internal/lang/kinds", "internal/base/catalog", "internal/base/suggest", "internal/lang/syntax", "internal/lang/textfile",
 		"internal/lang/parse", "internal/lang/yamlerr", "github.com/expr-lang/expr", "go.yaml.in/yaml/v4",
 	}
 )
@@ -28,10 +30,10 @@ var (
 // layers says what a folder's packages may link beside the standard library and
 // each other, directly or not. The deepest folder counts.
 var layers = map[string][]string{
-	"blob":                    nil,
+	"blob":                    blobParts,
 	"bake":                    bakeParts,
 	"bake/watch":              append(slices.Clone(bakeParts), "github.com/fsnotify/fsnotify", "golang.org/x/sys"),
-	"internal/runtime/engine": {"blob", cpu},
+	"internal/runtime/engine": append(slices.Clone(blobParts), "internal/lang/syntax", "internal/lang/typing", cpu),
 	"ecs":                     runtimeParts,
 	"systems":                 append(slices.Clone(runtimeParts), "ecs"),
 	// A game that loads baked trees.

@@ -12,6 +12,9 @@ import (
 // configure gives a node its settings and its storage. The order in which a
 // kind asks for storage is the order in saves, so it must not change.
 func (c *compiler) configure(o *op, data blob.Data) (err error) {
+	if err := unbuilt(o.kind, data); err != nil {
+		return err
+	}
 	o.force, o.sameTick, o.fromStart, o.ownScope = data.Force, data.SameTick, data.FromStart, data.AgentScope
 	switch o.kind {
 	case blob.KindCondition, blob.KindAction, blob.KindLeaf, blob.KindCustom,
