@@ -28,7 +28,7 @@ root:
     - check: abs(1, 2) > 1 ### "abs" does not take (int, int)
     - check: $home.Z > 1 ### a vec2 has no field "Z"
     - check: $rage.Health.HP > 1 ### a float has no field
-    - check: Senses.V[$count] > 1 ### must be a whole number
+    - check: Senses.V[0.5] > 1 ### an index is an int, not a float
     - set: {count: 1.5} ### count takes an int
     - set: {cuont: 1} ### (did you mean "count"?)
     - set: {} ### one or more assignments
