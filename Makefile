@@ -5,6 +5,7 @@
 
 GOLANGCI_LINT := bin/golangci-lint-v2.15.0
 FUZZ_TIME ?= 30s
+RUNS ?= 3
 
 test:
 	go test ./...
@@ -30,8 +31,9 @@ cross:
 	GOOS=windows GOARCH=amd64 go build ./...
 	GOOS=js GOARCH=wasm go build ./...
 
+# For one run only: make bench RUNS=1
 bench:
-	cd cmd/bench && go run .
+	cd cmd/bench && go run . -runs $(RUNS)
 
 # The peers must compute the same checksums as Thicket.
 bench-test:

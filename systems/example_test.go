@@ -29,7 +29,8 @@ func Example() {
 	check(err)
 
 	states := generic.NewMap1[bt.BehaviorTreeState](&world)
-	for query := states.NewBatchQ(1000); query.Next(); {
+	query := states.NewBatchQ(1000)
+	for query.Next() {
 		*query.Get() = wolf.State()
 	}
 	for range 3 {

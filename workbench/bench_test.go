@@ -51,7 +51,7 @@ func benchmarkDebugger(b *testing.B, name, engine string) {
 		<-pace.C
 		for i := range games {
 			i = (i + turn) % len(games)
-			games[i].Prepare()
+			require.NoError(b, games[i].Prepare())
 			start := time.Now()
 			err := games[i].Update()
 			total[i] += time.Since(start)

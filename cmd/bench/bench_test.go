@@ -15,39 +15,46 @@ import (
 )
 
 func TestPeersGiveTheChecksums(t *testing.T) {
-	for name, want := range map[string]uint64{"wolf": 893849637904, "deep": 2576022381879} {
+	for in, want := range map[world]uint64{
+		cell("wolf", "solo", 1000):   893849637904,
+		cell("deep", "solo", 1000):   2576022381879,
+		cell("wolf", "squads", 1000): 894150437904,
+	} {
 		all := results{}
-		require.NoError(t, all.race(race{100, runs(name, 1000, goBehaviortree, behavior3go)}))
-		assert.Equal(t, want, all[run(name, behavior3go, 1000)][0].Checksum, name)
+		require.NoError(t, all.race(race{frames: 100, setups: in.runs(goBehaviortree, behavior3go)}))
+		assert.Equal(t, want, all[in.run(behavior3go)][0].Checksum, in)
 	}
 }
 
 func TestReport(t *testing.T) {
 	var out strings.Builder
 	path := filepath.Join(t.TempDir(), "plot.svg")
-	require.NoError(t, bench(options{runs: 1, frames: 8, agents: 2000, plot: path}, &out, io.Discard))
-	assert.Equal(t, 16, strings.Count(out.String(), "| pass |")+strings.Count(out.String(), "| miss |"))
+	require.NoError(t, bench(options{runs: 1, frames: 8, sizes: sizes{grid: []int{70}, crowd: 2000}, plot: path}, &out, io.Discard))
+	assert.Contains(t, out.String(), "Over the 8 cells")
+	assert.Regexp(t, "\n\\| `deep` \\| `mixed` (\\| [0-9.,]+ ){6}\\|\n", out.String())
+	assert.Regexp(t, "\n\\| `soldier` \\| `squads` \\|  \\| [0-9.,]+ \\|  (\\| [0-9.,]+ ){3}\\|\n", out.String())
+	assert.Contains(t, out.String(), "| 200 squads of `wolf`, of which one dies (each) | A steady frame |")
 
 	svg, err := os.ReadFile(path)
 	require.NoError(t, err)
 	var picture struct {
-		Lines []struct{} `xml:"polyline"`
+		Texts []string `xml:"text"`
 	}
 	require.NoError(t, xml.Unmarshal(svg, &picture))
-	assert.Len(t, picture.Lines, len(plotEngines))
+	assert.Subset(t, picture.Texts, append([]string{"70 agents", "99% asleep", "2 workers", "one dies"}, gridShapes...))
 }
 
-func TestBarsCanBeMissed(t *testing.T) {
-	assert.True(t, bar{value: 0.8, goal: 0.8}.met())
-	assert.False(t, bar{value: 0.81, goal: 0.8}.met())
-	assert.False(t, bar{value: 5.9, goal: 6, atLeast: true}.met())
+func TestFigure(t *testing.T) {
+	for ns, want := range map[float64]string{3.14: "3.1", 9.96: "10", 54.5: "55", 1494.2: "1,494"} {
+		assert.Equal(t, want, figure(ns))
+	}
 }
 
 func TestTheRunThatAllocatesIsNamed(t *testing.T) {
-	all := results{run("wolf", behavior3go, 10): {{AllocsPerFrame: 99}}, run("wolf", "each", 10): {{}}}
-	assert.True(t, allocationBar(all).met())
+	in := cell("deep", "kinds", 1000)
+	all := results{in.run(behavior3go): {{AllocsPerFrame: 99}}, in.run("each"): {{}}}
+	assert.Contains(t, allocations(all), "allocates nothing")
 
-	all[onWorkers(run("deep", "batch", 1000), 2)] = []workload.Result{{}, {AllocsPerFrame: 1}}
-	assert.False(t, allocationBar(all).met())
-	assert.Contains(t, allocationBar(all).measure, "`deep`, batch, 1,000 agents on 2")
+	all[in.run("batch")] = []workload.Result{{}, {AllocsPerFrame: 1}}
+	assert.Contains(t, allocations(all), "`deep` in `kinds`, batch, 1,000 agents")
 }

@@ -5,7 +5,6 @@ go 1.26.0
 require (
 	github.com/joeycumines/go-behaviortree v1.11.0
 	github.com/magicsea/behavior3go v0.0.4
-	github.com/mlange-42/arche v0.15.3
 	github.com/thicket/thicket v0.0.0
 	github.com/stretchr/testify v1.12.1
 )
@@ -13,6 +12,7 @@ require (
 require (
 	github.com/expr-lang/expr v1.18.1 // indirect
 	github.com/joeycumines/go-bigbuff v1.21.0 // indirect
+	github.com/mlange-42/arche v0.15.3 // indirect
 	go.yaml.in/yaml/v3 v3.0.6 // indirect
 	go.yaml.in/yaml/v4 v4.0.0 // indirect
 	golang.org/x/sys v0.50.0 // indirect

@@ -18,18 +18,19 @@ import (
 )
 
 type options struct {
-	runs, frames, agents int
-	plot                 string
+	runs, frames int
+	sizes        sizes
+	plot         string
 }
 
 func main() {
-	var o options
-	flag.IntVar(&o.runs, "runs", 5, "repeat everything `n` times, and report the median")
+	o := options{sizes: sizes{grid: []int{100, 1000, 5000}}}
+	flag.IntVar(&o.runs, "runs", 3, "repeat everything `n` times, and report the median")
 	flag.IntVar(&o.frames, "frames", 100, "the `number` of frames; the largest worlds get fewer")
-	flag.IntVar(&o.agents, "agents", 100_000, "the `number` of agents; the largest worlds have ten times as many")
+	flag.IntVar(&o.sizes.crowd, "agents", 100_000, "the `number` of agents in the large crowd; the largest worlds have ten times as many")
 	flag.StringVar(&o.plot, "plot", "../../docs/images/scaling.svg", "draw the plot in this `file`, unless it is empty")
 	flag.Parse()
-	if o.runs < 1 || o.frames < 8 || o.agents < 2000 || o.agents > 1_000_000 || flag.NArg() > 0 {
+	if o.runs < 1 || o.frames < 8 || o.sizes.crowd < 2000 || o.sizes.crowd > 1_000_000 || flag.NArg() > 0 {
 		fmt.Fprintln(os.Stderr, "bench needs at least 1 run and 8 frames, and from 2000 to 1000000 agents; it takes no arguments")
 		os.Exit(2)
 	}
@@ -40,21 +41,15 @@ func main() {
 }
 
 func bench(o options, out, progress io.Writer) error {
-	s, all := sizes{o.agents, 10 * o.agents}, results{}
+	s, all := o.sizes, results{}
 	for i := range o.runs {
 		fmt.Fprintf(progress, "run %d of %d ", i+1, o.runs)
 		if err := all.measure(plan(s, o.frames), progress); err != nil {
 			return err
 		}
 	}
-	fmt.Fprint(progress, "allocations ")
-	if err := all.measure(allocationRaces(s, o.frames), progress); err != nil {
-		return err
-	}
-	fmt.Fprintf(out, "%s on %s/%s with %d cores; the median of %d runs.\n\n", runtime.Version(), runtime.GOOS, runtime.GOARCH, runtime.NumCPU(), o.runs)
-	writeTimes(out, all, s)
-	writeBars(out, bars(all, s))
-	writeScaling(out, all, s)
+	fmt.Fprintf(out, "%s on %s/%s with %d cores; the median of %d runs.\n", runtime.Version(), runtime.GOOS, runtime.GOARCH, runtime.NumCPU(), o.runs)
+	writeTables(out, all, s)
 	if o.plot == "" {
 		return nil
 	}

@@ -8,7 +8,6 @@ import (
 	"github.com/magicsea/behavior3go/composites"
 	"github.com/magicsea/behavior3go/config"
 	"github.com/magicsea/behavior3go/core"
-	"github.com/mlange-42/arche/ecs"
 
 	"github.com/thicket/thicket/test/workload"
 )
@@ -19,27 +18,19 @@ const (
 	behavior3go    = "behavior3go"
 )
 
-var (
-	peers  = map[string]func(w *workload.World, depth int) workload.Engine{goBehaviortree: sharedTree, behavior3go: blackboards}
-	depths = map[string]int{"wolf": 1, "deep": 3}
-)
+var peers = map[string]func(*workload.World) (workload.Engine, error){goBehaviortree: sharedTrees, behavior3go: blackboards}
 
 func newRunner(s workload.Setup) (*workload.Runner, error) {
-	peer := peers[s.Engine]
-	if peer == nil {
-		return workload.New(s)
+	if peer := peers[s.Engine]; peer != nil {
+		return workload.NewWith(s, peer)
 	}
-	return workload.NewWith(s, func(w *workload.World) (workload.Engine, error) { return peer(w, depths[s.Workload]), nil })
+	return workload.New(s)
 }
 
 // agent is the one that a peer is ticking.
 type agent struct {
 	senses *workload.Senses
 	out    *workload.Out
-}
-
-func (a *agent) moveTo(w *workload.World, query *ecs.Query) {
-	a.senses, a.out = (*workload.Senses)(query.Get(w.Senses)), (*workload.Out)(query.Get(w.Out))
 }
 
 // ladder builds the workloads' tree from a peer's nodes.
@@ -62,10 +53,27 @@ func (l *ladder[Node]) build(depth int) Node {
 	return l.selector(append(rungs, l.build(depth-1))...)
 }
 
-// sharedTree is go-behaviortree at its fastest: one stateless tree for all agents.
-func sharedTree(w *workload.World, depth int) workload.Engine {
-	var current agent
-	root := (&ladder[gobt.Node]{
+// sharedTrees is go-behaviortree at its fastest: one stateless tree for each kind of agent.
+func sharedTrees(w *workload.World) (workload.Engine, error) {
+	current, roots := &agent{}, make([]gobt.Node, w.Trees())
+	for tree := range roots {
+		roots[tree] = statelessTree(current, w.Depth())
+	}
+	var failure error
+	tickAll := w.OneByOne(func(senses *workload.Senses, out *workload.Out, handle *workload.Handle) {
+		current.senses, current.out = senses, out
+		if _, err := roots[handle.Tree].Tick(); err != nil {
+			failure = err
+		}
+	})
+	return workload.Engine{
+		Start:  func(agent, tree int) { w.Handle(agent).Tree = uint16(tree) },
+		Update: func() error { tickAll(); return failure },
+	}, nil
+}
+
+func statelessTree(current *agent, depth int) gobt.Node {
+	return (&ladder[gobt.Node]{
 		selector: func(children ...gobt.Node) gobt.Node { return gobt.New(gobt.Selector, children...) },
 		sequence: func(children ...gobt.Node) gobt.Node { return gobt.New(gobt.Sequence, children...) },
 		below: func(sense int, limit float32) gobt.Node {
@@ -83,17 +91,6 @@ func sharedTree(w *workload.World, depth int) workload.Engine {
 			})
 		},
 	}).build(depth)
-	return workload.Engine{Update: func() error {
-		query := w.Query(w.All)
-		for query.Next() {
-			current.moveTo(w, &query)
-			if _, err := root.Tick(); err != nil {
-				query.Close()
-				return err
-			}
-		}
-		return nil
-	}}
 }
 
 type b3Below struct {
@@ -129,11 +126,8 @@ func (n *b3Act) Initialize(node *config.BTNodeCfg) {
 	n.k = uint32(node.GetPropertyAsInt("k"))
 }
 
-// memory is the component that holds an agent's blackboard.
-type memory struct{ board *core.Blackboard }
-
 // blackboards is behavior3go, which needs a blackboard for each agent.
-func blackboards(w *workload.World, depth int) workload.Engine {
+func blackboards(w *workload.World) (workload.Engine, error) {
 	nodes := map[string]config.BTNodeCfg{}
 	add := func(name string, properties map[string]any, children ...string) string {
 		id := strconv.Itoa(len(nodes))
@@ -147,7 +141,7 @@ func blackboards(w *workload.World, depth int) workload.Engine {
 			return add("Below", map[string]any{"sense": float64(sense), "limit": float64(limit)})
 		},
 		act: func(k uint32) string { return add("Act", map[string]any{"k": float64(k)}) },
-	}).build(depth)
+	}).build(w.Depth())
 	kinds := b3.NewRegisterStructMaps()
 	kinds.Register("Priority", &composites.Priority{})
 	kinds.Register("Sequence", &composites.Sequence{})
@@ -156,17 +150,17 @@ func blackboards(w *workload.World, depth int) workload.Engine {
 	tree := core.NewBeTree()
 	tree.Load(&config.BTTreeCfg{Root: root, Nodes: nodes}, kinds, nil)
 
-	id, current := ecs.ComponentID[memory](&w.World), &agent{}
+	var boards []*core.Blackboard
+	current := &agent{}
+	tickAll := w.OneByOne(func(senses *workload.Senses, out *workload.Out, handle *workload.Handle) {
+		current.senses, current.out = senses, out
+		tree.Tick(current, boards[handle.Slot])
+	})
 	return workload.Engine{
-		Components: []ecs.ID{id},
-		Start:      func(e ecs.Entity, _ int) { (*memory)(w.Get(e, id)).board = core.NewBlackboard() },
-		Update: func() error {
-			query := w.Query(w.All)
-			for query.Next() {
-				current.moveTo(w, &query)
-				tree.Tick(current, (*memory)(query.Get(id)).board)
-			}
-			return nil
+		Start: func(agent, _ int) {
+			w.Handle(agent).Slot = uint32(len(boards))
+			boards = append(boards, core.NewBlackboard())
 		},
-	}
+		Update: func() error { tickAll(); return nil },
+	}, nil
 }

@@ -3,94 +3,105 @@ package main
 import (
 	"fmt"
 	"io"
+	"slices"
 
 	"github.com/thicket/thicket/test/workload"
 )
 
-// race is runs that take turns frame by frame. They have one number of agents.
+// race is runs that take turns frame by frame.
 type race struct {
 	frames int
 	setups []workload.Setup
 }
 
-// sizes are the numbers of agents: that of the table, and ten times as many.
-type sizes struct{ usual, large int }
-
-// small is where behavior3go runs, since it takes kilobytes an agent.
-func (s sizes) small() int { return s.usual / 10 }
-
-// fewest is the smallest world.
-const fewest = 100
-
-// scaled returns the sizes in the plot.
-func (s sizes) scaled() (agents []int) {
-	for n := s.large; n > fewest; n /= 10 {
-		agents = append([]int{n}, agents...)
-	}
-	return append([]int{fewest}, agents...)
+// sizes are the numbers of agents.
+type sizes struct {
+	// grid has those of the grid, from the smallest up.
+	grid  []int
+	crowd int
 }
+
+// most is the largest world of the grid.
+func (s sizes) most() int { return s.grid[len(s.grid)-1] }
+
+// huge is for sleepers and workers.
+func (s sizes) huge() int { return 10 * s.crowd }
+
+// tenth is the number of squads, and of behavior3go's agents, which take kilobytes each.
+func (s sizes) tenth() int { return s.crowd / 10 }
 
 var (
-	ownEngines   = []string{"each", "batch", "expr"}
-	tableEngines = []string{"query", "hand", "recursive", goBehaviortree, "each", "batch", "expr"}
-	plotEngines  = []string{goBehaviortree, "hand", "each", "batch", "expr"}
+	gridWorkloads = []string{"soldier", "wolf", "deep"}
+	// gridShapes start with those that games have.
+	gridShapes = []string{"squads", "kinds", "mixed", "solo"}
+
+	ownEngines  = []string{"each", "batch", "expr"}
+	gridEngines = slices.Concat([]string{"hand", "recursive", goBehaviortree}, ownEngines)
 )
 
-func run(name, engine string, agents int) workload.Setup {
-	return workload.Setup{Workload: name, Engine: engine, Agents: agents, Workers: 1}
+// world is a workload in one shape and size. An empty shape is the workload's own.
+type world struct {
+	workload, shape string
+	agents, workers int
 }
 
-func onWorkers(s workload.Setup, workers int) workload.Setup {
-	s.Workers = workers
-	return s
+func (w world) run(engine string) workload.Setup {
+	return workload.Setup{Workload: w.workload, Shape: w.shape, Engine: engine, Agents: w.agents, Workers: w.workers}
 }
 
-func runs(name string, agents int, engines ...string) (setups []workload.Setup) {
+// runs leaves out the engines that know only ladders, if the workload has other trees.
+func (w world) runs(engines ...string) (setups []workload.Setup) {
+	own, _ := workload.Engines(w.workload) // an unknown workload fails in its race
 	for _, engine := range engines {
-		setups = append(setups, run(name, engine, agents))
+		if slices.Contains(own, "hand") || engine != "hand" && peers[engine] == nil {
+			setups = append(setups, w.run(engine))
+		}
 	}
 	return setups
 }
 
-// plan lists the races. The two sides of a ratio share one, except where they
-// differ in size.
-func plan(s sizes, frames int) []race {
-	few := max(frames/5, 4)
-	races := []race{
-		{frames, append(runs("wolf", s.usual, tableEngines...), runs("mixed", s.usual, "hand", "each", "batch", "expr")...)},
-		{frames / 2, runs("deep", s.usual, tableEngines...)},
-		{frames, runs("soldier", s.usual, "recursive", "each", "batch", "expr")},
-		{frames / 2, runs("churn", s.usual, ownEngines...)},
-		{few, runs("soldier", s.usual, workload.Extras("soldier")...)},
-		{few, runs("asleep", s.large, "query", "batch")},
-		{few, []workload.Setup{run("deep", "batch", s.large), onWorkers(run("deep", "batch", s.large), 2)}},
-		{few, runs("deep", s.small(), "hand", behavior3go)},
-	}
-	for _, agents := range s.scaled() {
-		switch setups := runs("wolf", agents, plotEngines...); agents {
-		case s.usual:
-		case s.large:
-			races = append(races, race{max(few/2, 4), setups})
-		case fewest:
-			races = append(races, race{10 * frames, append(setups, run("wolf", "recursive", agents))})
-		default:
-			races = append(races, race{frames, setups})
-		}
-	}
-	// It races alone, since its garbage would slow the others.
-	return append(races, race{few, runs("wolf", s.small(), behavior3go)})
+func cell(name, shape string, agents int) world {
+	return world{workload: name, shape: shape, agents: agents}
 }
 
-// allocationRaces run Thicket on every workload with several workers.
-func allocationRaces(s sizes, frames int) (races []race) {
-	for _, name := range workload.Workloads() {
-		r := race{frames: frames}
-		for _, setup := range runs(name, s.usual/4, ownEngines...) {
-			r.setups = append(r.setups, onWorkers(setup, 2), onWorkers(setup, 8))
+func (s sizes) crowdOf(name string) world { return cell(name, "solo", s.crowd) }
+func (s sizes) fewOf(name string) world   { return cell(name, "solo", s.tenth()) }
+func (s sizes) asleep() world             { return cell("asleep", "solo", s.huge()) }
+
+func (s sizes) onWorkers(n int) world {
+	return world{workload: "deep", shape: "solo", agents: s.huge(), workers: n}
+}
+
+// squads returns a steady world, and one in which a squad dies in every frame.
+func (s sizes) squads() (steady, dying world) {
+	agents := s.tenth() * workload.SquadSize
+	return cell("wolf", "squads", agents), cell("wipe", "squads", agents)
+}
+
+// plan lists the races. The two sides of a ratio share one.
+func plan(s sizes, frames int) (races []race) {
+	for _, agents := range s.grid {
+		for _, name := range gridWorkloads {
+			for _, shape := range gridShapes {
+				races = append(races, race{frames: frames, setups: cell(name, shape, agents).runs(gridEngines...)})
+			}
 		}
-		races = append(races, r)
 	}
-	return races
+	half, few := max(frames/2, 4), max(frames/8, 4)
+	steady, dying := s.squads()
+	return append(races,
+		race{frames: half, setups: s.crowdOf("soldier").runs(gridEngines...)},
+		race{frames: half, setups: s.crowdOf("wolf").runs(gridEngines...)},
+		race{frames: half, setups: s.crowdOf("deep").runs(gridEngines...)},
+		race{frames: half, setups: s.crowdOf("churn").runs(ownEngines...)},
+		race{frames: few, setups: s.crowdOf("soldier").runs(workload.Extras("soldier")...)},
+		race{frames: few, setups: s.asleep().runs("query", "batch")},
+		race{frames: few, setups: []workload.Setup{s.onWorkers(1).run("batch"), s.onWorkers(2).run("batch")}},
+		race{frames: few, setups: slices.Concat(steady.runs("hand", "each"), dying.runs("hand", "each"))},
+		// It races alone, since its garbage would slow the others.
+		race{frames: few, setups: s.fewOf("wolf").runs(behavior3go)},
+		race{frames: few, setups: s.fewOf("deep").runs(behavior3go)},
+	)
 }
 
 // results holds a result from each repetition of each run.

@@ -3,6 +3,7 @@ package main
 import (
 	"fmt"
 	"io"
+	"math"
 	"slices"
 	"strconv"
 	"strings"
@@ -12,11 +13,11 @@ import (
 
 func writeRow(w io.Writer, cells ...string) { fmt.Fprintf(w, "| %s |\n", strings.Join(cells, " | ")) }
 
-// writeHeader aligns all columns but the first to the right.
-func writeHeader(w io.Writer, titles ...string) {
+// writeHeader aligns names to the left, and figures to the right.
+func writeHeader(w io.Writer, names, figures []string) {
 	fmt.Fprintln(w)
-	writeRow(w, titles...)
-	writeRow(w, append([]string{"---"}, slices.Repeat([]string{"---:"}, len(titles)-1)...)...)
+	writeRow(w, slices.Concat(names, figures)...)
+	writeRow(w, slices.Concat(slices.Repeat([]string{"---"}, len(names)), slices.Repeat([]string{"---:"}, len(figures)))...)
 }
 
 // grouped writes 100000 as "100,000".
@@ -27,105 +28,111 @@ func grouped(n int) string {
 	return fmt.Sprintf("%s,%03d", grouped(n/1000), n%1000)
 }
 
-func writeTimes(w io.Writer, all results, s sizes) {
-	engines := slices.Insert(slices.Clone(tableEngines), 4, behavior3go)
-	fmt.Fprintf(w, "Nanoseconds for each agent and frame, on one core, with %s agents (behavior3go: %s; `asleep`: %s).\n",
-		grouped(s.usual), grouped(s.small()), grouped(s.large))
-	writeHeader(w, slices.Concat([]string{"Workload"}, engines, []string{"Bytes an agent"})...)
-	for _, name := range workload.Workloads() {
-		agents, cells := s.usual, []string{"`" + name + "`"}
-		if name == "asleep" {
-			agents = s.large
+// figure writes a time with no more digits than a noisy machine can give.
+func figure(ns float64) string {
+	if ns < 9.95 {
+		return fmt.Sprintf("%.1f", ns)
+	}
+	return grouped(int(math.Round(ns)))
+}
+
+func code(name string) string { return "`" + name + "`" }
+
+// figures returns a cell for each engine, which is empty if it did not run.
+func (all results) figures(in world, engines ...string) []string {
+	cells := make([]string, len(engines))
+	for i, engine := range engines {
+		if all[in.run(engine)] != nil {
+			cells[i] = figure(all.time(in.run(engine)))
 		}
-		for _, engine := range engines {
-			setup, cell := run(name, engine, agents), ""
-			if engine == behavior3go {
-				setup.Agents = s.small()
-			}
-			if all[setup] != nil {
-				cell = fmt.Sprintf("%.1f", all.time(setup))
-			}
-			cells = append(cells, cell)
+	}
+	return cells
+}
+
+// milliseconds returns the time of a whole frame.
+func (all results) milliseconds(s workload.Setup) float64 {
+	return all.time(s) * float64(s.Agents) / 1e6
+}
+
+func writeTables(w io.Writer, all results, s sizes) {
+	writeHeadline(w, all, s)
+	for _, agents := range slices.Backward(s.grid) {
+		writeGrid(w, all, agents)
+	}
+	writeCrowd(w, all, s)
+	writeCases(w, all, s)
+	fmt.Fprintf(w, "\n%s\n", allocations(all))
+}
+
+func writeHeadline(w io.Writer, all results, s sizes) {
+	var peer, hand []float64
+	for setup := range all {
+		if setup.Engine == goBehaviortree && slices.Contains(s.grid, setup.Agents) {
+			in := cell(setup.Workload, setup.Shape, setup.Agents)
+			peer = append(peer, all.ratio(setup, in.run("each")))
+			hand = append(hand, all.ratio(in.run("each"), in.run("hand")))
 		}
-		writeRow(w, append(cells, strconv.Itoa(all[run(name, "batch", agents)][0].BytesPerAgent))...)
 	}
-	snapshot, rollback := all.time(run("soldier", "snapshot", s.usual)), all.time(run("soldier", "rollback", s.usual))
-	fmt.Fprintf(w, "\nFor each `soldier`, `Snapshot` takes %.1f ns and `Rollback` %.1f ns.\n", snapshot, rollback)
+	fmt.Fprintf(w, "\nWith leaves written for one agent (each), a frame of %s soldiers in squads takes %.2f ms on one core.\n",
+		grouped(s.most()), all.milliseconds(cell("soldier", "squads", s.most()).run("each")))
+	fmt.Fprintf(w, "Over the %d cells of `wolf` and `deep`, each is %.1f times as fast as go-behaviortree, and takes %.1f times as long\n"+
+		"as hand-written code (geometric means).\n", len(peer), geometricMean(peer), geometricMean(hand))
 }
 
-// bar is a goal for one figure.
-type bar struct {
-	measure        string
-	value          float64
-	atLeast        bool
-	goal           float64
-	decimalsToShow int
+func geometricMean(values []float64) float64 {
+	sum := 0.0
+	for _, v := range values {
+		sum += math.Log(v)
+	}
+	return math.Exp(sum / float64(len(values)))
 }
 
-func (b bar) met() bool { return b.atLeast && b.value >= b.goal || !b.atLeast && b.value <= b.goal }
-
-func bars(all results, s sizes) (list []bar) {
-	const atMost, atLeast = false, true
-	add := func(measure string, a, b workload.Setup, least bool, goal float64) {
-		list = append(list, bar{measure, all.ratio(a, b), least, goal, 2})
+func writeGrid(w io.Writer, all results, agents int) {
+	fmt.Fprintf(w, "\n### %s agents\n\nNanoseconds for each agent and frame, on one core.\n", grouped(agents))
+	writeHeader(w, []string{"Tree", "Shape"}, gridEngines)
+	for _, name := range gridWorkloads {
+		for _, shape := range gridShapes {
+			writeRow(w, append([]string{code(name), code(shape)}, all.figures(cell(name, shape, agents), gridEngines...)...)...)
+		}
 	}
-	versus := func(name, a, b string, least bool, goal float64) {
-		add(fmt.Sprintf("`%s`: %s against %s", name, a, b), run(name, a, s.usual), run(name, b, s.usual), least, goal)
-	}
-	for _, name := range []string{"wolf", "deep"} {
-		versus(name, "batch", "hand", atMost, 0.8)
-		versus(name, "expr", "hand", atMost, 0.7)
-		versus(name, "each", "hand", atMost, 1.4)
-		versus(name, goBehaviortree, "batch", atLeast, 6)
-		add(fmt.Sprintf("`%s`, batch: %s agents against %s", name, grouped(s.large), grouped(s.usual)),
-			run(name, "batch", s.large), run(name, "batch", s.usual), atMost, 1.5)
-	}
-	versus("soldier", "recursive", "batch", atLeast, 3)
-	add("`mixed` against `wolf`, both batch", run("mixed", "batch", s.usual), run("wolf", "batch", s.usual), atMost, 2.5)
-	add("`asleep` against query, "+grouped(s.large)+" agents", run("asleep", "batch", s.large), run("asleep", "query", s.large), atMost, 2)
-	deep := run("deep", "batch", s.large)
-	add("`deep`, "+grouped(s.large)+" agents: one worker against two", deep, onWorkers(deep, 2), atLeast, 1.6)
-	add("`wolf`, 100 agents: each against recursive", run("wolf", "each", fewest), run("wolf", "recursive", fewest), atMost, 0.8)
-	return append(list, allocationBar(all))
 }
 
-// allocationBar gives the worst run, and names it if it allocated.
-func allocationBar(all results) bar {
-	const measure = "Allocations a frame: every workload, on 1, 2 and 8 workers"
-	worst := bar{measure: measure}
+func writeCrowd(w io.Writer, all results, s sizes) {
+	fmt.Fprintf(w, "\n### A large crowd\n\nNanoseconds for each agent and frame, on one core, with %s agents in `solo` (behavior3go: %s).\n",
+		grouped(s.crowd), grouped(s.tenth()))
+	writeHeader(w, []string{"Workload"}, slices.Concat([]string{behavior3go}, gridEngines, []string{"Bytes an agent"}))
+	for _, name := range append(slices.Clone(gridWorkloads), "churn") {
+		bytes := all[s.crowdOf(name).run("batch")][0].BytesPerAgent
+		writeRow(w, slices.Concat([]string{code(name)}, all.figures(s.fewOf(name), behavior3go),
+			all.figures(s.crowdOf(name), gridEngines...), []string{strconv.Itoa(bytes)})...)
+	}
+	saving := all.figures(s.crowdOf("soldier"), "snapshot", "rollback")
+	fmt.Fprintf(w, "\nFor each `soldier`, `Snapshot` takes %s ns and `Rollback` %s ns.\n", saving[0], saving[1])
+}
+
+func writeCases(w io.Writer, all results, s sizes) {
+	fmt.Fprint(w, "\n### Sleepers, workers and a dying squad\n\nMilliseconds for a frame.\n")
+	writeHeader(w, []string{"Case", "Against"}, []string{"Case, ms", "Against, ms", "Ratio"})
+	compare := func(what, against string, a, b workload.Setup) {
+		writeRow(w, what, against, fmt.Sprintf("%.2f", all.milliseconds(a)), fmt.Sprintf("%.2f", all.milliseconds(b)), fmt.Sprintf("%.2f", all.ratio(a, b)))
+	}
+	steady, dying := s.squads()
+	compare(grouped(s.huge())+" agents, 99% `asleep` (batch)", "A bare query", s.asleep().run("batch"), s.asleep().run("query"))
+	compare(grouped(s.huge())+" agents of `deep` on two workers (batch)", "One worker", s.onWorkers(2).run("batch"), s.onWorkers(1).run("batch"))
+	compare(grouped(s.tenth())+" squads of `wolf`, of which one dies (each)", "A steady frame", dying.run("each"), steady.run("each"))
+}
+
+// allocations says that Thicket's engines made none, or names the run that made most.
+func allocations(all results) string {
+	most, sentence := uint64(0), "`Update` allocates nothing in the typical late frame of any of these runs."
 	for s, repetitions := range all {
 		for _, r := range repetitions {
-			if allocs := float64(r.AllocsPerFrame); allocs > worst.value && slices.Contains(ownEngines, s.Engine) {
-				worst.value = allocs
-				worst.measure = fmt.Sprintf("%s (worst: `%s`, %s, %s agents on %d)", measure, s.Workload, s.Engine, grouped(s.Agents), max(s.Workers, 1))
+			if r.AllocsPerFrame > most && slices.Contains(ownEngines, s.Engine) {
+				most = r.AllocsPerFrame
+				sentence = fmt.Sprintf("`Update` ALLOCATES, at worst %d times a frame: `%s` in `%s`, %s, %s agents.",
+					most, s.Workload, s.Shape, s.Engine, grouped(s.Agents))
 			}
 		}
 	}
-	return worst
-}
-
-func writeBars(w io.Writer, list []bar) {
-	writeHeader(w, "Measure", "Measured", "Bar", "Result")
-	for _, b := range list {
-		bound, result := "at most", "miss"
-		if b.atLeast {
-			bound = "at least"
-		}
-		if b.met() {
-			result = "pass"
-		}
-		writeRow(w, b.measure, strconv.FormatFloat(b.value, 'f', b.decimalsToShow, 64), fmt.Sprint(bound, " ", b.goal), result)
-	}
-}
-
-func writeScaling(w io.Writer, all results, s sizes) {
-	fmt.Fprintln(w, "\nNanoseconds for each `wolf`, by the number of agents.")
-	writeHeader(w, append([]string{"Agents"}, plotEngines...)...)
-	for _, agents := range s.scaled() {
-		cells := []string{grouped(agents)}
-		for _, setup := range runs("wolf", agents, plotEngines...) {
-			cells = append(cells, fmt.Sprintf("%.1f", all.time(setup)))
-		}
-		writeRow(w, cells...)
-	}
+	return sentence
 }

@@ -24,9 +24,9 @@ func checkAgents(flag string, n int) error {
 
 // bencher holds the flags of the bench command.
 type bencher struct {
-	workloads, engines      []string
-	agents, frames, workers int
-	asJSON                  bool
+	workloads, shapes, engines []string
+	agents, frames, workers    int
+	asJSON                     bool
 }
 
 func benchCommand() *cobra.Command {
@@ -45,13 +45,22 @@ agents must end with the same checksum.
   batch      Thicket, with leaves written for many
   expr       Thicket, with check expressions and batch actions
 
-With --engine, soldier also has "snapshot" and "rollback", which time those calls.`,
+With --engine, soldier also has "snapshot" and "rollback", which time those calls.
+
+A shape spreads the agents over trees and tables:
+
+  solo       one tree in one archetype
+  kinds      8 trees in 32 archetypes
+  squads     4 trees, and a relation's table for each squad of eight
+  mixed      64 trees, all present in each of 16 archetypes`,
 		Example: `  thicket bench --workload wolf
+  thicket bench --workload soldier --shape solo,squads --agents 5000
   thicket bench --workload deep --agents 1000000 --workers 2 --engine batch --json`,
 		Args: needs("no arguments", 0, 0),
 		RunE: func(cmd *cobra.Command, _ []string) error { return b.bench(cmd) },
 	}
 	cmd.Flags().StringSliceVar(&b.workloads, "workload", nil, "run these `workloads`: "+strings.Join(workload.Workloads(), ", ")+" (default: all)")
+	cmd.Flags().StringSliceVar(&b.shapes, "shape", nil, "run them in these `shapes`: "+strings.Join(workload.AllShapes(), ", ")+" (default: each one's own)")
 	cmd.Flags().StringSliceVar(&b.engines, "engine", nil, "run only these `engines`")
 	cmd.Flags().IntVar(&b.agents, "agents", 100_000, "the `number` of agents")
 	cmd.Flags().IntVar(&b.frames, "frames", 100, "the `number` of frames")
@@ -70,7 +79,8 @@ func (b *bencher) bench(cmd *cobra.Command) error {
 		results, err := workload.Measure(setups, b.frames, func(frame int) {
 			progress("%s: frame %d of %d", setups[0].Workload, frame+1, b.frames)
 		})
-		if done(); err != nil {
+		done()
+		if err != nil {
 			return err
 		}
 		if err := b.write(cmd.OutOrStdout(), results, i == 0); err != nil {
@@ -83,7 +93,7 @@ func (b *bencher) bench(cmd *cobra.Command) error {
 	return nil
 }
 
-// plan checks the flags, and returns the runs of each workload.
+// plan checks the flags, and returns the runs of each workload and shape.
 func (b *bencher) plan() (races [][]workload.Setup, err error) {
 	if b.frames < 1 {
 		return nil, usagef("--frames must be at least 1")
@@ -94,36 +104,73 @@ func (b *bencher) plan() (races [][]workload.Setup, err error) {
 	if len(b.workloads) == 0 {
 		b.workloads = workload.Workloads()
 	}
-	unknown := slices.Clone(b.engines)
 	for _, name := range b.workloads {
-		engines, err := workload.Engines(name)
+		own, err := b.racesOf(name)
 		if err != nil {
 			return nil, usageError{err}
 		}
-		if b.engines != nil {
-			engines = append(engines, workload.Extras(name)...)
+		races = append(races, own...)
+	}
+	all, names := slices.Concat(races...), strings.Join(b.workloads, ", ")
+	for _, shape := range b.shapes {
+		if !slices.Contains(workload.AllShapes(), shape) {
+			return nil, usagef("unknown shape %q; there are %q", shape, workload.AllShapes())
 		}
+		if !slices.ContainsFunc(b.workloads, func(name string) bool { return takesShape(name, shape) }) {
+			return nil, usagef("there is no shape %q for %s", shape, names)
+		}
+	}
+	for _, engine := range b.engines {
+		if !slices.ContainsFunc(all, func(s workload.Setup) bool { return s.Engine == engine }) {
+			return nil, usagef("there is no engine %q for %s", engine, names)
+		}
+	}
+	return races, checkWorkers(b.workers)
+}
+
+func takesShape(name, shape string) bool {
+	shapes, _ := workload.Shapes(name) // an unknown workload takes none
+	return slices.Contains(shapes, shape)
+}
+
+// racesOf returns a race for each chosen shape that a workload can take.
+func (b *bencher) racesOf(name string) (races [][]workload.Setup, err error) {
+	engines, err := workload.Engines(name)
+	if err != nil {
+		return nil, err
+	}
+	if b.engines != nil {
+		engines = append(engines, workload.Extras(name)...)
+		engines = slices.DeleteFunc(engines, func(engine string) bool { return !slices.Contains(b.engines, engine) })
+	}
+	shapes := slices.DeleteFunc(slices.Clone(b.shapes), func(shape string) bool { return !takesShape(name, shape) })
+	if len(b.shapes) == 0 {
+		shapes = []string{""} // the workload's own
+	}
+	for _, shape := range shapes {
 		var setups []workload.Setup
 		for _, engine := range engines {
-			if b.engines == nil || slices.Contains(b.engines, engine) {
-				setups = append(setups, workload.Setup{Workload: name, Engine: engine, Agents: b.agents, Workers: b.workers})
-				unknown = slices.DeleteFunc(unknown, func(wanted string) bool { return wanted == engine })
-			}
+			setups = append(setups, workload.Setup{Workload: name, Shape: shape, Engine: engine, Agents: b.agents, Workers: b.workers})
 		}
 		if setups != nil {
 			races = append(races, setups)
 		}
 	}
-	if len(unknown) > 0 {
-		return nil, usagef("there is no engine %q for %s", unknown[0], strings.Join(b.workloads, ", "))
+	return races, nil
+}
+
+// title names a workload, and its shape too if shapes were chosen.
+func (b *bencher) title(name, shape string) string {
+	if len(b.shapes) == 0 {
+		return fmt.Sprintf("%-9s", name)
 	}
-	return races, checkWorkers(b.workers)
+	return fmt.Sprintf("%-9s %-7s", name, shape)
 }
 
 func (b *bencher) write(w io.Writer, results []workload.Result, first bool) (err error) {
-	const row = "%-9s %-10s %9s %8s %13s %12s  %v\n"
+	const row = "%s %-10s %9s %8s %13s %12s  %v\n"
 	if first && !b.asJSON {
-		fmt.Fprintf(w, row, "workload", "engine", "ns/agent", "vs hand", "allocs/frame", "bytes/agent", "checksum")
+		fmt.Fprintf(w, row, b.title("workload", "shape"), "engine", "ns/agent", "vs hand", "allocs/frame", "bytes/agent", "checksum")
 	}
 	hand := slices.IndexFunc(results, func(r workload.Result) bool { return r.Engine == "hand" })
 	for _, r := range results {
@@ -134,7 +181,7 @@ func (b *bencher) write(w io.Writer, results []workload.Result, first bool) (err
 		if b.asJSON {
 			err = json.NewEncoder(w).Encode(r)
 		} else {
-			_, err = fmt.Fprintf(w, row, r.Workload, r.Engine, fmt.Sprintf("%.1f", r.NsPerAgent), ratio,
+			_, err = fmt.Fprintf(w, row, b.title(r.Workload, r.Shape), r.Engine, fmt.Sprintf("%.1f", r.NsPerAgent), ratio,
 				fmt.Sprint(r.AllocsPerFrame), fmt.Sprint(r.BytesPerAgent), r.Checksum)
 		}
 		if err != nil {

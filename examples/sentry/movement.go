@@ -29,7 +29,8 @@ func newMovement(world *ecs.World, leaves *bt.Leaves) *movement {
 }
 
 func (m *movement) update(dt time.Duration) {
-	for query := m.movers.Query(m.world); query.Next(); {
+	query := m.movers.Query(m.world)
+	for query.Next() {
 		position, brain := query.Get()
 		route, ticket, ok := m.moveTo.Of(brain)
 		if ok && position.follow(route, dt) {

@@ -10,6 +10,7 @@ import (
 // Result is what one engine did in a race.
 type Result struct {
 	Workload string `json:"workload"`
+	Shape    string `json:"shape"`
 	Engine   string `json:"engine"`
 	// NsPerAgent comes from the median frame.
 	NsPerAgent float64 `json:"nsPerAgent"`
@@ -45,10 +46,8 @@ func Race(runners []*Runner, frames int, progress func(frame int)) ([]Result, er
 		// Counting stops the world and cools the caches, so most frames go without.
 		counted := frame >= frames*3/4
 		for i, r := range runners {
-			if r.Prepare(); r.engine.Untimed != nil {
-				if err := r.engine.Untimed(); err != nil {
-					return nil, err
-				}
+			if err := r.Prepare(); err != nil {
+				return nil, fmt.Errorf("%s, %s: %w", r.Workload, r.Engine, err)
 			}
 			before := allocations(counted)
 			start := time.Now()
@@ -57,14 +56,21 @@ func Race(runners []*Runner, frames int, progress func(frame int)) ([]Result, er
 			if err != nil {
 				return nil, fmt.Errorf("%s, %s: %w", r.Workload, r.Engine, err)
 			}
-			if times[i] = append(times[i], took); counted {
+			times[i] = append(times[i], took)
+			if counted {
 				allocs[i] = append(allocs[i], made)
 			}
 		}
 	}
 	results := make([]Result, len(runners))
 	for i, r := range runners {
-		results[i] = Result{r.Workload, r.Engine, float64(Median(times[i])) / float64(r.Agents), Median(allocs[i]), r.bytesPerAgent(), r.Checksum()}
+		results[i] = Result{
+			Workload: r.Workload, Shape: r.world.plan.shape.name, Engine: r.Engine,
+			NsPerAgent:     float64(Median(times[i])) / float64(r.Agents),
+			AllocsPerFrame: Median(allocs[i]),
+			BytesPerAgent:  r.bytesPerAgent(),
+			Checksum:       r.Checksum(),
+		}
 	}
 	return results, nil
 }
@@ -84,18 +90,19 @@ func Median[T time.Duration | uint64 | float64](values []T) T {
 	return values[len(values)/2]
 }
 
-// Agree returns an error unless the engines of each workload have one checksum.
-// It leaves out those that tick nothing.
+// Agree returns an error unless the engines of each workload and shape have one
+// checksum. It leaves out those that tick nothing.
 func Agree(results []Result) error {
 	first := map[string]Result{}
 	for _, r := range results {
 		if r.Engine == "query" {
 			continue
 		}
-		if other, seen := first[r.Workload]; !seen {
-			first[r.Workload] = r
+		world := r.Workload + " in " + r.Shape
+		if other, seen := first[world]; !seen {
+			first[world] = r
 		} else if other.Checksum != r.Checksum {
-			return fmt.Errorf("%s: %s ends with checksum %d, but %s with %d", r.Workload, other.Engine, other.Checksum, r.Engine, r.Checksum)
+			return fmt.Errorf("%s: %s ends with checksum %d, but %s with %d", world, other.Engine, other.Checksum, r.Engine, r.Checksum)
 		}
 	}
 	return nil

@@ -4,21 +4,9 @@ import (
 	"fmt"
 	"unsafe"
 
-	"github.com/mlange-42/arche/ecs"
-
 	"github.com/thicket/thicket/blob"
 	"github.com/thicket/thicket/internal/reference"
 )
-
-// seed is that of every engine's random streams.
-const seed = 1
-
-// place is the component that ties an entity to the interpreter.
-type place struct {
-	// Program counts from 1.
-	Program int32
-	Slot    reference.Slot
-}
 
 // interpreted holds the components of the agent that is being ticked.
 type interpreted struct {
@@ -31,38 +19,39 @@ func recursive(w *World) (Engine, error) {
 	if err != nil {
 		return Engine{}, err
 	}
-	system, current, id := reference.NewSystem(seed), &interpreted{}, ecs.ComponentID[place](&w.World)
-	programs := make([]*reference.Program, 1+len(trees))
+	system, current := reference.NewSystem(seed), &interpreted{}
+	programs := make([]*reference.Program, len(trees))
 	for i, tree := range trees {
-		if programs[1+i], err = system.Add(tree, reference.Host{Leaf: current.leaf}); err != nil {
+		programs[i], err = system.Add(tree, reference.Host{Leaf: current.leaf})
+		if err != nil {
 			return Engine{}, err
 		}
 	}
+	tickAll := w.OneByOne(func(senses *Senses, out *Out, handle *Handle) {
+		if handle.Started {
+			current.senses, current.out = senses, out
+			programs[handle.Tree].Tick(reference.Slot(handle.Slot))
+		}
+	})
 	return Engine{
-		Components: []ecs.ID{id},
-		Start: func(e ecs.Entity, tree int) {
-			*(*place)(w.Get(e, id)) = place{int32(1 + tree), programs[1+tree].Spawn(reference.NewEntity(e.ID(), e.Generation()))}
+		Start: func(agent, tree int) {
+			slot := programs[tree].Spawn(reference.NewEntity(w.identity(agent)))
+			*w.Handle(agent) = Handle{Started: true, Tree: uint16(tree), Slot: uint32(slot)}
 		},
-		Remove: func(e ecs.Entity) error {
-			at := (*place)(w.Get(e, id))
-			current.senses, current.out = (*Senses)(w.Get(e, w.Senses)), (*Out)(w.Get(e, w.Out))
-			programs[at.Program].Release(at.Slot)
-			w.RemoveEntity(e)
+		Remove: func(agent int) error {
+			handle := w.Handle(agent)
+			current.senses, current.out = w.components(agent)
+			programs[handle.Tree].Release(reference.Slot(handle.Slot))
+			w.remove(agent)
 			return nil
 		},
 		Update: func() error {
 			system.Advance(frameTime)
-			query := w.Query(w.All)
-			for query.Next() {
-				if at := (*place)(query.Get(id)); at.Program != 0 {
-					current.senses, current.out = (*Senses)(query.Get(w.Senses)), (*Out)(query.Get(w.Out))
-					programs[at.Program].Tick(at.Slot)
-				}
-			}
+			tickAll()
 			system.Commit()
 			return nil
 		},
-		BytesPerAgent: func(tree int) int { return int(unsafe.Sizeof(place{})) + programs[1+tree].BytesPerAgent() },
+		BytesPerAgent: func(tree int) int { return int(unsafe.Sizeof(Handle{})) + programs[tree].BytesPerAgent() },
 	}, nil
 }
 

@@ -3,19 +3,13 @@ package workload
 import (
 	"fmt"
 	"slices"
-
-	"github.com/mlange-42/arche/ecs"
-
-	"github.com/thicket/thicket/systems"
 )
 
 // Engine is one way to run a workload. All but Update may be left out.
 type Engine struct {
-	// Components are added to every agent.
-	Components []ecs.ID
 	// Start gives an agent one of the workload's trees, and Remove removes it.
-	Start  func(e ecs.Entity, tree int)
-	Remove func(e ecs.Entity) error
+	Start  func(agent, tree int)
+	Remove func(agent int) error
 	Update func() error
 	// Untimed runs before each Update of a race.
 	Untimed func() error
@@ -27,7 +21,9 @@ type Engine struct {
 // Setup names one run.
 type Setup struct {
 	Workload, Engine string
-	Agents           int
+	// Shape is one of the workload's [Shapes]. Empty is the first.
+	Shape  string
+	Agents int
 	// Workers applies to Thicket's engines. Zero is one.
 	Workers int
 }
@@ -38,41 +34,42 @@ type Runner struct {
 	world  *World
 	engine Engine
 	frame  int
-	// ids is scratch space for creating an agent.
-	ids []ecs.ID
+	// wiped holds the agents of the squad that died last.
+	wiped []int
 }
 
 // New builds the world of a run.
 func New(s Setup) (*Runner, error) {
 	return NewWith(s, func(w *World) (Engine, error) {
-		if !slices.Contains(w.plan.engines, s.Engine) && !slices.Contains(Extras(s.Workload), s.Engine) {
-			return Engine{}, fmt.Errorf("%s has no engine %q; it has %q", s.Workload, s.Engine, w.plan.engines)
+		engines := w.plan.engines()
+		if !slices.Contains(engines, s.Engine) && !slices.Contains(Extras(s.Workload), s.Engine) {
+			return Engine{}, fmt.Errorf("%s has no engine %q; it has %q", s.Workload, s.Engine, engines)
 		}
 		switch s.Engine {
 		case "query":
-			return bareQuery(w), nil
+			return w.bareQuery(), nil
 		case "hand":
 			return byHand(w), nil
 		case "recursive":
 			return recursive(w)
 		}
-		return thicket(w, s)
+		return w.thicket(s, w.plan.sources)
 	})
 }
 
 // NewWith is [New] for an engine of the caller's.
 func NewWith(s Setup, build func(*World) (Engine, error)) (*Runner, error) {
-	p, err := planNamed(s.Workload)
+	p, err := planOf(s)
 	if err != nil {
 		return nil, err
 	}
 	r := &Runner{Setup: s, world: newWorld(p, s.Agents)}
-	if r.engine, err = build(r.world); err != nil {
+	r.engine, err = build(r.world)
+	if err != nil {
 		return nil, err
 	}
-	r.ids = make([]ecs.ID, 2+len(r.engine.Components)+len(r.world.tags))
-	for index := range s.Agents {
-		r.world.create(index, r.engine.Components, r.ids)
+	for agent := range s.Agents {
+		r.world.populate(agent)
 	}
 	if err := r.startAll(); err != nil {
 		r.Close()
@@ -83,60 +80,96 @@ func NewWith(s Setup, build func(*World) (Engine, error)) (*Runner, error) {
 
 func (r *Runner) startAll() error {
 	p := r.world.plan
-	early := func(index int) bool { return p.spread > 0 && p.treeOf(index+1) == 1 }
+	early := func(agent int) bool { return p.spread > 0 && p.treeOf(agent) == 1 }
 	for frame := range p.spread {
-		for index := frame; index < r.Agents; index += p.spread {
-			if early(index) {
-				r.start(index)
+		for agent := frame; agent < r.Agents; agent += p.spread {
+			if early(agent) {
+				r.start(agent)
 			}
 		}
 		if err := r.engine.Update(); err != nil {
 			return err
 		}
 	}
-	for index := range r.Agents {
-		if !early(index) {
-			r.start(index)
+	for agent := range r.Agents {
+		if !early(agent) {
+			r.start(agent)
 		}
 	}
 	return nil
 }
 
-func (r *Runner) start(index int) {
+func (r *Runner) start(agent int) {
 	if r.engine.Start != nil {
-		r.engine.Start(r.world.agents[index], r.world.plan.treeOf(index+1))
+		r.engine.Start(agent, r.world.plan.treeOf(agent))
 	}
 }
 
+func (r *Runner) remove(agent int) error {
+	r.world.departed += r.world.share(agent)
+	r.world.absent[agent] = true
+	if r.engine.Remove != nil {
+		return r.engine.Remove(agent)
+	}
+	r.world.remove(agent)
+	return nil
+}
+
 // Prepare does the part of a frame that is not timed.
-func (r *Runner) Prepare() { r.world.stir() }
+func (r *Runner) Prepare() error {
+	for _, agent := range r.wiped {
+		r.world.populate(agent)
+		r.start(agent)
+	}
+	r.wiped = r.wiped[:0]
+	r.world.drift()
+	if r.engine.Untimed != nil {
+		return r.engine.Untimed()
+	}
+	return nil
+}
 
 // Update does the part of a frame that is timed.
 func (r *Runner) Update() error {
-	if r.frame++; r.world.plan.churns {
-		if err := r.churn(); err != nil {
+	r.frame++
+	if r.world.plan.turnover != nil {
+		if err := r.world.plan.turnover(r); err != nil {
 			return err
 		}
 	}
 	return r.engine.Update()
 }
 
+// scatter is the step from one frame's victims to the next.
+const scatter = 37
+
 // churn replaces every hundredth agent.
 func (r *Runner) churn() error {
-	const stride, scatter = 100, 37
-	w, first := r.world, r.frame*scatter%stride
-	for index := first; index < r.Agents; index += stride {
-		w.departed += w.share(index)
-		if r.engine.Remove == nil {
-			w.RemoveEntity(w.agents[index])
-		} else if err := r.engine.Remove(w.agents[index]); err != nil {
+	const stride = 100
+	first := r.frame * scatter % stride
+	for agent := first; agent < r.Agents; agent += stride {
+		if err := r.remove(agent); err != nil {
 			return err
 		}
 	}
-	for index := first; index < r.Agents; index += stride {
-		w.create(index, r.engine.Components, r.ids)
-		r.start(index)
+	for agent := first; agent < r.Agents; agent += stride {
+		r.world.populate(agent)
+		r.start(agent)
 	}
+	return nil
+}
+
+// wipe removes a squad and its table. The next Prepare replaces it.
+func (r *Runner) wipe() error {
+	squads := (r.Agents + SquadSize - 1) / SquadSize
+	first := r.frame * scatter % squads * SquadSize
+	for agent := first; agent < min(first+SquadSize, r.Agents); agent++ {
+		if err := r.remove(agent); err != nil {
+			return err
+		}
+		r.wiped = append(r.wiped, agent)
+	}
+	r.world.disband(r.world.plan.shape.placeOf(first).squad)
 	return nil
 }
 
@@ -156,11 +189,8 @@ func (r *Runner) bytesPerAgent() int {
 		return 0
 	}
 	total := 0
-	for index := range r.Agents {
-		total += r.engine.BytesPerAgent(r.world.plan.treeOf(index + 1))
+	for agent := range r.Agents {
+		total += r.engine.BytesPerAgent(r.world.plan.treeOf(agent))
 	}
 	return (total + r.Agents - 1) / r.Agents
 }
-
-// System returns the run's system, or nil if its engine is not Thicket's.
-func (r *Runner) System() *systems.BehaviorTree { return r.world.system }

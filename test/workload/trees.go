@@ -4,6 +4,8 @@ import (
 	_ "embed" // for the soldier's tree
 	"fmt"
 	"regexp"
+	"strconv"
+	"strings"
 
 	"github.com/thicket/thicket/bake/load"
 	"github.com/thicket/thicket/blob"
@@ -26,10 +28,13 @@ func ladder(depth int, k *int) string {
 	return "{reactive_selector: [" + rungs + ladder(depth-1, k) + "]}"
 }
 
-// ladders returns distinct trees of one shape: tree t adds 4t to every k.
+// offsetOf returns what a tree adds to every action's number, so that no two trees are equal.
+func offsetOf(tree int) int { return 4 * tree }
+
+// ladders returns distinct trees of one depth.
 func ladders(count, depth int) (sources []string) {
 	for t := range count {
-		sources = append(sources, fmt.Sprintf("{name: ladder%d, root: %s}", t, ladder(depth, new(4*t))))
+		sources = append(sources, fmt.Sprintf("{name: ladder%d, root: %s}", t, ladder(depth, new(offsetOf(t)))))
 	}
 	return sources
 }
@@ -38,6 +43,22 @@ const sleeperSource = `{name: sleeper, root: {guard: {condition: Below, with: {s
 
 //go:embed soldier.bt.yaml
 var soldierSource string
+
+var actionNumber = regexp.MustCompile(`\b(k|gait): \d+`)
+
+// soldiers returns distinct trees, of which the first is the file as it stands.
+func soldiers(count int) []string {
+	sources := []string{soldierSource}
+	for t := 1; t < count; t++ {
+		source := strings.Replace(soldierSource, "name: soldier", fmt.Sprint("name: soldier", t), 1)
+		sources = append(sources, actionNumber.ReplaceAllStringFunc(source, func(setting string) string {
+			key, digits, _ := strings.Cut(setting, ": ")
+			k, _ := strconv.Atoi(digits) // the pattern has matched a number
+			return fmt.Sprintf("%s: %d", key, k+offsetOf(t))
+		}))
+	}
+	return sources
+}
 
 var belowCondition = regexp.MustCompile(`condition: Below, with: \{sense: (\d), limit: (\d+)\}`)
 

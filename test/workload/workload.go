@@ -1,7 +1,7 @@
 // Package workload holds the benchmarks: worlds of agents, and engines that
-// must all take them to the same checksum.
+// must all take them to the same checksum. Only arche.go knows the ECS.
 //
-//   - To see what there is: [Workloads], [Engines].
+//   - To see what there is: [Workloads], [Shapes], [Engines].
 //   - To measure: [Measure].
 //   - To measure another library too: [New] and [NewWith], then [Race].
 package workload
@@ -14,61 +14,96 @@ import (
 	"github.com/thicket/thicket/internal/base/suggest"
 )
 
-// frameTime is the step of the clock.
-const frameTime = time.Second / 60
+const (
+	// frameTime is the step of the clock.
+	frameTime = time.Second / 60
+	// seed is that of every engine's random streams.
+	seed = 1
+)
 
-// plan describes a workload. Its functions take an agent's number, from 1.
-type plan struct {
-	name    string
-	engines []string
-	sources []string
-	// depth is that of the ladders, for the engine "hand".
-	depth       int
-	treeOf      func(agent int) int
-	archetypeOf func(agent int) int
+// workload says which trees the agents run, and what happens to them.
+type workload struct {
+	name string
+	// shapes are those that it can take. The first is the default.
+	shapes []shape
+	// trees spells that many distinct trees.
+	trees func(count int) []string
+	// depth is that of the ladders, if they are all that the agents run.
+	depth int
 	// spread is the number of frames before the first, over which the agents of
 	// tree 1 start.
 	spread int
-	churns bool
+	// turnover, if set, removes and adds agents in the timed part of each frame.
+	turnover func(*Runner) error
 }
 
-func plans() []*plan {
-	const mixedTrees, mixedArchetypes = 64, 16
-	all := []string{"query", "hand", "recursive", "each", "batch", "expr"}
-	trees := slices.Delete(slices.Clone(all), 1, 2)
-	first := func(int) int { return 0 }
-	return []*plan{
-		{name: "wolf", engines: all, sources: ladders(1, 1), depth: 1, treeOf: first, archetypeOf: first},
-		{name: "deep", engines: all, sources: ladders(1, 3), depth: 3, treeOf: first, archetypeOf: first},
+func workloads() []*workload {
+	wolves := func(count int) []string { return ladders(count, 1) }
+	sleepers := shape{name: solo.name, trees: 2, placeOf: func(agent int) place { return place{tree: min(agent%100, 1)} }}
+	return []*workload{
+		{name: "wolf", shapes: allShapes, trees: wolves, depth: 1},
+		{name: "deep", shapes: allShapes, trees: func(count int) []string { return ladders(count, 3) }, depth: 3},
+		{name: "mixed", shapes: []shape{mixed.countedFromOne()}, trees: wolves, depth: 1},
+		{name: "soldier", shapes: allShapes, trees: soldiers},
 		{
-			name: "mixed", engines: all, sources: ladders(mixedTrees, 1), depth: 1,
-			treeOf:      func(agent int) int { return agent % mixedTrees },
-			archetypeOf: func(agent int) int { return agent / mixedTrees % mixedArchetypes },
+			name: "asleep", shapes: []shape{sleepers.countedFromOne()}, spread: int(2 * time.Second / frameTime),
+			trees: func(int) []string { return append(wolves(1), sleeperSource) },
 		},
-		{name: "soldier", engines: trees, sources: []string{soldierSource}, treeOf: first, archetypeOf: first},
-		{
-			name: "asleep", engines: trees, sources: append(ladders(1, 1), sleeperSource), spread: int(2 * time.Second / frameTime),
-			treeOf: func(agent int) int { return min(agent%100, 1) }, archetypeOf: first,
-		},
-		{name: "churn", engines: trees, sources: []string{soldierSource}, treeOf: first, archetypeOf: first, churns: true},
+		{name: "churn", shapes: allShapes, trees: soldiers, turnover: (*Runner).churn},
+		{name: "wipe", shapes: []shape{squads}, trees: wolves, depth: 1, turnover: (*Runner).wipe},
 	}
 }
 
+func (w *workload) engines() []string {
+	all := []string{"query", "hand", "recursive", "each", "batch", "expr"}
+	return slices.DeleteFunc(all, func(engine string) bool { return engine == "hand" && w.depth == 0 })
+}
+
+// plan is a workload in one of its shapes.
+type plan struct {
+	*workload
+	shape   shape
+	sources []string
+}
+
+func planOf(s Setup) (*plan, error) {
+	w, err := workloadNamed(s.Workload)
+	if err != nil {
+		return nil, err
+	}
+	shape, err := w.shapeNamed(s.Shape)
+	if err != nil {
+		return nil, err
+	}
+	return &plan{workload: w, shape: shape, sources: w.trees(shape.trees)}, nil
+}
+
+func (p *plan) treeOf(agent int) int { return p.shape.placeOf(agent).tree }
+
 // Workloads returns the names of the workloads.
 func Workloads() (names []string) {
-	for _, p := range plans() {
-		names = append(names, p.name)
+	for _, w := range workloads() {
+		names = append(names, w.name)
 	}
 	return names
 }
 
-// Engines returns the names of the engines that can run a workload.
-func Engines(workload string) ([]string, error) {
-	p, err := planNamed(workload)
+// Shapes returns the names of the shapes that a workload can take, its default first.
+func Shapes(workload string) ([]string, error) {
+	w, err := workloadNamed(workload)
 	if err != nil {
 		return nil, err
 	}
-	return p.engines, nil
+	return namesOf(w.shapes), nil
+}
+
+// Engines returns the names of the engines that can run a workload.
+func Engines(workload string) ([]string, error) {
+	w, err := workloadNamed(workload)
+	if err != nil {
+		return nil, err
+	}
+	return w.engines(), nil
 }
 
 // Extras returns the engines of a workload that run only on request. They are
@@ -80,10 +115,10 @@ func Extras(workload string) []string {
 	return nil
 }
 
-func planNamed(name string) (*plan, error) {
-	for _, p := range plans() {
-		if p.name == name {
-			return p, nil
+func workloadNamed(name string) (*workload, error) {
+	for _, w := range workloads() {
+		if w.name == name {
+			return w, nil
 		}
 	}
 	return nil, fmt.Errorf("unknown workload %q%s; there are %q", name, suggest.Hint(name, Workloads()), Workloads())

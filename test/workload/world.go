@@ -1,25 +1,36 @@
 package workload
 
-import (
-	"github.com/mlange-42/arche/ecs"
-
-	"github.com/thicket/thicket/internal/reference"
-	"github.com/thicket/thicket/systems"
-)
+import "github.com/thicket/thicket/internal/reference"
 
 // Senses is what conditions read. Each value is a whole number below 256.
 type Senses struct{ V [9]float32 }
 
-// Out is what actions write.
-type Out struct{ Sum, Halts, Last uint32 }
-
-// Switch runs action k for an engine without halts, which counts changes of action.
-func (o *Out) Switch(k uint32) {
-	o.Sum += k
-	if o.Last != k && o.Last != 0 {
-		o.Halts++
+// drift changes all that an agent senses.
+func (s *Senses) drift() {
+	for j, v := range s.V {
+		s.V[j] = float32(uint8(int(v) + 1))
 	}
-	o.Last = k
+}
+
+// Out is what actions write.
+type Out struct {
+	Sum, Halts, Last uint32
+	// Offset is what the agent's tree adds to every action's number. Only
+	// [Out.Switch] reads it.
+	Offset uint32
+}
+
+// Switch runs the ladder's action k for an engine without halts, which counts
+// changes of action.
+func (o *Out) Switch(k uint32) {
+	k += o.Offset
+	o.Sum += k
+	if o.Last != k {
+		if o.Last != 0 {
+			o.Halts++
+		}
+		o.Last = k
+	}
 }
 
 // walk takes one step, and reports whether that was the last of a stretch.
@@ -30,74 +41,61 @@ func (o *Out) walk(k uint32) (arrived bool) {
 	return o.Last%stretch == 0
 }
 
-// The tags spread agents over archetypes.
-type (
-	tagA struct{}
-	tagB struct{}
-	tagC struct{}
-	tagD struct{}
-)
+// Handle is the component in which an engine of [World.OneByOne] notes where it
+// keeps an agent.
+type Handle struct {
+	Started bool
+	Tree    uint16
+	Slot    uint32
+}
 
-// World is one engine's copy of a workload's agents.
+// World is one engine's copy of a workload's agents, which are numbered from 0.
 type World struct {
-	ecs.World
-	// Senses and Out are the components of every agent, and All finds them.
-	Senses, Out ecs.ID
-	All         ecs.Filter
+	*archeWorld
 
 	plan   *plan
-	system *systems.BehaviorTree
-	tags   []ecs.ID
-	agents []ecs.Entity
 	random reference.Stream
+	// absent marks the agents that were removed and not yet replaced.
+	absent []bool
 	// departed is the checksum of the agents that were removed.
 	departed uint64
 }
 
 func newWorld(p *plan, agents int) *World {
-	w := &World{World: ecs.NewWorld(), plan: p, agents: make([]ecs.Entity, agents), random: 1}
-	w.Senses, w.Out = ecs.ComponentID[Senses](&w.World), ecs.ComponentID[Out](&w.World)
-	w.All = new(ecs.All(w.Senses, w.Out))
-	w.tags = []ecs.ID{ecs.ComponentID[tagA](&w.World), ecs.ComponentID[tagB](&w.World), ecs.ComponentID[tagC](&w.World), ecs.ComponentID[tagD](&w.World)}
-	return w
+	return &World{archeWorld: newArcheWorld(agents), plan: p, random: 1, absent: make([]bool, agents)}
 }
 
-// create makes the agent at an index, with the engine's own components.
-func (w *World) create(index int, own []ecs.ID, ids []ecs.ID) {
-	ids = append(append(ids[:0], w.Senses, w.Out), own...)
-	for bit, tag := range w.tags {
-		if w.plan.archetypeOf(index+1)>>bit&1 != 0 {
-			ids = append(ids, tag)
-		}
-	}
-	w.agents[index] = w.NewEntity(ids...)
-	senses := (*Senses)(w.Get(w.agents[index], w.Senses))
+// Trees returns the number of distinct trees.
+func (w *World) Trees() int { return len(w.plan.sources) }
+
+// Depth returns that of the ladders, or 0 if the agents run other trees.
+func (w *World) Depth() int { return w.plan.depth }
+
+// populate makes an agent, with random senses.
+func (w *World) populate(agent int) {
+	at := w.plan.shape.placeOf(agent)
+	w.create(agent, at)
+	w.absent[agent] = false
+	senses, out := w.components(agent)
 	for j := range senses.V {
 		senses.V[j] = float32(w.random.Uint64() >> 56)
 	}
-}
-
-// stir changes what every agent senses.
-func (w *World) stir() {
-	query := w.Query(w.All)
-	for query.Next() {
-		senses := (*Senses)(query.Get(w.Senses))
-		for j, v := range senses.V {
-			senses.V[j] = float32(uint8(int(v) + 1))
-		}
-	}
+	out.Offset = uint32(offsetOf(at.tree))
 }
 
 // share returns one agent's term of the checksum.
-func (w *World) share(index int) uint64 {
-	out := (*Out)(w.Get(w.agents[index], w.Out))
-	return uint64(index+1) * (uint64(out.Sum) + 1000003*uint64(out.Halts))
+func (w *World) share(agent int) uint64 {
+	if w.absent[agent] {
+		return 0
+	}
+	_, out := w.components(agent)
+	return uint64(agent+1) * (uint64(out.Sum) + 1000003*uint64(out.Halts))
 }
 
 func (w *World) checksum() uint64 {
 	sum := w.departed
-	for index := range w.agents {
-		sum += w.share(index)
+	for agent := range w.absent {
+		sum += w.share(agent)
 	}
 	return sum
 }
