@@ -1,7 +1,7 @@
 # `make test` needs only Go. .ci/run installs what the other targets need.
 
 .DEFAULT_GOAL := test
-.PHONY: test race purego lint cross bench bench-test soak soak-short api-check api-record install-check fuzz
+.PHONY: test generate race purego lint cross bench bench-test soak soak-short api-check api-record install-check fuzz
 
 GOLANGCI_LINT := bin/golangci-lint-v2.15.0
 FUZZ_TIME ?= 30s
@@ -9,6 +9,10 @@ RUNS ?= 3
 
 test:
 	go test ./...
+
+# The packages for Ark, from those for arche.
+generate:
+	go run ./ark/internal/twin
 
 race:
 	go test -race -short ./...
@@ -41,9 +45,11 @@ bench-test:
 
 soak:
 	go run ./test/soak
+	go run ./ark/internal/twin run ./test/soak
 
 soak-short:
 	go run ./test/soak -frames 4000
+	go run ./ark/internal/twin run ./test/soak -frames 4000
 
 api-check:
 	go run ./test/release

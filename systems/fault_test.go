@@ -2,10 +2,11 @@ package systems_test
 
 import (
 	"bytes"
+	"fmt"
 	"io"
-	"runtime"
 	"sync"
 	"testing"
+	"runtime"
 
 	"github.com/mlange-42/arche/ecs"
 	"github.com/stretchr/testify/assert"
@@ -15,6 +16,7 @@ import (
 	bt "github.com/thicket/thicket/ecs"
 	"github.com/thicket/thicket/systems"
 )
+
 
 func TestFaultFailsOneAgentAndTheOthersFinish(t *testing.T) {
 	for want, misbehave := range map[string]func(r *rig) func(bt.Agent) bt.Status{
@@ -59,7 +61,7 @@ func TestFaultFailsOneAgentAndTheOthersFinish(t *testing.T) {
 			r := newRig(t)
 			bad := misbehave(r)
 			r.leaves.Action("Risky", func(a bt.Agent) bt.Status {
-				if a.Entity().ID() == 2 {
+				if number(a.Entity()) == 2 {
 					return bad(a)
 				}
 				return bt.Running
@@ -69,7 +71,7 @@ func TestFaultFailsOneAgentAndTheOthersFinish(t *testing.T) {
 			err := r.ai.Update(rigStep)
 			require.ErrorContains(t, err, want)
 			assert.ErrorContains(t, err, `main.bt.yaml:3:`)
-			assert.ErrorContains(t, err, `tree "main", node 1 (action Risky, "gamble"), entity 2`)
+			assert.ErrorContains(t, err, fmt.Sprintf(`tree "main", node 1 (action Risky, "gamble"), entity %d`, firstID+1))
 			var fault *systems.Fault
 			require.ErrorAs(t, err, &fault)
 			assert.Equal(t, []any{"main", 1, agents[1]}, []any{fault.Tree, fault.Node, fault.Entity})
@@ -87,7 +89,7 @@ func TestPanicKeepsItsStackAndCause(t *testing.T) {
 	agents := r.spawnMany(40, r.add("root: {condition: Boom}"))
 	err := r.ai.Update(rigStep)
 	require.ErrorIs(t, err, io.EOF)
-	assert.ErrorContains(t, err, "entity 1:")
+	assert.ErrorContains(t, err, fmt.Sprintf("entity %d:", firstID))
 	assert.ErrorContains(t, err, "fault_test.go")
 	assert.Equal(t, bt.Failure, r.stateOf(agents[39]).Status())
 }

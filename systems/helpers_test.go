@@ -48,8 +48,14 @@ func newRigIn(t testing.TB, world *ecs.World, options ...systems.Option) *rig {
 	return r
 }
 
+// firstID is that of a world's first entity, which differs between the ECSs.
+var firstID = new(ecs.NewWorld()).NewEntity().ID()
+
+// number counts a world's entities from 1.
+func number(e ecs.Entity) int { return int(e.ID()-firstID) + 1 }
+
 func (r *rig) note(a bt.Agent, format string, args ...any) {
-	r.log = append(r.log, fmt.Sprintf("%d:", a.Entity().ID())+fmt.Sprintf(format, args...))
+	r.log = append(r.log, fmt.Sprintf("%d:", number(a.Entity()))+fmt.Sprintf(format, args...))
 }
 
 // logged returns the log since the last call.

@@ -154,7 +154,7 @@ func TestSharedWritesWaitForTheEndOfTheFrame(t *testing.T) {
 	r := newRig(t, systems.Workers(3), systems.BlockSize(2))
 	last, seen := bt.NewShared[int](r.leaves, "last"), bt.NewVar[int](r.leaves, "seen")
 	r.leaves.Action("Shout", func(a bt.Agent) bt.Status {
-		last.Set(a, int(a.Entity().ID()))
+		last.Set(a, number(a.Entity()))
 		seen.Set(a, last.Get())
 		return bt.Success
 	})
@@ -170,7 +170,7 @@ func TestCommandsAreAppliedInOrder(t *testing.T) {
 	var order []int
 	var agents []ecs.Entity
 	id, edit := ecs.ComponentID[Traits](r.world), bt.Edit[Traits](r.leaves)
-	hit := bt.NewEvent(r.leaves, func(from, _ ecs.Entity, n int) { order = append(order, 10*int(from.ID())+n) })
+	hit := bt.NewEvent(r.leaves, func(from, _ ecs.Entity, n int) { order = append(order, 10*number(from)+n) })
 	var born ecs.Entity
 	birth := bt.NewSpawner(r.leaves, func(e ecs.Entity, hp int32) { born, rigGet[Traits](r, e).HP = e, hp }, id)
 	r.leaves.Action("Act", func(a bt.Agent) bt.Status {

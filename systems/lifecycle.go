@@ -2,7 +2,6 @@ package systems
 
 import (
 	"github.com/mlange-42/arche/ecs"
-	"github.com/mlange-42/arche/ecs/event"
 
 	bt "github.com/thicket/thicket/ecs"
 	adapter "github.com/thicket/thicket/internal/adapter/arche"
@@ -59,21 +58,3 @@ func (s *BehaviorTree) Signal(e ecs.Entity, signal bt.Symbol) error {
 // Despawn halts what the entity runs and leaves its body's states, while its
 // components can still be read, and then removes it. The world must be unlocked.
 func (s *BehaviorTree) Despawn(e ecs.Entity) error { return s.system().Despawn(adapter.Entity(e)) }
-
-// Listener returns an arche listener that runs those hooks whenever the game
-// removes an entity itself. Install it with World.SetListener, alone or in a
-// listener.Dispatch. Without it storage and permits are still reclaimed in the
-// next Update.
-func (s *BehaviorTree) Listener() ecs.Listener { return removals{s.system().Registry()} }
-
-type removals struct{ registry *sim.Registry }
-
-func (l removals) Notify(_ *ecs.World, e ecs.EntityEvent) {
-	if e.Contains(event.EntityRemoved) {
-		l.registry.Dismiss(adapter.Entity(e.Entity))
-	}
-}
-
-func (removals) Subscriptions() event.Subscription { return event.EntityRemoved }
-
-func (removals) Components() *ecs.Mask { return nil }

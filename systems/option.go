@@ -1,10 +1,6 @@
 package systems
 
-import (
-	"github.com/mlange-42/arche/ecs"
-
-	"github.com/thicket/thicket/internal/runtime/sim"
-)
+import "github.com/thicket/thicket/internal/runtime/sim"
 
 // Option configures [NewBehaviorTree].
 type Option interface{ apply(*sim.Config) }
@@ -16,10 +12,6 @@ func (f optionFunc) apply(c *sim.Config) { f(c) }
 // Seed sets the number from which, with its entity, each agent's random stream
 // is derived. The default is 0.
 func Seed(seed uint64) Option { return optionFunc(func(c *sim.Config) { c.Seed = seed }) }
-
-// Filter limits the system to the agents that match. An agent that leaves the
-// filter is paused until it returns.
-func Filter(filter ecs.Filter) Option { return optionFunc(func(c *sim.Config) { c.Filter = filter }) }
 
 // Workers ticks blocks on n goroutines, of which the caller of Update is one.
 // Results do not depend on n, as long as leaves write only their own agent.

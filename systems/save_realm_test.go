@@ -182,7 +182,7 @@ func (r *realm) add(store *blob.Store, first int) *realm {
 func (r *realm) spawn(n int) (spawned []ecs.Entity) {
 	for range n {
 		e := r.world.NewEntity(r.components(false)...)
-		*r.stateOf(e) = r.trees[int(e.ID())%len(r.trees)].State()
+		*r.stateOf(e) = r.trees[number(e)%len(r.trees)].State()
 		if r.machine != nil {
 			*(*bt.Body)(r.world.Get(e, r.body)) = r.machine.Body()
 		}

@@ -89,15 +89,46 @@ func TestARefusedSaveLeavesTheSystemAsItWas(t *testing.T) {
 	}
 }
 
+// busyRealm has agents of every golden tree, in the middle of their work.
+func busyRealm(t *testing.T, agents int) *realm {
+	r := goldenRealm(t)
+	r.spawn(agents)
+	r.run(15)
+	return r
+}
+
+// With the checksum mended, a damaged save must be refused and change nothing, or
+// be another save: one that is not read as the original, and that the system can run.
 func TestEveryDamagedByteIsNoticed(t *testing.T) {
-	r, saved := goldenRealm(t).rebuild(goldenDump(t)), readGoldenFile(t, "world.save")
+	r := busyRealm(t, 6)
+	saved, dump := r.save(), r.dump()
+	content := saved[:len(saved)-4]
+	refused, ignored := 0, []int{}
 	for i := range saved {
-		require.Error(t, r.restore(saved[:i]), "cut at %d", i)
-		saved[i] ^= 1 << (i % 8)
-		require.Error(t, r.restore(saved), "byte %d", i)
-		saved[i] ^= 1 << (i % 8)
+		damaged := slices.Clone(saved)
+		damaged[i] ^= 1 << (i % 8)
+		require.Error(t, r.restore(damaged), "byte %d", i)
+		if i >= len(content) {
+			continue
+		}
+		require.Error(t, r.restore(resealed(slices.Clone(content[:i]))), "cut at %d", i)
+		if r.restore(resealed(damaged[:len(content)])) != nil {
+			refused++
+			require.Equal(t, saved, r.save(), "refusing byte %d changed the system", i)
+			continue
+		}
+		if bytes.Equal(saved, r.save()) {
+			ignored = append(ignored, i)
+		}
+		// Only a leaf knows which values its memory may hold.
+		if err := r.ai.Update(realmStep); err != nil {
+			require.ErrorContains(t, err, "which is no status", "after byte %d", i)
+		}
+		require.NoError(t, r.rebuild(dump).restore(saved))
 	}
-	require.NoError(t, r.restore(saved))
+	assert.LessOrEqual(t, len(ignored), len(r.trees), "only a tree's mark of a reload may make no difference: %v", ignored)
+	assert.Greater(t, refused, len(content)/10)
+	assert.Less(t, refused, len(content), "some bytes hold plain values")
 }
 
 func TestSavingReportsWhatStandsInTheWay(t *testing.T) {
@@ -194,7 +225,8 @@ states: {idle: {}, attack: {}}
 }
 
 func TestRestoreAddsMissingComponents(t *testing.T) {
-	dump := goldenDump(t)
+	source := busyRealm(t, 20)
+	saved, dump := source.save(), source.dump()
 	whole, bare := goldenRealm(t).rebuild(dump), goldenRealm(t)
 	var snapshot systems.Snapshot
 	strip := func() {
@@ -205,7 +237,7 @@ func TestRestoreAddsMissingComponents(t *testing.T) {
 	}
 	strip()
 	for _, r := range []*realm{whole, bare} {
-		require.NoError(t, r.restore(readGoldenFile(t, "world.save")))
+		require.NoError(t, r.restore(saved))
 	}
 	assert.Equal(t, whole.view(), bare.view())
 	require.NoError(t, bare.ai.Snapshot(&snapshot))

@@ -14,16 +14,17 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"reflect"
 	"slices"
-	"strings"
 	"time"
 
-	"github.com/mlange-42/arche/ecs"
-
 	"github.com/thicket/thicket/blob"
-	bt "github.com/thicket/thicket/ecs"
+	"github.com/thicket/thicket/internal/adapter/memory"
 	"github.com/thicket/thicket/internal/base/suggest"
-	"github.com/thicket/thicket/systems"
+	"github.com/thicket/thicket/internal/runtime/bind"
+	"github.com/thicket/thicket/internal/runtime/body"
+	"github.com/thicket/thicket/internal/runtime/engine"
+	"github.com/thicket/thicket/internal/runtime/sim"
 )
 
 // Tick is what one agent did in one tick: the root's status, as a letter, and
@@ -41,15 +42,15 @@ type Options struct {
 
 // Run is a world with one agent for each script.
 type Run struct {
-	World    *ecs.World
-	System   *systems.BehaviorTree
-	Entities []ecs.Entity
+	World    *memory.World
+	System   *sim.System
+	Entities []engine.Entity
 	// Notes say where the run differs from the game, and which scripts go unused.
 	Notes []string
 
 	scripts []Script
 	signals []string
-	state   ecs.ID
+	state   *bind.Column
 	tick    int
 	events  [][]string
 }
@@ -85,27 +86,23 @@ func Start(tree *blob.Tree, scripts []Script, options Options) (*Run, error) {
 	if err := cast.check(scripts, unused); err != nil {
 		return nil, err
 	}
-	r := &Run{World: new(ecs.NewWorld()), Notes: cast.notes, scripts: scripts}
+	r := &Run{World: memory.New(), Notes: cast.notes, scripts: scripts}
 	for _, name := range unused {
 		r.Notes = append(r.Notes, fmt.Sprintf("note: tree %q has no leaf %q, so that script goes unused", tree.Name(), name))
 	}
-	leaves := bt.NewLeaves(r.World)
+	registry := sim.NewRegistry[sim.StateComponent, sim.Brain, body.Body, engine.Symbol](r.World)
 	for _, p := range cast.parts {
-		r.register(leaves, p)
+		r.register(registry, p)
 	}
-	r.System = systems.NewBehaviorTree(leaves, systems.Seed(options.Seed), systems.Workers(max(options.Workers, 1)))
+	r.System = sim.NewSystem(registry, sim.Config{Seed: options.Seed, Workers: options.Workers})
 	added, err := r.System.Add(cast.tree)
 	if err != nil {
 		r.Close()
 		return nil, err
 	}
-	r.state = ecs.ComponentID[bt.BehaviorTreeState](r.World)
-	id := ecs.ComponentID[player](r.World)
+	r.state = registry.Columns.State
 	for i := range scripts {
-		e := r.World.NewEntity(r.state, id)
-		*(*bt.BehaviorTreeState)(r.World.Get(e, r.state)) = added.State()
-		(*player)(r.World.Get(e, id)).Index = i
-		r.Entities = append(r.Entities, e)
+		r.Entities = append(r.Entities, r.World.Spawn(added.State(), player{Index: i}))
 	}
 	return r, nil
 }
@@ -129,7 +126,7 @@ func (r *Run) Step(dt time.Duration) ([]Tick, error) {
 		r.events[i] = []string{}
 		for _, name := range r.signals {
 			if r.letter(i, name) == 'S' {
-				err = errors.Join(err, r.System.Signal(e, bt.Intern(name)))
+				err = errors.Join(err, r.System.Signal(e, engine.Intern(name)))
 			}
 		}
 	}
@@ -137,8 +134,8 @@ func (r *Run) Step(dt time.Duration) ([]Tick, error) {
 	r.tick++
 	ticks := make([]Tick, len(r.Entities))
 	for i, e := range r.Entities {
-		status := (*bt.BehaviorTreeState)(r.World.Get(e, r.state)).Status()
-		ticks[i] = Tick{Status: strings.ToUpper(status.String()[:1]), Events: r.events[i]}
+		status := (*engine.State)(r.state.Of(e)).Status
+		ticks[i] = Tick{Status: statusLetters[status], Events: r.events[i]}
 	}
 	return ticks, err
 }
@@ -155,12 +152,15 @@ func (r *Run) letter(agent int, name string) byte {
 	return letters[min(r.tick, len(letters)-1)]
 }
 
-var statuses = map[byte]bt.Status{'S': bt.Success, 'F': bt.Failure, 'R': bt.Running}
+// statusLetters has N for an agent that has not been ticked.
+var statusLetters = [...]string{"N", engine.Success: "S", engine.Failure: "F", engine.Running: "R"}
 
-func (r *Run) register(leaves *bt.Leaves, p part) {
-	players := bt.Read[player](leaves)
-	answer := func(a bt.Agent, event string) byte {
-		i := players.Of(a).Index
+var statuses = map[byte]engine.Status{'S': engine.Success, 'F': engine.Failure, 'R': engine.Running}
+
+func (r *Run) register(registry *sim.Registry, p part) {
+	leaves, players := &registry.Leaves, registry.Columns.Read(reflect.TypeFor[player]())
+	answer := func(a engine.Agent, event string) byte {
+		i := (*player)(players.Row(a)).Index
 		letter := r.letter(i, p.name)
 		r.events[i] = append(r.events[i], p.name+event+string(letter))
 		return letter
@@ -169,20 +169,24 @@ func (r *Run) register(leaves *bt.Leaves, p part) {
 	case signal:
 		r.signals = append(r.signals, p.name)
 	case scorer:
-		leaves.Scorer(p.leaf, func(a bt.Agent) float64 { return float64(answer(a, ":score:") - '0') })
+		score := func(a engine.Agent) float64 { return float64(answer(a, ":score:") - '0') }
+		leaves.Register(p.leaf, &bind.Leaf{Role: bind.Scorer, Code: engine.Leaf{Score: bind.ForEach(score)}})
 	case condition:
-		leaves.Condition(p.leaf, func(a bt.Agent) bool { return answer(a, ":") == 'S' })
+		test := func(a engine.Agent) bool { return answer(a, ":") == 'S' }
+		leaves.Register(p.leaf, &bind.Leaf{Role: bind.Condition, Code: engine.Leaf{Test: bind.ForEach(test)}})
 	case action:
-		leaves.Action(p.leaf, func(a bt.Agent) bt.Status {
+		act := func(a engine.Agent) engine.Status {
 			if a.Starting() {
 				return statuses[answer(a, ":start:")]
 			}
 			return statuses[answer(a, ":run:")]
-		}, bt.OnEnd(func(a bt.Agent, why bt.Outcome) {
-			if i := players.Of(a).Index; why == bt.Halted {
+		}
+		end := func(a engine.Agent, why engine.Outcome) {
+			if i := (*player)(players.Row(a)).Index; why == engine.Halted {
 				r.events[i] = append(r.events[i], p.name+":halt")
 			}
-		}))
+		}
+		leaves.Register(p.leaf, &bind.Leaf{Role: bind.Action, Code: engine.Leaf{Act: bind.ForEach(act), End: end}})
 	}
 }
 

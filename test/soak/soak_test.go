@@ -12,7 +12,7 @@ func TestASmallSoakPasses(t *testing.T) {
 	if testing.Short() {
 		t.Skip("it takes long under the race detector")
 	}
-	assert.NoError(t, soak(io.Discard, 5000, 3000, 2))
+	assert.NoError(t, soak(io.Discard, 6000, 3000, 2))
 }
 
 func TestTheAuditNoticesFaults(t *testing.T) {

@@ -21,6 +21,9 @@ type Fault struct {
 	Stack  []byte
 }
 
+// Unwrap returns the cause.
+func (f *Fault) Unwrap() error { return f.Cause }
+
 func (f *Fault) Error() string {
 	text := fmt.Sprintf("%s, %s: %v", f.Where, f.Entity, f.Cause)
 	if f.Stack != nil {
@@ -76,7 +79,10 @@ func (s *System) takeFaults() error {
 	slices.SortStableFunc(s.faults, func(a, b *Fault) int { return cmp.Or(cmp.Compare(a.Tree, b.Tree), a.Node-b.Node) })
 	all := make([]error, len(s.faults))
 	for i, f := range s.faults {
-		all[i] = s.publish(f)
+		all[i] = f
+		if s.publish != nil {
+			all[i] = s.publish(f)
+		}
 	}
 	s.faults = nil
 	return errors.Join(all...)

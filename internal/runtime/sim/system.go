@@ -20,7 +20,7 @@ type Config struct {
 	BlockSize int
 	InOrder   bool
 	NoSleep   bool
-	// Publish gives a fault its public type.
+	// Publish, if set, gives a fault its public type.
 	Publish func(*Fault) error
 }
 

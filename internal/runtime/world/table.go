@@ -7,7 +7,7 @@ import (
 	"github.com/thicket/thicket/internal/runtime/engine"
 )
 
-// Table holds entities that have the same components and relation targets. It
+// Table holds entities that have the same components, in contiguous columns. It
 // is valid until its query is closed.
 type Table struct {
 	// Entities is the ECS's own column, with an element for each row.

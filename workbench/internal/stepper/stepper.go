@@ -11,10 +11,8 @@ import (
 	"strings"
 
 	"github.com/thicket/thicket/blob"
-	adapter "github.com/thicket/thicket/internal/adapter/arche"
 	"github.com/thicket/thicket/internal/lang/syntax"
 	"github.com/thicket/thicket/internal/runtime/debug"
-	"github.com/thicket/thicket/internal/runtime/face"
 	"github.com/thicket/thicket/internal/script"
 	"github.com/thicket/thicket/workbench/internal/picture"
 )
@@ -65,7 +63,7 @@ func Play(tree *blob.Tree, ticks []Tick) (*Run, error) {
 		return nil, err
 	}
 	defer world.Close()
-	watch, err := debug.NewWatch(face.Behind(world.System), adapter.Entity(world.Entities[0]), len(ticks))
+	watch, err := debug.NewWatch(world.System, world.Entities[0], len(ticks))
 	if err != nil {
 		return nil, err
 	}
@@ -119,7 +117,7 @@ func step(world *script.Run, tick Tick) error {
 	}
 	for _, name := range slices.Sorted(maps.Keys(tick.Variables)) {
 		if text := strings.TrimSpace(tick.Variables[name]); text != "" {
-			err = errors.Join(err, debug.SetVariable(face.Behind(world.System), adapter.Entity(world.Entities[0]), name, axesOf(text)...))
+			err = errors.Join(err, debug.SetVariable(world.System, world.Entities[0], name, axesOf(text)...))
 		}
 	}
 	if err == nil {

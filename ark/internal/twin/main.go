@@ -1,0 +1,66 @@
+// Twin keeps one source for arche and Ark.
+//
+// Without arguments it writes ark/ecs, ark/systems and workbench/ark from their
+// twins for arche. A file named *_arche.go is left out, and the Ark package has a
+// hand-written *_ark.go in its place.
+//
+// With arguments it runs that go command while the tests and the soak, which are
+// written for arche, are translated to Ark:
+//
+//	go run ./ark/internal/twin test ./systems -run Reload
+//	go run ./ark/internal/twin run ./test/soak
+package main
+
+//go:generate go run .
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+)
+
+func main() {
+	if err := run(os.Args[1:]); err != nil {
+		fmt.Fprintln(os.Stderr, "twin:", err)
+		os.Exit(1)
+	}
+}
+
+func run(args []string) error {
+	root, err := moduleRoot()
+	if err != nil {
+		return err
+	}
+	if len(args) > 0 {
+		return goOnArk(root, os.Stdout, args...)
+	}
+	changes, err := staleFaces(root)
+	if err != nil {
+		return err
+	}
+	for path, content := range changes {
+		if content == nil {
+			err = os.Remove(path)
+		} else {
+			err = os.WriteFile(path, content, 0o644)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// moduleRoot returns the nearest folder at or above the working one that holds this program.
+func moduleRoot() (string, error) {
+	dir, err := os.Getwd()
+	for ; err == nil; dir = filepath.Dir(dir) {
+		if _, missing := os.Stat(filepath.Join(dir, "ark", "internal", "twin")); missing == nil {
+			return dir, nil
+		}
+		if dir == filepath.Dir(dir) {
+			err = fmt.Errorf("run it inside %s", module)
+		}
+	}
+	return "", err
+}

@@ -1,0 +1,24 @@
+package systems
+
+import (
+	"github.com/mlange-42/ark/ecs"
+
+	adapter "github.com/thicket/thicket/internal/adapter/ark"
+	"github.com/thicket/thicket/internal/runtime/sim"
+)
+
+// Filter limits the system to the agents that match, as in
+// ecs.NewFilter0(world).Without(ecs.C[Frozen]()). An agent that leaves the filter
+// is paused until it returns.
+func Filter(filter *ecs.Filter0) Option {
+	return optionFunc(func(c *sim.Config) { c.Filter = filter })
+}
+
+// Observer returns an Ark observer that runs the hooks of [BehaviorTree.Despawn]
+// whenever the game removes an entity itself. Call its Register method, and again
+// after World.Reset, which drops observers. Without it storage and permits are
+// still reclaimed in the next Update.
+func (s *BehaviorTree) Observer() *ecs.Observer {
+	registry := s.system().Registry()
+	return ecs.Observe(ecs.OnRemoveEntity).Do(func(e ecs.Entity) { registry.Dismiss(adapter.Entity(e)) })
+}

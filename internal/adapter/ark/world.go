@@ -1,0 +1,144 @@
+// Package ark shows an Ark world to the runtime.
+package ark
+
+import (
+	"reflect"
+	"unsafe"
+
+	"github.com/mlange-42/ark/ecs"
+
+	"github.com/thicket/thicket/internal/adapter/layout"
+	"github.com/thicket/thicket/internal/runtime/engine"
+	"github.com/thicket/thicket/internal/runtime/world"
+)
+
+// Entity returns the runtime's name for an entity.
+func Entity(e ecs.Entity) engine.Entity { return engine.Entity{ID: e.ID(), Generation: e.Gen()} }
+
+// Native returns Ark's name for an entity. Ark has no constructor for one, so
+// this relies on its layout, which the look-up of entityPool checks.
+func Native(e engine.Entity) ecs.Entity { return *(*ecs.Entity)(unsafe.Pointer(&e)) }
+
+var (
+	// entityPool has an element for each ID that was issued. That of a free ID
+	// holds another ID. World.Alive reads beyond its end, and takes the next
+	// generation of a free ID for alive.
+	entityPool = layout.Find[[]engine.Entity](reflect.TypeFor[ecs.World](), "storage", "entityPool", "entities")
+	compType   = layout.Find[reflect.Type](reflect.TypeFor[ecs.Comp](), "tp")
+)
+
+// firstID follows those of the zero entity and of Ark's wildcard.
+const firstID = 2
+
+// Comp is [ecs.C] for a type that is known only at run time.
+func Comp(t reflect.Type) (c ecs.Comp) {
+	*compType.In(unsafe.Pointer(&c)) = t
+	return c
+}
+
+// World implements [world.World].
+type World struct {
+	game *ecs.World
+	// ids holds the components that Register and Components have named.
+	ids        [256]ecs.ID
+	everything *ecs.Filter0
+	lock       ecs.Query0
+}
+
+// New returns the adapter for a world.
+func New(w *ecs.World) *World { return &World{game: w, everything: ecs.NewFilter0(w)} }
+
+// Game returns the Ark world behind an adapter of this package.
+func Game(w world.World) *ecs.World { return w.(*World).game }
+
+// EntityType implements [world.World].
+func (*World) EntityType() reflect.Type { return reflect.TypeFor[ecs.Entity]() }
+
+// Register implements [world.World].
+func (w *World) Register(t reflect.Type) world.Component {
+	id := ecs.TypeID(w.game, t)
+	w.ids[id.Index()] = id
+	return world.Component(id.Index())
+}
+
+// Components implements [world.World].
+func (w *World) Components() (all []world.ComponentInfo) {
+	for _, id := range ecs.ComponentIDs(w.game) {
+		info, _ := ecs.ComponentInfo(w.game, id)
+		w.ids[id.Index()] = id
+		all = append(all, world.ComponentInfo{ID: world.Component(id.Index()), Type: info.Type, Relation: info.IsRelation})
+	}
+	return all
+}
+
+// Resources implements [world.World].
+func (w *World) Resources() (all []world.Resource) {
+	for _, id := range ecs.ResourceIDs(w.game) {
+		t, _ := ecs.ResourceType(w.game, id)
+		all = append(all, world.NewResource(t, func() any { return w.game.Resources().Get(id) }))
+	}
+	return all
+}
+
+// Alive implements [world.World].
+func (w *World) Alive(e engine.Entity) bool {
+	issued := *entityPool.In(unsafe.Pointer(w.game))
+	return e.ID >= firstID && uint(e.ID) < uint(len(issued)) && issued[e.ID] == e
+}
+
+// Get implements [world.World].
+func (w *World) Get(e engine.Entity, c world.Component) unsafe.Pointer {
+	if !w.Alive(e) || !w.game.Unsafe().HasUnchecked(Native(e), w.ids[c]) {
+		return nil
+	}
+	return w.game.Unsafe().GetUnchecked(Native(e), w.ids[c])
+}
+
+// Target implements [world.World].
+func (w *World) Target(e engine.Entity, relation world.Component) engine.Entity {
+	if w.Get(e, relation) == nil {
+		return engine.Entity{}
+	}
+	return Entity(w.game.Unsafe().GetRelationUnchecked(Native(e), w.ids[relation]))
+}
+
+// Add implements [world.World].
+func (w *World) Add(e engine.Entity, c world.Component) {
+	ids := w.ids[c:][:1]
+	w.game.Unsafe().AddRel(Native(e), ids, NoTargets(w.game, ids)...)
+}
+
+// NoTargets gives the relations among components the zero entity as their
+// target, since Ark adds no relation without one.
+func NoTargets(w *ecs.World, components []ecs.ID) (targets []ecs.Relation) {
+	for _, id := range components {
+		if info, _ := ecs.ComponentInfo(w, id); info.IsRelation {
+			targets = append(targets, ecs.RelID(id, ecs.Entity{}))
+		}
+	}
+	return targets
+}
+
+// Remove implements [world.World].
+func (w *World) Remove(e engine.Entity, c world.Component) {
+	w.game.Unsafe().Remove(Native(e), w.ids[c:][:1]...)
+}
+
+// Despawn implements [world.World].
+func (w *World) Despawn(e engine.Entity) { w.game.RemoveEntity(Native(e)) }
+
+// Lock implements [world.World]. Only a query can lock an Ark world.
+func (w *World) Lock() { w.lock = w.everything.Query() }
+
+// Unlock implements [world.World].
+func (w *World) Unlock() { w.lock.Close() }
+
+// Locked implements [world.World].
+func (w *World) Locked() bool { return w.game.IsLocked() }
+
+// Spawner returns a function that creates an entity in a world of this package.
+func Spawner(w world.World, components []ecs.ID) func() ecs.Entity {
+	game := Game(w)
+	targets := NoTargets(game, components)
+	return func() ecs.Entity { return game.Unsafe().NewEntityRel(components, targets...) }
+}
