@@ -3,6 +3,7 @@ package savefile
 import (
 	"fmt"
 	"math"
+	"slices"
 	"time"
 	"unsafe"
 
@@ -167,17 +168,31 @@ func (l *loader) readTree() (saved savedTree) {
 		l.fail(fmt.Errorf("%s changed since; the option RestartChanged restarts those agents and keeps their variables", what))
 	}
 
+	// A tree that has not changed has everything that the save names.
+	lacks := func() {
+		if !saved.changed {
+			l.fail(errMalformed)
+		}
+	}
 	saved.variables = readList(l.reader, func() destination {
 		v, typ := saved.version.Variable(l.text()), l.readType()
 		if v == nil || v.Type != typ || v.Shared != nil {
+			lacks()
 			return destination{shape: engine.ShapeOf(typ)}
 		}
 		return destination{engine.ShapeOf(typ), v.Offset}
 	})
-	saved.signals = readList(l.reader, func() engine.Symbol { return engine.Intern(l.text()) })
+	saved.signals = readList(l.reader, func() engine.Symbol {
+		signal := engine.Intern(l.text())
+		if !slices.Contains(saved.version.Signals, signal) {
+			lacks()
+		}
+		return signal
+	})
 	saved.cells = readList(l.reader, func() destination {
 		cell, class := KeyedCell(saved.version.Program, l.text()), engine.Class(l.upTo(uint64(engine.Time)))
 		if cell == nil || cell.Fields[0].Class != class {
+			lacks()
 			return destination{shape: engine.Shape{Fields: []engine.Field{{Class: class}}}}
 		}
 		return destination{cell.Shape, cell.Offset}

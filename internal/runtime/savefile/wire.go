@@ -217,8 +217,12 @@ func (r *reader) section(fn func()) {
 func (r *reader) shape(at unsafe.Pointer, shape engine.Shape) {
 	for _, f := range shape.Fields {
 		word := r.word(f.Class)
-		if at != nil {
-			f.Store(at, word)
+		if at == nil {
+			continue
+		}
+		f.Store(at, word)
+		if f.Load(at) != word {
+			r.fail(errMalformed) // it does not fit
 		}
 	}
 }
