@@ -87,6 +87,6 @@ func TestGraphsOpenWithTheGivenMapping(t *testing.T) {
 	format, err := xnode.ReadMapping(src)
 	require.NoError(t, err)
 	mapped := open(t, workbench.Config{Dir: dir, Formats: []bake.Format{format}}).openFile(boar)
-	assert.Contains(t, mapped.Text, "reactive_selector")
-	assert.NotContains(t, open(t, workbench.Config{Dir: dir}).try("open", object{"path": boar}).Body.String(), "reactive_selector")
+	assert.Contains(t, mapped.Text, "IsHurt")
+	assert.NotContains(t, open(t, workbench.Config{Dir: dir}).try("open", object{"path": boar}).Body.String(), "IsHurt")
 }

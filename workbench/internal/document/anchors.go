@@ -1,6 +1,8 @@
 package document
 
 import (
+	"cmp"
+
 	"go.yaml.in/yaml/v4"
 
 	"github.com/thicket/thicket/workbench/internal/yamledit"
@@ -9,23 +11,37 @@ import (
 // linker sees to it that each alias follows its anchor, wherever the two were moved.
 type linker struct {
 	*writer
-	// edited gives the new form of each old node that has an anchor.
-	edited map[*yaml.Node]*yaml.Node
+	// here and anywhere give the new form of each old node that has an anchor,
+	// in this document and in all of them.
+	here, anywhere map[*yaml.Node]*yaml.Node
 	// bound gives the old node that each anchor names at this point of the text.
 	bound map[string]*yaml.Node
 	// swapped gives the alias that takes the place of a node that had to move up.
 	swapped map[*yaml.Node]*yaml.Node
 }
 
-// linked returns a document in which the first use of each anchor defines it.
-func (w *writer) linked(root *yaml.Node) *yaml.Node {
-	l := linker{writer: w, edited: map[*yaml.Node]*yaml.Node{}, bound: map[string]*yaml.Node{}, swapped: map[*yaml.Node]*yaml.Node{}}
-	yamledit.Walk(func(n *yaml.Node) {
-		if n.Anchor != "" && l.edited[w.Origin(n)] == nil {
-			l.edited[w.Origin(n)] = n
+// linked returns documents in which the first use of each anchor defines it.
+func (w *writer) linked(roots []*yaml.Node) []*yaml.Node {
+	anywhere := w.anchorsIn(roots...)
+	linked := make([]*yaml.Node, len(roots))
+	for i, root := range roots {
+		l := linker{
+			writer: w, here: w.anchorsIn(root), anywhere: anywhere,
+			bound: map[string]*yaml.Node{}, swapped: map[*yaml.Node]*yaml.Node{},
 		}
-	}, root)
-	return l.link(root)
+		linked[i] = l.link(root)
+	}
+	return linked
+}
+
+func (w *writer) anchorsIn(roots ...*yaml.Node) map[*yaml.Node]*yaml.Node {
+	edited := map[*yaml.Node]*yaml.Node{}
+	yamledit.Walk(func(n *yaml.Node) {
+		if n.Anchor != "" && edited[w.Origin(n)] == nil {
+			edited[w.Origin(n)] = n
+		}
+	}, roots...)
+	return edited
 }
 
 func (l linker) link(n *yaml.Node) *yaml.Node {
@@ -57,9 +73,9 @@ func (l linker) link(n *yaml.Node) *yaml.Node {
 
 // define returns what an alias stands for, to be written in its place.
 func (l linker) define(alias *yaml.Node) *yaml.Node {
-	target := l.edited[alias.Alias]
+	target := l.here[alias.Alias]
 	if target == nil { // it was deleted, or is in another document
-		target = l.Clone(alias.Alias)
+		target = l.Clone(cmp.Or(l.anywhere[alias.Alias], alias.Alias))
 		l.owners[target] = l.owners[alias]
 		l.Bequeath(l.Origin(alias), target)
 	}

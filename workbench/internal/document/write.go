@@ -28,8 +28,9 @@ func Write(base string, docs []Document, borrowed ...string) (*Written, error) {
 	w := writer{source: s, owners: map[*yaml.Node]string{}}
 	roots := make([]*yaml.Node, len(docs))
 	for i, doc := range docs {
-		roots[i] = w.linked(w.document(doc))
+		roots[i] = w.document(doc)
 	}
+	roots = w.linked(roots)
 	if w.err != nil {
 		return nil, w.err
 	}

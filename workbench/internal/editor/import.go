@@ -37,16 +37,19 @@ func (e *Editor) importText(file string, opened *Opened) ([]byte, error) {
 	return result.Convert(native.YAML)
 }
 
-// ownPart replaces the trees that a format took in from other files by includes of those.
+// ownPart gives paths to the includes that a format has read by itself.
 func ownPart(whole *bake.File, file string) *bake.File {
-	own := &bake.File{Main: whole.Main, Machines: whole.Machines, Includes: slices.Clone(whole.Includes)}
-	for _, t := range whole.Trees {
-		relative, err := filepath.Rel(path.Dir(file), t.Position.File)
-		include := bake.Include{Path: filepath.ToSlash(relative)}
-		if t.Position.File == file || err != nil {
-			own.Trees = append(own.Trees, t)
-		} else if !slices.Contains(own.Includes, include) {
+	own := &bake.File{Main: whole.Main, Trees: whole.Trees, Machines: whole.Machines}
+	for _, include := range whole.Includes {
+		if include.Path != "" {
 			own.Includes = append(own.Includes, include)
+			continue
+		}
+		for _, t := range include.File.Trees {
+			relative, _ := filepath.Rel(path.Dir(file), t.Position.File) // both are paths in the folder
+			if named := (bake.Include{Path: filepath.ToSlash(relative)}); !slices.Contains(own.Includes, named) {
+				own.Includes = append(own.Includes, named)
+			}
 		}
 	}
 	return own
