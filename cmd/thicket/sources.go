@@ -64,7 +64,11 @@ func (s *sources) read(cmd *cobra.Command, paths ...string) (*load.Result, error
 	list, err := leaflist.Parse(src.Name, src.Text)
 	if err == nil && r.Store != nil {
 		for _, p := range leaflist.Check(list, r.Store) {
-			r.Problems.Addf(bake.Error, p.Position, "%s", p.Message)
+			severity := bake.Error
+			if p.Warning {
+				severity = bake.Warning
+			}
+			r.Problems.Addf(severity, p.Position, "%s", p.Message)
 		}
 		r.Problems = r.Problems.Sorted()
 	}

@@ -34,6 +34,8 @@ type List struct {
 	Resources  []Field  `json:"resources,omitempty"`
 	Enums      []Enum   `json:"enums,omitempty"`
 	Signals    []Signal `json:"signals,omitempty"`
+	// Variables are those for which the game has a handle.
+	Variables []Variable `json:"variables,omitempty"`
 }
 
 // Leaf is something that the game has bound to a name.
@@ -85,6 +87,13 @@ type Enum struct {
 
 // Signal is a signal that carries a value.
 type Signal struct {
+	Name string `json:"name"`
+	// Type is the name of a variable type.
+	Type string `json:"type"`
+}
+
+// Variable is a variable of trees that the game reads or writes by its name.
+type Variable struct {
 	Name string `json:"name"`
 	// Type is the name of a variable type.
 	Type string `json:"type"`

@@ -49,5 +49,26 @@ func validate(l *catalog.List) error {
 			}
 		}
 	}
+	for _, s := range l.Signals {
+		if !slices.Contains(types, s.Type) {
+			return fmt.Errorf("the signal %q has the unknown type %q%s", s.Name, s.Type, suggest.Hint(s.Type, types))
+		}
+	}
+	return validateFields(slices.Concat(l.Components, l.Resources), append(types, ""))
+}
+
+func validateFields(fields []catalog.Field, types []string) error {
+	for _, f := range fields {
+		if !slices.Contains(types, f.Type) {
+			return fmt.Errorf("the field %q has the unknown type %q%s", f.Name, f.Type, suggest.Hint(f.Type, types))
+		}
+		parts := f.Fields
+		if f.Element != nil {
+			parts = append(slices.Clip(parts), *f.Element)
+		}
+		if err := validateFields(parts, types); err != nil {
+			return err
+		}
+	}
 	return nil
 }

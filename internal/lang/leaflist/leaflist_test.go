@@ -1,6 +1,7 @@
 package leaflist
 
 import (
+	"os"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -54,5 +55,39 @@ func TestParseRefuses(t *testing.T) {
 	} {
 		_, err := Parse("leaves.json", []byte(text))
 		assert.ErrorContains(t, err, want)
+	}
+}
+
+func TestCheckAgainstVersion2(t *testing.T) {
+	const golden = "../../../testdata/golden/additions"
+	data, err := os.ReadFile(golden + ".leaves.json")
+	require.NoError(t, err)
+	list, err := Parse("leaves.json", data)
+	require.NoError(t, err)
+	store, err := load.Files(golden + ".btb")
+	require.NoError(t, err)
+	assert.Empty(t, Check(list, store))
+
+	const tree = "vars: {at: [0, 0], a: {type: auto}}\nroot: "
+	for source, want := range map[string]string{
+		tree + "{action: Log, with: {what: 1}}":                                                       "",
+		tree + "{action: Equip, with: {weapon: bow}}":                                                 "",
+		tree + "{wait_for: bell}":                                                                     "",
+		"vars: {loot: {type: auto}}\nroot: {wait: $loot}":                                             "t:2:7: $loot has type int, want duration",
+		tree + "\n  sequence:\n  - check: Helth.HPP < 3":                                              `t:4:5: the world has no component Helth (did you mean "Health"?)`,
+		tree + "{action: MoveTo, bind: {too: Order.At}}":                                              `unknown parameter "too" (did you mean "to"?)`,
+		tree + "{action: Shoot, bind: {hits: Level}}":                                                 "takes a variable",
+		tree + "{action: MoveTo, with: {to: $a, speed: $a}}":                                          "want the type vec2, but $a has the type float",
+		tree + "{signal: nosie, as: $at}":                                                             `no signal "nosie" that carries a value (did you mean "noise"?)`,
+		tree + "{signal: nosie}":                                                                      `lists no signal "nosie"`,
+		tree + "{run: sit, with: {tim: 1s}}\n---\nname: sit\nparams: {time: 1s}\nroot: {wait: $time}": `unknown parameter "tim" (did you mean "time"?)`,
+	} {
+		store, err := load.Bytes("t", []byte(source))
+		require.NoError(t, err)
+		if problems := Check(list, store); want == "" {
+			assert.Empty(t, problems)
+		} else if assert.Len(t, problems, 1, source) {
+			assert.Contains(t, problems[0].Position.String()+": "+problems[0].Message, want)
+		}
 	}
 }

@@ -75,7 +75,11 @@ func (e *Editor) problemsOf(result *load.Result) bake.Problems {
 	problems := slices.Concat(result.Problems, unpassedEntities(result.Files))
 	if leaves := e.leaves.Load(); leaves != nil && result.Store != nil {
 		for _, p := range leaflist.Check(leaves, result.Store) {
-			problems.Addf(bake.Error, p.Position, "%s", p.Message)
+			severity := bake.Error
+			if p.Warning {
+				severity = bake.Warning
+			}
+			problems.Addf(severity, p.Position, "%s", p.Message)
 		}
 	}
 	return problems
