@@ -12,54 +12,49 @@ import (
 
 // Agent is the entity that a leaf or hook is called for. It is valid during
 // that call only.
-type Agent struct {
-	block *engine.Block
-	row   engine.Row
-}
-
-func (a Agent) inner() engine.Agent { return engine.Agent{Block: a.block, Row: a.row} }
+type Agent struct{ inner engine.Agent }
 
 // Entity returns the agent's entity.
-func (a Agent) Entity() ecs.Entity { return adapter.Native(a.inner().State().Owner) }
+func (a Agent) Entity() ecs.Entity { return adapter.Native(a.inner.State().Owner) }
 
 // Starting reports whether this is the first tick of an action or parent since
 // it last ended.
-func (a Agent) Starting() bool { return a.inner().Starting() }
+func (a Agent) Starting() bool { return a.inner.Starting() }
 
 // Now returns the system's clock: the sum of all steps given to Update.
-func (a Agent) Now() time.Duration { return time.Duration(a.block.Now) }
+func (a Agent) Now() time.Duration { return time.Duration(a.inner.Block.Now) }
 
 // Delta returns the time since the agent's last tick, which spans several
 // frames if it ticks at a lower rate or was paused. It needs [Timed]. In a
 // state's update hook it is the step of the body system.
-func (a Agent) Delta() time.Duration { return a.inner().Delta() }
+func (a Agent) Delta() time.Duration { return a.inner.Delta() }
 
 // Elapsed returns the time since the action started. It needs [Timed].
-func (a Agent) Elapsed() time.Duration { return a.inner().Elapsed() }
+func (a Agent) Elapsed() time.Duration { return a.inner.Elapsed() }
 
 // Ticks counts the action's ticks since it started, from 1. It needs [Timed].
-func (a Agent) Ticks() int { return a.inner().Ticks() }
+func (a Agent) Ticks() int { return a.inner.Ticks() }
 
 // Rand returns the agent's own random stream, which saves and rollbacks restore.
-func (a Agent) Rand() *Rand { return (*Rand)(&a.inner().State().Random) }
+func (a Agent) Rand() *Rand { return (*Rand)(&a.inner.State().Random) }
 
 // Despawn is a command: it halts what the target runs, while its components can
 // still be read, and removes it from the world.
-func (a Agent) Despawn(target ecs.Entity) { sim.Despawn(a.inner(), adapter.Entity(target)) }
+func (a Agent) Despawn(target ecs.Entity) { sim.Despawn(a.inner, adapter.Entity(target)) }
 
 // Signal is a command: it gives the target a signal for its signal and wait_for
 // nodes.
 func (a Agent) Signal(target ecs.Entity, signal Symbol) {
-	sim.Signal(a.inner(), adapter.Entity(target), engine.Symbol(signal))
+	sim.Signal(a.inner, adapter.Entity(target), engine.Symbol(signal))
 }
 
 // Explain gives the debugger the reason for the leaf's result. It does nothing
 // unless the agent is [Agent.Watched].
-func (a Agent) Explain(reason string) { a.inner().Explain(reason) }
+func (a Agent) Explain(reason string) { a.inner.Explain(reason) }
 
 // Watched reports whether the agent is being recorded. Test it before
 // formatting a reason for [Agent.Explain].
-func (a Agent) Watched() bool { return a.inner().Traced() }
+func (a Agent) Watched() bool { return a.inner.Traced() }
 
 // Rand is an agent's random stream. It is a math/rand/v2 Source, and draws the
 // same numbers on every platform and in every release.

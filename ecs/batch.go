@@ -5,13 +5,10 @@ import "github.com/thicket/thicket/internal/runtime/engine"
 // Batch is the agents that reach a node together. They have the same components
 // and the same parameters, and are numbered from 0 in no particular order. It
 // is valid during the call only.
-type Batch struct {
-	block *engine.Block
-	rows  []engine.Row
-}
+type Batch struct{ inner engine.Batch }
 
 // Len returns the number of agents, which is at least 1.
-func (b Batch) Len() int { return len(b.rows) }
+func (b Batch) Len() int { return len(b.inner.Rows) }
 
 // Agent returns agent i. For its components, [Column.In] is faster.
-func (b Batch) Agent(i int) Agent { return Agent{b.block, b.rows[i]} }
+func (b Batch) Agent(i int) Agent { return Agent{b.inner.Agent(i)} }

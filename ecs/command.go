@@ -22,7 +22,7 @@ func NewEvent[T any](leaves *Leaves, handle func(from, to ecs.Entity, payload T)
 
 // Send queues the event for a target, which may be the agent itself.
 func (e Event[T]) Send(a Agent, to ecs.Entity, payload T) {
-	e.channel.Send(a.inner(), adapter.Entity(to), payload)
+	e.channel.Send(a.inner, adapter.Entity(to), payload)
 }
 
 // Spawner is the command that creates an entity.
@@ -38,7 +38,7 @@ func NewSpawner[T any](leaves *Leaves, setUp func(spawned ecs.Entity, payload T)
 }
 
 // Spawn queues the creation of an entity.
-func (s Spawner[T]) Spawn(a Agent, payload T) { s.channel.Post(a.inner(), payload) }
+func (s Spawner[T]) Spawn(a Agent, payload T) { s.channel.Post(a.inner, payload) }
 
 // Editor holds the commands that add and remove a component.
 type Editor[T any] struct{ inner sim.Editor[T] }
@@ -48,10 +48,10 @@ func Edit[T any](leaves *Leaves) Editor[T] { return Editor[T]{sim.NewEditor[T](l
 
 // Add queues giving the target the component, in place of any that it has.
 func (e Editor[T]) Add(a Agent, target ecs.Entity, component T) {
-	e.inner.Add.Send(a.inner(), adapter.Entity(target), component)
+	e.inner.Add.Send(a.inner, adapter.Entity(target), component)
 }
 
 // Remove queues taking the component from the target, if it has one.
 func (e Editor[T]) Remove(a Agent, target ecs.Entity) {
-	e.inner.Remove.Send(a.inner(), adapter.Entity(target), struct{}{})
+	e.inner.Remove.Send(a.inner, adapter.Entity(target), struct{}{})
 }

@@ -50,7 +50,7 @@ func (in Intent[T]) Of(brain *Brain) (params T, ticket Ticket, ok bool) {
 	if !ok {
 		return params, ticket, false
 	}
-	params = *(*T)(pending.Params.Copies[0])
+	params = *(*T)(pending.Params.Value.Addr().UnsafePointer())
 	pending.Params.Fill(unsafe.Pointer(&params), pending.Record)
 	return params, Ticket{Entity: adapter.Native(pending.Entity), Run: pending.Run}, true
 }

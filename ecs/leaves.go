@@ -41,47 +41,34 @@ func (l *Leaves) register(name string, missing bool, leaf *bind.Leaf, options []
 
 // Condition registers a test of one agent.
 func (l *Leaves) Condition(name string, test func(Agent) bool, options ...Option) {
-	l.register(name, test == nil, &bind.Leaf{Role: bind.Condition, Code: engine.Leaf{Test: forEach[bool](test)}}, options)
+	code := engine.Leaf{Test: engine.RecastFunc[func(engine.Agent) bool](test)}
+	l.register(name, test == nil, &bind.Leaf{Role: bind.Condition, Code: code}, options)
 }
 
 // Action registers an action of one agent. It is called in each tick until it
 // returns Success or Failure, or is halted.
 func (l *Leaves) Action(name string, act func(Agent) Status, options ...Option) {
-	each := forEach[Status](act)
-	code := engine.Leaf{Act: func(b *engine.Block, rows []engine.Row, results []engine.Status) {
-		each(b, rows, engine.Recast[Status](results))
-	}}
+	code := engine.Leaf{Act: engine.RecastFunc[func(engine.Agent) engine.Status](act)}
 	l.register(name, act == nil, &bind.Leaf{Role: bind.Action, Code: code}, options)
 }
 
 // Scorer registers a score for the children of utility nodes.
 func (l *Leaves) Scorer(name string, score func(Agent) float64, options ...Option) {
-	l.register(name, score == nil, &bind.Leaf{Role: bind.Scorer, Code: engine.Leaf{Score: forEach[float64](score)}}, options)
-}
-
-func forEach[T any](fn func(Agent) T) func(*engine.Block, []engine.Row, []T) {
-	return func(b *engine.Block, rows []engine.Row, results []T) {
-		results = results[:len(rows)]
-		for i, row := range rows {
-			b.Current = i
-			results[i] = fn(Agent{b, row})
-		}
-	}
+	code := engine.Leaf{Score: engine.RecastFunc[func(engine.Agent) float64](score)}
+	l.register(name, score == nil, &bind.Leaf{Role: bind.Scorer, Code: code}, options)
 }
 
 // BatchCondition registers a test of many agents, which sets pass[i] for agent
 // i of the batch. A fault fails them all.
 func (l *Leaves) BatchCondition(name string, test func(b Batch, pass []bool), options ...Option) {
-	code := engine.Leaf{Batch: true, Test: func(b *engine.Block, rows []engine.Row, pass []bool) { test(Batch{b, rows}, pass) }}
+	code := engine.Leaf{TestBatch: engine.RecastFunc[func(engine.Batch, []bool)](test)}
 	l.register(name, test == nil, &bind.Leaf{Role: bind.Condition, Code: code}, options)
 }
 
 // BatchAction registers an action of many agents, which must set results[i] for
 // every agent i of the batch. A fault fails them all.
 func (l *Leaves) BatchAction(name string, act func(b Batch, results []Status), options ...Option) {
-	code := engine.Leaf{Batch: true, Act: func(b *engine.Block, rows []engine.Row, results []engine.Status) {
-		act(Batch{b, rows}, engine.Recast[Status](results))
-	}}
+	code := engine.Leaf{ActBatch: engine.RecastFunc[func(engine.Batch, []engine.Status)](act)}
 	l.register(name, act == nil, &bind.Leaf{Role: bind.Action, Code: code}, options)
 }
 
@@ -89,7 +76,7 @@ func (l *Leaves) BatchAction(name string, act func(b Batch, results []Status), o
 // options as an action.
 func (l *Leaves) Parent(name string, tick func(Agent, Children) Status, options ...Option) {
 	code := engine.Leaf{Parent: func(c engine.Children) engine.Status {
-		return engine.Status(tick(Agent{c.Block, c.Row}, Children{c}))
+		return engine.Status(tick(Agent{c.Agent}, Children{c}))
 	}}
 	l.register(name, tick == nil, &bind.Leaf{Role: bind.Parent, Code: code}, options)
 }
@@ -97,7 +84,7 @@ func (l *Leaves) Parent(name string, tick func(Agent, Children) Status, options 
 // Hook registers a function that a state machine calls on entering, updating or
 // leaving a state.
 func (l *Leaves) Hook(name string, hook func(Agent)) {
-	l.register(name, hook == nil, &bind.Leaf{Role: bind.Hook, Hook: func(a engine.Agent) { hook(Agent{a.Block, a.Row}) }}, nil)
+	l.register(name, hook == nil, &bind.Leaf{Role: bind.Hook, Hook: func(a engine.Agent) { hook(Agent{a}) }}, nil)
 }
 
 // WriteList writes the names and parameters of the leaves as JSON, for the

@@ -35,35 +35,39 @@ func Write[T any](leaves *Leaves) Column[T] {
 }
 
 // Has reports whether the agent has the component.
-func (c Column[T]) Has(a Agent) bool { return a.block.Columns[c.index] != nil }
+func (c Column[T]) Has(a Agent) bool {
+	return a.inner.Block.Columns[c.index][a.inner.Row.Page()] != nil
+}
 
 // Of returns the agent's component.
 func (c Column[T]) Of(a Agent) *T {
-	first := (*T)(a.block.Columns[c.index])
+	first := (*T)(a.inner.Block.Columns[c.index][a.inner.Row.Page()])
 	if first == nil {
 		panic(c.column.Missing)
 	}
-	return (*T)(unsafe.Add(unsafe.Pointer(first), uintptr(uint16(a.row))*unsafe.Sizeof(*first)))
+	return (*T)(unsafe.Add(unsafe.Pointer(first), a.inner.Row.Offset()*unsafe.Sizeof(*first)))
 }
 
 // In returns the components of a batch's agents.
 func (c Column[T]) In(b Batch) Components[T] {
-	first := b.block.Columns[c.index]
-	if first == nil {
+	pages := b.inner.Block.Columns[c.index]
+	if pages[b.inner.Rows[0].Page()] == nil {
 		panic(c.column.Missing)
 	}
-	return Components[T]{(*T)(first), b.rows}
+	return Components[T]{pages: pages, rows: b.inner.Rows}
 }
 
 // Components is a view of one component for each agent of a [Batch].
 type Components[T any] struct {
-	first *T
+	pages *engine.Pages
 	rows  []engine.Row
 }
 
 // At returns the component of agent i.
 func (c Components[T]) At(i int) *T {
-	return (*T)(unsafe.Add(unsafe.Pointer(c.first), uintptr(uint16(c.rows[i]))*unsafe.Sizeof(*c.first)))
+	row := c.rows[i]
+	first := (*T)(c.pages[row.Page()])
+	return (*T)(unsafe.Add(unsafe.Pointer(first), row.Offset()*unsafe.Sizeof(*first)))
 }
 
 // Finder reads a component of any entity.

@@ -33,7 +33,7 @@ func configure(leaf *bind.Leaf, options []Option) *bind.Leaf {
 // that is a removal of the entity and the system's observer is registered.
 func OnEnd(hook func(a Agent, why Outcome)) Option {
 	return optionFunc(func(leaf *bind.Leaf) {
-		leaf.Code.End = func(a engine.Agent, why engine.Outcome) { hook(Agent{a.Block, a.Row}, Outcome(why)) }
+		leaf.Code.End = func(a engine.Agent, why engine.Outcome) { hook(Agent{a}, Outcome(why)) }
 	})
 }
 
@@ -66,10 +66,10 @@ var errForeignParams error = engine.Misuse("the leaf reads parameters that it wa
 // Of returns the parameters of the current node, which the leaf must not change.
 // In a batch, ask with any of its agents.
 func (p Params[T]) Of(a Agent) *T {
-	if a.block.ParamsKey != unsafe.Pointer(p.key) {
+	if a.inner.Call.ParamsKey != unsafe.Pointer(p.key) {
 		panic(errForeignParams)
 	}
-	return (*T)(a.block.Params)
+	return &(*engine.CallWith[T])(unsafe.Pointer(a.inner.Call)).Params
 }
 
 // Memory reaches an action's own storage. It is the [Option] that declares it, too.
@@ -88,8 +88,8 @@ var errForeignMemory error = engine.Misuse("the leaf uses memory that it was not
 
 // Of returns the agent's memory for the current node.
 func (m Memory[T]) Of(a Agent) *T {
-	if a.block.Leaf.MemoryKey != unsafe.Pointer(m.key) {
+	if a.inner.Leaf().MemoryKey != unsafe.Pointer(m.key) {
 		panic(errForeignMemory)
 	}
-	return (*T)(a.inner().Memory())
+	return (*T)(a.inner.Memory())
 }

@@ -31,11 +31,13 @@ func NewVar[T Value](leaves *Leaves, name string) Var[T] {
 
 // Get returns the variable in a leaf. It is a fault if the agent's tree lacks it.
 func (v Var[T]) Get(a Agent) T {
-	return load[T](v.handle().In(a.block).Address(a.block.Record(a.row)))
+	return load[T](v.handle().In(a.inner.Block).Address(a.inner.Block.Record(a.inner.Row)))
 }
 
 // Set changes the variable in a leaf. A shared one changes when the frame ends.
-func (v Var[T]) Set(a Agent, value T) { store(a.block.Target(v.handle().In(a.block), a.row), value) }
+func (v Var[T]) Set(a Agent, value T) {
+	store(a.inner.Block.Target(v.handle().In(a.inner.Block), a.inner.Row), value)
+}
 
 // Load returns an agent's variable between frames.
 func (v Var[T]) Load(e ecs.Entity) (T, error) {
@@ -70,7 +72,9 @@ func (s Shared[T]) Get() T { return load[T](unsafe.Pointer(&s.variable.Value)) }
 
 // Set changes the variable from a leaf, when the frame ends. Of several writers,
 // the one with the highest entity ID wins.
-func (s Shared[T]) Set(a Agent, value T) { store(a.block.SharedTarget(s.variable, a.row), value) }
+func (s Shared[T]) Set(a Agent, value T) {
+	store(a.inner.Block.SharedTarget(s.variable, a.inner.Row), value)
+}
 
 // Store changes the variable between frames.
 func (s Shared[T]) Store(value T) {

@@ -170,10 +170,10 @@ func (r *Run) register(registry *sim.Registry, p part) {
 		r.signals = append(r.signals, p.name)
 	case scorer:
 		score := func(a engine.Agent) float64 { return float64(answer(a, ":score:") - '0') }
-		leaves.Register(p.leaf, &bind.Leaf{Role: bind.Scorer, Code: engine.Leaf{Score: bind.ForEach(score)}})
+		leaves.Register(p.leaf, &bind.Leaf{Role: bind.Scorer, Code: engine.Leaf{Score: score}})
 	case condition:
 		test := func(a engine.Agent) bool { return answer(a, ":") == 'S' }
-		leaves.Register(p.leaf, &bind.Leaf{Role: bind.Condition, Code: engine.Leaf{Test: bind.ForEach(test)}})
+		leaves.Register(p.leaf, &bind.Leaf{Role: bind.Condition, Code: engine.Leaf{Test: test}})
 	case action:
 		act := func(a engine.Agent) engine.Status {
 			if a.Starting() {
@@ -186,7 +186,7 @@ func (r *Run) register(registry *sim.Registry, p part) {
 				r.events[i] = append(r.events[i], p.name+":halt")
 			}
 		}
-		leaves.Register(p.leaf, &bind.Leaf{Role: bind.Action, Code: engine.Leaf{Act: bind.ForEach(act), End: end}})
+		leaves.Register(p.leaf, &bind.Leaf{Role: bind.Action, Code: engine.Leaf{Act: act, End: end}})
 	}
 }
 

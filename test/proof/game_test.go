@@ -1,6 +1,7 @@
 package proof
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"math/rand/v2"
@@ -12,6 +13,7 @@ import (
 
 	"github.com/thicket/thicket/blob"
 	bt "github.com/thicket/thicket/ecs"
+	"github.com/thicket/thicket/internal/runtime/engine"
 	"github.com/thicket/thicket/internal/runtime/face"
 	"github.com/thicket/thicket/internal/runtime/sim"
 	"github.com/thicket/thicket/systems"
@@ -36,6 +38,7 @@ type (
 	tagA    struct{}
 	tagB    struct{ Padding [3]byte }
 	benched struct{}
+	squad   struct{ ecs.Relation }
 )
 
 // trial is what happens in a game, whatever the system's options.
@@ -45,6 +48,8 @@ type trial struct {
 	agents, frames int
 	// rates slows some agents down, and upheaval lets the game do to agents all it may.
 	rates, upheaval bool
+	// squads is the number of relation tables that each archetype is split into.
+	squads int
 	// listener installs the system's listener.
 	listener bool
 }
@@ -53,6 +58,8 @@ type trial struct {
 type options struct {
 	workers, blockSize int
 	inOrder, noSleep   bool
+	// shortList, unless it is 0, is the length below which the engine walks a list.
+	shortList int
 }
 
 // agent is what the game knows of one.
@@ -84,6 +91,7 @@ type game struct {
 
 	state, role, body, benched ecs.ID
 	components, tags           []ecs.ID
+	leaders                    []ecs.Entity
 	count                      bt.Var[int]
 	flag                       bt.Var[bool]
 	rage                       bt.Var[float64]
@@ -103,6 +111,8 @@ type game struct {
 	commands int
 }
 
+var usualShortList = engine.ShortList
+
 func newGame(t require.TestingT, trial trial, o options) *game {
 	w := new(ecs.NewWorld())
 	leaves := bt.NewLeaves(w)
@@ -118,6 +128,7 @@ func newGame(t require.TestingT, trial trial, o options) *game {
 	g.components = []ecs.ID{g.state, g.role, g.body}
 	g.register(leaves)
 	chosen := []systems.Option{systems.Seed(trial.seed), systems.Workers(o.workers), systems.BlockSize(o.blockSize)}
+	engine.ShortList = cmp.Or(o.shortList, usualShortList)
 	if o.inOrder {
 		chosen = append(chosen, systems.InOrder())
 	}
@@ -142,6 +153,9 @@ func newGame(t require.TestingT, trial trial, o options) *game {
 // populate spawns the first agents. Half of them share one tree and one table,
 // so that there are long blocks of one tree as well as mixed ones.
 func (g *game) populate() {
+	for range g.squads {
+		g.leaders = append(g.leaders, g.world.NewEntity())
+	}
 	for i := range g.trial.agents {
 		if i%2 == 0 {
 			g.enrol(g.world.NewEntity(g.components...), 0)
@@ -152,7 +166,13 @@ func (g *game) populate() {
 }
 
 func (g *game) spawn() {
-	e := g.world.NewEntity(append(g.components[:3:3], g.tags[g.random.IntN(2):][:1]...)...)
+	components := append(g.components[:3:3], g.tags[g.random.IntN(2)])
+	if g.squads == 0 {
+		g.enrol(g.world.NewEntity(components...), g.random.IntN(len(g.trees)))
+		return
+	}
+	relation, leader := ecs.ComponentID[squad](g.world), g.leaders[g.random.IntN(g.squads)]
+	e := ecs.NewBuilder(g.world, append(components, relation)...).WithRelation(relation).New(leader)
 	g.enrol(e, g.random.IntN(len(g.trees)))
 }
 

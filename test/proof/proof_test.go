@@ -36,6 +36,7 @@ func drawTrial(t *rapid.T, s style) trial {
 		frames:   30,
 		rates:    rapid.Bool().Draw(t, "rates"),
 		upheaval: rapid.Bool().Draw(t, "upheaval"),
+		squads:   rapid.SampledFrom([]int{0, 5, 400}).Draw(t, "squads"),
 		listener: rapid.Bool().Draw(t, "listener"),
 	}
 	if testing.Short() {
@@ -53,6 +54,7 @@ func drawOptions(t *rapid.T) options {
 	return options{
 		workers:   rapid.SampledFrom([]int{1, 2, 8}).Draw(t, "workers"),
 		blockSize: rapid.SampledFrom([]int{4096, 64, 7, 1, 333}).Draw(t, "block size"),
+		shortList: rapid.SampledFrom([]int{0, 0, 1, 40, engine.MaxRows}).Draw(t, "short list"),
 		noSleep:   rapid.Bool().Draw(t, "no sleep"),
 	}
 }
@@ -129,7 +131,7 @@ func digests(t *rapid.T, trial trial, o options) (frames []uint64, g *game) {
 
 // Every game also checks the promises of game.checkPromises. Here they are under
 // the most strain.
-func TestWorkersAndSleepChangeNoContest(t *testing.T) {
+func TestNoChoiceOfTheEngineChangesAContest(t *testing.T) {
 	commands, full := 0, 0
 	rapid.Check(t, func(t *rapid.T) {
 		trial, o := drawTrial(t, style{contested: true, bossy: true, sleepy: rapid.Bool().Draw(t, "sleepy")}), drawOptions(t)
@@ -139,6 +141,8 @@ func TestWorkersAndSleepChangeNoContest(t *testing.T) {
 		commands, full = commands+g.commands, full+g.ledger.full
 		for _, o.workers = range []int{2, 8} {
 			o.noSleep = !o.noSleep
+			other := drawOptions(t)
+			o.blockSize, o.shortList = other.blockSize, other.shortList
 			got, _ := digests(t, trial, o)
 			require.Equal(t, want, got, "%+v", o)
 		}

@@ -94,11 +94,7 @@ func (c *Column) Of(e engine.Entity) unsafe.Pointer { return c.world.Get(e, c.ID
 
 // Row returns the component of an agent whose leaf or hook runs, or nil.
 func (c *Column) Row(a engine.Agent) unsafe.Pointer {
-	first := a.Block.Columns[c.Index]
-	if first == nil {
-		return nil
-	}
-	return unsafe.Add(first, uintptr(a.Row.Index())*c.Size)
+	return a.Block.Component(engine.Column{Index: c.Index, Size: c.Size}, a.Row)
 }
 
 // Written returns the column of a component that leaves write.

@@ -112,14 +112,3 @@ func (ls *Leaves) Find(name string, roles ...Role) (*Leaf, error) {
 	slices.Sort(names)
 	return nil, fmt.Errorf("unknown %s %q%s", roles[0], name, suggest.Hint(name, names))
 }
-
-// ForEach turns code for one agent into a leaf's function. The public packages
-// have their own, which saves a call for each agent.
-func ForEach[T any](fn func(engine.Agent) T) func(*engine.Block, []engine.Row, []T) {
-	return func(b *engine.Block, rows []engine.Row, results []T) {
-		for i, row := range rows {
-			b.Current = i
-			results[i] = fn(engine.Agent{Block: b, Row: row})
-		}
-	}
-}

@@ -71,7 +71,7 @@ func findParam(params []param, name string) (param, error) {
 }
 
 // bindParams decodes a node's arguments into a leaf's parameter struct.
-func (r *Registry) bindParams(p *engine.Program, key *TypeKey, args []blob.Arg, workers int) (bound engine.Params, _ error) {
+func (r *Registry) bindParams(p *engine.Program, key *TypeKey, args []blob.Arg) (bound engine.Params, _ error) {
 	if key == nil {
 		if len(args) > 0 {
 			return bound, fmt.Errorf("the leaf takes no parameters, but is given %q", args[0].Name)
@@ -105,14 +105,7 @@ func (r *Registry) bindParams(p *engine.Program, key *TypeKey, args []blob.Arg, 
 			}
 		}
 	}
-	if len(bound.Inputs) == 0 {
-		workers = 1
-	}
-	for range workers {
-		own := reflect.New(value.Type())
-		own.Elem().Set(value)
-		bound.Copies = append(bound.Copies, own.UnsafePointer())
-	}
+	bound.Value = value
 	return bound, errors.Join(problems...)
 }
 

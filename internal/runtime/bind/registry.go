@@ -57,14 +57,13 @@ var rolesOf = map[blob.Kind][]Role{
 // CallsGame reports whether a kind of node names one of the game's leaves.
 func CallsGame(kind blob.Kind) bool { return rolesOf[kind] != nil }
 
-// Bind returns the code of a node that calls the game, with its parameters for
-// that many workers.
-func (r *Registry) Bind(p *engine.Program, kind blob.Kind, data blob.Data, workers int) (*engine.Leaf, error) {
+// Bind returns the code of a node that calls the game, with its parameters.
+func (r *Registry) Bind(p *engine.Program, kind blob.Kind, data blob.Data) (*engine.Leaf, error) {
 	leaf, err := r.Leaves.Find(data.Name, rolesOf[kind]...)
 	if err != nil {
 		return nil, err
 	}
 	code := leaf.Code
-	code.Params, err = r.bindParams(p, leaf.Params, data.Args, workers)
+	code.Params, err = r.bindParams(p, leaf.Params, data.Args)
 	return &code, err
 }

@@ -52,26 +52,18 @@ func (s *Machines) checkState(name string) error {
 	return fmt.Errorf("no machine has the state %q%s", name, suggest.Hint(name, names))
 }
 
-func forBodies[T any](s *Machines, state engine.Symbol, fn func(Actor, *bodyState) T) func(*engine.Block, []engine.Row, []T) {
-	return func(b *engine.Block, rows []engine.Row, results []T) {
-		var machine *Machine
-		var st *bodyState
-		for i, r := range rows {
-			b.Current = i
-			a := Actor{agent: engine.Agent{Block: b, Row: r}}
-			a.body = (*Body)(s.registry.Columns.Body.Row(a.agent))
-			a.Machine = s.Of(a.body)
-			if a.Machine == nil {
-				panic(engine.Misuse("the entity has no Body with a machine of this system"))
-			}
-			if a.Machine != machine {
-				machine, st = a.Machine, a.byName[state]
-			}
-			if st == nil {
-				panic(engine.Misuse(fmt.Sprintf("the body's machine %q has no state %q", a.baked.Name(), state)))
-			}
-			a.start()
-			results[i] = fn(a, st)
+func forBodies[T any](s *Machines, state engine.Symbol, fn func(Actor, *bodyState) T) func(engine.Agent) T {
+	return func(agent engine.Agent) T {
+		a := Actor{agent: agent, body: (*Body)(s.registry.Columns.Body.Row(agent))}
+		a.Machine = s.Of(a.body)
+		if a.Machine == nil {
+			panic(engine.Misuse("the entity has no Body with a machine of this system"))
 		}
+		st := a.byName[state]
+		if st == nil {
+			panic(engine.Misuse(fmt.Sprintf("the body's machine %q has no state %q", a.baked.Name(), state)))
+		}
+		a.start()
+		return fn(a, st)
 	}
 }

@@ -101,10 +101,10 @@ func Profile(t *sim.Tree) []NodeCost {
 	costs := make([]NodeCost, len(profile))
 	for i := len(costs) - 1; i >= 0; i-- {
 		p := &profile[i]
-		total := time.Duration(p.Nanoseconds.Load())
-		costs[i] = NodeCost{Ticks: p.Ticks.Load(), Successes: p.Successes.Load(), Failures: p.Failures.Load(), Total: total, Self: total}
+		self := time.Duration(p.Nanoseconds.Load())
+		costs[i] = NodeCost{Ticks: p.Ticks.Load(), Successes: p.Successes.Load(), Failures: p.Failures.Load(), Total: self, Self: self}
 		for child := t.Baked().Node(i).ChildStart; child != blob.None; child = t.Baked().Node(int(child)).NextSibling {
-			costs[i].Self = max(costs[i].Self-costs[child].Total, 0)
+			costs[i].Total += costs[child].Total
 		}
 	}
 	return costs

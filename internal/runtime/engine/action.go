@@ -1,113 +1,147 @@
 package engine
 
 import (
+	"cmp"
 	"fmt"
 
-	"github.com/thicket/thicket/internal/runtime/engine/kernel"
+	"github.com/thicket/thicket/blob"
 )
 
-func (b *Block) condition(o *op, rows []Row, s, f *list) {
-	b.stir(rows)
-	pass := take[bool](b, len(rows))
-	clear(pass)
-	call(b, o, o.leaf, o.leaf.Test, rows, pass, false)
-	splitFlags(rows, pass, s, f)
+// hostLeaf asks the host for the code of a node, or of the scorer that rates it.
+func (c *compiler) hostLeaf(n *node, kind blob.Kind, data blob.Data) (*Leaf, error) {
+	leaf, err := c.binder.Leaf(c.Program, kind, data)
+	if err != nil {
+		return nil, err
+	}
+	leaf.node, leaf.index = n, n.index
+	leaf.ParamsKey, leaf.MemoryKey = cmp.Or(leaf.ParamsKey, noKey), cmp.Or(leaf.MemoryKey, noKey)
+	c.timed = c.timed || leaf.Timed
+	c.leaves = append(c.leaves, leaf)
+	return leaf, nil
 }
 
-func (b *Block) gatedAction(o *op, rows []Row, s, f *list) {
-	admitted := b.list(len(rows))
-	if b.condition(o, rows, &admitted, f); admitted.n > 0 {
-		b.action(o, admitted.rows(), s, f)
+// leaf configures any node whose code is the host's.
+func (c *compiler) leaf(n *node, data blob.Data) error {
+	leaf, err := c.hostLeaf(n, n.kind, data)
+	if err != nil {
+		return err
 	}
+	n.leaf = leaf
+	if leaf.Parent != nil {
+		c.custom(n)
+	}
+	if !leaf.acts() {
+		return nil
+	}
+	n.rests = true
+	if leaf.End != nil || n.lanes != nil {
+		n.onHalt = func(b *Block, n *node, r Row) { b.end(n, r, Halted) }
+	}
+	if leaf.Timed {
+		c.whileRunning(n, runClockShape, &leaf.clock)
+	}
+	switch {
+	case leaf.Memory.Size == 0:
+	case leaf.KeepMemory:
+		c.keep(leaf.Memory, "", &leaf.MemoryOffset)
+	default:
+		c.whileRunning(n, leaf.Memory, &leaf.MemoryOffset)
+	}
+	return nil
 }
 
-// action ticks an action or a custom parent. A row that stays in it costs
-// nothing but the search for those that do not.
-func (b *Block) action(o *op, rows []Row, s, f *list) {
-	leaf := o.leaf
-	if !leaf.Quiet {
-		b.stir(rows)
+func (l *lowering) leaf(n *node, to exits) address {
+	leaf, entry := n.leaf, to.success
+	if leaf.acts() {
+		entry = l.action(n, to)
 	}
-	if o.preempt != nil || o.running != nil || o.lanes != nil {
-		for _, i := range b.find(rows, o.elsewhere) {
-			rows[i] = b.begin(o, rows[i])
-		}
+	if leaf.Test != nil || leaf.TestBatch != nil {
+		in := leaf.testInstruction()
+		in.yes, in.no = entry, to.failure
+		entry = l.test(n, in)
 	}
-	if leaf.clock != 0 {
-		for _, r := range rows {
-			field[runClock](b, r, leaf.clock).ticks++
-		}
+	if leaf.Quiet {
+		return entry
 	}
-
-	results := take[Status](b, len(rows))
-	clear(results)
-	call(b, o, leaf, leaf.Act, rows, results, 0)
-	if o.crossed {
-		b.reload(rows, o.lane)
-	}
-
-	unsettled := take[uint32](b, len(rows))
-	n := kernel.FindUnsettled(rows, Recast[uint8](results), o.index, uint8(Running), unsettled[:cap(unsettled)])
-	if leaf.Batch {
-		for _, i := range unsettled[:n] {
-			if !results[i].valid() {
-				b.badResult(o, rows[i], results[i])
-				b.failAll(o, rows, f)
-				return
-			}
-		}
-	}
-	for _, i := range unsettled[:n] {
-		switch r := rows[i]; results[i] {
-		case Running:
-			b.moveTo(o, r)
-		case Success:
-			s.push(b.finish(o, r, Succeeded))
-		case Failure:
-			f.push(b.finish(o, r, Failed))
-		default:
-			b.badResult(o, r, results[i])
-			f.push(b.finish(o, r, Faulted))
-		}
-	}
+	return l.keepAwake(n, entry)
 }
 
-func (s Status) valid() bool { return s-Success <= Running-Success }
-
-// badResult reports an invalid status, unless a panic in o is the known cause.
-func (b *Block) badResult(o *op, r Row, result Status) {
-	if b.unreported(o) {
-		b.fault(o, r, fmt.Errorf("the leaf gave %d, which is no status", result), nil)
+// action lowers an action or a custom parent. An agent that stays in a plain one
+// costs the call, and nothing else.
+func (l *lowering) action(n *node, to exits) address {
+	leaf := n.leaf
+	in := leaf.actInstruction()
+	in.yes, in.no, in.other = to.success, to.failure, to.running
+	entry := l.emit(n, in)
+	if clock := leaf.clock; clock != 0 {
+		entry = l.move(n, func(b *Block, r Row) Row {
+			field[runClock](b, r, clock).ticks++
+			return r
+		}, entry)
 	}
-}
-
-func (b *Block) failAll(o *op, rows []Row, f *list) {
-	for _, r := range rows {
-		f.push(b.finish(o, r, Faulted))
+	if n.preempt != nil || n.running != nil || n.lanes != nil {
+		entry = l.moveIf(n, n.here().Complement(), func(b *Block, r Row) Row { return b.begin(n, r) }, entry)
 	}
+	return entry
 }
 
 // begin prepares the start of an action or a custom parent.
-func (b *Block) begin(o *op, r Row) Row {
-	r = b.preemptFor(o, r)
-	leaf := o.leaf
+func (b *Block) begin(n *node, r Row) Row {
+	r = b.preemptFor(n, r)
+	leaf := n.leaf
 	if leaf.Memory.Size > 0 && !leaf.KeepMemory {
 		clear(bytesAt(b.Record(r), leaf.MemoryOffset, leaf.Memory.Size))
 	}
 	if leaf.clock != 0 {
 		*field[runClock](b, r, leaf.clock) = runClock{start: b.Now}
 	}
-	b.openLanes(o, r)
+	b.openLanes(n, r)
 	return r
 }
 
-// finish ends the run of an action or a custom parent.
-func (b *Block) finish(o *op, r Row, why Outcome) Row {
-	if o.lanes != nil {
-		b.haltLanes(o, r)
+// settle deals with any result of an action but that it goes on running, and
+// returns where the agent goes next.
+func (b *Block) settle(in *instruction, r Row, result Status) (Row, address) {
+	n := &b.Program.nodes[in.node]
+	if n.lanes != nil {
+		// An action in a lane below may have pre-empted what ran in this one.
+		r = b.inLane(n, r)
 	}
-	if o.leaf.End != nil {
-		b.notifyEnd(o, r, why)
+	why, next := Outcome(result), in.no
+	switch result {
+	case Running:
+		if r.Cursor() != n.index {
+			r = b.moveTo(n, r)
+		}
+		return r, in.other
+	case Success:
+		next = in.yes
+	case Failure:
+	default:
+		b.badResult(n, r, result)
+		why = Faulted
 	}
-	return b.vacate(o, r)
+	b.end(n, r, why)
+	return b.vacate(n, r), next
+}
+
+// badResult reports an invalid status, unless a panic in n is the known cause.
+func (b *Block) badResult(n *node, r Row, result Status) {
+	if b.unreported(n) {
+		b.fault(n, r, fmt.Errorf("the leaf gave %d, which is no status", result), nil)
+	}
+}
+
+// end ends the run of an action or a custom parent.
+func (b *Block) end(n *node, r Row, why Outcome) {
+	b.haltLanes(n, r)
+	if n.leaf.End == nil {
+		return
+	}
+	defer func() {
+		if cause := recover(); cause != nil {
+			b.panicked(n, r, cause)
+		}
+	}()
+	n.leaf.End(b.agent(n.leaf, r), why)
 }

@@ -5,11 +5,26 @@ import (
 	"unsafe"
 )
 
-// Agent is one row of a block while a leaf runs.
+// Agent is one row of a block while a leaf runs. It fits in three registers.
 type Agent struct {
 	Block *Block
+	Call  *Call
 	Row   Row
 }
+
+// Batch is rows of a block that have the same components and parameters.
+type Batch struct {
+	Block *Block
+	Rows  []Row
+}
+
+// Agent returns agent i.
+func (b Batch) Agent(i int) Agent {
+	return Agent{Block: b.Block, Call: b.Block.batchCall, Row: b.Rows[i]}
+}
+
+// noCall is the call of a hook that belongs to no node.
+var noCall = Call{ParamsKey: noKey, leaf: &Leaf{MemoryKey: noKey, index: Nowhere}}
 
 // runClock is the storage of a timed action.
 type runClock struct {
@@ -17,17 +32,28 @@ type runClock struct {
 	ticks int64
 }
 
-var runClockShape = Shape{Size: 16, Align: 8, Fields: []Field{{0, 8, Time}, {8, 8, Signed}}}
+var runClockShape = Shape{Size: 16, Align: 8, Fields: []Field{{Size: 8, Class: Time}, {Offset: 8, Size: 8, Class: Signed}}}
 
 // State returns the agent's state.
 func (a Agent) State() *State { return a.Block.state(a.Row) }
 
+// Leaf returns the leaf that is being called.
+func (a Agent) Leaf() *Leaf { return a.Call.leaf }
+
+// Node returns the index of the leaf's node, or -1 in a hook that has none.
+func (a Agent) Node() int {
+	if a.Call == &noCall {
+		return -1
+	}
+	return int(a.Call.leaf.index)
+}
+
 // Starting reports whether this is the first tick of the current leaf's run.
-func (a Agent) Starting() bool { return a.Block.op != nil && a.Row.Cursor() != a.Block.op.index }
+func (a Agent) Starting() bool { return a.Call != &noCall && a.Row.Cursor() != a.Call.leaf.index }
 
 // Memory returns the current leaf's memory.
 func (a Agent) Memory() unsafe.Pointer {
-	return unsafe.Add(a.Block.Record(a.Row), a.Block.Leaf.MemoryOffset)
+	return unsafe.Add(a.Block.Record(a.Row), a.Call.leaf.MemoryOffset)
 }
 
 // Elapsed returns the time since the current action started.
@@ -40,18 +66,18 @@ func (a Agent) Ticks() int { return int(a.clock().ticks) }
 // Delta returns the time since the agent's last tick.
 func (a Agent) Delta() time.Duration {
 	b := a.Block
-	if b.op == nil {
+	if a.Call == &noCall {
 		return time.Duration(b.Step)
 	}
-	if !b.Leaf.Timed {
+	if !a.Call.leaf.Timed {
 		panic(Misuse("Delta needs a leaf that is registered with the option Timed"))
 	}
 	return time.Duration(b.Now - *field[int64](b, a.Row, b.Program.lastTick))
 }
 
 func (a Agent) clock() *runClock {
-	if a.Block.Leaf.clock == 0 {
+	if a.Call.leaf.clock == 0 {
 		panic(Misuse("Elapsed and Ticks need an action or parent that is registered with the option Timed"))
 	}
-	return field[runClock](a.Block, a.Row, a.Block.Leaf.clock)
+	return field[runClock](a.Block, a.Row, a.Call.leaf.clock)
 }

@@ -6,167 +6,184 @@ import (
 	"github.com/thicket/thicket/blob"
 )
 
-// binary applies x's operator to n values on each side, in place.
-func binary(x *expr, left, right []uint64, n int) []uint64 {
-	l, r := x.args[0].typ, x.args[1].typ
+const signBit = 1 << 63
+
+// operator builds the evaluator of an operation that needs all its arguments.
+func operator(x *expr) evaluator {
 	switch {
-	case x.typ == blob.TypeBool:
-		return comparison(x.op, l, left, right, n)
-	case x.op == blob.OpDistance:
-		return distance(left, right, n)
-	case x.op == blob.OpMul && l != x.typ:
+	case len(x.args) == 1:
+		return unary(x.args[0], unaryFunction(x))
+	case x.op == blob.OpClamp:
+		atLeast := &expr{eval: binary(x.args[0], x.args[1], arithmetic(blob.OpMax, x.typ))}
+		return binary(atLeast, x.args[2], arithmetic(blob.OpMin, x.typ))
+	case x.op == blob.OpList:
+		plane := binary(x.args[0], x.args[1], func(a, b value) value { return value{x: a.x, y: b.x} })
+		if len(x.args) == 2 {
+			return plane
+		}
+		return binary(&expr{eval: plane}, x.args[2], func(a, b value) value { return value{x: a.x, y: a.y, z: b.x} })
+	}
+	left, right := x.args[0], x.args[1]
+	if x.op == blob.OpMul && left.typ != x.typ {
 		// The factor goes to the right of the duration or vector.
-		left, right, l, r = right, left, r, l
-	}
-	switch {
-	case l == blob.TypeDuration && r == blob.TypeFloat:
-		scaleDurations(x.op, left, right)
-	case l == blob.TypeDuration && x.typ == blob.TypeFloat:
-		toFloats(left)
-		toFloats(right)
-		arithmetic(x.op, x.typ, left, right)
-	default:
-		for start := 0; start < len(left); start += len(right) {
-			arithmetic(x.op, x.typ, left[start:][:len(right)], right)
-		}
-	}
-	return left
-}
-
-func arithmetic(op blob.Op, t blob.Type, left, right []uint64) {
-	switch {
-	case op == blob.OpMod && isFloat(t):
-		combine(Recast[float64](left), Recast[float64](right), func(a, b float64) float64 {
-			if b == 0 {
-				return 0
-			}
-			return math.Mod(a, b)
-		})
-	case op == blob.OpMod:
-		combine(Recast[int64](left), Recast[int64](right), func(a, b int64) int64 {
-			if b == 0 {
-				return 0
-			}
-			return a % b
-		})
-	case isFloat(t):
-		calculate(op, Recast[float64](left), Recast[float64](right))
-	default:
-		calculate(op, Recast[int64](left), Recast[int64](right))
-	}
-}
-
-func calculate[T int64 | float64](op blob.Op, left, right []T) {
-	left = left[:len(right)]
-	switch op {
-	case blob.OpAdd:
-		for i, b := range right {
-			left[i] += b
-		}
-	case blob.OpSub:
-		for i, b := range right {
-			left[i] -= b
-		}
-	case blob.OpMul:
-		for i, b := range right {
-			left[i] *= b
-		}
-	case blob.OpDiv:
-		for i, b := range right {
-			if b == 0 {
-				left[i] = 0
-			} else {
-				left[i] /= b
-			}
-		}
-	case blob.OpMin:
-		for i, b := range right {
-			left[i] = min(left[i], b)
-		}
-	case blob.OpMax:
-		for i, b := range right {
-			left[i] = max(left[i], b)
-		}
-	}
-}
-
-func combine[T any](left, right []T, fn func(a, b T) T) {
-	for i, b := range right {
-		left[i] = fn(left[i], b)
-	}
-}
-
-func toFloats(words []uint64) {
-	apply(words, func(w uint64) uint64 { return math.Float64bits(float64(int64(w))) })
-}
-
-// scaleDurations multiplies or divides by floats. Go leaves the conversion of
-// NaN and of huge floats to the processor, so they are settled here.
-func scaleDurations(op blob.Op, durations, factors []uint64) {
-	toFloats(durations)
-	arithmetic(op, blob.TypeFloat, durations, factors)
-	apply(durations, func(w uint64) uint64 {
-		switch v := math.Round(math.Float64frombits(w)); {
-		case math.IsNaN(v):
-			return 0
-		case v >= math.MaxInt64:
-			return math.MaxInt64
-		default:
-			return uint64(int64(max(v, math.MinInt64)))
-		}
-	})
-}
-
-func distance(left, right []uint64, n int) []uint64 {
-	from, to := Recast[float64](left), Recast[float64](right)
-	for i := range n {
-		sum := 0.0
-		for at := i; at < len(from); at += n {
-			d := from[at] - to[at]
-			// The conversion stops a fused multiply-add, which rounds differently.
-			sum += float64(d * d)
-		}
-		from[i] = math.Sqrt(sum)
-	}
-	return left[:n]
-}
-
-func comparison(op blob.Op, t blob.Type, left, right []uint64, n int) []uint64 {
-	if isFloat(t) {
-		compare(op, Recast[float64](left), Recast[float64](right), left)
-	} else {
-		compare(op, Recast[int64](left), Recast[int64](right), left)
-	}
-	for start := n; start < len(left); start += n {
-		for i, word := range left[start:][:n] {
-			if op == blob.OpEq {
-				left[i] &= word
-			} else {
-				left[i] |= word
-			}
-		}
-	}
-	return left[:n]
-}
-
-func compare[T int64 | float64](op blob.Op, left, right []T, out []uint64) {
-	if op == blob.OpGt || op == blob.OpGe {
 		left, right = right, left
 	}
-	left, out = left[:len(right)], out[:len(right)]
-	switch op {
-	case blob.OpEq, blob.OpNe:
-		negate := one(op == blob.OpNe)
-		for i, b := range right {
-			out[i] = uint64(one(left[i] == b) ^ negate)
-		}
-	case blob.OpLt, blob.OpGt:
-		for i, b := range right {
-			out[i] = uint64(one(left[i] < b))
-		}
-	default:
-		for i, b := range right {
-			out[i] = uint64(one(left[i] <= b))
-		}
+	return binary(left, right, binaryFunction(x, left.typ, right.typ))
+}
+
+func unaryFunction(x *expr) func(value) value {
+	switch {
+	case x.op == blob.OpAxis:
+		axis := x.axis
+		return func(v value) value { return value{x: [...]uint64{v.x, v.y, v.z}[axis]} }
+	case x.op == opWiden:
+		return toFloat
+	case x.op == blob.OpNot:
+		return func(v value) value { return value{x: v.x ^ 1} }
+	case x.op == blob.OpNeg && width(x.typ) > 1:
+		return func(v value) value { return value{x: v.x ^ signBit, y: v.y ^ signBit, z: v.z ^ signBit} }
+	case x.op == blob.OpNeg && x.typ == blob.TypeFloat:
+		return func(v value) value { return value{x: v.x ^ signBit} }
+	case x.op == blob.OpNeg:
+		return func(v value) value { return intValue(-v.int()) }
+	case x.typ == blob.TypeFloat:
+		return func(v value) value { return value{x: v.x &^ signBit} }
 	}
+	return func(v value) value { return intValue(max(v.int(), -v.int())) }
+}
+
+func toFloat(v value) value { return floatValue(float64(v.int())) }
+
+func binaryFunction(x *expr, left, right blob.Type) func(a, b value) value {
+	onFloats := arithmetic(x.op, blob.TypeFloat)
+	switch {
+	case x.typ == blob.TypeBool:
+		return comparison(x.op, left)
+	case x.op == blob.OpDistance:
+		return distance
+	case left == blob.TypeDuration && right == blob.TypeFloat:
+		return func(a, b value) value { return toDuration(onFloats(toFloat(a), b).float()) }
+	case left == blob.TypeDuration && x.typ == blob.TypeFloat:
+		return func(a, b value) value { return onFloats(toFloat(a), toFloat(b)) }
+	case width(x.typ) > 1:
+		return byAxis(onFloats, x.typ, right)
+	}
+	return arithmetic(x.op, x.typ)
+}
+
+// byAxis applies an operation on floats to a vector, and a vector or a number.
+func byAxis(fn func(a, b value) value, vector, right blob.Type) func(a, b value) value {
+	return func(a, b value) value {
+		if width(right) == 1 {
+			b.y, b.z = b.x, b.x
+		}
+		result := value{x: fn(value{x: a.x}, value{x: b.x}).x, y: fn(value{x: a.y}, value{x: b.y}).x}
+		if width(vector) > 2 {
+			result.z = fn(value{x: a.z}, value{x: b.z}).x
+		}
+		return result
+	}
+}
+
+// arithmetic returns an operation on two floats, or else on two ints or durations.
+func arithmetic(op blob.Op, t blob.Type) func(a, b value) value {
+	if t == blob.TypeFloat {
+		return floatArithmetic[op]
+	}
+	return intArithmetic[op]
+}
+
+var floatArithmetic = map[blob.Op]func(a, b value) value{
+	blob.OpAdd: func(a, b value) value { return floatValue(a.float() + b.float()) },
+	blob.OpSub: func(a, b value) value { return floatValue(a.float() - b.float()) },
+	blob.OpMul: func(a, b value) value { return floatValue(a.float() * b.float()) },
+	blob.OpMin: func(a, b value) value { return floatValue(min(a.float(), b.float())) },
+	blob.OpMax: func(a, b value) value { return floatValue(max(a.float(), b.float())) },
+	blob.OpDiv: func(a, b value) value {
+		if b.float() == 0 {
+			return value{}
+		}
+		return floatValue(a.float() / b.float())
+	},
+	blob.OpMod: func(a, b value) value {
+		if b.float() == 0 {
+			return value{}
+		}
+		return floatValue(math.Mod(a.float(), b.float()))
+	},
+}
+
+var intArithmetic = map[blob.Op]func(a, b value) value{
+	blob.OpAdd: func(a, b value) value { return intValue(a.int() + b.int()) },
+	blob.OpSub: func(a, b value) value { return intValue(a.int() - b.int()) },
+	blob.OpMul: func(a, b value) value { return intValue(a.int() * b.int()) },
+	blob.OpMin: func(a, b value) value { return intValue(min(a.int(), b.int())) },
+	blob.OpMax: func(a, b value) value { return intValue(max(a.int(), b.int())) },
+	blob.OpDiv: func(a, b value) value {
+		if b.int() == 0 {
+			return value{}
+		}
+		return intValue(a.int() / b.int())
+	},
+	blob.OpMod: func(a, b value) value {
+		if b.int() == 0 {
+			return value{}
+		}
+		return intValue(a.int() % b.int())
+	},
+}
+
+// toDuration rounds to nanoseconds. Go leaves the conversion of NaN and of huge
+// floats to the processor, so they are settled here.
+func toDuration(nanoseconds float64) value {
+	switch v := math.Round(nanoseconds); {
+	case math.IsNaN(v):
+		return value{}
+	case v >= math.MaxInt64:
+		return intValue(math.MaxInt64)
+	default:
+		return intValue(int64(max(v, math.MinInt64)))
+	}
+}
+
+func distance(a, b value) value {
+	ax, ay, az := a.axes()
+	bx, by, bz := b.axes()
+	dx, dy, dz := ax-bx, ay-by, az-bz
+	// The conversions stop a fused multiply-add, which rounds differently.
+	return floatValue(math.Sqrt(float64(dx*dx) + float64(dy*dy) + float64(dz*dz)))
+}
+
+// comparison returns a comparison of two values of a type.
+func comparison(op blob.Op, t blob.Type) func(a, b value) value {
+	switch {
+	case width(t) > 1:
+		equal := op == blob.OpEq
+		return func(a, b value) value {
+			ax, ay, az := a.axes()
+			bx, by, bz := b.axes()
+			return boolValue((ax == bx && ay == by && az == bz) == equal)
+		}
+	case t == blob.TypeFloat:
+		return floatComparisons[op]
+	}
+	return intComparisons[op]
+}
+
+var floatComparisons = map[blob.Op]func(a, b value) value{
+	blob.OpEq: func(a, b value) value { return boolValue(a.float() == b.float()) },
+	blob.OpNe: func(a, b value) value { return boolValue(a.float() != b.float()) },
+	blob.OpLt: func(a, b value) value { return boolValue(a.float() < b.float()) },
+	blob.OpLe: func(a, b value) value { return boolValue(a.float() <= b.float()) },
+	blob.OpGt: func(a, b value) value { return boolValue(a.float() > b.float()) },
+	blob.OpGe: func(a, b value) value { return boolValue(a.float() >= b.float()) },
+}
+
+var intComparisons = map[blob.Op]func(a, b value) value{
+	blob.OpEq: func(a, b value) value { return boolValue(a.x == b.x) },
+	blob.OpNe: func(a, b value) value { return boolValue(a.x != b.x) },
+	blob.OpLt: func(a, b value) value { return boolValue(a.int() < b.int()) },
+	blob.OpLe: func(a, b value) value { return boolValue(a.int() <= b.int()) },
+	blob.OpGt: func(a, b value) value { return boolValue(a.int() > b.int()) },
+	blob.OpGe: func(a, b value) value { return boolValue(a.int() >= b.int()) },
 }

@@ -1,138 +1,161 @@
 package engine
 
-import "unsafe"
+import "github.com/thicket/thicket/internal/runtime/engine/kernel"
 
-// MaxColumns is the number of component columns that a block can point at.
-const MaxColumns = 256
-
-// MaxRows is the size of the largest block.
+// MaxRows is the most rows that a block takes.
 const MaxRows = 1 << 15
 
 // Block is one worker's view of the rows that it ticks, and its scratch space.
 type Block struct {
-	// Columns point at each component of the block's first row, or are nil.
-	Columns [MaxColumns]unsafe.Pointer
-	// States has an element for each row, whatever its tree.
-	States []State
+	// Columns locates each component of the block's rows; see [Block.Map].
+	Columns [MaxColumns]*Pages
+	states  Pages
+	mapping mapping
+
 	// Now is the clock, and Step its last advance, in nanoseconds.
 	Now, Step int64
 	// Worker numbers the blocks of a system from 0.
 	Worker int
 	// Host is the host's data for this worker.
 	Host any
-	// Insomnia keeps every agent awake.
-	Insomnia bool
+	// NoSleep keeps every agent awake.
+	NoSleep bool
+	// Exclusive says that no other agent is in the middle of a tick, so that none
+	// needs to be suspended.
+	Exclusive bool
 
-	// Program, Leaf and Params describe the call in progress.
-	Program   *Program
-	Leaf      *Leaf
-	Params    unsafe.Pointer
-	ParamsKey unsafe.Pointer
-	// Current is the position of the row that a leaf for one agent is working on.
-	Current int
-
+	// Due is the number of rows that are ticked in this block, of all trees.
+	Due int
+	// Program is that of the rows that are being ticked.
+	Program *Program
+	// Suspended lists the agents whose ticks wait for [Block.Resume].
+	Suspended []Suspension
 	// Disturbed is set by a write to a variable that the tree reads.
 	Disturbed bool
 	// Faults holds the first fault of each node.
 	Faults []Fault
 	// Writes holds the pending writes to shared variables, by their Index.
 	Writes []Write
-	// Trace, if set, records what happens to one row.
+	// Trace is set while a row is traced.
 	Trace *Trace
 
-	op      *op
-	records unsafe.Pointer
-	stride  uintptr
-	stack   stack
-	// repeats counts each row's same-tick repeats.
-	repeats []uint16
-	// until is when each row's next tick can differ from this one.
-	until []int64
-	// drowsy says that until is being kept, and muted that stir is suspended.
-	drowsy, muted bool
-	observed      bool
-	lastChild     int
-	wave          uint64
+	code *code
+	pool *Pool
+	// drowsy says that the rows fall asleep unless they are kept awake.
+	drowsy bool
+	router router
+	// batchCall is the call of the batch leaf that is running, and alone the
+	// space for a batch of one.
+	batchCall *Call
+	alone     struct {
+		rows    [1]Row
+		results [1]uint8
+	}
+	lastChild int
+	released  []permit
+	stopwatch stopwatch
 	// overruled takes the writes to shared variables that lose to another.
 	overruled Storage
 }
 
-// Reserve readies the block to tick p for up to rows rows without allocating.
-func (b *Block) Reserve(p *Program, rows int) {
-	// The estimate is far too high for a huge tree, whose stack grows on demand.
-	const most = 1 << 20
-	b.stack.reserve(int(min(int64(p.scratch)*int64(rows+listSlack)+int64(rows), most)))
-	if p.loops && len(b.repeats) < rows {
-		b.repeats = make([]uint16, rows)
-	}
-	if p.sleeps && len(b.until) < rows {
-		b.until = make([]int64, rows)
-	}
+// Suspension is an agent's tick that has stopped halfway.
+type Suspension struct {
+	// Row is the agent's place in the block at that time.
+	Row Row
+
+	program  *Program
+	at       address
+	trace    *Trace
+	lastTick int64
 }
 
-// Run ticks the given rows, which all use p.
-func (b *Block) Run(p *Program, rows []Row) {
-	b.use(p, rows)
-	if p.sleeps && !b.Insomnia {
-		b.beginDrowsing(rows)
+// Init readies a block for lists of up to that many rows.
+func (b *Block) Init(rows int) {
+	for i := range b.Columns {
+		b.Columns[i] = &noPages
 	}
-	succeeded, failed := b.list(len(rows)), b.list(len(rows))
-	b.tick(&p.ops[0], rows, &succeeded, &failed)
-	b.conclude(succeeded.rows(), Success)
-	b.conclude(failed.rows(), Failure)
-	if p.lastTick != 0 {
+	b.router.init(rows)
+}
+
+// Run ticks the given rows, which all use p. They need the padding of a list.
+func (b *Block) Run(p *Program, rows []Row) {
+	b.use(p)
+	b.drowsy = b.code.sleeps && !b.NoSleep
+	if b.drowsy {
+		b.fallAsleep(rows)
+	}
+	b.run(b.code.entry, rows)
+	b.finish(rows)
+}
+
+// RunTraced is Run for one row, of which it records the tick.
+func (b *Block) RunTraced(p *Program, r Row, trace *Trace) {
+	rows := [1 + kernel.Pad]Row{r}
+	b.Trace = trace
+	b.Run(p, rows[:1])
+	b.Trace = nil
+}
+
+// Resume finishes a suspended tick. The block must be Exclusive, and have the
+// agent as its first row.
+func (b *Block) Resume(s Suspension) {
+	rows := [1]Row{newRow(0, s.Row.Cursor())}
+	b.Trace = s.trace
+	b.use(s.program)
+	b.drowsy = b.code.sleeps && !b.NoSleep
+	s.program.SetLastTick(b.Record(rows[0]), s.lastTick)
+	b.walk(s.at, rows[:])
+	b.finish(rows[:])
+	b.Trace = nil
+}
+
+func (b *Block) suspend(next address, r Row) {
+	s := Suspension{Row: r, program: b.Program, at: next, trace: b.Trace}
+	if b.Program.Timed() {
+		s.lastTick = b.Program.LastTick(b.Record(r))
+	}
+	b.Suspended = append(b.Suspended, s)
+}
+
+func (b *Block) finish(rows []Row) {
+	b.drowsy = false
+	if lastTick := b.Program.lastTick; lastTick != 0 {
 		for _, r := range rows {
-			*field[int64](b, r, p.lastTick) = b.Now
+			*field[int64](b, r, lastTick) = b.Now
 		}
 	}
-	if b.drowsy {
-		b.endDrowsing(rows)
-	}
 }
 
-// Halt stops everything that runs for the row at index, outside a tick.
-func (b *Block) Halt(p *Program, index int) {
-	state := &b.States[index]
+// Halt stops everything that runs for the block's first row, outside a tick.
+func (b *Block) Halt(p *Program) {
+	state := b.state(0)
 	if state.Node == Nowhere {
 		return
 	}
-	rows := [1]Row{newRow(index, state.Node)}
-	b.use(p, rows[:])
-	b.halt(rows[0], nil)
+	b.use(p)
+	r := newRow(0, state.Node)
+	if p.repeats != 0 {
+		*field[uint16](b, r, p.repeats) = 0
+	}
+	b.halt(r, Nowhere)
 	state.Status = 0
 }
 
-// Detach readies the block for hooks that belong to no node. p may be nil.
-func (b *Block) Detach(p *Program) {
-	b.Program, b.op, b.Leaf, b.ParamsKey = p, nil, &noLeaf, noKey
+// Outside returns the block's first row as the agent of a hook that belongs to
+// no node. p may be nil.
+func (b *Block) Outside(p *Program) Agent {
 	if p == nil {
-		b.Program = &noProgram
+		p = &noProgram
 	}
-	b.records, b.stride = b.Program.Pool.base(), b.Program.Pool.stride
+	b.Program, b.pool = p, &p.Pool
+	return Agent{Block: b, Call: &noCall}
 }
 
-var (
-	noLeaf    = Leaf{MemoryKey: noKey}
-	noProgram Program
-)
+var noProgram Program
 
-func (b *Block) use(p *Program, rows []Row) {
-	b.Detach(p)
-	b.stack.top = 0
-	b.observed = b.Trace != nil || p.Profile != nil
-	if p.loops {
-		for _, r := range rows {
-			b.repeats[r.Index()] = 0
-		}
-	}
-}
-
-func (b *Block) conclude(rows []Row, result Status) {
-	for _, r := range rows {
-		state := b.state(r)
-		state.Status = result
-		if state.Flags&Once != 0 {
-			state.Flags = state.Flags&^Once | Stopped
-		}
+func (b *Block) use(p *Program) {
+	b.Program, b.pool, b.code = p, &p.Pool, &p.plain
+	if b.Trace != nil || p.Profile != nil {
+		b.observe()
 	}
 }

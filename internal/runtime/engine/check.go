@@ -1,6 +1,61 @@
 package engine
 
-import "github.com/thicket/thicket/blob"
+import (
+	"errors"
+	"fmt"
+
+	"github.com/thicket/thicket/blob"
+)
+
+func (c *compiler) check(n *node, data blob.Data) (err error) {
+	n.test, err = c.expression(n, data.Value, blob.TypeBool)
+	return err
+}
+
+func (l *lowering) check(n *node, to exits) address {
+	return l.keepAwakeFor(n, n.test, l.condition(n, n.test, to.success, to.failure, to.failure))
+}
+
+// keepAwakeFor is keepAwake before an expression that reads the world.
+func (l *lowering) keepAwakeFor(n *node, x *expr, next address) address {
+	if x.worldly {
+		return l.keepAwake(n, next)
+	}
+	return next
+}
+
+// condition divides agents by a boolean expression; void is the way of those for
+// which it has no value. Logic becomes jumps, as the composites do.
+func (l *lowering) condition(n *node, x *expr, yes, no, void address) address {
+	switch {
+	case x.fused != nil:
+		if x.fused.outside {
+			yes, no = no, yes
+		}
+		return l.test(n, instruction{opcode: opCompare, operand: l.pooled(x.fused), yes: yes, no: no, other: void})
+	case x.op == blob.OpNot:
+		return l.condition(n, x.args[0], no, yes, void)
+	case x.op == blob.OpAnd:
+		return l.condition(n, x.args[0], l.condition(n, x.args[1], yes, no, void), no, void)
+	case x.op == blob.OpOr:
+		return l.condition(n, x.args[0], yes, l.condition(n, x.args[1], yes, no, void), void)
+	}
+	eval := x.eval
+	is := func(want uint64) decision {
+		return func(b *Block, r Row) bool {
+			v, ok := eval(b, r)
+			return ok && v.x == want
+		}
+	}
+	switch {
+	case void == yes:
+		return l.decide(n, is(0), no, yes)
+	case void == no || !x.fallible:
+		return l.decide(n, is(1), yes, no)
+	}
+	// Expressions change nothing, so one that has three ways on can be asked twice.
+	return l.decide(n, is(1), yes, l.decide(n, is(0), no, void))
+}
 
 // assignment is one key of a set node.
 type assignment struct {
@@ -8,87 +63,32 @@ type assignment struct {
 	value    *expr
 }
 
-// prepare reports whether the block has the components that x reads. If not,
-// that is a fault of o.
-func (b *Block) prepare(o *op, x *expr, rows []Row) bool {
-	if x.worldly {
-		b.stir(rows)
-	}
-	for _, member := range x.reads {
-		if b.Columns[member.Column] == nil {
-			if b.unreported(o) {
-				b.fault(o, rows[0], member.Missing, nil)
-			}
-			return false
+func (c *compiler) set(n *node, data blob.Data) error {
+	var problems []error
+	for _, arg := range data.Args {
+		v := c.variables[arg.Name]
+		value, err := c.expression(n, arg.Value, v.Type)
+		if err != nil {
+			problems = append(problems, fmt.Errorf("%s: %w", arg.Name, err))
+			continue
 		}
+		n.assigns = append(n.assigns, assignment{variable: v, value: value})
 	}
+	return errors.Join(problems...)
+}
+
+func (l *lowering) set(n *node, to exits) address {
+	return l.keepAwake(n, l.decide(n, func(b *Block, r Row) bool { return b.assign(n.assigns, r) }, to.success, to.failure))
+}
+
+// assign evaluates everything before it stores anything, and stores nothing if
+// a value is missing.
+func (b *Block) assign(all []assignment, r Row) bool {
+	first := all[0]
+	v, ok := first.value.eval(b, r)
+	if !ok || len(all) > 1 && !b.assign(all[1:], r) {
+		return false
+	}
+	v.store(b.Target(first.variable, r), first.variable.Type)
 	return true
-}
-
-func (b *Block) check(o *op, rows []Row, s, f *list) {
-	if b.prepare(o, o.test, rows) {
-		b.splitBy(o.test, rows, s, f)
-	} else {
-		f.add(rows)
-	}
-}
-
-// splitBy divides rows by a boolean expression. Logic routes lists as the
-// composites do, so the right side sees only the rows that need it.
-func (b *Block) splitBy(x *expr, rows []Row, yes, no *list) {
-	if len(rows) == 0 {
-		return
-	}
-	top := b.stack.top
-	switch {
-	case x.fused != nil:
-		b.splitRange(x.fused, rows, yes, no)
-	case x.op == blob.OpNot && !x.fallible:
-		b.splitBy(x.args[0], rows, no, yes)
-	case x.op == blob.OpAnd:
-		open := b.list(len(rows))
-		b.splitBy(x.args[0], rows, &open, no)
-		b.splitBy(x.args[1], open.rows(), yes, no)
-	case x.op == blob.OpOr && !x.args[0].fallible:
-		open := b.list(len(rows))
-		b.splitBy(x.args[0], rows, yes, &open)
-		b.splitBy(x.args[1], open.rows(), yes, no)
-	default:
-		flags := b.voids(len(rows))
-		for i, word := range b.eval(x, rows, flags) {
-			flags[i] = word&^uint64(one(flags[i])) != 0
-		}
-		splitFlags(rows, flags, yes, no)
-	}
-	b.stack.top = top
-}
-
-func (b *Block) set(o *op, rows []Row, s, f *list) {
-	b.stir(rows)
-	n, total := len(rows), 0
-	for _, a := range o.assigns {
-		if !b.prepare(o, a.value, rows) {
-			f.add(rows)
-			return
-		}
-		total += width(a.value.typ)
-	}
-	void, values := b.voids(n), take[uint64](b, total*n)
-	rest := values
-	for _, a := range o.assigns {
-		top := b.stack.top
-		rest = rest[copy(rest, b.eval(a.value, rows, void)):]
-		b.stack.top = top
-	}
-	for _, a := range o.assigns {
-		for axis := range width(a.value.typ) {
-			for i, r := range rows {
-				if !void[i] {
-					storeWord(b.Target(a.variable, r), a.value.typ, axis, values[i])
-				}
-			}
-			values = values[n:]
-		}
-	}
-	splitFlags(rows, void, f, s)
 }

@@ -3,9 +3,9 @@ package engine
 import (
 	"errors"
 	"fmt"
+	"sync"
 
 	"github.com/thicket/thicket/blob"
-	"github.com/thicket/thicket/internal/runtime/engine/kernel"
 )
 
 // Binder is what the host supplies to [Compile].
@@ -20,40 +20,54 @@ type Binder interface {
 	// the constant that the tree gives it.
 	Semaphore(name string, limit int64) (*Semaphore, error)
 	Alive(Entity) bool
+	// Workers returns the number of blocks that may run the program at once.
+	Workers() int
 }
 
+// compiler binds the nodes of a tree and lays out its records.
 type compiler struct {
 	*Program
-	binder    Binder
-	layout    layout
-	variables map[string]*Variable
-	keyed     map[string]*Cell
-	private   map[string]*Semaphore
-	signalIDs map[string]int
+	binder      Binder
+	layout      layout
+	variables   map[string]*Variable
+	keyed       map[string]*Cell
+	private     map[string]*Semaphore
+	signalIDs   map[string]int
+	leaves      []*Leaf
+	expressions []ownedExpr
 	// followers are the nodes that use the lane of another.
-	followers [][2]*op
-	timed     bool
-	problems  []error
+	followers []follower
+	// timed and loops say that records need the time of the last tick, and a
+	// count of same-tick repeats.
+	timed, loops bool
+	problems     []error
 }
+
+type follower struct{ node, first *node }
 
 // Compile binds a tree. variables are the tree's own, with every type decided.
 // The error lists every problem, each with its position.
 func Compile(tree *blob.Tree, variables []blob.Variable, binder Binder) (*Program, error) {
+	p := &Program{Tree: tree, nodes: make([]node, tree.Len()), alive: binder.Alive}
 	c := compiler{
-		Program: &Program{Tree: tree, ops: make([]op, tree.Len()), alive: binder.Alive},
-		binder:  binder, variables: map[string]*Variable{}, keyed: map[string]*Cell{},
+		Program: p, binder: binder, variables: map[string]*Variable{}, keyed: map[string]*Cell{},
 		private: map[string]*Semaphore{}, signalIDs: map[string]int{},
 	}
 	for _, v := range variables {
 		c.declare(v)
 	}
-	c.link(0, nil)
-	c.scratch = 1 + c.compile(&c.ops[0], nil, nil)
+	c.compile(c.link(0, nil), nil, nil)
 	if len(c.problems) > 0 {
 		return nil, errors.Join(c.problems...)
 	}
-	c.finish(variables)
-	return c.Program, nil
+	c.finishRecord(variables)
+	for _, x := range c.expressions {
+		c.finishExpression(x.node, x.root)
+	}
+	packCalls(c.leaves, binder.Workers())
+	p.plain = p.lower(false)
+	p.observed = sync.OnceValue(func() *code { return new(p.lower(true)) })
+	return p, nil
 }
 
 // Where names a node for a message.
@@ -72,26 +86,27 @@ func Where(tree *blob.Tree, node int) string {
 	return text + ")"
 }
 
-func (c *compiler) report(o *op, err error) {
+func (c *compiler) report(n *node, err error) {
 	if several, ok := err.(interface{ Unwrap() []error }); ok {
 		for _, err := range several.Unwrap() {
-			c.report(o, err)
+			c.report(n, err)
 		}
 	} else if err != nil {
-		c.problems = append(c.problems, fmt.Errorf("%s: %w", Where(c.Tree, int(o.index)), err))
+		c.problems = append(c.problems, fmt.Errorf("%s: %w", Where(c.Tree, int(n.index)), err))
 	}
 }
 
 func (c *compiler) declare(declared blob.Variable) {
 	v := &Variable{Name: declared.Name, Type: declared.Default.Type}
-	c.Variables, c.variables[v.Name] = append(c.Variables, v), v
+	c.Variables = append(c.Variables, v)
+	c.variables[v.Name] = v
 	if !declared.Shared {
 		c.layout.place(ShapeOf(v.Type), false, &v.Offset)
 		return
 	}
 	var err error
 	v.Shared, err = c.binder.Shared(declared)
-	c.report(&c.ops[0], err)
+	c.report(&c.nodes[0], err)
 }
 
 // watch returns a variable that the tree's own nodes read.
@@ -100,141 +115,123 @@ func (c *compiler) watch(name string) *Variable {
 	return c.variables[name]
 }
 
-// link builds the ops of a subtree, without their settings.
-func (c *compiler) link(index int, parent *op) *op {
-	node, o := c.Tree.Node(index), &c.ops[index]
-	*o = op{kind: node.Type, index: uint16(index), end: uint16(index + 1), parent: parent, weight: node.Weight, shield: -1}
-	if parent != nil {
-		if o.shield = parent.shield; parent.kind == blob.KindUninterruptible {
-			o.shield = int32(parent.index)
-		}
+// link builds the nodes of a subtree, without their settings.
+func (c *compiler) link(index int, parent *node) *node {
+	baked, n := c.Tree.Node(index), &c.nodes[index]
+	*n = node{kind: baked.Type, index: uint16(index), end: uint16(index + 1), parent: parent, weight: baked.Weight, shield: -1}
+	switch {
+	case parent == nil:
+	case parent.kind == blob.KindUninterruptible:
+		n.shield = int32(parent.index)
+	default:
+		n.shield = parent.shield
 	}
-	o.shields = o.kind == blob.KindUninterruptible
-	for next := node.ChildStart; next != blob.None; next = c.Tree.Node(int(next)).NextSibling {
-		child := c.link(int(next), o)
-		o.children, o.end, o.shields = append(o.children, child), child.end, o.shields || child.shields
+	n.shields = n.kind == blob.KindUninterruptible
+	for next := baked.ChildStart; next != blob.None; next = c.Tree.Node(int(next)).NextSibling {
+		child := c.link(int(next), n)
+		n.children = append(n.children, child)
+		n.end = child.end
+		n.shields = n.shields || child.shields
 	}
-	o.span, o.elsewhere = kernel.NewSpan(o.index, o.end), kernel.NewSpan(o.index+1, o.index)
-	return o
+	return n
 }
 
 // compile configures a subtree in the lane that starts at first, which is nil
-// for the root's. It returns the words of scratch that a row needs there.
-func (c *compiler) compile(o, first *op, preempt *preemption) (scratch int) {
-	if first != nil && first != o {
-		c.followers = append(c.followers, [2]*op{o, first})
+// for the root's.
+func (c *compiler) compile(n, first *node, preempt *preemption) {
+	if first != nil && first != n {
+		c.followers = append(c.followers, follower{node: n, first: first})
 	}
-	if parent := o.parent; parent != nil {
-		if o.unwind = parent.unwind; parent.lanes != nil || parent.kind == blob.KindSemaphore {
-			o.unwind = parent
-		}
+	if parent := n.parent; parent != nil && parent.onHalt != nil {
+		n.unwind = parent
+	} else if parent != nil {
+		n.unwind = parent.unwind
 	}
-	c.report(o, c.configure(o, c.Tree.Data(c.Tree.Node(int(o.index)).DataID)))
-	if o.leaf != nil && o.leaf.Act != nil && o.kind != blob.KindCustom && !o.leaf.Passive {
-		o.preempt = preempt
+	c.report(n, c.configure(n))
+	if n.leaf != nil && n.leaf.acts() && n.kind != blob.KindCustom && !n.leaf.Passive {
+		n.preempt = preempt
 	}
-	o.crossed = o.lanes != nil && preempt != nil
 
 	start, end := c.layout.running, c.layout.running
-	for i, child := range o.children {
-		if !o.childrenCoexist() {
+	for i, child := range n.children {
+		if !rules[n.kind].coexist {
 			c.layout.running = start
 		}
-		scratch = max(scratch, c.compile(child, o.laneOf(i, first), o.preemptionOf(i, preempt)))
+		c.compile(child, n.laneOf(i, first), n.preemptionOf(i, preempt))
 		end = end.atLeast(c.layout.running)
 	}
 	c.layout.running = end
 
 	behind := false
-	for i := len(o.children) - 1; i >= 0; i-- {
-		o.children[i].restsBehind = behind
-		behind = behind || o.children[i].rests
+	for i := len(n.children) - 1; i >= 0; i-- {
+		n.children[i].restsBehind = behind
+		behind = behind || n.children[i].rests
 	}
-	o.rests = o.rests || behind
-	if o.kind == blob.KindGuard && o.children[0].rests {
-		c.report(o, errors.New("the guard's test holds an action, but may hold conditions only"))
+	n.rests = n.rests || behind
+	if n.kind == blob.KindGuard && n.children[0].rests {
+		c.report(n, errors.New("the guard's test holds an action, but may hold conditions only"))
 	}
-	return scratch + o.ownScratch()
 }
 
-// childrenCoexist reports whether a child of o can start while another runs.
-func (o *op) childrenCoexist() bool {
-	switch o.kind {
-	case blob.KindReactiveSequence, blob.KindReactiveSelector, blob.KindParallel, blob.KindUtility, blob.KindCustom:
-		return true
+func (c *compiler) configure(n *node) error {
+	data := c.Tree.Data(c.Tree.Node(int(n.index)).DataID)
+	if err := unbuilt(n.kind, data); err != nil {
+		return err
 	}
-	return false
+	n.force, n.sameTick, n.fromStart, n.ownScope = data.Force, data.SameTick, data.FromStart, data.AgentScope
+	switch rule := rules[n.kind]; {
+	case rule.lower == nil:
+		return errors.New("the engine has no rule for this kind of node")
+	case rule.configure != nil:
+		return rule.configure(c, n, data)
+	}
+	return nil
 }
 
-// laneOf returns the first node of a child's lane, given that of o's own.
-func (o *op) laneOf(child int, own *op) *op {
+// laneOf returns the first node of a child's lane, given that of n's own.
+func (n *node) laneOf(child int, own *node) *node {
 	switch {
-	case o.lanes == nil, o.kind == blob.KindFinally && child == 0:
+	case n.lanes == nil, n.kind == blob.KindFinally && child == 0:
 		return own
-	case len(o.lanes) == 1:
-		return o.lanes[0]
+	case len(n.lanes) == 1:
+		return n.lanes[0]
 	}
-	return o.lanes[child]
+	return n.lanes[child]
 }
 
 // preemptionOf returns what the actions under a child pre-empt.
-func (o *op) preemptionOf(child int, outer *preemption) *preemption {
-	branch := o.children[child]
-	guardsLater := o.kind == blob.KindReactiveSelector && branch.kind == blob.KindGuard && branch.end < o.end
+func (n *node) preemptionOf(child int, outer *preemption) *preemption {
+	branch := n.children[child]
+	guardsLater := n.kind == blob.KindReactiveSelector && branch.kind == blob.KindGuard && branch.end < n.end
 	switch {
-	case guardsLater, o.kind == blob.KindUtility:
-		return &preemption{o, branch, outer}
-	case o.kind == blob.KindFinally && child == 1:
+	case guardsLater, n.kind == blob.KindUtility:
+		return &preemption{parent: n, branch: branch, outer: outer}
+	case n.kind == blob.KindFinally && child == 1:
 		return nil
 	}
 	return outer
 }
 
-// ownScratch bounds the words for each row that o holds while its children
-// tick. Too low a figure costs an allocation, once.
-func (o *op) ownScratch() int {
-	words := 0
-	for _, score := range o.scores {
-		if score.value != nil {
-			words = max(words, score.value.scratch)
-		}
-	}
-	for _, a := range o.assigns {
-		words = max(words, a.value.scratch+3*len(o.assigns))
-	}
-	switch o.kind {
-	case blob.KindCondition, blob.KindAction, blob.KindInvert, blob.KindUninterruptible:
-		return 1
-	case blob.KindReactiveSequence, blob.KindReactiveSelector, blob.KindGuard:
-		return 1 + one(o.shields)
-	case blob.KindCheck:
-		if o.test != nil && o.test.fused == nil {
-			return o.test.scratch
-		}
-		return 0
-	case blob.KindRandom, blob.KindRandomSelector, blob.KindRandomSequence, blob.KindUtility:
-		return words + 6 + min(len(o.scores), 4)
-	}
-	return words + 3
-}
-
-func (c *compiler) finish(variables []blob.Variable) {
+// finishRecord makes all offsets final, and gives the pool its pattern.
+func (c *compiler) finishRecord(variables []blob.Variable) {
 	if len(c.Signals) > 0 {
 		c.layout.place(array(bitsetSize(len(c.Signals)), 1), false, &c.signals)
 	}
 	if c.timed {
 		c.keep(scalar(8, Time), "", &c.lastTick)
 	}
-	size := c.layout.finish()
-	for _, pair := range c.followers {
-		pair[0].lane = pair[1].lane
+	if c.loops {
+		c.layout.place(scalar(2, Unsigned), false, &c.repeats)
 	}
-	for i := range c.ops {
-		if o := &c.ops[i]; o.kind == blob.KindReset {
-			o.resets = c.cellsOf(c.Tree.Data(c.Tree.Node(i).DataID).Name)
+	size := c.layout.finish()
+	for _, f := range c.followers {
+		f.node.lane = f.first.lane
+	}
+	for i := range c.nodes {
+		if n := &c.nodes[i]; n.kind == blob.KindReset {
+			n.resets = c.cellsOf(c.Tree.Data(c.Tree.Node(i).DataID).Name)
 		}
 	}
-	c.sleeps = c.ops[0].mayBeQuiet()
 
 	c.Pool = Pool{words: make([]uint64, size/8), stride: uintptr(size)}
 	pattern := c.Pool.Record(0)

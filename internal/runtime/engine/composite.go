@@ -2,68 +2,70 @@ package engine
 
 import "github.com/thicket/thicket/blob"
 
-// resuming ticks a sequence or a selector. Rows that get past the last child
-// go to through, and those that a child stops go to stop.
-func (b *Block) resuming(o *op, rows []Row, through, stop *list, onFailure bool) {
-	n := len(rows)
-	current, next := b.list(n), b.list(n)
-	// waiting holds the rows that resume at a child still to come.
-	var waiting, spare list
-	if first := o.children[0]; first.restsBehind {
-		waiting, spare = b.list(n), b.list(n)
-		splitSpan(rows, first.behind(), &waiting, &current)
-		rows = current.rows()
+// sequence lowers a sequence, or with the results exchanged a selector.
+func (l *lowering) sequence(n *node, to exits) address {
+	selector := n.kind == blob.KindSelector
+	to = to.invertedIf(selector)
+	entries := make([]address, len(n.children))
+	for i := len(entries) - 1; i >= 0; i-- {
+		entries[i] = l.node(n.children[i], to.invertedIf(selector))
+		to.success = entries[i]
 	}
-	last := len(o.children) - 1
-	for i, child := range o.children[:last] {
-		next.n = 0
-		b.step(child, rows, &next, stop, onFailure)
-		if waiting.n > 0 {
-			spare.n = 0
-			splitSpan(waiting.rows(), o.children[i+1].span, &next, &spare)
-			waiting, spare = spare, waiting
-		} else if next.n == 0 {
-			return
-		}
-		current, next = next, current
-		rows = current.rows()
-	}
-	b.step(o.children[last], rows, through, stop, onFailure)
+	return l.resume(n, entries, entries[0])
 }
 
-// reactive ticks a reactive sequence or selector; see resuming.
-func (b *Block) reactive(o *op, rows []Row, through, stop *list, onFailure bool) {
-	last := len(o.children) - 1
-	next := b.list(len(rows))
-	var spare, exposed list
-	if last > 1 {
-		spare = b.list(len(rows))
-	}
-	if o.shields {
-		exposed = b.list(len(rows))
-	}
-	for _, child := range o.children[:last] {
-		if o.shields && (child.kind != blob.KindGuard || !child.force) {
-			exposed.n = 0
-			for _, r := range rows {
-				skips := r.Cursor() >= child.end && b.shielded(o, r)
-				next.pushIf(r, skips)
-				exposed.pushIf(r, !skips)
-			}
-			rows = exposed.rows()
+// reactive lowers a reactive sequence or selector.
+func (l *lowering) reactive(n *node, to exits) address {
+	selector := n.kind == blob.KindReactiveSelector
+	to = to.invertedIf(selector)
+	next := to.success
+	for i := len(n.children) - 1; i >= 0; i-- {
+		child := n.children[i]
+		after := exits{success: next, failure: to.failure, running: to.running}
+		if child.restsBehind {
+			after.failure = l.halt(n, child.behind(), to.failure)
 		}
-		stopped := stop.n
-		b.step(child, rows, &next, stop, onFailure)
-		if child.restsBehind && stop.n > stopped {
-			top := b.stack.top
-			b.haltSpan(o, stop.since(stopped), child.behind())
-			b.stack.top = top
+		entry := l.node(child, after.invertedIf(selector))
+		if forced := child.kind == blob.KindGuard && child.force; n.shields && child.restsBehind && !forced {
+			entry = l.branch(n, child.behind(), l.unlessShielded(n, next, entry), entry)
 		}
-		if next.n == 0 {
-			return
-		}
-		rows = next.rows()
-		next, spare = list{space: spare.space}, next
+		next = entry
 	}
-	b.step(o.children[last], rows, through, stop, onFailure)
+	return next
+}
+
+// unlessShielded sends the agents for which an uninterruptible node runs below n
+// to shielded, and the others to exposed.
+func (l *lowering) unlessShielded(n *node, shielded, exposed address) address {
+	return l.decide(n, func(b *Block, r Row) bool { return b.shielded(n, r) }, shielded, exposed)
+}
+
+func (l *lowering) passThrough(n *node, to exits) address { return l.node(n.children[0], to) }
+
+func (l *lowering) invert(n *node, to exits) address { return l.node(n.children[0], to.inverted()) }
+
+func (l *lowering) forceSuccess(n *node, to exits) address {
+	to.failure = to.success
+	return l.node(n.children[0], to)
+}
+
+func (l *lowering) forceFailure(n *node, to exits) address {
+	to.success = to.failure
+	return l.node(n.children[0], to)
+}
+
+func (c *compiler) always(n *node, data blob.Data) error {
+	n.result = map[string]Status{"success": Success, "failure": Failure, "running": Running}[data.Name]
+	n.rests = n.result == Running
+	return nil
+}
+
+func (l *lowering) always(n *node, to exits) address {
+	switch n.result {
+	case Success:
+		return to.success
+	case Failure:
+		return to.failure
+	}
+	return l.rest(n, to.running)
 }

@@ -1,11 +1,19 @@
-// Package engine ticks blocks of agents that share a tree. It knows no ECS: a
-// host finds the rows, supplies the leaves and points at the component columns.
+// Package engine ticks blocks of agents. It knows no ECS: a host maps the rows
+// of its tables into a [Block], and supplies the leaves.
 //
-// # One node for many agents
+// # Nodes become instructions
 //
-// [Block.Run] visits each node once with the list of rows that reach it. A node
-// appends each row that finishes to its parent's list of successes or failures.
-// A row that goes on running is appended to neither: it just drops out.
+// [Compile] lowers a tree to a few kinds of instructions (code.go), each of
+// which names the instructions that follow it. Composites that only route leave
+// nothing behind. The rule of a node kind stands once, in the function that
+// lowers it, and speaks of one agent.
+//
+// # Two ways to run them
+//
+// Block.run (route.go) sends lists of agents through the instructions, so that
+// no branch depends on an agent's data. A list that is too short to repay that
+// is handed to Block.walk (walk.go), which takes each agent to the end of its
+// tick. An agent sees the same calls either way.
 //
 // # Cursors and lanes
 //
@@ -22,10 +30,16 @@
 // A [Row] carries the cursor of the current lane. Every change is written
 // through to memory at once, so entering or leaving a lane only reloads it.
 //
+// # A tick can be suspended
+//
+// All that a tick remembers lies in the agent's state and record. So an agent
+// that needs something shared, such as a permit, can wait at that instruction
+// while the others finish, and go on when the host calls [Block.Resume].
+//
 // # Adding a node kind
 //
-// Give it a case in compiler.configure for its settings and storage, and one in
-// Block.visit that calls its rule. If it holds something while it runs, release
-// that in Block.abandon. If it changes state or reads the world, it must call
-// Block.stir, or agents will sleep through it.
+// Give it a row in rules.go: one function takes its settings and storage, and
+// one lowers it. If it holds something while it runs, set node.onHalt. If it
+// changes state or reads the world, it must use lowering.keepAwake, or agents
+// will sleep through it.
 package engine

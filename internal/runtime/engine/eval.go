@@ -1,166 +1,217 @@
 package engine
 
-import "github.com/thicket/thicket/blob"
+import (
+	"math"
+	"reflect"
+	"unsafe"
 
-// voids returns a cleared flag for each of n rows, for [Block.eval].
-func (b *Block) voids(n int) []bool {
-	void := take[bool](b, n)
-	clear(void)
-	return void
+	"github.com/thicket/thicket/blob"
+)
+
+// value is what an expression gives: a word in x, or a vector with a float for
+// each axis and zero for an axis that it lacks. It stays in registers.
+type value struct{ x, y, z uint64 }
+
+func floatValue(f float64) value { return value{x: math.Float64bits(f)} }
+func intValue(n int64) value     { return value{x: uint64(n)} }
+func boolValue(b bool) value     { return value{x: uint64(one(b))} }
+
+func (v value) float() float64 { return math.Float64frombits(v.x) }
+func (v value) int() int64     { return int64(v.x) }
+
+func (v value) axes() (x, y, z float64) {
+	return math.Float64frombits(v.x), math.Float64frombits(v.y), math.Float64frombits(v.z)
 }
 
-// eval returns a word for each row, or for a vector all X, then all Y, then all
-// Z. The words lie on the stack, and the caller may change them. It sets void
-// for the rows at which it read an entity that is gone.
-func (b *Block) eval(x *expr, rows []Row, void []bool) []uint64 {
-	n := len(rows)
+func valueOf(words []uint64) value {
+	var all [3]uint64
+	copy(all[:], words)
+	return value{x: all[0], y: all[1], z: all[2]}
+}
+
+func (v value) words(t blob.Type) []uint64 { return []uint64{v.x, v.y, v.z}[:width(t)] }
+
+// loadValue reads storage that is laid out as the type's [ShapeOf].
+func loadValue(at unsafe.Pointer, t blob.Type) (v value) {
+	v.x = loadWord(at, t, 0)
+	if width(t) > 1 {
+		v.y = loadWord(at, t, 1)
+	}
+	if width(t) > 2 {
+		v.z = loadWord(at, t, 2)
+	}
+	return v
+}
+
+func (v value) store(at unsafe.Pointer, t blob.Type) {
+	storeWord(at, t, 0, v.x)
+	if width(t) > 1 {
+		storeWord(at, t, 1, v.y)
+	}
+	if width(t) > 2 {
+		storeWord(at, t, 2, v.z)
+	}
+}
+
+// evaluator computes an expression for one agent. It reports false if there is
+// no value, as when the expression reads an entity that is gone.
+type evaluator func(*Block, Row) (value, bool)
+
+// evaluator builds that of x, whose arguments have theirs. Faults are n's.
+func (c *compiler) evaluator(n *node, x *expr) evaluator {
 	switch x.op {
-	case blob.OpConst, blob.OpVar, blob.OpField, blob.OpSelf, blob.OpList:
-		words := take[uint64](b, n*width(x.typ))
-		top := b.stack.top
-		b.load(x, rows, void, words)
-		b.stack.top = top
-		return words
-	case blob.OpAnd, blob.OpOr, blob.OpCond:
-		return b.choose(x, rows, void)
-	}
-	words := b.eval(x.args[0], rows, void)
-	switch len(x.args) {
-	case 1:
-		return b.unary(x, words, n)
-	case 2:
-		return binary(x, words, b.eval(x.args[1], rows, void), n)
-	}
-	arithmetic(blob.OpMax, x.typ, words, b.eval(x.args[1], rows, void))
-	arithmetic(blob.OpMin, x.typ, words, b.eval(x.args[2], rows, void))
-	return words
-}
-
-func (b *Block) load(x *expr, rows []Row, void []bool, words []uint64) {
-	if x.op == blob.OpField && len(x.args) > 0 {
-		x.member.lookUp(b.eval(x.args[0], rows, void), void, words)
-		return
-	}
-	for axis := range width(x.typ) {
-		out := words[axis*len(rows):][:len(rows)]
-		switch x.op {
-		case blob.OpConst:
-			fill(out, x.constant[axis])
-		case blob.OpVar:
-			b.loadVariable(x.variable, axis, rows, out)
-		case blob.OpField:
-			x.member.Parts[axis].gather(b.Columns[x.member.Column], x.member.Stride, rows, out)
-		case blob.OpList:
-			copy(out, b.eval(x.args[axis], rows, void))
-		default:
-			for i, r := range rows {
-				out[i] = b.state(r).Owner.Bits()
-			}
-		}
-	}
-}
-
-func (b *Block) loadVariable(v *Variable, axis int, rows []Row, out []uint64) {
-	switch {
-	case v.Shared != nil:
-		fill(out, v.word(nil, axis))
-	case v.size() >= 8 && v.Type != blob.TypeEntity:
-		offset := v.Offset + 8*uint32(axis)
-		for i, r := range rows {
-			out[i] = *field[uint64](b, r, offset)
-		}
-	default:
-		for i, r := range rows {
-			out[i] = v.word(b.Record(r), axis)
-		}
-	}
-}
-
-// lookUp reads the member of each entity.
-func (m *Member) lookUp(entities []uint64, void []bool, words []uint64) {
-	clear(words)
-	var first [1]Row
-	for i, entity := range entities {
-		component := m.Find(entityOf(entity))
-		if component == nil {
-			void[i] = true
-			continue
-		}
-		for axis, part := range m.Parts {
-			part.gather(component, 0, first[:], words[axis*len(entities)+i:])
-		}
-	}
-}
-
-// choose evaluates and, or and the conditional. It computes every side for all
-// rows, but a side that a row does not take cannot make it void.
-func (b *Block) choose(x *expr, rows []Row, void []bool) []uint64 {
-	test := b.eval(x.args[0], rows, void)
-	side := func(arg *expr, when uint64) []uint64 {
-		if !arg.fallible {
-			return b.eval(arg, rows, void)
-		}
-		own := b.voids(len(rows))
-		words := b.eval(arg, rows, own)
-		for i := range rows {
-			void[i] = void[i] || own[i] && test[i] == when
-		}
-		return words
-	}
-	switch x.op {
+	case blob.OpConst:
+		constant := x.constant
+		return func(*Block, Row) (value, bool) { return constant, true }
+	case blob.OpVar:
+		return variableEvaluator(x.variable)
+	case blob.OpSelf:
+		return func(b *Block, r Row) (value, bool) { return value{x: b.state(r).Owner.Bits()}, true }
+	case blob.OpField:
+		return fieldEvaluator(n, x)
+	case blob.OpAlive:
+		alive := c.alive
+		return unary(x.args[0], func(v value) value { return boolValue(alive(entityOf(v.x))) })
 	case blob.OpAnd:
-		for i, word := range side(x.args[1], 1) {
-			test[i] &= word
-		}
-		return test
+		return shortCircuit(x.args[0].eval, x.args[1].eval, 0)
 	case blob.OpOr:
-		for i, word := range side(x.args[1], 0) {
-			test[i] |= word
-		}
-		return test
+		return shortCircuit(x.args[0].eval, x.args[1].eval, 1)
+	case blob.OpCond:
+		return conditional(x.args[0].eval, x.args[1].eval, x.args[2].eval)
 	}
-	then, otherwise := side(x.args[1], 1), side(x.args[2], 0)
-	for start := 0; start < len(then); start += len(rows) {
-		for i, taken := range test {
-			then[start+i] = then[start+i]&-taken | otherwise[start+i]&^-taken
-		}
-	}
-	return then
+	return operator(x)
 }
 
-func (b *Block) unary(x *expr, words []uint64, n int) []uint64 {
-	const sign = 1 << 63
-	switch floating := isFloat(x.typ); {
-	case x.op == blob.OpAxis:
-		return words[x.axis*n:][:n]
-	case x.op == opWiden:
-		toFloats(words)
-	case x.op == blob.OpNot:
-		apply(words, func(w uint64) uint64 { return w ^ 1 })
-	case x.op == blob.OpAlive:
-		apply(words, func(w uint64) uint64 { return uint64(one(b.Program.alive(entityOf(w)))) })
-	case x.op == blob.OpNeg && floating:
-		apply(words, func(w uint64) uint64 { return w ^ sign })
-	case x.op == blob.OpNeg:
-		apply(words, func(w uint64) uint64 { return -w })
-	case floating:
-		apply(words, func(w uint64) uint64 { return w &^ sign })
+func variableEvaluator(v *Variable) evaluator {
+	offset := v.Offset
+	if v.Shared == nil && v.size() == 8 && v.Type != blob.TypeEntity {
+		return func(b *Block, r Row) (value, bool) { return value{x: *field[uint64](b, r, offset)}, true }
+	}
+	return func(b *Block, r Row) (value, bool) { return loadValue(v.Address(b.Record(r)), v.Type), true }
+}
+
+func fieldEvaluator(n *node, x *expr) evaluator {
+	m := x.member
+	if len(x.args) == 0 {
+		column := Column{Index: m.Column, Size: m.Stride}
+		return func(b *Block, r Row) (value, bool) {
+			component := b.Component(column, r)
+			if component == nil {
+				b.lacks(n.index, r, m)
+				return value{}, false
+			}
+			return m.read(component), true
+		}
+	}
+	entity := x.args[0].eval
+	return func(b *Block, r Row) (value, bool) {
+		e, ok := entity(b, r)
+		if !ok {
+			return value{}, false
+		}
+		component := m.Find(entityOf(e.x))
+		if component == nil {
+			return value{}, false
+		}
+		return m.read(component), true
+	}
+}
+
+// lacks reports that an agent does not have the component that a node reads.
+func (b *Block) lacks(node uint16, r Row, m *Member) {
+	if n := &b.Program.nodes[node]; b.unreported(n) {
+		b.fault(n, r, m.Missing, nil)
+	}
+}
+
+func (m *Member) read(component unsafe.Pointer) (v value) {
+	v.x = m.Parts[0].load(component)
+	if len(m.Parts) > 1 {
+		v.y = m.Parts[1].load(component)
+	}
+	if len(m.Parts) > 2 {
+		v.z = m.Parts[2].load(component)
+	}
+	return v
+}
+
+// shortCircuit is and or or: the right side counts unless the left gives decisive.
+func shortCircuit(left, right evaluator, decisive uint64) evaluator {
+	return func(b *Block, r Row) (value, bool) {
+		v, ok := left(b, r)
+		if !ok || v.x == decisive {
+			return v, ok
+		}
+		return right(b, r)
+	}
+}
+
+func conditional(test, then, otherwise evaluator) evaluator {
+	return func(b *Block, r Row) (value, bool) {
+		switch v, ok := test(b, r); {
+		case !ok:
+			return v, false
+		case v.x != 0:
+			return then(b, r)
+		}
+		return otherwise(b, r)
+	}
+}
+
+func unary(arg *expr, fn func(value) value) evaluator {
+	eval := arg.eval
+	return func(b *Block, r Row) (value, bool) {
+		v, ok := eval(b, r)
+		if !ok {
+			return v, false
+		}
+		return fn(v), true
+	}
+}
+
+func binary(left, right *expr, fn func(a, b value) value) evaluator {
+	first, second := left.eval, right.eval
+	if right.op == blob.OpConst {
+		constant := right.constant
+		return func(b *Block, r Row) (value, bool) {
+			v, ok := first(b, r)
+			return fn(v, constant), ok
+		}
+	}
+	return func(b *Block, r Row) (value, bool) {
+		v, ok := first(b, r)
+		if !ok {
+			return v, false
+		}
+		w, ok := second(b, r)
+		return fn(v, w), ok
+	}
+}
+
+// load reads the part of a struct as a word.
+func (p Part) load(base unsafe.Pointer) uint64 {
+	switch at := unsafe.Add(base, p.Offset); p.Kind {
+	case reflect.Float32:
+		return math.Float64bits(float64(*(*float32)(at)))
+	case reflect.Bool, reflect.Uint8:
+		return uint64(*(*uint8)(at))
+	case reflect.Uint16:
+		return uint64(*(*uint16)(at))
+	case reflect.Uint32:
+		return uint64(*(*uint32)(at))
+	case reflect.Uint:
+		return uint64(*(*uint)(at))
+	case reflect.Int8:
+		return uint64(*(*int8)(at))
+	case reflect.Int16:
+		return uint64(*(*int16)(at))
+	case reflect.Int32:
+		return uint64(*(*int32)(at))
+	case reflect.Int:
+		return uint64(*(*int)(at))
+	case reflect.Struct:
+		return (*Entity)(at).Bits()
 	default:
-		apply(words, func(w uint64) uint64 { return uint64(max(int64(w), -int64(w))) })
-	}
-	return words
-}
-
-func apply(words []uint64, fn func(uint64) uint64) {
-	for i, word := range words {
-		words[i] = fn(word)
+		return *(*uint64)(at)
 	}
 }
-
-func fill[T any](s []T, v T) {
-	for i := range s {
-		s[i] = v
-	}
-}
-
-func isFloat(t blob.Type) bool { return t == blob.TypeFloat || width(t) > 1 }

@@ -30,28 +30,26 @@ type expr struct {
 	op       blob.Op
 	typ      blob.Type
 	args     []*expr
-	constant []uint64
+	constant value
 	variable *Variable
 	member   *Member
 	axis     int
 
 	// worldly says that it reads components or entities, so agents cannot sleep.
 	worldly bool
-	// fallible says that it reads another entity, which may be gone.
+	// fallible says that it may have no value.
 	fallible bool
-	// reads lists the agent's own components, at the root of an expression only.
-	reads []*Member
 	// fused, if set, is the same comparison as a range test on a column.
 	fused *rangeTest
-	// scratch is the most words for each row that evaluating it takes.
-	scratch int
+	// eval is set once the record's layout is final.
+	eval evaluator
 }
 
 // opWiden turns an int into a float.
 const opWiden blob.Op = 0xFF
 
-// expression compiles e to give the type want.
-func (c *compiler) expression(e blob.Expr, want blob.Type) (*expr, error) {
+// expression compiles e, which belongs to n, to give the type want.
+func (c *compiler) expression(n *node, e blob.Expr, want blob.Type) (*expr, error) {
 	x, err := c.subexpression(e)
 	if err != nil {
 		return nil, err
@@ -62,12 +60,25 @@ func (c *compiler) expression(e blob.Expr, want blob.Type) (*expr, error) {
 	if x.typ != want {
 		return nil, fmt.Errorf("the expression has type %s, want %s", x.typ, want)
 	}
-	x.reads = x.ownMembers(nil)
+	c.expressions = append(c.expressions, ownedExpr{node: n, root: x})
 	return x, nil
 }
 
+type ownedExpr struct {
+	node *node
+	root *expr
+}
+
+// finishExpression gives x and its arguments their evaluators.
+func (c *compiler) finishExpression(n *node, x *expr) {
+	for _, arg := range x.args {
+		c.finishExpression(n, arg)
+	}
+	x.eval = c.evaluator(n, x)
+}
+
 func (c *compiler) subexpression(e blob.Expr) (*expr, error) {
-	x := &expr{op: e.Op, worldly: e.Op == blob.OpField || e.Op == blob.OpAlive}
+	x := &expr{op: e.Op, worldly: e.Op == blob.OpField || e.Op == blob.OpAlive, fallible: e.Op == blob.OpField}
 	types := make([]blob.Type, len(e.Args))
 	for i, arg := range e.Args {
 		a, err := c.subexpression(arg)
@@ -76,30 +87,34 @@ func (c *compiler) subexpression(e blob.Expr) (*expr, error) {
 		}
 		x.args, types[i] = append(x.args, a), a.typ
 		x.worldly, x.fallible = x.worldly || a.worldly, x.fallible || a.fallible
-		x.scratch = max(x.scratch, a.scratch+4*(i+1))
 	}
-	x.scratch += 4
 	var err error
 	switch e.Op {
 	case blob.OpConst:
-		x.typ, x.constant = e.Const.Type, constantWords(e.Const)
+		x.typ, x.constant = e.Const.Type, valueOf(constantWords(e.Const))
 	case blob.OpVar:
 		x.variable = c.watch(e.Name)
 		x.typ = x.variable.Type
 	case blob.OpField:
-		if _, err = e.Op.Result(types...); err != nil {
+		if _, err := e.Op.Result(types...); err != nil {
 			return nil, fmt.Errorf("%s is read from a value of type %s, want entity", e.Name, types[0])
 		}
-		if x.member, err = c.binder.Member(e.Name, len(e.Args) > 0); err == nil {
-			x.typ, x.fallible = x.member.Type, len(e.Args) > 0
+		x.member, err = c.binder.Member(e.Name, len(e.Args) > 0)
+		if err == nil {
+			x.typ = x.member.Type
 		}
 	case blob.OpAxis:
 		x.axis = strings.Index("XYZ", e.Name)
-		if x.typ, err = e.Op.Result(types...); err == nil && (x.axis < 0 || x.axis >= width(types[0])) {
+		x.typ, err = e.Op.Result(types...)
+		if err == nil && (x.axis < 0 || x.axis >= width(types[0])) {
 			err = fmt.Errorf("a %s has no %s", types[0], e.Name)
 		}
 	default:
-		if x.typ, err = e.Op.Result(types...); err == nil {
+		if e.Op > blob.OpAlive {
+			return nil, fmt.Errorf("the engine cannot compute %s", e.Op)
+		}
+		x.typ, err = e.Op.Result(types...)
+		if err == nil {
 			x.widenArgs()
 			x.fuse()
 		}
@@ -136,10 +151,9 @@ func widen(x *expr) *expr {
 	case x.typ != blob.TypeInt:
 		return x
 	case x.op == blob.OpConst:
-		return &expr{op: blob.OpConst, typ: blob.TypeFloat, scratch: x.scratch,
-			constant: []uint64{math.Float64bits(float64(int64(x.constant[0])))}}
+		return &expr{op: blob.OpConst, typ: blob.TypeFloat, constant: toFloat(x.constant)}
 	}
-	return &expr{op: opWiden, typ: blob.TypeFloat, args: []*expr{x}, worldly: x.worldly, fallible: x.fallible, scratch: x.scratch}
+	return &expr{op: opWiden, typ: blob.TypeFloat, args: []*expr{x}, worldly: x.worldly, fallible: x.fallible}
 }
 
 // matchPrecision rounds a constant that is compared with a float32 field, as Go
@@ -148,19 +162,11 @@ func matchPrecision(field, constant *expr) {
 	if field.op != blob.OpField || constant.op != blob.OpConst {
 		return
 	}
+	words := constant.constant.words(constant.typ)
 	for axis, part := range field.member.Parts {
 		if part.Kind == reflect.Float32 {
-			constant.constant[axis] = math.Float64bits(float64(float32(math.Float64frombits(constant.constant[axis]))))
+			words[axis] = math.Float64bits(float64(float32(math.Float64frombits(words[axis]))))
 		}
 	}
-}
-
-func (x *expr) ownMembers(found []*Member) []*Member {
-	if x.op == blob.OpField && len(x.args) == 0 {
-		found = append(found, x.member)
-	}
-	for _, a := range x.args {
-		found = a.ownMembers(found)
-	}
-	return found
+	constant.constant = valueOf(words)
 }

@@ -23,28 +23,28 @@ func (m Misuse) Error() string { return string(m) }
 // maxFaults bounds the report of a frame in which everything goes wrong.
 const maxFaults = 16
 
-// unreported says whether a fault in o would be news, before time is spent on it.
-func (b *Block) unreported(o *op) bool {
+// unreported says whether a fault in n would be news, before time is spent on it.
+func (b *Block) unreported(n *node) bool {
 	for _, f := range b.Faults {
-		if f.Program == b.Program && f.Node == int(o.index) {
+		if f.Program == b.Program && f.Node == int(n.index) {
 			return false
 		}
 	}
 	return len(b.Faults) < maxFaults
 }
 
-func (b *Block) fault(o *op, r Row, cause error, stack []byte) {
-	b.Faults = append(b.Faults, Fault{b.Program, int(o.index), b.state(r).Owner, cause, stack})
+func (b *Block) fault(n *node, r Row, cause error, stack []byte) {
+	b.Faults = append(b.Faults, Fault{Program: b.Program, Node: int(n.index), Entity: b.state(r).Owner, Cause: cause, Stack: stack})
 }
 
 // panicked must be called while the panicking stack is still there.
-func (b *Block) panicked(o *op, r Row, value any) {
-	b.Rouse(r)
+func (b *Block) panicked(n *node, r Row, value any) {
+	b.KeepAwake(r)
 	if b.Trace != nil {
-		b.Trace.explain(o, r, PanicError(value).Error())
+		b.Trace.explain(n.index, PanicError(value).Error())
 	}
-	if b.unreported(o) {
-		b.fault(o, r, PanicError(value), debug.Stack())
+	if b.unreported(n) {
+		b.fault(n, r, PanicError(value), debug.Stack())
 	}
 }
 

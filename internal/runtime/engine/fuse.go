@@ -13,9 +13,13 @@ import (
 // comparison asks whether the field lies in a range, or outside it, which one
 // kernel can load, test and split in a single pass.
 type rangeTest struct {
-	member  *Member
-	lo, hi  float64
-	outside bool
+	lo, hi float64
+	// offset is the field's place in its component, whose size is stride.
+	offset, stride uint32
+	column         uint8
+	kind           uint8 // a reflect.Kind
+	outside        bool
+	member         *Member
 }
 
 var mirrored = map[blob.Op]blob.Op{
@@ -33,10 +37,10 @@ func (x *expr) fuse() {
 	if field.op == blob.OpConst {
 		field, constant, op = constant, field, mirrored[op]
 	}
-	if field.op != blob.OpField || field.fallible || constant.op != blob.OpConst || len(field.member.Parts) != 1 {
+	if field.op != blob.OpField || len(field.args) > 0 || constant.op != blob.OpConst || len(field.member.Parts) != 1 {
 		return
 	}
-	v := math.Float64frombits(constant.constant[0])
+	v := constant.constant.float()
 	lo, hi := math.Inf(-1), math.Inf(1)
 	var below, above float64
 	switch field.member.Parts[0].Kind {
@@ -45,7 +49,7 @@ func (x *expr) fuse() {
 	case reflect.Float64:
 		below, above = math.Nextafter(v, lo), math.Nextafter(v, hi)
 	case reflect.Int32:
-		v, lo, hi = float64(int64(constant.constant[0])), math.MinInt32, math.MaxInt32
+		v, lo, hi = float64(constant.constant.int()), math.MinInt32, math.MaxInt32
 		below, above = v-1, v+1
 	default:
 		return
@@ -66,23 +70,46 @@ func (x *expr) fuse() {
 	default:
 		lo, hi = v, v
 	}
-	x.fused = &rangeTest{field.member, lo, hi, op == blob.OpNe}
+	m := field.member
+	x.fused = &rangeTest{
+		lo: lo, hi: hi, outside: op == blob.OpNe, member: m,
+		offset: uint32(m.Parts[0].Offset), stride: uint32(m.Stride), column: m.Column, kind: uint8(m.Parts[0].Kind),
+	}
 }
 
-func (b *Block) splitRange(t *rangeTest, rows []Row, in, out *list) {
-	if t.outside {
-		in, out = out, in
+// pooled returns a copy of a test that lies beside the tree's others in memory.
+func (l *lowering) pooled(t *rangeTest) unsafe.Pointer {
+	if len(l.ranges) == cap(l.ranges) {
+		l.ranges = make([]rangeTest, 0, max(4, 2*cap(l.ranges)))
 	}
-	part := t.member.Parts[0]
-	column := kernel.Column{Base: unsafe.Add(b.Columns[t.member.Column], part.Offset), Stride: t.member.Stride}
-	var n int
-	switch part.Kind {
+	l.ranges = append(l.ranges, *t)
+	return unsafe.Pointer(&l.ranges[len(l.ranges)-1])
+}
+
+// passes reports whether a row's field lies in the range. first is the component
+// at the start of the row's page.
+func (t *rangeTest) passes(first unsafe.Pointer, r Row) bool {
+	at := unsafe.Add(first, r.Offset()*uintptr(t.stride)+uintptr(t.offset))
+	var v float64
+	switch reflect.Kind(t.kind) {
 	case reflect.Float32:
-		n = kernel.SplitFloat32(rows, column, float32(t.lo), float32(t.hi), in.free(), out.free())
+		v = float64(*(*float32)(at))
 	case reflect.Float64:
-		n = kernel.SplitFloat64(rows, column, t.lo, t.hi, in.free(), out.free())
+		v = *(*float64)(at)
 	default:
-		n = kernel.SplitInt32(rows, column, int32(t.lo), int32(t.hi), in.free(), out.free())
+		v = float64(*(*int32)(at))
 	}
-	divided(in, out, len(rows), n)
+	return v >= t.lo && v <= t.hi
+}
+
+// split is passes for a list.
+func (t *rangeTest) split(pages *Pages, rows, in, out []Row) int {
+	column := kernel.Column{Pages: pages, Offset: uintptr(t.offset), Stride: uintptr(t.stride)}
+	switch reflect.Kind(t.kind) {
+	case reflect.Float32:
+		return kernel.SplitFloat32(rows, column, float32(t.lo), float32(t.hi), in, out)
+	case reflect.Float64:
+		return kernel.SplitFloat64(rows, column, t.lo, t.hi, in, out)
+	}
+	return kernel.SplitInt32(rows, column, int32(t.lo), int32(t.hi), in, out)
 }

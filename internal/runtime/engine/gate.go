@@ -1,90 +1,65 @@
 package engine
 
+import "github.com/thicket/thicket/blob"
+
 // The decorators here decide, when they start, whether their child may run.
 
-// splitRunning puts the rows for which o runs in admitted, and returns the others.
-func (b *Block) splitRunning(o *op, rows []Row, admitted *list) []Row {
-	if !o.rests {
-		return rows
-	}
-	starting := b.list(len(rows))
-	splitSpan(rows, o.span, admitted, &starting)
-	return starting.rows()
+func (c *compiler) cooldown(n *node, data blob.Data) error {
+	n.memory = c.keyedCell(n.kind, data.Name, Time)
+	n.memory.initial = never
+	return c.settings(n, data, blob.TypeDuration)
 }
 
-// cooldownEnd returns when o lets its child start again.
-func (b *Block) cooldownEnd(o *op, r Row) int64 {
-	last := *field[int64](b, r, o.memory.Offset)
+// cooldownEnd returns when n lets its child start again.
+func (b *Block) cooldownEnd(n *node, r Row) int64 {
+	last := *field[int64](b, r, n.memory.Offset)
 	if last == never {
 		return never
 	}
-	return later(last, b.integer(&o.value, r))
+	return later(last, b.integer(&n.value, r))
 }
 
-func (b *Block) cooldown(o *op, rows []Row, s, f *list) {
-	admitted := b.list(len(rows))
-	starting := b.splitRunning(o, rows, &admitted)
-	running := admitted.n
-	for _, r := range starting {
-		end := b.cooldownEnd(o, r)
-		admitted.pushIf(r, end <= b.Now)
-		f.pushIf(r, end > b.Now)
-		if b.drowsy && end > b.Now {
-			b.wakeAt(r, end)
-		}
+func (l *lowering) cooldown(n *node, to exits) address {
+	stamp := func(next address) address {
+		return l.keepAwake(n, l.do(n, func(b *Block, r Row) { *field[int64](b, r, n.memory.Offset) = b.Now }, next))
 	}
-	if o.fromStart {
-		b.stamp(o, admitted.since(running))
+	if !n.fromStart {
+		to.success = stamp(to.success)
 	}
-	succeeded := s.n
-	b.tick(o.children[0], admitted.rows(), s, f)
-	if !o.fromStart {
-		b.stamp(o, s.since(succeeded))
+	child := l.node(n.children[0], to)
+	start := child
+	if n.fromStart {
+		start = stamp(child)
 	}
+	cooled := func(b *Block, r Row) bool { return b.hasCome(r, b.cooldownEnd(n, r)) }
+	return l.unlessRunning(n, child, l.decide(n, cooled, start, to.failure))
 }
 
-func (b *Block) stamp(o *op, rows []Row) {
-	b.stir(rows)
-	for _, r := range rows {
-		*field[int64](b, r, o.memory.Offset) = b.Now
-	}
+func (c *compiler) limit(n *node, data blob.Data) error {
+	n.memory = c.keyedCell(n.kind, data.Name, Signed)
+	return c.settings(n, data, blob.TypeInt)
 }
 
-func (b *Block) limit(o *op, rows []Row, s, f *list) {
-	admitted := b.list(len(rows))
-	for _, r := range b.splitRunning(o, rows, &admitted) {
-		open := *field[int64](b, r, o.memory.Offset) < b.integer(&o.value, r)
-		admitted.pushIf(r, open)
-		f.pushIf(r, !open)
-	}
-	succeeded, failed := s.n, f.n
-	b.tick(o.children[0], admitted.rows(), s, f)
-	for _, finished := range [...][]Row{s.since(succeeded), f.since(failed)} {
-		b.stir(finished)
-		for _, r := range finished {
-			*field[int64](b, r, o.memory.Offset)++
-		}
-	}
+func (l *lowering) limit(n *node, to exits) address {
+	child := l.node(n.children[0], to.through(func(next address) address {
+		return l.keepAwake(n, l.do(n, func(b *Block, r Row) { *field[int64](b, r, n.memory.Offset)++ }, next))
+	}))
+	open := func(b *Block, r Row) bool { return *field[int64](b, r, n.memory.Offset) < b.integer(&n.value, r) }
+	return l.unlessRunning(n, child, l.decide(n, open, child, to.failure))
 }
 
-func (b *Block) reset(o *op, rows []Row, s *list) {
-	b.stir(rows)
-	for _, cell := range o.resets {
-		for _, r := range rows {
+func (l *lowering) reset(n *node, to exits) address {
+	return l.keepAwake(n, l.do(n, func(b *Block, r Row) {
+		for _, cell := range n.resets {
 			*field[int64](b, r, cell.Offset) = cell.initial
 		}
-	}
-	s.add(rows)
+	}, to.success))
 }
 
-func (b *Block) chance(o *op, rows []Row, s, f *list) {
-	admitted := b.list(len(rows))
-	starting := b.splitRunning(o, rows, &admitted)
-	b.stir(starting)
-	for _, r := range starting {
-		lucky := b.state(r).Random.Float64() < b.number(&o.value, r)
-		admitted.pushIf(r, lucky)
-		f.pushIf(r, !lucky)
-	}
-	b.tick(o.children[0], admitted.rows(), s, f)
+func (c *compiler) chance(n *node, data blob.Data) error { return c.settings(n, data, blob.TypeFloat) }
+
+func (l *lowering) chance(n *node, to exits) address {
+	child := l.node(n.children[0], to)
+	lucky := func(b *Block, r Row) bool { return b.state(r).Random.Float64() < b.number(&n.value, r) }
+	return l.unlessRunning(n, child, l.keepAwake(n, l.decide(n, lucky, child, to.failure)))
 }

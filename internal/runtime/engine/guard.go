@@ -1,59 +1,49 @@
 package engine
 
-func (b *Block) guard(o *op, rows []Row, s, f *list) {
-	test, body := o.children[0], o.children[1]
-	passed := b.list(len(rows))
-	if o.shields && !o.force {
-		exposed := b.list(len(rows))
-		for _, r := range rows {
-			shielded := b.shielded(o, r)
-			passed.pushIf(r, shielded)
-			exposed.pushIf(r, !shielded)
-		}
-		rows = exposed.rows()
+import "github.com/thicket/thicket/blob"
+
+// A guard with every keeps its test's result in node.extra, until the time in
+// node.at.
+func (c *compiler) guard(n *node, data blob.Data) error {
+	if data.Value.Op != blob.OpNone {
+		c.keep(scalar(8, Time), "", &n.at).initial = never
+		c.keep(scalar(1, Bool), "", &n.extra)
 	}
-	failed := f.n
-	if o.value.given {
-		b.testEvery(o, rows, &passed, f)
-	} else {
-		b.tick(test, rows, &passed, f)
-	}
+	return c.settings(n, data, blob.TypeDuration)
+}
+
+func (l *lowering) guard(n *node, to exits) address {
+	test, body := n.children[0], n.children[1]
+	tested := exits{success: l.node(body, to), failure: to.failure}
 	if body.rests {
-		b.haltSpan(o, f.since(failed), body.span)
+		tested.failure = l.halt(n, body.subtree(), to.failure)
 	}
-	b.tick(body, passed.rows(), s, f)
+	var entry address
+	if n.value.given {
+		entry = l.testEvery(n, tested)
+	} else {
+		entry = l.node(test, tested)
+	}
+	if n.shields && !n.force {
+		return l.unlessShielded(n, tested.success, entry)
+	}
+	return entry
 }
 
 // testEvery answers a guard's test from the last result, while that is fresh.
-func (b *Block) testEvery(o *op, rows []Row, s, f *list) {
-	stale := b.list(len(rows))
-	for _, r := range rows {
-		expiry := *field[int64](b, r, o.at)
-		switch {
-		case expiry <= b.Now:
-			stale.push(r)
-			continue
-		case *field[bool](b, r, o.extra):
-			s.push(r)
-		default:
-			f.push(r)
-		}
-		b.wakeAt(r, expiry)
+func (l *lowering) testEvery(n *node, to exits) address {
+	keep := func(passed bool, next address) address {
+		return l.do(n, func(b *Block, r Row) {
+			expiry := later(b.Now, b.integer(&n.value, r))
+			*field[int64](b, r, n.at) = expiry
+			*field[bool](b, r, n.extra) = passed
+			b.wakeAt(r, expiry)
+		}, next)
 	}
-	passed, failed := s.n, f.n
-	// Whatever the test reads, its result now stands until it expires.
-	muted := b.muted
-	b.muted = true
-	b.tick(o.children[0], stale.rows(), s, f)
-	b.muted = muted
-	b.keepResult(o, s.since(passed), true)
-	b.keepResult(o, f.since(failed), false)
-}
-
-func (b *Block) keepResult(o *op, rows []Row, passed bool) {
-	for _, r := range rows {
-		expiry := later(b.Now, b.integer(&o.value, r))
-		*field[int64](b, r, o.at), *field[bool](b, r, o.extra) = expiry, passed
-		b.wakeAt(r, expiry)
-	}
+	kept := exits{failure: keep(false, to.failure), success: keep(true, to.success)}
+	l.drowsing++
+	stale := l.node(n.children[0], kept)
+	l.drowsing--
+	fresh := l.decide(n, func(b *Block, r Row) bool { return *field[bool](b, r, n.extra) }, to.success, to.failure)
+	return l.whenDue(n, stale, fresh)
 }

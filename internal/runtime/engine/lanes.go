@@ -1,124 +1,102 @@
 package engine
 
+import "github.com/thicket/thicket/blob"
+
 // openLanes readies the lanes of a node that starts.
-func (b *Block) openLanes(o *op, r Row) {
-	for _, first := range o.lanes {
+func (b *Block) openLanes(n *node, r Row) {
+	for _, first := range n.lanes {
 		*field[uint16](b, r, first.lane) = Nowhere
 	}
 }
 
-// haltLanes halts what runs in o's lanes, left to right.
-func (b *Block) haltLanes(o *op, r Row) {
-	for _, first := range o.lanes {
-		if inner := r.WithCursor(*field[uint16](b, r, first.lane)); o.descendants().Holds(inner) {
-			b.halt(inner, o)
+// haltLanes halts what runs in n's lanes, left to right.
+func (b *Block) haltLanes(n *node, r Row) {
+	for _, first := range n.lanes {
+		if inner := b.inLane(first, r); n.descendants().Holds(inner) {
+			b.halt(inner, n.index)
 		}
 	}
 }
 
-// reload gives rows the cursors of a lane.
-func (b *Block) reload(rows []Row, lane uint32) {
-	for i, r := range rows {
-		rows[i] = r.WithCursor(*b.cursor(lane, r))
-	}
+// inLane returns the row with the cursor of the lane that n lies in.
+func (b *Block) inLane(n *node, r Row) Row { return r.WithCursor(*b.cursor(n.lane, r)) }
+
+func (c *compiler) finally(n *node, _ blob.Data) error {
+	c.openLanes(n, n.children[1:])
+	n.onHalt = (*Block).cleanUp
+	return nil
 }
 
-// tickLane ticks the first node of a lane for rows of the lane above, and
-// ignores the result.
-func (b *Block) tickLane(first *op, rows []Row) {
-	top := b.stack.top
-	inner, s, f := b.list(len(rows)), b.list(len(rows)), b.list(len(rows))
-	inner.add(rows)
-	b.reload(inner.rows(), first.lane)
-	b.tick(first, inner.rows(), &s, &f)
-	b.stack.top = top
-}
-
-func (b *Block) finally(o *op, rows []Row, s, f *list) {
-	succeeded, failed := s.n, f.n
-	b.tick(o.children[0], rows, s, f)
-	b.cleanUp(o, s.since(succeeded))
-	b.cleanUp(o, f.since(failed))
+func (l *lowering) finally(n *node, to exits) address {
+	l.nest(n.children[1])
+	return l.node(n.children[0], to.through(func(next address) address {
+		return l.do(n, func(b *Block, r Row) { b.cleanUp(n, r) }, next)
+	}))
 }
 
 // cleanUp ticks the clean-up of a finally node once, and halts it if it runs.
-func (b *Block) cleanUp(o *op, rows []Row) {
-	if len(rows) == 0 {
-		return
-	}
-	for _, r := range rows {
-		b.openLanes(o, r)
-	}
-	b.tickLane(o.children[1], rows)
-	if o.children[1].rests {
-		for _, r := range rows {
-			b.haltLanes(o, r)
-		}
-	}
+func (b *Block) cleanUp(n *node, r Row) {
+	b.openLanes(n, r)
+	b.tickNested(n.children[1], r)
+	b.haltLanes(n, r)
 }
 
 // tally is the storage of a parallel node. A child that has finished has the
 // parallel's own index as its cursor.
 type tally struct{ successes, failures uint16 }
 
-var tallyShape = Shape{Size: 4, Align: 2, Fields: []Field{{0, 2, Unsigned}, {2, 2, Unsigned}}}
+var tallyShape = array(2, 2)
 
-// decided in tally.successes marks a row that has left the node in this tick.
-const decided = 0xFFFF
-
-func (b *Block) parallel(o *op, rows []Row, s, f *list) {
-	for _, i := range b.find(rows, o.elsewhere) {
-		b.openLanes(o, rows[i])
-		*field[tally](b, rows[i], o.at) = tally{}
-	}
-	n := len(rows)
-	active, inner, succeeded, failed := b.list(n), b.list(n), b.list(n), b.list(n)
-	active.add(rows)
-	for _, child := range o.children {
-		inner.n, succeeded.n, failed.n = 0, 0, 0
-		for _, r := range active.rows() {
-			cursor := *field[uint16](b, r, child.lane)
-			inner.pushIf(r.WithCursor(cursor), cursor != o.index)
-		}
-		b.tick(child, inner.rows(), &succeeded, &failed)
-
-		left := s.n + f.n
-		b.count(o, child, succeeded.rows(), tally{successes: 1}, s, f)
-		b.count(o, child, failed.rows(), tally{failures: 1}, s, f)
-		if s.n+f.n > left {
-			undecided := list{space: active.space}
-			for _, r := range active.rows() {
-				undecided.pushIf(r, field[tally](b, r, o.at).successes != decided)
-			}
-			active.n = undecided.n
-		}
-	}
-	if o.crossed {
-		b.reload(active.rows(), o.lane)
-	}
-	b.rest(o, active.rows())
+func (c *compiler) parallel(n *node, data blob.Data) error {
+	c.whileRunning(n, tallyShape, &n.at)
+	c.openLanes(n, n.children)
+	n.onHalt = (*Block).haltLanes
+	return c.settings(n, data, blob.TypeInt)
 }
 
-// count notes that a child of a parallel has finished for rows, and finishes
-// the parallel for those where that settles it.
-func (b *Block) count(o, child *op, rows []Row, result tally, s, f *list) {
-	children := int64(len(o.children))
-	for _, r := range rows {
-		succeed, fail := min(max(b.integer(&o.value, r), 1), children), max(b.integer(&o.upper, r), 1)
-		*field[uint16](b, r, child.lane) = o.index
-		t := field[tally](b, r, o.at)
+func (l *lowering) parallel(n *node, to exits) address {
+	settled := to.through(func(next address) address {
+		return l.move(n, func(b *Block, r Row) Row {
+			b.haltLanes(n, r)
+			return b.vacate(n, b.inLane(n, r))
+		}, next)
+	})
+	next := l.enterLane(n, l.rest(n, to.running))
+	for i := len(n.children) - 1; i >= 0; i-- {
+		child := n.children[i]
+		counted := l.judge(n, settled, next)
+		entry := l.node(child, exits{
+			failure: l.count(child, tally{failures: 1}, counted), success: l.count(child, tally{successes: 1}, counted), running: next,
+		})
+		next = l.enterLane(child, l.branch(n, n.here(), next, entry))
+	}
+	return l.atStart(n, func(b *Block, r Row) {
+		b.openLanes(n, r)
+		*field[tally](b, r, n.at) = tally{}
+	}, next)
+}
+
+// count notes that a child of a parallel has finished.
+func (l *lowering) count(child *node, result tally, next address) address {
+	n := child.parent
+	return l.do(n, func(b *Block, r Row) {
+		*field[uint16](b, r, child.lane) = n.index
+		t := field[tally](b, r, n.at)
 		t.successes += result.successes
 		t.failures += result.failures
-		b.Rouse(r)
-		out := s
-		if int64(t.successes) < succeed {
-			if int64(t.failures) < fail && children-int64(t.failures) >= succeed {
-				continue
-			}
-			out = f
-		}
-		t.successes = decided
-		b.haltLanes(o, r)
-		out.push(b.vacate(o, r.WithCursor(*b.cursor(o.lane, r))))
-	}
+		b.KeepAwake(r)
+	}, next)
+}
+
+// judge finishes a parallel whose tally settles it.
+func (l *lowering) judge(n *node, settled exits, open address) address {
+	children := int64(len(n.children))
+	needed := func(b *Block, r Row) int64 { return min(max(b.integer(&n.value, r), 1), children) }
+	lost := l.decide(n, func(b *Block, r Row) bool {
+		failures := int64(field[tally](b, r, n.at).failures)
+		return failures >= max(b.integer(&n.upper, r), 1) || children-failures < needed(b, r)
+	}, settled.failure, open)
+	return l.decide(n, func(b *Block, r Row) bool {
+		return int64(field[tally](b, r, n.at).successes) >= needed(b, r)
+	}, settled.success, lost)
 }

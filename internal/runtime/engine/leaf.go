@@ -6,19 +6,15 @@ import (
 )
 
 // Leaf is the host's code for one node. Which function is set says what it is.
-// The functions fill in a result for each row.
 type Leaf struct {
-	// Test with Act is an action that starts only where Test passes.
-	Test   func(b *Block, rows []Row, pass []bool)
-	Act    func(b *Block, rows []Row, results []Status)
-	Score  func(b *Block, rows []Row, scores []float64)
-	Parent func(Children) Status
-	// End, if set, follows each start of an action or parent exactly once.
-	End func(Agent, Outcome)
-
-	// Batch says that a fault fails every row of the call. A leaf without it
-	// keeps [Block.Current] up to date.
-	Batch bool
+	// MemoryKey and ParamsKey identify the host's typed handles, so that one
+	// cannot be used in a leaf that has another type there.
+	MemoryKey unsafe.Pointer
+	// MemoryOffset is where Compile put Memory in the record.
+	MemoryOffset uint32
+	clock        uint32
+	// index is that of node, or Nowhere outside a tree.
+	index uint16
 	// Timed gives the leaf [Agent.Elapsed], [Agent.Ticks] and [Agent.Delta].
 	Timed bool
 	// Quiet lets an agent sleep in the action; the host wakes it.
@@ -27,31 +23,96 @@ type Leaf struct {
 	Passive bool
 	// Concurrent lets several of a parent's children run at once.
 	Concurrent bool
-
-	// Memory is zeroed at each start, unless KeepMemory.
-	Memory     Shape
+	// KeepMemory stops Memory from being zeroed at each start.
 	KeepMemory bool
-	// MemoryOffset is where Compile put Memory in the record.
-	MemoryOffset uint32
 
-	Params Params
-	// ParamsKey and MemoryKey identify the host's typed handles, so that one
-	// cannot be used in a leaf that has another type there.
-	ParamsKey, MemoryKey unsafe.Pointer
+	// End, if set, follows each start of an action or parent exactly once.
+	End func(Agent, Outcome)
+	// calls holds one call, or with inputs one for each worker.
+	calls []*Call
 
-	clock uint32
+	// Test with Act is an action that starts only where Test passes.
+	Test func(Agent) bool
+	Act  func(Agent) Status
+	// TestBatch and ActBatch fill in a result for each agent. A fault fails them all.
+	TestBatch func(Batch, []bool)
+	ActBatch  func(Batch, []Status)
+	Score     func(Agent) float64
+	Parent    func(Children) Status
+
+	Memory    Shape
+	Params    Params
+	ParamsKey unsafe.Pointer
+
+	node *node
 }
 
 // noKey stands for the parameters or memory that a leaf lacks. It is not nil,
 // which is the key of a handle that was never made.
 var noKey = unsafe.Pointer(new(byte))
 
+func (leaf *Leaf) acts() bool { return leaf.Act != nil || leaf.ActBatch != nil }
+
+func (leaf *Leaf) testInstruction() instruction {
+	if leaf.TestBatch != nil {
+		return call(opTestBatch, leaf.calls[0])
+	}
+	return call(opTest, leaf.calls[0])
+}
+
+func (leaf *Leaf) actInstruction() instruction {
+	switch {
+	case leaf.ActBatch != nil:
+		return call(opActBatch, leaf.calls[0])
+	case leaf.Test != nil:
+		// A call holds one function, and the test has the leaf's own.
+		return call(opAct, &Call{function: pack(leaf.Act), ParamsKey: noKey, leaf: leaf})
+	}
+	return call(opAct, leaf.calls[0])
+}
+
+// function returns what the leaf's calls hold.
+func (leaf *Leaf) function() unsafe.Pointer {
+	switch {
+	case leaf.Test != nil:
+		return pack(leaf.Test)
+	case leaf.TestBatch != nil:
+		return pack(leaf.TestBatch)
+	case leaf.ActBatch != nil:
+		return pack(leaf.ActBatch)
+	}
+	return pack(leaf.Act)
+}
+
+// Call is what a call of a leaf reads. The parameters lie right behind it, as in
+// a [CallWith].
+type Call struct {
+	// function is an eachFunction or a batchFunction.
+	function  unsafe.Pointer
+	ParamsKey unsafe.Pointer
+	leaf      *Leaf
+}
+
+// CallWith is a call and its parameters.
+type CallWith[T any] struct {
+	Call   Call
+	Params T
+}
+
+// The engine calls conditions and actions alike, since both give one byte.
+type (
+	eachFunction  func(Agent) uint8
+	batchFunction func(Batch, []uint8)
+)
+
 // Params is a leaf's decoded parameter struct.
 type Params struct {
-	// Copies holds the struct: once, or with Inputs once for each worker.
-	Copies []unsafe.Pointer
+	// Value is the struct with its constants, and addressable, unless the leaf has none.
+	Value reflect.Value
 	// Inputs are the fields that follow a variable.
 	Inputs []Input
+	// offset is where the struct lies behind a call.
+	offset uintptr
 }
 
 // Input is a field of a parameter struct that is filled from a variable.
@@ -89,64 +150,50 @@ func (p *Params) sameInputs(a, b unsafe.Pointer) bool {
 	return true
 }
 
-// enter makes o's leaf the current one, with its parameters as r sees them.
-func (b *Block) enter(o *op, leaf *Leaf, r Row) {
-	b.op, b.Leaf, b.ParamsKey = o, leaf, leaf.ParamsKey
-	switch params := &leaf.Params; {
-	case len(params.Inputs) > 0:
-		b.Params = params.Copies[b.Worker]
-		params.Fill(b.Params, b.Record(r))
-	case len(params.Copies) > 0:
-		b.Params = params.Copies[0]
+// packCalls gives leaves their calls. Those of one type lie side by side, so that
+// a tree takes few cache lines; those that a worker writes lie apart.
+func packCalls(leaves []*Leaf, workers int) {
+	constant := map[reflect.Type][]*Leaf{}
+	for _, leaf := range leaves {
+		if !leaf.Params.Value.IsValid() {
+			leaf.Params.Value = reflect.ValueOf([1]byte{})
+		}
+		params := leaf.Params.Value.Type()
+		if len(leaf.Params.Inputs) == 0 {
+			constant[params] = append(constant[params], leaf)
+			continue
+		}
+		for range workers {
+			leaf.addCall(reflect.New(callWith(params)).Elem())
+		}
+	}
+	for params, group := range constant {
+		calls := reflect.MakeSlice(reflect.SliceOf(callWith(params)), len(group), len(group))
+		for i, leaf := range group {
+			leaf.addCall(calls.Index(i))
+		}
 	}
 }
 
-// call runs a leaf for all rows. A row that faults gets the result failed.
-func call[T any](b *Block, o *op, leaf *Leaf, fn func(*Block, []Row, []T), rows []Row, out []T, failed T) {
-	for len(rows) > 0 {
-		n := len(rows)
-		if len(leaf.Params.Inputs) > 0 {
-			// One call has one set of parameters.
-			first := b.Record(rows[0])
-			for n = 1; n < len(rows) && leaf.Params.sameInputs(first, b.Record(rows[n])); {
-				n++
-			}
-		}
-		b.enter(o, leaf, rows[0])
-		if !attempt(b, o, fn, rows[:n], out[:n:n]) {
-			from := 0
-			if !leaf.Batch {
-				from, n = b.Current, b.Current+1
-			}
-			for i := from; i < n; i++ {
-				out[i] = failed
-			}
-		}
-		rows, out = rows[n:], out[n:]
-	}
+// callWith returns a type that is laid out like a [CallWith].
+func callWith(params reflect.Type) reflect.Type {
+	return reflect.StructOf([]reflect.StructField{{Name: "Call", Type: reflect.TypeFor[Call]()}, {Name: "Params", Type: params}})
 }
 
-func attempt[T any](b *Block, o *op, fn func(*Block, []Row, []T), rows []Row, out []T) (ok bool) {
-	defer func() {
-		if !ok {
-			b.panicked(o, rows[b.Current], recover())
-		}
-	}()
-	b.Current = 0
-	fn(b, rows, out)
-	return true
+func (leaf *Leaf) addCall(space reflect.Value) {
+	space.Field(1).Set(leaf.Params.Value)
+	leaf.Params.offset = space.Type().Field(1).Offset
+	c := (*Call)(space.Addr().UnsafePointer())
+	*c = Call{function: leaf.function(), ParamsKey: leaf.ParamsKey, leaf: leaf}
+	leaf.calls = append(leaf.calls, c)
 }
 
-// notifyEnd runs the end hook of o for one row.
-func (b *Block) notifyEnd(o *op, r Row, why Outcome) {
-	if o.leaf.End == nil {
-		return
+// agent readies a call of a leaf, with its parameters as r sees them.
+func (b *Block) agent(leaf *Leaf, r Row) Agent {
+	c := leaf.calls[0]
+	if params := &leaf.Params; len(params.Inputs) > 0 {
+		c = leaf.calls[b.Worker]
+		params.Fill(unsafe.Add(unsafe.Pointer(c), params.offset), b.Record(r))
 	}
-	defer func() {
-		if cause := recover(); cause != nil {
-			b.panicked(o, r, cause)
-		}
-	}()
-	b.enter(o, o.leaf, r)
-	o.leaf.End(Agent{b, r}, why)
+	return Agent{Block: b, Call: c, Row: r}
 }

@@ -1,11 +1,13 @@
 package engine
 
+import "github.com/thicket/thicket/blob"
+
 // repeatBudget is how many same-tick repeats an agent has in one tick.
 const repeatBudget = 1000
 
 // spendRepeat takes one from the row's budget, if any is left.
 func (b *Block) spendRepeat(r Row) bool {
-	spent := &b.repeats[r.Index()]
+	spent := field[uint16](b, r, b.Program.repeats)
 	if *spent >= repeatBudget {
 		return false
 	}
@@ -13,47 +15,50 @@ func (b *Block) spendRepeat(r Row) bool {
 	return true
 }
 
-func (b *Block) untilFail(o *op, rows []Row, s *list) {
-	again, succeeded := b.list(len(rows)), s.n
-	b.tick(o.children[0], rows, &again, s)
-	b.vacateAll(o, s.since(succeeded))
-	b.rest(o, again.rows())
+func (c *compiler) untilFail(n *node, _ blob.Data) error {
+	n.rests = true
+	return nil
 }
 
-// loop ticks a repeat or a retry. Rows that reach the count go to through, and
-// those that the child stops go to stop.
-func (b *Block) loop(o *op, rows []Row, through, stop *list, onFailure bool) {
-	if o.value.given {
-		for _, i := range b.starting(o, rows) {
-			*field[int64](b, rows[i], o.at) = 0
-		}
+func (l *lowering) untilFail(n *node, to exits) address {
+	return l.node(n.children[0], exits{success: l.rest(n, to.running), failure: l.vacate(n, to.success), running: to.running})
+}
+
+// A repeat or retry with a count keeps its runs so far in node.at.
+func (c *compiler) repeat(n *node, data blob.Data) error {
+	if data.Value.Op != blob.OpNone {
+		c.whileRunning(n, scalar(8, Signed), &n.at)
 	}
-	n, stopped := len(rows), stop.n
-	counted, again, yielding := b.list(n), b.list(n), b.list(n)
-	for len(rows) > 0 {
-		counted.n = 0
-		b.step(o.children[0], rows, &counted, stop, onFailure)
-		again.n = 0
-		for _, r := range counted.rows() {
-			switch {
-			case o.value.given && b.countRun(o, r):
-				through.push(b.vacate(o, r))
-			case o.sameTick && b.spendRepeat(r):
-				again.push(r)
-			default:
-				yielding.push(r)
-			}
+	n.rests = true
+	c.loops = c.loops || n.sameTick
+	return c.settings(n, data, blob.TypeInt)
+}
+
+// repeat lowers a repeat, or with the results exchanged a retry.
+func (l *lowering) repeat(n *node, to exits) address {
+	retry := n.kind == blob.KindRetry
+	to = to.invertedIf(retry)
+	head := l.loop(n, func(again address) address {
+		ran := l.rest(n, to.running)
+		if n.sameTick {
+			ran = l.decide(n, (*Block).spendRepeat, again, ran)
 		}
-		rows = again.rows()
+		if n.value.given {
+			ran = l.decide(n, func(b *Block, r Row) bool { return b.countRun(n, r) }, l.vacate(n, to.success), ran)
+		}
+		after := exits{success: ran, failure: l.vacate(n, to.failure), running: to.running}
+		return l.node(n.children[0], after.invertedIf(retry))
+	})
+	if !n.value.given {
+		return head
 	}
-	b.vacateAll(o, stop.since(stopped))
-	b.rest(o, yielding.rows())
+	return l.atStart(n, func(b *Block, r Row) { *field[int64](b, r, n.at) = 0 }, head)
 }
 
 // countRun counts one run of a loop's child, and reports whether it was the last.
-func (b *Block) countRun(o *op, r Row) bool {
-	runs := field[int64](b, r, o.at)
+func (b *Block) countRun(n *node, r Row) bool {
+	runs := field[int64](b, r, n.at)
 	*runs++
-	b.Rouse(r)
-	return *runs >= b.integer(&o.value, r)
+	b.KeepAwake(r)
+	return *runs >= b.integer(&n.value, r)
 }

@@ -8,26 +8,23 @@ import (
 
 // This file holds the engine's unchecked addressing. It rests on three rules:
 //
-//   - The index of every row in a list lies within Block.States.
-//   - Such a row's Slot is a record of the current program's pool, which does
-//     not grow while a block runs.
+//   - Every row in a list lies within a page that is mapped.
+//   - Such a row's Slot is a record of the current program's pool.
 //   - Offsets come from that program's layout, and records hold no pointers.
 
 func newRow(index int, cursor uint16) Row { return kernel.NewRow(index, cursor) }
 
 func (b *Block) state(r Row) *State {
-	return (*State)(unsafe.Add(unsafe.Pointer(unsafe.SliceData(b.States)), uintptr(r.Index())*unsafe.Sizeof(State{})))
+	return (*State)(unsafe.Add(b.states[r.Page()], r.Offset()*unsafe.Sizeof(State{})))
 }
 
 // Record returns the row's record in the current program's pool.
 func (b *Block) Record(r Row) unsafe.Pointer {
-	return unsafe.Add(b.records, uintptr(b.state(r).Slot)*b.stride)
+	return unsafe.Add(b.pool.base(), uintptr(b.state(r).Slot)*b.pool.stride)
 }
 
 // field returns the T at offset in the row's record.
-func field[T any](b *Block, r Row, offset uint32) *T {
-	return (*T)(unsafe.Add(b.records, uintptr(b.state(r).Slot)*b.stride+uintptr(offset)))
-}
+func field[T any](b *Block, r Row, offset uint32) *T { return (*T)(unsafe.Add(b.Record(r), offset)) }
 
 // within returns the T at offset in a record.
 func within[T any](record unsafe.Pointer, offset uint32) *T {
@@ -43,39 +40,36 @@ func (b *Block) cursor(lane uint32, r Row) *uint16 {
 	if lane == 0 {
 		return &b.state(r).Node
 	}
-	return field[uint16](b, r, lane)
+	return (*uint16)(unsafe.Add(b.Record(r), lane))
 }
 
-// stack is the scratch space of a tick. Block.tick frees what each node took.
-type stack struct {
-	words []uint64
-	top   int
+// element returns element i of the array that begins at first.
+func element[T any](first *T, i int) *T {
+	return (*T)(unsafe.Add(unsafe.Pointer(first), uintptr(i)*unsafe.Sizeof(*first)))
 }
 
-// listSlack is the most words that take adds to a slice.
-const listSlack = kernel.Pad + 1
+// bitset is a set of small numbers in a record.
+type bitset struct{ first *uint8 }
 
-func (s *stack) reserve(words int) {
-	if words > len(s.words) {
-		// Slices that were taken keep the old array alive, so nothing is copied.
-		s.words = make([]uint64, max(words, len(s.words)*3/2))
-	}
-}
+func (b *Block) bitset(r Row, offset uint32) bitset { return bitset{field[uint8](b, r, offset)} }
 
-// take returns n elements of garbage, with the padding that kernels need. T
-// must hold no pointers.
-func take[T any](b *Block, n int) []T {
-	var zero T
-	s := &b.stack
-	start := s.top
-	s.top += ((n+kernel.Pad)*int(unsafe.Sizeof(zero)) + 7) >> 3
-	if s.top > len(s.words) {
-		s.reserve(s.top)
-	}
-	return unsafe.Slice((*T)(unsafe.Pointer(&s.words[start])), n+kernel.Pad)[:n]
-}
+func (s bitset) exists() bool   { return s.first != nil }
+func (s bitset) has(i int) bool { return *element(s.first, i>>3)&(1<<(i&7)) != 0 }
+func (s bitset) add(i int)      { *element(s.first, i>>3) |= 1 << (i & 7) }
+func (s bitset) remove(i int)   { *element(s.first, i>>3) &^= 1 << (i & 7) }
 
 // Recast views a slice as one of another pointer-free type of the same size.
 func Recast[To, From any](s []From) []To {
 	return *(*[]To)(unsafe.Pointer(&s))
+}
+
+// RecastFunc views a function as one whose arguments and results are laid out
+// alike. A face's own Agent thus reaches the game's leaf with no call between.
+func RecastFunc[To, From any](fn From) To { return unpack[To](pack(fn)) }
+
+func one(b bool) int {
+	if b {
+		return 1
+	}
+	return 0
 }

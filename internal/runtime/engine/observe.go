@@ -8,20 +8,18 @@ import (
 	"github.com/thicket/thicket/blob"
 )
 
-// NodeProfile counts what one node has cost, its children included.
+// NodeProfile counts what one node has cost. The time leaves out its children's.
 type NodeProfile struct {
 	Ticks, Successes, Failures, Nanoseconds atomic.Int64
 }
 
-// Trace records what happens to one row of a block.
+// Trace records what happens to one agent.
 type Trace struct {
-	// Index is the row's.
-	Index int
-	// Next is another trace in the same block, or nil.
-	Next *Trace
 	// Tree is what the visits refer to.
 	Tree   *blob.Tree
 	Visits []Visit
+	// open holds the positions of the visits that have no result yet.
+	open []int
 }
 
 // Visit is one tick or halt of a node.
@@ -32,81 +30,79 @@ type Visit struct {
 	Reason string
 }
 
-// observe is visit with traces, a profile or both.
-func (b *Block) observe(trace *Trace, o *op, rows []Row, s, f *list) {
-	if trace == nil {
-		b.measure(o, rows, s, f)
-		return
-	}
-	at := trace.find(rows)
-	if at < 0 {
-		b.observe(trace.Next, o, rows, s, f)
-		return
-	}
-	r, succeeded, failed, visit := rows[at], s.n, f.n, len(trace.Visits)
-	trace.Tree, trace.Visits = b.Program.Tree, append(trace.Visits, Visit{Node: int(o.index), Result: Running})
-	b.observe(trace.Next, o, rows, s, f)
-
-	v := &trace.Visits[visit]
-	if trace.find(s.since(succeeded)) >= 0 {
-		v.Result = Success
-	} else if trace.find(f.since(failed)) >= 0 {
-		v.Result = Failure
-	}
-	if v.Reason == "" {
-		v.Reason = b.reason(o, r, v.Result, trace.Visits[visit+1:])
-	}
+// observe changes over to the code with marks.
+func (b *Block) observe() {
+	b.code = b.Program.observed()
+	b.stopwatch.last = time.Now()
 }
 
-func (b *Block) measure(o *op, rows []Row, s, f *list) {
-	if b.Program.Profile == nil {
-		b.visit(o, rows, s, f)
-		return
+// mark runs an opMark for one row.
+func (b *Block) mark(in *instruction, r Row) {
+	n, result := &b.Program.nodes[in.node], Status(in.other)
+	if b.Program.Profile != nil {
+		b.count(in, 1)
+		if result != 0 {
+			b.lap(n.index)
+		} else if n.parent != nil {
+			b.lap(n.parent.index)
+		}
 	}
-	succeeded, failed, start := s.n, f.n, time.Now()
-	b.visit(o, rows, s, f)
-	node := &b.Program.Profile[o.index]
-	node.Nanoseconds.Add(int64(time.Since(start)))
-	node.Ticks.Add(int64(len(rows)))
-	node.Successes.Add(int64(s.n - succeeded))
-	node.Failures.Add(int64(f.n - failed))
-}
-
-func (t *Trace) find(rows []Row) int {
-	return slices.IndexFunc(rows, func(r Row) bool { return r.Index() == t.Index })
-}
-
-func (t *Trace) halted(o *op, r Row) {
-	for ; t != nil; t = t.Next {
-		if r.Index() == t.Index {
-			t.Visits = append(t.Visits, Visit{Node: int(o.index)})
+	switch t := b.Trace; {
+	case t == nil:
+	case result == 0:
+		t.Tree = b.Program.Tree
+		t.open = append(t.open, len(t.Visits))
+		t.Visits = append(t.Visits, Visit{Node: int(n.index), Result: Running})
+	default:
+		at := t.open[len(t.open)-1]
+		t.open = t.open[:len(t.open)-1]
+		visit := &t.Visits[at]
+		visit.Result = result
+		if visit.Reason == "" {
+			visit.Reason = b.reason(n, r, result, t.Visits[at+1:])
 		}
 	}
 }
 
-func (t *Trace) explain(o *op, r Row, reason string) {
-	for ; t != nil; t = t.Next {
-		for i := len(t.Visits) - 1; i >= 0 && r.Index() == t.Index; i-- {
-			if t.Visits[i].Node == int(o.index) {
-				t.Visits[i].Reason = reason
-				break
-			}
+// count enters rows that pass a mark in the profile.
+func (b *Block) count(in *instruction, rows int) {
+	switch profile := &b.Program.Profile[in.node]; Status(in.other) {
+	case 0:
+		profile.Ticks.Add(int64(rows))
+	case Success:
+		profile.Successes.Add(int64(rows))
+	case Failure:
+		profile.Failures.Add(int64(rows))
+	}
+}
+
+type stopwatch struct{ last time.Time }
+
+// lap charges the time since the last lap to a node.
+func (b *Block) lap(node uint16) {
+	elapsed := time.Since(b.stopwatch.last)
+	b.stopwatch.last = b.stopwatch.last.Add(elapsed)
+	b.Program.Profile[node].Nanoseconds.Add(int64(elapsed))
+}
+
+func (t *Trace) halted(n *node) { t.Visits = append(t.Visits, Visit{Node: int(n.index)}) }
+
+// explain gives the reason for a node's latest visit.
+func (t *Trace) explain(node uint16, reason string) {
+	for i, visit := range slices.Backward(t.Visits) {
+		if visit.Node == int(node) {
+			t.Visits[i].Reason = reason
+			return
 		}
 	}
 }
 
 // Traced reports whether the agent is being recorded.
-func (a Agent) Traced() bool {
-	t := a.Block.Trace
-	for t != nil && t.Index != a.Row.Index() {
-		t = t.Next
-	}
-	return t != nil
-}
+func (a Agent) Traced() bool { return a.Block.Trace != nil }
 
 // Explain gives the reason for the current leaf's result, if the agent is traced.
 func (a Agent) Explain(reason string) {
-	if b := a.Block; b.Trace != nil && b.op != nil {
-		b.Trace.explain(b.op, a.Row, reason)
+	if a.Traced() {
+		a.Block.Trace.explain(a.Call.leaf.index, reason)
 	}
 }

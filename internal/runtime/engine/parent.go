@@ -7,24 +7,32 @@ import "fmt"
 // Unless the leaf is Concurrent, a child that gives Running halts the one that
 // ran before, as under a reactive composite. A running child that is not
 // ticked stays as it is. All are halted when the parent finishes or is halted.
-type Children struct {
-	Agent
-	op *op
-}
+type Children struct{ Agent }
 
-// actAsParent adapts [Leaf.Parent] to the engine's way of calling an action.
-func actAsParent(b *Block, rows []Row, results []Status) {
-	o := b.op
-	for i, r := range rows {
-		// The children of the row before may have changed its bound parameters.
-		b.enter(o, o.leaf, r)
-		b.Current, b.lastChild = i, -1
-		results[i] = o.leaf.Parent(Children{Agent{b, r}, o})
+// custom makes an action of a parent.
+func (c *compiler) custom(n *node) {
+	parent := n.leaf.Parent
+	n.leaf.Act = func(a Agent) Status {
+		a.Block.lastChild = -1
+		return parent(Children{a})
+	}
+	c.loops = true
+	if n.leaf.Concurrent {
+		c.openLanes(n, n.children)
+	} else {
+		c.openLanes(n, n.children[:1])
 	}
 }
 
+func (l *lowering) custom(n *node, to exits) address {
+	for i := len(n.children) - 1; i >= 0; i-- {
+		l.nest(n.children[i])
+	}
+	return l.leaf(n, to)
+}
+
 // Len returns the number of children.
-func (c Children) Len() int { return len(c.op.children) }
+func (c Children) Len() int { return len(c.Call.leaf.node.children) }
 
 // Tick ticks child i. Unless i lies behind the child ticked last, that is a
 // same-tick repeat; once the agent's budget of those is used up, Tick gives
@@ -34,49 +42,35 @@ func (c Children) Tick(i int) Status {
 	if i <= b.lastChild && !b.spendRepeat(c.Row) {
 		return Running
 	}
-	current, top := b.Current, b.stack.top
-	rows, s, f := take[Row](b, 1), b.list(1), b.list(1)
-	rows[0] = c.inLane(child)
-	b.tick(child, rows, &s, &f)
-	b.stack.top = top
-	c.resume(current, i)
-	switch {
-	case s.n > 0:
-		return Success
-	case f.n > 0:
-		return Failure
-	}
-	return Running
+	result := b.tickNested(child, c.Row)
+	c.goOn(i)
+	return result
 }
 
 // Running reports whether child i is running.
 func (c Children) Running(i int) bool {
 	child := c.child(i)
-	return child.span.Holds(c.inLane(child))
+	return child.contains(*c.Block.cursor(child.lane, c.Row))
 }
 
 // Halt halts child i if it is running.
 func (c Children) Halt(i int) {
 	if b := c.Block; c.Running(i) {
-		current, last := b.Current, b.lastChild
-		b.halt(c.inLane(c.child(i)), c.op)
-		c.resume(current, last)
+		last := b.lastChild
+		b.halt(b.inLane(c.child(i), c.Row), c.Call.leaf.index)
+		c.goOn(last)
 	}
 }
 
-func (c Children) child(i int) *op {
+func (c Children) child(i int) *node {
 	if i < 0 || i >= c.Len() {
 		panic(Misuse(fmt.Sprintf("the parent asked for child %d, but has %d", i, c.Len())))
 	}
-	return c.op.children[i]
+	return c.Call.leaf.node.children[i]
 }
 
-func (c Children) inLane(child *op) Row {
-	return c.Row.WithCursor(*c.Block.cursor(child.lane, c.Row))
-}
-
-// resume makes the parent the current leaf again.
-func (c Children) resume(current, lastChild int) {
-	c.Block.enter(c.op, c.op.leaf, c.Row)
-	c.Block.Current, c.Block.lastChild = current, lastChild
+// goOn returns to the parent, whose bound parameters a child may have changed.
+func (c Children) goOn(lastChild int) {
+	c.Block.agent(c.Call.leaf, c.Row)
+	c.Block.lastChild = lastChild
 }

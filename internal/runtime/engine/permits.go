@@ -17,8 +17,6 @@ type permits struct {
 	key uint64
 	// out is 0 in an empty bucket.
 	out int64
-	// wave is Block.wave at the latest grant.
-	wave uint64
 }
 
 // Held reports whether any permit is out.
@@ -49,7 +47,7 @@ func (s *Semaphore) slot(key uint64) int {
 	return i
 }
 
-func (s *Semaphore) take(key uint64, limit int64, wave uint64) bool {
+func (s *Semaphore) take(key uint64, limit int64) bool {
 	if 2*(s.keys+1) > len(s.buckets) {
 		s.grow()
 	}
@@ -58,24 +56,20 @@ func (s *Semaphore) take(key uint64, limit int64, wave uint64) bool {
 		return false
 	}
 	s.keys += one(bucket.out == 0)
-	*bucket = permits{key, bucket.out + 1, wave}
+	*bucket = permits{key: key, out: bucket.out + 1}
 	return true
 }
 
 // force takes a permit whatever the limit, and returns how many are then out.
 func (s *Semaphore) force(key uint64) int64 {
-	s.take(key, math.MaxInt64, 0)
+	s.take(key, math.MaxInt64)
 	return s.buckets[s.slot(key)].out
-}
-
-func (s *Semaphore) grantedIn(key, wave uint64) bool {
-	bucket := s.buckets[s.slot(key)]
-	return bucket.out != 0 && bucket.wave == wave
 }
 
 func (s *Semaphore) give(key uint64) {
 	hole := s.slot(key)
-	if s.buckets[hole].out--; s.buckets[hole].out > 0 {
+	s.buckets[hole].out--
+	if s.buckets[hole].out > 0 {
 		return
 	}
 	s.keys--

@@ -1,6 +1,9 @@
 package engine
 
-import "unsafe"
+import (
+	"math/bits"
+	"unsafe"
+)
 
 // Pool holds a program's records, one for each agent. A record begins with its
 // owner. A free one has no owner's ID, and links to the next free one instead.
@@ -11,6 +14,8 @@ type Pool struct {
 	stride uintptr
 	free   uint32
 	used   int
+	// taken has a bit for each slot that has an owner.
+	taken []uint64
 }
 
 const headerSize = uint32(unsafe.Sizeof(Entity{}))
@@ -65,6 +70,10 @@ func (p *Pool) Allocate(owner Entity) uint32 {
 		copy(p.words[int(slot)*width:], p.words[:width])
 	}
 	*(*Entity)(p.Record(slot)) = owner
+	if int(slot/64) == len(p.taken) {
+		p.taken = append(p.taken, 0)
+	}
+	p.taken[slot/64] |= 1 << (slot % 64)
 	p.used++
 	return slot
 }
@@ -83,6 +92,7 @@ func (p *Pool) Free(slot uint32) {
 	if slot != 0 {
 		*(*Entity)(p.Record(slot)) = Entity{Generation: p.free}
 		p.free = slot
+		p.taken[slot/64] &^= 1 << (slot % 64)
 		p.used--
 	}
 }
@@ -94,7 +104,31 @@ func (p *Pool) Blank() Pool {
 
 // CopyFrom makes p a copy of other, in the space that it has.
 func (p *Pool) CopyFrom(other *Pool) {
-	words := append(p.words[:0], other.words...)
+	words, taken := append(p.words[:0], other.words...), append(p.taken[:0], other.taken...)
 	*p = *other
-	p.words = words
+	p.words, p.taken = words, taken
+}
+
+// Slots is a set of a pool's slots.
+type Slots []uint64
+
+// Taken returns the slots that have an owner, in the space of into.
+func (p *Pool) Taken(into Slots) Slots { return append(into[:0], p.taken...) }
+
+// Remove takes a slot out of the set.
+func (s Slots) Remove(slot uint32) {
+	if int(slot/64) < len(s) {
+		s[slot/64] &^= 1 << (slot % 64)
+	}
+}
+
+// All yields the slots in the set.
+func (s Slots) All(yield func(uint32) bool) {
+	for i, word := range s {
+		for ; word != 0; word &= word - 1 {
+			if !yield(uint32(64*i + bits.TrailingZeros64(word))) {
+				return
+			}
+		}
+	}
 }

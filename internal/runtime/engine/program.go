@@ -7,6 +7,14 @@ import (
 
 // Program is a tree bound to one system's leaves, with its agents' records.
 type Program struct {
+	// What every tick reads comes first, so that it shares a cache line.
+	plain code
+	Pool  Pool
+	// lastTick and repeats are offsets in the record, or 0 if unused.
+	lastTick, repeats uint32
+	// Profile has an element for each node while the program is profiled.
+	Profile []NodeProfile
+
 	Tree *blob.Tree
 	// Variables are in the tree's order.
 	Variables []*Variable
@@ -17,58 +25,53 @@ type Program struct {
 	Signals []Symbol
 	// Kept is the storage that outlives a node's run, variables aside.
 	Kept []*Cell
-	Pool Pool
-	// Contested says that agents compete for permits, so blocks must take turns.
-	Contested bool
-	// Profile has an element for each node while the program is profiled.
-	Profile []NodeProfile
 
-	ops        []op
-	semaphores []*op
+	nodes []node
+	// observed is plain with a mark at each node's entry and exits.
+	observed   func() *code
+	semaphores []*node
 	alive      func(Entity) bool
-	// signals and lastTick are offsets in the record; lastTick is 0 if unused.
-	signals, lastTick uint32
-	loops, sleeps     bool
-	// scratch is the most words for each row that a tick takes from the stack.
-	scratch int
+	// signals is an offset in the record.
+	signals uint32
 }
 
-// op is a node, ready to run.
-type op struct {
+// node holds what a node's instructions and halts need to know.
+type node struct {
+	// What a halt reads comes first, so that it shares a cache line.
 	kind       blob.Kind
 	index, end uint16
 	// lane is the offset of the cursor of the node's lane, or 0 for State.Node.
 	lane uint32
-	// span is the node's subtree, and elsewhere all cursors but its own index.
-	span, elsewhere kernel.Span
-	children        []*op
-	leaf            *Leaf
+	leaf *Leaf
+	// onHalt, if set, does what the node owes when it is halted, after its own
+	// lane below it has been.
+	onHalt func(*Block, *node, Row)
+	// unwind is the nearest ancestor with an onHalt.
+	unwind *node
+	// lanes holds the first node of each lane that this node opens.
+	lanes []*node
+
+	parent   *node
+	children []*node
 	// preempt lists what is halted before this action starts.
 	preempt *preemption
-
 	// rests says that the subtree can be running, and restsBehind that a later
 	// sibling can.
 	rests, restsBehind bool
 	// shields says that the subtree holds an uninterruptible node.
 	shields bool
-	// crossed says that a lane below can move this node's own cursor.
-	crossed                              bool
-	force, sameTick, fromStart, ownScope bool
-	result                               Status
-
-	parent *op
-	// unwind is the nearest ancestor with work to do when it is halted.
-	unwind *op
 	// shield is the index of the nearest uninterruptible ancestor, or -1.
 	shield int32
-	// lanes holds the first node of each lane that this node opens.
-	lanes []*op
 
-	value, upper setting
-	weight       float64
+	force, sameTick, fromStart, ownScope bool
+	result                               Status
+	value, upper                         setting
+	weight                               float64
 	// at is the offset of the node's main storage; extra, of its second.
 	at, extra uint32
-	running   []*Cell
+	// pick is the offset of the position of the child that the node has chosen.
+	pick    uint32
+	running []*Cell
 
 	test      *expr
 	assigns   []assignment
@@ -80,17 +83,26 @@ type op struct {
 	per       *Variable
 }
 
-// contains reports whether the node at index lies in o's subtree.
-func (o *op) contains(index uint16) bool { return index >= o.index && index < o.end }
+// contains reports whether the node at index lies in n's subtree.
+func (n *node) contains(index uint16) bool { return index >= n.index && index < n.end }
 
-// descendants returns o's subtree without o.
-func (o *op) descendants() kernel.Span { return kernel.NewSpan(o.index+1, o.end) }
+// subtree returns the cursors with which n is running.
+func (n *node) subtree() kernel.Span { return kernel.NewSpan(n.index, n.end) }
 
-// behind returns the subtrees of o's later siblings.
-func (o *op) behind() kernel.Span { return kernel.NewSpan(o.end, o.parent.end) }
+// starting returns the cursors with which n is not running.
+func (n *node) starting() kernel.Span { return n.subtree().Complement() }
+
+// here returns the cursor with which n itself gives Running.
+func (n *node) here() kernel.Span { return kernel.NewSpan(n.index, n.index+1) }
+
+// descendants returns n's subtree without n.
+func (n *node) descendants() kernel.Span { return kernel.NewSpan(n.index+1, n.end) }
+
+// behind returns the subtrees of n's later siblings.
+func (n *node) behind() kernel.Span { return kernel.NewSpan(n.end, n.parent.end) }
 
 // Leaf returns the leaf that is bound to a node, or nil.
-func (p *Program) Leaf(node int) *Leaf { return p.ops[node].leaf }
+func (p *Program) Leaf(node int) *Leaf { return p.nodes[node].leaf }
 
 // Variable returns the variable of that name, or nil.
 func (p *Program) Variable(name string) *Variable {

@@ -1,128 +1,82 @@
 package engine
 
-import "unsafe"
+import (
+	"unsafe"
 
-// exhausted is the pick of a row that has no child left to try.
-const exhausted = ^uint32(0)
+	"github.com/thicket/thicket/blob"
+)
 
-// route ticks, for each row, the child of o at the position that it picked.
-// Rows that picked none are appended to through.
-func (b *Block) route(o *op, rows []Row, picks []uint32, through, goOn, stop *list, onFailure bool) {
-	top := b.stack.top
-	ends := take[uint32](b, len(o.children)+1)
-	clear(ends)
-	for _, pick := range picks {
-		if pick != exhausted {
-			ends[pick+1]++
-		}
-	}
-	for i := range o.children {
-		ends[i+1] += ends[i]
-	}
-	sorted := take[Row](b, len(rows))
-	for i, pick := range picks {
-		if pick == exhausted {
-			through.push(rows[i])
-			continue
-		}
-		sorted[ends[pick]] = rows[i]
-		ends[pick]++
-	}
-	start := uint32(0)
-	for i, child := range o.children {
-		b.step(child, sorted[start:ends[i]], goOn, stop, onFailure)
-		start = ends[i]
-	}
-	b.stack.top = top
+func (c *compiler) random(n *node, _ blob.Data) error {
+	c.whileTicking(scalar(2, Unsigned), &n.pick)
+	return nil
 }
 
-// resume ticks the running child of o for each row, and returns the rows for
-// which none runs.
-func (b *Block) resume(o *op, rows []Row, goOn, stop *list, onFailure bool) []Row {
-	if !o.rests {
-		return rows
-	}
-	n := len(rows)
-	starting, waiting, spare, here := b.list(n), b.list(n), b.list(n), b.list(n)
-	splitSpan(rows, o.descendants(), &waiting, &starting)
-	for _, child := range o.children {
-		if child.rests && waiting.n > 0 {
-			here.n, spare.n = 0, 0
-			splitSpan(waiting.rows(), child.span, &here, &spare)
-			waiting, spare = spare, waiting
-			b.step(child, here.rows(), goOn, stop, onFailure)
+func (l *lowering) random(n *node, to exits) address {
+	entries := l.children(n, to)
+	return l.resume(n, entries, l.draw(n, false, append(entries, to.failure)))
+}
+
+// A random sequence or selector draws each child when it gets there, so it has
+// to store only which ones it has tried: a set of bits in node.at.
+func (c *compiler) shuffled(n *node, data blob.Data) error {
+	c.whileRunning(n, array(bitsetSize(len(n.children)), 1), &n.at)
+	return c.random(n, data)
+}
+
+// shuffled lowers a random sequence, or with the results exchanged a selector.
+func (l *lowering) shuffled(n *node, to exits) address {
+	selector := n.kind == blob.KindRandomSelector
+	to = to.invertedIf(selector)
+	var entries []address
+	head := l.loop(n, func(again address) address {
+		entries = l.children(n, exits{success: again, failure: to.failure, running: to.running}.invertedIf(selector))
+		return l.draw(n, true, append(entries, to.success))
+	})
+	return l.resume(n, entries, l.do(n, func(b *Block, r Row) { n.forgetTried(b.Record(r)) }, head))
+}
+
+func (n *node) forgetTried(record unsafe.Pointer) {
+	clear(bytesAt(record, n.at, bitsetSize(len(n.children))))
+}
+
+// draw goes to the entry of a child that is drawn by weight, or to the last
+// entry if none is left. With once, it draws no child twice.
+func (l *lowering) draw(n *node, once bool, entries []address) address {
+	return l.keepAwake(n, l.do(n, func(b *Block, r Row) {
+		var tried bitset
+		if once {
+			tried = b.bitset(r, n.at)
 		}
-	}
-	starting.add(waiting.rows())
-	return starting.rows()
+		*field[uint16](b, r, n.pick) = uint16(n.draw(&b.state(r).Random, tried))
+	}, l.dispatch(n, entries)))
 }
 
-func (b *Block) random(o *op, rows []Row, s, f *list) {
-	rows = b.resume(o, rows, s, f, false)
-	if len(rows) == 0 {
-		return
-	}
-	b.stir(rows)
-	picks := take[uint32](b, len(rows))
-	for i, r := range rows {
-		picks[i] = o.draw(&b.state(r).Random, nil)
-	}
-	b.route(o, rows, picks, f, s, f, false)
-}
-
-// shuffled ticks a random sequence or selector; see resuming. It draws each
-// child when it gets there, so it has to store only which ones it has tried.
-func (b *Block) shuffled(o *op, rows []Row, through, stop *list, onFailure bool) {
-	drawing, next := b.list(len(rows)), b.list(len(rows))
-	starting := b.resume(o, rows, &drawing, stop, onFailure)
-	for _, r := range starting {
-		clear(bytesAt(b.Record(r), o.at, bitsetSize(len(o.children))))
-	}
-	drawing.add(starting)
-	picks := take[uint32](b, drawing.n)
-	for drawing.n > 0 {
-		b.stir(drawing.rows())
-		for i, r := range drawing.rows() {
-			picks[i] = o.draw(&b.state(r).Random, b.Record(r))
+// draw returns the position of a child, or their number if none is left. Given a
+// set, it leaves out the children in it, and adds its pick.
+func (n *node) draw(stream *Stream, tried bitset) int {
+	share := func(child int) float64 {
+		if tried.exists() && tried.has(child) {
+			return 0
 		}
-		next.n = 0
-		b.route(o, drawing.rows(), picks[:drawing.n], through, &next, stop, onFailure)
-		drawing, next = next, drawing
+		return n.children[child].weight
 	}
-}
-
-// draw picks a child by weight. Given a record, it leaves out the children
-// that are marked there as tried, and marks its pick.
-func (o *op) draw(stream *Stream, record unsafe.Pointer) uint32 {
 	total := 0.0
-	for i := range o.children {
-		total += o.share(i, record)
+	for i := range n.children {
+		total += share(i)
 	}
 	if total == 0 {
-		return exhausted
+		return len(n.children)
 	}
 	// The conversion stops a fused multiply-add, which rounds differently.
 	point, pick := float64(stream.Float64()*total), 0
-	for i := range o.children {
-		if share := o.share(i, record); share > 0 {
+	for i := 0; i < len(n.children) && point >= 0; i++ {
+		if weight := share(i); weight > 0 {
 			pick = i
-			if point -= share; point < 0 {
-				break
-			}
+			point -= weight
 		}
 	}
-	if record != nil {
-		set, mask := bit(record, o.at, pick)
-		*set |= mask
+	if tried.exists() {
+		tried.add(pick)
 	}
-	return uint32(pick)
-}
-
-func (o *op) share(child int, record unsafe.Pointer) float64 {
-	if record != nil {
-		if set, mask := bit(record, o.at, child); *set&mask != 0 {
-			return 0
-		}
-	}
-	return o.children[child].weight
+	return pick
 }

@@ -14,27 +14,27 @@ import (
 
 // reason says why a built-in node has just given its result, from what it left
 // in the record and from the visits below it. Ticks thus pay nothing for it.
-func (b *Block) reason(o *op, r Row, result Status, below []Visit) string {
+func (b *Block) reason(n *node, r Row, result Status, below []Visit) string {
 	ticked := func(child int) bool {
-		return slices.ContainsFunc(below, func(v Visit) bool { return v.Node == int(o.children[child].index) && v.Result != 0 })
+		return slices.ContainsFunc(below, func(v Visit) bool { return v.Node == int(n.children[child].index) && v.Result != 0 })
 	}
-	refused := result == Failure && len(o.children) == 1 && !ticked(0)
-	switch o.kind {
+	refused := result == Failure && len(n.children) == 1 && !ticked(0)
+	switch n.kind {
 	case blob.KindWait, blob.KindDelay, blob.KindTimer, blob.KindTimeout:
-		if left := *field[int64](b, r, o.at) - b.Now; result == Running && left > 0 {
+		if left := *field[int64](b, r, n.at) - b.Now; result == Running && left > 0 {
 			return brief(left) + " left"
 		} else if refused {
 			return "timed out"
 		}
 	case blob.KindCooldown:
 		if refused {
-			return "cooling down, " + brief(b.cooldownEnd(o, r)-b.Now) + " left"
+			return "cooling down, " + brief(b.cooldownEnd(n, r)-b.Now) + " left"
 		}
 	case blob.KindLimit:
-		return fmt.Sprintf("%d of %d used", *field[int64](b, r, o.memory.Offset), b.integer(&o.value, r))
+		return fmt.Sprintf("%d of %d used", *field[int64](b, r, n.memory.Offset), b.integer(&n.value, r))
 	case blob.KindRepeat, blob.KindRetry:
-		if o.value.given {
-			return fmt.Sprintf("%d of %d done", *field[int64](b, r, o.at), b.integer(&o.value, r))
+		if n.value.given {
+			return fmt.Sprintf("%d of %d done", *field[int64](b, r, n.at), b.integer(&n.value, r))
 		}
 	case blob.KindChance:
 		if refused {
@@ -42,20 +42,20 @@ func (b *Block) reason(o *op, r Row, result Status, below []Visit) string {
 		}
 	case blob.KindSemaphore:
 		if refused {
-			return "no permit of " + o.semaphore.Name + " is free"
+			return "no permit of " + n.semaphore.Name + " is free"
 		}
 	case blob.KindWaitFor, blob.KindSignal:
 		if result != Success {
-			return "no signal " + b.Program.Signals[o.signal].String()
+			return "no signal " + b.Program.Signals[n.signal].String()
 		}
 	case blob.KindGuard:
-		if o.value.given && !ticked(0) && *field[int64](b, r, o.at) > b.Now {
-			return "keeps its last test for " + brief(*field[int64](b, r, o.at)-b.Now)
+		if n.value.given && !ticked(0) && *field[int64](b, r, n.at) > b.Now {
+			return "keeps its last test for " + brief(*field[int64](b, r, n.at)-b.Now)
 		} else if !ticked(0) {
 			return "not tested: its child is uninterruptible"
 		}
 	case blob.KindCheck:
-		return strings.Join(b.operands(o.test, r, nil), ", ")
+		return strings.Join(b.operands(n.test, r, nil), ", ")
 	}
 	return ""
 }
@@ -77,11 +77,10 @@ func (b *Block) operands(x *expr, r Row, texts []string) []string {
 		return texts
 	}
 	value := "missing"
-	if x.op == blob.OpVar || x.fallible || b.Columns[x.member.Column] != nil {
-		rows, void := take[Row](b, 1), b.voids(1)
-		rows[0] = r
-		if words := b.eval(x, rows, void); !void[0] {
-			value = formatWords(x.typ, words)
+	// Reading a component that the agent lacks would be a fault.
+	if x.op == blob.OpVar || len(x.args) > 0 || b.Columns[x.member.Column][r.Page()] != nil {
+		if v, ok := x.eval(b, r); ok {
+			value = formatWords(x.typ, v.words(x.typ))
 		}
 	}
 	if text := name + " is " + value; !slices.Contains(texts, text) {
@@ -97,22 +96,22 @@ type Timer struct {
 }
 
 // Timers returns the deadlines of the agent's running nodes, and its cooldowns.
-func (b *Block) Timers(index int) (timers []Timer) {
-	p, r := b.Program, newRow(index, Nowhere)
+func (a Agent) Timers() (timers []Timer) {
+	b, p, r := a.Block, a.Block.Program, a.Row
 	add := func(node int, end int64) {
 		if end > b.Now {
 			timers = append(timers, Timer{node, time.Duration(end - b.Now)})
 		}
 	}
 	p.EachRunning(b.state(r), b.Record(r), func(node int) {
-		switch o := &p.ops[node]; o.kind {
+		switch n := &p.nodes[node]; n.kind {
 		case blob.KindWait, blob.KindDelay, blob.KindTimer, blob.KindTimeout:
-			add(node, *field[int64](b, r, o.at))
+			add(node, *field[int64](b, r, n.at))
 		}
 	})
-	for i := range p.ops {
-		if o := &p.ops[i]; o.kind == blob.KindCooldown {
-			add(i, b.cooldownEnd(o, r))
+	for i := range p.nodes {
+		if n := &p.nodes[i]; n.kind == blob.KindCooldown {
+			add(i, b.cooldownEnd(n, r))
 		}
 	}
 	return timers
@@ -120,13 +119,13 @@ func (b *Block) Timers(index int) (timers []Timer) {
 
 // Permits describes the permits that the agent holds.
 func (p *Program) Permits(record unsafe.Pointer) (held []string) {
-	for _, o := range p.semaphores {
+	for _, n := range p.semaphores {
 		switch {
-		case !*o.holds(record):
-		case o.per == nil:
-			held = append(held, o.semaphore.Name)
+		case !*n.holds(record):
+		case n.per == nil:
+			held = append(held, n.semaphore.Name)
 		default:
-			held = append(held, o.semaphore.Name+" for "+formatWords(o.per.Type, []uint64{o.permitKey(record)}))
+			held = append(held, n.semaphore.Name+" for "+formatWords(n.per.Type, []uint64{n.permitKey(record)}))
 		}
 	}
 	return held

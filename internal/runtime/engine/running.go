@@ -21,24 +21,24 @@ func (p *Program) TransferRunning(state *State, record unsafe.Pointer, fn Transf
 	return p.transferLane(&state.Node, nil, 0, record, fn)
 }
 
-func (p *Program) transferLane(cursor *uint16, opener *op, lane uint32, record unsafe.Pointer, fn Transfer) error {
+func (p *Program) transferLane(cursor *uint16, opener *node, lane uint32, record unsafe.Pointer, fn Transfer) error {
 	fn(unsafe.Pointer(cursor), cursorShape)
 	if *cursor == Nowhere || opener != nil && opener.kind == blob.KindParallel && *cursor == opener.index {
 		return nil
 	}
-	if int(*cursor) >= len(p.ops) {
+	if int(*cursor) >= len(p.nodes) {
 		return errBadCursor
 	}
-	deepest := &p.ops[*cursor]
+	deepest := &p.nodes[*cursor]
 	if !deepest.canBeCursor() || deepest.lane != lane || !deepest.inLaneOf(opener) {
 		return errBadCursor
 	}
-	for o := deepest; o != opener; o = o.parent {
-		for _, cell := range o.running {
+	for n := deepest; n != opener; n = n.parent {
+		for _, cell := range n.running {
 			fn(unsafe.Add(record, cell.Offset), cell.Shape)
 		}
-		if o.kind == blob.KindSemaphore {
-			*o.holds(record) = true
+		if n.kind == blob.KindSemaphore {
+			*n.holds(record) = true
 		}
 	}
 	for _, first := range deepest.runningLanes() {
@@ -49,59 +49,59 @@ func (p *Program) transferLane(cursor *uint16, opener *op, lane uint32, record u
 	return nil
 }
 
-// canBeCursor reports whether o can give Running of its own accord. At any other
+// canBeCursor reports whether n can give Running of its own accord. At any other
 // node a cursor would never be cleared.
-func (o *op) canBeCursor() bool {
-	switch o.kind {
+func (n *node) canBeCursor() bool {
+	switch n.kind {
 	case blob.KindParallel, blob.KindTimer, blob.KindCustom, blob.KindDelay, blob.KindRepeat, blob.KindRetry, blob.KindUntilFail:
-		return o.rests
+		return n.rests
 	}
-	return o.rests && len(o.children) == 0 && o.kind != blob.KindRequestState
+	return n.rests && len(n.children) == 0 && n.kind != blob.KindRequestState
 }
 
-// inLaneOf reports whether opener is the nearest node above o that opens o's
+// inLaneOf reports whether opener is the nearest node above n that opens n's
 // lane. Offsets alone cannot tell, since lanes share storage.
-func (o *op) inLaneOf(opener *op) bool {
-	for ; o.parent != nil; o = o.parent {
-		if parent := o.parent; parent.lanes != nil && (parent.kind != blob.KindFinally || o == parent.children[1]) {
+func (n *node) inLaneOf(opener *node) bool {
+	for ; n.parent != nil; n = n.parent {
+		if parent := n.parent; parent.lanes != nil && (parent.kind != blob.KindFinally || n == parent.children[1]) {
 			return parent == opener
 		}
 	}
 	return opener == nil
 }
 
-// runningLanes returns the lanes of o that outlast a tick.
-func (o *op) runningLanes() []*op {
-	if o.kind == blob.KindFinally {
+// runningLanes returns the lanes of n that outlast a tick.
+func (n *node) runningLanes() []*node {
+	if n.kind == blob.KindFinally {
 		return nil
 	}
-	return o.lanes
+	return n.lanes
 }
 
 // EachRunning calls fn with every running node of the agent, deepest first.
 func (p *Program) EachRunning(state *State, record unsafe.Pointer, fn func(node int)) {
-	if int(state.Node) < len(p.ops) {
-		p.eachRunning(&p.ops[state.Node], nil, record, fn)
+	if int(state.Node) < len(p.nodes) {
+		p.eachRunning(&p.nodes[state.Node], nil, record, fn)
 	}
 }
 
-func (p *Program) eachRunning(deepest, opener *op, record unsafe.Pointer, fn func(node int)) {
+func (p *Program) eachRunning(deepest, opener *node, record unsafe.Pointer, fn func(node int)) {
 	for _, first := range deepest.runningLanes() {
 		if cursor := *within[uint16](record, first.lane); cursor != deepest.index && deepest.contains(cursor) {
-			p.eachRunning(&p.ops[cursor], deepest, record, fn)
+			p.eachRunning(&p.nodes[cursor], deepest, record, fn)
 		}
 	}
-	for o := deepest; o != opener; o = o.parent {
-		fn(int(o.index))
+	for n := deepest; n != opener; n = n.parent {
+		fn(int(n.index))
 	}
 }
 
 // AppendSignature appends what a saved agent depends on beyond the tree's hash:
 // the kinds of its leaves, and the numbers that they store.
 func (p *Program) AppendSignature(out []byte) []byte {
-	for i := range p.ops {
-		if leaf := p.ops[i].leaf; leaf != nil {
-			out = append(out, byte(one(leaf.Act != nil)|one(leaf.clock != 0)<<1|one(leaf.KeepMemory)<<2))
+	for i := range p.nodes {
+		if leaf := p.nodes[i].leaf; leaf != nil {
+			out = append(out, byte(one(leaf.acts())|one(leaf.clock != 0)<<1|one(leaf.KeepMemory)<<2))
 			for _, f := range leaf.Memory.Fields {
 				out = append(out, 0x80|byte(f.Class))
 			}

@@ -1,95 +1,126 @@
 package engine
 
-import "unsafe"
+import (
+	"errors"
+	"fmt"
+	"unsafe"
+
+	"github.com/thicket/thicket/blob"
+)
 
 // A semaphore node's storage is never shared with other nodes, so that the
 // permits of an agent that has vanished can be read from its record alone:
-// op.extra says whether it holds one, and op.at for which value of op.per.
-
-func (b *Block) semaphore(o *op, rows []Row, s, f *list) {
-	wave := b.list(len(rows))
-	starting := b.splitRunning(o, rows, &wave)
-	b.stir(starting)
-	// Holders go first, so that a permit they return is there for the others.
-	b.runWave(o, &wave, s, f)
-	for _, r := range starting {
-		record := b.Record(r)
-		if o.per != nil {
-			copy(bytesAt(record, o.at, o.per.size()), bytesAt(o.per.Address(record), 0, o.per.size()))
+// node.extra says whether it holds one, and node.at for which value of node.per.
+func (c *compiler) semaphore(n *node, data blob.Data) (err error) {
+	c.semaphores = append(c.semaphores, n)
+	c.layout.place(scalar(1, Bool), false, &n.extra)
+	n.onHalt = (*Block).release
+	if data.Per.Op == blob.OpVar {
+		n.per = c.watch(data.Per.Name)
+		if width(n.per.Type) > 1 {
+			return fmt.Errorf("per: $%s is a vector, which cannot name a set of permits", n.per.Name)
 		}
-		limit := b.integer(&o.value, r)
-		if !b.Program.acquire(o, record, limit, b.wave) {
-			// A child that finishes at once passes its permit on.
-			if wave.n == 0 || o.ownScope || !o.semaphore.grantedIn(o.permitKey(record), b.wave) {
-				f.push(r)
-				continue
-			}
-			if b.runWave(o, &wave, s, f); !b.Program.acquire(o, record, limit, b.wave) {
-				f.push(r)
-				continue
-			}
-		}
-		wave.push(r)
+		cell := &Cell{Shape: ShapeOf(n.per.Type)}
+		c.layout.place(cell.Shape, false, &cell.Offset, &n.at)
+		n.running = append(n.running, cell)
 	}
-	b.runWave(o, &wave, s, f)
+	if n.ownScope {
+		if c.private[data.Name] == nil {
+			c.private[data.Name] = &Semaphore{Name: data.Name}
+		}
+		n.semaphore = c.private[data.Name]
+	} else {
+		n.semaphore, err = c.binder.Semaphore(data.Name, data.Value.Const.Int)
+	}
+	return errors.Join(err, c.settings(n, data, blob.TypeInt))
 }
 
-// runWave ticks the child for rows that hold a permit, and empties the list.
-func (b *Block) runWave(o *op, wave, s, f *list) {
-	succeeded, failed := s.n, f.n
-	b.tick(o.children[0], wave.rows(), s, f)
-	for _, finished := range [...][]Row{s.since(succeeded), f.since(failed)} {
-		for _, r := range finished {
-			o.release(b.Record(r))
-		}
+func (l *lowering) semaphore(n *node, to exits) address {
+	child := l.node(n.children[0], to.through(func(next address) address {
+		return l.do(n, func(b *Block, r Row) { b.release(n, r) }, next)
+	}))
+	gate := l.decide(n, func(b *Block, r Row) bool { return b.acquire(n, r) }, child, to.failure)
+	if !n.ownScope {
+		gate = l.suspend(n, gate)
 	}
-	wave.n = 0
-	b.wave++
+	return l.unlessRunning(n, child, l.keepAwake(n, gate))
 }
 
-func (o *op) holds(record unsafe.Pointer) *bool { return within[bool](record, o.extra) }
+func (n *node) holds(record unsafe.Pointer) *bool { return within[bool](record, n.extra) }
 
-func (o *op) permitKey(record unsafe.Pointer) uint64 {
-	if o.per == nil {
+func (n *node) permitKey(record unsafe.Pointer) uint64 {
+	if n.per == nil {
 		return 0
 	}
-	return loadWord(unsafe.Add(record, o.at), o.per.Type, 0)
+	return loadWord(unsafe.Add(record, n.at), n.per.Type, 0)
 }
 
-// acquire takes a permit for o unless limit are out. A constant limit is the
+// acquire takes a permit for n, if one is free. A constant limit is the
 // semaphore's, which a reload of any tree can change.
-func (p *Program) acquire(o *op, record unsafe.Pointer, limit int64, wave uint64) bool {
-	o.release(record)
-	key := o.permitKey(record)
-	if o.ownScope {
-		for _, other := range p.semaphores {
-			if other.semaphore == o.semaphore && *other.holds(record) && other.permitKey(record) == key {
+func (b *Block) acquire(n *node, r Row) bool {
+	b.release(n, r)
+	record := b.Record(r)
+	if n.per != nil {
+		copy(bytesAt(record, n.at, n.per.size()), n.per.Bytes(record))
+	}
+	key, limit, held := n.permitKey(record), b.integer(&n.value, r), n.holds(record)
+	switch {
+	case n.ownScope:
+		for _, other := range b.Program.semaphores {
+			if other.semaphore == n.semaphore && *other.holds(record) && other.permitKey(record) == key {
 				limit--
 			}
 		}
-		*o.holds(record) = limit > 0
-		return limit > 0
+		*held = limit > 0
+	case n.value.variable == nil:
+		*held = n.semaphore.take(key, n.semaphore.Max)
+	default:
+		*held = n.semaphore.take(key, limit)
 	}
-	if o.value.variable == nil {
-		limit = o.semaphore.Max
-	}
-	*o.holds(record) = o.semaphore.take(key, limit, wave)
-	return *o.holds(record)
+	return *held
 }
 
-func (o *op) release(record unsafe.Pointer) {
-	if held := o.holds(record); *held {
-		*held = false
-		if !o.ownScope {
-			o.semaphore.give(o.permitKey(record))
-		}
+// permit is one that an agent has let go of.
+type permit struct {
+	semaphore *Semaphore
+	key       uint64
+}
+
+// release gives up n's permit. While blocks run side by side it is set aside
+// for [Block.ReturnPermits]; nobody takes one before then.
+func (b *Block) release(n *node, r Row) {
+	record := b.Record(r)
+	if b.Exclusive {
+		n.release(record)
+		return
 	}
+	held := n.holds(record)
+	if *held && !n.ownScope {
+		b.released = append(b.released, permit{semaphore: n.semaphore, key: n.permitKey(record)})
+	}
+	*held = false
+}
+
+// ReturnPermits frees the permits that were given up while blocks ran side by side.
+func (b *Block) ReturnPermits() {
+	for _, p := range b.released {
+		p.semaphore.give(p.key)
+	}
+	b.released = b.released[:0]
+}
+
+func (n *node) release(record unsafe.Pointer) {
+	held := n.holds(record)
+	if *held && !n.ownScope {
+		n.semaphore.give(n.permitKey(record))
+	}
+	*held = false
 }
 
 // ReleasePermits returns the permits of an agent that is gone.
 func (p *Program) ReleasePermits(record unsafe.Pointer) {
-	for _, o := range p.semaphores {
-		o.release(record)
+	for _, n := range p.semaphores {
+		n.release(record)
 	}
 }
 
@@ -97,13 +128,14 @@ func (p *Program) ReleasePermits(record unsafe.Pointer) {
 // semaphores. It reports whether that kept each within its limit.
 func (p *Program) ClaimPermits(record unsafe.Pointer) (fits bool) {
 	fits = true
-	for _, o := range p.semaphores {
-		if *o.holds(record) && !o.ownScope {
-			limit := o.semaphore.Max
-			if o.value.variable != nil {
-				limit = int64(o.value.variable.word(record, 0))
+	for _, n := range p.semaphores {
+		if *n.holds(record) && !n.ownScope {
+			limit := n.semaphore.Max
+			if n.value.variable != nil {
+				limit = int64(n.value.variable.word(record, 0))
 			}
-			fits = o.semaphore.force(o.permitKey(record)) <= limit && fits
+			out := n.semaphore.force(n.permitKey(record))
+			fits = fits && out <= limit
 		}
 	}
 	return fits

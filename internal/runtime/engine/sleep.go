@@ -1,16 +1,12 @@
 package engine
 
-import (
-	"math"
-	"unsafe"
-
-	"github.com/thicket/thicket/blob"
-)
+import "unsafe"
 
 // A tick that changed nothing, and read nothing but variables, signals and the
-// clock, will repeat itself until one of those changes. So each node reports
-// what it did: stir for anything else, wakeAt for a deadline that it saw. The
-// host wakes an agent whose variables or signals change.
+// clock, will repeat itself until one of those changes. So an agent begins its
+// tick asleep, and each node says what speaks against that: KeepAwake for a
+// change or a look at the world, wakeAt for a deadline that it saw. The host
+// wakes an agent whose variables or signals change.
 
 // Beat is a coarse clock of about a millisecond that wraps around, to fit a
 // deadline in State.Wake. Waking early is harmless, so a long sleep is cut to
@@ -26,45 +22,41 @@ const MaxSleep = 1 << 14 << beatShift
 // Due reports whether an agent that is asleep has to tick at that beat.
 func (s *State) Due(beat uint16) bool { return int16(beat-s.Wake) >= 0 }
 
-// stir keeps rows awake, unless a guard is about to keep the result.
-func (b *Block) stir(rows []Row) {
-	if b.drowsy && !b.muted {
-		for _, r := range rows {
-			b.until[r.Index()] = never
-		}
+// fallAsleep begins the tick of agents that may sleep after it.
+func (b *Block) fallAsleep(rows []Row) {
+	latest := Beat(b.Now + MaxSleep)
+	for _, r := range rows {
+		state := b.state(r)
+		state.Flags |= Asleep
+		state.Wake = latest
 	}
 }
 
-// Rouse keeps a row awake because its state has changed.
-func (b *Block) Rouse(r Row) {
+// KeepAwake stops an agent from sleeping after this tick.
+func (b *Block) KeepAwake(r Row) {
 	if b.drowsy {
-		b.until[r.Index()] = never
+		b.state(r).Flags &^= Asleep
 	}
 }
 
+// wakeAt has an agent that sleeps after this tick wake by a deadline.
 func (b *Block) wakeAt(r Row, deadline int64) {
-	if b.drowsy {
-		b.until[r.Index()] = min(b.until[r.Index()], deadline)
+	switch {
+	case !b.drowsy, deadline >= b.Now+MaxSleep:
+	case deadline <= b.Now:
+		b.KeepAwake(r)
+	case !b.state(r).Due(Beat(deadline)):
+		b.state(r).Wake = Beat(deadline)
 	}
 }
 
-func (b *Block) beginDrowsing(rows []Row) {
-	b.drowsy = true
-	for _, r := range rows {
-		b.until[r.Index()] = math.MaxInt64
+// hasCome reports whether it is that time yet. If not, the agent wakes by then.
+func (b *Block) hasCome(r Row, time int64) bool {
+	come := time <= b.Now
+	if b.drowsy && !come {
+		b.wakeAt(r, time)
 	}
-}
-
-func (b *Block) endDrowsing(rows []Row) {
-	b.drowsy = false
-	latest := later(b.Now, MaxSleep)
-	for _, r := range rows {
-		// A sleeper counts as ticked, which one that has run its tree once is not.
-		if until, state := b.until[r.Index()], b.state(r); until > b.Now && state.Flags&Stopped == 0 {
-			state.Flags |= Asleep
-			state.Wake = Beat(min(until, latest))
-		}
-	}
+	return come
 }
 
 // SetLastTick records when the agent ticked last, or would have had it not slept.
@@ -74,36 +66,11 @@ func (p *Program) SetLastTick(record unsafe.Pointer, time int64) {
 	}
 }
 
-// mayBeQuiet reports whether some tick of o could let an agent sleep. A wrong
-// answer costs time only, and a tree that never sleeps does not pay for it.
-func (o *op) mayBeQuiet() bool {
-	switch o.kind {
-	case blob.KindCondition, blob.KindAction, blob.KindRequestState, blob.KindCustom:
-		return o.leaf.Quiet
-	case blob.KindCheck:
-		return !o.test.worldly
-	case blob.KindSet, blob.KindReset:
-		return false
-	case blob.KindCooldown, blob.KindLimit, blob.KindDelay:
-		return true
-	case blob.KindReactiveSequence, blob.KindReactiveSelector, blob.KindGuard, blob.KindFinally:
-		if !o.shields && !o.value.given {
-			return o.children[0].mayBeQuiet()
-		}
-	}
-	for _, child := range o.children {
-		if child.mayBeQuiet() {
-			return true
-		}
-	}
-	return len(o.children) == 0 || o.kind == blob.KindGuard && o.value.given
-}
-
 // LastTick returns what SetLastTick recorded, in a program that is Timed.
 func (p *Program) LastTick(record unsafe.Pointer) int64 { return *within[int64](record, p.lastTick) }
 
 // Sleeps reports whether agents of the program can fall asleep.
-func (p *Program) Sleeps() bool { return p.sleeps }
+func (p *Program) Sleeps() bool { return p.plain.sleeps }
 
 // Timed reports whether agents keep the time of their last tick.
 func (p *Program) Timed() bool { return p.lastTick != 0 }

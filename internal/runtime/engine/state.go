@@ -32,7 +32,7 @@ type Entity struct{ ID, Generation uint32 }
 // Nowhere is the cursor of a lane in which nothing runs.
 const Nowhere = 0xFFFF
 
-// State is what every agent needs, whatever its tree. kernel.State mirrors its layout.
+// State is what every agent needs, whatever its tree.
 type State struct {
 	// Owner is the entity that the rest belongs to. On any other entity the
 	// state is a copy, of which only Tree and System count.
@@ -65,4 +65,6 @@ const (
 	Asleep
 	// Outdated marks an agent that changes to a reloaded tree once nothing runs.
 	Outdated
+	// Traced marks, during a frame, an agent whose tick is recorded.
+	Traced
 )

@@ -1,6 +1,10 @@
 package engine
 
-import "math"
+import (
+	"math"
+
+	"github.com/thicket/thicket/blob"
+)
 
 // never is the time of what has not happened yet.
 const never = math.MinInt64
@@ -13,75 +17,66 @@ func later(t, d int64) int64 {
 	return math.MaxInt64
 }
 
-// startTimer sets o's deadline for the rows that start it.
-func (b *Block) startTimer(o *op, rows []Row) {
-	for _, i := range b.starting(o, rows) {
-		r := rows[i]
-		d := b.integer(&o.value, r)
-		if o.upper.given {
-			upper := max(b.integer(&o.upper, r), 0)
+// deadline configures a node that keeps the time at which it ends in node.at.
+func (c *compiler) deadline(n *node, data blob.Data) error {
+	c.whileRunning(n, scalar(8, Time), &n.at)
+	return c.settings(n, data, blob.TypeDuration)
+}
+
+func (c *compiler) wait(n *node, data blob.Data) error {
+	n.rests = true
+	return c.deadline(n, data)
+}
+
+func (c *compiler) timer(n *node, data blob.Data) error {
+	err := c.wait(n, data)
+	c.openLanes(n, n.children)
+	n.onHalt = (*Block).haltLanes
+	return err
+}
+
+// startTimer sets n's deadline for the agents that start it.
+func (l *lowering) startTimer(n *node, next address) address {
+	return l.atStart(n, func(b *Block, r Row) {
+		d := b.integer(&n.value, r)
+		if n.upper.given {
+			upper := max(b.integer(&n.upper, r), 0)
 			d, upper = min(max(d, 0), upper), max(d, upper)
 			d += int64(b.state(r).Random.Below(uint64(upper-d) + 1))
-			b.Rouse(r)
+			b.KeepAwake(r)
 		}
-		*field[int64](b, r, o.at) = later(b.Now, d)
-		b.openLanes(o, r)
-	}
+		*field[int64](b, r, n.at) = later(b.Now, d)
+		b.openLanes(n, r)
+	}, next)
 }
 
-// splitDue divides rows by whether o's deadline has passed.
-func (b *Block) splitDue(o *op, rows []Row, due, pending *list) {
-	flags := take[bool](b, len(rows))
-	for i, r := range rows {
-		flags[i] = *field[int64](b, r, o.at) <= b.Now
-	}
-	before := pending.n
-	splitFlags(rows, flags, due, pending)
-	if b.drowsy {
-		for _, r := range pending.since(before) {
-			b.wakeAt(r, *field[int64](b, r, o.at))
-		}
-	}
+// whenDue divides agents by whether the time in node.at has come.
+func (l *lowering) whenDue(n *node, due, pending address) address {
+	at := n.at
+	return l.decide(n, func(b *Block, r Row) bool { return b.hasCome(r, *field[int64](b, r, at)) }, due, pending)
 }
 
-// restUntilDue appends the rows whose deadline has passed to due, and gives
-// Running at o for the others.
-func (b *Block) restUntilDue(o *op, rows []Row, due *list) {
-	pending, before := b.list(len(rows)), due.n
-	b.splitDue(o, rows, due, &pending)
-	b.vacateAll(o, due.since(before))
-	b.rest(o, pending.rows())
+// restUntilDue gives Running at n until its deadline.
+func (l *lowering) restUntilDue(n *node, due, running address) address {
+	return l.whenDue(n, l.vacate(n, due), l.rest(n, running))
 }
 
-func (b *Block) wait(o *op, rows []Row, s *list) {
-	b.startTimer(o, rows)
-	b.restUntilDue(o, rows, s)
+func (l *lowering) wait(n *node, to exits) address {
+	return l.startTimer(n, l.restUntilDue(n, to.success, to.running))
 }
 
-func (b *Block) delay(o *op, rows []Row, s, f *list) {
-	b.startTimer(o, rows)
-	due := b.list(len(rows))
-	b.restUntilDue(o, rows, &due)
-	b.tick(o.children[0], due.rows(), s, f)
+func (l *lowering) delay(n *node, to exits) address {
+	return l.startTimer(n, l.restUntilDue(n, l.node(n.children[0], to), to.running))
 }
 
-func (b *Block) timeout(o *op, rows []Row, s, f *list) {
-	b.startTimer(o, rows)
-	pending, failed := b.list(len(rows)), f.n
-	b.splitDue(o, rows, f, &pending)
-	b.haltSpan(o, f.since(failed), o.descendants())
-	b.tick(o.children[0], pending.rows(), s, f)
+func (l *lowering) timeout(n *node, to exits) address {
+	child := l.node(n.children[0], to)
+	return l.startTimer(n, l.whenDue(n, l.halt(n, n.descendants(), to.failure), child))
 }
 
-func (b *Block) timer(o *op, rows []Row, s *list) {
-	b.startTimer(o, rows)
-	b.tickLane(o.children[0], rows)
-	if o.crossed {
-		b.reload(rows, o.lane)
-	}
-	succeeded := s.n
-	b.restUntilDue(o, rows, s)
-	for _, r := range s.since(succeeded) {
-		b.haltLanes(o, r)
-	}
+func (l *lowering) timer(n *node, to exits) address {
+	over := l.do(n, func(b *Block, r Row) { b.haltLanes(n, r) }, to.success)
+	ticked := l.enterLane(n, l.restUntilDue(n, over, to.running))
+	child := n.children[0]
+	return l.startTimer(n, l.enterLane(child, l.node(child, always(ticked))))
 }

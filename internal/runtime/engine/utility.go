@@ -1,6 +1,12 @@
 package engine
 
-import "math"
+import (
+	"math"
+	"slices"
+	"unsafe"
+
+	"github.com/thicket/thicket/blob"
+)
 
 // score rates one child of a utility node, by an expression or a leaf.
 type score struct {
@@ -8,122 +14,117 @@ type score struct {
 	leaf  *Leaf
 }
 
-// maxScores bounds the score table, so that a wide node takes its rows in parts.
-const maxScores = 1 << 13
-
-// ranking holds the scores of a utility node's children for some rows.
-type ranking struct {
-	// place gives a row's place in the tables, by its index.
-	place  []uint16
-	scores []float64
-	tried  []bool
-	rows   int
-}
-
-func (b *Block) utility(o *op, rows []Row, s, f *list) {
-	// A shielded row resumes its child unscored, and is ranked only if that fails.
-	var failedAt []uint16
-	if o.shields {
-		exposed, shielded := b.list(len(rows)), b.list(len(rows))
-		failedAt = take[uint16](b, len(b.States))
-		for _, r := range rows {
-			if b.shielded(o, r) {
-				failedAt[r.Index()] = r.Cursor()
-				shielded.push(r)
-			} else {
-				failedAt[r.Index()] = Nowhere
-				exposed.push(r)
-			}
+// During its tick, a utility node keeps its children's scores in node.extra.
+// node.at has a bit for each child that was tried, and one more that says
+// whether they have been scored.
+func (c *compiler) utility(n *node, data blob.Data) error {
+	n.scores = make([]score, len(data.Scores))
+	for i, given := range data.Scores {
+		var err error
+		if child := n.children[i]; given.Scorer == "" {
+			n.scores[i].value, err = c.expression(child, given.Value, blob.TypeFloat)
+		} else {
+			n.scores[i].leaf, err = c.hostLeaf(child, blob.KindUtility, blob.Data{Name: given.Scorer, Args: given.Args})
 		}
-		exposed.add(b.resume(o, shielded.rows(), s, &exposed, false))
-		rows = exposed.rows()
+		c.report(n.children[i], err)
 	}
-	part := max(1, maxScores/len(o.children))
-	for len(rows) > 0 {
-		n, top := min(part, len(rows)), b.stack.top
-		b.tryBest(o, rows[:n], failedAt, s, f)
-		rows, b.stack.top = rows[n:], top
-	}
+	c.whileTicking(array(bitsetSize(len(n.children)+1), 1), &n.at)
+	c.whileTicking(array(uint32(len(n.children)), 8), &n.extra)
+	c.whileTicking(scalar(2, Unsigned), &n.pick)
+	return c.settings(n, data, blob.TypeFloat)
 }
 
-func (b *Block) tryBest(o *op, rows []Row, failedAt []uint16, s, f *list) {
-	ranks := b.rank(o, rows, failedAt)
-	failed, next, picks := b.list(len(rows)), b.list(len(rows)), take[uint32](b, len(rows))
-	succeeded := s.n
-	for len(rows) > 0 {
-		for i, r := range rows {
-			picks[i] = ranks.pick(o, r, b.number(&o.value, r))
+func (l *lowering) utility(n *node, to exits) address {
+	scored := len(n.children)
+	var tryPick, rank address
+	l.loop(n, func(failed address) address {
+		won := l.halt(n, n.descendants(), to.success)
+		tryPick = l.dispatch(n, append(l.children(n, exits{success: won, failure: failed, running: to.running}), to.failure))
+		tryBest := l.do(n, func(b *Block, r Row) { b.try(n, r, b.best(n, r)) }, tryPick)
+		rank = tryBest
+		for i := len(n.children) - 1; i >= 0; i-- {
+			rank = l.rate(n, i, rank)
 		}
-		next.n = 0
-		b.route(o, rows, picks[:len(rows)], f, &next, s, true)
-		failed, next = next, failed
-		rows = failed.rows()
-	}
-	b.haltSpan(o, s.since(succeeded), o.descendants())
-}
-
-func (b *Block) rank(o *op, rows []Row, failedAt []uint16) ranking {
-	n := len(rows)
-	ranks := ranking{take[uint16](b, len(b.States)), take[float64](b, n*len(o.children)), take[bool](b, n*len(o.children)), n}
-	for i, r := range rows {
-		ranks.place[r.Index()] = uint16(i)
-	}
-	for c, child := range o.children {
-		b.rate(child, o.scores[c], rows, ranks.scores[c*n:(c+1)*n])
-		for i, r := range rows {
-			ranks.tried[c*n+i] = failedAt != nil && child.contains(failedAt[r.Index()])
+		if !n.shields {
+			return tryBest
 		}
+		rank = l.do(n, func(b *Block, r Row) { b.bitset(r, n.at).add(scored) }, rank)
+		return l.decide(n, func(b *Block, r Row) bool { return b.bitset(r, n.at).has(scored) }, tryBest, rank)
+	})
+	if n.shields {
+		// A shielded agent resumes its child unscored, and is ranked only if that fails.
+		resume := l.do(n, func(b *Block, r Row) {
+			b.try(n, r, slices.IndexFunc(n.children, func(child *node) bool { return child.contains(r.Cursor()) }))
+		}, tryPick)
+		rank = l.unlessShielded(n, resume, rank)
 	}
-	return ranks
+	return l.do(n, func(b *Block, r Row) { clear(bytesAt(b.Record(r), n.at, bitsetSize(scored+1))) }, rank)
 }
 
-func (b *Block) rate(child *op, by score, rows []Row, scores []float64) {
+// rate stores the score of one child.
+func (l *lowering) rate(n *node, child int, next address) address {
+	by, offset := n.scores[child], n.extra+8*uint32(child)
 	if by.leaf != nil {
-		b.stir(rows)
-		clear(scores)
-		call(b, child, by.leaf, by.leaf.Score, rows, scores, math.NaN())
-		return
+		return l.keepAwake(n, l.move(n, func(b *Block, r Row) Row {
+			score := b.score(by.leaf, r)
+			*field[float64](b, r, offset) = score
+			return r
+		}, next))
 	}
-	top := b.stack.top
-	void := b.voids(len(rows))
-	if b.prepare(child, by.value, rows) {
-		copy(scores, Recast[float64](b.eval(by.value, rows, void)))
-	} else {
-		fill(void, true)
-	}
-	for i := range rows {
-		if void[i] {
-			scores[i] = math.NaN()
+	eval := by.value.eval
+	return l.keepAwakeFor(n, by.value, l.move(n, func(b *Block, r Row) Row {
+		v, ok := eval(b, r)
+		if !ok {
+			v = floatValue(math.NaN())
 		}
-	}
-	b.stack.top = top
+		*field[uint64](b, r, offset) = v.x
+		return r
+	}, next))
 }
 
-// pick returns the best child that the row has not tried, and marks it tried.
-func (ranks *ranking) pick(o *op, r Row, margin float64) uint32 {
+// score calls a scorer, whose fault gives NaN.
+func (b *Block) score(leaf *Leaf, r Row) (score float64) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			b.panicked(leaf.node, r, cause)
+			score = math.NaN()
+		}
+	}()
+	return leaf.Score(b.agent(leaf, r))
+}
+
+// try makes a child the pick, and notes that it was tried.
+func (b *Block) try(n *node, r Row, child int) {
+	*field[uint16](b, r, n.pick) = uint16(child)
+	b.bitset(r, n.at).add(child)
+}
+
+func (b *Block) scoresOf(n *node, r Row) []float64 {
+	return unsafe.Slice(field[float64](b, r, n.extra), len(n.children))
+}
+
+// best returns the best child that the row has not tried, or else their number.
+func (b *Block) best(n *node, r Row) int {
+	margin := b.number(&n.value, r)
 	if margin < 0 || math.IsNaN(margin) {
 		margin = 0 // only a variable can be either
 	}
-	place := int(ranks.place[r.Index()])
-	best, running := -1, -1
-	at := func(child int) int { return child*ranks.rows + place }
-	for c, child := range o.children {
+	scores, tried := b.scoresOf(n, r), b.bitset(r, n.at)
+	none := len(n.children)
+	best, running := none, none
+	for i, child := range n.children {
 		switch {
-		case ranks.tried[at(c)]:
-		case child.span.Holds(r):
-			running = c
-		case best < 0 || leads(ranks.scores[at(c)], ranks.scores[at(best)], 0):
-			best = c
+		case tried.has(i):
+		case child.contains(r.Cursor()):
+			running = i
+		case best == none || leads(scores[i], scores[best], 0):
+			best = i
 		}
 	}
-	if running >= 0 && (best < 0 || !leads(ranks.scores[at(best)], ranks.scores[at(running)], margin)) {
-		best = running
+	if running != none && (best == none || !leads(scores[best], scores[running], margin)) {
+		return running
 	}
-	if best < 0 {
-		return exhausted
-	}
-	ranks.tried[at(best)] = true
-	return uint32(best)
+	return best
 }
 
 // leads reports whether a beats b by more than margin. Any number beats NaN.

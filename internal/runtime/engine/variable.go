@@ -72,7 +72,7 @@ func (b *Block) Target(v *Variable, r Row) unsafe.Pointer {
 		return b.SharedTarget(v.Shared, r)
 	}
 	if v.Watched {
-		b.Rouse(r)
+		b.KeepAwake(r)
 		b.Disturbed = true
 	}
 	return unsafe.Add(b.Record(r), v.Offset)
@@ -86,7 +86,7 @@ func (b *Block) SharedTarget(shared *Shared, r Row) unsafe.Pointer {
 	case Unbound:
 		return unsafe.Pointer(&b.overruled)
 	}
-	b.Rouse(r)
+	b.KeepAwake(r)
 	write, id := &b.Writes[shared.Index], b.state(r).Owner.ID
 	if id < write.By {
 		return unsafe.Pointer(&b.overruled)
@@ -125,31 +125,4 @@ func width(t blob.Type) int {
 		return 3
 	}
 	return 1
-}
-
-// setting is a node's number: a constant or a variable.
-type setting struct {
-	given    bool
-	constant int64
-	real     float64
-	variable *Variable
-}
-
-// integer returns a setting of type int or duration.
-func (b *Block) integer(s *setting, r Row) int64 {
-	if s.variable == nil {
-		return s.constant
-	}
-	return *(*int64)(s.variable.Address(b.Record(r)))
-}
-
-// number returns a setting of type float.
-func (b *Block) number(s *setting, r Row) float64 {
-	switch {
-	case s.variable == nil:
-		return s.real
-	case s.variable.Type == blob.TypeInt:
-		return float64(b.integer(s, r))
-	}
-	return *(*float64)(s.variable.Address(b.Record(r)))
 }

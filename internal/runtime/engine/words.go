@@ -37,46 +37,8 @@ func storeWord(at unsafe.Pointer, t blob.Type, axis int, word uint64) {
 	}
 }
 
-// gather reads the part of each row's element in a column.
-func (p Part) gather(column unsafe.Pointer, stride uintptr, rows []Row, words []uint64) {
-	at, ints, floats := unsafe.Add(column, p.Offset), Recast[int64](words), Recast[float64](words)
-	switch p.Kind {
-	case reflect.Bool, reflect.Uint8:
-		gather[uint8](at, stride, rows, ints)
-	case reflect.Uint16:
-		gather[uint16](at, stride, rows, ints)
-	case reflect.Uint32:
-		gather[uint32](at, stride, rows, ints)
-	case reflect.Uint:
-		gather[uint](at, stride, rows, ints)
-	case reflect.Int8:
-		gather[int8](at, stride, rows, ints)
-	case reflect.Int16:
-		gather[int16](at, stride, rows, ints)
-	case reflect.Int32:
-		gather[int32](at, stride, rows, ints)
-	case reflect.Int:
-		gather[int](at, stride, rows, ints)
-	case reflect.Int64, reflect.Uint64, reflect.Float64:
-		gather[int64](at, stride, rows, ints)
-	case reflect.Float32:
-		gather[float32](at, stride, rows, floats)
-	case reflect.Struct:
-		for i, r := range rows {
-			words[i] = (*Entity)(unsafe.Add(at, uintptr(r.Index())*stride)).Bits()
-		}
-	}
-}
-
 type number interface {
 	uint8 | uint16 | uint32 | uint | int8 | int16 | int32 | int | int64 | float32 | float64
-}
-
-func gather[From, To number](at unsafe.Pointer, stride uintptr, rows []Row, out []To) {
-	out = out[:len(rows)]
-	for i, r := range rows {
-		out[i] = To(*(*From)(unsafe.Add(at, uintptr(r.Index())*stride)))
-	}
 }
 
 // store writes a word of type t to the part of a struct. An int that the part

@@ -107,9 +107,9 @@ func (a agent) wake() {
 func (a agent) halt() {
 	a.wake()
 	if a.state.Node != engine.Nowhere {
-		w := a.system.focus(a.state.Owner, a.state)
+		w := a.system.focus(a.state.Owner)
 		defer a.system.unfocus()
-		w.Halt(a.Program, 0)
+		w.Halt(a.Program)
 	}
 }
 

@@ -69,9 +69,6 @@ func (b *binder) commit(v *version) {
 		}
 	}
 	r.Variables.Resolve(v.Program)
-	for _, w := range s.workers {
-		w.Reserve(v.Program, s.blockSize)
-	}
 }
 
 // Leaf implements [engine.Binder].
@@ -82,13 +79,16 @@ func (b *binder) Leaf(p *engine.Program, kind blob.Kind, data blob.Data) (*engin
 	case kind == blob.KindCustom && foreign.Reserved(data.Name):
 		return foreign.Bind(p, data.Name, data.Args)
 	}
-	return b.system.registry.Bind(p, kind, data, len(b.system.workers))
+	return b.system.registry.Bind(p, kind, data)
 }
 
 // Member implements [engine.Binder].
 func (b *binder) Member(path string, other bool) (*engine.Member, error) {
 	return b.system.registry.Member(path, other)
 }
+
+// Workers implements [engine.Binder].
+func (b *binder) Workers() int { return len(b.system.workers) }
 
 // Alive implements [engine.Binder].
 func (b *binder) Alive(e engine.Entity) bool { return b.system.world.Alive(e) }

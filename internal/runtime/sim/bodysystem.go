@@ -75,14 +75,15 @@ func (s *System) eachBody(fn func(*body.Body, engine.Entity)) {
 func (s *System) act(m *body.Machine, b *body.Body, e engine.Entity, fn func(body.Actor)) {
 	w := s.workers[0]
 	owner, isAgent := s.registry.find(e)
+	var agent engine.Agent
 	if isAgent {
-		w.pointAtState(owner.state, owner.Program)
+		agent = w.outside(owner.state, owner.Program)
 	} else {
 		s.standIn = engine.State{Owner: e, Random: engine.NewStream(s.clock.seed+s.clock.frame, e)}
-		w.pointAtState(&s.standIn, nil)
+		agent = w.outside(&s.standIn, nil)
 	}
 	w.Disturbed = false
-	fn(m.Act(b, engine.Agent{Block: &w.Block}))
+	fn(m.Act(b, agent))
 	if isAgent && w.Disturbed {
 		owner.wake()
 	}
@@ -93,7 +94,7 @@ func (s *System) withBody(e engine.Entity, fn func(body.Actor)) (found bool) {
 	b := s.registry.bodyOf(e)
 	m := s.machines.Of(b)
 	if m != nil {
-		s.focus(e, &s.standIn)
+		s.focus(e)
 		defer s.unfocus()
 		s.act(m, b, e, fn)
 	}

@@ -1,9 +1,6 @@
 package sim
 
 import (
-	"bytes"
-	"slices"
-
 	"github.com/thicket/thicket/internal/runtime/engine"
 	"github.com/thicket/thicket/internal/runtime/world"
 )
@@ -25,51 +22,31 @@ func (s *System) eachState(tables []world.Table, fn func(state *engine.State, en
 
 // sweep frees the records that no agent claims, with their permits.
 func (s *System) sweep(tables []world.Table) {
-	// Checking each record's owner costs a cache miss, and matters only if the
-	// game wrote back an old state, which then shows in the count.
-	for _, careful := range [...]bool{false, true} {
-		for v := range s.eachVersion {
-			v.marks = slices.Grow(v.marks[:0], int(v.Pool.Slots()))[:v.Pool.Slots()]
-			clear(v.marks)
-		}
-		claims := 0
-		for i := range tables {
-			claims += s.markClaimed(statesOf(&tables[i]), tables[i].Entities, careful)
-		}
-		for v := range s.eachVersion {
-			v.freeUnmarked()
-		}
-		if claims == s.recordsUsed() {
-			return
+	for v := range s.eachVersion {
+		v.unclaimed = v.Pool.Taken(v.unclaimed)
+	}
+	for i := range tables {
+		s.claim(statesOf(&tables[i]), tables[i].Entities)
+	}
+	for v := range s.eachVersion {
+		for slot := range v.unclaimed.All {
+			v.free(slot)
 		}
 	}
 }
 
-func (s *System) markClaimed(states []engine.State, entities []engine.Entity, careful bool) (claims int) {
+// claim strikes off the records that agents own. A state that names another
+// record is one that the game wrote back, and starts afresh.
+func (s *System) claim(states []engine.State, entities []engine.Entity) {
 	for i, entity := range entities {
 		state := &states[i]
 		if state.Slot == 0 || state.System != s.tag || state.Owner != entity {
 			continue
 		}
-		if v := s.versionAt(state.Tree); v != nil && int(state.Slot) < len(v.marks) && (!careful || v.Pool.Owns(state)) {
-			v.marks[state.Slot] = 1
-			claims++
+		if v := s.versionAt(state.Tree); v != nil && v.Pool.Owns(state) {
+			v.unclaimed.Remove(state.Slot)
 		} else {
 			*state = template(state.Tree, state.System)
-		}
-	}
-	return claims
-}
-
-func (v *version) freeUnmarked() {
-	for slot := 1; slot < len(v.marks); slot++ {
-		gap := bytes.IndexByte(v.marks[slot:], 0)
-		if gap < 0 {
-			return
-		}
-		slot += gap
-		if v.Pool.Owner(uint32(slot)).ID != 0 {
-			v.free(uint32(slot))
 		}
 	}
 }

@@ -82,7 +82,5 @@ func (v View) Body() *body.Body { return v.agent.system.registry.bodyOf(v.State.
 
 // Timers returns the agent's timers that have time left.
 func (v View) Timers() []engine.Timer {
-	w := v.agent.system.workers[0]
-	w.pointAtState(v.State, v.Program)
-	return w.Timers(0)
+	return v.agent.system.workers[0].outside(v.State, v.Program).Timers()
 }

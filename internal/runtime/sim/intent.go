@@ -82,24 +82,19 @@ func (r *Registry) NewIntent(name string, leaf *bind.Leaf) *Intent {
 
 func (in *Intent) brain(a engine.Agent) *Brain { return (*Brain)(in.registry.Columns.Brain.Row(a)) }
 
-func (in *Intent) act(b *engine.Block, rows []engine.Row, results []engine.Status) {
-	s := workerOf(b).system
-	for i, r := range rows {
-		b.Current = i
-		a := engine.Agent{Block: b, Row: r}
-		brain, run := in.brain(a), (*intentRun)(a.Memory())
-		if brain == nil {
-			panic(in.registry.Columns.Brain.Missing)
-		}
-		if a.Starting() {
-			run.start(uint32(s.clock.frame + 1))
-		}
-		results[i] = engine.Status(run.status)
-		if run.pending() {
-			brain.owner, brain.shown = a.State().Owner, brain.shown|in.bit
-			a.Explain("waiting for a report")
-		}
+func (in *Intent) act(a engine.Agent) engine.Status {
+	brain, run := in.brain(a), (*intentRun)(a.Memory())
+	if brain == nil {
+		panic(in.registry.Columns.Brain.Missing)
 	}
+	if a.Starting() {
+		run.start(uint32(workerOf(a.Block).system.clock.frame + 1))
+	}
+	if run.pending() {
+		brain.owner, brain.shown = a.State().Owner, brain.shown|in.bit
+		a.Explain("waiting for a report")
+	}
+	return engine.Status(run.status)
 }
 
 func (a agent) intentIndex() Brain {

@@ -2,7 +2,6 @@ package sim
 
 import (
 	"slices"
-	"unsafe"
 
 	"github.com/thicket/thicket/internal/runtime/engine"
 )
@@ -40,26 +39,36 @@ func (p *Probe) Stop() {
 	*all = slices.DeleteFunc(*all, func(other *Probe) bool { return other == p })
 }
 
-// aim finds the agents before a tick.
+// aim finds and flags the agents before a tick.
 func (all probes) aim() {
 	for _, p := range all {
 		p.state, p.trace = nil, engine.Trace{}
-		if a, ok := p.system.registry.find(p.entity); ok {
+		if a, ok := p.system.registry.find(p.entity); ok && a.system == p.system {
 			a.wake()
+			a.state.Flags |= engine.Traced
 			p.state = a.state
 		}
 	}
 }
 
-// traceIn returns the traces of the probed agents among states, as a chain.
-func (all probes) traceIn(states []engine.State) (chain *engine.Trace) {
+// traceOf returns the trace of the first probe of the agent with that state, or nil.
+func (all probes) traceOf(state *engine.State) *engine.Trace {
 	for _, p := range all {
-		offset := uintptr(unsafe.Pointer(p.state)) - uintptr(unsafe.Pointer(&states[0]))
-		if index := offset / unsafe.Sizeof(states[0]); index < uintptr(len(states)) {
-			p.trace.Index, p.trace.Next, chain = int(index), chain, &p.trace
+		if p.state == state {
+			return &p.trace
 		}
 	}
-	return chain
+	return nil
+}
+
+// land undoes aim after the tick, and lets the probes of one agent share its trace.
+func (all probes) land() {
+	for _, p := range all {
+		if p.state != nil {
+			p.state.Flags &^= engine.Traced
+			p.trace = *all.traceOf(p.state)
+		}
+	}
 }
 
 // report calls the observers after a frame.

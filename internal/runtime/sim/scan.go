@@ -3,90 +3,76 @@ package sim
 import (
 	"unsafe"
 
+	"github.com/thicket/thicket/internal/runtime/bind"
 	"github.com/thicket/thicket/internal/runtime/engine"
 	"github.com/thicket/thicket/internal/runtime/engine/kernel"
 	"github.com/thicket/thicket/internal/runtime/world"
 )
 
-// scanned is what a scan found in a job.
-type scanned struct {
-	// due is the number of rows in the sieve.
-	due     int
-	records int
-	// mixed says that they have several trees.
-	mixed bool
-}
+// pass says what a worker may do about a job's newcomers.
+type pass uint8
 
-// scan lists the rows of a job that are due. It can be repeated until they tick.
-func (w *worker) scan(j *job, p pass) scanned {
+const (
+	// alone is the only pass when one goroutine does all the work.
+	alone pass = iota
+	first
+	// admitted repeats the first pass for the jobs that were waiting.
+	admitted
+)
+
+// scan maps a job's pages, and lists the rows that are due in the sieve. It can
+// be repeated until they tick.
+func (w *worker) scan(j *job, p pass) {
 	s, sieve := w.system, &w.sieve
-	states := statesOf(j.table)[j.start:j.end]
-	raw, entities := engine.Recast[kernel.State](states), j.table.Entities[j.start:j.end]
-	sieve.Gates, sieve.Due, sieve.Slots = s.gates(j.table), 0, 0
-	admit := func(i int, entity engine.Entity) {
-		state := &states[i]
-		if w.admit(j, p, state, entity) {
-			sieve.Add(i, &raw[i])
+	open, shut := s.gates()
+	sieve.Due, sieve.Slots, w.probed = 0, 0, false
+	for number, pg := range s.frame.pages[j.first:j.end] {
+		t := pg.table
+		w.Map(uint8(number), t.Columns, pg.first)
+		sieve.Gates = open
+		if t.Excluded {
+			sieve.Gates = shut
 		}
-		sieve.Slots += one(state.Slot != 0 && state.Owner == entity && state.System == s.tag)
-	}
-	w.chooseWarm(j)
-	for start := 0; start < len(states); start += strip {
-		end, before := min(start+strip, len(states)), sieve.Due
-		if ownersMatch(entities[start:end], states[start:end]) {
-			for i := sieve.Sift(raw[:end], start); i < end; i = sieve.Sift(raw[:end], i+1) {
-				admit(i, states[i].Owner)
+		states, entities := statesOf(t)[pg.first:pg.end], t.Entities[pg.first:pg.end]
+		index, before := number*engine.PageRows, sieve.Due
+		for i := sieve.Sift(states, entities, index, 0); i < len(states); i = sieve.Sift(states, entities, index, i+1) {
+			state := &states[i]
+			if w.admit(j, p, t, state, entities[i]) {
+				sieve.Add(index+i, state)
 			}
-		} else {
-			for i := start; i < end; i++ {
-				admit(i, entities[i])
-			}
+			sieve.Slots += one(state.Slot != 0 && state.Owner == entities[i] && state.System == s.tag)
 		}
-		if sieve.Due-before >= strip/4 {
-			for _, column := range w.warm {
-				column.Prefetch(start, end)
-			}
-		}
-	}
-	return scanned{sieve.Due, sieve.Slots, sieve.Mixed()}
-}
-
-// strip is how many rows a scan takes at a time: few enough that their states
-// stay in the L1 cache, and that prefetched columns arrive during the next strip.
-const strip = 128
-
-// warmBytes bounds what is prefetched for each row, since a tick may not use it.
-const warmBytes = 128
-
-// chooseWarm picks the columns that a scan prefetches where many rows are due.
-// For scattered rows, prefetching costs more in page walks than it saves.
-func (w *worker) chooseWarm(j *job) {
-	r, budget := w.system.registry, uintptr(warmBytes)
-	w.warm = w.warm[:0]
-	for i, c := range r.Columns.All {
-		if first := j.table.Columns[i]; first != nil && c != r.Columns.State && c.Size > 0 && c.Size <= min(budget, warmBytes/2) {
-			w.warm, budget = append(w.warm, kernel.Column{Base: unsafe.Add(first, uintptr(j.start)*c.Size), Stride: c.Size}), budget-c.Size
+		// For scattered rows, prefetching costs more in page walks than it saves.
+		if sieve.Due-before >= engine.PageRows/4 && len(s.frame.jobs) > 1 {
+			w.prefetch(pg)
 		}
 	}
 }
 
-// ownersMatch reports whether each state belongs to the entity that has it.
-func ownersMatch(entities []engine.Entity, states []engine.State) bool {
-	var differ uint64
-	for i, entity := range entities[:len(states)] {
-		differ |= states[i].Owner.Bits() ^ entity.Bits()
-	}
-	return differ == 0
-}
+// prefetchBytes bounds what is prefetched for each row, since a tick may not use it.
+const prefetchBytes = 128
 
-func (s *System) gates(t *world.Table) kernel.Gates {
-	gates := kernel.Gates{Awake: kernel.Shut, Asleep: kernel.Shut, Beat: engine.Beat(s.clock.now), Phases: &s.due}
-	if !t.Excluded {
-		if gates.Awake = kernel.Gate(s.tag, 0); !s.stirred {
-			gates.Asleep = kernel.Gate(s.tag, uint8(engine.Asleep))
+// prefetch asks for a page's smaller components, which then arrive during the scan.
+func (w *worker) prefetch(pg page) {
+	budget := uintptr(prefetchBytes)
+	for i, c := range w.system.registry.Columns.All {
+		base := pg.table.Columns[i]
+		if base != nil && i != bind.StateColumn && c.Size > 0 && c.Size <= min(budget, prefetchBytes/2) {
+			kernel.Prefetch(unsafe.Add(base, uintptr(pg.first)*c.Size), uintptr(pg.end-pg.first)*c.Size)
+			budget -= c.Size
 		}
 	}
-	return gates
+}
+
+// gates returns the sieve's gates for the tables inside and outside the filter.
+func (s *System) gates() (open, shut engine.Gates) {
+	shut = engine.Gates{Awake: engine.Shut, Asleep: engine.Shut, Beat: engine.Beat(s.clock.now), Phases: &s.frame.due}
+	open = shut
+	open.Awake = engine.Gate(s.tag, 0)
+	if !s.frame.stirred {
+		open.Asleep = engine.Gate(s.tag, engine.Asleep)
+	}
+	return open, shut
 }
 
 func one(b bool) int {
@@ -97,19 +83,17 @@ func one(b bool) int {
 }
 
 // admit deals with a row that is not plainly due, and reports whether it is.
-func (w *worker) admit(j *job, p pass, state *engine.State, entity engine.Entity) bool {
+func (w *worker) admit(j *job, p pass, t *world.Table, state *engine.State, entity engine.Entity) bool {
 	s := w.system
 	if state.System != s.tag {
 		return false
 	}
-	a := agent{s.versionAt(state.Tree), s, state}
+	a := agent{version: s.versionAt(state.Tree), system: s, state: state}
 	switch {
 	case a.version == nil:
 		w.loseTree(state, entity)
 		return false
-	case p == contested && !a.Contested:
-		return false
-	case state.Owner != entity && j.table.Excluded:
+	case state.Owner != entity && t.Excluded:
 		return false
 	case state.Owner != entity, state.Flags&engine.Outdated != 0 && state.Node == engine.Nowhere:
 		if p != alone && (a.Pool.RecordSize() > 0 || a.retired()) {
@@ -121,15 +105,17 @@ func (w *worker) admit(j *job, p pass, state *engine.State, entity engine.Entity
 	if a.retired() && !a.seen.Load() {
 		a.seen.Store(true)
 	}
-	if state.Flags&engine.Asleep != 0 && (a.stirred || j.table.Excluded || state.Due(engine.Beat(s.clock.now))) {
+	if state.Flags&engine.Asleep != 0 && (a.stirred || t.Excluded || state.Due(engine.Beat(s.clock.now))) {
 		a.wake()
 	}
-	return state.Flags&(engine.Paused|engine.Stopped|engine.Asleep) == 0 && !j.table.Excluded &&
-		(state.Period == 0 || state.Phase == s.due[state.Period])
+	w.probed = w.probed || state.Flags&engine.Traced != 0
+	return state.Flags&(engine.Paused|engine.Stopped|engine.Asleep) == 0 && !t.Excluded &&
+		(state.Period == 0 || state.Phase == s.frame.due[state.Period])
 }
 
 func (w *worker) loseTree(state *engine.State, entity engine.Entity) {
-	if *state = (engine.State{}); w.stray.ID == 0 {
+	*state = engine.State{}
+	if w.stray.ID == 0 {
 		w.stray = entity
 	}
 }

@@ -6,6 +6,7 @@ import (
 	"math"
 	"sync/atomic"
 	"time"
+	"unsafe"
 
 	"github.com/thicket/thicket/internal/runtime/body"
 	"github.com/thicket/thicket/internal/runtime/engine"
@@ -44,14 +45,13 @@ type System struct {
 	agents, bodies world.Query
 	// standIn is the state of a body that has no tree.
 	standIn engine.State
+	// focused holds the components of the entity whose hooks run between frames.
+	focused []unsafe.Pointer
 
 	workers []*worker
-	crew    crew
-	jobs    []job
-	// stirred says that the agents of some tree must wake in this frame.
-	stirred bool
-	// due holds the phase of each period in this frame, once rates are in use.
-	due   [256]uint8
+	helpers helpers
+	frame   frame
+	// rated says that some agent has had a rate.
 	rated bool
 
 	outbox  outbox
@@ -93,13 +93,13 @@ func NewSystem(r *Registry, config Config) *System {
 	for i := range max(config.Workers, 1) {
 		s.workers = append(s.workers, newWorker(s, i, config.NoSleep))
 	}
-	s.crew.start(s.workers)
+	s.helpers.start(s.workers)
 	r.systems = append(r.systems, s)
 	return s
 }
 
 // Close stops the workers. Later frames run on the caller's goroutine.
-func (s *System) Close() { s.crew.stop() }
+func (s *System) Close() { s.helpers.stop() }
 
 // Now returns the clock.
 func (s *System) Now() time.Duration { return time.Duration(s.clock.now) }
@@ -141,46 +141,4 @@ func (s *System) Update(dt time.Duration) error {
 	s.applyCommands()
 	s.debug.probes.report()
 	return s.takeFaults()
-}
-
-func (s *System) tick() {
-	tables := s.openAgents()
-	defer s.agents.Close()
-	if s.permitsHeld() {
-		// Others may take the permits of vanished agents in this very frame.
-		s.sweep(tables)
-	}
-	s.prepareFrame()
-	s.plan(tables)
-
-	s.registry.Columns.Freeze(tables)
-	s.registry.Busy = true
-	defer s.endTick()
-	if s.runJobs() != s.recordsUsed() {
-		s.sweep(tables)
-	}
-}
-
-func (s *System) endTick() {
-	s.registry.Busy = false
-	s.registry.Columns.Thaw()
-}
-
-func (s *System) prepareFrame() {
-	s.stirred = false
-	for v := range s.eachVersion {
-		changes := uint64(0)
-		for _, shared := range v.watched {
-			changes += shared.Version
-		}
-		v.stirred = changes != v.changes || s.clock.step > engine.MaxSleep
-		v.changes, s.stirred = changes, s.stirred || v.stirred
-	}
-	for period := 2; s.rated && period < len(s.due); period++ {
-		s.due[period] = uint8((s.clock.frame + 1) % uint64(period))
-	}
-	for _, w := range s.workers {
-		w.Now, w.Step = s.clock.now, s.clock.step
-	}
-	s.debug.probes.aim()
 }

@@ -33,8 +33,8 @@ type version struct {
 	stirred bool
 	// seen says that a retired version still had agents in this frame.
 	seen atomic.Bool
-	// marks is 1 for each slot that a sweep has found claimed.
-	marks []byte
+	// unclaimed holds the slots whose owners a sweep has yet to meet.
+	unclaimed engine.Slots
 }
 
 func (v *version) retired() bool { return v.tree.current != v }

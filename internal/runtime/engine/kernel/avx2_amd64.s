@@ -1,6 +1,5 @@
 //go:build !purego
 
-#include "go_asm.h"
 #include "textflag.h"
 
 // Every routine takes n > 0 rows, eight at a time, and reads and writes up to
@@ -14,7 +13,7 @@ DATA lanes<>+0(SB)/8, $0x0706050403020100
 GLOBL lanes<>(SB), RODATA|NOPTR, $8
 
 #define START \
-	LEAQ ·packing(SB), R9 \
+	LEAQ ·Packing(SB), R9 \
 	MOVQ DI, R10
 
 #define SPREAD(reg, x, y) \
@@ -75,20 +74,22 @@ GLOBL lanes<>(SB), RODATA|NOPTR, $8
 	SPREAD(DX, X11, Y11)
 
 // Loading eight numbers one by one beats VGATHER on AMD, and on Intel since its
-// fix for Downfall. R11 is the column and R12 its stride.
-#define OFFSET(lane, reg) \
-	MOVWLZX (4*lane)(SI), reg \
-	IMULQ R12, reg
+// fix for Downfall. R11 is the pages, R12 the stride and R13 the field's offset.
+#define ADDRESS(lane, reg) \
+	MOVBLZX (4*lane)(SI), reg \
+	MOVBLZX (4*lane+1)(SI), R14 \
+	IMULQ R12, reg \
+	ADDQ (R11)(R14*8), reg
 
 #define GATHER4(lane, x) \
-	OFFSET((lane+0), AX) \
-	OFFSET((lane+1), BX) \
-	VMOVD (R11)(AX*1), x \
-	VPINSRD $1, (R11)(BX*1), x, x \
-	OFFSET((lane+2), AX) \
-	OFFSET((lane+3), BX) \
-	VPINSRD $2, (R11)(AX*1), x, x \
-	VPINSRD $3, (R11)(BX*1), x, x
+	ADDRESS((lane+0), AX) \
+	ADDRESS((lane+1), BX) \
+	VMOVD (AX)(R13*1), x \
+	VPINSRD $1, (BX)(R13*1), x, x \
+	ADDRESS((lane+2), AX) \
+	ADDRESS((lane+3), BX) \
+	VPINSRD $2, (AX)(R13*1), x, x \
+	VPINSRD $3, (BX)(R13*1), x, x
 
 // GATHER8 loads eight rows to Y0 and their four-byte numbers to Y5.
 #define GATHER8 \
@@ -189,15 +190,16 @@ loop:
 // The comparisons take a multiple of eight rows: a surplus lane would load from
 // a garbage index.
 
-TEXT ·splitFloat32AVX2(SB), NOSPLIT, $0-64
+TEXT ·splitFloat32AVX2(SB), NOSPLIT, $0-72
 	MOVQ         rows+0(FP), SI
 	MOVQ         n+8(FP), CX
-	MOVQ         base+16(FP), R11
-	MOVQ         stride+24(FP), R12
-	VBROADCASTSS lo+32(FP), Y8
-	VBROADCASTSS hi+36(FP), Y9
-	MOVQ         yes+40(FP), DI
-	MOVQ         no+48(FP), R8
+	MOVQ         pages+16(FP), R11
+	MOVQ         offset+24(FP), R13
+	MOVQ         stride+32(FP), R12
+	VBROADCASTSS lo+40(FP), Y8
+	VBROADCASTSS hi+44(FP), Y9
+	MOVQ         yes+48(FP), DI
+	MOVQ         no+56(FP), R8
 	START
 
 loop:
@@ -209,18 +211,19 @@ loop:
 	SPLIT(Y0)
 	NEXT
 	FINISH
-	MOVQ      DI, ret+56(FP)
+	MOVQ      DI, ret+64(FP)
 	RET
 
-TEXT ·splitInt32AVX2(SB), NOSPLIT, $0-64
+TEXT ·splitInt32AVX2(SB), NOSPLIT, $0-72
 	MOVQ rows+0(FP), SI
 	MOVQ n+8(FP), CX
-	MOVQ base+16(FP), R11
-	MOVQ stride+24(FP), R12
-	MOVL lo+32(FP), AX
-	MOVL hi+36(FP), BX
-	MOVQ yes+40(FP), DI
-	MOVQ no+48(FP), R8
+	MOVQ pages+16(FP), R11
+	MOVQ offset+24(FP), R13
+	MOVQ stride+32(FP), R12
+	MOVL lo+40(FP), AX
+	MOVL hi+44(FP), BX
+	MOVQ yes+48(FP), DI
+	MOVQ no+56(FP), R8
 	START
 	SPREAD(AX, X8, Y8)
 	SPREAD(BX, X9, Y9)
@@ -235,14 +238,14 @@ loop:
 	SPLIT(Y0)
 	NEXT
 	FINISH
-	MOVQ      DI, ret+56(FP)
+	MOVQ      DI, ret+64(FP)
 	RET
 
 #define GATHER2(lane, x) \
-	OFFSET((lane+0), AX) \
-	OFFSET((lane+1), BX) \
-	VMOVQ (R11)(AX*1), x \
-	VPINSRQ $1, (R11)(BX*1), x, x
+	ADDRESS((lane+0), AX) \
+	ADDRESS((lane+1), BX) \
+	VMOVQ (AX)(R13*1), x \
+	VPINSRQ $1, (BX)(R13*1), x, x
 
 // BETWEEN_PD tests four float64 and leaves the lane mask in out.
 #define BETWEEN_PD(lane, out) \
@@ -254,15 +257,16 @@ loop:
 	VANDPD Y6, Y7, Y6 \
 	VMOVMSKPD Y6, out
 
-TEXT ·splitFloat64AVX2(SB), NOSPLIT, $0-72
+TEXT ·splitFloat64AVX2(SB), NOSPLIT, $0-80
 	MOVQ         rows+0(FP), SI
 	MOVQ         n+8(FP), CX
-	MOVQ         base+16(FP), R11
-	MOVQ         stride+24(FP), R12
-	VBROADCASTSD lo+32(FP), Y8
-	VBROADCASTSD hi+40(FP), Y9
-	MOVQ         yes+48(FP), DI
-	MOVQ         no+56(FP), R8
+	MOVQ         pages+16(FP), R11
+	MOVQ         offset+24(FP), R13
+	MOVQ         stride+32(FP), R12
+	VBROADCASTSD lo+40(FP), Y8
+	VBROADCASTSD hi+48(FP), Y9
+	MOVQ         yes+56(FP), DI
+	MOVQ         no+64(FP), R8
 	START
 
 loop:
@@ -274,93 +278,7 @@ loop:
 	SPLIT(Y0)
 	NEXT
 	FINISH
-	MOVQ    DI, ret+64(FP)
-	RET
-
-// PAIR loads 16 bytes from each of two agents that lie four apart.
-#define PAIR(offset, x, y) \
-	VMOVDQU (offset)(SI), x \
-	VINSERTI128 $1, (offset+128)(SI), y, y
-
-// Here SI is the states and R8 the next tree. Y8 and Y9 are the
-// gates, Y12 the beat and Y14 the count of agents without a slot.
-TEXT ·siftAVX2(SB), NOSPLIT, $0-72
-	MOVQ         states+0(FP), SI
-	MOVQ         from+8(FP), CX
-	MOVQ         to+16(FP), R12
-	MOVQ         gates+24(FP), BX
-	MOVQ         rows+32(FP), DI
-	MOVQ         trees+40(FP), R8
-	START
-	POSITIONS
-	SPREAD(CX, X0, Y0)
-	VPADDD       Y0, Y10, Y10
-	VPBROADCASTD Gates_Awake(BX), Y8
-	VPBROADCASTD Gates_Asleep(BX), Y9
-	VPBROADCASTW Gates_Beat(BX), Y12
-	VPXOR        Y14, Y14, Y14
-
-loop:
-	// Transpose, so that each register holds one field of eight agents.
-	PAIR(State_System+0, X0, Y0)
-	PAIR(State_System+32, X1, Y1)
-	PAIR(State_System+64, X2, Y2)
-	PAIR(State_System+96, X3, Y3)
-	VPUNPCKHQDQ Y1, Y0, Y4
-	VPUNPCKHQDQ Y3, Y2, Y5
-	VPUNPCKLQDQ Y1, Y0, Y0
-	VPUNPCKLQDQ Y3, Y2, Y2
-	VSHUFPS     $0x88, Y2, Y0, Y6 // gates
-	VSHUFPS     $0xDD, Y2, Y0, Y7 // trees, in the high halves
-	VSHUFPS     $0x88, Y5, Y4, Y3 // slots
-	VSHUFPS     $0xDD, Y5, Y4, Y5 // cursors, and wake times in the high halves
-
-	VPCMPEQD  Y9, Y6, Y1
-	VPCMPEQD  Y8, Y6, Y6
-	VPOR      Y6, Y1, Y1
-	VMOVMSKPS Y1, AX
-	CMPL      AX, $0xFF
-	JNE       done
-
-	VPXOR    Y0, Y0, Y0
-	VPCMPEQD Y0, Y3, Y3
-	VPSUBD   Y3, Y14, Y14
-
-	// The sign of each lane says that the agent sleeps on.
-	VPSUBW    Y5, Y12, Y0
-	VPANDN    Y0, Y6, Y0
-	VMOVMSKPS Y0, AX
-	XORL      $0xFF, AX
-	VPSLLD    $16, Y5, Y5
-	VPOR      Y10, Y5, Y5
-	VPSRLD    $16, Y7, Y7
-	VPMOVZXBD (R9)(AX*8), Y1
-	VPERMD    Y5, Y1, Y5
-	VPERMD    Y7, Y1, Y7
-	VMOVDQU   Y5, (DI)
-	VMOVDQU   Y7, (R8)
-	POPCNTL   AX, DX
-	LEAQ      (DI)(DX*4), DI
-	LEAQ      (R8)(DX*4), R8
-
-	VPADDD Y11, Y10, Y10
-	ADDQ   $256, SI
-	ADDQ   $8, CX
-	CMPQ   CX, R12
-	JL     loop
-
-done:
-	VEXTRACTI128 $1, Y14, X0
-	VPADDD       X0, X14, X0
-	VPHADDD      X0, X0, X0
-	VPHADDD      X0, X0, X0
-	VMOVD        X0, AX
-	SUBQ         R10, DI
-	SHRQ         $2, DI
-	MOVQ         CX, next+48(FP)
-	MOVQ         DI, due+56(FP)
-	MOVQ         AX, slotless+64(FP)
-	VZEROUPPER
+	MOVQ    DI, ret+72(FP)
 	RET
 
 TEXT ·prefetch(SB), NOSPLIT, $0-16

@@ -1,10 +1,13 @@
 package kernel
 
-import "unsafe"
+import (
+	"encoding/binary"
+	"unsafe"
+)
 
-// SplitFlags copies the rows whose flag is set to yes and the others to no, in
+// SplitFlags copies the rows whose flag is 1 to yes and the others to no, in
 // order, and returns the number in yes.
-func SplitFlags(rows []Row, flags []bool, yes, no []Row) int {
+func SplitFlags(rows []Row, flags []uint8, yes, no []Row) int {
 	if n := len(rows); vectored(n) {
 		return splitFlagsAVX2(padded(rows, n), n, padded(flags, n), padded(yes, n), padded(no, n))
 	}
@@ -42,7 +45,7 @@ func FindUnsettled(rows []Row, results []uint8, cursor uint16, running uint8, fo
 func SplitFloat32(rows []Row, column Column, lo, hi float32, in, out []Row) (count int) {
 	n := whole(len(rows))
 	if n > 0 {
-		count = splitFloat32AVX2(&rows[0], n, column.Base, column.Stride, lo, hi, padded(in, n), padded(out, n))
+		count = splitFloat32AVX2(&rows[0], n, column.Pages, column.Offset, column.Stride, lo, hi, padded(in, n), padded(out, n))
 	}
 	return count + splitBetween(rows[n:], column, lo, hi, in[count:], out[n-count:])
 }
@@ -51,7 +54,7 @@ func SplitFloat32(rows []Row, column Column, lo, hi float32, in, out []Row) (cou
 func SplitFloat64(rows []Row, column Column, lo, hi float64, in, out []Row) (count int) {
 	n := whole(len(rows))
 	if n > 0 {
-		count = splitFloat64AVX2(&rows[0], n, column.Base, column.Stride, lo, hi, padded(in, n), padded(out, n))
+		count = splitFloat64AVX2(&rows[0], n, column.Pages, column.Offset, column.Stride, lo, hi, padded(in, n), padded(out, n))
 	}
 	return count + splitBetween(rows[n:], column, lo, hi, in[count:], out[n-count:])
 }
@@ -60,26 +63,43 @@ func SplitFloat64(rows []Row, column Column, lo, hi float64, in, out []Row) (cou
 func SplitInt32(rows []Row, column Column, lo, hi int32, in, out []Row) (count int) {
 	n := whole(len(rows))
 	if n > 0 {
-		count = splitInt32AVX2(&rows[0], n, column.Base, column.Stride, lo, hi, padded(in, n), padded(out, n))
+		count = splitInt32AVX2(&rows[0], n, column.Pages, column.Offset, column.Stride, lo, hi, padded(in, n), padded(out, n))
 	}
 	return count + splitBetween(rows[n:], column, lo, hi, in[count:], out[n-count:])
 }
 
-// Prefetch asks for some rows of the column to be brought into the cache.
-func (c Column) Prefetch(from, to int) {
-	prefetch(unsafe.Add(c.Base, uintptr(from)*c.Stride), uintptr(to-from)*c.Stride)
+// FirstInvalid returns the position of the first number that is no status,
+// which lies from 1 to 3, or else -1.
+func FirstInvalid(numbers []uint8) int {
+	const ones = 0x0101010101010101
+	i := 0
+	for ; i+8 <= len(numbers); i += 8 {
+		word := binary.LittleEndian.Uint64(numbers[i:])
+		if word&^(3*ones) != 0 || (word|word>>1)&ones != ones {
+			break
+		}
+	}
+	for ; i < len(numbers); i++ {
+		if numbers[i]-1 > 2 {
+			return i
+		}
+	}
+	return -1
 }
+
+// Prefetch asks for some memory to be brought into the cache.
+func Prefetch(start unsafe.Pointer, size uintptr) { prefetch(start, size) }
 
 // whole returns how many of n elements fill whole vectors, if there are vectors.
 func whole(n int) int {
-	if hasAVX2 {
+	if HasAVX2 {
 		return n &^ 7
 	}
 	return 0
 }
 
 // vectored reports whether a list of n rows repays a call into assembly.
-func vectored(n int) bool { return n > 3 && hasAVX2 }
+func vectored(n int) bool { return n > 3 && HasAVX2 }
 
 // padded returns the start of s, and panics unless it has room for n+Pad elements.
 func padded[T any](s []T, n int) *T { return &s[:n+Pad][0] }

@@ -3,9 +3,14 @@
 //
 // The vector code works on eight elements at a time and mostly has no scalar tail.
 // Every input therefore needs [Pad] elements of spare capacity, every output
-// needs room for the whole input plus Pad, and none of them may overlap. The
-// lengths are checked; what lies beyond a result's end is garbage.
+// needs room for the whole input plus Pad, and may share its memory with the
+// input only if both begin at the same place. The lengths are checked; what lies beyond a result's end is garbage.
 package kernel
+
+import (
+	"fmt"
+	"unsafe"
+)
 
 // Pad is the spare room that every list needs behind its last element.
 const Pad = 8
@@ -20,6 +25,18 @@ func NewRow(index int, cursor uint16) Row { return Row(cursor)<<16 | Row(index) 
 
 // Index returns the row's place in its block.
 func (r Row) Index() int { return int(uint16(r)) }
+
+// PageRows is the number of indexes in a page.
+const PageRows = 256
+
+// Pages holds an address for each page of a block.
+type Pages [256]unsafe.Pointer
+
+// Page returns the page that the row lies in.
+func (r Row) Page() uint8 { return uint8(r >> 8) }
+
+// Offset returns the row's place in its page.
+func (r Row) Offset() uintptr { return uintptr(uint8(r)) }
 
 // Cursor returns the node at which the row is running.
 func (r Row) Cursor() uint16 { return uint16(r >> 16) }
@@ -38,3 +55,19 @@ func (s Span) Holds(r Row) bool { return r-s.from < s.width }
 
 // Complement returns all other cursors. The span must not be empty.
 func (s Span) Complement() Span { return Span{s.from + s.width, -s.width} }
+
+// Empty reports whether the span holds no cursor.
+func (s Span) Empty() bool { return s.width == 0 }
+
+// Adjoins reports whether next begins where s ends.
+func (s Span) Adjoins(next Span) bool { return s.from+s.width == next.from }
+
+// Through returns the cursors from the start of s to the end of next.
+func (s Span) Through(next Span) Span {
+	return Span{from: s.from, width: next.from + next.width - s.from}
+}
+
+// String returns the first and the last cursor.
+func (s Span) String() string {
+	return fmt.Sprintf("%d..%d", s.from.Cursor(), (s.from+s.width).Cursor()-1)
+}

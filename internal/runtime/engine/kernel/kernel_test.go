@@ -3,6 +3,7 @@ package kernel
 import (
 	"math"
 	"math/rand/v2"
+	"slices"
 	"testing"
 	"unsafe"
 
@@ -25,13 +26,18 @@ func TestKernelsAgreeWithAFilter(t *testing.T) {
 		v := numbers[rng.IntN(len(numbers))]
 		table[i] = fields{float32(v), rng.Int32N(9) - 4, v}
 	}
-	column := func(first unsafe.Pointer) Column { return Column{first, unsafe.Sizeof(fields{})} }
-	f32, i32, f64 := column(unsafe.Pointer(&table[0].f32)), column(unsafe.Pointer(&table[0].i32)), column(unsafe.Pointer(&table[0].f64))
+	// The second page shows the rows before those of the first, as another table would.
+	pages := &Pages{unsafe.Pointer(&table[len(table)-PageRows]), unsafe.Pointer(&table[0])}
+	at := func(r Row) fields { return table[(r.Index()+len(table)-PageRows)%len(table)] }
+	column := func(offset uintptr) Column {
+		return Column{Pages: pages, Offset: offset, Stride: unsafe.Sizeof(fields{})}
+	}
+	f32, i32, f64 := column(unsafe.Offsetof(table[0].f32)), column(unsafe.Offsetof(table[0].i32)), column(unsafe.Offsetof(table[0].f64))
 
 	for n := range len(table) {
-		rows, flags, results := make([]Row, n+Pad), make([]bool, n+Pad), make([]uint8, n+Pad)
+		rows, flags, results := make([]Row, n+Pad), make([]uint8, n+Pad), make([]uint8, n+Pad)
 		for i := range rows {
-			rows[i], flags[i], results[i] = Row(rng.Uint32()), rng.IntN(2) == 0, uint8(rng.IntN(4))
+			rows[i], flags[i], results[i] = Row(rng.Uint32()), uint8(rng.IntN(2)), uint8(rng.IntN(4))
 			if i < n {
 				rows[i] = NewRow(rng.IntN(len(table)), uint16(rng.IntN(8)-1))
 			}
@@ -62,9 +68,13 @@ func TestKernelsAgreeWithAFilter(t *testing.T) {
 			require.Equal(t, want, found[:count])
 		}
 
-		flagged := func(i int) bool { return flags[i] }
+		flagged := func(i int) bool { return flags[i] == 1 }
 		splits(flagged, SplitFlags(rows, flags, yes, no))
 		splits(flagged, splitFlags(rows, flags, yes, no))
+
+		for _, output := range [][]Row{yes, no} {
+			splits(flagged, SplitFlags(output[:copy(output, rows)], flags, yes, no))
+		}
 
 		span := NewSpan(2, 5)
 		inside := func(i int) bool { return rows[i].Cursor() >= 2 && rows[i].Cursor() < 5 }
@@ -78,44 +88,28 @@ func TestKernelsAgreeWithAFilter(t *testing.T) {
 		finds(unsettled, FindUnsettled(rows, results, 1, 3, found))
 		finds(unsettled, findUnsettled(rows, results, 1, 3, found))
 
-		floats := func(i int) bool { v := table[rows[i].Index()].f64; return v >= -1 && v <= 2 }
+		floats := func(i int) bool { v := at(rows[i]).f64; return v >= -1 && v <= 2 }
 		splits(floats, SplitFloat32(rows, f32, -1, 2, yes, no))
 		splits(floats, SplitFloat64(rows, f64, -1, 2, yes, no))
 		splits(floats, splitBetween[float32](rows, f32, -1, 2, yes, no))
-		ints := func(i int) bool { v := table[rows[i].Index()].i32; return v >= -1 && v <= 2 }
+		ints := func(i int) bool { v := at(rows[i]).i32; return v >= -1 && v <= 2 }
 		splits(ints, SplitInt32(rows, i32, -1, 2, yes, no))
 	}
 }
 
-func TestSieveAgreesWithItsScalarLoop(t *testing.T) {
-	rng := rand.New(rand.NewPCG(3, 4))
-	gates := Gates{Awake: Gate(9, 0), Asleep: Gate(9, 8), Beat: 65530, Phases: &[256]uint8{2: 1}}
-	for n := range 300 {
-		states := make([]State, n)
-		for i := range states {
-			s := &states[i]
-			*s = State{System: 9, Flags: 8 * uint8(rng.IntN(2)), Wake: uint16(65531 + rng.IntN(99))}
-			s.Tree, s.Node, s.Slot, s.Phase = uint16(rng.Uint32()), uint16(rng.Uint32()), rng.Uint32N(3), uint8(rng.IntN(2))
-			switch rng.IntN(120) {
-			case 1:
-				s.System++
-			case 2:
-				s.Flags |= 1
-			case 3:
-				s.Period = 2
-			case 4:
-				s.Wake = gates.Beat - uint16(rng.IntN(2))
+func TestFirstInvalid(t *testing.T) {
+	for n := range 20 {
+		statuses := make([]uint8, n)
+		for i := range statuses {
+			statuses[i] = uint8(1 + i%3)
+		}
+		require.Equal(t, -1, FirstInvalid(statuses))
+		for i := range statuses {
+			for _, invalid := range []uint8{0, 4, 7, 255} {
+				damaged := slices.Clone(statuses)
+				damaged[i] = invalid
+				require.Equal(t, i, FirstInvalid(damaged))
 			}
 		}
-		fast, plain := NewSieve(n), NewSieve(n)
-		fast.Gates, plain.Gates = gates, gates
-		for i := 0; i < n; i++ {
-			want := plain.sift(states, i)
-			i = fast.Sift(states, i)
-			require.Equal(t, want, i)
-		}
-		require.Equal(t, plain.Rows[:plain.Due], fast.Rows[:fast.Due])
-		require.Equal(t, plain.Trees[:plain.Due], fast.Trees[:fast.Due])
-		require.Equal(t, plain.Slots, fast.Slots)
 	}
 }

@@ -2,23 +2,36 @@ package kernel
 
 import "unsafe"
 
-// These loops write each row to both outputs and advance only one of them,
-// since a branch on the data would be mispredicted.
+// The loops that split write each row to both outputs and advance only one of
+// them, since a branch on the data would be mispredicted. Those that find do
+// branch, since they seldom find anything.
 
-func splitFlags(rows []Row, flags []bool, yes, no []Row) int {
+// outputs checks that two lists have room for n rows each, and returns their starts.
+func outputs(yes, no []Row, n int) (_, _ unsafe.Pointer) {
+	return unsafe.Pointer(unsafe.SliceData(yes[:n])), unsafe.Pointer(unsafe.SliceData(no[:n]))
+}
+
+// put writes a row at a position of a list.
+func put(list unsafe.Pointer, at int, r Row) { *(*Row)(unsafe.Add(list, 4*at)) = r }
+
+func splitFlags(rows []Row, flags []uint8, yes, no []Row) int {
 	flags = flags[:len(rows)]
+	first, second := outputs(yes, no, len(rows))
 	n := 0
 	for i, r := range rows {
-		yes[n], no[i-n] = r, r
-		n += count(flags[i])
+		put(first, n, r)
+		put(second, i-n, r)
+		n += int(flags[i] & 1)
 	}
 	return n
 }
 
 func splitSpan(rows []Row, span Span, in, out []Row) int {
+	first, second := outputs(in, out, len(rows))
 	n := 0
 	for i, r := range rows {
-		in[n], out[i-n] = r, r
+		put(first, n, r)
+		put(second, i-n, r)
 		n += count(span.Holds(r))
 	}
 	return n
@@ -27,8 +40,10 @@ func splitSpan(rows []Row, span Span, in, out []Row) int {
 func findSpan(rows []Row, span Span, found []uint32) int {
 	n := 0
 	for i, r := range rows {
-		found[n] = uint32(i)
-		n += count(span.Holds(r))
+		if span.Holds(r) {
+			found[n] = uint32(i)
+			n++
+		}
 	}
 	return n
 }
@@ -37,27 +52,31 @@ func findUnsettled(rows []Row, results []uint8, cursor uint16, running uint8, fo
 	results = results[:len(rows)]
 	n := 0
 	for i, r := range rows {
-		found[n] = uint32(i)
-		n += count(r.Cursor() != cursor) | count(results[i] != running)
+		if r.Cursor() != cursor || results[i] != running {
+			found[n] = uint32(i)
+			n++
+		}
 	}
 	return n
 }
 
 func splitBetween[T float32 | float64 | int32](rows []Row, column Column, lo, hi T, in, out []Row) int {
+	first, second := outputs(in, out, len(rows))
 	n := 0
 	for i, r := range rows {
-		v := *(*T)(unsafe.Add(column.Base, uintptr(r.Index())*column.Stride))
-		in[n], out[i-n] = r, r
+		v := *(*T)(unsafe.Add(column.Pages[r.Page()], r.Offset()*column.Stride+column.Offset))
+		put(first, n, r)
+		put(second, i-n, r)
 		n += count(v >= lo) & count(v <= hi)
 	}
 	return n
 }
 
-// Column locates one number for each row of a block. Every row that is passed
-// with it must lie within the memory that Base points into.
+// Column locates one number for each row of a block: at Offset in elements that
+// lie Stride apart. Every row that is passed with it must have its page there.
 type Column struct {
-	Base   unsafe.Pointer
-	Stride uintptr
+	Pages          *Pages
+	Offset, Stride uintptr
 }
 
 func count(b bool) int {

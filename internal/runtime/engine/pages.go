@@ -1,0 +1,101 @@
+package engine
+
+import (
+	"unsafe"
+
+	"github.com/thicket/thicket/internal/runtime/engine/kernel"
+)
+
+// A block's rows may come from many tables. Its numbering is cut into pages,
+// and each page shows consecutive rows of one table, or fewer than it has room
+// for. Finding a component thus takes one look-up, however the world is split.
+const (
+	// PageRows is the room in a page.
+	PageRows = kernel.PageRows
+	// MaxPages is the number of pages in a block.
+	MaxPages = len(Pages{})
+	// MaxColumns is the number of component columns that a block can map.
+	MaxColumns = 256
+)
+
+// Pages points at one component of each page's first row, or is nil there.
+type Pages = kernel.Pages
+
+// noPages stands for every column that is not mapped.
+var noPages Pages
+
+// Column is a component that a block maps.
+type Column struct {
+	// Index is its place in Block.Columns.
+	Index uint8
+	Size  uintptr
+}
+
+// mapping says what the pages of a block hold.
+type mapping struct {
+	columns []mappedColumn
+	// layouts numbers the runs of pages whose tables have the same components.
+	layouts [MaxPages]uint8
+	// mixed says that there are several such runs.
+	mixed bool
+	// gaps says for each column that some page lacks it.
+	gaps [MaxColumns]bool
+}
+
+type mappedColumn struct {
+	Column
+	pages *Pages
+}
+
+// AddColumn appends a column to those that the block maps. The first must be
+// that of the agents' states.
+func (b *Block) AddColumn(c Column) {
+	pages := &b.states
+	if len(b.mapping.columns) > 0 {
+		pages = new(Pages)
+	}
+	b.Columns[c.Index] = pages
+	b.mapping.columns = append(b.mapping.columns, mappedColumn{Column: c, pages: pages})
+}
+
+// Mapped returns the number of columns that have been added.
+func (b *Block) Mapped() int { return len(b.mapping.columns) }
+
+// Map shows the rows of a table, from first on, in a page. Pages must be mapped
+// in order, from 0. bases has the table's start of each column, or nil.
+func (b *Block) Map(page uint8, bases []unsafe.Pointer, first int) {
+	m := &b.mapping
+	bases = bases[:len(m.columns)]
+	differs := false
+	for i := range m.columns {
+		c, base := &m.columns[i], bases[i]
+		absent := base == nil
+		if !absent {
+			base = unsafe.Add(base, uintptr(first)*c.Size)
+		}
+		c.pages[page] = base
+		switch {
+		case page == 0:
+			m.gaps[c.Index] = absent
+		case absent != (c.pages[page-1] == nil):
+			m.gaps[c.Index], differs = true, true
+		}
+	}
+	m.layouts[page] = m.layouts[page-1] + uint8(one(differs))
+	m.mixed = page > 0 && (m.mixed || differs)
+}
+
+// MapState puts another state in the place of the first row's.
+func (b *Block) MapState(state *State) { b.states[0] = unsafe.Pointer(state) }
+
+// Component returns a row's component, or nil.
+func (b *Block) Component(c Column, r Row) unsafe.Pointer {
+	first := b.Columns[c.Index][r.Page()]
+	if first == nil {
+		return nil
+	}
+	return unsafe.Add(first, r.Offset()*c.Size)
+}
+
+// State returns a row's state.
+func (b *Block) State(r Row) *State { return b.state(r) }

@@ -1,0 +1,249 @@
+package engine
+
+import (
+	"unsafe"
+
+	"github.com/thicket/thicket/internal/runtime/engine/kernel"
+)
+
+// ShortList is the length below which a list is walked. Only tests change it.
+var ShortList = 8
+
+// handful is the size below which a block's agents stay in lists, however short.
+// That costs next to nothing, and a small test then shows what a crowd would:
+// that agents interleave.
+const handful = 12
+
+// run takes rows from an instruction to the end of their tick. This is the one
+// place that chooses how.
+func (b *Block) run(at address, rows []Row) {
+	short, q := ShortList, &b.router
+	// A profile reads the clock once for a list, but for each row of a walk.
+	if b.Program.Profile != nil || b.Due < handful && len(rows) > 1 {
+		short = 1
+	}
+	for len(rows) > 0 {
+		switch {
+		case at < firstInstruction:
+			at, rows = q.next(exitRunning, nil)
+		case len(rows) < short || b.Trace != nil:
+			b.walk(at, rows)
+			at, rows = q.next(exitRunning, nil)
+		default:
+			in := &b.code.instructions[at]
+			at, rows = q.next(b.step(in, rows))
+			if b.Program.Profile != nil && in.opcode != opMark {
+				b.lap(in.node)
+			}
+		}
+	}
+}
+
+// step runs one instruction for a list. It returns one of the lists that come of
+// it, and leaves the others with the router.
+func (b *Block) step(in *instruction, rows []Row) (address, []Row) {
+	q := &b.router
+	var passed int
+	switch in.opcode {
+	case opTest, opTestBatch:
+		passed = kernel.SplitFlags(rows, b.callAll(in, rows), q.yes, q.no)
+	case opCompare:
+		t := (*rangeTest)(in.operand)
+		if b.mapping.gaps[t.column] {
+			rows = b.dropLacking(in, t, rows)
+		}
+		passed = t.split(b.Columns[t.column], rows, q.yes, q.no)
+	case opBranch:
+		passed = kernel.SplitSpan(rows, in.span, q.yes, q.no)
+		return q.fork(in, passed, len(rows))
+	case opDecide:
+		decide, flags := unpack[decision](in.operand), q.results[:len(rows)]
+		for i, r := range rows {
+			flags[i] = uint8(one(decide(b, r)))
+		}
+		passed = kernel.SplitFlags(rows, flags, q.yes, q.no)
+	case opAct, opActBatch:
+		return b.act(in, rows)
+	default:
+		return in.yes, b.pass(in, rows)
+	}
+	if !in.span.Empty() {
+		b.haltAll(in, q.no[:len(rows)-passed])
+	}
+	return q.fork(in, passed, len(rows))
+}
+
+// pass runs an instruction that has one way on, and returns the rows that take it.
+func (b *Block) pass(in *instruction, rows []Row) []Row {
+	switch in.opcode {
+	case opDo:
+		apply := unpack[effect](in.operand)
+		for i, r := range rows {
+			rows[i] = apply(b, r)
+		}
+	case opDoIf:
+		apply := unpack[effect](in.operand)
+		for _, i := range b.router.find(rows, in.span) {
+			rows[i] = apply(b, rows[i])
+		}
+	case opHalt:
+		b.haltAll(in, rows)
+	case opKeepAwake:
+		for _, r := range rows {
+			b.KeepAwake(r)
+		}
+	case opMark:
+		b.count(in, len(rows))
+	case opSuspend:
+		if !b.Exclusive {
+			for _, r := range rows {
+				b.suspend(in.yes, r)
+			}
+			return nil
+		}
+	}
+	return rows
+}
+
+func (b *Block) haltAll(in *instruction, rows []Row) {
+	for _, i := range b.router.find(rows, in.span) {
+		rows[i] = b.halt(rows[i], in.node)
+	}
+}
+
+// dropLacking sends on the rows that lack the component that a test compares,
+// and returns the others.
+func (b *Block) dropLacking(in *instruction, t *rangeTest, rows []Row) []Row {
+	q, pages := &b.router, b.Columns[t.column]
+	having, lacking := q.yes[:0], q.spare[:0]
+	for _, r := range rows {
+		if pages[r.Page()] != nil {
+			having = append(having, r)
+		} else {
+			b.lacks(in.node, r, t.member)
+			lacking = append(lacking, r)
+		}
+	}
+	q.park(in.other, lacking)
+	return having
+}
+
+// act ticks an action for a list. A row that stays in it costs nothing but the
+// search for those that do not.
+func (b *Block) act(in *instruction, rows []Row) (address, []Row) {
+	q, results := &b.router, b.callAll(in, rows)
+	unsettled := q.found[:kernel.FindUnsettled(rows, results, in.node, uint8(Running), q.found)]
+	// rows may be one of the router's own two lists, so these go elsewhere.
+	finished, succeeded, failed := q.spare[:len(unsettled)], 0, len(unsettled)
+	for _, i := range unsettled {
+		result := Status(results[i])
+		rows[i], _ = b.settle(in, rows[i], result)
+		switch result {
+		case Running:
+		case Success:
+			finished[succeeded] = rows[i]
+			succeeded++
+		default:
+			failed--
+			finished[failed] = rows[i]
+		}
+	}
+	q.park(in.no, finished[failed:])
+	q.park(in.yes, finished[:succeeded])
+	if in.other == exitRunning || succeeded == 0 && failed == len(finished) {
+		return in.other, rows
+	}
+	running := 0
+	for i, r := range rows {
+		q.yes[running] = r
+		running += one(Status(results[i]) == Running)
+	}
+	return in.other, q.yes[:running]
+}
+
+// callAll calls a leaf for all rows. A row that faults gets the result 0.
+func (b *Block) callAll(in *instruction, rows []Row) []uint8 {
+	results := b.router.results[:len(rows)]
+	batch := in.opcode == opTestBatch || in.opcode == opActBatch
+	for done := 0; done < len(rows); {
+		rest := rows[done:]
+		if in.bound || batch && b.mapping.mixed {
+			rest = rest[:b.alike(in, rest, batch)]
+		}
+		c, out := b.callFor(in, rest[0]), results[done:][:len(rest):len(rest)]
+		if batch {
+			b.callBatch(c, rest, out)
+			done += len(rest)
+		} else {
+			done += b.callEach(c, rest, out)
+		}
+	}
+	return results
+}
+
+// alike returns how many rows can share the first one's call: they have the same
+// parameters, and for a batch the same components.
+func (b *Block) alike(in *instruction, rows []Row, batch bool) int {
+	if batch && b.mapping.mixed {
+		layouts := &b.mapping.layouts
+		for i, r := range rows {
+			if layouts[r.Page()] != layouts[rows[0].Page()] {
+				rows = rows[:i]
+				break
+			}
+		}
+	}
+	if !in.bound {
+		return len(rows)
+	}
+	if in.opcode == opAct && (*Call)(in.operand).leaf.Parent != nil {
+		return 1 // a child may change the parameters
+	}
+	params, first, n := &(*Call)(in.operand).leaf.Params, b.Record(rows[0]), 1
+	for n < len(rows) && params.sameInputs(first, b.Record(rows[n])) {
+		n++
+	}
+	return n
+}
+
+// callEach calls a leaf for one row after another, and returns how many it has
+// dealt with: all, unless the last of them panicked.
+func (b *Block) callEach(c *Call, rows []Row, results []uint8) (done int) {
+	defer func() {
+		if done < len(rows) {
+			b.panicked(c.leaf.node, rows[done], recover())
+			results[done] = 0
+			done++
+		}
+	}()
+	// Every variable here is reloaded after each call, so there are few of them.
+	fn, first, out, n := unpack[eachFunction](c.function), unsafe.SliceData(rows), unsafe.SliceData(results), len(rows)
+	for done < n {
+		result := fn(Agent{Block: b, Call: c, Row: *element(first, done)})
+		*element(out, done) = result
+		done++
+	}
+	return done
+}
+
+// callBatch calls a batch leaf. A panic or an invalid status fails all its rows.
+func (b *Block) callBatch(c *Call, rows []Row, results []uint8) {
+	returned := false
+	defer func() {
+		if !returned {
+			b.panicked(c.leaf.node, rows[0], recover())
+			clear(results)
+		}
+	}()
+	clear(results)
+	b.batchCall = c
+	unpack[batchFunction](c.function)(Batch{Block: b, Rows: rows}, results)
+	returned = true
+	if c.leaf.ActBatch == nil {
+		return
+	}
+	if i := kernel.FirstInvalid(results); i >= 0 {
+		b.badResult(c.leaf.node, rows[i], Status(results[i]))
+		clear(results)
+	}
+}

@@ -1,0 +1,170 @@
+package sim
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/thicket/thicket/internal/runtime/engine"
+	"github.com/thicket/thicket/internal/runtime/world"
+)
+
+// frame is the work of one tick.
+type frame struct {
+	pages []page
+	jobs  []job
+	// suspended holds the agents that wait for their turn at something shared.
+	suspended []suspended
+	// stirred says that the agents of some tree must wake.
+	stirred bool
+	// due holds the phase of each period, once rates are in use.
+	due [256]uint8
+}
+
+// page is consecutive rows of a table, at most engine.PageRows of them.
+type page struct {
+	table      *world.Table
+	first, end int
+}
+
+// job is a block's worth of pages, from any number of tables.
+type job struct {
+	first, end int
+	// waiting says that the job has newcomers whose records must be allocated,
+	// which only one goroutine may do.
+	waiting bool
+}
+
+type suspended struct {
+	engine.Suspension
+	// page is an index into frame.pages.
+	page int
+	// worker goes on with the tick, so that the agent's commands stay in order.
+	worker *worker
+}
+
+// tick ticks every agent that is due.
+func (s *System) tick() {
+	tables := s.openAgents()
+	defer s.agents.Close()
+	if s.inOrder && s.permitsHeld() {
+		// Others may take the permits of vanished agents in this very frame.
+		s.sweep(tables)
+	}
+	s.prepareFrame()
+	s.frame.plan(tables, s.blockSize)
+
+	s.registry.Columns.Freeze(tables)
+	s.registry.Busy = true
+	defer s.endTick()
+	s.runJobs()
+	records := 0
+	for _, w := range s.workers {
+		records += w.records
+		w.ReturnPermits()
+		w.Exclusive = true
+	}
+	if records != s.recordsUsed() {
+		s.sweep(tables)
+	}
+	s.resume()
+	s.debug.probes.land()
+}
+
+func (s *System) endTick() {
+	s.registry.Busy = false
+	s.registry.Columns.Thaw()
+}
+
+func (s *System) prepareFrame() {
+	f := &s.frame
+	f.stirred = false
+	for v := range s.eachVersion {
+		changes := uint64(0)
+		for _, shared := range v.watched {
+			changes += shared.Version
+		}
+		v.stirred = changes != v.changes || s.clock.step > engine.MaxSleep
+		v.changes = changes
+		f.stirred = f.stirred || v.stirred
+	}
+	for period := 2; s.rated && period < len(f.due); period++ {
+		f.due[period] = uint8((s.clock.frame + 1) % uint64(period))
+	}
+	for _, w := range s.workers {
+		w.Now, w.Step, w.Exclusive = s.clock.now, s.clock.step, s.inOrder
+		w.records, w.suspended = 0, w.suspended[:0]
+	}
+	s.debug.probes.aim()
+}
+
+// plan cuts the tables into pages, and fills jobs with them.
+func (f *frame) plan(tables []world.Table, blockSize int) {
+	pages, jobs := f.pages[:0], f.jobs[:0]
+	start, room := 0, blockSize
+	for i := range tables {
+		t := &tables[i]
+		for first := 0; first < len(t.Entities); {
+			rows := min(len(t.Entities)-first, engine.PageRows, room)
+			pages = append(pages, page{table: t, first: first, end: first + rows})
+			first += rows
+			room -= rows
+			if room == 0 || len(pages)-start == engine.MaxPages {
+				jobs = append(jobs, job{first: start, end: len(pages)})
+				start, room = len(pages), blockSize
+			}
+		}
+	}
+	if start < len(pages) {
+		jobs = append(jobs, job{first: start, end: len(pages)})
+	}
+	f.pages, f.jobs = pages, jobs
+}
+
+// runJobs takes every agent through its tick, or up to where it is suspended.
+func (s *System) runJobs() {
+	main, jobs := s.workers[0], s.frame.jobs
+	if !s.helpers.available() || len(jobs) < 2 {
+		for i := range jobs {
+			main.run(&jobs[i], alone)
+		}
+		return
+	}
+	s.helpers.run(main, len(jobs), (*worker).runFirst)
+	waiting := false
+	for i := range jobs {
+		if jobs[i].waiting {
+			main.scan(&jobs[i], alone)
+			waiting = true
+		}
+	}
+	if waiting {
+		s.helpers.run(main, len(jobs), (*worker).runAdmitted)
+	}
+}
+
+func (w *worker) runFirst(i int) { w.run(&w.system.frame.jobs[i], first) }
+
+func (w *worker) runAdmitted(i int) {
+	if j := &w.system.frame.jobs[i]; j.waiting {
+		w.run(j, admitted)
+	}
+}
+
+// resume finishes the suspended ticks one by one, in the order of the ECS's queries.
+// That depends on nothing that the engine chooses.
+func (s *System) resume() {
+	all := s.frame.suspended[:0]
+	for _, w := range s.workers {
+		all = append(all, w.suspended...)
+	}
+	slices.SortFunc(all, func(a, b suspended) int {
+		return cmp.Or(cmp.Compare(a.page, b.page), cmp.Compare(a.Row.Offset(), b.Row.Offset()))
+	})
+	for i := range all {
+		a := &all[i]
+		pg := s.frame.pages[a.page]
+		a.worker.pointAt(pg.table, pg.first+int(a.Row.Offset()))
+		a.worker.Resume(a.Suspension)
+	}
+	s.frame.suspended = all
+}
