@@ -1,7 +1,7 @@
 # `make test` needs only Go. .ci/run installs what the other targets need.
 
 .DEFAULT_GOAL := test
-.PHONY: test generate race purego lint cross bench bench-test soak soak-short api-check api-record install-check fuzz
+.PHONY: test generate race purego lint cross bench bench-test companions soak soak-short api-check api-record install-check fuzz
 
 GOLANGCI_LINT := bin/golangci-lint-v2.15.0
 FUZZ_TIME ?= 30s
@@ -29,6 +29,7 @@ lint: $(GOLANGCI_LINT)
 	go vet ./...
 	$(GOLANGCI_LINT) run --allow-serial-runners ./...
 	cd cmd/bench && go vet ./... && ../../$(GOLANGCI_LINT) run --allow-serial-runners ./...
+	cd test/companions && go vet ./... && ../../$(GOLANGCI_LINT) run --allow-serial-runners ./...
 
 cross:
 	GOOS=linux GOARCH=arm64 go build ./...
@@ -42,6 +43,10 @@ bench:
 # The peers must compute the same checksums as Thicket.
 bench-test:
 	cd cmd/bench && go test ./...
+
+# Thicket beside the ECSs' scheduler and serializers, in a module of its own.
+companions:
+	cd test/companions && go test ./...
 
 soak:
 	go run ./test/soak

@@ -105,7 +105,7 @@ func squeeze(code string) string {
 	return out.String() + "\n"
 }
 
-// compiledSources returns the Go files that testing the module compiles.
+// compiledSources returns the Go files that testing the module and its companions compiles.
 func compiledSources(t *testing.T) (sources []string) {
 	const files = `{{range .GoFiles}}{{$.Dir}}/{{println .}}{{end}}` +
 		`{{range .TestGoFiles}}{{$.Dir}}/{{println .}}{{end}}` +
@@ -114,7 +114,9 @@ func compiledSources(t *testing.T) (sources []string) {
 	list.Dir, list.Stderr = root, t.Output()
 	out, err := list.Output()
 	require.NoError(t, err)
-	for line := range strings.Lines(string(out)) {
+	companions, err := filepath.Glob(filepath.Join(root, "test", "companions", "*.go"))
+	require.NoError(t, err)
+	for _, line := range slices.AppendSeq(companions, strings.Lines(string(out))) {
 		data, err := os.ReadFile(strings.TrimSpace(line))
 		require.NoError(t, err)
 		sources = append(sources, squeeze(string(data)))

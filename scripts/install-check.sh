@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Installs the last commit as a user would, first from a git URL and then from
-# the module zip that Go made of it, and tries the command and examples/hello
+# the module zip that Go made of it, and tries the command and a game on each ECS
 # outside the checkout. Other modules come from the local module cache.
 set -euo pipefail
 cd "$(dirname "$0")/.."
@@ -35,10 +35,26 @@ try_serve() {
   server=
 }
 
+# try_game builds an example in a folder, and checks that it links only its own ECS.
+try_game() {
+  local folder=$1 example=$2 package=$3 ecs=$4
+  mkdir "$folder"
+  cd "$folder"
+  for file in main.go wolf.bt.yaml; do
+    git -C "$repository" show "HEAD:examples/$example/$file" >"$file"
+  done
+  thicket bake wolf.bt.yaml -o ai.btb
+  go mod init example.com/game
+  go get "$module/$package@$version"
+  go build -o game .
+  ./game | grep fleeing
+  [ "$(go version -m game | grep -o 'mlange-42/[a-z]*')" = "mlange-42/$ecs" ]
+}
+
 try() {
   local home=$scratch/$1
   export GOMODCACHE=$home/modules GOBIN=$home/bin PATH=$home/bin:$PATH
-  mkdir -p "$home/empty" "$home/game"
+  mkdir -p "$home/empty"
 
   cd "$home/empty"
   go install "$module/cmd/thicket@$version"
@@ -46,14 +62,8 @@ try() {
   thicket demo --duration 1s >/dev/null
   try_serve
 
-  cd "$home/game"
-  for file in main.go wolf.bt.yaml; do
-    git -C "$repository" show "HEAD:examples/hello/$file" >"$file"
-  done
-  thicket bake wolf.bt.yaml -o ai.btb
-  go mod init example.com/game
-  go get "$module/systems@$version"
-  go run . | grep fleeing
+  try_game "$home/arche" hello systems arche
+  try_game "$home/ark" ark ark/systems ark
   echo "install-check: $1 works"
 }
 

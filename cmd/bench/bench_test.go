@@ -34,6 +34,7 @@ func TestReport(t *testing.T) {
 	assert.Regexp(t, "\n\\| `deep` \\| `mixed` (\\| [0-9.,]+ ){6}\\|\n", out.String())
 	assert.Regexp(t, "\n\\| `soldier` \\| `squads` \\|  \\| [0-9.,]+ \\|  (\\| [0-9.,]+ ){3}\\|\n", out.String())
 	assert.Contains(t, out.String(), "| 200 squads of `wolf`, of which one dies (each) | A steady frame |")
+	assert.Regexp(t, "(?s)### Ark.*\n\\| `squads` (\\| [0-9.]+ ){2}\\|\n", out.String())
 
 	svg, err := os.ReadFile(path)
 	require.NoError(t, err)

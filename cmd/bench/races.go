@@ -78,6 +78,24 @@ func (s sizes) squads() (steady, dying world) {
 	return cell("wolf", "squads", agents), cell("wipe", "squads", agents)
 }
 
+// onBoth returns the cells in which Ark races arche. They name their one worker,
+// which keeps their results apart from the grid's.
+func (s sizes) onBoth() (cells []world) {
+	for _, agents := range s.grid {
+		for _, name := range gridWorkloads {
+			for _, shape := range gridShapes {
+				cells = append(cells, world{workload: name, shape: shape, agents: agents, workers: 1})
+			}
+		}
+	}
+	return cells
+}
+
+func onArk(s workload.Setup) workload.Setup {
+	s.Ark = true
+	return s
+}
+
 // plan lists the races. The two sides of a ratio share one.
 func plan(s sizes, frames int) (races []race) {
 	for _, agents := range s.grid {
@@ -86,6 +104,9 @@ func plan(s sizes, frames int) (races []race) {
 				races = append(races, race{frames: frames, setups: cell(name, shape, agents).runs(gridEngines...)})
 			}
 		}
+	}
+	for _, in := range s.onBoth() {
+		races = append(races, race{frames: frames, setups: []workload.Setup{in.run("each"), onArk(in.run("each")), in.run("batch"), onArk(in.run("batch"))}})
 	}
 	half, few := max(frames/2, 4), max(frames/8, 4)
 	steady, dying := s.squads()

@@ -61,6 +61,7 @@ func writeTables(w io.Writer, all results, s sizes) {
 	}
 	writeCrowd(w, all, s)
 	writeCases(w, all, s)
+	writeArk(w, all, s)
 	fmt.Fprintf(w, "\n%s\n", allocations(all))
 }
 
@@ -120,6 +121,25 @@ func writeCases(w io.Writer, all results, s sizes) {
 	compare(grouped(s.huge())+" agents, 99% `asleep` (batch)", "A bare query", s.asleep().run("batch"), s.asleep().run("query"))
 	compare(grouped(s.huge())+" agents of `deep` on two workers (batch)", "One worker", s.onWorkers(2).run("batch"), s.onWorkers(1).run("batch"))
 	compare(grouped(s.tenth())+" squads of `wolf`, of which one dies (each)", "A steady frame", dying.run("each"), steady.run("each"))
+}
+
+func writeArk(w io.Writer, all results, s sizes) {
+	fmt.Fprint(w, "\n### Ark\n\nThe time of a frame on Ark, as a multiple of that on arche: geometric means over the grid's trees and sizes.\n")
+	engines := []string{"each", "batch"}
+	writeHeader(w, []string{"Shape"}, engines)
+	for _, shape := range gridShapes {
+		cells := []string{code(shape)}
+		for _, engine := range engines {
+			var ratios []float64
+			for _, in := range s.onBoth() {
+				if in.shape == shape {
+					ratios = append(ratios, all.ratio(onArk(in.run(engine)), in.run(engine)))
+				}
+			}
+			cells = append(cells, fmt.Sprintf("%.2f", geometricMean(ratios)))
+		}
+		writeRow(w, cells...)
+	}
 }
 
 // allocations says that Thicket's engines made none, or names the run that made most.

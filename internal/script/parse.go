@@ -8,7 +8,6 @@ import (
 	"io"
 	"strings"
 
-	"github.com/thicket/thicket/bake"
 	"github.com/thicket/thicket/blob"
 	"github.com/thicket/thicket/internal/lang/textfile"
 )
@@ -20,11 +19,11 @@ type Script map[string]string
 
 // Parse reads a JSON object, or an array of them with one for each agent.
 func Parse(name string, data []byte) ([]Script, error) {
-	src, err := bake.NewSource(name, data)
+	text, err := textfile.Decode(data)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", name, err)
 	}
-	p := parser{name: name, text: textfile.PlainJSON(src.Text)}
+	p := parser{name: name, text: textfile.PlainJSON(text)}
 	p.tokens = json.NewDecoder(bytes.NewReader(p.text))
 	scripts, err := p.file()
 	if err = errors.Join(append(p.problems, err)...); err != nil {

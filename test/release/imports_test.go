@@ -1,6 +1,8 @@
 package main
 
 import (
+	"iter"
+	"maps"
 	"os"
 	"slices"
 	"strings"
@@ -12,14 +14,27 @@ import (
 
 const (
 	arche = "github.com/mlange-42/arche"
+	ark   = "github.com/mlange-42/ark"
 	cpu   = "golang.org/x/sys/cpu"
 )
+
+// storeys lists the module's folders from the bottom up. A package imports only
+// those of its own folder and of earlier ones. The deepest folder counts.
+var storeys = []string{
+	"internal/base", "internal/lang/kinds", "blob", "internal/lang", "internal/reference",
+	"internal/runtime/face", "internal/runtime/engine", "internal/runtime/foreign", "internal/runtime/world",
+	"internal/runtime/bind", "internal/runtime/body", "internal/runtime/savefile", "internal/runtime/sim", "internal/runtime/debug",
+	"internal/adapter", "internal/script",
+	"bake", "ecs", "systems", "ark", "workbench", "test", "cmd", "examples", "docs",
+}
 
 var (
 	// blobParts are package blob and the tables that it stands on.
 	blobParts = []string{"blob", "internal/lang/kinds", "internal/base/catalog", "internal/base/suggest"}
-	// runtimeParts are what packages ecs and systems are made of.
-	runtimeParts = append(slices.Clone(blobParts), "internal/lang/syntax", "internal/lang/typing", "internal/runtime", "internal/adapter", arche, cpu)
+	// runtimeParts are what a game links, whatever its ECS.
+	runtimeParts = slices.Concat(blobParts, []string{"internal/lang/syntax", "internal/lang/typing", "internal/runtime", cpu})
+	archeParts   = slices.Concat(runtimeParts, []string{"internal/adapter/layout", "internal/adapter/arche", arche, "ecs", "systems"})
+	arkParts     = slices.Concat(runtimeParts, []string{"internal/adapter/layout", "internal/adapter/ark", ark, "ark/ecs", "ark/systems"})
 	// bakeParts turn files into trees, and know nothing of the runtime.
 	bakeParts = []string{
 		"blob", "bake", "internal/lang/kinds", "internal/base/catalog", "internal/base/suggest", "internal/lang/syntax", "internal/lang/textfile",
@@ -33,12 +48,34 @@ var layers = map[string][]string{
 	"blob":                    blobParts,
 	"bake":                    bakeParts,
 	"bake/watch":              append(slices.Clone(bakeParts), "github.com/fsnotify/fsnotify", "golang.org/x/sys"),
-	"internal/runtime/engine": append(slices.Clone(blobParts), "internal/lang/syntax", "internal/lang/typing", cpu),
-	"ecs":                     runtimeParts,
-	"systems":                 append(slices.Clone(runtimeParts), "ecs"),
-	// A game that loads baked trees.
-	"examples/hello": append(slices.Clone(runtimeParts), "ecs", "systems"),
+	"internal/runtime":        runtimeParts,
+	"internal/adapter/memory": runtimeParts,
+	"ecs":                     archeParts,
+	"systems":                 archeParts,
+	"ark/ecs":                 arkParts,
+	"ark/systems":             arkParts,
+	// Games that load baked trees.
+	"examples/hello": archeParts,
+	"examples/ark":   arkParts,
 }
+
+// ecsOf says which ECS a folder's packages may link, if any. The deepest folder counts.
+var ecsOf = map[string]string{
+	"internal": "", "internal/adapter/arche": arche, "internal/adapter/ark": ark,
+	"workbench": arche, "workbench/ark": ark, "workbench/internal": "",
+}
+
+// deepest returns the longest of the folders that holds a path, or "".
+func deepest(path string, folders iter.Seq[string]) (found string) {
+	for folder := range folders {
+		if under(path, folder) && len(folder) > len(found) {
+			found = folder
+		}
+	}
+	return found
+}
+
+func storeyOf(path string) int { return slices.Index(storeys, deepest(path, slices.Values(storeys))) }
 
 func under(path string, folders ...string) bool {
 	return slices.ContainsFunc(folders, func(folder string) bool { return strings.HasPrefix(path+"/", folder+"/") })
@@ -61,21 +98,29 @@ func TestImportsFollowTheLayers(t *testing.T) {
 			// The test cache sees what this process opens, but not what go list does.
 			_, err := os.ReadDir(p.Dir)
 			require.NoError(t, err)
-			path, layer := short(p.ImportPath), ""
+			path := short(p.ImportPath)
 			linked := []string{path}
 			for _, imported := range p.Imports {
 				linked = append(linked, links[short(imported)]...)
 			}
 			slices.Sort(linked)
 			links[path] = slices.Compact(linked)
-			for folder := range layers {
-				if under(path, folder) && len(folder) > len(layer) {
-					layer, met[folder] = folder, true
+			layer, ecsRule := deepest(path, maps.Keys(layers)), deepest(path, maps.Keys(ecsOf))
+			if layer != "" {
+				met[layer] = true
+			}
+			for _, imported := range p.Imports {
+				if under(p.ImportPath, module) && under(imported, module) {
+					assert.NotEqual(t, -1, storeyOf(short(imported)), "%s has no storey", imported)
+					assert.LessOrEqual(t, storeyOf(short(imported)), storeyOf(path), "%s imports %s, which lies above it", path, imported)
 				}
 			}
 			assert.Empty(t, p.CgoFiles, "%s uses cgo", path)
 			for _, other := range links[path] {
 				assert.True(t, layer == "" || under(other, layer) || under(other, layers[layer]...), "%s links %s on %s", path, other, platform)
+				if ecsRule != "" && under(other, arche, ark) {
+					assert.True(t, under(other, ecsOf[ecsRule]), "%s links %s", path, other)
+				}
 				assert.True(t, !under(other, "workbench") || under(path, "workbench", "cmd", "examples"), "%s links %s", path, other)
 			}
 		}

@@ -12,6 +12,7 @@ type Result struct {
 	Workload string `json:"workload"`
 	Shape    string `json:"shape"`
 	Engine   string `json:"engine"`
+	Ark      bool   `json:"ark,omitempty"`
 	// NsPerAgent comes from the median frame.
 	NsPerAgent float64 `json:"nsPerAgent"`
 	// AllocsPerFrame is the median over the last quarter of the frames.
@@ -65,7 +66,7 @@ func Race(runners []*Runner, frames int, progress func(frame int)) ([]Result, er
 	results := make([]Result, len(runners))
 	for i, r := range runners {
 		results[i] = Result{
-			Workload: r.Workload, Shape: r.world.plan.shape.name, Engine: r.Engine,
+			Workload: r.Workload, Shape: r.world.plan.shape.name, Engine: r.Engine, Ark: r.Ark,
 			NsPerAgent:     float64(Median(times[i])) / float64(r.Agents),
 			AllocsPerFrame: Median(allocs[i]),
 			BytesPerAgent:  r.bytesPerAgent(),
@@ -99,6 +100,10 @@ func Agree(results []Result) error {
 			continue
 		}
 		world := r.Workload + " in " + r.Shape
+		// The ECSs number their entities differently, and with them the random streams.
+		if r.Ark {
+			world += " on Ark"
+		}
 		if other, seen := first[world]; !seen {
 			first[world] = r
 		} else if other.Checksum != r.Checksum {

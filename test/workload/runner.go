@@ -26,6 +26,8 @@ type Setup struct {
 	Agents int
 	// Workers applies to Thicket's engines. Zero is one.
 	Workers int
+	// Ark keeps the agents in Ark, not in arche.
+	Ark bool
 }
 
 // Runner is an engine in a world of its own.
@@ -63,7 +65,7 @@ func NewWith(s Setup, build func(*World) (Engine, error)) (*Runner, error) {
 	if err != nil {
 		return nil, err
 	}
-	r := &Runner{Setup: s, world: newWorld(p, s.Agents)}
+	r := &Runner{Setup: s, world: newWorld(p, s)}
 	r.engine, err = build(r.world)
 	if err != nil {
 		return nil, err

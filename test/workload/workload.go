@@ -1,5 +1,5 @@
 // Package workload holds the benchmarks: worlds of agents, and engines that
-// must all take them to the same checksum. Only arche.go knows the ECS.
+// must all take them to the same checksum. Only arche.go and ark.go know an ECS.
 //
 //   - To see what there is: [Workloads], [Shapes], [Engines].
 //   - To measure: [Measure].

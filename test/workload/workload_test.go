@@ -40,7 +40,7 @@ func TestLadderChecksums(t *testing.T) {
 
 // tables counts the agents of each archetype and squad.
 func tables(r *Runner) map[string]int {
-	counts, a := map[string]int{}, r.world.archeWorld
+	counts, a := map[string]int{}, r.world.store.(*archeWorld)
 	query := a.world.Query(&a.all)
 	for query.Next() {
 		table := fmt.Sprint(query.Ids())
@@ -103,13 +103,30 @@ func TestEnginesAgreeAndAllocateNothing(t *testing.T) {
 	}
 }
 
+func TestArkGivesTheSameChecksums(t *testing.T) {
+	for _, in := range [][2]string{{"wolf", "kinds"}, {"deep", "solo"}, {"wipe", "squads"}, {"churn", "squads"}} {
+		runs := setups(t, in[0], in[1], 200, 1)
+		onArche := runs[len(runs)-1]
+		for i := range runs {
+			runs[i].Ark = true
+		}
+		results, err := Measure(append(runs, onArche), 40, nil)
+		require.NoError(t, err)
+		require.NoError(t, Agree(results))
+		if onArk := results[len(runs)-1]; in[0] != "churn" { // soldiers draw numbers
+			assert.Equal(t, results[len(runs)].Checksum, onArk.Checksum, in)
+			assert.Zero(t, onArk.AllocsPerFrame, in)
+		}
+	}
+}
+
 func TestSoldierUsesItsWholeTree(t *testing.T) {
 	r, err := New(Setup{Workload: "soldier", Engine: "batch", Agents: 300})
 	require.NoError(t, err)
-	r.world.system.SetProfiling(true)
+	r.System().SetProfiling(true)
 	_, err = Race([]*Runner{r}, 400, nil)
 	require.NoError(t, err)
-	costs := r.world.system.Tree("soldier").Profile()
+	costs := r.System().Tree("soldier").Profile()
 	assert.GreaterOrEqual(t, len(costs), 60)
 	for i, cost := range costs {
 		assert.NotZero(t, cost.Ticks, "node %d, %s", i, cost.Title)

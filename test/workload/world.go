@@ -49,9 +49,39 @@ type Handle struct {
 	Slot    uint32
 }
 
+// The parameters of the leaves.
+type (
+	belowParams struct {
+		Sense int
+		Limit float32
+	}
+	actParams struct{ K uint32 }
+)
+
+// store keeps the agents in an ECS, and holds every loop over them.
+type store interface {
+	create(agent int, at place)
+	remove(agent int)
+	// disband removes the leader of an empty squad, which retires its table.
+	disband(squad int)
+	components(agent int) (*Senses, *Out)
+	// identity is what seeds an agent's random stream.
+	identity(agent int) (id, generation uint32)
+	// Handle returns the component that OneByOne has given an agent.
+	Handle(agent int) *Handle
+	// OneByOne gives every agent a Handle, and returns a frame that ticks each in turn.
+	OneByOne(tick func(*Senses, *Out, *Handle)) (frame func())
+	drift()
+	wolfByHand()
+	deepByHand()
+	// bareQuery is the floor: it reads one field of each agent's state.
+	bareQuery() Engine
+	thicket(s Setup, sources []string) (Engine, error)
+}
+
 // World is one engine's copy of a workload's agents, which are numbered from 0.
 type World struct {
-	*archeWorld
+	store
 
 	plan   *plan
 	random reference.Stream
@@ -61,8 +91,14 @@ type World struct {
 	departed uint64
 }
 
-func newWorld(p *plan, agents int) *World {
-	return &World{archeWorld: newArcheWorld(agents), plan: p, random: 1, absent: make([]bool, agents)}
+func newWorld(p *plan, s Setup) *World {
+	w := &World{plan: p, random: 1, absent: make([]bool, s.Agents)}
+	if s.Ark {
+		w.store = newArkWorld(s.Agents)
+	} else {
+		w.store = newArcheWorld(s.Agents)
+	}
+	return w
 }
 
 // Trees returns the number of distinct trees.

@@ -14,6 +14,9 @@ const module = "github.com/thicket/thicket"
 // faces maps each package for arche to its twin.
 var faces = map[string]string{"ecs": "ark/ecs", "systems": "ark/systems", "workbench": "workbench/ark"}
 
+// twinFiles maps single files for arche to their twins in the same package.
+var twinFiles = map[string]string{"test/workload/thicket.go": "test/workload/thicket_ark.go"}
+
 // sharedWords are replaced in faces and tests alike.
 var sharedWords = []string{
 	`"` + module + `/ecs"`, `"` + module + `/ark/ecs"`,
@@ -24,6 +27,7 @@ var sharedWords = []string{
 
 var faceWords = strings.NewReplacer(append([]string{
 	`"github.com/mlange-42/arche/ecs"`, `"github.com/mlange-42/ark/ecs"`,
+	"*archeWorld", "*arkWorld",
 	// The rest stands in comments.
 	"BehaviorTree.Listener", "BehaviorTree.Observer",
 	"system's listener is installed", "system's observer is registered",
@@ -63,6 +67,19 @@ func staleFaces(root string) (map[string][]byte, error) {
 			if strings.HasPrefix(text, generated) {
 				stale[filepath.Join(root, twin, name)] = nil
 			}
+		}
+	}
+	for source, twin := range twinFiles {
+		files, err := readGoFiles(filepath.Join(root, filepath.Dir(source)))
+		if err != nil {
+			return nil, err
+		}
+		want, err := translateFace(source, files[filepath.Base(source)])
+		if err != nil {
+			return nil, err
+		}
+		if string(want) != files[filepath.Base(twin)] {
+			stale[filepath.Join(root, twin)] = want
 		}
 	}
 	return stale, nil

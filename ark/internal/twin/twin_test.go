@@ -31,6 +31,10 @@ func TestStaleFilesAreFound(t *testing.T) {
 		write(source+"/own_arche.go", "package p\n")
 		write(twin+"/own_ark.go", "package p\n")
 	}
+	for source, twin := range twinFiles {
+		write(source, "package p\n")
+		write(twin, generated+source+". DO NOT EDIT.\n\npackage p\n")
+	}
 	write("ecs/a.go", "package p\n\nimport _ \"github.com/mlange-42/arche/ecs\"\n")
 	write("ark/ecs/gone.go", generated+"ecs/gone.go. DO NOT EDIT.\n")
 	stale, err := staleFaces(root)

@@ -1,15 +1,55 @@
 package workload
 
-import bt "github.com/thicket/thicket/ecs"
+import (
+	"errors"
 
-type belowParams struct {
-	Sense int
-	Limit float32
+	bt "github.com/thicket/thicket/ecs"
+	"github.com/thicket/thicket/internal/runtime/sim"
+	"github.com/thicket/thicket/systems"
+)
+
+// thicket builds one of Thicket's own engines.
+func (w *archeWorld) thicket(s Setup, sources []string) (Engine, error) {
+	baked, err := bakeAll(sources, s.Engine == "expr")
+	if err != nil {
+		return Engine{}, err
+	}
+	leaves := w.newLeaves()
+	if s.Engine == "each" {
+		w.registerEach(leaves)
+	} else {
+		w.registerBatch(leaves)
+	}
+	ai := systems.NewBehaviorTree(leaves, systems.Seed(seed), systems.Workers(max(s.Workers, 1)))
+	trees := make([]*systems.Tree, len(baked))
+	for i := range baked {
+		trees[i], err = ai.Add(baked[i])
+		if err != nil {
+			ai.Close()
+			return Engine{}, err
+		}
+	}
+	w.system = ai
+	state := w.addState()
+	engine := Engine{
+		Start:         func(agent, tree int) { *w.stateOf(agent, state) = trees[tree].State() },
+		Remove:        func(agent int) error { return ai.Despawn(w.agents[agent]) },
+		Update:        func() error { return ai.Update(frameTime) },
+		Close:         ai.Close,
+		BytesPerAgent: func(tree int) int { return stateSize + (*sim.Tree)(trees[tree]).RecordSize() },
+	}
+	var saved systems.Snapshot
+	switch update := engine.Update; s.Engine {
+	case "snapshot":
+		engine.Untimed, engine.Update = update, func() error { return ai.Snapshot(&saved) }
+	case "rollback":
+		engine.Untimed = func() error { return errors.Join(update(), ai.Snapshot(&saved)) }
+		engine.Update = func() error { return ai.Rollback(&saved) }
+	}
+	return engine, nil
 }
 
-type actParams struct{ K uint32 }
-
-func countHalts(outs bt.Column[Out]) bt.Option {
+func (*archeWorld) countHalts(outs bt.Column[Out]) bt.Option {
 	return bt.OnEnd(func(a bt.Agent, why bt.Outcome) {
 		if why == bt.Halted {
 			outs.Of(a).Halts++
@@ -17,7 +57,7 @@ func countHalts(outs bt.Column[Out]) bt.Option {
 	})
 }
 
-func registerEach(leaves *bt.Leaves) {
+func (w *archeWorld) registerEach(leaves *bt.Leaves) {
 	senses, outs := bt.Read[Senses](leaves), bt.Write[Out](leaves)
 	below, act := bt.With(belowParams{}), bt.With(actParams{})
 	leaves.Condition("Below", func(a bt.Agent) bool {
@@ -27,7 +67,7 @@ func registerEach(leaves *bt.Leaves) {
 	leaves.Action("Act", func(a bt.Agent) bt.Status {
 		outs.Of(a).Sum += act.Of(a).K
 		return bt.Running
-	}, act, countHalts(outs))
+	}, act, w.countHalts(outs))
 	leaves.Action("Emit", func(a bt.Agent) bt.Status {
 		outs.Of(a).Sum += act.Of(a).K
 		return bt.Success
@@ -37,10 +77,10 @@ func registerEach(leaves *bt.Leaves) {
 			return bt.Success
 		}
 		return bt.Running
-	}, act, countHalts(outs))
+	}, act, w.countHalts(outs))
 }
 
-func registerBatch(leaves *bt.Leaves) {
+func (w *archeWorld) registerBatch(leaves *bt.Leaves) {
 	senses, outs := bt.Read[Senses](leaves), bt.Write[Out](leaves)
 	below, act := bt.With(belowParams{}), bt.With(actParams{})
 	leaves.BatchCondition("Below", func(b bt.Batch, pass []bool) {
@@ -57,7 +97,7 @@ func registerBatch(leaves *bt.Leaves) {
 			outs.At(i).Sum += k
 			results[i] = bt.Running
 		}
-	}, act, countHalts(outs))
+	}, act, w.countHalts(outs))
 	leaves.BatchAction("Emit", func(b bt.Batch, results []bt.Status) {
 		k, outs := act.Of(b.Agent(0)).K, outs.In(b)
 		for i := range results[:b.Len()] {
@@ -73,5 +113,5 @@ func registerBatch(leaves *bt.Leaves) {
 				results[i] = bt.Success
 			}
 		}
-	}, act, countHalts(outs))
+	}, act, w.countHalts(outs))
 }
