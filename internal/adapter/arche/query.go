@@ -55,17 +55,14 @@ func (q *query) Open(columns []world.Component) []world.Table {
 	// The cursor unlocks the world when it leaves the last table.
 	q.lock = q.world.game.Query(nil)
 	cursor := q.world.game.Query(&q.with)
-	q.tables.Reset(len(columns))
-	ids := &q.world.ids
+	q.tables.Reset(columns)
 	for more := cursor.Next(); more; {
 		table := *queryTable.In(unsafe.Pointer(&cursor))
 		rows := int(*queryLast.In(unsafe.Pointer(&cursor))) + 1
-		t := q.tables.Add()
-		t.Entities = unsafe.Slice((*engine.Entity)(*tableEntities.In(table)), rows)
+		t, moved := q.tables.Add((*engine.Entity)(*tableEntities.In(table)), rows)
 		t.Excluded = q.filter != nil && !q.matches(table)
-		bases := t.Columns[:len(columns)]
-		for i, c := range columns {
-			bases[i] = cursor.Get(ids[c])
+		for i := 0; moved && i < len(columns); i++ {
+			t.Columns[i] = cursor.Get(q.world.ids[columns[i]])
 		}
 		more = cursor.Step(rows)
 	}

@@ -55,21 +55,19 @@ func (q *query) Open(columns []world.Component) []world.Table {
 	// The cursor unlocks the world when it leaves the last table.
 	q.lock = q.with.Query()
 	cursor := q.with.Query()
-	q.tables.Reset(len(columns))
+	q.tables.Reset(columns)
 	components := *byComponent.In(unsafe.Pointer(q.world.game))
 	for cursor.NextTable() {
 		table := *queryTable.In(unsafe.Pointer(&cursor))
 		id := int(*tableID.In(table))
-		t := q.tables.Add()
-		t.Entities = unsafe.Slice((*engine.Entity)(*tableEntities.In(table)), *tableRows.In(table))
+		t, moved := q.tables.Add((*engine.Entity)(*tableEntities.In(table)), int(*tableRows.In(table)))
 		t.Excluded = q.filter != nil && (id >= len(q.included) || !q.included[id])
-		bases := t.Columns[:len(columns)]
-		for i, c := range columns {
-			column := components[c].columns[id]
+		for i := 0; moved && i < len(columns); i++ {
+			column := components[columns[i]].columns[id]
 			if column != nil {
 				column = *columnBase.In(column)
 			}
-			bases[i] = column
+			t.Columns[i] = column
 		}
 	}
 	return q.tables.All()

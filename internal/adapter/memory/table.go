@@ -83,13 +83,13 @@ func (w *World) Query(with world.Component, filter world.Filter) world.Query {
 
 func (q *query) Open(columns []world.Component) []world.Table {
 	q.world.Lock()
-	q.tables.Reset(len(columns))
+	q.tables.Reset(columns)
 	for _, found := range q.world.tables {
 		if !found.has[q.with] || len(found.entities) == 0 {
 			continue
 		}
-		t := q.tables.Add()
-		t.Entities = found.entities
+		// Each column here grows by itself.
+		t, _ := q.tables.Add(&found.entities[0], len(found.entities))
 		t.Excluded = q.filter != nil && found.has[q.filter.(Without)]
 		for i, c := range columns {
 			t.Columns[i] = found.at(c, 0)

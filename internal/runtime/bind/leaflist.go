@@ -1,7 +1,6 @@
 package bind
 
 import (
-	"encoding/json"
 	"fmt"
 	"io"
 	"maps"
@@ -10,29 +9,15 @@ import (
 	"slices"
 
 	"github.com/thicket/thicket/blob"
+	"github.com/thicket/thicket/internal/base/catalog"
 )
-
-type listedLeaf struct {
-	Name   string        `json:"name"`
-	Kind   Role          `json:"kind"`
-	Params []listedParam `json:"params,omitempty"`
-	// Open says that the leaf takes any parameters.
-	Open bool `json:"open,omitempty"`
-}
-
-type listedParam struct {
-	Name    string `json:"name"`
-	Type    string `json:"type"`
-	Default any    `json:"default,omitempty"`
-	Out     bool   `json:"out,omitempty"`
-}
 
 // WriteList writes the leaves file.
 func (ls *Leaves) WriteList(w io.Writer) error {
-	leaves := []listedLeaf{}
+	leaves := []catalog.Leaf{}
 	for _, name := range slices.Sorted(maps.Keys(ls.byName)) {
 		leaf := ls.byName[name]
-		listed := listedLeaf{Name: name, Kind: leaf.Role}
+		listed := catalog.Leaf{Name: name, Kind: string(leaf.Role)}
 		if leaf.Params != nil {
 			listed.Open = leaf.Params.Value.Kind() == reflect.Map
 			for _, p := range ls.types.paramsOf(leaf.Params.Value.Type()) {
@@ -41,18 +26,14 @@ func (ls *Leaves) WriteList(w io.Writer) error {
 		}
 		leaves = append(leaves, listed)
 	}
-	encoder := json.NewEncoder(w)
-	encoder.SetIndent("", "  ")
-	return encoder.Encode(struct {
-		Version int          `json:"version"`
-		Leaves  []listedLeaf `json:"leaves"`
-	}{1, leaves})
+	// Version 1 says that the list holds only leaves.
+	return (&catalog.List{Version: 1, Leaves: leaves}).Write(w)
 }
 
-func listParam(p param, value reflect.Value) listedParam {
-	listed := listedParam{Name: p.name, Type: p.typ.String(), Out: p.out}
+func listParam(p param, value reflect.Value) catalog.Param {
+	listed := catalog.Param{Name: p.name, Type: p.typ.String(), Out: p.out}
 	if _, custom := reflect.PointerTo(p.goType).MethodByName("UnmarshalText"); custom && p.typ != blob.TypeSymbol || p.typ == blob.TypeAuto {
-		listed.Type = "any"
+		listed.Type = catalog.Any
 		return listed
 	}
 	switch {

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"unsafe"
 
+	"github.com/thicket/thicket/internal/base/catalog"
 	"github.com/thicket/thicket/internal/base/suggest"
 	"github.com/thicket/thicket/internal/runtime/engine"
 )
@@ -28,12 +29,12 @@ type Role string
 
 // The roles.
 const (
-	Condition  Role = "condition"
-	Action     Role = "action"
-	Scorer     Role = "scorer"
-	Parent     Role = "parent"
-	IntentRole Role = "intent"
-	Hook       Role = "hook"
+	Condition  Role = catalog.Condition
+	Action     Role = catalog.Action
+	Scorer     Role = catalog.Scorer
+	Parent     Role = catalog.Parent
+	IntentRole Role = catalog.Intent
+	Hook       Role = catalog.Hook
 )
 
 // Leaf is a registered piece of the game's code.

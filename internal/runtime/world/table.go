@@ -8,7 +8,7 @@ import (
 )
 
 // Table holds entities that have the same components, in contiguous columns. It
-// is valid until its query is closed.
+// is valid until its query is closed, and only the query may change it.
 type Table struct {
 	// Entities is the ECS's own column, with an element for each row.
 	Entities []engine.Entity
@@ -29,34 +29,44 @@ func Column[T any](t *Table, i int) []T {
 
 // Tables is the space that a [Query] reuses for its result.
 type Tables struct {
-	// all have Columns of the current width, and the first used are the result.
-	all         []Table
-	used, width int
+	// all were filled in for columns, and the first used are the result.
+	all     []Table
+	used    int
+	columns []Component
 }
 
-// Reset empties the result, whose tables will have that many columns.
-func (t *Tables) Reset(width int) {
-	if width != t.width {
-		t.all, t.width = nil, width
+// Reset empties the result, whose tables will have those columns.
+func (t *Tables) Reset(columns []Component) {
+	if !slices.Equal(columns, t.columns) {
+		t.all, t.columns = nil, slices.Clone(columns)
 	}
 	t.used = 0
 }
 
-// Add appends a table, for the caller to fill in. Its Columns have their length.
-func (t *Tables) Add() *Table {
+// Add appends a table, and says whether the caller must fill in its Columns.
+//
+// They are still right if the last result had the same entity column in this
+// place, since an ECS moves all of a table's columns together. That column's
+// address cannot have been reused, because the last result kept it alive.
+func (t *Tables) Add(entities *engine.Entity, rows int) (_ *Table, moved bool) {
 	if t.used == len(t.all) {
 		t.grow()
 	}
+	table := &t.all[t.used]
 	t.used++
-	return &t.all[t.used-1]
+	moved = unsafe.SliceData(table.Entities) != entities
+	if moved || len(table.Entities) != rows {
+		table.Entities = unsafe.Slice(entities, rows)
+	}
+	return table, moved
 }
 
 func (t *Tables) grow() {
-	more := max(len(t.all), 16)
-	pointers := make([]unsafe.Pointer, more*t.width)
+	more, width := max(len(t.all), 16), len(t.columns)
+	pointers := make([]unsafe.Pointer, more*width)
 	t.all = slices.Grow(t.all, more)
 	for i := range more {
-		t.all = append(t.all, Table{Columns: pointers[i*t.width:][:t.width:t.width]})
+		t.all = append(t.all, Table{Columns: pointers[i*width:][:width:width]})
 	}
 }
 

@@ -87,7 +87,7 @@ type World interface {
 type Query interface {
 	// Open locks the world until Close, and returns the tables that have rows, in
 	// the order of the ECS's own queries. Each has the columns asked for. Open
-	// allocates only for more tables than ever before, or another number of columns.
+	// allocates only for more tables than ever before, or for other columns.
 	Open(columns []Component) []Table
 	Close()
 }

@@ -1,0 +1,220 @@
+package adapter_test
+
+import (
+	"math"
+	"math/rand/v2"
+	"reflect"
+	"slices"
+	"testing"
+	"unsafe"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/thicket/thicket/internal/runtime/engine"
+	"github.com/thicket/thicket/internal/runtime/world"
+)
+
+// included returns the entities that a query has inside its filter.
+func included(q world.Query) (all []engine.Entity) {
+	defer q.Close()
+	for _, table := range q.Open(nil) {
+		if !table.Excluded {
+			all = append(all, table.Entities...)
+		}
+	}
+	return all
+}
+
+func TestTablesShowEveryRowAsTheWorldChanges(t *testing.T) {
+	onEach(t, subjects, func(t *testing.T, s *subject) {
+		dice := rand.New(rand.NewPCG(1, 2))
+		query := s.Query(s.health, s.thawed())
+		columns := []world.Component{s.name, s.health, s.squad}
+		// Each entity's health is its ID, if it has any.
+		var alive []engine.Entity
+		for range 1500 {
+			change(s, dice, &alive)
+			var found []engine.Entity
+			for _, table := range query.Open(columns) {
+				require.NotEmpty(t, table.Entities)
+				for row, e := range table.Entities {
+					require.Equal(t, int(e.ID), world.Column[health](&table, 1)[row].HP)
+					require.Equal(t, s.Get(e, s.frozen) != nil, table.Excluded)
+					require.Equal(t, s.Get(e, s.squad) != nil, table.Columns[2] != nil)
+					if names := world.Column[name](&table, 0); names != nil {
+						require.Equal(t, s.Get(e, s.name), unsafe.Pointer(&names[row]))
+					} else {
+						require.Nil(t, s.Get(e, s.name))
+					}
+				}
+				found = append(found, table.Entities...)
+			}
+			require.True(t, s.Locked())
+			query.Close()
+			require.False(t, s.Locked())
+			require.ElementsMatch(t, slices.DeleteFunc(slices.Clone(alive), func(e engine.Entity) bool { return s.Get(e, s.health) == nil }), found)
+		}
+	})
+}
+
+// change makes one random change to a world of at most 30 entities.
+func change(s *subject, dice *rand.Rand, alive *[]engine.Entity) {
+	i := dice.IntN(30)
+	if i >= len(*alive) {
+		*alive = append(*alive, s.spawn())
+		return
+	}
+	e, c := (*alive)[i], [...]world.Component{s.health, s.name, s.frozen, s.squad}[dice.IntN(4)]
+	switch {
+	case dice.IntN(8) == 0:
+		s.Despawn(e)
+		*alive = slices.Delete(*alive, i, i+1)
+	case s.Get(e, c) != nil:
+		s.Remove(e, c)
+	default:
+		s.Add(e, c)
+		// arche panics on removing an entity that is its own target and alone in its table.
+		if target := (*alive)[dice.IntN(len(*alive))]; c == s.squad && target != e {
+			s.setTarget(e, target)
+		} else if c == s.health {
+			(*health)(s.Get(e, c)).HP = int(e.ID)
+		}
+	}
+}
+
+func TestAnyEntityCanBeAskedFor(t *testing.T) {
+	onEach(t, subjects, func(t *testing.T, s *subject) {
+		leader := s.spawn()
+		live, dead := s.enlist(leader), s.enlist(leader)
+		s.Despawn(dead)
+		for _, e := range []engine.Entity{
+			{}, dead, {ID: dead.ID, Generation: dead.Generation + 1}, {ID: live.ID, Generation: 1}, {ID: dead.ID + 1}, {ID: math.MaxUint32},
+			{Generation: math.MaxUint32}, {ID: 1, Generation: math.MaxUint32},
+		} {
+			assert.False(t, s.Alive(e), e)
+			assert.Nil(t, s.Get(e, s.health), e)
+			assert.Zero(t, s.Target(e, s.squad), e)
+		}
+		assert.True(t, s.Alive(live))
+		assert.Equal(t, leader, s.Target(live, s.squad))
+		assert.Zero(t, s.Target(leader, s.squad))
+		assert.Zero(t, s.Target(s.spawn(s.squad), s.squad), "a relation is added without a target")
+	})
+}
+
+func TestTypesAreListed(t *testing.T) {
+	onEach(t, subjects, func(t *testing.T, s *subject) {
+		assert.Equal(t, unsafe.Sizeof(engine.Entity{}), s.EntityType().Size())
+		all := s.Components()
+		require.Len(t, all, 4)
+		assert.Equal(t, world.ComponentInfo{ID: s.name, Type: reflect.TypeFor[name]()}, all[s.name])
+		assert.True(t, all[s.squad].Relation)
+		assert.Equal(t, s.name, s.Register(reflect.TypeFor[name]()))
+
+		assert.Empty(t, s.Resources())
+		sky := &weather{}
+		s.addResource(sky)
+		resource := s.Resources()[0]
+		assert.Equal(t, reflect.TypeFor[weather](), resource.Type)
+		assert.Equal(t, unsafe.Pointer(sky), resource.Get())
+		assert.Zero(t, testing.AllocsPerRun(10, func() { resource.Get() }))
+		if s.reset != nil {
+			s.reset()
+			assert.Nil(t, resource.Get())
+		}
+	})
+}
+
+func TestALockForbidsChanges(t *testing.T) {
+	onEach(t, subjects, func(t *testing.T, s *subject) {
+		e, empty := s.spawn(), s.Query(s.health, nil)
+		assert.Empty(t, empty.Open(nil))
+		s.Lock()
+		empty.Close()
+		assert.Panics(t, func() { s.Despawn(e) })
+		s.Unlock()
+		s.Despawn(e)
+		assert.False(t, s.Alive(e))
+	})
+}
+
+// arche's own cache of a relation filter keeps a retired table, which then serves another target.
+func TestARelationFilterForgetsRetiredTables(t *testing.T) {
+	onEach(t, ecss, func(t *testing.T, s *subject) {
+		leader, other := s.spawn(), s.spawn()
+		var queries []world.Query
+		for _, filter := range s.ledBy(leader) {
+			queries = append(queries, s.Query(s.health, filter))
+		}
+		s.Despawn(s.enlist(other))
+		s.Despawn(other)
+		member := s.enlist(leader)
+		s.spawn(s.health)
+		for _, q := range queries {
+			assert.Equal(t, []engine.Entity{member}, included(q))
+		}
+		s.Despawn(member)
+		s.Despawn(leader)
+		s.enlist(s.spawn())
+		for _, q := range queries {
+			assert.Empty(t, included(q))
+		}
+	})
+}
+
+func TestQueriesOutliveAReset(t *testing.T) {
+	onEach(t, ecss, func(t *testing.T, s *subject) {
+		leader := s.spawn()
+		query := s.Query(s.health, s.ledBy(leader)[0])
+		for range 3 {
+			s.enlist(s.spawn())
+			member := s.enlist(leader)
+			assert.Equal(t, []engine.Entity{member}, included(query))
+			s.reset()
+			assert.False(t, s.Alive(member))
+			require.Equal(t, leader, s.spawn())
+		}
+	})
+}
+
+func squads(s *subject, n int) {
+	for range n {
+		leader := s.spawn()
+		for range 8 {
+			s.enlist(leader)
+		}
+	}
+}
+
+func TestOpeningAllocatesNothing(t *testing.T) {
+	onEach(t, subjects, func(t *testing.T, s *subject) {
+		squads(s, 50)
+		query, columns := s.Query(s.health, s.thawed()), []world.Component{s.health, s.name}
+		assert.Zero(t, testing.AllocsPerRun(10, func() {
+			query.Open(columns)
+			query.Close()
+			s.Lock()
+			s.Unlock()
+		}))
+	})
+}
+
+func BenchmarkOpen(b *testing.B) {
+	const tables = 10_000
+	for name, build := range ecss {
+		s := build()
+		squads(s, tables)
+		columns := []world.Component{s.health, s.name, s.frozen, s.squad, s.health}
+		for kind, filter := range map[string]world.Filter{"plain": nil, "filtered": s.thawed()} {
+			b.Run(name+"/"+kind, func(b *testing.B) {
+				query := s.Query(s.health, filter)
+				for b.Loop() {
+					query.Open(columns)
+					query.Close()
+				}
+				b.ReportMetric(float64(b.Elapsed())/float64(b.N)/tables, "ns/table")
+			})
+		}
+	}
+}

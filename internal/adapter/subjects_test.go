@@ -1,0 +1,119 @@
+package adapter_test
+
+import (
+	"reflect"
+	"testing"
+
+	archeecs "github.com/mlange-42/arche/ecs"
+	arkecs "github.com/mlange-42/ark/ecs"
+
+	"github.com/thicket/thicket/internal/adapter/arche"
+	"github.com/thicket/thicket/internal/adapter/ark"
+	"github.com/thicket/thicket/internal/adapter/memory"
+	"github.com/thicket/thicket/internal/runtime/engine"
+	"github.com/thicket/thicket/internal/runtime/world"
+)
+
+type (
+	health  struct{ HP int }
+	name    struct{ Text string }
+	frozen  struct{}
+	weather struct{ Rain int }
+
+	archeSquad  struct{ archeecs.Relation }
+	arkSquad    struct{ arkecs.RelationMarker }
+	memorySquad struct{ memory.Relation }
+)
+
+// subject is a world, with what the seam leaves to the game.
+type subject struct {
+	world.World
+	health, name, frozen, squad world.Component
+
+	newEntity   func() engine.Entity
+	setTarget   func(e, target engine.Entity)
+	addResource func(*weather)
+	thawed      func() world.Filter
+	// ledBy and reset are nil for the world in memory.
+	ledBy func(leader engine.Entity) []world.Filter
+	reset func()
+}
+
+func (s *subject) register(squad reflect.Type) *subject {
+	s.health, s.name = s.Register(reflect.TypeFor[health]()), s.Register(reflect.TypeFor[name]())
+	s.frozen, s.squad = s.Register(reflect.TypeFor[frozen]()), s.Register(squad)
+	return s
+}
+
+func (s *subject) spawn(components ...world.Component) engine.Entity {
+	e := s.newEntity()
+	for _, c := range components {
+		s.Add(e, c)
+	}
+	return e
+}
+
+func (s *subject) enlist(leader engine.Entity) engine.Entity {
+	e := s.spawn(s.health, s.squad)
+	s.setTarget(e, leader)
+	return e
+}
+
+// The capacities are small, so that columns often move.
+
+func onArche() *subject {
+	w := new(archeecs.NewWorld(2, 2))
+	s := &subject{
+		World: arche.New(w), reset: w.Reset,
+		newEntity: func() engine.Entity { return arche.Entity(w.NewEntity()) },
+		setTarget: func(e, target engine.Entity) {
+			w.Relations().Set(arche.Native(e), archeecs.ComponentID[archeSquad](w), arche.Native(target))
+		},
+		addResource: func(r *weather) { archeecs.AddResource(w, r) },
+		thawed:      func() world.Filter { return new(archeecs.All().Without(archeecs.ComponentID[frozen](w))) },
+		ledBy: func(leader engine.Entity) []world.Filter {
+			filter := archeecs.NewRelationFilter(archeecs.All(archeecs.ComponentID[archeSquad](w)), arche.Native(leader))
+			return []world.Filter{&filter, new(w.Cache().Register(&filter))}
+		},
+	}
+	return s.register(reflect.TypeFor[archeSquad]())
+}
+
+func onArk() *subject {
+	w := arkecs.NewWorld(2, 2)
+	s := &subject{
+		World: ark.New(w), reset: w.Reset,
+		newEntity: func() engine.Entity { return ark.Entity(w.NewEntity()) },
+		setTarget: func(e, target engine.Entity) {
+			w.Unsafe().SetRelations(ark.Native(e), arkecs.Rel[arkSquad](ark.Native(target)))
+		},
+		addResource: func(r *weather) { arkecs.AddResource(w, r) },
+		thawed:      func() world.Filter { return arkecs.NewFilter0(w).Without(arkecs.C[frozen]()) },
+		ledBy: func(leader engine.Entity) []world.Filter {
+			filter := func() *arkecs.Filter0 {
+				return arkecs.NewFilter0(w).With(arkecs.C[arkSquad]()).Relations(arkecs.Rel[arkSquad](ark.Native(leader)))
+			}
+			return []world.Filter{filter(), filter().Register()}
+		},
+	}
+	return s.register(reflect.TypeFor[arkSquad]())
+}
+
+func inMemory() *subject {
+	w := memory.New()
+	s := &subject{World: w, newEntity: func() engine.Entity { return w.Spawn() }, addResource: func(r *weather) { w.AddResource(r) }}
+	s.setTarget = func(e, target engine.Entity) { w.SetTarget(e, s.squad, target) }
+	s.thawed = func() world.Filter { return memory.Without(s.frozen) }
+	return s.register(reflect.TypeFor[memorySquad]())
+}
+
+var (
+	ecss     = map[string]func() *subject{"arche": onArche, "ark": onArk}
+	subjects = map[string]func() *subject{"arche": onArche, "ark": onArk, "memory": inMemory}
+)
+
+func onEach(t *testing.T, worlds map[string]func() *subject, test func(*testing.T, *subject)) {
+	for name, build := range worlds {
+		t.Run(name, func(t *testing.T) { test(t, build()) })
+	}
+}

@@ -1,0 +1,42 @@
+package bind
+
+import (
+	"reflect"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+
+	"github.com/thicket/thicket/internal/adapter/memory"
+	"github.com/thicket/thicket/internal/runtime/engine"
+)
+
+type (
+	state  struct{}
+	brain  struct{}
+	body   struct{}
+	health struct{ HP int }
+)
+
+func TestALookUpSeesTheStartOfTheFrame(t *testing.T) {
+	w := memory.New()
+	columns := &NewRegistry[state, brain, body, engine.Symbol](w, nil).Columns
+	column := Written[health](columns).Looked()
+	assert.Same(t, column, columns.Read(reflect.TypeFor[health]()))
+	agents := []engine.Entity{w.Spawn(state{}, health{1}), w.Spawn(state{}, brain{}, health{2}), w.Spawn(state{}, health{3})}
+	bystander := w.Spawn(health{4})
+	seen := func() (all []int) {
+		for _, e := range append(agents, bystander) {
+			all = append(all, (*health)(column.Find(e)).HP)
+		}
+		return all
+	}
+
+	columns.Freeze(w.Query(columns.State.ID, nil).Open(columns.IDs))
+	for _, e := range agents {
+		(*health)(column.Of(e)).HP *= 10
+	}
+	assert.Equal(t, []int{1, 2, 3, 4}, seen())
+	assert.Nil(t, column.Find(engine.Entity{ID: 99}))
+	columns.Thaw()
+	assert.Equal(t, []int{10, 20, 30, 4}, seen())
+}
