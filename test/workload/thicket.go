@@ -4,7 +4,7 @@ import (
 	"errors"
 
 	bt "github.com/thicket/thicket/ecs"
-	"github.com/thicket/thicket/internal/runtime/sim"
+	"github.com/thicket/thicket/internal/runtime/face"
 	"github.com/thicket/thicket/systems"
 )
 
@@ -36,7 +36,7 @@ func (w *archeWorld) thicket(s Setup, sources []string) (Engine, error) {
 		Remove:        func(agent int) error { return ai.Despawn(w.agents[agent]) },
 		Update:        func() error { return ai.Update(frameTime) },
 		Close:         ai.Close,
-		BytesPerAgent: func(tree int) int { return stateSize + (*sim.Tree)(trees[tree]).RecordSize() },
+		BytesPerAgent: func(tree int) int { return stateSize + face.Behind(ai).Tree(baked[tree].Name()).RecordSize() },
 	}
 	var saved systems.Snapshot
 	switch update := engine.Update; s.Engine {

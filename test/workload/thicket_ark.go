@@ -7,7 +7,7 @@ import (
 
 	bt "github.com/thicket/thicket/ark/ecs"
 	"github.com/thicket/thicket/ark/systems"
-	"github.com/thicket/thicket/internal/runtime/sim"
+	"github.com/thicket/thicket/internal/runtime/face"
 )
 
 // thicket builds one of Thicket's own engines.
@@ -38,7 +38,7 @@ func (w *arkWorld) thicket(s Setup, sources []string) (Engine, error) {
 		Remove:        func(agent int) error { return ai.Despawn(w.agents[agent]) },
 		Update:        func() error { return ai.Update(frameTime) },
 		Close:         ai.Close,
-		BytesPerAgent: func(tree int) int { return stateSize + (*sim.Tree)(trees[tree]).RecordSize() },
+		BytesPerAgent: func(tree int) int { return stateSize + face.Behind(ai).Tree(baked[tree].Name()).RecordSize() },
 	}
 	var saved systems.Snapshot
 	switch update := engine.Update; s.Engine {

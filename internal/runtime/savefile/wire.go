@@ -154,17 +154,23 @@ func (r *reader) fail(err error) {
 
 func (r *reader) uint() uint64 {
 	n, size := binary.Uvarint(r.in)
-	if size <= 0 {
-		r.fail(errMalformed)
-		return 0
-	}
-	r.in = r.in[size:]
+	r.skip(size)
 	return n
 }
 
 func (r *reader) int() int64 {
-	n := r.uint()
-	return int64(n>>1) ^ -int64(n&1)
+	n, size := binary.Varint(r.in)
+	r.skip(size)
+	return n
+}
+
+// skip passes a varint of the size that package binary has reported.
+func (r *reader) skip(size int) {
+	if size <= 0 {
+		r.fail(errMalformed)
+		return
+	}
+	r.in = r.in[size:]
 }
 
 func (r *reader) upTo(most uint64) uint64 {

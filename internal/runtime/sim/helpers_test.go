@@ -42,7 +42,7 @@ func newBench(t *testing.T, configure func(*memory.World, *Config)) *bench {
 }
 
 func (b *bench) action(name string, act func(engine.Agent) engine.Status, end func(engine.Agent, engine.Outcome)) {
-	b.registry.Leaves.Register(name, &bind.Leaf{Role: bind.Action, Code: engine.Leaf{Act: bind.ForEach(act), End: end}})
+	b.registry.Leaves.Register(name, &bind.Leaf{Role: bind.Action, Code: engine.Leaf{Act: act, End: end}})
 }
 
 // gated returns a tree that runs an action under a semaphore with that many permits.
