@@ -72,7 +72,11 @@ func (a Agent) Delta() time.Duration {
 	if !a.Call.leaf.Timed {
 		panic(Misuse("Delta needs a leaf that is registered with the option Timed"))
 	}
-	return time.Duration(b.Now - *field[int64](b, a.Row, b.Program.lastTick))
+	last := b.Program.lastTick
+	if b.ticking {
+		last = b.Program.tickBefore
+	}
+	return time.Duration(b.Now - *field[int64](b, a.Row, last))
 }
 
 func (a Agent) clock() *runClock {

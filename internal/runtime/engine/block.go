@@ -1,7 +1,5 @@
 package engine
 
-import "github.com/thicket/thicket/internal/runtime/engine/kernel"
-
 // MaxRows is the most rows that a block takes.
 const MaxRows = 1 << 15
 
@@ -24,8 +22,8 @@ type Block struct {
 	// needs to be suspended.
 	Exclusive bool
 
-	// Due is the number of rows that are ticked in this block, of all trees.
-	Due int
+	// Programs is indexed by State.Tree.
+	Programs []*Program
 	// Program is that of the rows that are being ticked.
 	Program *Program
 	// Suspended lists the agents whose ticks wait for [Block.Resume].
@@ -40,10 +38,12 @@ type Block struct {
 	Trace *Trace
 
 	code *code
-	pool *Pool
-	// drowsy says that the rows fall asleep unless they are kept awake.
-	drowsy bool
-	router router
+	// ticking tells a tick from the hooks that run between frames.
+	ticking bool
+	// short is the length below which this block's lists are walked.
+	short    int
+	grouping grouping
+	router   router
 	// batchCall is the call of the batch leaf that is running, and alone the
 	// space for a batch of one.
 	batchCall *Call
@@ -63,10 +63,9 @@ type Suspension struct {
 	// Row is the agent's place in the block at that time.
 	Row Row
 
-	program  *Program
-	at       address
-	trace    *Trace
-	lastTick int64
+	program *Program
+	at      address
+	trace   *Trace
 }
 
 // Init readies a block for lists of up to that many rows.
@@ -75,54 +74,36 @@ func (b *Block) Init(rows int) {
 		b.Columns[i] = &noPages
 	}
 	b.router.init(rows)
+	b.grouping.init(rows)
 }
 
-// Run ticks the given rows, which all use p. They need the padding of a list.
-func (b *Block) Run(p *Program, rows []Row) {
-	b.use(p)
-	b.drowsy = b.code.sleeps && !b.NoSleep
-	if b.drowsy {
-		b.fallAsleep(rows)
-	}
-	b.run(b.code.entry, rows)
-	b.finish(rows)
-}
-
-// RunTraced is Run for one row, of which it records the tick.
-func (b *Block) RunTraced(p *Program, r Row, trace *Trace) {
-	rows := [1 + kernel.Pad]Row{r}
-	b.Trace = trace
-	b.Run(p, rows[:1])
-	b.Trace = nil
+// SetPrograms gives the block the programs that Run's trees name.
+func (b *Block) SetPrograms(programs []*Program) {
+	b.Programs = programs
+	g := &b.grouping
+	g.counts = append(g.counts, make([]int32, len(programs)-len(g.counts))...)
 }
 
 // Resume finishes a suspended tick. The block must be Exclusive, and have the
 // agent as its first row.
 func (b *Block) Resume(s Suspension) {
 	rows := [1]Row{newRow(0, s.Row.Cursor())}
-	b.Trace = s.trace
+	b.ticking, b.Trace = true, s.trace
 	b.use(s.program)
-	b.drowsy = b.code.sleeps && !b.NoSleep
-	s.program.SetLastTick(b.Record(rows[0]), s.lastTick)
 	b.walk(s.at, rows[:])
-	b.finish(rows[:])
-	b.Trace = nil
+	b.ticking, b.Trace = false, nil
 }
 
 func (b *Block) suspend(next address, r Row) {
-	s := Suspension{Row: r, program: b.Program, at: next, trace: b.Trace}
-	if b.Program.Timed() {
-		s.lastTick = b.Program.LastTick(b.Record(r))
-	}
-	b.Suspended = append(b.Suspended, s)
+	b.Suspended = append(b.Suspended, Suspension{Row: r, program: b.Program, at: next, trace: b.Trace})
 }
 
-func (b *Block) finish(rows []Row) {
-	b.drowsy = false
-	if lastTick := b.Program.lastTick; lastTick != 0 {
-		for _, r := range rows {
-			*field[int64](b, r, lastTick) = b.Now
-		}
+// Abandon forgets the ticks that a goroutine has left halfway, if it has.
+func (b *Block) Abandon() {
+	if b.ticking {
+		b.router.waiting, b.router.rows = b.router.waiting[:0], b.router.rows[:0]
+		clear(b.grouping.counts)
+		b.ticking, b.Trace, b.Suspended = false, nil, b.Suspended[:0]
 	}
 }
 
@@ -147,14 +128,14 @@ func (b *Block) Outside(p *Program) Agent {
 	if p == nil {
 		p = &noProgram
 	}
-	b.Program, b.pool = p, &p.Pool
+	b.Program = p
 	return Agent{Block: b, Call: &noCall}
 }
 
 var noProgram Program
 
 func (b *Block) use(p *Program) {
-	b.Program, b.pool, b.code = p, &p.Pool, &p.plain
+	b.Program, b.code = p, &p.plain
 	if b.Trace != nil || p.Profile != nil {
 		b.observe()
 	}

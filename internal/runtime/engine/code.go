@@ -11,7 +11,8 @@ import (
 // code is a lowered tree. Jumps lead forward, except those of loops.
 type code struct {
 	instructions []instruction
-	entry        address
+	// start is where a tick begins, and entry where the root does.
+	start, entry address
 	// sleeps says that some tick can let an agent fall asleep.
 	sleeps bool
 	// nested holds the entry of each subtree that is ticked from Go code: the
@@ -40,16 +41,16 @@ type instruction struct {
 	// node is the index of the node that the instruction belongs to.
 	node   uint16
 	opcode opcode
-	// bound says that the leaf has parameters that follow variables.
-	bound bool
 }
 
 type opcode uint8
 
 const (
+	// opExit is what lies at the three exits.
+	opExit opcode = iota
 	// opTest calls a condition, whose operand is a *Call. An agent that fails has
 	// what runs in span halted.
-	opTest opcode = iota
+	opTest
 	opTestBatch
 	// opAct calls an action or a custom parent. Running leads to other.
 	opAct
@@ -73,7 +74,14 @@ const (
 	opMark
 	// opJump is gone from finished code.
 	opJump
+
+	// opBound is added to the call of a leaf whose parameters follow variables.
+	opBound opcode = 16
 )
+
+func (op opcode) callsLeaf() bool { return op&^opBound >= opTest && op&^opBound <= opActBatch }
+func (op opcode) acts() bool      { return op&^opBound == opAct || op&^opBound == opActBatch }
+func (op opcode) batch() bool     { return op&^opBound == opTestBatch || op&^opBound == opActBatch }
 
 var opcodeNames = [...]string{
 	opTest: "test", opTestBatch: "test batch", opAct: "act", opActBatch: "act batch", opCompare: "compare",
@@ -94,7 +102,7 @@ func unpack[F any](operand unsafe.Pointer) F { return *(*F)(unsafe.Pointer(&oper
 
 // successors returns the fields in which an instruction names others.
 func (in *instruction) successors() []*address {
-	switch in.opcode {
+	switch in.opcode &^ opBound {
 	case opAct, opActBatch, opCompare:
 		return []*address{&in.yes, &in.no, &in.other}
 	case opTest, opTestBatch, opBranch, opDecide:
@@ -113,10 +121,10 @@ func (a address) String() string {
 // Dump lists the program's instructions, one on a line.
 func (p *Program) Dump() string {
 	var out strings.Builder
-	fmt.Fprintf(&out, "start at %v\n", p.plain.entry)
+	fmt.Fprintf(&out, "start at %v\n", p.plain.start)
 	for at := firstInstruction; int(at) < len(p.plain.instructions); at++ {
 		in := &p.plain.instructions[at]
-		fmt.Fprintf(&out, "%v: %v %d: %s", at, p.nodes[in.node].kind, in.node, opcodeNames[in.opcode])
+		fmt.Fprintf(&out, "%v: %v %d: %s", at, p.nodes[in.node].kind, in.node, opcodeNames[in.opcode&^opBound])
 		if !in.span.Empty() {
 			fmt.Fprintf(&out, " %v", in.span)
 		}

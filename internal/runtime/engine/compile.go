@@ -219,6 +219,7 @@ func (c *compiler) finishRecord(variables []blob.Variable) {
 	}
 	if c.timed {
 		c.keep(scalar(8, Time), "", &c.lastTick)
+		c.layout.place(scalar(8, Time), false, &c.tickBefore)
 	}
 	if c.loops {
 		c.layout.place(scalar(2, Unsigned), false, &c.repeats)

@@ -55,10 +55,18 @@ func (p *Program) lower(marked bool) code {
 	if p.repeats != 0 {
 		entry = l.do(root, func(b *Block, r Row) { *field[uint16](b, r, p.repeats) = 0 }, entry)
 	}
+	if p.Timed() {
+		entry = l.move(root, (*Block).noteTick, entry)
+	}
 	if l.exclusive {
 		entry = l.suspend(root, entry)
 	}
 	l.code.entry = entry
+	l.code.dropNeedlessWaking()
+	l.code.start = entry
+	if l.code.sleeps {
+		l.code.start = l.move(root, (*Block).fallAsleep, entry)
+	}
 	l.code.optimize()
 	return l.code
 }
@@ -189,7 +197,10 @@ func (l *lowering) test(n *node, in instruction) address {
 
 // call returns the instruction that calls a leaf.
 func call(code opcode, c *Call) instruction {
-	return instruction{opcode: code, operand: unsafe.Pointer(c), bound: len(c.leaf.Params.Inputs) > 0}
+	if len(c.leaf.Params.Inputs) > 0 {
+		code |= opBound
+	}
+	return instruction{opcode: code, operand: unsafe.Pointer(c)}
 }
 
 // keepAwake stands before whatever changes an agent or reads the world.

@@ -20,7 +20,7 @@ func (b *Block) state(r Row) *State {
 
 // Record returns the row's record in the current program's pool.
 func (b *Block) Record(r Row) unsafe.Pointer {
-	return unsafe.Add(b.pool.base(), uintptr(b.state(r).Slot)*b.pool.stride)
+	return unsafe.Add(b.Program.Pool.base(), uintptr(b.state(r).Slot)*b.Program.Pool.stride)
 }
 
 // field returns the T at offset in the row's record.

@@ -8,14 +8,13 @@ import (
 // optimize drops the instructions that are not needed, and puts the others in
 // the order in which they run.
 func (c *code) optimize() {
-	c.dropNeedlessWaking()
 	c.eachReference(func(at *address) {
 		for *at >= firstInstruction && c.instructions[*at].opcode == opJump {
 			*at = c.instructions[*at].yes
 		}
 	})
 
-	used := c.reachable(c.entries(), func(*instruction) bool { return true })
+	used := c.reachable(append(c.entries(), c.start), func(*instruction) bool { return true })
 	moved := make([]address, len(c.instructions))
 	for exit := range firstInstruction {
 		moved[exit] = exit
@@ -67,6 +66,7 @@ func (c *code) reachable(from []address, passes func(*instruction) bool) []bool 
 }
 
 func (c *code) eachReference(update func(*address)) {
+	update(&c.start)
 	update(&c.entry)
 	for n, entry := range c.nested {
 		update(&entry)

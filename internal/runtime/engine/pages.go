@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"slices"
 	"unsafe"
 
 	"github.com/thicket/thicket/internal/runtime/engine/kernel"
@@ -36,10 +37,8 @@ type mapping struct {
 	columns []mappedColumn
 	// layouts numbers the runs of pages whose tables have the same components.
 	layouts [MaxPages]uint8
-	// mixed says that there are several such runs.
-	mixed bool
-	// gaps says for each column that some page lacks it.
-	gaps [MaxColumns]bool
+	// pages is the number that are mapped.
+	pages int
 }
 
 type mappedColumn struct {
@@ -66,23 +65,28 @@ func (b *Block) Mapped() int { return len(b.mapping.columns) }
 func (b *Block) Map(page uint8, bases []unsafe.Pointer, first int) {
 	m := &b.mapping
 	bases = bases[:len(m.columns)]
-	differs := false
+	differs, before := 0, page-1
 	for i := range m.columns {
 		c, base := &m.columns[i], bases[i]
-		absent := base == nil
-		if !absent {
+		differs |= one(base == nil) ^ one(c.pages[before] == nil)
+		if first > 0 && base != nil {
 			base = unsafe.Add(base, uintptr(first)*c.Size)
 		}
 		c.pages[page] = base
-		switch {
-		case page == 0:
-			m.gaps[c.Index] = absent
-		case absent != (c.pages[page-1] == nil):
-			m.gaps[c.Index], differs = true, true
-		}
 	}
-	m.layouts[page] = m.layouts[page-1] + uint8(one(differs))
-	m.mixed = page > 0 && (m.mixed || differs)
+	m.layouts[page] = m.layouts[before] + uint8(differs)
+	m.pages = int(page) + 1
+}
+
+// mixed reports whether the pages' tables differ in their components.
+func (m *mapping) mixed() bool { return m.layouts[uint8(m.pages-1)] != m.layouts[0] }
+
+// complete reports whether every page has a column.
+func (m *mapping) complete(column *Pages) bool {
+	if m.mixed() {
+		return !slices.Contains(column[:m.pages], nil)
+	}
+	return column[0] != nil
 }
 
 // MapState puts another state in the place of the first row's.

@@ -10,8 +10,8 @@ type Program struct {
 	// What every tick reads comes first, so that it shares a cache line.
 	plain code
 	Pool  Pool
-	// lastTick and repeats are offsets in the record, or 0 if unused.
-	lastTick, repeats uint32
+	// lastTick, tickBefore and repeats are offsets in the record, or 0 if unused.
+	lastTick, tickBefore, repeats uint32
 	// Profile has an element for each node while the program is profiled.
 	Profile []NodeProfile
 

@@ -6,50 +6,17 @@ import (
 	"github.com/thicket/thicket/internal/runtime/engine/kernel"
 )
 
-// ShortList is the length below which a list is walked. Only tests change it.
-var ShortList = 8
-
-// handful is the size below which a block's agents stay in lists, however short.
-// That costs next to nothing, and a small test then shows what a crowd would:
-// that agents interleave.
-const handful = 12
-
-// run takes rows from an instruction to the end of their tick. This is the one
-// place that chooses how.
-func (b *Block) run(at address, rows []Row) {
-	short, q := ShortList, &b.router
-	// A profile reads the clock once for a list, but for each row of a walk.
-	if b.Program.Profile != nil || b.Due < handful && len(rows) > 1 {
-		short = 1
-	}
-	for len(rows) > 0 {
-		switch {
-		case at < firstInstruction:
-			at, rows = q.next(exitRunning, nil)
-		case len(rows) < short || b.Trace != nil:
-			b.walk(at, rows)
-			at, rows = q.next(exitRunning, nil)
-		default:
-			in := &b.code.instructions[at]
-			at, rows = q.next(b.step(in, rows))
-			if b.Program.Profile != nil && in.opcode != opMark {
-				b.lap(in.node)
-			}
-		}
-	}
-}
-
 // step runs one instruction for a list. It returns one of the lists that come of
 // it, and leaves the others with the router.
 func (b *Block) step(in *instruction, rows []Row) (address, []Row) {
 	q := &b.router
 	var passed int
-	switch in.opcode {
+	switch in.opcode &^ opBound {
 	case opTest, opTestBatch:
 		passed = kernel.SplitFlags(rows, b.callAll(in, rows), q.yes, q.no)
 	case opCompare:
 		t := (*rangeTest)(in.operand)
-		if b.mapping.gaps[t.column] {
+		if !b.mapping.complete(b.Columns[t.column]) {
 			rows = b.dropLacking(in, t, rows)
 		}
 		passed = t.split(b.Columns[t.column], rows, q.yes, q.no)
@@ -164,10 +131,10 @@ func (b *Block) act(in *instruction, rows []Row) (address, []Row) {
 // callAll calls a leaf for all rows. A row that faults gets the result 0.
 func (b *Block) callAll(in *instruction, rows []Row) []uint8 {
 	results := b.router.results[:len(rows)]
-	batch := in.opcode == opTestBatch || in.opcode == opActBatch
+	batch := in.opcode.batch()
 	for done := 0; done < len(rows); {
 		rest := rows[done:]
-		if in.bound || batch && b.mapping.mixed {
+		if in.opcode&opBound != 0 || batch && b.mapping.mixed() {
 			rest = rest[:b.alike(in, rest, batch)]
 		}
 		c, out := b.callFor(in, rest[0]), results[done:][:len(rest):len(rest)]
@@ -184,7 +151,7 @@ func (b *Block) callAll(in *instruction, rows []Row) []uint8 {
 // alike returns how many rows can share the first one's call: they have the same
 // parameters, and for a batch the same components.
 func (b *Block) alike(in *instruction, rows []Row, batch bool) int {
-	if batch && b.mapping.mixed {
+	if batch && b.mapping.mixed() {
 		layouts := &b.mapping.layouts
 		for i, r := range rows {
 			if layouts[r.Page()] != layouts[rows[0].Page()] {
@@ -193,10 +160,10 @@ func (b *Block) alike(in *instruction, rows []Row, batch bool) int {
 			}
 		}
 	}
-	if !in.bound {
+	if in.opcode&opBound == 0 {
 		return len(rows)
 	}
-	if in.opcode == opAct && (*Call)(in.operand).leaf.Parent != nil {
+	if (*Call)(in.operand).leaf.Parent != nil {
 		return 1 // a child may change the parameters
 	}
 	params, first, n := &(*Call)(in.operand).leaf.Params, b.Record(rows[0]), 1
@@ -217,9 +184,9 @@ func (b *Block) callEach(c *Call, rows []Row, results []uint8) (done int) {
 		}
 	}()
 	// Every variable here is reloaded after each call, so there are few of them.
-	fn, first, out, n := unpack[eachFunction](c.function), unsafe.SliceData(rows), unsafe.SliceData(results), len(rows)
+	first, out, n := unsafe.SliceData(rows), unsafe.SliceData(results), len(rows)
 	for done < n {
-		result := fn(Agent{Block: b, Call: c, Row: *element(first, done)})
+		result := unpack[eachFunction](c.function)(Agent{Block: b, Call: c, Row: *element(first, done)})
 		*element(out, done) = result
 		done++
 	}

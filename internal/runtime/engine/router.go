@@ -89,9 +89,3 @@ func (q *router) next(at address, rows []Row) (address, []Row) {
 func (q *router) find(rows []Row, span kernel.Span) []uint32 {
 	return q.found[:kernel.FindSpan(rows, span, q.found)]
 }
-
-// Abandon forgets the ticks that a goroutine has left halfway.
-func (b *Block) Abandon() {
-	b.router.waiting, b.router.rows = b.router.waiting[:0], b.router.rows[:0]
-	b.drowsy, b.Trace, b.Suspended = false, nil, b.Suspended[:0]
-}

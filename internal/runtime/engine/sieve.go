@@ -96,10 +96,15 @@ func (s *Sieve) Add(index int, state *State) {
 	s.Due++
 }
 
-// Mixed reports whether the due agents have several trees.
-func (s *Sieve) Mixed() bool {
-	// A list that equals itself shifted by one holds one value, and comparing
-	// strings is vectorised.
-	bytes := unsafe.String((*byte)(unsafe.Pointer(&s.Trees[0])), 4*s.Due)
-	return s.Due > 1 && bytes[4:] != bytes[:len(bytes)-4]
+// Reaches reports whether a due agent's tree is that one or a later one.
+func (s *Sieve) Reaches(tree int) bool {
+	trees := s.Trees[:s.Due]
+	if len(trees) > 0 && uniform(trees) {
+		trees = trees[:1]
+	}
+	var highest uint32
+	for _, t := range trees {
+		highest = max(highest, t)
+	}
+	return int(highest) >= tree
 }

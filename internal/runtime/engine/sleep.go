@@ -22,41 +22,51 @@ const MaxSleep = 1 << 14 << beatShift
 // Due reports whether an agent that is asleep has to tick at that beat.
 func (s *State) Due(beat uint16) bool { return int16(beat-s.Wake) >= 0 }
 
-// fallAsleep begins the tick of agents that may sleep after it.
-func (b *Block) fallAsleep(rows []Row) {
-	latest := Beat(b.Now + MaxSleep)
-	for _, r := range rows {
+// fallAsleep begins the tick of an agent that may sleep after it.
+func (b *Block) fallAsleep(r Row) Row {
+	if !b.NoSleep {
 		state := b.state(r)
 		state.Flags |= Asleep
-		state.Wake = latest
+		state.Wake = Beat(b.Now + MaxSleep)
 	}
+	return r
 }
 
-// KeepAwake stops an agent from sleeping after this tick.
+// KeepAwake stops an agent from sleeping after this tick. Outside one, the host
+// does the waking.
 func (b *Block) KeepAwake(r Row) {
-	if b.drowsy {
+	if b.ticking {
 		b.state(r).Flags &^= Asleep
 	}
 }
 
 // wakeAt has an agent that sleeps after this tick wake by a deadline.
 func (b *Block) wakeAt(r Row, deadline int64) {
-	switch {
-	case !b.drowsy, deadline >= b.Now+MaxSleep:
+	switch state := b.state(r); {
+	case state.Flags&Asleep == 0, deadline >= b.Now+MaxSleep:
 	case deadline <= b.Now:
 		b.KeepAwake(r)
-	case !b.state(r).Due(Beat(deadline)):
-		b.state(r).Wake = Beat(deadline)
+	case !state.Due(Beat(deadline)):
+		state.Wake = Beat(deadline)
 	}
 }
 
 // hasCome reports whether it is that time yet. If not, the agent wakes by then.
 func (b *Block) hasCome(r Row, time int64) bool {
 	come := time <= b.Now
-	if b.drowsy && !come {
+	if b.state(r).Flags&Asleep != 0 && !come {
 		b.wakeAt(r, time)
 	}
 	return come
+}
+
+// noteTick begins the tick of an agent whose leaves can ask for the time since
+// the one before.
+func (b *Block) noteTick(r Row) Row {
+	p, record := b.Program, b.Record(r)
+	*within[int64](record, p.tickBefore) = p.LastTick(record)
+	*within[int64](record, p.lastTick) = b.Now
+	return r
 }
 
 // SetLastTick records when the agent ticked last, or would have had it not slept.

@@ -15,6 +15,11 @@ type catalog struct {
 	trees map[string]*Tree
 	// versions is indexed by State.Tree; unused elements are nil.
 	versions []*version
+	// programs holds the program of each version.
+	programs []*engine.Program
+	// needsCare says that due agents cannot just be ticked, since some version has
+	// had records or sleepers, or has been dropped.
+	needsCare bool
 	// spare holds the indexes of dropped versions, and retired counts those that
 	// a reload has replaced and some agent still runs.
 	spare   []uint16
@@ -104,7 +109,7 @@ func (c *catalog) dropRetired() {
 
 func (c *catalog) drop(v *version) {
 	v.releaseAll()
-	c.versions[v.index] = nil
+	c.versions[v.index], c.programs[v.index], c.needsCare = nil, nil, true
 	if v.retired() {
 		c.spare = append(c.spare, v.index)
 		c.retired--

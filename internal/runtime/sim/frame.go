@@ -63,7 +63,7 @@ func (s *System) tick() {
 		w.ReturnPermits()
 		w.Exclusive = true
 	}
-	if records != s.recordsUsed() {
+	if s.needsCare && records != s.recordsUsed() {
 		s.sweep(tables)
 	}
 	s.resume()
@@ -77,16 +77,7 @@ func (s *System) endTick() {
 
 func (s *System) prepareFrame() {
 	f := &s.frame
-	f.stirred = false
-	for v := range s.eachVersion {
-		changes := uint64(0)
-		for _, shared := range v.watched {
-			changes += shared.Version
-		}
-		v.stirred = changes != v.changes || s.clock.step > engine.MaxSleep
-		v.changes = changes
-		f.stirred = f.stirred || v.stirred
-	}
+	f.stirred = s.needsCare && s.stir()
 	for period := 2; s.rated && period < len(f.due); period++ {
 		f.due[period] = uint8((s.clock.frame + 1) % uint64(period))
 	}
@@ -95,6 +86,20 @@ func (s *System) prepareFrame() {
 		w.records, w.suspended = 0, w.suspended[:0]
 	}
 	s.debug.probes.aim()
+}
+
+// stir marks the trees whose sleepers must wake, and reports whether there are any.
+func (s *System) stir() (some bool) {
+	for v := range s.eachVersion {
+		changes := uint64(0)
+		for _, shared := range v.watched {
+			changes += shared.Version
+		}
+		v.stirred = changes != v.changes || s.clock.step > engine.MaxSleep
+		v.changes = changes
+		some = some || v.stirred
+	}
+	return some
 }
 
 // plan cuts the tables into pages, and fills jobs with them.

@@ -1,10 +1,6 @@
 package sim
 
-import (
-	"slices"
-
-	"github.com/thicket/thicket/internal/runtime/engine"
-)
+import "github.com/thicket/thicket/internal/runtime/engine"
 
 // run ticks the rows of a job that are due.
 func (w *worker) run(j *job, p pass) {
@@ -14,97 +10,58 @@ func (w *worker) run(j *job, p pass) {
 		return
 	}
 	w.records += w.sieve.Slots
-	w.Due = w.sieve.Due
-	rows, trees := w.sieve.Rows[:w.sieve.Due], w.sieve.Trees
-	switch s := w.system; {
-	case len(rows) == 0:
-	case s.inOrder:
-		for i := range rows {
-			w.tick(s.versionAt(uint16(trees[i])), rows[i:i+1])
-		}
-	case w.sieve.Mixed():
-		w.tickGroups(rows)
-	default:
-		w.tick(s.versionAt(uint16(trees[0])), rows)
+	rows, trees := w.sieve.Rows[:w.sieve.Due], w.sieve.Trees[:w.sieve.Due]
+	if w.system.needsCare || w.sieve.Reaches(len(w.Programs)) {
+		rows, trees = w.prepare(rows, trees)
+	}
+	if w.probed {
+		w.runProbed(rows, trees)
+	} else {
+		w.Run(rows, trees)
 	}
 	w.keepSuspended(j)
 }
 
-// tickGroups sorts rows by tree and ticks each group.
-func (w *worker) tickGroups(rows []engine.Row) {
-	trees, counts, sorted, present := w.sieve.Trees[:len(rows)], w.counts, w.sorted, w.present[:0]
-	for i, tree := range trees {
-		if int(tree) >= len(counts) {
-			tree, trees[i] = 0, 0 // no tree has that index either
-		}
-		if counts[tree] == 0 {
-			present = append(present, uint16(tree))
-		}
-		counts[tree]++
-	}
-	start := int32(0)
-	for _, tree := range present {
-		start, counts[tree] = start+counts[tree], start
-	}
-	for i, tree := range trees {
-		sorted[counts[tree]] = rows[i]
-		counts[tree]++
-	}
-	start = 0
-	for _, tree := range present {
-		end := counts[tree]
-		counts[tree] = 0
-		w.tick(w.system.versions[tree], sorted[start:end])
-		start = end
-	}
-}
-
-// tick ticks rows that have one tree, which is nil if it has been released.
-func (w *worker) tick(v *version, rows []engine.Row) {
-	if v == nil {
-		for _, r := range rows {
-			w.loseTree(w.State(r), w.State(r).Owner)
-		}
-		return
-	}
-	if v.Pool.RecordSize() > 0 || v.Sleeps() {
-		rows = w.prepare(v, rows)
-	}
-	if w.probed {
-		rows = w.tickProbed(v, rows)
-	}
-	w.Run(v.Program, rows)
-}
-
-// prepare wakes rows, and leaves out those whose record is not theirs. These
-// start afresh in the next frame.
-func (w *worker) prepare(v *version, rows []engine.Row) []engine.Row {
-	kept := rows[:0]
-	for _, r := range rows {
-		state := w.State(r)
-		if !v.Pool.Owns(state) {
+// prepare wakes rows. It leaves out those whose tree has been released, and those
+// whose record is not theirs, which start afresh in the next frame.
+func (w *worker) prepare(rows []engine.Row, trees []uint32) ([]engine.Row, []uint32) {
+	s, kept := w.system, 0
+	trees = trees[:len(rows)]
+	for i, r := range rows {
+		switch v, state := s.versionAt(uint16(trees[i])), w.State(r); {
+		case v == nil:
+			w.loseTree(state, state.Owner)
+		case !v.Pool.Owns(state):
 			w.records -= one(state.Slot != 0)
 			*state = template(state.Tree, state.System)
-			continue
+		default:
+			if state.Flags&engine.Asleep != 0 {
+				agent{version: v, system: s, state: state}.wake()
+			}
+			rows[kept], trees[kept] = r, trees[i]
+			kept++
 		}
-		if state.Flags&engine.Asleep != 0 {
-			agent{version: v, system: w.system, state: state}.wake()
-		}
-		kept = append(kept, r)
 	}
-	return kept
+	return rows[:kept], trees[:kept]
 }
 
-// tickProbed ticks the rows that are traced, and returns the others.
-func (w *worker) tickProbed(v *version, rows []engine.Row) []engine.Row {
-	return slices.DeleteFunc(rows, func(r engine.Row) bool {
+// runProbed ticks rows of which some are traced, each of those by itself.
+func (w *worker) runProbed(rows []engine.Row, trees []uint32) {
+	plain := 0
+	for i, r := range rows {
 		state := w.State(r)
 		if state.Flags&engine.Traced == 0 {
-			return false
+			rows[plain], trees[plain] = r, trees[i]
+			plain++
+			continue
 		}
-		w.RunTraced(v.Program, r, w.system.debug.probes.traceOf(state))
-		return true
-	})
+		if w.Exclusive {
+			w.Run(rows[:plain], trees[:plain])
+			plain = 0
+		}
+		w.RunTraced(r, trees[i], w.system.debug.probes.traceOf(state))
+	}
+	w.Run(rows[:plain], trees[:plain])
 }
 
 // keepSuspended notes where the job's suspended agents lie, since the block will

@@ -3,7 +3,6 @@ package sim
 import (
 	"errors"
 	"fmt"
-	"slices"
 	"sync/atomic"
 
 	"github.com/thicket/thicket/blob"
@@ -83,10 +82,11 @@ func (s *System) install(v *version, index uint16) {
 	if s.debug.profiling && v.Profile == nil {
 		v.Profile = make([]engine.NodeProfile, v.Tree.Len())
 	}
+	s.programs = append(s.programs, make([]*engine.Program, len(s.versions)-len(s.programs))...)
+	s.programs[index] = v.Program
+	s.needsCare = s.needsCare || v.Pool.RecordSize() > 0 || v.Sleeps()
 	for _, w := range s.workers {
-		w.counts = append(w.counts, make([]int32, len(s.versions)-len(w.counts))...)
-		// A worker may meet its first block of several trees many frames from now.
-		w.present = slices.Grow(w.present[:0], len(s.versions))
+		w.SetPrograms(s.programs)
 	}
 }
 

@@ -5,7 +5,6 @@ import (
 	"sync/atomic"
 
 	"github.com/thicket/thicket/internal/runtime/engine"
-	"github.com/thicket/thicket/internal/runtime/engine/kernel"
 )
 
 // worker is what one goroutine needs to tick jobs.
@@ -13,10 +12,6 @@ type worker struct {
 	engine.Block
 	system *System
 	sieve  engine.Sieve
-	// sorted groups the due rows of a job by tree; counts and present help.
-	sorted  []engine.Row
-	counts  []int32
-	present []uint16
 	// probed says that the job has an agent that is traced.
 	probed bool
 	// records counts the pooled records that the scan has met in this frame.
@@ -31,7 +26,7 @@ type worker struct {
 }
 
 func newWorker(s *System, index int, noSleep bool) *worker {
-	w := &worker{system: s, sorted: make([]engine.Row, s.blockSize+kernel.Pad), sieve: engine.NewSieve(s.blockSize)}
+	w := &worker{system: s, sieve: engine.NewSieve(s.blockSize)}
 	w.Init(s.blockSize)
 	w.Worker, w.Host, w.NoSleep = index, w, noSleep
 	w.Writes = make([]engine.Write, len(s.registry.Variables.Shared))
@@ -66,7 +61,7 @@ func (h *helpers) serve(w *worker, signal chan struct{}) {
 		defer func() {
 			// A leaf has called runtime.Goexit, as t.Fatal does.
 			if !closed {
-				clear(w.counts)
+				w.Abandon()
 				h.serve(w, signal)
 			}
 		}()

@@ -1,0 +1,129 @@
+package engine
+
+import (
+	"unsafe"
+
+	"github.com/thicket/thicket/internal/runtime/engine/kernel"
+)
+
+// This file chooses how rows are taken through their instructions.
+
+// ShortList is the length below which a list is walked. Only tests change it.
+var ShortList = 16
+
+// handful is the size below which a block's agents stay in lists, however short.
+// That costs next to nothing, and a small test then shows what a crowd would:
+// that agents interleave.
+const handful = 12
+
+// Run ticks rows, each with the program that its element of trees names in
+// b.Programs. The rows need the padding of a list. An Exclusive block finishes
+// each row's tick before it begins the next.
+func (b *Block) Run(rows []Row, trees []uint32) {
+	b.ticking, b.short = true, ShortList
+	if len(rows) < handful {
+		b.short = 1
+	}
+	switch {
+	case len(rows) == 0:
+	case b.Exclusive || len(rows) == 1:
+		b.walkAll(rows, trees)
+	case !uniform(trees):
+		b.runGroups(rows, trees)
+	default:
+		b.runTree(b.Programs[trees[0]], rows)
+	}
+	b.ticking = false
+}
+
+// RunTraced is Run for one row, of which it records the tick.
+func (b *Block) RunTraced(r Row, tree uint32, trace *Trace) {
+	rows, trees := [1]Row{r}, [1]uint32{tree}
+	b.ticking, b.Trace = true, trace
+	b.walkAll(rows[:], trees[:])
+	b.ticking, b.Trace = false, nil
+}
+
+// uniform reports whether a list holds one value. It does if it equals itself
+// shifted by one, and comparing strings is vectorised.
+func uniform(trees []uint32) bool {
+	bytes := unsafe.String((*byte)(unsafe.Pointer(&trees[0])), 4*len(trees))
+	return bytes[4:] == bytes[:len(bytes)-4]
+}
+
+// grouping is the space in which rows are sorted by tree.
+type grouping struct {
+	// counts is indexed like Block.Programs, and all zero between uses.
+	counts  []int32
+	present []uint32
+	sorted  []Row
+}
+
+func (g *grouping) init(rows int) {
+	*g = grouping{present: make([]uint32, rows+1), sorted: make([]Row, rows+kernel.Pad)}
+}
+
+// runGroups ticks rows that have several trees.
+func (b *Block) runGroups(rows []Row, trees []uint32) {
+	counts, present, groups := b.grouping.counts, b.grouping.present, 0
+	for _, tree := range trees {
+		present[groups] = tree
+		groups += one(counts[tree] == 0)
+		counts[tree]++
+	}
+	present = present[:groups]
+	if len(rows) < b.short*groups {
+		for _, tree := range present {
+			counts[tree] = 0
+		}
+		b.walkAll(rows, trees)
+		return
+	}
+
+	sorted, start := b.grouping.sorted, int32(0)
+	for _, tree := range present {
+		start, counts[tree] = start+counts[tree], start
+	}
+	for i, tree := range trees {
+		sorted[counts[tree]] = rows[i]
+		counts[tree]++
+	}
+	start = 0
+	for _, tree := range present {
+		end := counts[tree]
+		counts[tree] = 0
+		b.runTree(b.Programs[tree], sorted[start:end])
+		start = end
+	}
+}
+
+func (b *Block) walkAll(rows []Row, trees []uint32) {
+	b.use(b.Programs[trees[0]])
+	b.walkTrees(rows, trees)
+}
+
+func (b *Block) runTree(p *Program, rows []Row) {
+	b.use(p)
+	b.run(b.code.start, rows)
+}
+
+// run takes rows of the current program from an instruction to the end of their tick.
+func (b *Block) run(at address, rows []Row) {
+	short, q := b.short, &b.router
+	profiled := b.Program.Profile != nil
+	if profiled {
+		short = 1 // the clock is read once for a list, but for each row of a walk
+	}
+	for at, rows = q.next(at, rows); len(rows) > 0; {
+		if len(rows) < short {
+			b.walk(at, rows)
+			at, rows = q.next(exitRunning, nil)
+			continue
+		}
+		in := &b.code.instructions[at]
+		at, rows = q.next(b.step(in, rows))
+		if profiled && in.opcode != opMark {
+			b.lap(in.node)
+		}
+	}
+}
