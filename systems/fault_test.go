@@ -4,9 +4,9 @@ import (
 	"bytes"
 	"fmt"
 	"io"
+	"runtime"
 	"sync"
 	"testing"
-	"runtime"
 
 	"github.com/mlange-42/arche/ecs"
 	"github.com/stretchr/testify/assert"
@@ -16,7 +16,6 @@ import (
 	bt "github.com/thicket/thicket/ecs"
 	"github.com/thicket/thicket/systems"
 )
-
 
 func TestFaultFailsOneAgentAndTheOthersFinish(t *testing.T) {
 	for want, misbehave := range map[string]func(r *rig) func(bt.Agent) bt.Status{

@@ -1,4 +1,4 @@
-package systems
+package systems //nolint:revive // the generated doc.go has the comment
 
 import (
 	"github.com/mlange-42/ark/ecs"

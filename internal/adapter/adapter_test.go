@@ -192,9 +192,9 @@ func TestOpeningAllocatesNothing(t *testing.T) {
 		squads(s, 50)
 		query, columns := s.Query(s.health, s.thawed()), []world.Component{s.health, s.name}
 		assert.Zero(t, testing.AllocsPerRun(10, func() {
+			s.Lock()
 			query.Open(columns)
 			query.Close()
-			s.Lock()
 			s.Unlock()
 		}))
 	})

@@ -11,7 +11,7 @@ import (
 	"github.com/thicket/thicket/internal/runtime/world"
 )
 
-// Relation, as the first field of a struct, makes that component a relation.
+// Relation makes a relation of the component whose first field it is.
 type Relation struct{}
 
 // World implements [world.World]. Like arche, it numbers entities from 1 and

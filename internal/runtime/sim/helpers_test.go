@@ -45,10 +45,10 @@ func (b *bench) action(name string, act func(engine.Agent) engine.Status, end fu
 	b.registry.Leaves.Register(name, &bind.Leaf{Role: bind.Action, Code: engine.Leaf{Act: act, End: end}})
 }
 
-// gated returns a tree that runs an action under a semaphore with that many permits.
-func (b *bench) gated(name, action string, permits int64) *blob.Tree {
+// gated returns a tree named "a" that runs an action under a semaphore with that many permits.
+func (b *bench) gated(action string, permits int64) *blob.Tree {
 	limit := blob.Expr{Op: blob.OpConst, Const: blob.Value{Type: blob.TypeInt, Int: permits}}
-	tree, err := blob.NewTree(blob.TreeSpec{Name: name, Nodes: []blob.NodeSpec{
+	tree, err := blob.NewTree(blob.TreeSpec{Name: "a", Nodes: []blob.NodeSpec{
 		{Type: blob.KindSemaphore, ChildCount: 1, Weight: 1, Data: &blob.Data{Name: "gate", Value: limit}},
 		{Type: blob.KindAction, Weight: 1, Data: &blob.Data{Name: action}},
 	}})

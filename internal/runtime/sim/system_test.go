@@ -19,7 +19,7 @@ type marker struct{}
 
 func TestAVanishedAgentsPermitPassesOnInTheNextFrame(t *testing.T) {
 	b := newBench(t, nil)
-	agents := b.populate(b.gated("a", "Work", 1), 2)
+	agents := b.populate(b.gated("Work", 1), 2)
 	assert.Equal(t, []string{"1 starts"}, b.step())
 	b.world.Despawn(agents[0])
 	assert.Equal(t, []string{"2 starts"}, b.step())
@@ -32,7 +32,7 @@ func TestAnAgentOutsideTheFilterWaitsAndKeepsItsPlace(t *testing.T) {
 		frozen = w.Register(reflect.TypeFor[marker]())
 		c.Filter = memory.Without(frozen)
 	})
-	agents := b.populate(b.gated("a", "Work", 9), 2)
+	agents := b.populate(b.gated("Work", 9), 2)
 	b.world.Add(agents[1], frozen)
 	assert.Equal(t, []string{"1 starts"}, b.step())
 	b.world.Remove(agents[1], frozen)
@@ -55,7 +55,7 @@ func TestCommandsFollowTheIssuersIDsNotTheRows(t *testing.T) {
 		}
 		return engine.Success
 	}, nil)
-	agents := b.populate(b.gated("a", "Report", 9), 3)
+	agents := b.populate(b.gated("Report", 9), 3)
 	b.step()
 	require.NotNil(t, b.world.Get(agents[0], b.world.Register(reflect.TypeFor[marker]())))
 	b.step()
@@ -64,10 +64,10 @@ func TestCommandsFollowTheIssuersIDsNotTheRows(t *testing.T) {
 
 func TestAReloadHaltsAndLeavesOneVersion(t *testing.T) {
 	b := newBench(t, nil)
-	b.populate(b.gated("a", "Work", 1), 2)
+	b.populate(b.gated("Work", 1), 2)
 	b.step()
 	old := b.Tree("a").Program()
-	require.NoError(t, b.Reload(b.gated("a", "Work", 2), true))
+	require.NoError(t, b.Reload(b.gated("Work", 2), true))
 	assert.ElementsMatch(t, []string{"1 ends", "1 starts", "2 starts"}, b.step())
 	for v := range b.eachVersion {
 		assert.NotSame(t, old, v.Program)
@@ -76,7 +76,7 @@ func TestAReloadHaltsAndLeavesOneVersion(t *testing.T) {
 
 func TestGoingBackRunsNoHookAndRestoresThePermits(t *testing.T) {
 	b := newBench(t, nil)
-	agents := b.populate(b.gated("a", "Work", 1), 2)
+	agents := b.populate(b.gated("Work", 1), 2)
 	b.step()
 	var saved bytes.Buffer
 	var snapshot Snapshot
@@ -98,7 +98,7 @@ func TestGoingBackRunsNoHookAndRestoresThePermits(t *testing.T) {
 func TestAFaultUnlocksTheWorldAndKeepsItsCause(t *testing.T) {
 	b := newBench(t, nil)
 	b.action("Fail", func(engine.Agent) engine.Status { panic(io.EOF) }, nil)
-	agents := b.populate(b.gated("a", "Fail", 9), 2)
+	agents := b.populate(b.gated("Fail", 9), 2)
 	err := b.Update(time.Second)
 	var fault *Fault
 	require.ErrorAs(t, err, &fault)
