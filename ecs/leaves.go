@@ -87,6 +87,7 @@ func (l *Leaves) Hook(name string, hook func(Agent)) {
 	l.register(name, hook == nil, &bind.Leaf{Role: bind.Hook, Hook: func(a engine.Agent) { hook(Agent{a}) }}, nil)
 }
 
-// WriteList writes the names and parameters of the leaves as JSON, for the
-// --leaves flag of the thicket command.
-func (l *Leaves) WriteList(w io.Writer) error { return l.registry().Leaves.WriteList(w) }
+// WriteList writes as JSON what the game offers its trees, for the --leaves flag
+// of the thicket command: leaves with their parameters, components, resources,
+// enums, signals and variables. Call it once all of those are registered.
+func (l *Leaves) WriteList(w io.Writer) error { return l.registry().WriteList(w) }

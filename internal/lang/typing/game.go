@@ -48,6 +48,9 @@ func NewGame(list *catalog.List) *Game {
 	return g
 }
 
+// AddLeaf adds a leaf to the index.
+func (g *Game) AddLeaf(leaf catalog.Leaf) { g.leaves[leaf.Name] = &leaf }
+
 func byName(fields []catalog.Field) map[string][]*catalog.Field {
 	index := map[string][]*catalog.Field{}
 	for i, f := range fields {

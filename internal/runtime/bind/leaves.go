@@ -17,6 +17,8 @@ type Leaves struct {
 	types  Types
 	busy   *bool
 	byName map[string]*Leaf
+	// order holds the names as they were registered.
+	order []string
 	// problems are mistakes in registration, which are reported when a tree is added.
 	problems []error
 }
@@ -60,7 +62,7 @@ func (ls *Leaves) Register(name string, leaf *Leaf) {
 		ls.Complain(fmt.Errorf("%s %q: %w", leaf.Role, name, err))
 		return
 	}
-	ls.byName[name] = leaf
+	ls.byName[name], ls.order = leaf, append(ls.order, name)
 }
 
 // Complain notes a mistake in registration.

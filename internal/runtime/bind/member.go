@@ -3,85 +3,101 @@ package bind
 import (
 	"fmt"
 	"reflect"
+	"slices"
 	"strconv"
 	"strings"
 
-	"github.com/thicket/thicket/blob"
-	"github.com/thicket/thicket/internal/base/suggest"
 	"github.com/thicket/thicket/internal/runtime/engine"
+	"github.com/thicket/thicket/internal/runtime/world"
 )
+
+// The paths here have passed [Registry.Fit], which explains an author's mistakes.
 
 // Member resolves a path such as "Senses.V[3]" in the world's components.
 func (r *Registry) Member(path string, other bool) (*engine.Member, error) {
-	steps := strings.Split(strings.ReplaceAll(path, "[", ".["), ".")
-	component, err := r.Columns.componentNamed(steps[0])
+	steps := stepsOf(path)
+	i := slices.IndexFunc(r.index.components, func(c world.ComponentInfo) bool { return r.nameOf(c.Type) == steps[0] })
+	if i < 0 {
+		return nil, fmt.Errorf("the world has no component %s", steps[0])
+	}
+	component := r.index.components[i]
+	m, err := r.member(component.Type, steps[1:])
 	if err != nil {
 		return nil, err
 	}
-	t, offset := component, uintptr(0)
-	for _, step := range steps[1:] {
-		inner, at, err := descend(t, step)
-		if err != nil {
-			return nil, fmt.Errorf("%s: %w", path, err)
+	column := r.Columns.Read(component.Type)
+	column.looked = column.looked || other
+	m.Column, m.Stride, m.Missing, m.Find = column.Index, column.Size, column.Missing, column.Find
+	if component.Relation {
+		m.Target = column.target
+	}
+	return m, nil
+}
+
+// Resource resolves a path such as "Weather.Night" in the world's resources.
+func (r *Registry) Resource(path string) (*engine.Member, error) {
+	steps := stepsOf(path)
+	i := slices.IndexFunc(r.index.resources, func(c world.Resource) bool { return r.nameOf(c.Type) == steps[0] })
+	if i < 0 {
+		return nil, fmt.Errorf("the world has no resource %s", steps[0])
+	}
+	m, err := r.member(r.index.resources[i].Type, steps[1:])
+	if err != nil {
+		return nil, err
+	}
+	m.Resource = r.index.resources[i].Get
+	return m, nil
+}
+
+// target returns an entity's target for the column's relation. One ECS forgets
+// a target that dies and the other does not, so a dead one counts as none.
+func (c *Column) target(e engine.Entity) engine.Entity {
+	if target := c.world.Target(e, c.ID); c.world.Alive(target) {
+		return target
+	}
+	return engine.Entity{}
+}
+
+func stepsOf(path string) []string {
+	return strings.FieldsFunc(strings.ReplaceAll(path, "[", ".["), func(r rune) bool { return r == '.' })
+}
+
+// member describes what some steps lead to within a type.
+func (r *Registry) member(t reflect.Type, steps []string) (*engine.Member, error) {
+	offset := uintptr(0)
+	for _, step := range steps {
+		inner, at, ok := descend(t, step)
+		if !ok {
+			return nil, fmt.Errorf("%s has no %s", t, step)
 		}
 		t, offset = inner, offset+at
 	}
-	typ, parts := r.Types.partsOf(t, offset)
-	if typ == blob.TypeAuto || t.Kind() == reflect.String {
-		return nil, fmt.Errorf("%s has type %s; an expression can read a bool, number, duration, entity, Symbol or vector", path, t)
+	m := &engine.Member{Enum: r.enums[t]}
+	if t.Kind() != reflect.String {
+		m.Type, m.Parts = r.Types.partsOf(t, offset)
 	}
-	column := r.Columns.Read(component)
-	column.looked = column.looked || other
-	return &engine.Member{
-		Path: path, Type: typ, Parts: parts, Column: column.Index, Stride: column.Size, Missing: column.Missing,
-		Find: column.Find,
-	}, nil
+	if isList(t) {
+		m.List = &engine.List{
+			Offset: offset, Stride: t.Elem().Size(), Slice: t.Kind() == reflect.Slice,
+			Element: func(path string) (*engine.Member, error) { return r.member(t.Elem(), stepsOf(path)) },
+		}
+	}
+	if t.Kind() == reflect.Array {
+		m.List.Length = t.Len()
+	}
+	return m, nil
 }
 
-func (cs *Columns) componentNamed(name string) (found reflect.Type, _ error) {
-	var names []string
-	for _, info := range cs.world.Components() {
-		// Thicket's own have no fields to read, and a game may well have a Body too.
-		if info.ID == cs.State.ID || info.ID == cs.Brain.ID || info.ID == cs.Body.ID {
-			continue
-		}
-		names = append(names, info.Type.Name())
-		if info.Type.Name() != name {
-			continue
-		}
-		if found != nil {
-			return nil, fmt.Errorf("the name %s stands for two components, %s and %s", name, found, info.Type)
-		}
-		found = info.Type
-	}
-	if found == nil {
-		return nil, fmt.Errorf("the world has no component %s%s; register it before adding the tree", name, suggest.Hint(name, names))
-	}
-	return found, nil
-}
+func isList(t reflect.Type) bool { return t.Kind() == reflect.Array || t.Kind() == reflect.Slice }
 
-// descend takes one step of a path: a field's name, or an index in brackets.
-func descend(t reflect.Type, step string) (reflect.Type, uintptr, error) {
-	if digits, indexed := strings.CutPrefix(step, "["); indexed {
-		i, err := strconv.Atoi(strings.TrimSuffix(digits, "]"))
-		switch {
-		case t.Kind() != reflect.Array:
-			return nil, 0, fmt.Errorf("%s is not an array", t)
-		case err != nil || i < 0 || i >= t.Len():
-			return nil, 0, fmt.Errorf("index %s is outside %s", step, t)
-		}
-		return t.Elem(), uintptr(i) * t.Elem().Size(), nil
-	}
-	var names []string
+// descend takes one step of a path: a field's name, or an array's index in brackets.
+func descend(t reflect.Type, step string) (_ reflect.Type, offset uintptr, ok bool) {
 	if t.Kind() == reflect.Struct {
-		if field, offset, ok := fieldOf(t, step); ok {
-			return field, offset, nil
-		}
-		for _, field := range reflect.VisibleFields(t) {
-			if field.IsExported() {
-				names = append(names, field.Name)
-			}
-		}
+		return fieldOf(t, step)
 	}
-	return nil, 0, fmt.Errorf("%s has no exported field %s%s", t, step, suggest.Hint(step, names))
+	i, err := strconv.Atoi(strings.Trim(step, "[]"))
+	if t.Kind() != reflect.Array || err != nil || i < 0 || i >= t.Len() {
+		return nil, 0, false
+	}
+	return t.Elem(), uintptr(i) * t.Elem().Size(), true
 }

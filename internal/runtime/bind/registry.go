@@ -20,12 +20,16 @@ type Registry struct {
 	Variables Variables
 	// Busy is set while the game's leaves may run.
 	Busy bool
+
+	names
+	index index
 }
 
 // NewRegistry returns an empty registry. The type arguments are the game's names
 // for Thicket's three components and for a symbol.
 func NewRegistry[State, Brain, Body, Symbol any](w world.World, systems Systems) *Registry {
 	r := &Registry{World: w, Types: Types{Entity: w.EntityType(), Symbol: reflect.TypeFor[Symbol]()}}
+	r.names = names{enums: map[reflect.Type]*engine.Enum{}, aliases: map[reflect.Type]string{}, signals: map[string]blob.Type{}}
 	r.Leaves = Leaves{types: r.Types, busy: &r.Busy, byName: map[string]*Leaf{}}
 	r.Variables = Variables{busy: &r.Busy, systems: systems, handles: map[handleKey]*Handle{}}
 	r.Columns = Columns{world: w, busy: &r.Busy}

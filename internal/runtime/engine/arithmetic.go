@@ -11,6 +11,12 @@ const signBit = 1 << 63
 // operator builds the evaluator of an operation that needs all its arguments.
 func operator(x *expr) evaluator {
 	switch {
+	case x.op == blob.OpIn:
+		return unary(x.args[0], among(x.args[0].typ, constantsOf(x.args[1:])))
+	case x.op == blob.OpCurve:
+		return unary(x.args[0], curve(constantsOf(x.args[1:])))
+	case x.op == blob.OpFloor && x.args[0].typ == blob.TypeInt:
+		return x.args[0].eval
 	case len(x.args) == 1:
 		return unary(x.args[0], unaryFunction(x))
 	case x.op == blob.OpClamp:
@@ -38,6 +44,12 @@ func unaryFunction(x *expr) func(value) value {
 		return func(v value) value { return value{x: [...]uint64{v.x, v.y, v.z}[axis]} }
 	case x.op == opWiden:
 		return toFloat
+	case x.op == blob.OpFloor:
+		return floor
+	case x.op == blob.OpLength:
+		return length
+	case x.op == blob.OpNormalize:
+		return normalizer(x.typ)
 	case x.op == blob.OpNot:
 		return func(v value) value { return value{x: v.x ^ 1} }
 	case x.op == blob.OpNeg && width(x.typ) > 1:
@@ -61,6 +73,8 @@ func binaryFunction(x *expr, left, right blob.Type) func(a, b value) value {
 		return comparison(x.op, left)
 	case x.op == blob.OpDistance:
 		return distance
+	case x.op == blob.OpDot:
+		return dot
 	case left == blob.TypeDuration && right == blob.TypeFloat:
 		return func(a, b value) value { return toDuration(onFloats(toFloat(a), b).float()) }
 	case left == blob.TypeDuration && x.typ == blob.TypeFloat:
@@ -133,26 +147,8 @@ var intArithmetic = map[blob.Op]func(a, b value) value{
 	},
 }
 
-// toDuration rounds to nanoseconds. Go leaves the conversion of NaN and of huge
-// floats to the processor, so they are settled here.
-func toDuration(nanoseconds float64) value {
-	switch v := math.Round(nanoseconds); {
-	case math.IsNaN(v):
-		return value{}
-	case v >= math.MaxInt64:
-		return intValue(math.MaxInt64)
-	default:
-		return intValue(int64(max(v, math.MinInt64)))
-	}
-}
-
-func distance(a, b value) value {
-	ax, ay, az := a.axes()
-	bx, by, bz := b.axes()
-	dx, dy, dz := ax-bx, ay-by, az-bz
-	// The conversions stop a fused multiply-add, which rounds differently.
-	return floatValue(math.Sqrt(float64(dx*dx) + float64(dy*dy) + float64(dz*dz)))
-}
+// toDuration rounds to nanoseconds.
+func toDuration(nanoseconds float64) value { return saturate(math.Round(nanoseconds)) }
 
 // comparison returns a comparison of two values of a type.
 func comparison(op blob.Op, t blob.Type) func(a, b value) value {

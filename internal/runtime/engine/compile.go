@@ -6,6 +6,8 @@ import (
 	"sync"
 
 	"github.com/thicket/thicket/blob"
+	"github.com/thicket/thicket/internal/lang/kinds"
+	"github.com/thicket/thicket/internal/lang/typing"
 )
 
 // Binder is what the host supplies to [Compile].
@@ -14,6 +16,8 @@ type Binder interface {
 	Leaf(p *Program, kind blob.Kind, data blob.Data) (*Leaf, error)
 	// Member resolves a path such as "Health.HP", of the agent or another entity.
 	Member(path string, other bool) (*Member, error)
+	// Resource resolves a path such as "Weather.Night".
+	Resource(path string) (*Member, error)
 	// Shared returns the storage of a shared variable.
 	Shared(v blob.Variable) (*Shared, error)
 	// Semaphore returns the system's semaphore of that name. A limit above 0 is
@@ -27,7 +31,11 @@ type Binder interface {
 // compiler binds the nodes of a tree and lays out its records.
 type compiler struct {
 	*Program
-	binder      Binder
+	binder Binder
+	// data holds each node's settings as they fit the game.
+	data []blob.Data
+	// misfits holds the type checker's problems by node. With any, nodes are not configured.
+	misfits     map[int][]error
 	layout      layout
 	variables   map[string]*Variable
 	keyed       map[string]*Cell
@@ -45,14 +53,18 @@ type compiler struct {
 
 type follower struct{ node, first *node }
 
-// Compile binds a tree. variables are the tree's own, with every type decided.
-// The error lists every problem, each with its position.
-func Compile(tree *blob.Tree, variables []blob.Variable, binder Binder) (*Program, error) {
+// Compile binds a tree, given what the type checker made of it. The error lists
+// every problem, each with its position.
+func Compile(tree *blob.Tree, bound *typing.Bound, misfits []typing.Problem, binder Binder) (*Program, error) {
 	p := &Program{Tree: tree, nodes: make([]node, tree.Len()), alive: binder.Alive}
 	c := compiler{
 		Program: p, binder: binder, variables: map[string]*Variable{}, keyed: map[string]*Cell{},
-		private: map[string]*Semaphore{}, signalIDs: map[string]int{},
+		private: map[string]*Semaphore{}, signalIDs: map[string]int{}, data: bound.Data, misfits: map[int][]error{},
 	}
+	for _, problem := range misfits {
+		c.misfits[problem.Node] = append(c.misfits[problem.Node], problem.Err)
+	}
+	variables := bound.Variables
 	for _, v := range variables {
 		c.declare(v)
 	}
@@ -174,7 +186,10 @@ func (c *compiler) compile(n, first *node, preempt *preemption) {
 }
 
 func (c *compiler) configure(n *node) error {
-	data := c.Tree.Data(c.Tree.Node(int(n.index)).DataID)
+	data := c.data[n.index]
+	if len(c.misfits) > 0 {
+		return c.diagnose(n, data)
+	}
 	if err := unbuilt(n.kind, data); err != nil {
 		return err
 	}
@@ -186,6 +201,23 @@ func (c *compiler) configure(n *node) error {
 		return rule.configure(c, n, data)
 	}
 	return nil
+}
+
+// diagnose stands for configure in a tree that does not fit the game. It adds the
+// mistakes in calls of leaves, so that one error lists both kinds.
+func (c *compiler) diagnose(n *node, data blob.Data) error {
+	problems := c.misfits[int(n.index)]
+	if kinds.Of(n.kind).Calls != nil && data.Name != "" {
+		_, err := c.hostLeaf(n, n.kind, blob.Data{Name: data.Name, Args: data.Args})
+		problems = append(problems, err)
+	}
+	for i, score := range data.Scores {
+		if score.Scorer != "" {
+			_, err := c.hostLeaf(n, blob.KindUtility, blob.Data{Name: score.Scorer, Args: score.Args})
+			c.report(n.children[i], err)
+		}
+	}
+	return errors.Join(problems...)
 }
 
 // laneOf returns the first node of a child's lane, given that of n's own.

@@ -67,8 +67,16 @@ func (c *compiler) evaluator(n *node, x *expr) evaluator {
 		return variableEvaluator(x.variable)
 	case blob.OpSelf:
 		return func(b *Block, r Row) (value, bool) { return value{x: b.state(r).Owner.Bits()}, true }
-	case blob.OpField:
-		return fieldEvaluator(n, x)
+	case blob.OpField, blob.OpResource, blob.OpIndex:
+		return pathEvaluator(n, x)
+	case blob.OpHas:
+		return hasEvaluator(x)
+	case blob.OpTarget:
+		return targetEvaluator(x)
+	case blob.OpLen:
+		return lenEvaluator(x.args[0])
+	case blob.OpNow:
+		return func(b *Block, _ Row) (value, bool) { return intValue(b.Now), true }
 	case blob.OpAlive:
 		alive := c.alive
 		return unary(x.args[0], func(v value) value { return boolValue(alive(entityOf(v.x))) })
@@ -88,51 +96,6 @@ func variableEvaluator(v *Variable) evaluator {
 		return func(b *Block, r Row) (value, bool) { return value{x: *field[uint64](b, r, offset)}, true }
 	}
 	return func(b *Block, r Row) (value, bool) { return loadValue(v.Address(b.Record(r)), v.Type), true }
-}
-
-func fieldEvaluator(n *node, x *expr) evaluator {
-	m := x.member
-	if len(x.args) == 0 {
-		column := Column{Index: m.Column, Size: m.Stride}
-		return func(b *Block, r Row) (value, bool) {
-			component := b.Component(column, r)
-			if component == nil {
-				b.lacks(n.index, r, m)
-				return value{}, false
-			}
-			return m.read(component), true
-		}
-	}
-	entity := x.args[0].eval
-	return func(b *Block, r Row) (value, bool) {
-		e, ok := entity(b, r)
-		if !ok {
-			return value{}, false
-		}
-		component := m.Find(entityOf(e.x))
-		if component == nil {
-			return value{}, false
-		}
-		return m.read(component), true
-	}
-}
-
-// lacks reports that an agent does not have the component that a node reads.
-func (b *Block) lacks(node uint16, r Row, m *Member) {
-	if n := &b.Program.nodes[node]; b.unreported(n) {
-		b.fault(n, r, m.Missing, nil)
-	}
-}
-
-func (m *Member) read(component unsafe.Pointer) (v value) {
-	v.x = m.Parts[0].load(component)
-	if len(m.Parts) > 1 {
-		v.y = m.Parts[1].load(component)
-	}
-	if len(m.Parts) > 2 {
-		v.z = m.Parts[2].load(component)
-	}
-	return v
 }
 
 // shortCircuit is and or or: the right side counts unless the left gives decisive.

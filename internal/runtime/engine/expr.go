@@ -1,31 +1,15 @@
 package engine
 
 import (
-	"fmt"
 	"math"
 	"reflect"
 	"strings"
-	"unsafe"
 
 	"github.com/thicket/thicket/blob"
+	"github.com/thicket/thicket/internal/lang/syntax"
 )
 
-// Member is a value inside a component, as an expression reads it.
-type Member struct {
-	Path string
-	Type blob.Type
-	// Parts has an element for each axis of a vector, else one.
-	Parts []Part
-	// Column indexes Block.Columns, and Stride is the component's size.
-	Column uint8
-	Stride uintptr
-	// Missing is the fault of an agent that lacks the component.
-	Missing error
-	// Find returns another entity's component, or nil.
-	Find func(Entity) unsafe.Pointer
-}
-
-// expr is a type-checked expression.
+// expr is an expression that package typing has checked.
 type expr struct {
 	op       blob.Op
 	typ      blob.Type
@@ -34,21 +18,25 @@ type expr struct {
 	variable *Variable
 	member   *Member
 	axis     int
+	// text spells a variable, or a term that reads the world, for the debugger.
+	text string
 
-	// worldly says that it reads components or entities, so agents cannot sleep.
+	// worldly says that it reads the world or the clock, so agents cannot sleep.
 	worldly bool
 	// fallible says that it may have no value.
 	fallible bool
 	// fused, if set, is the same comparison as a range test on a column.
 	fused *rangeTest
-	// eval is set once the record's layout is final.
-	eval evaluator
+	// eval, and for a path locate, are set once the record's layout is final.
+	eval   evaluator
+	locate locator
 }
 
 // opWiden turns an int into a float.
 const opWiden blob.Op = 0xFF
 
-// expression compiles e, which belongs to n, to give the type want.
+// expression compiles e, which belongs to n, to give the type want. With
+// auto it keeps its own.
 func (c *compiler) expression(n *node, e blob.Expr, want blob.Type) (*expr, error) {
 	x, err := c.subexpression(e)
 	if err != nil {
@@ -56,9 +44,6 @@ func (c *compiler) expression(n *node, e blob.Expr, want blob.Type) (*expr, erro
 	}
 	if want == blob.TypeFloat {
 		x = widen(x)
-	}
-	if x.typ != want {
-		return nil, fmt.Errorf("the expression has type %s, want %s", x.typ, want)
 	}
 	c.expressions = append(c.expressions, ownedExpr{node: n, root: x})
 	return x, nil
@@ -74,11 +59,16 @@ func (c *compiler) finishExpression(n *node, x *expr) {
 	for _, arg := range x.args {
 		c.finishExpression(n, arg)
 	}
+	if x.isPath() {
+		x.locate = x.locator(n)
+	}
 	x.eval = c.evaluator(n, x)
 }
 
+func (x *expr) isPath() bool { return syntax.IsPath(blob.Expr{Op: x.op}) }
+
 func (c *compiler) subexpression(e blob.Expr) (*expr, error) {
-	x := &expr{op: e.Op, worldly: e.Op == blob.OpField || e.Op == blob.OpAlive, fallible: e.Op == blob.OpField}
+	x := &expr{op: e.Op}
 	types := make([]blob.Type, len(e.Args))
 	for i, arg := range e.Args {
 		a, err := c.subexpression(arg)
@@ -94,32 +84,44 @@ func (c *compiler) subexpression(e blob.Expr) (*expr, error) {
 		x.typ, x.constant = e.Const.Type, valueOf(constantWords(e.Const))
 	case blob.OpVar:
 		x.variable = c.watch(e.Name)
-		x.typ = x.variable.Type
-	case blob.OpField:
-		if _, err := e.Op.Result(types...); err != nil {
-			return nil, fmt.Errorf("%s is read from a value of type %s, want entity", e.Name, types[0])
-		}
-		x.member, err = c.binder.Member(e.Name, len(e.Args) > 0)
-		if err == nil {
-			x.typ = x.member.Type
-		}
+		x.typ, x.text = x.variable.Type, "$"+e.Name
+	case blob.OpField, blob.OpResource, blob.OpIndex, blob.OpHas, blob.OpTarget:
+		err = c.resolve(x, e)
+	case blob.OpLen:
+		x.typ, x.text = blob.TypeInt, syntax.Format(e)
+	case blob.OpNow:
+		x.typ, x.text, x.worldly = blob.TypeDuration, syntax.Format(e), true
 	case blob.OpAxis:
-		x.axis = strings.Index("XYZ", e.Name)
-		x.typ, err = e.Op.Result(types...)
-		if err == nil && (x.axis < 0 || x.axis >= width(types[0])) {
-			err = fmt.Errorf("a %s has no %s", types[0], e.Name)
-		}
+		x.typ, x.axis = blob.TypeFloat, strings.Index("XYZ", e.Name)
 	default:
-		if e.Op > blob.OpAlive {
-			return nil, fmt.Errorf("the engine cannot compute %s", e.Op)
-		}
+		x.worldly = x.worldly || e.Op == blob.OpAlive
 		x.typ, err = e.Op.Result(types...)
-		if err == nil {
-			x.widenArgs()
-			x.fuse()
-		}
+		x.widenArgs()
+		x.fuse()
 	}
 	return x, err
+}
+
+// resolve finds the member that a path, has or target names.
+func (c *compiler) resolve(x *expr, e blob.Expr) (err error) {
+	switch e.Op {
+	case blob.OpResource:
+		x.member, err = c.binder.Resource(e.Name)
+	case blob.OpIndex:
+		x.member, err = x.args[0].member.List.Element(e.Name)
+	default:
+		x.member, err = c.binder.Member(e.Name, e.Op == blob.OpField && len(e.Args) > 0)
+	}
+	if err != nil {
+		return err
+	}
+	x.worldly, x.text = true, syntax.Format(e)
+	if x.isPath() {
+		x.typ, x.fallible = x.member.Type, true
+		return nil
+	}
+	x.typ, err = e.Op.Result()
+	return err
 }
 
 // widenArgs makes floats of the ints that meet anything but other ints.
@@ -144,6 +146,11 @@ func (x *expr) widenArgs() {
 		matchPrecision(x.args[0], x.args[1])
 		matchPrecision(x.args[1], x.args[0])
 	}
+	if x.op == blob.OpIn {
+		for _, constant := range x.args[1:] {
+			matchPrecision(x.args[0], constant)
+		}
+	}
 }
 
 func widen(x *expr) *expr {
@@ -159,7 +166,7 @@ func widen(x *expr) *expr {
 // matchPrecision rounds a constant that is compared with a float32 field, as Go
 // does, so that a field set to 0.1 equals 0.1.
 func matchPrecision(field, constant *expr) {
-	if field.op != blob.OpField || constant.op != blob.OpConst {
+	if !field.isPath() || constant.op != blob.OpConst {
 		return
 	}
 	words := constant.constant.words(constant.typ)

@@ -60,35 +60,6 @@ func (b *Block) reason(n *node, r Row, result Status, below []Visit) string {
 	return ""
 }
 
-// operands lists the values of the variables and fields in an expression.
-func (b *Block) operands(x *expr, r Row, texts []string) []string {
-	name := ""
-	switch {
-	case x.op == blob.OpVar:
-		name = "$" + x.variable.Name
-	case x.op == blob.OpField && len(x.args) == 0:
-		name = x.member.Path
-	case x.op == blob.OpField && x.args[0].op == blob.OpVar:
-		name = "$" + x.args[0].variable.Name + "." + x.member.Path
-	default:
-		for _, arg := range x.args {
-			texts = b.operands(arg, r, texts)
-		}
-		return texts
-	}
-	value := "missing"
-	// Reading a component that the agent lacks would be a fault.
-	if x.op == blob.OpVar || len(x.args) > 0 || b.Columns[x.member.Column][r.Page()] != nil {
-		if v, ok := x.eval(b, r); ok {
-			value = formatWords(x.typ, v.words(x.typ))
-		}
-	}
-	if text := name + " is " + value; !slices.Contains(texts, text) {
-		texts = append(texts, text)
-	}
-	return texts
-}
-
 // Timer is time that a node has left.
 type Timer struct {
 	Node int

@@ -2,7 +2,6 @@ package engine
 
 import (
 	"errors"
-	"fmt"
 	"unsafe"
 
 	"github.com/thicket/thicket/blob"
@@ -17,9 +16,6 @@ func (c *compiler) semaphore(n *node, data blob.Data) (err error) {
 	n.onHalt = (*Block).release
 	if data.Per.Op == blob.OpVar {
 		n.per = c.watch(data.Per.Name)
-		if width(n.per.Type) > 1 {
-			return fmt.Errorf("per: $%s is a vector, which cannot name a set of permits", n.per.Name)
-		}
 		cell := &Cell{Shape: ShapeOf(n.per.Type)}
 		c.layout.place(cell.Shape, false, &cell.Offset, &n.at)
 		n.running = append(n.running, cell)

@@ -2,7 +2,6 @@ package engine
 
 import (
 	"errors"
-	"fmt"
 
 	"github.com/thicket/thicket/blob"
 )
@@ -30,9 +29,6 @@ func (c *compiler) setting(s *setting, e blob.Expr, want blob.Type) error {
 		return errors.New("the setting must be a constant or a variable")
 	}
 	s.variable = c.watch(e.Name)
-	if t := s.variable.Type; t != want && (t != blob.TypeInt || want != blob.TypeFloat) {
-		return fmt.Errorf("$%s has type %s, want %s", e.Name, t, want)
-	}
 	return nil
 }
 

@@ -2,7 +2,6 @@ package engine
 
 import (
 	"fmt"
-	"slices"
 
 	"github.com/thicket/thicket/blob"
 	"github.com/thicket/thicket/internal/lang/kinds"
@@ -21,14 +20,8 @@ func unbuilt(kind blob.Kind, d blob.Data) error {
 		what = "a signal's value or age"
 	case kind != blob.KindCheck && computed(d.Value) || computed(d.Upper) || computed(d.Per):
 		what = "an expression as a setting"
-	case newOp(d.Value),
-		slices.ContainsFunc(d.Args, func(a blob.Arg) bool { return newOp(a.Value) }),
-		slices.ContainsFunc(d.Scores, func(s blob.Score) bool { return newOp(s.Value) }):
-		what = "this expression"
 	default:
 		return nil
 	}
 	return fmt.Errorf("this release cannot run %s", what)
 }
-
-func newOp(x blob.Expr) bool { return x.Op > blob.OpAlive || slices.ContainsFunc(x.Args, newOp) }

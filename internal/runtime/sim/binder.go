@@ -29,9 +29,9 @@ func (s *System) compile(tree *blob.Tree, reloading bool) (*version, error) {
 		system: s, reloading: reloading, shared: map[*bind.Shared]blob.Value{},
 		limits: map[*engine.Semaphore]int64{}, created: map[string]*engine.Semaphore{},
 	}
-	variables := r.InferTypes(tree)
-	program, err := engine.Compile(tree, variables, b)
-	if err := errors.Join(r.Leaves.Problems(), r.Variables.CheckHandles(tree, variables), err); err != nil {
+	bound, misfits := r.Fit(tree)
+	program, err := engine.Compile(tree, bound, misfits, b)
+	if err := errors.Join(r.Leaves.Problems(), r.Variables.CheckHandles(tree, bound.Variables), err); err != nil {
 		return nil, err
 	}
 	v := &version{Program: program}
@@ -85,6 +85,11 @@ func (b *binder) Leaf(p *engine.Program, kind blob.Kind, data blob.Data) (*engin
 // Member implements [engine.Binder].
 func (b *binder) Member(path string, other bool) (*engine.Member, error) {
 	return b.system.registry.Member(path, other)
+}
+
+// Resource implements [engine.Binder].
+func (b *binder) Resource(path string) (*engine.Member, error) {
+	return b.system.registry.Resource(path)
 }
 
 // Workers implements [engine.Binder].

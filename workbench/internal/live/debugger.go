@@ -150,7 +150,7 @@ func (d *Debugger) unwatch() {
 // Leaves returns what the game has bound.
 func (d *Debugger) Leaves(ctx context.Context) (*catalog.List, error) {
 	var list bytes.Buffer
-	if err := d.queue.do(ctx, func() error { return d.system.Registry().Leaves.WriteList(&list) }); err != nil {
+	if err := d.queue.do(ctx, func() error { return d.system.Registry().WriteList(&list) }); err != nil {
 		return nil, err
 	}
 	return leaflist.Parse("the game", list.Bytes())

@@ -1,0 +1,39 @@
+package ecs
+
+import (
+	"maps"
+	"reflect"
+	"slices"
+)
+
+type integer interface {
+	~int | ~int8 | ~int16 | ~int32 | ~int64 | ~uint | ~uint8 | ~uint16 | ~uint32 | ~uint64
+}
+
+// Enum names the values of one of the game's integer types, from 0 up. Trees can
+// then write a name wherever they meet a field or a parameter of that type, and
+// the debugger shows it. Call it before adding such a tree; a mistake, such as a
+// name used twice, is reported then.
+func Enum[T integer](leaves *Leaves, names ...string) {
+	numbers := make([]int64, len(names))
+	for i := range numbers {
+		numbers[i] = int64(i)
+	}
+	leaves.registry().Enum(reflect.TypeFor[T](), names, numbers)
+}
+
+// EnumValues is [Enum] for a type whose values are not 0, 1, 2 and so on. Several
+// names may stand for one value.
+func EnumValues[T integer](leaves *Leaves, values map[string]T) {
+	names := slices.Sorted(maps.Keys(values))
+	numbers := make([]int64, len(names))
+	for i, name := range names {
+		numbers[i] = int64(values[name])
+	}
+	leaves.registry().Enum(reflect.TypeFor[T](), names, numbers)
+}
+
+// Alias gives a component or a resource the name that expressions use in place
+// of its Go type's. It is for two types of one name, and for generic types. Call
+// it before adding a tree that uses either name.
+func Alias[T any](leaves *Leaves, name string) { leaves.registry().Alias(reflect.TypeFor[T](), name) }

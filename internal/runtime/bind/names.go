@@ -1,0 +1,88 @@
+package bind
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"reflect"
+	"slices"
+
+	"github.com/thicket/thicket/blob"
+	"github.com/thicket/thicket/internal/lang/syntax"
+	"github.com/thicket/thicket/internal/runtime/engine"
+)
+
+// names holds what a game tells expressions about its types.
+type names struct {
+	enums   map[reflect.Type]*engine.Enum
+	aliases map[reflect.Type]string
+	signals map[string]blob.Type
+}
+
+// nameOf returns what expressions call a component or a resource.
+func (n *names) nameOf(t reflect.Type) string { return cmp.Or(n.aliases[t], t.Name()) }
+
+// Alias gives a component or a resource another name in expressions.
+func (r *Registry) Alias(t reflect.Type, name string) {
+	r.MustBeIdle()
+	switch had := r.aliases[t]; {
+	case !syntax.IsWord(name):
+		r.Leaves.Complain(fmt.Errorf("%s cannot be named %q, which is not one word", t, name))
+	case had != "" && had != name:
+		r.Leaves.Complain(fmt.Errorf("%s cannot be named %s, since it is named %s already", t, name, had))
+	default:
+		r.aliases[t], r.index.game = name, nil
+	}
+}
+
+// Enum gives each of some words the value of an integer type at the same index.
+func (r *Registry) Enum(t reflect.Type, words []string, numbers []int64) {
+	r.MustBeIdle()
+	enum, err := r.newEnum(t, words, numbers)
+	if err != nil {
+		r.Leaves.Complain(fmt.Errorf("enum %s: %w", t, err))
+		return
+	}
+	r.enums[t], r.index.game = enum, nil
+}
+
+func (r *Registry) newEnum(t reflect.Type, words []string, numbers []int64) (*engine.Enum, error) {
+	switch {
+	case t.PkgPath() == "" || r.Types.TypeOf(t) != blob.TypeInt:
+		return nil, fmt.Errorf("want an integer type of the game's own, such as type Weapon %s", t.Kind())
+	case r.enums[t] != nil:
+		return nil, fmt.Errorf("it is registered already, as %s", r.enums[t].Name)
+	}
+	enum := &engine.Enum{Name: t.Name(), Values: map[string]int64{}}
+	for n := 2; r.hasEnum(enum.Name); n++ {
+		enum.Name = fmt.Sprintf("%s (%d)", t, n)
+	}
+	for i, word := range words {
+		_, repeated := enum.Values[word]
+		_, isNumber := syntax.Number(word)
+		switch zero := reflect.Zero(t); {
+		case word == "" || isNumber:
+			return nil, fmt.Errorf("%q cannot be the name of a value", word)
+		case repeated:
+			return nil, fmt.Errorf("the name %q is repeated", word)
+		case zero.CanInt() && zero.OverflowInt(numbers[i]), zero.CanUint() && zero.OverflowUint(uint64(numbers[i])):
+			return nil, fmt.Errorf("%q would be %d, which does not fit %s", word, numbers[i], t.Kind())
+		}
+		enum.Values[word] = numbers[i]
+	}
+	return enum, nil
+}
+
+func (n *names) hasEnum(name string) bool {
+	return slices.ContainsFunc(slices.Collect(maps.Values(n.enums)), func(e *engine.Enum) bool { return e.Name == name })
+}
+
+func (n *names) enumName(t reflect.Type) string {
+	if enum := n.enums[t]; enum != nil {
+		return enum.Name
+	}
+	return ""
+}
+
+// ListSignal enters a signal that carries a value in the catalog.
+func (r *Registry) ListSignal(name string, typ blob.Type) { r.signals[name], r.index.game = typ, nil }
