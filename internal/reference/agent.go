@@ -16,27 +16,30 @@ type Slot int32
 // [Program.Agent] and [Program.Tick] move from slot to slot.
 type Agent struct {
 	*header
-	program *Program
-	now     int64
-	// marks holds 0 for a node that is not running. For a parent that runs one
-	// child at a time, it holds that child's position plus one.
-	marks []uint16
-	cells []int64
+	// frame is that of the tree being ticked, and root is the agent's own tree.
+	frame
+	root *Program
+	now  int64
 
 	leaf    *node
 	repeats int
-	// doomed are the running nodes that the next start of an action halts.
-	doomed []*node
+	doomed  []doomed
 	// cleaning is how many of doomed are out of a clean-up's reach.
 	cleaning int
-	// vanished says that an expression has read an entity that is not there.
+	// vanished says that an expression has read something that is not there.
 	vanished bool
+	// index is that of the element that a for_each or a best reads.
+	index int64
 }
 
 // header is the state that an agent has whatever its tree.
 type header struct {
 	Entity Entity
 	Random Stream
+
+	shared map[key]*shared
+	// rootCallees are the callees of the agent's own frame.
+	rootCallees map[*node]*frame
 }
 
 // Spawn adds an agent that has not started.
@@ -51,7 +54,7 @@ func (p *Program) Spawn(e Entity) Slot {
 		p.cells = append(p.cells, p.initial...)
 	}
 	a := p.Agent(slot)
-	*a.header = header{e, newStream(p.system.seed, e)}
+	*a.header = header{Entity: e, Random: newStream(p.system.seed, e), rootCallees: p.newCallees()}
 	copy(a.cells, p.initial)
 	return slot
 }
@@ -65,13 +68,23 @@ func (p *Program) Release(slot Slot) {
 // Forget frees an agent's permits and slot, but halts nothing.
 func (p *Program) Forget(slot Slot) {
 	a := p.Agent(slot)
-	for i := range p.nodes {
-		if n := &p.nodes[i]; n.kind == blob.KindSemaphore && a.running(n) {
-			a.returnPermit(n)
-		}
-	}
+	a.returnPermits(&p.nodes[0])
 	clear(a.marks)
 	p.free = append(p.free, slot)
+}
+
+func (a *Agent) returnPermits(n *node) {
+	switch {
+	case !a.running(n):
+		return
+	case n.kind == blob.KindSemaphore:
+		a.returnPermit(n)
+	case n.kind == blob.KindRun:
+		a.inside(a.callees[n], a.returnPermits)
+	}
+	for _, child := range n.children {
+		a.returnPermits(child)
+	}
 }
 
 // Take moves an agent from another program to this one. It is halted, and keeps
@@ -88,9 +101,9 @@ func (p *Program) Take(from *Program, slot Slot) Slot {
 			v.Set(a, was.Get(old))
 		}
 	}
-	for key, cell := range p.keyed {
-		if was, known := from.keyed[key]; known && key.name != "" {
-			a.cells[cell] = old.cells[was]
+	for key, was := range old.shared {
+		if from.keeps(key) && p.keeps(key) {
+			*a.sharedAs(key) = *was
 		}
 	}
 	return slot
@@ -101,13 +114,14 @@ func (p *Program) Agent(slot Slot) *Agent {
 	a, i, marks, cells := &p.view, int(slot), len(p.nodes), len(p.initial)
 	a.header, a.now, a.repeats = &p.headers[i], p.system.now, repeatBudget
 	a.marks, a.cells = p.marks[i*marks:][:marks], p.cells[i*cells:][:cells]
+	a.callees = a.rootCallees
 	return a
 }
 
 // Tick ticks an agent's tree once.
 func (p *Program) Tick(slot Slot) Status { return p.Agent(slot).tick(&p.nodes[0]) }
 
-// BytesPerAgent returns the size of one agent's state.
+// BytesPerAgent returns the size of one agent's state, without its signals, keys and called trees.
 func (p *Program) BytesPerAgent() int {
 	const headerSize = 16
 	return headerSize + 2*len(p.nodes) + 8*len(p.initial)
@@ -116,11 +130,14 @@ func (p *Program) BytesPerAgent() int {
 // Halt halts whatever the agent is running.
 func (a *Agent) Halt() { a.halt(&a.program.nodes[0]) }
 
-// Raise gives the agent a signal.
-func (a *Agent) Raise(signal string) {
-	if cell, tested := a.program.keyed[key{signalKey, signal}]; tested {
-		a.cells[cell] = 1
+// Bound returns the present value of a parameter under the current leaf's "bind", if it is one.
+func (a *Agent) Bound(name string) (Value, bool) {
+	for i, arg := range a.leaf.data.Bind {
+		if arg.Name == name {
+			return a.load(a.leaf.bindings[i].cell), true
+		}
 	}
+	return Value{}, false
 }
 
 // Starting reports whether this is the first tick of the current action or parent.
@@ -145,7 +162,8 @@ const never = math.MinInt64
 
 // after returns t+d. A negative duration counts as 0.
 func after(t, d int64) int64 {
-	if d = max(d, 0); t > math.MaxInt64-d {
+	d = max(d, 0)
+	if t > math.MaxInt64-d {
 		return math.MaxInt64
 	}
 	return t + d

@@ -12,11 +12,11 @@ import (
 func arithmetic(op blob.Op, x, y, z evaluator) evaluator {
 	switch op {
 	case blob.OpNeg:
-		return func(a *Agent) Value { v := x(a); return Value{-v.Int, -v.X, -v.Y, -v.Z} }
+		return func(a *Agent) Value { v := x(a); return Value{Int: -v.Int, X: -v.X, Y: -v.Y, Z: -v.Z} }
 	case blob.OpAbs:
 		return func(a *Agent) Value { v := x(a); return Value{Int: max(v.Int, -v.Int), X: math.Abs(v.X)} }
 	case blob.OpAdd:
-		return func(a *Agent) Value { v, w := x(a), y(a); return Value{v.Int + w.Int, v.X + w.X, v.Y + w.Y, v.Z + w.Z} }
+		return func(a *Agent) Value { return sum(x(a), y(a)) }
 	case blob.OpSub:
 		return func(a *Agent) Value { return difference(x(a), y(a)) }
 	case blob.OpMod:
@@ -28,18 +28,66 @@ func arithmetic(op blob.Op, x, y, z evaluator) evaluator {
 	case blob.OpClamp:
 		return func(a *Agent) Value { return least(most(x(a), y(a)), z(a)) }
 	case blob.OpDistance:
+		return func(a *Agent) Value { return Value{X: length(difference(x(a), y(a)))} }
+	case blob.OpLength:
+		return func(a *Agent) Value { return Value{X: length(x(a))} }
+	case blob.OpDot:
+		return func(a *Agent) Value { return Value{X: dot(x(a), y(a))} }
+	case blob.OpNormalize:
 		return func(a *Agent) Value {
-			d := difference(x(a), y(a))
-			// The conversions keep each product rounded on every processor.
-			return Value{X: math.Sqrt(float64(d.X*d.X) + float64(d.Y*d.Y) + float64(d.Z*d.Z))}
+			v := x(a)
+			size := length(v)
+			v.X, v.Y = quotient(v.X, size), quotient(v.Y, size)
+			if v.Z != 0 { // that of a vec2 stays zero, even beside NaN
+				v.Z = quotient(v.Z, size)
+			}
+			return v
 		}
 	}
 	panic("reference: no rule for the operation " + op.String())
 }
 
-func difference(v, w Value) Value { return Value{v.Int - w.Int, v.X - w.X, v.Y - w.Y, v.Z - w.Z} }
-func least(v, w Value) Value      { return Value{Int: min(v.Int, w.Int), X: min(v.X, w.X)} }
-func most(v, w Value) Value       { return Value{Int: max(v.Int, w.Int), X: max(v.X, w.X)} }
+// The conversions keep each product rounded on every processor.
+func dot(v, w Value) float64 { return float64(v.X*w.X) + float64(v.Y*w.Y) + float64(v.Z*w.Z) }
+
+func length(v Value) float64 { return math.Sqrt(dot(v, v)) }
+
+func floor(x expression) evaluator {
+	if x.typ == blob.TypeInt {
+		return x.eval
+	}
+	return func(a *Agent) Value { return Value{Int: nearest(math.Floor(x.eval(a).X))} }
+}
+
+func curve(x evaluator, points []blob.Expr) evaluator {
+	return func(a *Agent) Value {
+		at, left := x(a).X, points[0].Const.Float
+		switch {
+		case math.IsNaN(at):
+			return Value{X: at}
+		case at <= left[0]:
+			return Value{X: left[1]}
+		}
+		for _, point := range points[1:] {
+			right := point.Const.Float
+			if at < right[0] {
+				share := (at - left[0]) / (right[0] - left[0])
+				return Value{X: left[1] + float64(share*(right[1]-left[1]))}
+			}
+			left = right
+		}
+		return Value{X: left[1]}
+	}
+}
+
+func difference(v, w Value) Value {
+	return Value{Int: v.Int - w.Int, X: v.X - w.X, Y: v.Y - w.Y, Z: v.Z - w.Z}
+}
+func sum(v, w Value) Value {
+	return Value{Int: v.Int + w.Int, X: v.X + w.X, Y: v.Y + w.Y, Z: v.Z + w.Z}
+}
+func least(v, w Value) Value { return Value{Int: min(v.Int, w.Int), X: min(v.X, w.X)} }
+func most(v, w Value) Value  { return Value{Int: max(v.Int, w.Int), X: max(v.X, w.X)} }
 
 func remainder(v, w Value) (rest Value) {
 	if w.Int != 0 {
@@ -64,7 +112,7 @@ func product(op blob.Op, typ blob.Type, left, right expression) evaluator {
 	case left.typ == blob.TypeDuration && right.typ == blob.TypeDuration:
 		return func(a *Agent) Value { return Value{X: quotient(float64(x(a).Int), float64(y(a).Int))} }
 	case left.typ == blob.TypeDuration && right.typ == blob.TypeFloat:
-		return func(a *Agent) Value { return Value{Int: nanoseconds(apply(float64(x(a).Int), y(a).X))} }
+		return func(a *Agent) Value { return Value{Int: nearest(apply(float64(x(a).Int), y(a).X))} }
 	case floats(typ) == 0 && op == blob.OpDiv:
 		return func(a *Agent) Value { return Value{Int: quotient(x(a).Int, y(a).Int)} }
 	case floats(typ) == 0:
@@ -74,7 +122,8 @@ func product(op blob.Op, typ blob.Type, left, right expression) evaluator {
 	}
 	return func(a *Agent) Value {
 		v, factor := x(a), y(a).X
-		if v.X, v.Y = apply(v.X, factor), apply(v.Y, factor); typ == blob.TypeVec3 {
+		v.X, v.Y = apply(v.X, factor), apply(v.Y, factor)
+		if typ == blob.TypeVec3 {
 			v.Z = apply(v.Z, factor)
 		}
 		return v
@@ -88,8 +137,8 @@ func quotient[T int64 | float64](v, w T) T {
 	return v / w
 }
 
-// nanoseconds rounds to the nearest duration that exists. NaN gives 0.
-func nanoseconds(v float64) int64 {
+// nearest rounds to the nearest int that exists. NaN gives 0.
+func nearest(v float64) int64 {
 	switch {
 	case math.IsNaN(v):
 		return 0

@@ -6,7 +6,7 @@ import "github.com/thicket/thicket/blob"
 func (a *Agent) current(n *node) int { return int(a.marks[n.index]) - 1 }
 
 func (a *Agent) resuming(n *node) Status {
-	for i := max(a.current(n), 0); i < len(n.children); i++ {
+	for i := max(a.place(n), 0); i < len(n.children); i++ {
 		if status := a.tick(n.children[i]); status != n.result {
 			return a.settle(n, i, status)
 		}
@@ -14,7 +14,7 @@ func (a *Agent) resuming(n *node) Status {
 	return a.settle(n, 0, n.result)
 }
 
-// plainReactive is reactive where there is no guard and nothing uninterruptible.
+// plainReactive is reactive where no child takes over and nothing is uninterruptible.
 func (a *Agent) plainReactive(n *node) Status {
 	for i, child := range n.children {
 		var status Status
@@ -36,12 +36,12 @@ func (a *Agent) plainReactive(n *node) Status {
 func (a *Agent) reactive(n *node) Status {
 	current, shielded := a.current(n), a.shielded(n)
 	for i, child := range n.children {
-		before, isGuard := i < current, child.kind == blob.KindGuard
+		before := i < current
 		var status Status
 		switch {
-		case before && shielded && (!isGuard || !child.data.Force):
+		case before && shielded && (child.kind != blob.KindGuard || !child.data.Force):
 			continue
-		case before && isGuard && n.kind == blob.KindReactiveSelector:
+		case before && child.takesOver() && n.kind == blob.KindReactiveSelector:
 			status = a.displace(n.children[current], child)
 			shielded = shielded && a.running(n.children[current])
 		default:
@@ -58,13 +58,13 @@ func (a *Agent) reactive(n *node) Status {
 }
 
 func (a *Agent) parallel(n *node) Status {
-	starting, count := !a.running(n), int64(len(n.children))
-	successes, failures := &a.cells[n.cell], &a.cells[n.cell+1]
-	if starting {
+	successes, failures, finished := &a.cells[n.cell], &a.cells[n.cell+1], a.childSet(n)
+	if a.place(n) < 0 {
 		*successes, *failures = 0, 0
+		clear(finished)
 	}
-	for _, child := range n.children {
-		if !starting && !a.running(child) {
+	for i, child := range n.children {
+		if finished.has(i) {
 			continue
 		}
 		switch a.tick(child) {
@@ -72,8 +72,20 @@ func (a *Agent) parallel(n *node) Status {
 			*successes++
 		case Failure:
 			*failures++
+		default:
+			continue
 		}
-		succeed, fail := min(max(n.value.integer(a), 1), count), min(max(n.upper.integer(a), 1), count)
+		finished.add(i)
+		succeed, ok := n.value.integer(a)
+		if !ok {
+			return a.fail(n)
+		}
+		fail, ok := n.upper.integer(a)
+		if !ok {
+			return a.fail(n)
+		}
+		count := int64(len(n.children))
+		succeed, fail = min(max(succeed, 1), count), min(max(fail, 1), count)
 		if *successes >= succeed || *failures >= fail || count-*failures < succeed {
 			a.haltChildren(n)
 			return statusOf(*successes >= succeed)
@@ -83,7 +95,7 @@ func (a *Agent) parallel(n *node) Status {
 }
 
 func (a *Agent) random(n *node) Status {
-	i := a.current(n)
+	i := a.place(n)
 	if i < 0 {
 		i = a.draw(n, nil)
 	}
@@ -93,7 +105,7 @@ func (a *Agent) random(n *node) Status {
 // shuffled draws each child as it gets there, which gives the same orders as
 // drawing them all at the start.
 func (a *Agent) shuffled(n *node) Status {
-	tried, i := bitset(a.cells[n.cell:][:bitsetCells(len(n.children))]), a.current(n)
+	tried, i := a.childSet(n), a.place(n)
 	if i < 0 {
 		clear(tried)
 		i = a.draw(n, tried)
@@ -134,3 +146,11 @@ func bitsetCells(n int) int { return (n + 63) / 64 }
 
 func (s bitset) has(i int) bool { return s != nil && s[i/64]>>(i%64)&1 != 0 }
 func (s bitset) add(i int)      { s[i/64] |= 1 << (i % 64) }
+
+func (p *Program) bindChildSet(n *node) error {
+	n.set = p.reserve(bitsetCells(len(n.children)), 0)
+	return nil
+}
+
+// childSet holds the children that n has tried or finished.
+func (a *Agent) childSet(n *node) bitset { return a.cells[n.set:][:bitsetCells(len(n.children))] }

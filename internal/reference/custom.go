@@ -8,11 +8,17 @@ type Children struct {
 }
 
 func (a *Agent) custom(n *node) Status {
+	if n.bindings != nil && !a.bind(n) {
+		a.halt(n)
+		return Failure
+	}
 	if !a.running(n) {
 		clear(a.cells[n.cell:][:n.code.Memory])
 	}
-	a.leaf, n.driver.last = n, -1
+	outer := n.driver // of a tree that runs itself
+	a.leaf, n.driver = n, Children{Agent: a, parent: n, last: -1}
 	status := n.code.Parent(&n.driver)
+	n.driver = outer
 	if status != Running {
 		a.haltChildren(n)
 		a.end(n, status)

@@ -1,55 +1,5 @@
 package reference
 
-import "github.com/thicket/thicket/blob"
-
-func (a *Agent) decorator(n, child *node) Status {
-	switch n.kind {
-	case blob.KindInvert:
-		return translate(a.tick(child), Failure, Success)
-	case blob.KindForceSuccess:
-		return translate(a.tick(child), Success, Success)
-	case blob.KindForceFailure:
-		return translate(a.tick(child), Failure, Failure)
-	case blob.KindUntilFail:
-		return translate(a.tick(child), Running, Success)
-	case blob.KindRepeat, blob.KindRetry:
-		return a.loop(n, child)
-	case blob.KindTimeout:
-		if a.due(n) {
-			a.halt(child)
-			return Failure
-		}
-	case blob.KindTimer:
-		due := a.due(n)
-		if a.tick(child); !due {
-			return Running
-		}
-		a.halt(child)
-		return Success
-	case blob.KindDelay:
-		if !a.due(n) {
-			return Running
-		}
-	case blob.KindCooldown:
-		return a.cooldown(n, child)
-	case blob.KindLimit:
-		return a.limit(n, child)
-	case blob.KindChance:
-		if admitted := a.running(n) || a.Random.Float64() < n.value.float(a); !admitted {
-			return Failure
-		}
-	case blob.KindSemaphore:
-		return a.withPermit(n, child)
-	case blob.KindFinally:
-		status := a.tick(child)
-		if status != Running {
-			a.cleanUp(n)
-		}
-		return status
-	}
-	return a.tick(child)
-}
-
 func translate(status, onSuccess, onFailure Status) Status {
 	switch status {
 	case Success:
@@ -60,26 +10,82 @@ func translate(status, onSuccess, onFailure Status) Status {
 	return Running
 }
 
-// due sets n's deadline if it is starting, and reports whether that has passed.
-func (a *Agent) due(n *node) bool {
+// due sets n's deadline if it is starting. It gives Success if that has passed,
+// Running if not, and Failure if the duration has no value.
+func (a *Agent) due(n *node) Status {
 	if !a.running(n) {
-		d := max(n.value.integer(a), 0)
+		d, ok := n.value.integer(a)
+		if !ok {
+			return Failure
+		}
 		if n.upper.given {
-			upper := max(n.upper.integer(a), 0)
-			d = a.Random.between(min(d, upper), max(d, upper))
+			upper, ok := n.upper.integer(a)
+			if !ok {
+				return Failure
+			}
+			d = a.Random.between(max(min(d, upper), 0), max(d, upper, 0))
 		}
 		a.cells[n.cell] = after(a.now, d)
 	}
-	return a.cells[n.cell] <= a.now
+	if a.cells[n.cell] <= a.now {
+		return Success
+	}
+	return Running
+}
+
+func (a *Agent) wait(n *node) Status { return a.due(n) }
+
+func (a *Agent) timeout(n *node) Status {
+	if a.due(n) != Running {
+		return a.fail(n)
+	}
+	return a.tick(n.children[0])
+}
+
+func (a *Agent) timer(n *node) Status {
+	due := a.due(n)
+	if due == Failure {
+		return Failure
+	}
+	a.tick(n.children[0])
+	if due == Success {
+		a.halt(n.children[0])
+	}
+	return due
+}
+
+func (a *Agent) delay(n *node) Status {
+	if due := a.due(n); due != Success {
+		return due
+	}
+	return a.tick(n.children[0])
+}
+
+func (a *Agent) chance(n *node) Status {
+	if !a.running(n) {
+		p, ok := n.value.float(a)
+		if !ok {
+			return Failure
+		}
+		if draw := a.Random.Float64(); !beats(p, draw) {
+			return Failure
+		}
+	}
+	return a.tick(n.children[0])
+}
+
+func (p *Program) bindGuard(n *node) error {
+	if n.value.given {
+		n.cell = p.reserve(2, never)
+	}
+	return nil
 }
 
 func (a *Agent) guard(n *node) Status {
-	child := n.children[1]
 	if (n.data.Force || !a.shielded(n)) && !a.passes(n) {
-		a.halt(child)
-		return Failure
+		return a.fail(n)
 	}
-	return a.tick(child)
+	return a.tick(n.children[1])
 }
 
 // passes gives the result of a guard's test, or the one that it has kept.
@@ -90,21 +96,42 @@ func (a *Agent) passes(n *node) bool {
 	expiry, kept := &a.cells[n.cell], &a.cells[n.cell+1]
 	if *expiry <= a.now {
 		*kept = int64(a.tick(n.children[0]))
-		*expiry = after(a.now, n.value.integer(a))
+		every, ok := n.value.integer(a)
+		if !ok {
+			return false
+		}
+		*expiry = after(a.now, every)
 	}
 	return Status(*kept) == Success
 }
 
-func (a *Agent) loop(n, child *node) Status {
+func (a *Agent) service(n *node) Status {
+	if next := &a.cells[n.cell]; !a.running(n) || *next <= a.now {
+		a.tick(n.children[0])
+		a.halt(n.children[0])
+		every, ok := n.value.integer(a)
+		if !ok {
+			return a.fail(n)
+		}
+		*next = after(a.now, every)
+	}
+	return a.tick(n.children[1])
+}
+
+func (a *Agent) loop(n *node) Status {
 	count := &a.cells[n.cell]
-	if !a.running(n) {
+	if a.place(n) < 0 {
 		*count = 0
 	}
 	for {
-		if status := a.tick(child); status != n.result {
+		if status := a.tick(n.children[0]); status != n.result {
 			return status
 		}
-		if *count++; n.value.given && *count >= n.value.integer(a) {
+		*count++
+		switch times, ok := n.value.integer(a); {
+		case !ok:
+			return Failure
+		case n.value.given && *count >= times:
 			return n.result
 		}
 		if !n.data.SameTick || !a.spendRepeat() {
@@ -113,30 +140,42 @@ func (a *Agent) loop(n, child *node) Status {
 	}
 }
 
-func (a *Agent) cooldown(n, child *node) Status {
-	used := &a.cells[n.cell]
+func (a *Agent) cooldown(n *node) Status {
+	used := a.counter(n)
 	if !a.running(n) {
-		if *used != never && a.now < after(*used, n.value.integer(a)) {
+		d, ok := n.value.integer(a)
+		if !ok || *used != never && a.now < after(*used, d) {
 			return Failure
 		}
 		if n.data.FromStart {
 			*used = a.now
 		}
 	}
-	status := a.tick(child)
+	status := a.tick(n.children[0])
 	if status == Success && !n.data.FromStart {
 		*used = a.now
 	}
 	return status
 }
 
-func (a *Agent) limit(n, child *node) Status {
-	if !a.running(n) && a.cells[n.cell] >= n.value.integer(a) {
-		return Failure
+func (a *Agent) limit(n *node) Status {
+	count := a.counter(n)
+	if !a.running(n) {
+		if most, ok := n.value.integer(a); !ok || *count >= most {
+			return Failure
+		}
 	}
-	status := a.tick(child)
+	status := a.tick(n.children[0])
 	if status != Running {
-		a.cells[n.cell]++
+		*count++
+	}
+	return status
+}
+
+func (a *Agent) finally(n *node) Status {
+	status := a.tick(n.children[0])
+	if status != Running {
+		a.cleanUp(n)
 	}
 	return status
 }

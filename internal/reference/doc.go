@@ -2,11 +2,12 @@
 // time. It shares no code with the block engine, so that tests can use it as
 // their oracle, and it is the "recursive" baseline of the benchmarks.
 //
-//   - To bind a tree to leaves: [NewSystem], [System.Add], [Host].
+//   - To bind a tree to leaves and components: [NewSystem], [System.Add], [Host], [World].
 //   - To run a frame: [System.Advance], [Program.Tick] for each agent, [System.Commit].
 //   - To add and remove agents: [Program.Spawn], [Agent.Halt], [Program.Release].
-//   - To reach variables and signals: [Program.Variable], [Agent.Raise].
+//   - To reach variables and signals: [Program.Variable], [Agent.Raise], [Agent.Send].
+//   - To give an agent a state machine: [NewBody], [Host.Body].
 //
-// A tick allocates nothing. It uses a map only for a semaphore with `per`.
-// Leaves that fault and the nodes of body state machines are not modelled.
+// A tick allocates only to read components and to start a run node. Leaves that
+// fault are not modelled; other faults are counted in [System.Faults].
 package reference

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/thicket/thicket/blob"
+	"github.com/thicket/thicket/internal/lang/syntax"
 )
 
 // evaluator computes an expression for one agent.
@@ -16,25 +17,27 @@ type expression struct {
 	eval evaluator
 	// isFloat32 marks a field of that precision.
 	isFloat32 bool
+	// enum has the names of a field's values, if it is one.
+	enum map[string]int64
 }
 
-// evaluate reports false if the expression read an entity that is not there.
+// evaluate reports false if the expression has no value.
 func (a *Agent) evaluate(eval evaluator) (Value, bool) {
 	a.vanished = false
 	value := eval(a)
 	return value, !a.vanished
 }
 
-func (p *Program) compileAs(e blob.Expr, want blob.Type) (evaluator, error) {
-	x, err := p.compile(e)
+func (p *Program) compileAs(e blob.Expr, want expression) (evaluator, error) {
+	x, err := p.compile(e, want)
 	if err != nil {
 		return nil, err
 	}
-	if want == blob.TypeFloat {
+	if want.typ == blob.TypeFloat {
 		x = x.widened()
 	}
-	if x.typ != want {
-		return nil, fmt.Errorf("the expression is of type %s, not %s", x.typ, want)
+	if x.typ != want.typ {
+		return nil, fmt.Errorf("the expression is of type %s, not %s", x.typ, want.typ)
 	}
 	return x.eval, nil
 }
@@ -47,62 +50,114 @@ func (x expression) widened() expression {
 	return expression{typ: blob.TypeFloat, eval: func(a *Agent) Value { return Value{X: float64(x.eval(a).Int)} }}
 }
 
-func (p *Program) compile(e blob.Expr) (expression, error) {
-	args, types := make([]expression, len(e.Args)), make([]blob.Type, len(e.Args))
-	for i, arg := range e.Args {
-		var err error
-		if args[i], err = p.compile(arg); err != nil {
-			return expression{}, err
-		}
-		types[i] = args[i].typ
-	}
-	switch e.Op {
-	case blob.OpConst:
+// compile compiles an expression. What it meets says how to read a word.
+func (p *Program) compile(e blob.Expr, meets expression) (expression, error) {
+	switch {
+	case meets.typ != blob.TypeAuto && p.isWord(e), meets.enum != nil && e.Const.Type == blob.TypeSymbol:
+		v, err := p.convert(syntax.Symbol(e.Name+e.Const.Text), meets)
+		value := p.system.Constant(v)
+		return expression{typ: v.Type, enum: meets.enum, eval: func(*Agent) Value { return value }}, err
+	case e.Op == blob.OpConst:
 		value := p.system.Constant(e.Const)
 		return expression{typ: e.Const.Type, eval: func(*Agent) Value { return value }}, nil
-	case blob.OpVar:
-		v := p.variables[e.Name]
-		if v.Type == blob.TypeAuto {
-			return expression{}, fmt.Errorf("nothing gives variable %q a type", e.Name)
+	case e.Op == blob.OpVar && p.variables[e.Name].Type == blob.TypeAuto:
+		return expression{}, fmt.Errorf("nothing gives variable %q a type", e.Name)
+	case e.Op == blob.OpVar:
+		return expression{typ: p.variables[e.Name].Type, eval: p.variables[e.Name].Get}, nil
+	case syntax.IsPath(e):
+		at, err := p.locate(e)
+		if err != nil {
+			return expression{}, err
 		}
-		return expression{typ: v.Type, eval: v.Get}, nil
+		return p.read(at)
+	case e.Op == blob.OpLen:
+		eval, err := p.length(e.Args[0])
+		return expression{typ: blob.TypeInt, eval: eval}, err
+	case e.Op == blob.OpIn:
+		return p.among(e)
 	}
-	typ, err := e.Op.Result(types...)
+	return p.computed(e, meets)
+}
+
+func (p *Program) among(e blob.Expr) (expression, error) {
+	subject, err := p.compile(e.Args[0], expression{})
+	if err != nil {
+		return subject, err
+	}
+	var constants []blob.Value
+	for _, arg := range e.Args[1:] {
+		constants = append(constants, arg.Const)
+	}
+	matches, err := p.matcher(subject, constants)
+	return expression{typ: blob.TypeBool, eval: func(a *Agent) Value { return truth(matches(subject.eval(a))) }}, err
+}
+
+// operands compiles the arguments of e, those that may be words last.
+func (p *Program) operands(e blob.Expr, meets expression) (args []expression, err error) {
+	args = make([]expression, len(e.Args))
+	if e.Op != blob.OpCond {
+		meets = expression{}
+	}
+	for _, words := range []bool{false, true} {
+		for i, arg := range e.Args {
+			if words != (p.isWord(arg) || arg.Const.Type == blob.TypeSymbol) {
+				continue
+			}
+			if e.Op == blob.OpCond && i == 0 {
+				args[i], err = p.compile(arg, expression{})
+			} else {
+				args[i], err = p.compile(arg, meets)
+				if meets.enum == nil {
+					meets = args[i]
+				}
+			}
+			if err != nil {
+				return nil, err
+			}
+		}
+	}
+	return args, nil
+}
+
+// computed compiles an operation on values.
+func (p *Program) computed(e blob.Expr, meets expression) (expression, error) {
+	args, err := p.operands(e, meets)
 	if err != nil {
 		return expression{}, err
 	}
-	if e.Op == blob.OpField {
-		return p.compileField(e.Name, args)
+	types := make([]blob.Type, len(args))
+	for i, arg := range args {
+		types[i] = arg.typ
 	}
-	if floats(typ) > 0 || slices.Contains(types, blob.TypeFloat) {
+	var x expression
+	x.typ, err = e.Op.Result(types...)
+	if err != nil {
+		return x, err
+	}
+	if floats(x.typ) > 0 || slices.Contains(types, blob.TypeFloat) {
 		for i := range args {
 			args[i] = args[i].widened()
 		}
 	}
 	for i, arg := range e.Args {
 		if compares := e.Op >= blob.OpEq && e.Op <= blob.OpGe; compares && arg.Op == blob.OpConst && args[1-i].isFloat32 {
-			v := args[i].eval(nil)
-			v = Value{X: float64(float32(v.X)), Y: float64(float32(v.Y)), Z: float64(float32(v.Z))}
+			v := rounded(args[i].eval(nil))
 			args[i].eval = func(*Agent) Value { return v }
 		}
 	}
-	return expression{typ: typ, eval: p.operation(e, typ, args)}, nil
-}
-
-func (p *Program) compileField(path string, args []expression) (expression, error) {
-	if p.host.Field == nil {
-		return expression{}, fmt.Errorf("the host has no field %s", path)
+	switch e.Op {
+	case blob.OpHas, blob.OpTarget:
+		x.eval, err = p.relation(e, args)
+	case blob.OpCurve:
+		x.eval = curve(args[0].eval, e.Args[1:])
+	case blob.OpFloor:
+		x.eval = floor(args[0])
+	case blob.OpCond:
+		x.eval, x.enum = p.operation(e, x.typ, args), args[1].enum
+	default:
+		x.eval = p.operation(e, x.typ, args)
 	}
-	field, err := p.host.Field(path)
-	if err != nil || len(args) == 0 {
-		return expression{typ: field.Type, isFloat32: field.Float32, eval: field.Own}, err
-	}
-	entity := args[0].eval
-	return expression{typ: field.Type, isFloat32: field.Float32, eval: func(a *Agent) Value {
-		value, found := field.Of(Entity(entity(a).Int))
-		a.vanished = a.vanished || !found
-		return value
-	}}, nil
+	return x, err
 }
 
 // operation builds all but the expressions that read something.
@@ -115,8 +170,10 @@ func (p *Program) operation(e blob.Expr, typ blob.Type, args []expression) evalu
 	switch e.Op {
 	case blob.OpSelf:
 		return func(a *Agent) Value { return Value{Int: int64(a.Entity)} }
+	case blob.OpNow:
+		return func(a *Agent) Value { return Value{Int: a.now} }
 	case blob.OpAlive:
-		return func(a *Agent) Value { return truth(p.host.Alive(Entity(x(a).Int))) }
+		return func(a *Agent) Value { return truth(p.host.World.Alive(Entity(x(a).Int))) }
 	case blob.OpAxis:
 		axis := e.Name[0] - 'X'
 		return func(a *Agent) Value { v := x(a); return Value{X: [...]float64{v.X, v.Y, v.Z}[axis]} }

@@ -6,6 +6,7 @@ import (
 	"math"
 
 	"github.com/thicket/thicket/blob"
+	"github.com/thicket/thicket/internal/lang/kinds"
 )
 
 // Program is a tree that is bound to a host, with the state of its agents.
@@ -14,7 +15,10 @@ type Program struct {
 	host      Host
 	nodes     []node
 	variables map[string]*Variable
-	keyed     map[key]int
+	tree      *blob.Tree
+	// keys are those that the tree names, and calls says that it has a run node.
+	keys  map[key]bool
+	calls bool
 	// initial holds the cells of a new agent.
 	initial []int64
 
@@ -25,13 +29,11 @@ type Program struct {
 	view    Agent
 }
 
-// key names a cell that several nodes share.
-type key struct {
-	kind blob.Kind
-	name string
+// binding is one entry of a leaf's "bind". Its cells hold the value that the leaf saw last.
+type binding struct {
+	eval evaluator
+	cell int
 }
-
-const signalKey = blob.KindSignal
 
 // node is a [blob.Node] with everything resolved.
 type node struct {
@@ -40,7 +42,7 @@ type node struct {
 	index    int
 	cell     int
 	children []*node
-	// shields are the uninterruptible nodes of this subtree.
+	// shields are the uninterruptible and run nodes of this subtree.
 	shields []*node
 	code    Leaf
 	// result is what an always gives, or the result of a child on which a
@@ -48,37 +50,51 @@ type node struct {
 	result       Status
 	value, upper setting
 	weight       float64
-	check        evaluator
 
 	data        blob.Data
 	assignments []assignment
 	rivals      []rival
-	resets      []int
-	semaphore   semaphore
-	driver      Children
+	bindings    []binding
+	resets      []*node
+	cases       []func(Value) bool
+	list        elements
+	as          *Variable
+	key         key
+	// set is the first cell of [Agent.childSet].
+	set int
+	// remembers says that a resumable keeps the node's place in the cell memo.
+	remembers bool
+	memo      int
+	semaphore semaphore
+	driver    Children
 }
 
-// Add binds a tree to a host.
+// Add binds a tree to a host. Run nodes that start from now on find it by its name.
 func (s *System) Add(tree *blob.Tree, host Host) (*Program, error) {
-	p := &Program{system: s, host: host, nodes: make([]node, tree.Len()), variables: map[string]*Variable{}, keyed: map[key]int{}}
-	p.view = Agent{program: p, doomed: make([]*node, 0, blob.MaxDepth)}
+	p := &Program{system: s, host: host, tree: tree, nodes: make([]node, tree.Len()), variables: map[string]*Variable{}, keys: map[key]bool{}}
+	p.view = Agent{frame: frame{program: p}, root: p, doomed: make([]doomed, 0, blob.MaxDepth)}
 	for _, v := range tree.Variables() {
 		p.declare(v)
 	}
-	p.inferTypes(tree)
 	for i := tree.Len() - 1; i >= 0; i-- {
 		p.link(tree, i)
 	}
+	p.inferTypes()
 	var problems []error
 	for i := range p.nodes {
 		if err := p.configure(&p.nodes[i]); err != nil {
 			problems = append(problems, fmt.Errorf("tree %q, node %d: %w", tree.Name(), i, err))
 		}
-		p.nodes[i].rule = ruleOf(&p.nodes[i])
 	}
 	if len(problems) > 0 {
 		return nil, errors.Join(problems...)
 	}
+	for i := range p.nodes {
+		if n := &p.nodes[i]; n.kind == blob.KindResumable {
+			p.bindPlaces(n.children[0])
+		}
+	}
+	s.trees[s.Constant(blob.Value{Type: blob.TypeSymbol, Text: tree.Name()}).Int] = p
 	return p, nil
 }
 
@@ -86,7 +102,7 @@ func (s *System) Add(tree *blob.Tree, host Host) (*Program, error) {
 func (p *Program) link(tree *blob.Tree, i int) {
 	baked, n := tree.Node(i), &p.nodes[i]
 	*n = node{kind: baked.Type, index: i, weight: baked.Weight, data: tree.Data(baked.DataID)}
-	if n.kind == blob.KindUninterruptible {
+	if n.kind == blob.KindUninterruptible || n.kind == blob.KindRun {
 		n.shields = []*node{n}
 	}
 	for _, c := range tree.Children(i) {
@@ -103,77 +119,46 @@ func (p *Program) reserve(n int, initial int64) int {
 	return len(p.initial) - n
 }
 
-// keyedCell returns the cell of the nodes of a kind that share a name. Without
-// a name it returns a new one.
-func (p *Program) keyedCell(kind blob.Kind, name string) int {
-	cell, known := p.keyed[key{kind, name}]
-	if !known || name == "" {
-		cell = p.reserve(1, 0)
-		if kind == blob.KindCooldown {
-			p.initial[cell] = never
-		}
-		p.keyed[key{kind, name}] = cell
+func (p *Program) configure(n *node) error {
+	k := kindOf(n.kind)
+	if k.tick == nil {
+		return fmt.Errorf("the interpreter has no rule for %v", n.kind)
 	}
-	return cell
+	n.rule, n.result, n.cell, n.as = k.tick, k.onward, p.reserve(k.cells, 0), p.variables[n.data.As]
+	for _, s := range kinds.Of(n.kind).Own {
+		if s.Slot != kinds.SlotValue || s.Gives == kinds.Elements {
+			continue
+		}
+		var errs [2]error
+		n.value, errs[0] = p.setting(n.data.Value, blob.Type(s.Want()))
+		n.upper, errs[1] = p.setting(n.data.Upper, blob.Type(s.Want()))
+		if err := errors.Join(errs[:]...); err != nil {
+			return err
+		}
+	}
+	if k.bind == nil {
+		return nil
+	}
+	return k.bind(p, n)
 }
 
-var results = map[string]Status{"success": Success, "failure": Failure, "running": Running}
-
-func (p *Program) configure(n *node) (err error) {
-	n.value, n.upper, n.result = p.setting(n.data.Value), p.setting(n.data.Upper), Success
-	switch n.kind {
-	case blob.KindCondition, blob.KindAction, blob.KindLeaf, blob.KindCustom:
-		return p.bindLeaf(n)
-	case blob.KindAlways:
-		n.result = results[n.data.Name]
-	case blob.KindSelector, blob.KindReactiveSelector:
-		n.result = Failure
-	case blob.KindRandomSelector:
-		n.result = Failure
-		fallthrough
-	case blob.KindRandomSequence:
-		n.cell = p.reserve(bitsetCells(len(n.children)), 0)
-	case blob.KindRetry:
-		n.result = Failure
-		fallthrough
-	case blob.KindRepeat, blob.KindWait, blob.KindTimeout, blob.KindTimer, blob.KindDelay:
-		n.cell = p.reserve(1, 0)
-	case blob.KindParallel:
-		n.cell = p.reserve(2, 0)
-	case blob.KindGuard:
-		if n.value.given {
-			n.cell = p.reserve(2, never)
-		}
-	case blob.KindSignal, blob.KindWaitFor:
-		n.cell = p.keyedCell(signalKey, n.data.Name)
-	case blob.KindCooldown, blob.KindLimit:
-		n.cell = p.keyedCell(n.kind, n.data.Name)
-	case blob.KindReset:
-		n.resets = []int{p.keyedCell(blob.KindCooldown, n.data.Name), p.keyedCell(blob.KindLimit, n.data.Name)}
-	case blob.KindCheck:
-		n.check, err = p.compileAs(n.data.Value, blob.TypeBool)
-	case blob.KindSet:
-		return p.bindAssignments(n)
-	case blob.KindUtility:
-		return p.bindScores(n)
-	case blob.KindSemaphore:
-		p.bindSemaphore(n)
-	case blob.KindRequestState, blob.KindInState, blob.KindWaitState:
-		return fmt.Errorf("%s needs a body state machine, which the interpreter lacks", n.kind)
-	}
-	return err
+func (p *Program) bindAlways(n *node) error {
+	n.result = map[string]Status{"success": Success, "failure": Failure, "running": Running}[n.data.Name]
+	return nil
 }
 
 func (p *Program) bindLeaf(n *node) (err error) {
 	if p.host.Leaf == nil {
 		return fmt.Errorf("the host has no leaf %q", n.data.Name)
 	}
-	if n.code, err = p.host.Leaf(p, n.data.Name, n.data.Args); err != nil {
+	n.code, err = p.host.Leaf(p, n.data.Name, n.data.Args)
+	if err != nil {
 		return err
 	}
 	if n.kind == blob.KindLeaf {
-		if n.kind = blob.KindAction; n.code.Test != nil {
-			n.kind = blob.KindCondition
+		n.kind = blob.KindAction
+		if n.code.Test != nil {
+			n.kind, n.rule = blob.KindCondition, (*Agent).condition
 		}
 	}
 	if n.kind == blob.KindCondition && n.code.Test == nil || n.kind == blob.KindAction && n.code.Act == nil ||
@@ -181,14 +166,23 @@ func (p *Program) bindLeaf(n *node) (err error) {
 		return fmt.Errorf("%q is no %s", n.data.Name, n.kind)
 	}
 	n.cell = p.reserve(n.code.Memory, 0)
-	n.driver = Children{Agent: &p.view, parent: n}
+	for _, arg := range n.data.Bind {
+		if n.code.Params[arg.Name] == nil {
+			return fmt.Errorf("%q has no parameter %q", n.data.Name, arg.Name)
+		}
+		eval, err := p.compileAs(arg.Value, p.host.World.typeOf(n.code.Params[arg.Name]))
+		if err != nil {
+			return err
+		}
+		n.bindings = append(n.bindings, binding{eval: eval, cell: p.reserve(valueCells, 0)})
+	}
 	return nil
 }
 
 func (p *Program) bindAssignments(n *node) error {
 	for _, arg := range n.data.Args {
 		target := p.variables[arg.Name]
-		eval, err := p.compileAs(arg.Value, target.Type)
+		eval, err := p.compileAs(arg.Value, expression{typ: target.Type})
 		if err != nil {
 			return err
 		}
@@ -215,7 +209,7 @@ func (p *Program) bindScore(score blob.Score) (func(*Agent) float64, error) {
 		}
 		return p.host.Scorer(p, score.Scorer, score.Args)
 	}
-	eval, err := p.compileAs(score.Value, blob.TypeFloat)
+	eval, err := p.compileAs(score.Value, expression{typ: blob.TypeFloat})
 	return func(a *Agent) float64 {
 		if value, ok := a.evaluate(eval); ok {
 			return value.X

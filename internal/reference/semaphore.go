@@ -15,34 +15,38 @@ type semaphore struct {
 	peers []*node
 }
 
-func (p *Program) bindSemaphore(n *node) {
-	n.cell = p.reserve(2, 0)
-	n.semaphore.per = p.setting(n.data.Per)
+func (p *Program) bindSemaphore(n *node) (err error) {
+	n.semaphore.per, err = p.setting(n.data.Per, blob.TypeAuto)
 	if !n.data.AgentScope {
 		n.semaphore.permits = p.system.semaphore(n.data.Name)
-		return
+		return err
 	}
 	for i := range p.nodes {
 		if peer := &p.nodes[i]; peer.kind == blob.KindSemaphore && peer.data.AgentScope && peer.data.Name == n.data.Name {
 			n.semaphore.peers = append(n.semaphore.peers, peer)
 		}
 	}
+	return err
 }
 
-func (a *Agent) withPermit(n, child *node) Status {
+func (a *Agent) withPermit(n *node) Status {
 	if !a.running(n) {
-		subject := n.semaphore.per.integer(a)
-		if n.semaphore.per.isFloat {
-			// Adding zero makes -0 and 0 one value.
-			subject = int64(math.Float64bits(n.semaphore.per.float(a) + 0))
+		per, ok := n.semaphore.per.read(a)
+		if !ok {
+			return Failure
 		}
-		if a.holders(&n.semaphore, subject) >= n.value.integer(a) {
+		subject := per.Int
+		if n.semaphore.per.typ == blob.TypeFloat {
+			// Adding zero makes -0 and 0 one value.
+			subject = int64(math.Float64bits(per.X + 0))
+		}
+		if most, ok := n.value.integer(a); !ok || a.holders(&n.semaphore, subject) >= most {
 			return Failure
 		}
 		a.cells[n.cell], a.cells[n.cell+1] = 1, subject
 		n.semaphore.count(subject, 1)
 	}
-	status := a.tick(child)
+	status := a.tick(n.children[0])
 	if status != Running {
 		a.returnPermit(n)
 	}

@@ -1,6 +1,7 @@
 package reference
 
 import (
+	"reflect"
 	"time"
 
 	"github.com/thicket/thicket/blob"
@@ -44,35 +45,33 @@ type Leaf struct {
 	End func(*Agent, Status)
 	// Memory is the length of [Agent.Memory].
 	Memory int
+	// Params gives the Go types of the parameters that [Agent.Bound] reads.
+	Params map[string]reflect.Type
 }
 
-// Field reads one field of a component.
-type Field struct {
-	Type blob.Type
-	// Float32 says that a constant is rounded to that before it is compared with
-	// the field, so that a field set to 0.1 equals 0.1.
-	Float32 bool
-	// Own reads the agent's component, and Of any entity's, if it has one.
-	Own func(*Agent) Value
-	Of  func(Entity) (Value, bool)
-}
-
-// Host is the game's side of a tree. Leaf, Scorer and Field are called only by
-// [System.Add], and each may be nil if the tree has no use for it.
+// Host is the game's side of a tree. Leaf and Scorer are called only by
+// [System.Add]. Each part may be missing if the tree has no use for it.
 type Host struct {
 	Leaf   func(p *Program, name string, args []blob.Arg) (Leaf, error)
 	Scorer func(p *Program, name string, args []blob.Arg) (func(*Agent) float64, error)
-	Field  func(path string) (Field, error)
-	Alive  func(Entity) bool
+	// Body returns the agent's body, or nil.
+	Body  func(*Agent) *Body
+	World World
 }
 
 // System holds what all agents share: the clock, permits and shared variables.
 type System struct {
+	// Faults counts the ticks of nodes that failed for lack of a component or a
+	// body, or because a tree could not be run.
+	Faults int
+
 	seed    uint64
 	now     int64
 	symbols map[string]int64
 	permits map[string]*permits
 	shared  []*sharedValue
+	// trees has the tree that was added last under each name, by its symbol.
+	trees map[int64]*Program
 }
 
 // sharedValue is a shared variable and the write that will take effect.
@@ -90,7 +89,7 @@ type permits struct {
 
 // NewSystem returns a system at time zero.
 func NewSystem(seed uint64) *System {
-	return &System{seed: seed, symbols: map[string]int64{"": 0}, permits: map[string]*permits{}}
+	return &System{seed: seed, symbols: map[string]int64{"": 0}, permits: map[string]*permits{}, trees: map[int64]*Program{}}
 }
 
 // Advance starts a frame.
@@ -122,7 +121,7 @@ func (s *System) Permits() (out int) {
 // Constant converts a baked constant.
 func (s *System) Constant(v blob.Value) Value {
 	if v.Type != blob.TypeSymbol {
-		return Value{v.Int, v.Float[0], v.Float[1], v.Float[2]}
+		return Value{Int: v.Int, X: v.Float[0], Y: v.Float[1], Z: v.Float[2]}
 	}
 	symbol, known := s.symbols[v.Text]
 	if !known {

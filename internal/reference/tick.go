@@ -1,72 +1,32 @@
 package reference
 
-import (
-	"slices"
-
-	"github.com/thicket/thicket/blob"
-)
-
-// rule ticks one node. A node that finishes has halted its children.
-type rule func(*Agent, *node) Status
+import "github.com/thicket/thicket/blob"
 
 func (a *Agent) tick(n *node) Status { return n.rule(a, n) }
 
-func ruleOf(n *node) rule {
-	switch n.kind {
-	case blob.KindCondition:
-		return (*Agent).condition
-	case blob.KindAction:
-		return (*Agent).action
-	case blob.KindCheck:
-		return (*Agent).check
-	case blob.KindSet:
-		return (*Agent).set
-	case blob.KindSequence, blob.KindSelector:
-		return (*Agent).resuming
-	case blob.KindReactiveSequence, blob.KindReactiveSelector:
-		if n.shields == nil && !slices.ContainsFunc(n.children, func(c *node) bool { return c.kind == blob.KindGuard }) {
-			return (*Agent).plainReactive
-		}
-		return (*Agent).reactive
-	case blob.KindParallel:
-		return func(a *Agent, n *node) Status { return a.settle(n, 0, a.parallel(n)) }
-	case blob.KindRandom:
-		return (*Agent).random
-	case blob.KindRandomSelector, blob.KindRandomSequence:
-		return (*Agent).shuffled
-	case blob.KindUtility:
-		return (*Agent).utility
-	case blob.KindGuard:
-		return func(a *Agent, n *node) Status { return a.settle(n, 0, a.guard(n)) }
-	case blob.KindCustom:
-		return func(a *Agent, n *node) Status { return a.settle(n, 0, a.custom(n)) }
-	}
-	if n.children == nil {
-		return func(a *Agent, n *node) Status { return a.settle(n, 0, a.builtIn(n)) }
-	}
-	return func(a *Agent, n *node) Status { return a.settle(n, 0, a.decorator(n, n.children[0])) }
+func (a *Agent) condition(n *node) Status {
+	a.leaf = n
+	return statusOf((n.bindings == nil || a.bind(n)) && n.code.Test(a))
 }
 
-func (a *Agent) builtIn(n *node) Status {
-	switch n.kind {
-	case blob.KindWait:
-		return translate(statusOf(a.due(n)), Success, Running)
-	case blob.KindWaitFor:
-		return translate(statusOf(a.consume(n)), Success, Running)
-	case blob.KindSignal:
-		return statusOf(a.consume(n))
-	case blob.KindReset:
-		for _, cell := range n.resets {
-			a.cells[cell] = a.program.initial[cell]
+// bind reads the expressions under a leaf's "bind", and reports whether all have a value.
+func (a *Agent) bind(n *node) bool {
+	values := make([]Value, len(n.bindings))
+	for i, b := range n.bindings {
+		var ok bool
+		values[i], ok = a.evaluate(b.eval)
+		if !ok {
+			return false
 		}
 	}
-	return n.result
+	for i, b := range n.bindings {
+		a.store(b.cell, values[i])
+	}
+	return true
 }
-
-func (a *Agent) condition(n *node) Status { return statusOf(n.code.Test(a)) }
 
 func (a *Agent) check(n *node) Status {
-	value, ok := a.evaluate(n.check)
+	value, ok := n.value.read(a)
 	return statusOf(ok && value.Int != 0)
 }
 
@@ -92,8 +52,15 @@ func (a *Agent) halt(n *node) {
 	if !a.running(n) {
 		return
 	}
+	if n.kind == blob.KindResumable {
+		a.cells[n.cell] = a.now
+		a.remember(n.children[0])
+	}
 	a.haltChildren(n)
 	switch n.kind {
+	case blob.KindRun:
+		a.inside(a.callees[n], a.halt)
+		delete(a.callees, n)
 	case blob.KindAction, blob.KindCustom:
 		a.end(n, Halted)
 	case blob.KindSemaphore:
@@ -102,6 +69,12 @@ func (a *Agent) halt(n *node) {
 		a.cleanUp(n)
 	}
 	a.marks[n.index] = 0
+}
+
+// fail halts what runs under n, which then fails.
+func (a *Agent) fail(n *node) Status {
+	a.haltChildren(n)
+	return Failure
 }
 
 func (a *Agent) haltChildren(n *node) {
@@ -115,7 +88,11 @@ func (a *Agent) haltChildren(n *node) {
 // shielded reports whether an uninterruptible node runs at or below n.
 func (a *Agent) shielded(n *node) bool {
 	for _, shield := range n.shields {
-		if a.running(shield) {
+		shielded := a.running(shield)
+		if shielded && shield.kind == blob.KindRun {
+			a.inside(a.callees[shield], func(root *node) { shielded = a.shielded(root) })
+		}
+		if shielded {
 			return true
 		}
 	}
@@ -124,16 +101,35 @@ func (a *Agent) shielded(n *node) bool {
 
 // displace ticks n, and halts old just before an action under n starts.
 func (a *Agent) displace(old, n *node) Status {
-	a.doomed = append(a.doomed, old)
+	a.doomed = append(a.doomed, doomed{frame: a.frame, node: old})
 	status := a.tick(n)
 	a.doomed = a.doomed[:len(a.doomed)-1]
 	return status
 }
 
+// doomed is a running node that the next start of an action halts.
+type doomed struct {
+	frame frame
+	node  *node
+}
+
+func (a *Agent) haltDoomed() {
+	for i := len(a.doomed) - 1; i >= a.cleaning; i-- {
+		old := a.doomed[i]
+		a.inside(&old.frame, func(*node) { a.halt(old.node) })
+	}
+}
+
 func (a *Agent) action(n *node) Status {
+	if n.bindings != nil && !a.bind(n) {
+		a.halt(n)
+		return Failure
+	}
 	if !a.running(n) {
-		for i := len(a.doomed) - 1; i >= a.cleaning; i-- {
-			a.halt(a.doomed[i])
+		a.haltDoomed()
+		// A clean-up may have changed what the expressions read.
+		if n.bindings != nil && len(a.doomed) > 0 && !a.bind(n) {
+			return Failure
 		}
 		clear(a.cells[n.cell:][:n.code.Memory])
 	}
@@ -152,12 +148,6 @@ func (a *Agent) end(n *node, why Status) {
 	}
 }
 
-func (a *Agent) consume(n *node) bool {
-	raised := a.cells[n.cell] != 0
-	a.cells[n.cell] = 0
-	return raised
-}
-
 // assignment is one key of a set node.
 type assignment struct {
 	target *Variable
@@ -168,7 +158,8 @@ type assignment struct {
 func (a *Agent) set(n *node) Status {
 	for i := range n.assignments {
 		as, ok := &n.assignments[i], false
-		if as.value, ok = a.evaluate(as.eval); !ok {
+		as.value, ok = a.evaluate(as.eval)
+		if !ok {
 			return Failure
 		}
 	}

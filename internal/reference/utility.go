@@ -1,6 +1,9 @@
 package reference
 
-import "math"
+import (
+	"math"
+	"slices"
+)
 
 // rival is one child of a utility node. Its score and mark last for one tick.
 type rival struct {
@@ -16,24 +19,34 @@ func (a *Agent) utility(n *node) Status {
 			return a.settle(n, current, status)
 		}
 	}
-	for i := range n.rivals {
-		r := &n.rivals[i]
+	if _, ok := n.value.read(a); !ok {
+		return a.settle(n, 0, a.fail(n))
+	}
+	rivals := n.rivals
+	if a.program.calls { // a tree may run itself
+		rivals = slices.Clone(rivals)
+	}
+	for i := range rivals {
+		r := &rivals[i]
 		r.score, r.tried = r.rate(a), shielded && i == current
 	}
 	for {
 		if current >= 0 && !a.running(n.children[current]) {
 			current = -1
 		}
-		best := a.bestRival(n, current)
+		best := a.bestRival(n, rivals, current)
 		if best < 0 {
 			return a.settle(n, 0, Failure)
 		}
-		n.rivals[best].tried = true
+		rivals[best].tried = true
 		var status Status
 		if current < 0 || best == current {
 			status = a.tick(n.children[best])
-		} else if status = a.displace(n.children[current], n.children[best]); status != Failure {
-			a.halt(n.children[current])
+		} else {
+			status = a.displace(n.children[current], n.children[best])
+			if status != Failure {
+				a.halt(n.children[current])
+			}
 		}
 		if status != Failure {
 			return a.settle(n, best, status)
@@ -42,21 +55,21 @@ func (a *Agent) utility(n *node) Status {
 }
 
 // bestRival returns the child to try next, or -1.
-func (a *Agent) bestRival(n *node, current int) int {
+func (a *Agent) bestRival(n *node, rivals []rival, current int) int {
 	best := -1
-	for i, r := range n.rivals {
-		if !r.tried && i != current && (best < 0 || beats(r.score, n.rivals[best].score)) {
+	for i, r := range rivals {
+		if !r.tried && i != current && (best < 0 || beats(r.score, rivals[best].score)) {
 			best = i
 		}
 	}
 	if current < 0 {
 		return best
 	}
-	bar := n.rivals[current].score
-	if margin := n.value.float(a); margin > 0 {
+	bar := rivals[current].score
+	if margin, ok := n.value.float(a); ok && margin > 0 {
 		bar += margin
 	}
-	if best >= 0 && beats(n.rivals[best].score, bar) {
+	if best >= 0 && beats(rivals[best].score, bar) {
 		return best
 	}
 	return current

@@ -30,11 +30,15 @@ func floats(t blob.Type) int {
 }
 
 // Get reads the agent's variable.
-func (v *Variable) Get(a *Agent) (value Value) {
+func (v *Variable) Get(a *Agent) Value {
 	if v.shared != nil {
 		return v.shared.value
 	}
-	switch cells := a.cells[v.cell:]; v.Type {
+	return v.load(a.cells)
+}
+
+func (v *Variable) load(cells []int64) (value Value) {
+	switch cells := cells[v.cell:]; v.Type {
 	case blob.TypeVec3:
 		value.Z = math.Float64frombits(uint64(cells[2]))
 		fallthrough
@@ -81,55 +85,90 @@ func (p *Program) declare(declared blob.Variable) {
 	}
 }
 
-// inferTypes gives each variable of type auto the type of what is assigned to it.
-func (p *Program) inferTypes(tree *blob.Tree) {
+// inferTypes gives each variable of type auto the type of what a set, a for_each or a best writes to it.
+func (p *Program) inferTypes() {
 	for progress := true; progress; {
 		progress = false
-		for i := range tree.Len() {
-			n := tree.Node(i)
-			if n.Type != blob.KindSet {
-				continue
-			}
-			for _, arg := range tree.Data(n.DataID).Args {
-				if v := p.variables[arg.Name]; v.Type == blob.TypeAuto {
-					if value, err := p.compile(arg.Value); err == nil {
-						v.Type, progress = value.typ, true
-					}
+		infer := func(name string, compile func(blob.Expr) (expression, error), e blob.Expr) {
+			if v := p.variables[name]; v.Type == blob.TypeAuto {
+				if value, err := compile(e); err == nil {
+					v.Type, progress = value.typ, true
 				}
+			}
+		}
+		for i := range p.nodes {
+			switch n := &p.nodes[i]; n.kind {
+			case blob.KindSet:
+				for _, arg := range n.data.Args {
+					infer(arg.Name, func(e blob.Expr) (expression, error) { return p.compile(e, expression{}) }, arg.Value)
+				}
+			case blob.KindForEach, blob.KindBest:
+				infer(n.data.As, p.element, n.data.Value)
 			}
 		}
 	}
 }
 
-// setting is a node's number: a constant or a variable.
+// widen returns a value of one type as one of a type that accepts it.
+func widen(v Value, from, to blob.Type) Value {
+	if from == blob.TypeInt && to == blob.TypeFloat {
+		return Value{X: float64(v.Int)}
+	}
+	return v
+}
+
+// valueCells hold a value of any type.
+const valueCells = 4
+
+func (a *Agent) store(cell int, v Value) {
+	a.cells[cell] = v.Int
+	for i, axis := range [...]float64{v.X, v.Y, v.Z} {
+		a.cells[cell+1+i] = int64(math.Float64bits(axis))
+	}
+}
+
+func (a *Agent) load(cell int) Value {
+	axis := func(i int) float64 { return math.Float64frombits(uint64(a.cells[cell+1+i])) }
+	return Value{Int: a.cells[cell], X: axis(0), Y: axis(1), Z: axis(2)}
+}
+
+// setting is an expression of a node. One that is not given reads as zero.
 type setting struct {
-	given    bool
+	expression
+	given bool
+	// constant stands in for a missing evaluator.
 	constant Value
-	variable *Variable
-	isFloat  bool
 }
 
-func (p *Program) setting(e blob.Expr) setting {
-	if e.Op == blob.OpVar {
-		v := p.variables[e.Name]
-		return setting{given: true, variable: v, isFloat: v.Type == blob.TypeFloat}
-	}
-	return setting{given: e.Op == blob.OpConst, constant: p.system.Constant(e.Const), isFloat: e.Const.Type == blob.TypeFloat}
-}
-
-func (s *setting) integer(a *Agent) int64 {
-	if s.variable == nil {
-		return s.constant.Int
-	}
-	return s.variable.Get(a).Int
-}
-
-func (s *setting) float(a *Agent) float64 {
+// setting compiles an expression of a type or, with auto, of any.
+func (p *Program) setting(e blob.Expr, want blob.Type) (s setting, err error) {
+	s.given, s.typ = e.Op != blob.OpNone, want
 	switch {
-	case !s.isFloat:
-		return float64(s.integer(a))
-	case s.variable == nil:
-		return s.constant.X
+	case !s.given:
+	case e.Op == blob.OpConst && e.Const.Type == want:
+		s.constant = p.system.Constant(e.Const)
+	case want == blob.TypeAuto:
+		s.expression, err = p.compile(e, expression{})
+	default:
+		s.eval, err = p.compileAs(e, expression{typ: want})
 	}
-	return s.variable.Get(a).X
+	return s, err
+}
+
+// read reports false if the setting has no value.
+func (s *setting) read(a *Agent) (Value, bool) {
+	if s.eval == nil {
+		return s.constant, true
+	}
+	return a.evaluate(s.eval)
+}
+
+func (s *setting) integer(a *Agent) (int64, bool) {
+	v, ok := s.read(a)
+	return v.Int, ok
+}
+
+func (s *setting) float(a *Agent) (float64, bool) {
+	v, ok := s.read(a)
+	return v.X, ok
 }

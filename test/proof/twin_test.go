@@ -46,9 +46,8 @@ type double struct {
 
 func newTwin(g *game) *twin {
 	t := &twin{game: g, system: reference.NewSystem(g.seed), doubles: map[*agent]*double{}, timed: map[*reference.Program]bool{}}
-	alive := func(e reference.Entity) bool { _, alive := t.find(e); return alive }
 	for _, tree := range g.trial.trees {
-		p, err := t.system.Add(tree, reference.Host{Leaf: t.leaf, Scorer: t.scorer, Field: t.field, Alive: alive})
+		p, err := t.system.Add(tree, reference.Host{Leaf: t.leaf, Scorer: t.scorer, World: t.view()})
 		require.NoError(g.t, err)
 		t.programs = append(t.programs, p)
 	}

@@ -1,10 +1,13 @@
 package proof
 
 import (
-	"fmt"
+	"reflect"
 	"strings"
 
+	"github.com/mlange-42/arche/ecs"
+
 	"github.com/thicket/thicket/blob"
+	bt "github.com/thicket/thicket/ecs"
 	"github.com/thicket/thicket/internal/reference"
 )
 
@@ -105,39 +108,19 @@ func (t *twin) scorer(_ *reference.Program, _ string, args []blob.Arg) (func(*re
 	return func(*reference.Agent) float64 { return t.current.score(id) }, nil
 }
 
-type value = reference.Value
-
-var fields = map[string]struct {
-	typ  blob.Type
-	read func(*Body) value
-}{
-	"Body.HP":        {blob.TypeFloat, func(b *Body) value { return value{X: float64(b.HP)} }},
-	"Body.Level":     {blob.TypeInt, func(b *Body) value { return value{Int: int64(b.Level)} }},
-	"Body.Rank":      {blob.TypeInt, func(b *Body) value { return value{Int: int64(b.Rank)} }},
-	"Body.Hurt":      {blob.TypeBool, func(b *Body) value { return truth(b.Hurt) }},
-	"Body.Senses[1]": {blob.TypeFloat, func(b *Body) value { return value{X: float64(b.Senses[1])} }},
-	"Body.Senses[2]": {blob.TypeFloat, func(b *Body) value { return value{X: float64(b.Senses[2])} }},
-	"Body.Pos":       {blob.TypeVec2, func(b *Body) value { return value{X: b.Pos.X, Y: b.Pos.Y} }},
-	"Body.Pos.Y":     {blob.TypeFloat, func(b *Body) value { return value{X: b.Pos.Y} }},
-	"Body.Friend":    {blob.TypeEntity, func(b *Body) value { return value{Int: int64(entityFor(b.Friend))} }},
-	"Body.Senses": {blob.TypeVec3, func(b *Body) value {
-		return value{X: float64(b.Senses[0]), Y: float64(b.Senses[1]), Z: float64(b.Senses[2])}
-	}},
-}
-
-func (t *twin) field(path string) (reference.Field, error) {
-	field, known := fields[path]
-	if !known {
-		return reference.Field{}, fmt.Errorf("no field %s", path)
-	}
-	return reference.Field{
-		Type: field.typ, Float32: path == "Body.HP" || strings.HasPrefix(path, "Body.Senses"),
-		Own: func(*reference.Agent) value { return field.read((*Body)(t.world.Get(t.current.entity, t.body))) },
-		Of: func(e reference.Entity) (value, bool) {
-			if entity, alive := t.find(e); alive {
-				return field.read((*Body)(t.world.Get(entity, t.body))), true
-			}
-			return value{}, false
+// view shows the game's world to the interpreter.
+func (t *twin) view() reference.World {
+	return reference.World{
+		Components: map[string]reflect.Type{"Body": reflect.TypeFor[Body]()},
+		EntityType: reflect.TypeFor[ecs.Entity](), SymbolType: reflect.TypeFor[bt.Symbol](),
+		Entity: func(e any) reference.Entity { return entityFor(e.(ecs.Entity)) },
+		Alive: func(e reference.Entity) bool {
+			_, alive := t.find(e)
+			return alive
 		},
-	}, nil
+		Component: func(e reference.Entity, _ string) any {
+			entity, _ := t.find(e)
+			return (*Body)(t.world.Get(entity, t.body))
+		},
+	}
 }
