@@ -24,11 +24,14 @@ func TestWatchingAnAgent(t *testing.T) {
 		s := g.poll(live.Query{Map: true})
 		require.Len(t, s.Frames, 2)
 		last := s.Frames[1]
-		assert.Subset(t, last.Visits, []picture.Visit{
+		assert.Equal(t, []picture.Visit{
+			{Node: 0, Status: "running"},
+			{Node: 1, Status: "running"},
 			{Node: alarmedNode, Status: "success", Reason: "by ear"},
-			{Node: patrolNode, Status: "halted"},
+			{Node: 3, Status: "running"},
+			{Node: patrolNode, Status: "halted", Reason: "gave way to action Shoot"},
 			{Node: shootNode, Status: "running"},
-		})
+		}, last.Visits)
 		assert.Subset(t, last.Facts, []picture.Fact{{Group: "Agent", Name: "Permit", Value: "guns"}, {Group: "Variables", Name: "rank", Value: "3"}})
 		assert.Equal(t, &live.World{Groups: []string{"guard"}, Dots: []live.Dot{{X: 1, Y: 2, Entity: g.guards[0].ID()}}}, s.Map)
 		require.Len(t, s.Graphs, 1)
@@ -37,7 +40,8 @@ func TestWatchingAnAgent(t *testing.T) {
 		require.NoError(t, g.ai.Despawn(g.guards[1]))
 		g.run(1)
 		s = g.poll(live.Query{Session: s.Watched.Session, After: last.Number, Known: []string{last.Version}})
-		assert.Len(t, s.Frames, 1)
+		require.Len(t, s.Frames, 2)
+		assert.Contains(t, s.Frames[1].Visits, picture.Visit{Node: shootNode, Status: "halted", Reason: "halted by the game"})
 		assert.Empty(t, s.Graphs)
 		assert.True(t, s.Watched.Gone)
 		assert.Contains(t, g.try("live/watch", object{"entity": 99}).Body.String(), "entity 99 is not an agent")
@@ -98,7 +102,7 @@ func TestTheCrowdAndItsProfile(t *testing.T) {
 		s := g.poll(q)
 		assert.Equal(t, live.Load{Agents: 1, Visits: 1}, s.Loads[shootNode])
 		assert.Equal(t, live.Load{Agents: 2, Visits: 2}, s.Loads[patrolNode])
-		assert.Equal(t, []uint32{g.guards[1].ID(), g.guards[2].ID()}, s.Agents)
+		assert.ElementsMatch(t, []uint32{g.guards[1].ID(), g.guards[2].ID()}, s.Agents)
 
 		time.Sleep(2 * time.Second)
 		g.poll(live.Query{})

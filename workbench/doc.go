@@ -5,10 +5,11 @@
 //   - Use a server of the game's own: [Workbench.ServeHTTP], [Workbench.Token].
 //   - Freeze the whole game while the debugger pauses it: [Workbench.Paused].
 //   - Pick agents on a map: [Config.Map], [Dot].
+//   - Record agents to a file, and look at it later: [Record], [Config.Recording].
 //
 // The game never waits for a browser: requests are answered at the start of the
 // system's Update, on the game's goroutine. Whoever has the token can change the
 // folder's tree files and pause the game, so leave the workbench out of releases.
 //
-// To record an agent without a browser, see [systems.BehaviorTree.Watch].
+// To read an agent's last frames as text, see [systems.BehaviorTree.Watch].
 package workbench

@@ -53,3 +53,24 @@ func ExampleWorkbench_ServeHTTP() {
 	log.Print("http://localhost:6060/debug/ai/?token=", bench.Token())
 	log.Fatal(http.ListenAndServe("localhost:6060", nil))
 }
+
+func ExampleRecord() {
+	world := ecs.NewWorld()
+	ai := systems.NewBehaviorTree(bt.NewLeaves(&world))
+	var suspects []ecs.Entity
+
+	recorder, err := workbench.Record(ai, "wolves.btrec", 16<<20)
+	if err != nil {
+		log.Fatal(err)
+	}
+	for _, wolf := range suspects {
+		if err := recorder.Add(wolf); err != nil {
+			log.Print(err)
+		}
+	}
+
+	// After the last Update:
+	if err := recorder.Close(); err != nil {
+		log.Print(err)
+	}
+}

@@ -41,18 +41,31 @@ const (
 // where the clock stands still and any wait of the game's is a deadlock.
 type game struct {
 	browser
+	dir     string
 	ai      *systems.BehaviorTree
 	guards  []ecs.Entity
 	alarmed ecs.Entity
+	// faulty says that Update is expected to report faults.
+	faulty bool
 }
 
-func play(t *testing.T, story func(t *testing.T, g *game)) {
-	dir := folderWith(t, guardFiles)
+// Health is a component of all guards but the last.
+type Health struct{ HP int }
+
+func play(t *testing.T, story func(t *testing.T, g *game)) { playFiles(t, guardFiles, story) }
+
+// playTree gives the guards another tree.
+func playTree(t *testing.T, tree string, story func(t *testing.T, g *game)) {
+	playFiles(t, map[string]string{"guard.bt.yaml": tree}, story)
+}
+
+func playFiles(t *testing.T, files map[string]string, story func(t *testing.T, g *game)) {
+	dir := folderWith(t, files)
 	synctest.Test(t, func(t *testing.T) { story(t, newGame(t, dir)) })
 }
 
 func newGame(t *testing.T, dir string) *game {
-	g, world := &game{}, ecs.NewWorld()
+	g, world := &game{browser: browser{t: t}, dir: dir}, ecs.NewWorld()
 	leaves := bt.NewLeaves(&world)
 	leaves.Condition("Alarmed", func(a bt.Agent) bool {
 		a.Explain("by ear")
@@ -61,14 +74,22 @@ func newGame(t *testing.T, dir string) *game {
 	for _, name := range []string{"Shoot", "Patrol", "Sleep"} {
 		leaves.Action(name, func(bt.Agent) bt.Status { return bt.Running })
 	}
-	trees, err := load.Files(dir)
-	require.NoError(t, err)
+	leaves.Action("Shout", func(bt.Agent) bt.Status { return bt.Success })
+	leaves.Action("Babble", func(bt.Agent) bt.Status { return 7 })
+	leaves.Action("Die", func(a bt.Agent) bt.Status {
+		a.Despawn(a.Entity())
+		return bt.Success
+	})
+	leaves.Scorer("Guess", func(bt.Agent) float64 { panic("no idea") })
+	health := ecs.ComponentID[Health](&world)
 	g.ai = systems.NewBehaviorTree(leaves)
-	tree, err := g.ai.Add(trees.Named("guard"))
-	require.NoError(t, err)
+	tree := g.add("guard")
 	state := ecs.ComponentID[bt.BehaviorTreeState](&world)
-	for range 3 {
+	for i := range 3 {
 		e := world.NewEntity(state)
+		if i < 2 {
+			world.Assign(e, ecs.Component{ID: health, Comp: &Health{HP: 10 * (i + 1)}})
+		}
 		*(*bt.BehaviorTreeState)(world.Get(e, state)) = tree.State()
 		g.guards = append(g.guards, e)
 	}
@@ -79,13 +100,23 @@ func newGame(t *testing.T, dir string) *game {
 	return g
 }
 
+// add gives the game one of the folder's trees.
+func (g *game) add(name string) *systems.Tree {
+	trees, err := load.Files(g.dir)
+	require.NoError(g.t, err)
+	tree, err := g.ai.Add(trees.Named(name))
+	require.NoError(g.t, err)
+	return tree
+}
+
 const frame = 100 * time.Millisecond
 
 // run calls Update, and returns how many of those calls the debugger let through.
 func (g *game) run(updates int) int {
 	before := g.ai.Now()
 	for range updates {
-		require.NoError(g.t, g.ai.Update(frame))
+		err := g.ai.Update(frame)
+		require.Equal(g.t, g.faulty, err != nil, err)
 	}
 	return int((g.ai.Now() - before) / frame)
 }
@@ -103,6 +134,14 @@ func (g *game) try(method string, body any) *httptest.ResponseRecorder {
 func (g *game) command(name string, arguments object) {
 	g.t.Helper()
 	decode[struct{}](g.t, g.try("live/"+name, arguments))
+}
+
+// edit saves a file through the workbench, and returns why the game did not take it.
+func (g *game) edit(path, text string) (reloadError string) {
+	g.t.Helper()
+	file := newFile(g.t, path, text)
+	file.Revision = g.openFile(path).Revision
+	return decode[struct{ ReloadError string }](g.t, g.try("save", draft(file))).ReloadError
 }
 
 func (g *game) poll(q live.Query) live.Snapshot {

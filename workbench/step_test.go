@@ -30,13 +30,38 @@ root:
 	run := decode[stepper.Run](t, b.try("step", request))
 
 	assert.Equal(t, []stepper.Control{
-		{Name: "Health.HP > 0", Role: "condition", Default: "F"},
-		{Name: "go", Role: "signal", Default: "F"},
-		{Name: "Walk", Role: "action", Default: "R"},
+		{Key: "Health.HP > 0", Name: "Health.HP > 0", Role: "condition", Letters: "SF", Default: "F"},
+		{Key: "go", Name: "go", Role: "signal", Letters: "SF", Default: "F"},
+		{Key: "Walk", Name: "Walk", Role: "action", Letters: "SFR", Default: "R"},
 	}, run.Controls)
 	require.Len(t, run.Frames, 2)
 	assert.Contains(t, run.Frames[0].Visits, picture.Visit{Node: 2, Status: "running", Reason: "no signal go"})
 	assert.Contains(t, run.Frames[1].Visits, picture.Visit{Node: 4, Status: "running"})
 	assert.Equal(t, 1.5, run.Frames[1].Seconds)
 	assert.Contains(t, run.Fault, `variable "goal"`)
+}
+
+func TestSteppingSurvivesEdits(t *testing.T) {
+	b := open(t, workbench.Config{Dir: t.TempDir()})
+	request := draft(newFile(t, "scout.bt.yaml", `vars: {foe: {type: entity}}
+root:
+  sequence:
+    - request_state: alert
+    - condition: Look
+    - check: alive($foe)
+    - wait_for: Go
+    - action: Go
+`))
+	request["tree"] = "scout"
+	request["ticks"] = []stepper.Tick{
+		{DT: "1s", Results: map[string]string{"Look": "R"}, Variables: map[string]string{"renamed": "1", "foe": "7"}},
+		{DT: "1s", Results: map[string]string{"Look": "S", "Go": "S"}},
+		{DT: "1s", Results: map[string]string{"signal Go": "S"}},
+	}
+	run := decode[stepper.Run](t, b.try("step", request))
+	require.Len(t, run.Frames, 3, run.Fault)
+	assert.Contains(t, run.Frames[0].Visits, picture.Visit{Node: 2, Status: "failure"})
+	assert.Contains(t, run.Frames[1].Visits, picture.Visit{Node: 4, Status: "running", Reason: "no signal Go"})
+	assert.Contains(t, run.Frames[2].Visits, picture.Visit{Node: 5, Status: "running"})
+	assert.Contains(t, run.Notes[0], "$renamed")
 }

@@ -36,6 +36,8 @@ func (s *BehaviorTree) SetProfiling(on bool) { s.system().SetProfiling(on) }
 type NodeCost struct {
 	// Title is the node's kind, name and label.
 	Title string
+	// Expression tells nodes of one kind apart: that of a check, or the time of a wait.
+	Expression string
 	// Ticks counts agents; those that gave neither result gave running.
 	Ticks, Successes, Failures int64
 	// Total includes the node's children, and Self does not. Both add up the time
@@ -51,7 +53,8 @@ func (t *Tree) Profile() []NodeCost {
 	var costs []NodeCost
 	for i, c := range debug.Profile((*sim.Tree)(t)) {
 		costs = append(costs, NodeCost{
-			Title: debug.NodeTitle(t.Baked(), i), Ticks: c.Ticks, Successes: c.Successes, Failures: c.Failures, Total: c.Total, Self: c.Self,
+			Title: debug.NodeTitle(t.Baked(), i), Expression: debug.Expression(t.Baked(), i),
+			Ticks: c.Ticks, Successes: c.Successes, Failures: c.Failures, Total: c.Total, Self: c.Self,
 		})
 	}
 	return costs

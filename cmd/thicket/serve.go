@@ -18,18 +18,23 @@ func serveCommand() *cobra.Command {
 	var address, leaves string
 	var from sources
 	cmd := &cobra.Command{
-		Use:   "serve DIR",
-		Short: "Edit a folder's trees in the browser",
+		Use:   "serve DIR|RECORDING",
+		Short: "Edit a folder's trees, or look at a recording, in the browser",
 		Long: `Serve runs the workbench on the tree files under DIR until it is interrupted.
+Given a recording of agents instead, it shows that in the debugger.
 Its first line of output holds the URL to open. Whoever has that URL can change those files.`,
-		Example: "  thicket serve trees/ --leaves leaves.json",
-		Args:    needs("one folder", 1, 1),
+		Example: "  thicket serve trees/ --leaves leaves.json\n  thicket serve wolves.btrec",
+		Args:    needs("one folder or recording", 1, 1),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			formats, err := from.formats()
 			if err != nil {
 				return err
 			}
-			return serve(cmd, workbench.Config{Dir: args[0], Leaves: leaves, Formats: formats}, address, func(ctx context.Context, _ *workbench.Workbench) error {
+			config := workbench.Config{Dir: args[0], Leaves: leaves, Formats: formats}
+			if info, err := os.Stat(args[0]); err == nil && !info.IsDir() {
+				config = workbench.Config{Recording: args[0]}
+			}
+			return serve(cmd, config, address, func(ctx context.Context, _ *workbench.Workbench) error {
 				<-ctx.Done()
 				return nil
 			})

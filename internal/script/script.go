@@ -38,6 +38,8 @@ type Tick struct {
 type Options struct {
 	Seed    uint64
 	Workers int
+	// NoSignals leaves raising signals to the caller, so a leaf can have a signal's name.
+	NoSignals bool
 }
 
 // Run is a world with one agent for each script.
@@ -81,6 +83,9 @@ func Start(tree *blob.Tree, scripts []Script, options Options) (*Run, error) {
 	cast, err := newStandIn(tree)
 	if err != nil {
 		return nil, err
+	}
+	if options.NoSignals {
+		cast.parts = slices.DeleteFunc(cast.parts, func(p part) bool { return p.role == signal })
 	}
 	unused := cast.unused(scripts)
 	if err := cast.check(scripts, unused); err != nil {

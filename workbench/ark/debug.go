@@ -12,6 +12,7 @@ import (
 	"github.com/thicket/thicket/internal/runtime/face"
 	"github.com/thicket/thicket/workbench/internal/live"
 	"github.com/thicket/thicket/workbench/internal/picture"
+	"github.com/thicket/thicket/workbench/internal/recording"
 	"github.com/thicket/thicket/workbench/internal/server"
 )
 
@@ -41,27 +42,14 @@ func (w *Workbench) offerDebugger() {
 			draw(func(dot Dot) { plot(dot.X, dot.Y, dot.Agent.ID(), dot.Group) })
 		}
 	}
-	d := live.Attach(face.Behind(w.config.System), plotter)
-	w.debugger = d
+	w.debugger = live.Attach(face.Behind(w.config.System), plotter)
+	w.debugger.Offer(w.server)
+}
 
-	type arguments struct {
-		live.Breakpoint
-		On     bool
-		Entity uint32
-	}
-	for name, command := range map[string]func(context.Context, arguments) error{
-		"pause":   func(ctx context.Context, _ arguments) error { return d.Run(ctx, true, 0) },
-		"step":    func(ctx context.Context, _ arguments) error { return d.Run(ctx, true, 1) },
-		"resume":  func(ctx context.Context, _ arguments) error { return d.Run(ctx, false, 0) },
-		"watch":   func(ctx context.Context, a arguments) error { return d.Watch(ctx, a.Entity) },
-		"unwatch": func(ctx context.Context, _ arguments) error { return d.Unwatch(ctx) },
-		"break":   func(ctx context.Context, a arguments) error { return d.Break(ctx, a.Breakpoint, a.On) },
-	} {
-		server.Handle(w.server, "live/"+name, func(ctx context.Context, a arguments) (struct{}, error) {
-			return struct{}{}, command(ctx, a)
-		})
-	}
-	server.Handle(w.server, "live/poll", d.Poll)
+func (w *Workbench) offerRecording() error {
+	recorded, err := recording.Open(w.config.Recording)
+	server.Handle(w.server, "recording", func(context.Context, struct{}) (*recording.Recording, error) { return recorded, nil })
+	return err
 }
 
 // reload gives the game those of its trees that a saved file has changed.
@@ -70,15 +58,11 @@ func (w *Workbench) reload(ctx context.Context, saved string) (reloaded []string
 	if err != nil {
 		return nil, err
 	}
-	var names []string
-	for _, t := range running {
-		names = append(names, t.Name())
-	}
-	rebaked, err := w.editor.Rebake(saved, names)
+	rebaked, err := w.editor.Rebake(saved, running)
 	if err != nil {
 		return nil, err
 	}
 	return w.debugger.Reload(ctx, slices.DeleteFunc(rebaked, func(t *blob.Tree) bool {
-		return picture.Version(t) == picture.Version(running[slices.Index(names, t.Name())])
+		return slices.ContainsFunc(running, func(old *blob.Tree) bool { return old.Name() == t.Name() && picture.Version(old) == picture.Version(t) })
 	}))
 }

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"net/http"
 	"os"
+	"path/filepath"
 	"time"
 
 	"github.com/thicket/thicket/internal/lang/kinds"
@@ -23,16 +24,20 @@ import (
 type workspace struct {
 	Folder string `json:"folder"`
 	// Project tells the folder from any other, for a page that keeps drafts.
-	Project string        `json:"project,omitempty"`
-	Live    bool          `json:"live"`
-	Kinds   []*kinds.Kind `json:"kinds"`
-	Leaves  []editor.Leaf `json:"leaves"`
-	Files   []editor.File `json:"files"`
-	Warning string        `json:"warning,omitempty"`
+	Project   string        `json:"project,omitempty"`
+	Live      bool          `json:"live"`
+	Kinds     []*kinds.Kind `json:"kinds"`
+	Leaves    []editor.Leaf `json:"leaves"`
+	Files     []editor.File `json:"files"`
+	Recording string        `json:"recording,omitempty"`
+	Warning   string        `json:"warning,omitempty"`
 }
 
 func (w *Workbench) workspace(ctx context.Context, _ struct{}) (workspace, error) {
 	answer := workspace{Live: w.debugger != nil, Kinds: kinds.All(), Leaves: []editor.Leaf{}, Files: []editor.File{}}
+	if w.config.Recording != "" {
+		answer.Recording = filepath.Base(w.config.Recording)
+	}
 	if w.editor != nil {
 		answer.Folder, answer.Project, answer.Files = w.folder.Name(), w.folder.ID(), w.editor.Files()
 		if err := w.refreshLeaves(ctx); err != nil {

@@ -3,6 +3,7 @@
 package workbench
 
 import (
+	"cmp"
 	"errors"
 	"net/http"
 	"os"
@@ -18,7 +19,7 @@ import (
 	"github.com/thicket/thicket/workbench/internal/server"
 )
 
-// Config says what a [Workbench] offers. It needs Dir, System or both.
+// Config says what a [Workbench] offers. It needs a Dir, a System or a Recording.
 type Config struct {
 	// System is the one to debug. It can have one workbench at a time.
 	System *systems.BehaviorTree
@@ -31,6 +32,9 @@ type Config struct {
 	// Formats are tried on the files of Dir before the built-in ones, such as
 	// the result of xnode.ReadMapping.
 	Formats []bake.Format
+	// Recording is the path of a file that a [Recorder] or a page wrote. The
+	// debugger shows it in place of a System.
+	Recording string
 	// Hosts are names under which the workbench may be reached, besides
 	// localhost and the IP addresses that it listens on.
 	Hosts []string
@@ -57,10 +61,18 @@ type Workbench struct {
 // New returns a workbench that does not listen yet. With a System, call it
 // from the game's goroutine.
 func New(config Config) (*Workbench, error) {
-	if config.Dir == "" && config.System == nil {
+	switch {
+	case config.Dir == "" && config.System == nil && config.Recording == "":
 		return nil, errors.New("the workbench needs a folder, a system or both")
+	case config.System != nil && config.Recording != "":
+		return nil, errors.New("the workbench shows a system or a recording, not both")
 	}
 	w := &Workbench{config: config, server: server.New(config.project(), config.Hosts)}
+	if config.Recording != "" {
+		if err := w.offerRecording(); err != nil {
+			return nil, err
+		}
+	}
 	if config.Dir != "" {
 		var err error
 		if w.folder, err = folder.Open(config.Dir); err != nil {
@@ -82,7 +94,7 @@ func New(config Config) (*Workbench, error) {
 // project is the same in each run of one game, or of an editor of one folder.
 func (c Config) project() string {
 	if c.System == nil {
-		dir, _ := filepath.Abs(c.Dir) // without a working directory, New fails anyway
+		dir, _ := filepath.Abs(cmp.Or(c.Dir, c.Recording)) // without a working directory, New fails anyway
 		return dir
 	}
 	dir, _ := os.Getwd()

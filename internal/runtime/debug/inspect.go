@@ -3,7 +3,6 @@
 package debug
 
 import (
-	"fmt"
 	"time"
 
 	"github.com/thicket/thicket/blob"
@@ -11,9 +10,47 @@ import (
 	"github.com/thicket/thicket/internal/runtime/sim"
 )
 
+// Standing says how an agent stands between frames.
+type Standing int
+
+// An agent has the first of these that fits it.
+const (
+	Stopped Standing = iota
+	Paused
+	Outdated
+	Asleep
+	Running
+	Succeeded
+	Failed
+	Unticked
+	standings
+)
+
+func (s Standing) String() string {
+	return [standings]string{
+		Stopped: "stopped", Paused: "paused", Outdated: "on an earlier version", Asleep: "asleep",
+		Running: "running", Succeeded: "success", Failed: "failure", Unticked: "not ticked yet",
+	}[s]
+}
+
+func standingOf(a sim.View) Standing {
+	switch flags := a.State.Flags; {
+	case flags&engine.Stopped != 0:
+		return Stopped
+	case flags&engine.Paused != 0:
+		return Paused
+	case a.Retired:
+		return Outdated
+	case flags&engine.Asleep != 0:
+		return Asleep
+	}
+	return [...]Standing{Unticked, engine.Success: Succeeded, engine.Failure: Failed, engine.Running: Running}[a.State.Status]
+}
+
 // Crowd counts a tree's agents.
 type Crowd struct {
-	Agents, Asleep int
+	Agents    int
+	Standings [standings]int
 	// Running holds, for each node, the agents for which it runs. Those that are
 	// still on an earlier version of the tree are left out.
 	Running []int
@@ -28,9 +65,7 @@ func Crowds(s *sim.System) map[*sim.Tree]*Crowd {
 	s.EachAgent(func(a sim.View) {
 		crowd := crowds[a.Of]
 		crowd.Agents++
-		if a.State.Flags&engine.Asleep != 0 {
-			crowd.Asleep++
-		}
+		crowd.Standings[standingOf(a)]++
 		if !a.Retired {
 			a.EachRunning(a.State, a.Record, func(node int) { crowd.Running[node]++ })
 		}
@@ -64,25 +99,6 @@ func AgentByID(s *sim.System, id uint32) (e engine.Entity, found bool) {
 		}
 	})
 	return e, found
-}
-
-// SetVariable sets an agent's variable from text as a leaf's parameter has it;
-// a vector is a list of texts.
-func SetVariable(s *sim.System, e engine.Entity, name string, texts ...string) error {
-	a, err := s.View(e)
-	if err != nil {
-		return err
-	}
-	v := a.Variable(name)
-	if v == nil || len(texts) == 0 {
-		return fmt.Errorf("the agent's tree has no variable %q", name)
-	}
-	storage, err := s.Registry().Types.Parse(v.Type, texts)
-	if err != nil {
-		return fmt.Errorf("variable %q: %w", name, err)
-	}
-	s.Registry().Variables.Store(e, a.Record, v, &storage)
-	return nil
 }
 
 // NodeCost is a node's line in a profile.

@@ -2,9 +2,11 @@ package debug
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/thicket/thicket/blob"
+	"github.com/thicket/thicket/internal/lang/syntax"
 	"github.com/thicket/thicket/internal/runtime/engine"
 )
 
@@ -22,10 +24,10 @@ func (w *Watch) String() string {
 func (f *Frame) write(out *strings.Builder) {
 	fmt.Fprintf(out, "frame %d at %v", f.Number, f.Time)
 	switch {
-	case f.Tree == nil:
+	case f.Gone:
 		out.WriteString(": the agent is gone\n")
 		return
-	case len(f.Visits) == 0:
+	case !slices.ContainsFunc(f.Visits, func(v Visit) bool { return v.Result != 0 }):
 		out.WriteString(": not ticked")
 	}
 	out.WriteByte('\n')
@@ -41,11 +43,18 @@ func (f *Frame) write(out *strings.Builder) {
 	for _, v := range f.Variables {
 		variables = append(variables, v.Name+" = "+v.Value)
 	}
+	var faults []string
+	for _, fault := range f.Faults {
+		if !slices.ContainsFunc(f.Visits, func(v Visit) bool { return v.Reason == fault.Text }) {
+			faults = append(faults, fault.Text)
+		}
+	}
 	line := func(title string, items []string) {
 		if len(items) > 0 {
 			fmt.Fprintf(out, "  %s: %s\n", title, strings.Join(items, ", "))
 		}
 	}
+	line("faults", faults)
 	line("variables", variables)
 	line("signals", f.Signals)
 	line("permits", f.Permits)
@@ -61,6 +70,22 @@ func NodeTitle(tree *blob.Tree, node int) string {
 		return fmt.Sprintf("%s %q", title, label)
 	}
 	return title
+}
+
+// Expression returns the node's main setting as text, or "" if it has none.
+func Expression(tree *blob.Tree, node int) string {
+	if value := tree.Data(tree.Node(node).DataID).Value; value.Op != blob.OpNone {
+		return syntax.Format(value)
+	}
+	return ""
+}
+
+// Caption is [NodeTitle] with the expression of a node that has no label.
+func Caption(tree *blob.Tree, node int) string {
+	if tree.Source(node).Label != "" {
+		return NodeTitle(tree, node)
+	}
+	return strings.TrimSpace(NodeTitle(tree, node) + " " + Expression(tree, node))
 }
 
 func depthsOf(tree *blob.Tree) []int {

@@ -54,6 +54,8 @@ type Block struct {
 	lastChild int
 	released  []permit
 	stopwatch stopwatch
+	// sketch is the trace that RunTrapped uses again and again.
+	sketch *Trace
 	// overruled takes the writes to shared variables that lose to another.
 	overruled Storage
 }
@@ -114,6 +116,9 @@ func (b *Block) Halt(p *Program) {
 		return
 	}
 	b.use(p)
+	if b.Trace != nil {
+		b.Trace.begin(p.Tree)
+	}
 	r := newRow(0, state.Node)
 	if p.repeats != 0 {
 		*field[uint16](b, r, p.repeats) = 0

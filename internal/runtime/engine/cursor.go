@@ -42,7 +42,7 @@ func (b *Block) halt(r Row, keep uint16) Row {
 		if b.Trace == nil {
 			n = n.unwind
 		} else {
-			b.Trace.halted(n)
+			b.Trace.halted(b.Program, n)
 			n = n.parent
 		}
 	}

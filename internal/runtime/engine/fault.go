@@ -23,8 +23,10 @@ func (m Misuse) Error() string { return string(m) }
 // maxFaults bounds the report of a frame in which everything goes wrong.
 const maxFaults = 16
 
-// unreported says whether a fault in n would be news, before time is spent on it.
-func (b *Block) unreported(n *node) bool {
+// unreported says whether a fault in n would be noted, before time is spent on it.
+func (b *Block) unreported(n *node) bool { return b.Trace != nil || b.isNews(n) }
+
+func (b *Block) isNews(n *node) bool {
 	for _, f := range b.Faults {
 		if f.Program == b.Program && f.Node == int(n.index) {
 			return false
@@ -34,7 +36,12 @@ func (b *Block) unreported(n *node) bool {
 }
 
 func (b *Block) fault(n *node, r Row, cause error, stack []byte) {
-	b.Faults = append(b.Faults, Fault{Program: b.Program, Node: int(n.index), Entity: b.state(r).Owner, Cause: cause, Stack: stack})
+	if b.Trace != nil {
+		b.Trace.faulted(b.Program, n, cause)
+	}
+	if b.isNews(n) {
+		b.Faults = append(b.Faults, Fault{Program: b.Program, Node: int(n.index), Entity: b.state(r).Owner, Cause: cause, Stack: stack})
+	}
 }
 
 // panicked must be called while the panicking stack is still there.
@@ -43,8 +50,10 @@ func (b *Block) panicked(n *node, r Row, value any) {
 	if b.Trace != nil {
 		b.Trace.explain(n.index, PanicError(value).Error())
 	}
-	if b.unreported(n) {
+	if b.isNews(n) {
 		b.fault(n, r, PanicError(value), debug.Stack())
+	} else if b.Trace != nil {
+		b.fault(n, r, PanicError(value), nil)
 	}
 }
 

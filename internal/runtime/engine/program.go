@@ -29,6 +29,7 @@ type Program struct {
 	nodes []node
 	// observed is plain with a mark at each node's entry and exits.
 	observed   func() *code
+	traps      []*Trap
 	semaphores []*node
 	alive      func(Entity) bool
 	// signals is an offset in the record.

@@ -39,7 +39,8 @@ func (b *Block) Run(rows []Row, trees []uint32) {
 // RunTraced is Run for one row, of which it records the tick.
 func (b *Block) RunTraced(r Row, tree uint32, trace *Trace) {
 	rows, trees := [1]Row{r}, [1]uint32{tree}
-	b.ticking, b.Trace = true, trace
+	trace.begin(b.Programs[tree].Tree)
+	b.ticking, b.Trace, trace.Ticked = true, trace, true
 	b.walkAll(rows[:], trees[:])
 	b.ticking, b.Trace = false, nil
 }

@@ -64,6 +64,9 @@ func (l *lowering) utility(n *node, to exits) address {
 // rate stores the score of one child.
 func (l *lowering) rate(n *node, child int, next address) address {
 	by, offset := n.scores[child], n.extra+8*uint32(child)
+	if l.marked {
+		next = l.do(n, func(b *Block, r Row) { b.Trace.scored(n.children[child], *field[float64](b, r, offset)) }, next)
+	}
 	if by.leaf != nil {
 		return l.keepAwake(n, l.move(n, func(b *Block, r Row) Row {
 			score := b.score(by.leaf, r)

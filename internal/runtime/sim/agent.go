@@ -109,7 +109,9 @@ func (a agent) halt() {
 	if a.state.Node != engine.Nowhere {
 		w := a.system.focus(a.state.Owner)
 		defer a.system.unfocus()
+		w.Trace = a.system.debug.probes.traces[a.state.Owner]
 		w.Halt(a.Program)
+		w.Trace = nil
 	}
 }
 

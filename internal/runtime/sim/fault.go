@@ -47,7 +47,11 @@ func (s *System) report(f *Fault) {
 
 // reportHook implements [body.Reporter].
 func reportHook(a engine.Agent, where string, cause any) {
-	if w := workerOf(a.Block); len(w.hookFaults) < maxFaults {
+	w := workerOf(a.Block)
+	if trace := cmp.Or(w.Trace, w.system.debug.probes.traces[a.State().Owner]); trace != nil {
+		trace.Faults = append(trace.Faults, engine.TracedFault{Node: -1, Text: where + ": " + engine.PanicError(cause).Error()})
+	}
+	if len(w.hookFaults) < maxFaults {
 		w.hookFaults = append(w.hookFaults, &Fault{
 			Where: where, Node: -1, Entity: a.State().Owner, Cause: engine.PanicError(cause), Stack: debug.Stack(),
 		})
@@ -82,6 +86,9 @@ func (s *System) takeFaults() error {
 		all[i] = f
 		if s.publish != nil {
 			all[i] = s.publish(f)
+			if s.debug.faultObserver != nil {
+				s.debug.faultObserver(f)
+			}
 		}
 	}
 	s.faults = nil

@@ -85,7 +85,7 @@ func (s *System) prepareFrame() {
 		w.Now, w.Step, w.Exclusive = s.clock.now, s.clock.step, s.inOrder
 		w.records, w.suspended = 0, w.suspended[:0]
 	}
-	s.debug.probes.aim()
+	s.debug.probes.aim(s)
 }
 
 // stir marks the trees whose sleepers must wake, and reports whether there are any.

@@ -3,6 +3,7 @@ package sim
 import (
 	"unsafe"
 
+	"github.com/thicket/thicket/blob"
 	"github.com/thicket/thicket/internal/runtime/body"
 	"github.com/thicket/thicket/internal/runtime/engine"
 )
@@ -14,11 +15,18 @@ type debugState struct {
 	held      bool
 	probes    probes
 	profiling bool
+	traps     []*Trap
+	// trapping says that some trap is armed for all agents.
+	trapping      bool
+	faultObserver func(*Fault)
 }
 
 // SetBetween has fn called at the start of each Update, which does nothing more
 // if fn returns false. Then the bodies stand still too. nil removes fn.
 func (s *System) SetBetween(fn func() (proceed bool)) { s.debug.between, s.debug.held = fn, false }
+
+// SetFaultObserver has fn called with each fault that the game is told of. nil removes fn.
+func (s *System) SetFaultObserver(fn func(*Fault)) { s.debug.faultObserver = fn }
 
 // Held reports whether the last Update was held back.
 func (s *System) Held() bool { return s.debug.held }
@@ -77,8 +85,18 @@ func (v View) EachIntent(fn func(name string, node int)) {
 	}
 }
 
-// Body returns the body of the agent's entity, or nil.
-func (v View) Body() *body.Body { return v.agent.system.registry.bodyOf(v.State.Owner) }
+// Body returns the body of the agent's entity, or nil, and its machine if it has one.
+func (v View) Body() (*body.Body, *blob.Machine) {
+	r := v.agent.system.registry
+	b := r.bodyOf(v.State.Owner)
+	if b == nil || r.system(b.System()) == nil {
+		return b, nil
+	}
+	if m := r.system(b.System()).machines.Of(b); m != nil {
+		return b, m.Baked()
+	}
+	return b, nil
+}
 
 // Timers returns the agent's timers that have time left.
 func (v View) Timers() []engine.Timer {

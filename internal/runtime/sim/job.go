@@ -14,7 +14,7 @@ func (w *worker) run(j *job, p pass) {
 	if w.system.needsCare || w.sieve.Reaches(len(w.Programs)) {
 		rows, trees = w.prepare(rows, trees)
 	}
-	if w.probed {
+	if w.probed || w.system.debug.trapping {
 		w.runProbed(rows, trees)
 	} else {
 		w.Run(rows, trees)
@@ -45,12 +45,13 @@ func (w *worker) prepare(rows []engine.Row, trees []uint32) ([]engine.Row, []uin
 	return rows[:kept], trees[:kept]
 }
 
-// runProbed ticks rows of which some are traced, each of those by itself.
+// runProbed ticks rows of which some are traced or may meet a trap, each of those by itself.
 func (w *worker) runProbed(rows []engine.Row, trees []uint32) {
 	plain := 0
 	for i, r := range rows {
 		state := w.State(r)
-		if state.Flags&engine.Traced == 0 {
+		traced := state.Flags&engine.Traced != 0
+		if !traced && !w.Programs[trees[i]].Trapped() {
 			rows[plain], trees[plain] = r, trees[i]
 			plain++
 			continue
@@ -59,7 +60,11 @@ func (w *worker) runProbed(rows []engine.Row, trees []uint32) {
 			w.Run(rows[:plain], trees[:plain])
 			plain = 0
 		}
-		w.RunTraced(r, trees[i], w.system.debug.probes.traceOf(state))
+		if traced {
+			w.RunTraced(r, trees[i], w.system.debug.probes.traces[state.Owner])
+		} else {
+			w.RunTrapped(r, trees[i])
+		}
 	}
 	w.Run(rows[:plain], trees[:plain])
 }

@@ -12,72 +12,89 @@ type Probe struct {
 	system   *System
 	entity   engine.Entity
 	observer Observer
-	// state is where the agent lies during this frame's tick, or nil.
-	state *engine.State
-	trace engine.Trace
 }
 
-// Observer is called at the end of each frame. It may keep the trace's visits.
-// The agent is nil if it is gone.
+// Observer is called at the end of each frame. It must not keep the trace. The
+// agent is nil if it is gone.
 type Observer func(agent *View, trace *engine.Trace)
 
-type probes []*Probe
+type probes struct {
+	// all is replaced, never changed, so that an observer may stop a probe.
+	all []*Probe
+	// traces hold what has happened to each agent since the last frame's end.
+	traces map[engine.Entity]*engine.Trace
+	// flagged are the agents' states during a tick.
+	flagged []*engine.State
+}
 
 // Probe starts tracing one of the system's agents.
 func (s *System) Probe(e engine.Entity, observer Observer) (*Probe, error) {
 	if _, err := s.agent(e); err != nil {
 		return nil, err
 	}
-	p := &Probe{system: s, entity: e, observer: observer}
-	s.debug.probes = append(s.debug.probes, p)
+	p, probes := &Probe{system: s, entity: e, observer: observer}, &s.debug.probes
+	probes.all = append(slices.Clip(probes.all), p)
+	if probes.traces == nil {
+		probes.traces = map[engine.Entity]*engine.Trace{}
+	}
+	if probes.traces[e] == nil {
+		probes.traces[e] = &engine.Trace{}
+	}
 	return p, nil
 }
 
 // Stop ends the tracing.
 func (p *Probe) Stop() {
-	all := &p.system.debug.probes
-	*all = slices.DeleteFunc(*all, func(other *Probe) bool { return other == p })
+	probes := &p.system.debug.probes
+	probes.all = slices.DeleteFunc(slices.Clone(probes.all), func(other *Probe) bool { return other == p })
+	if !slices.ContainsFunc(probes.all, func(other *Probe) bool { return other.entity == p.entity }) {
+		delete(probes.traces, p.entity)
+	}
 }
 
 // aim finds and flags the agents before a tick.
-func (all probes) aim() {
-	for _, p := range all {
-		p.state, p.trace = nil, engine.Trace{}
-		if a, ok := p.system.registry.find(p.entity); ok && a.system == p.system {
+func (probes *probes) aim(s *System) {
+	for _, p := range probes.all {
+		if a, ok := s.registry.find(p.entity); ok && a.system == s {
 			a.wake()
 			a.state.Flags |= engine.Traced
-			p.state = a.state
+			probes.flagged = append(probes.flagged, a.state)
 		}
 	}
 }
 
-// traceOf returns the trace of the first probe of the agent with that state, or nil.
-func (all probes) traceOf(state *engine.State) *engine.Trace {
-	for _, p := range all {
-		if p.state == state {
-			return &p.trace
+// land undoes aim after the tick.
+func (probes *probes) land() {
+	for _, state := range probes.flagged {
+		state.Flags &^= engine.Traced
+	}
+	probes.flagged = probes.flagged[:0]
+}
+
+// reportTraces calls the observers of traps and probes after a frame.
+func (s *System) reportTraces() {
+	for _, t := range s.debug.traps {
+		if e, trace := t.Take(); trace != nil {
+			t.observer(e, s.peekView(e), trace)
 		}
+	}
+	probes := &s.debug.probes
+	if len(probes.all) == 0 {
+		return
+	}
+	for _, p := range probes.all {
+		if trace := probes.traces[p.entity]; trace != nil {
+			p.observer(s.peekView(p.entity), trace)
+		}
+	}
+	for _, trace := range probes.traces {
+		trace.Reset()
+	}
+}
+
+func (s *System) peekView(e engine.Entity) *View {
+	if a, adopted := s.registry.peek(e); adopted {
+		return new(a.view())
 	}
 	return nil
-}
-
-// land undoes aim after the tick, and lets the probes of one agent share its trace.
-func (all probes) land() {
-	for _, p := range all {
-		if p.state != nil {
-			p.state.Flags &^= engine.Traced
-			p.trace = *all.traceOf(p.state)
-		}
-	}
-}
-
-// report calls the observers after a frame.
-func (all probes) report() {
-	for _, p := range all {
-		var view *View
-		if a, adopted := p.system.registry.peek(p.entity); adopted {
-			view = new(a.view())
-		}
-		p.observer(view, &p.trace)
-	}
 }

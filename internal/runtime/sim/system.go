@@ -139,6 +139,6 @@ func (s *System) Update(dt time.Duration) error {
 	s.clock.history[uint8(s.clock.frame)] = s.clock.now
 	s.dropRetired()
 	s.applyCommands()
-	s.debug.probes.report()
+	s.reportTraces()
 	return s.takeFaults()
 }

@@ -1,90 +1,210 @@
 package live
 
 import (
-	"context"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/thicket/thicket/blob"
 	"github.com/thicket/thicket/internal/runtime/debug"
 	"github.com/thicket/thicket/internal/runtime/engine"
+	"github.com/thicket/thicket/workbench/internal/picture"
 )
 
-// Breakpoint is a node of a tree.
+// Breakpoint pauses the game after a frame in which an agent starts a node.
 type Breakpoint struct {
 	Tree string `json:"tree"`
-	Node int    `json:"node"`
-	// hash ends the breakpoint when a reload gives its index another meaning.
-	hash blob.Hash
+	// Version is that of the tree in which Node is an index. Empty, it is the game's.
+	Version string `json:"version"`
+	Node    int    `json:"node"`
+	// Scope is "any" or "watched". Empty, it is the watched agent while that runs
+	// the tree, and else any.
+	Scope string `json:"scope"`
+	// Condition is an expression that must hold for the agent, or empty.
+	Condition string `json:"condition"`
+	// Problem says why it cannot fire just now.
+	Problem string `json:"problem,omitempty"`
+}
+
+// Hit is the breakpoint that has paused the game.
+type Hit struct {
+	Breakpoint
+	Entity uint32 `json:"entity"`
+	// Number tells it from the hits before.
+	Number int `json:"hit"`
+}
+
+// breakpoint stays on the last tree that had its node. So it comes back with an
+// undo, and can wait for a tree that the game adds later.
+type breakpoint struct {
+	baked            *blob.Tree
+	node             int
+	scope, condition string
+
+	// tried is the game's tree when it was last looked at, or nil if there was none.
+	tried *blob.Tree
+	// trap is nil if there is a problem.
+	trap    *debug.Trap
+	problem string
+}
+
+type hit struct {
+	breakpoint
+	entity uint32
+	number int
 }
 
 type breakpoints struct {
-	all []Breakpoint
-	// hit is the one that paused the game, or nil.
-	hit *Breakpoint
-	// tested is the last frame that was looked at.
-	tested uint64
+	all   []breakpoint
+	edits int
+	// hit is the one that paused the game, or nil. It is replaced, never changed.
+	hit *hit
 }
 
-// Break sets or clears a breakpoint. It pauses the game after a frame in which
-// the watched agent starts the node. If none is watched, it picks any agent for
-// which the node is running.
-func (d *Debugger) Break(ctx context.Context, at Breakpoint, on bool) error {
-	return d.queue.do(ctx, func() error {
-		tree := d.system.Tree(at.Tree)
-		if tree == nil || at.Node < 0 || at.Node >= tree.Baked().Len() {
-			return fmt.Errorf("the game has no tree %q with a node %d", at.Tree, at.Node)
+func (b breakpoint) shown(album *picture.Album) Breakpoint {
+	return Breakpoint{
+		Tree: b.baked.Name(), Version: album.Tree(b.baked), Node: b.node,
+		Scope: b.scope, Condition: b.condition, Problem: b.problem,
+	}
+}
+
+func (b breakpoint) lift() {
+	if b.trap != nil {
+		b.trap.Lift()
+	}
+}
+
+func (all *breakpoints) disarm() {
+	for _, b := range all.all {
+		b.lift()
+	}
+}
+
+type breakRequest struct {
+	Breakpoint
+	On bool
+}
+
+// setBreakpoint sets, changes or clears one. After an error, all are as they were.
+func (d *Debugger) setBreakpoint(r breakRequest) error {
+	all := &d.breakpoints
+	meant := func(t *blob.Tree) bool {
+		return t.Name() == r.Tree && (r.Version == "" || r.Version == picture.Version(t))
+	}
+	i := slices.IndexFunc(all.all, func(b breakpoint) bool { return b.node == r.Node && meant(b.baked) })
+	b := breakpoint{node: r.Node, scope: r.Scope, condition: strings.TrimSpace(r.Condition)}
+	switch tree := d.system.Tree(r.Tree); {
+	case i >= 0:
+		b.baked = all.all[i].baked
+	case tree != nil && !meant(tree.Baked()):
+		return fmt.Errorf("that is an earlier version of %q: set the breakpoint in the latest frame", r.Tree)
+	case tree == nil || r.Node < 0 || r.Node >= tree.Baked().Len():
+		return fmt.Errorf("the game has no tree %q with a node %d", r.Tree, r.Node)
+	default:
+		b.baked = tree.Baked()
+	}
+	if r.On {
+		if !slices.Contains([]string{"", "any", "watched"}, r.Scope) {
+			return fmt.Errorf(`the scope of a breakpoint is "any" or "watched", not %q`, r.Scope)
 		}
-		at.hash = tree.Baked().Hash()
-		b := &d.breakpoints
-		b.tested = d.system.Frame()
-		if b.all = slices.DeleteFunc(b.all, func(other Breakpoint) bool { return other == at }); on {
-			b.all = append(b.all, at)
+		if err := d.place(&b); err != nil {
+			return err
 		}
+	}
+	all.edits++
+	switch {
+	case i >= 0 && r.On:
+		all.all[i].lift()
+		all.all[i] = b
+	case i >= 0:
+		all.all[i].lift()
+		all.all = slices.Delete(all.all, i, i+1)
+	case r.On:
+		all.all = append(all.all, b)
+	}
+	return nil
+}
+
+// place moves a breakpoint to its node in the game's tree, and lays its trap there.
+// The error is the condition's.
+func (d *Debugger) place(b *breakpoint) error {
+	b.lift()
+	b.trap, b.tried, b.problem = nil, nil, ""
+	tree := d.system.Tree(b.baked.Name())
+	if tree == nil {
+		b.problem = "The game has no such tree now."
 		return nil
-	})
+	}
+	b.tried = tree.Baked()
+	node, found := debug.Counterpart(b.baked, b.node, b.tried)
+	if !found {
+		b.problem = "Its node is no longer in the tree."
+		return nil
+	}
+	b.baked, b.node = b.tried, node
+	condition, err := conditionOf(b.baked, b.condition)
+	if err == nil {
+		b.trap, err = debug.NewTrap(d.system, tree, node, condition)
+	}
+	if err != nil {
+		b.problem = "Its condition no longer fits: " + err.Error()
+	}
+	return err
 }
 
-func (d *Debugger) testBreakpoints() {
-	b := &d.breakpoints
-	b.all = slices.DeleteFunc(b.all, func(at Breakpoint) bool {
-		tree := d.system.Tree(at.Tree)
-		return tree == nil || tree.Baked().Hash() != at.hash
-	})
-	if len(b.all) == 0 || b.tested == d.system.Frame() {
+// followReloads moves the breakpoints of the trees that have changed.
+func (d *Debugger) followReloads() {
+	for i := range d.breakpoints.all {
+		b := &d.breakpoints.all[i]
+		var current *blob.Tree
+		if tree := d.system.Tree(b.baked.Name()); tree != nil {
+			current = tree.Baked()
+		}
+		if current != b.tried {
+			_ = d.place(b) // the breakpoint shows its problem
+			d.breakpoints.edits++
+		}
+	}
+}
+
+// armBreakpoints tells each trap whom it is for in the next frame.
+func (d *Debugger) armBreakpoints() {
+	var watchedAgent engine.Entity
+	if d.watched != nil {
+		watchedAgent = d.watched.entity
+	}
+	for _, b := range d.breakpoints.all {
+		switch {
+		case b.trap == nil:
+		case b.scope == "watched", b.scope == "" && d.watched != nil && d.watched.Runs(b.baked.Name()):
+			b.trap.Arm(watchedAgent, false)
+		default:
+			b.trap.Arm(watchedAgent, true)
+		}
+	}
+}
+
+// takeHit pauses the game if an agent sprang a trap in the last frame, and watches that agent.
+// The watched one goes before all others.
+func (d *Debugger) takeHit() {
+	all := &d.breakpoints
+	var first *debug.Catch
+	var at breakpoint
+	isWatched := func(c *debug.Catch) bool { return d.watched != nil && c.Entity == d.watched.entity }
+	for _, b := range all.all {
+		if b.trap == nil {
+			continue
+		}
+		if c := b.trap.Caught(); c != nil && (first == nil || isWatched(c) && !isWatched(first)) {
+			first, at = c, b
+		}
+	}
+	if first == nil {
 		return
 	}
-	b.tested = d.system.Frame()
-	reached := d.anyAgentIn
-	if w := d.watched; w != nil {
-		if before, now := w.around(b.tested); now.Tree != nil {
-			reached = func(at Breakpoint) bool { return w.started(at, before, now) }
-		}
+	if !isWatched(first) {
+		d.watch(first.Entity, first.Watch(keptFrames))
 	}
-	if i := slices.IndexFunc(b.all, reached); i >= 0 {
-		d.paused, d.steps, b.hit = true, 0, new(b.all[i])
-	}
-}
-
-func (d *Debugger) anyAgentIn(at Breakpoint) bool {
-	found := debug.AgentsIn(d.system, d.system.Tree(at.Tree), at.Node, 1)
-	if len(found) == 0 || d.watch(found[0]) != nil {
-		return false
-	}
-	d.watched.caughtIn = at
-	return true
-}
-
-// around returns a frame and the one before it. Either is zero if it was not recorded.
-func (w *watched) around(number uint64) (before, now debug.Frame) {
-	for _, frame := range w.Since(max(number, 2) - 2) {
-		before, now = now, frame
-	}
-	return before, now
-}
-
-func (w *watched) started(at Breakpoint, before, now debug.Frame) bool {
-	wasRunning := slices.Contains(before.Running, at.Node) || before.Number == 0 && w.caughtIn == at
-	return now.Tree.Name() == at.Tree && !wasRunning &&
-		slices.ContainsFunc(now.Visits, func(v engine.Visit) bool { return v.Node == at.Node && v.Result != 0 })
+	d.hits++
+	d.paused, d.steps, all.hit = true, 0, &hit{breakpoint: at, entity: first.Entity.ID, number: d.hits}
 }

@@ -1,6 +1,7 @@
 package live
 
 import (
+	"maps"
 	"slices"
 	"time"
 
@@ -17,15 +18,18 @@ const (
 	listedAgents      = 24
 )
 
-// census is never changed once taken, so a handler may read a copy of it.
+// census is shared by all pages. Its slices are replaced, never changed, so a handler may read them.
 type census struct {
 	taken time.Time
 	frame uint64
 	trees []treeCensus
-	// agents are some of those in a node of a tree.
-	agents []uint32
-	tree   string
-	node   int
+	// agents are some of those in each node that a page has asked about since.
+	agents map[nodeOfTree][]uint32
+}
+
+type nodeOfTree struct {
+	tree string
+	node int
 }
 
 type treeCensus struct {
@@ -46,26 +50,28 @@ func (d *Debugger) censusPeriod(q Query) time.Duration {
 	return watchCensusPeriod
 }
 
-func (d *Debugger) takeCensus(q Query, now time.Time) census {
-	old, frame := d.census, d.system.Frame()
-	if d.sameTrees(old) && old.tree == q.Tree && old.node == q.Node && (old.frame == frame || now.Sub(old.taken) < d.censusPeriod(q)) {
-		return old
-	}
-	d.census = census{taken: now, frame: frame, tree: q.Tree, node: q.Node}
-	crowds := debug.Crowds(d.system)
-	for _, t := range d.system.Trees() {
-		d.census.trees = append(d.census.trees, treeCensus{t.Baked(), crowds[t]})
-	}
-	if tree := d.system.Tree(q.Tree); tree != nil {
-		for _, e := range debug.AgentsIn(d.system, tree, q.Node, listedAgents) {
-			d.census.agents = append(d.census.agents, e.ID)
+func (d *Debugger) takeCensus(q Query, now time.Time) (trees []treeCensus, agents []uint32) {
+	c, frame := &d.census, d.system.Frame()
+	if c.agents == nil || !d.sameTrees(c) || c.frame != frame && now.Sub(c.taken) >= d.censusPeriod(q) {
+		*c = census{taken: now, frame: frame, agents: map[nodeOfTree][]uint32{}}
+		crowds := debug.Crowds(d.system)
+		for _, t := range d.system.Trees() {
+			c.trees = append(c.trees, treeCensus{baked: t.Baked(), Crowd: crowds[t]})
 		}
 	}
-	return d.census
+	asked := nodeOfTree{tree: q.Tree, node: q.Node}
+	agents, listed := c.agents[asked]
+	if tree := d.system.Tree(q.Tree); tree != nil && !listed {
+		for _, e := range debug.AgentsIn(d.system, tree, q.Node, listedAgents) {
+			agents = append(agents, e.ID)
+		}
+		c.agents[asked] = agents
+	}
+	return c.trees, agents
 }
 
 // sameTrees reports whether the game has added, reloaded or released no tree since a census.
-func (d *Debugger) sameTrees(c census) bool {
+func (d *Debugger) sameTrees(c *census) bool {
 	return slices.EqualFunc(d.system.Trees(), c.trees, func(now *sim.Tree, then treeCensus) bool { return now.Baked() == then.baked })
 }
 
@@ -78,36 +84,49 @@ type Load struct {
 
 const (
 	profileWindow = 500 * time.Millisecond
-	profileLease  = time.Second
+	profileLease  = 2 * time.Second
 )
 
-// profile averages the system's counters over a window. It only reads them, so
+// profiles average the system's counters over a window. They only read them, so
 // a profile of the game's own is left running and whole.
-type profile struct {
-	wanted time.Time
+type profiles struct {
 	// started says that the debugger switched profiling on.
 	started bool
+	byTree  map[*blob.Tree]*profile
+}
 
-	tree  *blob.Tree
-	start time.Time
-	frame uint64
-	costs []debug.NodeCost
+type profile struct {
+	wanted, start time.Time
+	frame         uint64
+	costs         []debug.NodeCost
 	// loads is replaced, never changed.
 	loads []Load
 }
 
-func (p *profile) read(system *sim.System, tree *sim.Tree, now time.Time) []Load {
-	p.wanted = now
+func (all *profiles) read(system *sim.System, tree *sim.Tree, now time.Time) []Load {
 	if debug.Profile(tree) == nil {
 		system.SetProfiling(true)
-		p.started = true
+		all.started = true
 	}
-	costs, frames := debug.Profile(tree), float64(system.Frame())-float64(p.frame)
-	switch {
-	case p.tree != tree.Baked() || frames < 0 || costs[0].Ticks < p.costs[0].Ticks:
+	if all.byTree == nil {
+		all.byTree = map[*blob.Tree]*profile{}
+	}
+	p := all.byTree[tree.Baked()]
+	if p == nil {
+		p = &profile{}
+		all.byTree[tree.Baked()] = p
+	}
+	p.advance(debug.Profile(tree), system.Frame(), now)
+	return p.loads
+}
+
+func (p *profile) advance(costs []debug.NodeCost, frame uint64, now time.Time) {
+	p.wanted = now
+	switch frames := float64(frame) - float64(p.frame); {
+	case p.costs == nil || frames < 0 || costs[0].Ticks < p.costs[0].Ticks:
 		p.loads = nil
 	case frames == 0 || p.loads != nil && now.Sub(p.start) < profileWindow:
-		return p.loads
+		return
 	default:
 		p.loads = make([]Load, len(costs))
 		for i, cost := range costs {
@@ -115,20 +134,20 @@ func (p *profile) read(system *sim.System, tree *sim.Tree, now time.Time) []Load
 			p.loads[i].Nanos = float64(max(cost.Self-p.costs[i].Self, 0)) / frames
 		}
 	}
-	p.tree, p.start, p.frame, p.costs = tree.Baked(), now, system.Frame(), costs
-	return p.loads
+	p.start, p.frame, p.costs = now, frame, costs
 }
 
-// expire ends profiling soon after the crowd view has closed.
-func (p *profile) expire(system *sim.System, now time.Time) {
-	if !p.wanted.IsZero() && now.Sub(p.wanted) > profileLease {
-		p.stop(system)
+// expire ends profiling soon after the last crowd view has closed.
+func (all *profiles) expire(system *sim.System, now time.Time) {
+	maps.DeleteFunc(all.byTree, func(_ *blob.Tree, p *profile) bool { return now.Sub(p.wanted) >= profileLease })
+	if len(all.byTree) == 0 {
+		all.stop(system)
 	}
 }
 
-func (p *profile) stop(system *sim.System) {
-	if p.started {
+func (all *profiles) stop(system *sim.System) {
+	if all.started {
 		system.SetProfiling(false)
 	}
-	*p = profile{}
+	*all = profiles{}
 }

@@ -8,44 +8,50 @@ package live
 import (
 	"bytes"
 	"context"
-	"errors"
+	"crypto/rand"
 	"fmt"
 	"sync/atomic"
 	"time"
 
-	"github.com/thicket/thicket/blob"
 	"github.com/thicket/thicket/internal/base/catalog"
 	"github.com/thicket/thicket/internal/lang/leaflist"
 	"github.com/thicket/thicket/internal/runtime/debug"
 	"github.com/thicket/thicket/internal/runtime/engine"
 	"github.com/thicket/thicket/internal/runtime/sim"
+	"github.com/thicket/thicket/workbench/internal/server"
 )
 
-const (
-	// lease is how long a pause, a watch and breakpoints outlive the last request.
-	lease = 5 * time.Second
-	// keptFrames covers the time between two polls of a page in the background.
-	keptFrames = 300
-)
+// keptFrames covers the time between two polls of a page in the background.
+const keptFrames = 300
 
 // Debugger is attached to one system. All browsers share its pause, its
 // breakpoints and its watched agent.
 type Debugger struct {
-	queue  queue
-	closed atomic.Bool
+	queue    queue
+	presence presence
+	closed   atomic.Bool
+	// run tells this debugger from that of the game's last run.
+	run string
 
 	// The rest belongs to the game's goroutine.
-	system *sim.System
-	plot   Plotter
-	// lastRequest is zero while no browser is there.
-	lastRequest time.Time
+	system   *sim.System
+	plot     Plotter
+	faults   faultLog
+	defaults defaults
+	// These count the leases, the watches and the hits that there have been.
+	leases, sessions, hits int
+	lease
+}
+
+// lease is all that pages have asked for. It ends when the last page has gone.
+type lease struct {
+	attended    bool
 	paused      bool
 	steps       int
 	watched     *watched
-	sessions    int
 	breakpoints breakpoints
 	census      census
-	profile     profile
+	profiles    profiles
 }
 
 type watched struct {
@@ -53,37 +59,68 @@ type watched struct {
 	entity engine.Entity
 	// session tells this recording from earlier ones.
 	session int
-	// caughtIn is the breakpoint that picked the agent, if one did.
-	caughtIn Breakpoint
 }
 
 // Attach must be called on the game's goroutine. plot may be nil.
 func Attach(system *sim.System, plot Plotter) *Debugger {
-	d := &Debugger{queue: make(queue, queueSize), system: system, plot: plot}
+	d := &Debugger{queue: make(queue, queueSize), run: rand.Text(), system: system, plot: plot}
 	system.SetBetween(d.between)
+	system.SetFaultObserver(func(f *sim.Fault) { d.faults.add(f, system.Frame()) })
 	return d
 }
 
 // Close detaches the debugger in the game's next Update.
 func (d *Debugger) Close() { d.closed.Store(true) }
 
+// Offer adds the debugger's methods to a server.
+func (d *Debugger) Offer(s *server.Server) {
+	type nothing = struct{}
+	command(d, s, "pause", func(nothing) error { return d.pace(true, 0) })
+	command(d, s, "step", func(nothing) error { return d.pace(true, 1) })
+	command(d, s, "resume", func(nothing) error { return d.pace(false, 0) })
+	command(d, s, "watch", func(r struct{ Entity uint32 }) error { return d.watchID(r.Entity) })
+	command(d, s, "unwatch", func(nothing) error { d.unwatch(); return nil })
+	command(d, s, "break", d.setBreakpoint)
+	server.Handle(s, "live/keep", d.keep)
+	server.Handle(s, "live/restore", d.restore)
+	server.Handle(s, "live/set", d.set)
+	server.Handle(s, "live/poll", d.poll)
+}
+
+// command adds a method that runs wholly on the game's goroutine, and has no answer.
+func command[Request any](d *Debugger, s *server.Server, name string, run func(Request) error) {
+	server.Handle(s, "live/"+name, func(ctx context.Context, r Request) (struct{}, error) {
+		return struct{}{}, d.do(ctx, func() error { return run(r) })
+	})
+}
+
+// do runs work between two frames.
+func (d *Debugger) do(ctx context.Context, work func() error) error {
+	d.presence.arrive()
+	defer d.presence.leave()
+	return d.queue.do(ctx, work)
+}
+
 func (d *Debugger) between() (proceed bool) {
 	if d.closed.Load() {
 		d.release()
 		d.system.SetBetween(nil)
+		d.system.SetFaultObserver(nil)
 		return true
 	}
-	if d.lastRequest.IsZero() && len(d.queue) == 0 {
+	if !d.attended && len(d.queue) == 0 {
 		return true
 	}
-	d.testBreakpoints()
-	now := time.Now()
-	if d.queue.drain() {
-		d.lastRequest = now
-	} else if now.Sub(d.lastRequest) > lease {
+	d.takeHit()
+	if d.presence.lapsed.Swap(false) {
 		d.release()
 	}
-	d.profile.expire(d.system, now)
+	d.followReloads()
+	if d.queue.drain() {
+		d.attended = true
+	}
+	d.armBreakpoints()
+	d.profiles.expire(d.system, time.Now())
 	if d.steps > 0 {
 		d.steps--
 		return true
@@ -91,53 +128,42 @@ func (d *Debugger) between() (proceed bool) {
 	return !d.paused
 }
 
-// release undoes all that a browser has asked for.
+// release undoes all that pages have asked for.
 func (d *Debugger) release() {
 	d.unwatch()
-	d.profile.stop(d.system)
-	d.lastRequest, d.paused, d.steps, d.breakpoints, d.census = time.Time{}, false, 0, breakpoints{}, census{}
+	d.profiles.stop(d.system)
+	d.breakpoints.disarm()
+	d.lease = lease{}
+	d.leases++
 }
 
-// Run pauses or resumes the game. A paused game is first given some frames.
-func (d *Debugger) Run(ctx context.Context, paused bool, frames int) error {
-	return d.queue.do(ctx, func() error {
-		d.paused, d.steps, d.breakpoints.hit = paused, d.steps+frames, nil
-		return nil
-	})
+// pace pauses or resumes the game. A paused game is first given some frames.
+func (d *Debugger) pace(paused bool, frames int) error {
+	d.paused, d.steps, d.breakpoints.hit = paused, d.steps+frames, nil
+	return nil
 }
 
-// Watch records the agent whose entity has this ID, in place of any other.
-func (d *Debugger) Watch(ctx context.Context, id uint32) error {
-	return d.queue.do(ctx, func() error {
-		e, found := debug.AgentByID(d.system, id)
-		if !found {
-			return fmt.Errorf("entity %d is not an agent", id)
-		}
-		d.breakpoints.hit = nil
-		return d.watch(e)
-	})
-}
-
-// Unwatch ends the recording.
-func (d *Debugger) Unwatch(ctx context.Context) error {
-	return d.queue.do(ctx, func() error {
-		d.unwatch()
-		return nil
-	})
-}
-
-func (d *Debugger) watch(e engine.Entity) error {
+// watchID records the agent whose entity has this ID, in place of any other.
+func (d *Debugger) watchID(id uint32) error {
+	e, found := debug.AgentByID(d.system, id)
+	if !found {
+		return fmt.Errorf("entity %d is not an agent", id)
+	}
 	if d.watched != nil && d.watched.entity == e {
 		return nil
 	}
 	watch, err := debug.NewWatch(d.system, e, keptFrames)
 	if err == nil {
-		d.unwatch()
-		d.sessions++
-		d.breakpoints.tested = d.system.Frame() // it has no frame to test yet
-		d.watched = &watched{Watch: watch, entity: e, session: d.sessions}
+		d.breakpoints.hit = nil
+		d.watch(e, watch)
 	}
 	return err
+}
+
+func (d *Debugger) watch(e engine.Entity, watch *debug.Watch) {
+	d.unwatch()
+	d.sessions++
+	d.watched = &watched{Watch: watch, entity: e, session: d.sessions}
 }
 
 func (d *Debugger) unwatch() {
@@ -150,34 +176,8 @@ func (d *Debugger) unwatch() {
 // Leaves returns what the game has bound.
 func (d *Debugger) Leaves(ctx context.Context) (*catalog.List, error) {
 	var list bytes.Buffer
-	if err := d.queue.do(ctx, func() error { return d.system.Registry().WriteList(&list) }); err != nil {
+	if err := d.do(ctx, func() error { return d.system.Registry().WriteList(&list) }); err != nil {
 		return nil, err
 	}
 	return leaflist.Parse("the game", list.Bytes())
-}
-
-// Trees returns the game's trees.
-func (d *Debugger) Trees(ctx context.Context) (trees []*blob.Tree, err error) {
-	err = d.queue.do(ctx, func() error {
-		for _, t := range d.system.Trees() {
-			trees = append(trees, t.Baked())
-		}
-		return nil
-	})
-	return trees, err
-}
-
-// Reload replaces some of the game's trees at once, and names those that it took.
-func (d *Debugger) Reload(ctx context.Context, trees []*blob.Tree) (taken []string, err error) {
-	err = d.queue.do(ctx, func() (errs error) {
-		for _, t := range trees {
-			if err := d.system.Reload(t, true); err != nil {
-				errs = errors.Join(errs, err)
-			} else {
-				taken = append(taken, t.Name())
-			}
-		}
-		return errs
-	})
-	return taken, err
 }

@@ -2,10 +2,10 @@ package live
 
 import (
 	"context"
+	"fmt"
 	"slices"
 	"time"
 
-	"github.com/thicket/thicket/blob"
 	"github.com/thicket/thicket/internal/runtime/debug"
 	"github.com/thicket/thicket/workbench/internal/picture"
 )
@@ -15,30 +15,44 @@ type Query struct {
 	// Tree is the one on show, and Node the node whose agents are listed, or -1 for any.
 	Tree string
 	Node int
-	// Known are the versions of the trees that the page has.
+	// Known are the versions of the trees and machines that the page has.
 	Known []string
-	// After is the last frame that the page has of the recording Session.
-	Session int
-	After   uint64
-	Crowd   bool
-	Map     bool
+	// The page has the frames of the recording Session up to Serial, which a rollback
+	// does not turn back, or up to the number After. Neither counts in another Lease.
+	Lease         string
+	Session       int
+	Serial, After uint64
+	Crowd         bool
+	Map           bool
 }
 
 // Snapshot is the game between two frames.
 type Snapshot struct {
-	Frame       uint64        `json:"frame"`
-	Paused      bool          `json:"paused"`
-	StoppedAt   *Breakpoint   `json:"stoppedAt,omitempty"`
-	Breakpoints []Breakpoint  `json:"breakpoints"`
-	Trees       []TreeSummary `json:"trees"`
-	// Graphs are the trees that are mentioned and were not known.
-	Graphs  []picture.Tree  `json:"graphs"`
-	Watched *Watched        `json:"watched,omitempty"`
-	Frames  []picture.Frame `json:"frames"`
-	// Loads has an element for each node of the tree on show, in the crowd view.
-	Loads  []Load   `json:"loads"`
-	Agents []uint32 `json:"agents"`
-	Map    *World   `json:"map,omitempty"`
+	// Run changes when the game restarts, and Lease also when its pages have been away.
+	Run         string       `json:"run"`
+	Lease       string       `json:"lease"`
+	Frame       uint64       `json:"frame"`
+	Paused      bool         `json:"paused"`
+	StoppedAt   *Hit         `json:"stoppedAt,omitempty"`
+	Breakpoints []Breakpoint `json:"breakpoints"`
+	// Edits counts the changes to the breakpoints in this lease.
+	Edits int           `json:"edits"`
+	Trees []TreeSummary `json:"trees"`
+	// Graphs and Machines are those that are mentioned and were not known.
+	Graphs   []picture.Tree    `json:"graphs"`
+	Machines []picture.Machine `json:"machines"`
+	Watched  *Watched          `json:"watched,omitempty"`
+	Frames   []picture.Frame   `json:"frames"`
+	// Loads, Standings and Variables are of the tree on show, in the crowd view.
+	// Loads has an element for each node.
+	Loads     []Load     `json:"loads"`
+	Standings []Standing `json:"standings"`
+	Variables []string   `json:"variables"`
+	Agents    []uint32   `json:"agents"`
+	// Defaults are those that a reload changed, and that living agents did not get.
+	Defaults []Setting `json:"defaults"`
+	Faults   []Fault   `json:"faults"`
+	Map      *World    `json:"map,omitempty"`
 }
 
 // TreeSummary is a line of the list of trees.
@@ -48,25 +62,37 @@ type TreeSummary struct {
 	Agents  int    `json:"agents"`
 }
 
+// Standing counts some of a tree's agents. Each counts in exactly one.
+type Standing struct {
+	Name   string `json:"name"`
+	Agents int    `json:"agents"`
+}
+
 // Watched is the agent that is being recorded.
 type Watched struct {
 	Entity  uint32 `json:"entity"`
 	Session int    `json:"session"`
+	Serial  uint64 `json:"serial"`
 	Gone    bool   `json:"gone"`
+	// Now is the agent in a pause, where a reload or a new value may change it without a frame.
+	Now *picture.Frame `json:"now,omitempty"`
 }
 
 // sample is what the game's goroutine hands over.
 type sample struct {
 	Snapshot
-	census census
-	frames []debug.Frame
-	costs  []Load
+	trees       []treeCensus
+	frames      []debug.Frame
+	present     debug.Frame
+	costs       []Load
+	breakpoints []breakpoint
+	hit         *hit
 }
 
-// Poll looks at the game before its next frame.
-func (d *Debugger) Poll(ctx context.Context, q Query) (*Snapshot, error) {
+// poll looks at the game before its next frame.
+func (d *Debugger) poll(ctx context.Context, q Query) (*Snapshot, error) {
 	var s sample
-	if err := d.queue.do(ctx, func() error { s = d.sample(q); return nil }); err != nil {
+	if err := d.do(ctx, func() error { s = d.sample(q); return nil }); err != nil {
 		return nil, err
 	}
 	return s.develop(q), nil
@@ -74,17 +100,18 @@ func (d *Debugger) Poll(ctx context.Context, q Query) (*Snapshot, error) {
 
 func (d *Debugger) sample(q Query) sample {
 	now := time.Now()
-	s := sample{census: d.takeCensus(q, now)}
-	s.Frame, s.Paused, s.StoppedAt = d.system.Frame(), d.paused, d.breakpoints.hit
-	s.Breakpoints = append([]Breakpoint{}, d.breakpoints.all...)
+	d.defaults.compare(d.system)
+	s := sample{breakpoints: slices.Clone(d.breakpoints.all), hit: d.breakpoints.hit}
+	s.Snapshot = Snapshot{
+		Run: d.run, Lease: fmt.Sprint(d.run, d.leases), Frame: d.system.Frame(), Paused: d.paused, Edits: d.breakpoints.edits,
+		Defaults: append([]Setting{}, d.defaults.changed...), Faults: append([]Fault{}, d.faults...),
+	}
+	s.trees, s.Agents = d.takeCensus(q, now)
 	if w := d.watched; w != nil {
-		if q.Session != w.session || q.After > s.Frame { // a restore turns the clock back
-			q.After = 0
-		}
-		s.Watched, s.frames = &Watched{Entity: w.entity.ID, Session: w.session}, w.Since(q.After)
+		s.sampleWatch(w, q)
 	}
 	if tree := d.system.Tree(q.Tree); tree != nil && q.Crowd {
-		s.costs = d.profile.read(d.system, tree, now)
+		s.costs = d.profiles.read(d.system, tree, now)
 	}
 	if q.Map && d.plot != nil {
 		s.Map = d.plot.world()
@@ -92,33 +119,59 @@ func (d *Debugger) sample(q Query) sample {
 	return s
 }
 
-// develop does the rest of the work, on the handler's goroutine.
-func (s sample) develop(q Query) *Snapshot {
-	s.Trees, s.Graphs, s.Frames, s.Loads = []TreeSummary{}, []picture.Tree{}, []picture.Frame{}, []Load{}
-	s.Agents = append([]uint32{}, s.census.agents...)
-	versions := map[*blob.Tree]string{}
-	mention := func(t *blob.Tree) string {
-		if versions[t] == "" {
-			if versions[t] = picture.Version(t); !slices.Contains(q.Known, versions[t]) {
-				s.Graphs = append(s.Graphs, picture.OfTree(t))
-			}
-		}
-		return versions[t]
+func (s *sample) sampleWatch(w *watched, q Query) {
+	if q.Session != w.session || q.Lease != "" && q.Lease != s.Lease {
+		q.Serial, q.After = 0, 0
 	}
-	for _, t := range s.census.trees {
-		s.Trees = append(s.Trees, TreeSummary{t.baked.Name(), mention(t.baked), t.Agents})
+	if q.After > s.Frame { // a restore turns the clock back
+		q.After = 0
+	}
+	s.Watched = &Watched{Entity: w.entity.ID, Session: w.session, Serial: w.Serial(), Gone: w.Gone()}
+	s.frames = slices.DeleteFunc(w.Since(q.Serial), func(f debug.Frame) bool { return f.Tree == nil || f.Number <= q.After })
+	if s.Paused {
+		s.present = w.Present()
+	}
+}
+
+// develop does the rest of the work, on the handler's goroutine.
+func (s *sample) develop(q Query) *Snapshot {
+	album := picture.NewAlbum(q.Known...)
+	s.Trees, s.Frames, s.Breakpoints = []TreeSummary{}, []picture.Frame{}, []Breakpoint{}
+	s.Loads, s.Standings, s.Variables, s.Agents = []Load{}, []Standing{}, []string{}, append([]uint32{}, s.Agents...)
+	for _, t := range s.trees {
+		s.Trees = append(s.Trees, TreeSummary{Name: t.baked.Name(), Version: album.Tree(t.baked), Agents: t.Agents})
 		if q.Crowd && t.baked.Name() == q.Tree {
-			s.Loads = make([]Load, len(t.Running))
-			copy(s.Loads, s.costs)
-			for i, agents := range t.Running {
-				s.Loads[i].Agents = agents
-			}
+			s.developCrowd(t)
 		}
 	}
 	for _, frame := range s.frames {
-		if s.Watched.Gone = frame.Tree == nil; !s.Watched.Gone {
-			s.Frames = append(s.Frames, picture.OfFrame(frame, mention(frame.Tree)))
+		s.Frames = append(s.Frames, album.Frame(frame))
+	}
+	if s.present.Tree != nil {
+		s.Watched.Now = new(album.Frame(s.present))
+	}
+	for _, b := range s.breakpoints {
+		s.Breakpoints = append(s.Breakpoints, b.shown(album))
+	}
+	if s.hit != nil {
+		s.StoppedAt = &Hit{Breakpoint: s.hit.shown(album), Entity: s.hit.entity, Number: s.hit.number}
+	}
+	s.Graphs, s.Machines = album.Trees, album.Machines
+	return &s.Snapshot
+}
+
+func (s *sample) developCrowd(t treeCensus) {
+	s.Loads = make([]Load, len(t.Running))
+	copy(s.Loads, s.costs)
+	for i, agents := range t.Running {
+		s.Loads[i].Agents = agents
+	}
+	for standing, agents := range t.Standings {
+		if agents > 0 {
+			s.Standings = append(s.Standings, Standing{Name: debug.Standing(standing).String(), Agents: agents})
 		}
 	}
-	return &s.Snapshot
+	for _, v := range t.baked.Variables() {
+		s.Variables = append(s.Variables, v.Name)
+	}
 }

@@ -2,6 +2,7 @@ package picture
 
 import (
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 
@@ -13,17 +14,53 @@ import (
 type Frame struct {
 	Number  uint64  `json:"number"`
 	Seconds float64 `json:"seconds"`
-	// Version is that of the tree to which the visits refer.
-	Version string  `json:"version"`
-	Visits  []Visit `json:"visits"`
-	Facts   []Fact  `json:"facts"`
+	// Version is that of the agent's own tree.
+	Version string `json:"version"`
+	// Visits are in the order in which they happened.
+	Visits []Visit `json:"visits"`
+	Facts  []Fact  `json:"facts"`
+	Calls  []Call  `json:"calls,omitempty"`
+	Scores []Score `json:"scores,omitempty"`
+	Faults []Fault `json:"faults,omitempty"`
+	Body   *Body   `json:"body,omitempty"`
 }
 
-// Visit is a node's result or its halt.
+// Visit is a node's result or its halt. Here and below, Call counts the frame's
+// calls from 1, and is 0 for a node of the agent's own tree.
 type Visit struct {
+	Call   int    `json:"call,omitempty"`
 	Node   int    `json:"node"`
 	Status string `json:"status"`
 	Reason string `json:"reason,omitempty"`
+	// Idle says that the node ran on without being ticked.
+	Idle bool `json:"idle,omitempty"`
+}
+
+// Call is a run node, and the version of the tree that it has called.
+type Call struct {
+	Call    int    `json:"call,omitempty"`
+	Node    int    `json:"node"`
+	Version string `json:"version"`
+}
+
+// Score is what a utility last made of one of its children.
+type Score struct {
+	Call  int    `json:"call,omitempty"`
+	Node  int    `json:"node"`
+	Score string `json:"score"`
+}
+
+// Fault is a failure of the game's code. Outside the tree, Node is -1.
+type Fault struct {
+	Call int    `json:"call,omitempty"`
+	Node int    `json:"node"`
+	Text string `json:"text"`
+}
+
+// Body lists the active states of a machine, from the outermost.
+type Body struct {
+	Version string   `json:"version"`
+	States  []string `json:"states"`
 }
 
 // Fact is one line of an agent's state.
@@ -33,26 +70,57 @@ type Fact struct {
 	Value string `json:"value"`
 }
 
-var statusNames = map[engine.Status]string{0: "halted", engine.Success: "success", engine.Failure: "failure", engine.Running: "running"}
+var statusNames = [...]string{0: "halted", engine.Success: "success", engine.Failure: "failure", engine.Running: "running"}
 
-// OfFrame returns the picture of a frame whose tree has the given version.
-func OfFrame(f debug.Frame, version string) Frame {
-	shown := Frame{Number: f.Number, Seconds: f.Time.Seconds(), Version: version, Visits: []Visit{}, Facts: factsOf(f)}
-	for _, v := range f.Visits {
-		shown.Visits = append(shown.Visits, Visit{v.Node, statusNames[v.Result], v.Reason})
-	}
-	// A node runs on even in a frame that does not tick it.
-	for _, node := range slices.Backward(f.Running) {
-		if !slices.ContainsFunc(f.Visits, func(v engine.Visit) bool { return v.Node == node }) {
-			shown.Visits = append(shown.Visits, Visit{Node: node, Status: statusNames[engine.Running]})
+// Frame returns the picture of a frame, and adds its trees and its machine to the album.
+func (a *Album) Frame(f debug.Frame) Frame {
+	shown := Frame{Number: f.Number, Seconds: f.Time.Seconds(), Version: a.Tree(f.Tree), Visits: []Visit{}, Facts: factsOf(f)}
+	visited := map[debug.Place]bool{}
+	for _, v := range f.Events() {
+		visited[v.Place] = true
+		if slices.Contains(f.Faults, debug.Fault{Place: v.Place, Text: v.Reason}) {
+			v.Reason = "" // the fault says it
 		}
+		shown.Visits = append(shown.Visits, Visit{Call: v.Call, Node: v.Node, Status: statusNames[v.Result], Reason: v.Reason})
+	}
+	for _, at := range f.Running {
+		if !visited[at] {
+			shown.Visits = append(shown.Visits, Visit{Call: at.Call, Node: at.Node, Status: statusNames[engine.Running], Idle: true})
+		}
+	}
+	for _, c := range f.Calls {
+		shown.Calls = append(shown.Calls, Call{Call: c.Call, Node: c.Node, Version: a.Tree(c.Tree)})
+	}
+	for _, s := range f.Scores {
+		shown.Scores = append(shown.Scores, Score{Call: s.Call, Node: s.Node, Score: strconv.FormatFloat(s.Value, 'g', 4, 64)})
+	}
+	for _, fault := range f.Faults {
+		shown.Faults = append(shown.Faults, Fault{Call: fault.Call, Node: fault.Node, Text: fault.Text})
+	}
+	if f.Machine != nil {
+		shown.Body = &Body{Version: a.Machine(f.Machine), States: append([]string{}, f.Body...)}
 	}
 	return shown
 }
 
+// Versions lists the trees and the machine that a frame refers to.
+func (f *Frame) Versions() []string {
+	versions := []string{f.Version}
+	for _, c := range f.Calls {
+		versions = append(versions, c.Version)
+	}
+	if f.Body != nil {
+		versions = append(versions, f.Body.Version)
+	}
+	return versions
+}
+
+// IsStatus reports whether a visit can have that status.
+func IsStatus(name string) bool { return slices.Contains(statusNames[:], name) }
+
 func factsOf(f debug.Frame) []Fact {
 	facts := []Fact{}
-	add := func(group, name, value string) { facts = append(facts, Fact{group, name, value}) }
+	add := func(group, name, value string) { facts = append(facts, Fact{Group: group, Name: name, Value: value}) }
 	switch {
 	case f.Stopped:
 		add("Agent", "Status", "stopped")
@@ -79,7 +147,7 @@ func factsOf(f debug.Frame) []Fact {
 		add("Variables", v.Name, v.Value)
 	}
 	for _, timer := range f.Timers {
-		add("Timers", debug.NodeTitle(f.Tree, timer.Node), timer.Left.Round(time.Millisecond).String())
+		add("Timers", debug.Caption(f.TreeAt(timer.Call), timer.Node), timer.Left.Round(time.Millisecond).String())
 	}
 	return facts
 }

@@ -1,4 +1,5 @@
 // Package picture turns baked trees and recorded frames into what the browser draws.
+// Recordings hold these types as JSON, so their keys may only be added to.
 package picture
 
 import (
@@ -12,14 +13,30 @@ import (
 
 	"github.com/thicket/thicket/bake"
 	"github.com/thicket/thicket/blob"
-	"github.com/thicket/thicket/workbench/internal/document"
 )
 
 // Tree is a baked tree. The ID of each node is its index.
 type Tree struct {
-	Name    string         `json:"name"`
-	Version string         `json:"version"`
-	Root    *document.Node `json:"root"`
+	Name    string `json:"name"`
+	Version string `json:"version"`
+	Root    *Node  `json:"root"`
+}
+
+// Node has the form of the editor's nodes, so that one card draws both.
+type Node struct {
+	ID       string  `json:"id"`
+	Kind     string  `json:"kind"`
+	Fields   []Field `json:"fields"`
+	Children []*Node `json:"children"`
+	// Aside marks a child that is not the main one, such as a guard's test.
+	Aside bool `json:"aside,omitempty"`
+}
+
+// Field is a setting, or with Fields a group of them.
+type Field struct {
+	Key    string  `json:"key"`
+	Text   string  `json:"text"`
+	Fields []Field `json:"fields,omitempty"`
 }
 
 // Version tells a tree from every other, and from itself before a reload.
@@ -39,22 +56,22 @@ func labelOf(t *blob.Tree, node int) string {
 // OfTree returns the picture of a tree.
 func OfTree(t *blob.Tree) Tree {
 	store, _ := blob.NewStore([]*blob.Tree{t}, nil) // one tree clashes with none
-	return Tree{t.Name(), Version(t), node(t, 0, bake.Unbake(store).Trees[0].Root)}
+	return Tree{Name: t.Name(), Version: Version(t), Root: node(t, 0, bake.Unbake(store).Trees[0].Root)}
 }
 
-func node(t *blob.Tree, index int, authored *bake.Node) *document.Node {
-	n := &document.Node{ID: strconv.Itoa(index), Kind: authored.Kind, Fields: []document.Field{}, Children: []*document.Node{}}
+func node(t *blob.Tree, index int, authored *bake.Node) *Node {
+	n := &Node{ID: strconv.Itoa(index), Kind: authored.Kind, Fields: []Field{}, Children: []*Node{}}
 	if label := labelOf(t, index); label != "" {
-		n.Fields = append(n.Fields, document.Field{Key: "name", Text: label})
+		n.Fields = append(n.Fields, Field{Key: "name", Text: label})
 	}
 	if authored.Value != nil {
-		n.Fields = append(n.Fields, document.Field{Key: n.Kind, Text: spell(authored.Value)})
+		n.Fields = append(n.Fields, Field{Key: n.Kind, Text: spell(authored.Value)})
 	}
 	kind := t.Node(index).Type
 	if args := fields(authored.Args); kind == blob.KindSet {
-		n.Fields = append(n.Fields, document.Field{Key: n.Kind, Fields: args})
+		n.Fields = append(n.Fields, Field{Key: n.Kind, Fields: args})
 	} else if args != nil {
-		n.Fields = append(n.Fields, document.Field{Key: "with", Fields: args})
+		n.Fields = append(n.Fields, Field{Key: "with", Fields: args})
 	}
 	n.Fields = append(n.Fields, fields(authored.Settings)...)
 	for i, childIndex := range t.Children(index) {
@@ -65,9 +82,9 @@ func node(t *blob.Tree, index int, authored *bake.Node) *document.Node {
 	return n
 }
 
-func fields(authored []bake.Field) (shown []document.Field) {
+func fields(authored []bake.Field) (shown []Field) {
 	for _, f := range authored {
-		shown = append(shown, document.Field{Key: f.Name, Text: spell(f.Value)})
+		shown = append(shown, Field{Key: f.Name, Text: spell(f.Value)})
 	}
 	return shown
 }

@@ -3,7 +3,6 @@
 package stepper
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"maps"
@@ -13,12 +12,16 @@ import (
 	"github.com/thicket/thicket/blob"
 	"github.com/thicket/thicket/internal/lang/syntax"
 	"github.com/thicket/thicket/internal/runtime/debug"
+	"github.com/thicket/thicket/internal/runtime/engine"
 	"github.com/thicket/thicket/internal/script"
 	"github.com/thicket/thicket/workbench/internal/picture"
 )
 
 // maxTicks is far more than anyone steps by hand.
 const maxTicks = 2000
+
+// bystanders are entities for variables to name. With the agent, they have the IDs from 1 to 100.
+const bystanders = 99
 
 // Tick is what the user chose for one tick.
 type Tick struct {
@@ -28,18 +31,11 @@ type Tick struct {
 	Variables map[string]string
 }
 
-// Control is something that the game would decide.
-type Control struct {
-	Name    string `json:"name"`
-	Role    string `json:"role"`
-	Default string `json:"default"`
-}
-
-var defaults = map[string]string{"action": "R", "condition": "F", "scorer": "0", "signal": "F"}
-
 // Run is the outcome of some ticks.
 type Run struct {
-	Tree      picture.Tree    `json:"tree"`
+	Tree picture.Tree `json:"tree"`
+	// Called are the trees that its run nodes have called.
+	Called    []picture.Tree  `json:"called"`
 	Controls  []Control       `json:"controls"`
 	Variables []string        `json:"variables"`
 	Frames    []picture.Frame `json:"frames"`
@@ -58,11 +54,14 @@ func Play(tree *blob.Tree, ticks []Tick) (*Run, error) {
 	if err != nil {
 		return nil, err
 	}
-	world, err := script.Start(tree, []script.Script{scriptOf(controls, ticks)}, script.Options{})
+	world, err := script.Start(tree, []script.Script{scriptOf(controls, ticks)}, script.Options{NoSignals: true})
 	if err != nil {
 		return nil, err
 	}
 	defer world.Close()
+	for range bystanders {
+		world.World.Spawn()
+	}
 	watch, err := debug.NewWatch(world.System, world.Entities[0], len(ticks))
 	if err != nil {
 		return nil, err
@@ -72,52 +71,39 @@ func Play(tree *blob.Tree, ticks []Tick) (*Run, error) {
 		run.Variables = append(run.Variables, v.Name)
 	}
 	for _, tick := range ticks {
-		if err := step(world, tick); err != nil {
+		if err := run.step(world, tick); err != nil {
 			run.Fault = err.Error()
 			break
 		}
 	}
+	album := picture.NewAlbum(run.Tree.Version)
 	for _, frame := range watch.Since(0) {
-		run.Frames = append(run.Frames, picture.OfFrame(frame, run.Tree.Version))
+		// The stand-in has the tree's nodes, but stubs for those that need the game.
+		frame.Tree = tree
+		run.Frames = append(run.Frames, album.Frame(frame))
 	}
+	run.Called = album.Trees
 	return run, nil
 }
 
-// controlsOf gives a name with several roles the one that takes the fewest letters.
-func controlsOf(tree *blob.Tree) ([]Control, error) {
-	parts, err := script.Parts(tree)
-	controls, places := []Control{}, map[string]int{}
-	for _, part := range parts {
-		control := Control{part.Name, part.Role, defaults[part.Role]}
-		if i, known := places[part.Name]; !known {
-			places[part.Name], controls = len(controls), append(controls, control)
-		} else if controls[i].Role == "action" {
-			controls[i] = control
-		}
-	}
-	return controls, err
-}
-
-func scriptOf(controls []Control, ticks []Tick) script.Script {
-	s := script.Script{}
-	for _, c := range controls {
-		var letters strings.Builder
-		for _, tick := range ticks {
-			letters.WriteByte(cmp.Or(tick.Results[c.Name], c.Default)[0])
-		}
-		s[c.Name] = cmp.Or(letters.String(), c.Default)
-	}
-	return s
-}
-
-func step(world *script.Run, tick Tick) error {
+func (run *Run) step(world *script.Run, tick Tick) error {
 	dt, err := syntax.ParseDuration(tick.DT)
 	if err != nil {
 		return fmt.Errorf("the length of a tick: %w", err)
 	}
+	agent := world.Entities[0]
 	for _, name := range slices.Sorted(maps.Keys(tick.Variables)) {
-		if text := strings.TrimSpace(tick.Variables[name]); text != "" {
-			err = errors.Join(err, debug.SetVariable(world.System, world.Entities[0], name, axesOf(text)...))
+		switch text := tick.Variables[name]; {
+		case strings.TrimSpace(text) == "":
+		case slices.Contains(run.Variables, name):
+			err = errors.Join(err, debug.SetVariable(world.System, agent, name, text))
+		default:
+			run.note(fmt.Sprintf("note: the tree no longer has $%s, so the ticks are replayed without setting it", name))
+		}
+	}
+	for _, c := range run.Controls {
+		if c.Role == "signal" && c.letterIn(tick) == "S" {
+			err = errors.Join(err, world.System.Signal(agent, engine.Intern(c.Name)))
 		}
 	}
 	if err == nil {
@@ -126,10 +112,8 @@ func step(world *script.Run, tick Tick) error {
 	return err
 }
 
-// axesOf splits a vector such as "[1, 2]". Any other value has one part.
-func axesOf(text string) []string {
-	if !strings.HasPrefix(text, "[") {
-		return []string{strings.Trim(text, `"`)}
+func (run *Run) note(text string) {
+	if !slices.Contains(run.Notes, text) {
+		run.Notes = append(run.Notes, text)
 	}
-	return strings.FieldsFunc(text, func(r rune) bool { return strings.ContainsRune("[], ", r) })
 }

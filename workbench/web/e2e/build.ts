@@ -1,11 +1,18 @@
 import { execFileSync } from "node:child_process";
-import { resolve } from "node:path";
+import { dirname, resolve } from "node:path";
 
 const repository = resolve(import.meta.dirname, "../../..");
 
 /** The command under test, with the committed assets embedded. */
 export const thicket = resolve(import.meta.dirname, "../node_modules/.cache/thicket");
 
+/** A game with intents, a body, permits and faults, and the folder of its trees. */
+export const camp = resolve(import.meta.dirname, "../node_modules/.cache/camp");
+export const campSource = resolve(repository, "workbench/testdata/camp");
+
 export default function build() {
-  execFileSync("go", ["build", "-o", thicket, "./cmd/thicket"], { cwd: repository, stdio: "inherit" });
+  execFileSync("go", ["build", "-o", `${dirname(thicket)}/`, "./cmd/thicket", campSource], {
+    cwd: repository,
+    stdio: "inherit",
+  });
 }

@@ -5,7 +5,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
 import { test as base, expect, type Page } from "@playwright/test";
-import { thicket } from "./build";
+import { camp, campSource, thicket } from "./build";
 
 /** A temporary folder, and the command running in it. */
 class Project {
@@ -29,6 +29,16 @@ class Project {
     this.command = [thicket, args];
     return this.restart();
   }
+
+  /** Starts the game of the tests, with guards #1 to #3 and the crier #4. */
+  startCamp(): Promise<string> {
+    this.write("camp.bt.yaml", readFileSync(join(campSource, "camp.bt.yaml"), "utf8"));
+    this.command = [camp, []];
+    return this.restart();
+  }
+
+  /** Gives that game an order, such as "alarm 2". */
+  order = (order: string) => this.server?.stdin?.write(`${order}\n`);
 
   /** Starts the last command again, as after a rebuild. It picks its port by itself. */
   async restart(): Promise<string> {

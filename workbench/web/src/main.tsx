@@ -5,6 +5,7 @@ import { messageOf, onReconnect, pair } from "./api";
 import { complain, loadWorkspace, show, useApp } from "./app";
 import { Debugger } from "./debug/Debugger";
 import { followGame } from "./debug/live";
+import { loadRecording } from "./debug/recording";
 import { Stepper } from "./debug/Stepper";
 import { Editor } from "./editor/Editor";
 import { isDirty, open, useEditor } from "./editor/files";
@@ -37,14 +38,13 @@ function App() {
 
 async function start() {
   await pair();
-  const { live, files } = await loadWorkspace();
+  const { live, recording, files } = await loadWorkspace();
   const asked = files.find(({ path }) => `#${encodeURIComponent(path)}` === location.hash);
   const first = asked ?? files.find((file) => file.native) ?? files[0];
   if (first) await open(first.path).catch(complain);
-  if (live) {
-    show("agent");
-    void followGame();
-  }
+  if (recording) await loadRecording();
+  if (live || recording) show("agent");
+  if (live) void followGame();
   addEventListener("focus", refresh);
   onReconnect(refresh);
   addEventListener("beforeunload", (event) => {

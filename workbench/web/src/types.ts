@@ -38,6 +38,8 @@ export interface Workspace {
   /** The folder's name, or empty if there is nothing to edit. */
   folder: string;
   live: boolean;
+  /** The name of the recording on show. */
+  recording?: string;
   kinds: Kind[];
   leaves: Leaf[];
   files: FileEntry[];

@@ -1,37 +1,22 @@
-import { CircleDot, Crosshair, EyeOff, Pause, Pencil, Play, StepForward, Unplug } from "lucide-react";
+import { Crosshair, Download, EyeOff, Pencil, Unplug } from "lucide-react";
+import { useState } from "react";
 import { complain, show, useApp } from "../app";
 import { open } from "../editor/files";
 import { Graph } from "../graph/Graph";
-import { counted, describe } from "../model/describe";
-import { find } from "../model/tree";
-import { Button, Empty, IconButton } from "../ui/controls";
-import { useKeys } from "../ui/keys";
+import { MachineDiagram } from "../graph/MachineDiagram";
+import { counted } from "../model/describe";
+import { Empty, IconButton } from "../ui/controls";
+import { Breakpoints } from "./Breakpoints";
+import { Crowd, marksOfCrowd } from "./Crowd";
+import { breakpointAt, toggleBreakpoint, unwatch } from "./commands";
 import { FrameDetails } from "./FrameDetails";
-import { control, hasBreakpoint, seek, selectNode, toggleBreakpoint, treeIn, unwatch, useLive } from "./live";
-import { busiestIn, marksOfFrame } from "./marks";
+import { Notices } from "./Notices";
 import { Picker } from "./Picker";
-import { marksOfCrowd, Profile } from "./Profile";
+import { censusOf, saveHistory } from "./recording";
+import { gistOf, marksOfFrame } from "./scene";
+import { liveKey, seek, select, sightOf, useDebug } from "./store";
 import { Timeline } from "./Timeline";
-import type { Snapshot } from "./types";
-
-function Transport({ snapshot: { paused } }: { snapshot: Snapshot }) {
-  const state = useLive();
-  const togglePause = () => control(paused ? "resume" : "pause");
-  useKeys({ p: togglePause, t: () => control("step"), b: () => toggleBreakpoint(state.selected) });
-  return (
-    <>
-      <Button
-        icon={CircleDot}
-        label="Break"
-        disabled={state.selected === undefined}
-        pressed={hasBreakpoint(state, state.selected)}
-        onClick={() => toggleBreakpoint(state.selected)}
-      />
-      <Button icon={StepForward} label="Next frame" onClick={() => control("step")} />
-      <Button icon={paused ? Play : Pause} label={paused ? "Resume" : "Pause"} primary={paused} onClick={togglePause} />
-    </>
-  );
-}
+import { Transport } from "./Transport";
 
 function EditButton({ tree }: { tree: string }) {
   const home = useApp((app) => app.workspace.files.find((file) => file.native && file.trees.includes(tree)));
@@ -47,79 +32,94 @@ function EditButton({ tree }: { tree: string }) {
 }
 
 export function Debugger({ crowd }: { crowd: boolean }) {
-  const state = useLive();
-  const { snapshot, error, graphs, held, selected } = state;
-  const tree = treeIn(state);
-  const itsTree = graphs[state.frames.at(-1)?.version ?? ""]?.name ?? tree?.name;
-  const watched = !crowd && itsTree === tree?.name ? snapshot?.watched : undefined;
-  const frames = watched ? (held?.frames ?? state.frames) : [];
-  const frame = frames.at(held?.position ?? -1);
-  const root = graphs[frame?.version ?? tree?.version ?? ""]?.root;
-  if (!snapshot || !tree || !root) {
+  const state = useDebug();
+  const [subject, setSubject] = useState<"Tree" | "Body">("Tree");
+  const { snapshot, graphs, held } = state;
+  const sight = sightOf(state, crowd);
+  const { history, frames, frame, present, scene, selected } = sight;
+  if (!scene) {
     return (
       <main className="stage">
         <Empty icon={Unplug} title="Waiting for the game">
-          <p>{error ?? (snapshot && "It has added no tree yet.")}</p>
+          <p>{state.error ?? (snapshot && "It has added no tree yet.")}</p>
         </Empty>
       </main>
     );
   }
 
-  const marks = crowd ? marksOfCrowd(snapshot.loads, tree.agents) : marksOfFrame(frame);
-  for (const { node } of snapshot.breakpoints.filter((b) => b.tree === tree.name)) {
-    marks.set(String(node), { ...marks.get(String(node)), breakpoint: true });
+  const { name, version } = scene.tree;
+  const census = snapshot ?? censusOf(state, frame?.number, version);
+  const agents = census.trees.find((tree) => tree.name === name)?.agents ?? 0;
+  const marks = crowd ? marksOfCrowd(census.loads, agents) : marksOfFrame(scene, frame);
+  for (const [id, part] of snapshot?.breakpoints.length ? scene.parts : []) {
+    if (breakpointAt(snapshot?.breakpoints ?? [], part)) marks.set(id, { ...marks.get(id), breakpoint: true });
   }
-  const stoppedAt = snapshot.stoppedAt?.tree === tree.name ? find(root, String(snapshot.stoppedAt.node)) : undefined;
-  if (stoppedAt && !crowd && !frame) marks.set(stoppedAt.id, { state: "running", breakpoint: true });
-  const notice =
-    error ??
-    (stoppedAt && `Paused: the agent reached ${describe(stoppedAt).title}.`) ??
-    (watched?.gone && "This agent is gone. These are its last frames.");
+  const agent = crowd ? undefined : history;
+  const watching = !!agent && agent.key === liveKey(snapshot);
+  const toggle = (id = "") => snapshot && toggleBreakpoint(scene.parts.get(id), watching && !agent.gone);
+  const onSelect = (id?: string) => select(scene, id);
+  const machine = agent && state.machines[frame?.body?.version ?? ""];
 
   return (
     <>
-      <Picker snapshot={snapshot} tree={tree.name} node={find(root, selected)} />
+      <Picker census={census} tree={name} node={scene.parts.get(selected ?? "")?.node} />
       <main className="stage">
         <div className="stage-bar">
-          <h1>{watched ? `${tree.name} #${watched.entity}` : tree.name}</h1>
-          {!watched && <span className="muted">{counted(tree.agents, "agent")}</span>}
-          <EditButton tree={tree.name} />
-          {watched && <IconButton icon={EyeOff} label="Stop watching" onClick={unwatch} />}
+          <h1>{agent ? `${name} ${agent.name}` : name}</h1>
+          {!agent && <span className="muted">{counted(agents, "agent")}</span>}
+          <EditButton tree={name} />
+          {agent && agent.frames.length > 0 && (
+            <IconButton
+              icon={Download}
+              label="Save this history"
+              onClick={() => saveHistory({ ...agent, frames }, name).catch(complain)}
+            />
+          )}
+          {watching && <IconButton icon={EyeOff} label="Stop watching" onClick={unwatch} />}
+          {machine && (
+            <span className="segments">
+              {(["Tree", "Body"] as const).map((word) => (
+                <button type="button" key={word} aria-pressed={word === subject} onClick={() => setSubject(word)}>
+                  {word}
+                </button>
+              ))}
+            </span>
+          )}
           <span className="grow" />
-          <Transport snapshot={snapshot} />
+          {snapshot && (
+            <Transport
+              paused={snapshot.paused}
+              breaks={selected === undefined ? undefined : !!marks.get(selected)?.breakpoint}
+              onBreak={() => toggle(selected)}
+            />
+          )}
         </div>
-        {notice && (
-          <div className="banner" data-state={error ? "error" : "warning"} role="status">
-            {notice}
-          </div>
-        )}
-        <Graph
-          key={tree.name}
-          root={root}
-          marks={marks}
-          follow={busiestIn(frame)}
-          selected={selected}
-          onSelect={selectNode}
-          onOpen={(node) => toggleBreakpoint(node.id)}
-        />
-        {!crowd && (
-          <Timeline
-            frames={frames}
-            rootOf={({ version }) => graphs[version]?.root}
-            position={held?.position}
-            onSeek={seek}
+        <Notices history={agent} />
+        {machine && subject === "Body" ? (
+          <MachineDiagram machine={machine} active={frame?.body?.states} />
+        ) : (
+          <Graph
+            key={name}
+            root={scene.root}
+            marks={marks}
+            follow={crowd ? undefined : gistOf(scene, frame)?.node.id}
+            selected={selected}
+            onSelect={onSelect}
+            onOpen={(node) => toggle(node.id)}
           />
         )}
+        {(history || !crowd) && <Timeline frames={frames} graphs={graphs} position={held?.position} onSeek={seek} />}
       </main>
       <aside className="side right scroll">
+        {snapshot && <Breakpoints snapshot={snapshot} graphs={graphs} />}
         {crowd ? (
-          <Profile root={root} loads={snapshot.loads} selected={selected} />
+          <Crowd scene={scene} census={census} variables={snapshot?.variables} selected={selected} />
         ) : frame ? (
-          <FrameDetails frame={frame} root={root} selected={selected} onSelect={selectNode} />
+          <FrameDetails frame={frame} scene={scene} settable={present} selected={selected} onSelect={onSelect} />
         ) : (
-          <Empty icon={Crosshair} title={watched ? "No frame yet" : "Pick an agent"}>
+          <Empty icon={Crosshair} title={agent ? "No frame yet" : "Pick an agent"}>
             <p>
-              {watched
+              {agent
                 ? "Recording starts with the game's next frame."
                 : "Choose one on the left. Click a node to list the agents that are in it."}
             </p>

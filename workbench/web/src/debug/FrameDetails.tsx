@@ -1,63 +1,98 @@
 import { describe } from "../model/describe";
-import { flatten } from "../model/tree";
-import type { TreeNode } from "../types";
 import { Section } from "../ui/controls";
 import { StateIcon } from "../ui/StateIcon";
-import type { Frame } from "./types";
+import { setVariable } from "./commands";
+import { Entry } from "./Entry";
+import type { Scene } from "./scene";
+import type { Fact, Frame } from "./types";
 
 interface Props {
   frame: Frame;
-  root: TreeNode;
+  scene: Scene;
+  /** The frame is a live agent's latest, so its variables can be typed over. */
+  settable?: boolean;
   selected?: string;
   onSelect: (id: string) => void;
 }
 
-/** Lists an agent's state after a frame, and the results that led to it. */
-export function FrameDetails({ frame, root, selected, onSelect }: Props) {
-  const nodes = flatten(root);
-  const groups = [...new Set(frame.facts.map((fact) => fact.group))];
-  const events = frame.visits
-    .map((visit, order) => ({ ...visit, order, about: nodes[visit.node] }))
+/** Two timers or two signals may have one name, so a row's key also counts its namesakes. */
+function keyed(facts: Fact[]) {
+  const counts = new Map<string, number>();
+  return facts.map((fact) => {
+    counts.set(fact.name, (counts.get(fact.name) ?? 0) + 1);
+    return { ...fact, key: `${counts.get(fact.name)} ${fact.name}` };
+  });
+}
+
+function Variable({ name, value, tree }: Pick<Fact, "name" | "value"> & { tree: string }) {
+  const variable = name.replace(/ \(shared\)$/, "");
+  const onAll = { label: "Set on all", use: (text: string) => setVariable(variable, text, tree) };
+  return (
+    <Entry
+      label={`$${variable}`}
+      value={value}
+      onEnter={(text) => setVariable(variable, text)}
+      other={variable === name ? onAll : undefined}
+    />
+  );
+}
+
+function Events({ frame, scene, selected, onSelect }: Props) {
+  const all = [
+    ...frame.visits.filter(({ idle }) => !idle).map((visit) => ({ ...visit, state: visit.status })),
+    ...(frame.faults ?? []).map((fault) => ({ ...fault, state: "error" as const, reason: fault.text })),
+  ];
+  const events = all
+    .map((event, order) => ({ ...event, order, about: scene.parts.get(scene.idOf(event))?.node }))
     .filter(({ about, reason }) => reason || about?.children.length === 0);
   return (
+    <Section title="In this frame">
+      <div className="rows">
+        {events.map(({ about, order, state, reason }) => (
+          <button
+            type="button"
+            className="row event"
+            key={order}
+            aria-current={!!about && about.id === selected}
+            onClick={() => about && onSelect(about.id)}
+          >
+            <StateIcon state={state} />
+            <span className="wrap">
+              {about ? describe(about).title : "Outside the tree"}
+              {reason && <span className="reason">{reason}</span>}
+            </span>
+          </button>
+        ))}
+      </div>
+      {events.length === 0 && <p className="help">No tick of this frame is recorded.</p>}
+    </Section>
+  );
+}
+
+/** Lists an agent's state after a frame, and the results that led to it. */
+export function FrameDetails(props: Props) {
+  const { frame, scene, settable } = props;
+  return (
     <>
-      {groups.map((group) => (
+      {[...new Set(frame.facts.map((fact) => fact.group))].map((group) => (
         <Section key={group} title={group}>
           <dl className="facts">
-            {frame.facts
-              .filter((fact) => fact.group === group)
-              .map(({ name, value }) => (
-                <div key={`${name} ${value}`}>
-                  <dt title={name}>{name}</dt>
-                  <dd>{value}</dd>
-                </div>
-              ))}
+            {keyed(frame.facts.filter((fact) => fact.group === group)).map(({ key, name, value }) => (
+              <div key={key}>
+                <dt title={name}>{name}</dt>
+                <dd>
+                  {settable && group === "Variables" ? (
+                    <Variable name={name} value={value} tree={scene.tree.name} />
+                  ) : (
+                    value
+                  )}
+                </dd>
+              </div>
+            ))}
           </dl>
         </Section>
       ))}
-      <Section title="In this frame">
-        <div className="rows">
-          {events.map(
-            ({ about, order, status, reason }) =>
-              about && (
-                <button
-                  type="button"
-                  className="row event"
-                  key={order}
-                  aria-current={about.id === selected}
-                  onClick={() => onSelect(about.id)}
-                >
-                  <StateIcon state={status} />
-                  <span className="grow">
-                    {describe(about).title}
-                    {reason && <span className="reason">{reason}</span>}
-                  </span>
-                </button>
-              ),
-          )}
-        </div>
-        {events.length === 0 && <p className="help">The agent was not ticked.</p>}
-      </Section>
+      <Events {...props} />
     </>
   );
 }

@@ -1,6 +1,5 @@
 import { CircleAlert, RotateCcw, StepForward } from "lucide-react";
-import { useEffect, useMemo, useState } from "react";
-import { call, messageOf } from "../api";
+import { useMemo, useState } from "react";
 import { docIn, fileIn, type OpenFile, useEditor } from "../editor/files";
 import { Choice, TextInput } from "../editor/inputs";
 import { Graph } from "../graph/Graph";
@@ -10,15 +9,16 @@ import { Button, Empty, Section } from "../ui/controls";
 import { useKeys } from "../ui/keys";
 import { StateIcon } from "../ui/StateIcon";
 import { FrameDetails } from "./FrameDetails";
-import { busiestIn, marksOfFrame } from "./marks";
+import { gistOf, marksOfFrame, sceneOf } from "./scene";
+import { useStepping } from "./stepping";
+import { byVersion } from "./store";
 import { Timeline } from "./Timeline";
-import type { Control, Stepped, Tick } from "./types";
+import type { Control, Tick } from "./types";
 
 const results = { S: "success", F: "failure", R: "running" } as const;
-const letters = { action: ["S", "F", "R"], condition: ["S", "F"] } as const;
 
 function ControlRow({
-  control: { name, role },
+  control: { name, role, letters },
   value,
   onChange,
 }: {
@@ -29,9 +29,9 @@ function ControlRow({
   return (
     <div className="control" title={name}>
       <KindIcon kind={role === "scorer" ? "utility" : role} />
-      <span className="grow">{name}</span>
+      <span className="wrap">{name}</span>
       {role === "scorer" ? (
-        <Choice label={name} value={value} suggestions={[..."0123456789"]} onChange={onChange} />
+        <Choice label={name} value={value} suggestions={[...letters]} onChange={onChange} />
       ) : role === "signal" ? (
         <button
           type="button"
@@ -44,53 +44,35 @@ function ControlRow({
         </button>
       ) : (
         <span className="segments">
-          {letters[role].map((letter) => (
-            <button
-              type="button"
-              key={letter}
-              data-state={results[letter]}
-              title={results[letter]}
-              aria-label={`${name}: ${results[letter]}`}
-              aria-pressed={letter === value}
-              onClick={() => onChange(letter)}
-            >
-              <StateIcon state={results[letter]} />
-            </button>
-          ))}
+          {(["S", "F", "R"] as const)
+            .filter((letter) => letters.includes(letter))
+            .map((letter) => (
+              <button
+                type="button"
+                key={letter}
+                data-state={results[letter]}
+                title={results[letter]}
+                aria-label={`${name}: ${results[letter]}`}
+                aria-pressed={letter === value}
+                onClick={() => onChange(letter)}
+              >
+                <StateIcon state={results[letter]} />
+              </button>
+            ))}
         </span>
       )}
     </div>
   );
 }
 
-/** The ticks of each tree outlast a visit to the editor, and are replayed on what was edited. */
-const histories = new Map<string, Tick[]>();
-
-/** The server keeps nothing: it runs all the ticks anew, so the past can be branched from. */
-function useRun({ savePath, draft }: OpenFile, tree: string) {
-  const [ticks, setTicks] = useState(histories.get(tree) ?? []);
-  const [answer, setAnswer] = useState<{ run?: Stepped; error?: string }>({});
-  useEffect(() => {
-    histories.set(tree, ticks);
-    let current = true;
-    call<Stepped>("step", { path: savePath, ...draft, tree, ticks }).then(
-      (run) => current && setAnswer({ run, error: run.fault }),
-      (error: unknown) => current && setAnswer(({ run }) => ({ run, error: messageOf(error) })),
-    );
-    return () => {
-      current = false;
-    };
-  }, [savePath, draft, tree, ticks]);
-  return { ticks, setTicks, ...answer };
-}
-
 function Session({ file, tree }: { file: OpenFile; tree: string }) {
-  const { ticks, setTicks, run, error } = useRun(file, tree);
-  const [next, setNext] = useState<Tick>({ dt: "100ms", results: {}, ...ticks.at(-1), variables: {} });
+  const { ticks, next, setTicks, setNext, run, error } = useStepping(file, tree);
   const [position, setPosition] = useState<number>();
   const [selected, setSelected] = useState<string>();
   const frame = run?.frames.at(position ?? -1);
-  const marks = useMemo(() => marksOfFrame(frame), [frame]);
+  const graphs = useMemo(() => byVersion(run ? [run.tree, ...run.called] : []), [run]);
+  const scene = run && sceneOf(frame ?? run.tree, graphs);
+  const marks = useMemo(() => scene && marksOfFrame(scene, frame), [scene, frame]);
 
   const replace = (history: Tick[]) => {
     setTicks(history);
@@ -100,12 +82,12 @@ function Session({ file, tree }: { file: OpenFile; tree: string }) {
     // A tick that the server refused has no frame, and is dropped.
     const kept = position !== undefined ? position + 1 : error ? run?.frames.length : undefined;
     replace([...ticks.slice(0, kept), next]);
-    const sent = run?.controls.filter(({ role }) => role === "signal").map(({ name }) => [name, "F"]) ?? [];
+    const sent = run?.controls.filter(({ role }) => role === "signal").map(({ key }) => [key, "F"]) ?? [];
     setNext({ ...next, variables: {}, results: { ...next.results, ...Object.fromEntries(sent) } });
   };
   useKeys({ t: tick, r: () => replace([]) });
 
-  if (!run) {
+  if (!run || !scene || !marks) {
     return (
       <main className="stage">
         {error && (
@@ -122,10 +104,10 @@ function Session({ file, tree }: { file: OpenFile; tree: string }) {
         <Section title="Results in the next tick">
           {run.controls.map((control) => (
             <ControlRow
-              key={control.name}
+              key={control.key}
               control={control}
-              value={next.results[control.name] ?? control.default}
-              onChange={(value) => setNext({ ...next, results: { ...next.results, [control.name]: value } })}
+              value={[...control.letters].find((letter) => letter === next.results[control.key]) ?? control.default}
+              onChange={(value) => setNext({ ...next, results: { ...next.results, [control.key]: value } })}
             />
           ))}
           {run.controls.length === 0 && <p className="help">This tree asks nothing of the game.</p>}
@@ -166,17 +148,17 @@ function Session({ file, tree }: { file: OpenFile; tree: string }) {
           </div>
         )}
         <Graph
-          root={run.tree.root}
+          root={scene.root}
           marks={marks}
-          follow={busiestIn(frame)}
+          follow={gistOf(scene, frame)?.node.id}
           selected={selected}
           onSelect={setSelected}
         />
-        <Timeline frames={run.frames} rootOf={() => run.tree.root} position={position} onSeek={setPosition} />
+        <Timeline frames={run.frames} graphs={graphs} position={position} onSeek={setPosition} />
       </main>
       <aside className="side right scroll">
         {frame ? (
-          <FrameDetails frame={frame} root={run.tree.root} selected={selected} onSelect={setSelected} />
+          <FrameDetails frame={frame} scene={scene} selected={selected} onSelect={setSelected} />
         ) : (
           <Empty icon={StepForward} title="Try it without the game">
             <p>
@@ -192,7 +174,8 @@ function Session({ file, tree }: { file: OpenFile; tree: string }) {
 export function Stepper() {
   const file = useEditor(fileIn);
   const doc = useEditor(docIn);
-  if (file && doc && !isMachine(doc)) return <Session file={file} tree={nameOf(doc, file.path)} />;
+  if (file && doc && !isMachine(doc))
+    return <Session key={nameOf(doc, file.path)} file={file} tree={nameOf(doc, file.path)} />;
   return (
     <main className="stage">
       <Empty icon={StepForward} title="No tree to step">

@@ -1,41 +1,51 @@
-import { ChevronLeft, ChevronRight, ChevronsRight } from "lucide-react";
+import { ChevronLeft, ChevronRight, ChevronsRight, CircleAlert } from "lucide-react";
+import { useMemo } from "react";
 import { describe } from "../model/describe";
-import { flatten } from "../model/tree";
-import type { TreeNode } from "../types";
 import { IconButton } from "../ui/controls";
 import { useKeys } from "../ui/keys";
+import { type Graphs, gistOf, sceneOf } from "./scene";
 import type { Frame } from "./types";
 
 interface Props {
   frames: Frame[];
-  rootOf: (frame: Frame) => TreeNode | undefined;
+  graphs: Graphs;
   /** The index of the frame in view, or undefined to follow the latest. */
   position?: number;
   onSeek: (position?: number) => void;
 }
 
+/** A long recording has more frames than the track has pixels. */
+const mostSpans = 1200;
+const faultMarks = 200;
+const gists = new WeakMap<Frame, { title: string; state?: string }>();
+
+function gistIn(frame: Frame, graphs: Graphs) {
+  const known = gists.get(frame);
+  if (known) return known;
+  const scene = sceneOf(frame, graphs);
+  const found = scene && gistOf(scene, frame);
+  const gist = { title: found ? describe(found.node).title : "", state: found?.status };
+  gists.set(frame, gist);
+  return gist;
+}
+
 /** Joins the frames in which the agent did the same thing. */
-function spansOf({ frames, rootOf }: Props) {
+function spansOf(frames: Frame[], graphs: Graphs) {
   const spans: { first: number; length: number; title: string; state?: string }[] = [];
-  const trees = new Map<string, TreeNode[]>();
-  for (const frame of frames) {
-    const root = rootOf(frame);
-    const nodes = trees.get(frame.version) ?? (root ? flatten(root) : []);
-    trees.set(frame.version, nodes);
-    const halted = new Set(frame.visits.filter(({ status }) => status === "halted").map(({ node }) => node));
-    const leaves = frame.visits.filter(({ node }) => !halted.has(node) && nodes[node]?.children.length === 0);
-    const visit = leaves.findLast(({ status }) => status === "running") ?? leaves.at(-1);
-    const node = visit && nodes[visit.node];
-    const title = node ? describe(node).title : "";
+  const stride = Math.ceil(frames.length / mostSpans);
+  for (const frame of frames.filter((_, i) => i % stride === 0)) {
+    const { title, state } = gistIn(frame, graphs);
     const last = spans.at(-1);
-    if (last?.title === title && last.state === visit?.status) last.length++;
-    else spans.push({ first: frame.number, length: 1, title, state: visit?.status });
+    if (last?.title === title && last.state === state) last.length += stride;
+    else spans.push({ first: frame.number, length: stride, title, state });
   }
   return spans;
 }
 
-export function Timeline(props: Props) {
-  const { frames, position, onSeek } = props;
+export function Timeline({ frames, graphs, position, onSeek }: Props) {
+  const spans = useMemo(() => spansOf(frames, graphs), [frames, graphs]);
+  const faulty = useMemo(() => frames.flatMap(({ faults }, i) => (faults ? [i] : [])), [frames]);
+  const faultSpots = new Set(faulty.map((i) => Math.round(((i + 0.5) / frames.length) * faultMarks)));
   const last = frames.length - 1;
   const index = position ?? last;
   const frame = frames[index];
@@ -46,10 +56,13 @@ export function Timeline(props: Props) {
       <IconButton icon={ChevronLeft} label="Earlier frame" disabled={index <= 0} onClick={() => seek(index - 1)} />
       <IconButton icon={ChevronRight} label="Later frame" disabled={index >= last} onClick={() => seek(index + 1)} />
       <div className="track">
-        {spansOf(props).map(({ first, length, title, state }) => (
+        {spans.map(({ first, length, title, state }) => (
           <span key={first} className="span" data-state={state} style={{ flexGrow: length }}>
             {length / frames.length > 0.05 && <span>{title}</span>}
           </span>
+        ))}
+        {[...faultSpots].map((spot) => (
+          <span key={spot} className="fault-mark" style={{ left: `${(spot / faultMarks) * 100}%` }} />
         ))}
         {frame && <span className="cursor" style={{ left: `${((index + 0.5) / frames.length) * 100}%` }} />}
         <input
@@ -60,6 +73,13 @@ export function Timeline(props: Props) {
           onChange={(event) => seek(event.target.valueAsNumber)}
         />
       </div>
+      {faulty.length > 0 && (
+        <IconButton
+          icon={CircleAlert}
+          label="Go to the previous fault"
+          onClick={() => onSeek(faulty.findLast((i) => i < index) ?? faulty.at(-1))}
+        />
+      )}
       <span className="clock">
         <b>{frame ? `Frame ${frame.number.toLocaleString("en")}` : "No frames"}</b>
         {frame && <span className="muted">{frame.seconds.toFixed(2)} s</span>}

@@ -1,6 +1,6 @@
 import { useEffect, useRef, useState } from "react";
 import { Section } from "../ui/controls";
-import { watch } from "./live";
+import { watch } from "./commands";
 import type { Dot, Snapshot } from "./types";
 
 const palette = ["#ff6b5e", "#f5b63f", "#8ef0bd", "#b48cf2", "#587a94", "#5b9df9", "#f28cc3", "#4fd1d9"];

@@ -1,106 +1,106 @@
 // Polls the running game. The browser sets the pace, so a slow one only sees fewer updates.
-import { create } from "zustand";
-import { call, messageOf } from "../api";
-import { complain, show, useApp } from "../app";
-import type { BakedTree, Frame, Snapshot } from "./types";
+import { call, messageOf, onReconnect } from "../api";
+import { show, tell, useApp } from "../app";
+import { keepBreakpoints } from "./keepsake";
+import { byVersion, type DebugState, type History, liveKey, select, sightOf, useDebug } from "./store";
+import type { Snapshot } from "./types";
 
 const keptFrames = 600;
+const keptHistories = 6;
 const pollMillis = 100;
 /** Other views poll just often enough to keep a pause and the breakpoints alive. */
 const idleMillis = 1000;
+const stallMillis = 1500;
 
-interface LiveState {
-  snapshot?: Snapshot;
-  error?: string;
-  /** By version. */
-  graphs: Record<string, BakedTree>;
-  frames: Frame[];
-  /** While scrubbing, the frames as they were when it began. */
-  held?: { frames: Frame[]; position: number };
-  /** The tree that the user chose, if not the watched agent's. */
-  chosenTree?: string;
-  selected?: string;
+const inView = () => ["agent", "crowd"].includes(useApp.getState().view);
+
+function queryOf(state: DebugState) {
+  const crowd = useApp.getState().view === "crowd";
+  const { scene, selected } = sightOf(state, crowd);
+  const part = scene?.parts.get(selected ?? "");
+  const current = state.snapshot?.trees.some(({ version }) => version === scene?.tree.version);
+  return {
+    tree: inView() ? scene?.tree.name : undefined,
+    node: part && current && part.tree === scene?.tree ? part.index : -1,
+    known: [...Object.keys(state.graphs), ...Object.keys(state.machines)],
+    lease: state.snapshot?.lease,
+    session: state.snapshot?.watched?.session,
+    serial: state.snapshot?.watched?.serial,
+    crowd,
+    map: inView(),
+  };
 }
 
-export const useLive = create<LiveState>(() => ({ graphs: {}, frames: [] }));
-
-export function treeIn({ snapshot, chosenTree, frames, graphs }: LiveState) {
-  const trees = snapshot?.trees ?? [];
-  const name = chosenTree ?? graphs[frames.at(-1)?.version ?? ""]?.name;
-  return trees.find((tree) => tree.name === name) ?? trees.toSorted((a, b) => b.agents - a.agents)[0];
+function withNewFrames(histories: History[], snapshot: Snapshot): History[] {
+  const { watched, frames, run } = snapshot;
+  const key = liveKey(snapshot);
+  if (!watched || !key) return histories;
+  const old = histories.find((history) => history.key === key);
+  if (old && frames.length === 0 && old.gone === watched.gone) return histories;
+  // After a rollback, the frames that were played again replace those that were undone.
+  const kept = old?.frames.filter(({ number }) => number < (frames[0]?.number ?? Infinity)) ?? [];
+  const all = [...kept, ...frames].slice(-keptFrames);
+  const others = histories.filter((history) => history !== old && history.frames.length > 0);
+  return [{ key, run, name: `#${watched.entity}`, gone: watched.gone, frames: all }, ...others].slice(0, keptHistories);
 }
 
-export const selectNode = (selected?: string) => useLive.setState({ selected });
+function take(snapshot: Snapshot) {
+  useDebug.setState((state) => {
+    const before = state.snapshot;
+    const sameLease = before?.lease === snapshot.lease;
+    const key = liveKey(snapshot);
+    // A history that the game itself has cut short stays in view.
+    const turns = key !== liveKey(before) && (key !== undefined || sameLease);
+    const lapsed = !sameLease && before?.run === snapshot.run && (before.paused || !!before.watched);
+    return {
+      snapshot,
+      error: undefined,
+      lapsed: lapsed || (state.lapsed && sameLease && !turns && !snapshot.paused),
+      graphs: { ...byVersion(snapshot.graphs), ...state.graphs },
+      machines: { ...byVersion(snapshot.machines), ...state.machines },
+      histories: withNewFrames(state.histories, snapshot),
+      ...(turns && { shown: key, held: undefined, chosenTree: undefined }),
+    };
+  });
+}
 
-export function seek(position?: number) {
-  useLive.setState(({ held, frames }) => ({
-    held: position === undefined ? undefined : { frames: held?.frames ?? frames, position },
-  }));
+/** Turns to the agent and the node of a hit, whatever was in view. */
+function showHit(snapshot: Snapshot, { entity, version, node }: NonNullable<Snapshot["stoppedAt"]>) {
+  useDebug.setState({ shown: liveKey(snapshot), held: undefined, chosenTree: undefined });
+  const { scene } = sightOf(useDebug.getState(), false);
+  const part = [...(scene?.parts.values() ?? [])].find(({ tree, index }) => tree.version === version && index === node);
+  if (scene) select(scene, part?.node.id);
+  if (inView()) show("agent");
+  else tell(`A breakpoint has paused the game, at #${entity}. See the Agent view.`);
 }
 
 async function poll() {
-  const before = useLive.getState();
-  const { view } = useApp.getState();
-  const shown = view === "agent" || view === "crowd";
-  const snapshot = await call<Snapshot>("live/poll", {
-    tree: shown ? treeIn(before)?.name : undefined,
-    node: Number(before.selected ?? -1),
-    known: Object.keys(before.graphs),
-    session: before.snapshot?.watched?.session,
-    after: before.frames.at(-1)?.number,
-    crowd: view === "crowd",
-    map: shown,
+  const before = useDebug.getState();
+  const stall = setTimeout(() => useDebug.setState({ stalled: true }), stallMillis);
+  const snapshot = await call<Snapshot>("live/poll", queryOf(before)).finally(() => {
+    clearTimeout(stall);
+    useDebug.setState({ stalled: false });
   });
-  const rewound = snapshot.frame < (before.snapshot?.frame ?? 0);
-  const sameAgent = !rewound && snapshot.watched?.session === before.snapshot?.watched?.session;
-  useLive.setState(({ graphs, frames, held }) => ({
-    snapshot,
-    error: undefined,
-    graphs: { ...graphs, ...Object.fromEntries(snapshot.graphs.map((graph) => [graph.version, graph])) },
-    frames: [...(sameAgent ? frames : []), ...snapshot.frames].slice(-keptFrames),
-    held: sameAgent ? held : undefined,
-  }));
+  take(snapshot);
+  const { stoppedAt } = snapshot;
+  const known = before.snapshot?.run === snapshot.run ? before.snapshot.stoppedAt?.hit : undefined;
+  if (stoppedAt && stoppedAt.hit !== known) showHit(snapshot, stoppedAt);
+  await keepBreakpoints(snapshot);
 }
 
 let wake = () => {};
 
+/** Has the next poll start at once, so that a command shows its effect. */
+export const pollSoon = () => wake();
+
 export async function followGame(): Promise<never> {
   useApp.subscribe((now, before) => now.view !== before.view && wake());
+  onReconnect(pollSoon);
   for (;;) {
-    await poll().catch((error: unknown) => useLive.setState({ error: messageOf(error) }));
-    const { view } = useApp.getState();
-    const eager = (view === "agent" || view === "crowd") && !useLive.getState().error;
+    await poll().catch((error: unknown) => useDebug.setState({ error: messageOf(error) }));
     await new Promise<void>((resolve) => {
       wake = resolve;
-      setTimeout(resolve, eager ? pollMillis : idleMillis);
+      setTimeout(resolve, inView() && !useDebug.getState().error ? pollMillis : idleMillis);
     });
   }
-}
-
-async function command(name: string, request: object = {}) {
-  await call(`live/${name}`, request);
-  wake();
-}
-
-export function control(name: "pause" | "resume" | "step") {
-  seek(undefined);
-  command(name).catch(complain);
-}
-
-export function watch(entity: number) {
-  command("watch", { entity }).then(() => {
-    useLive.setState({ chosenTree: undefined });
-    show("agent");
-  }, complain);
-}
-
-export const unwatch = () => command("unwatch").catch(complain);
-
-export const hasBreakpoint = (state: LiveState, node: string | undefined) =>
-  state.snapshot?.breakpoints.some((b) => b.tree === treeIn(state)?.name && String(b.node) === node) ?? false;
-
-export function toggleBreakpoint(node: string | undefined) {
-  const state = useLive.getState();
-  if (node === undefined) return;
-  command("break", { tree: treeIn(state)?.name, node: Number(node), on: !hasBreakpoint(state, node) }).catch(complain);
 }

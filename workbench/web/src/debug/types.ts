@@ -1,4 +1,5 @@
 // The JSON that the Go server speaks about running trees.
+import type { MachineShape } from "../model/machine";
 import type { Status, TreeNode } from "../types";
 
 /** A tree as it runs. The ID of a node is its index. */
@@ -8,10 +9,22 @@ export interface BakedTree {
   root: TreeNode;
 }
 
-export interface Visit {
+export interface BakedMachine extends MachineShape {
+  name: string;
+  version: string;
+}
+
+/** A node of a frame. `call` counts the frame's calls from 1, and is left out for the agent's own tree. */
+export interface Place {
+  call?: number;
   node: number;
+}
+
+export interface Visit extends Place {
   status: Status;
   reason?: string;
+  /** The node ran on without being ticked. */
+  idle?: boolean;
 }
 
 export interface Fact {
@@ -23,10 +36,23 @@ export interface Fact {
 export interface Frame {
   number: number;
   seconds: number;
-  /** The version of the tree that the visits refer to. */
+  /** The version of the agent's own tree. */
   version: string;
+  /** In the order in which they happened. */
   visits: Visit[];
   facts: Fact[];
+  /** The trees that `run` nodes have called. */
+  calls?: (Place & { version: string })[];
+  scores?: (Place & { score: string })[];
+  /** The node is -1 for a fault outside the tree. */
+  faults?: (Place & { text: string })[];
+  body?: { version: string; states: string[] };
+}
+
+export interface Recording {
+  trees: BakedTree[];
+  machines: BakedMachine[];
+  agents: { name: string; gone: boolean; frames: Frame[] }[];
 }
 
 export interface Tick {
@@ -38,13 +64,18 @@ export interface Tick {
 
 /** Something that the game would decide. */
 export interface Control {
+  /** Its key in a tick's results. */
+  key: string;
   name: string;
   role: "action" | "condition" | "scorer" | "signal";
+  letters: string;
   default: string;
 }
 
 export interface Stepped {
   tree: BakedTree;
+  /** The trees that it has called. */
+  called: BakedTree[];
   controls: Control[];
   variables: string[];
   notes: string[] | null;
@@ -68,21 +99,61 @@ export interface Dot {
 
 export interface Breakpoint {
   tree: string;
+  version: string;
   node: number;
+  scope: "any" | "watched" | "";
+  condition: string;
+  /** Why it cannot fire just now. */
+  problem?: string;
 }
 
-export interface Snapshot {
+export interface Fault {
+  where: string;
+  text: string;
+  stack?: string;
+  entity: number;
+  /** The last frame in which it happened, and how many had it. */
+  frame: number;
+  frames: number;
+}
+
+export interface TreeSummary {
+  name: string;
+  version: string;
+  agents: number;
+}
+
+/** Where the agents are. */
+export interface Census {
+  trees: TreeSummary[];
+  loads: NodeLoad[];
+  /** Each agent of the tree on show counts in exactly one. */
+  standings: { name: string; agents: number }[];
+}
+
+export interface Snapshot extends Census {
+  /** `run` changes when the game restarts, and `lease` also when it has given up on its pages. */
+  run: string;
+  lease: string;
   frame: number;
   paused: boolean;
   /** Why the game is paused, if a breakpoint did it. */
-  stoppedAt?: Breakpoint;
+  stoppedAt?: Breakpoint & { entity: number; hit: number };
   breakpoints: Breakpoint[];
-  trees: { name: string; version: string; agents: number }[];
-  /** The trees whose versions the request did not list. */
+  /** Counts the changes to the breakpoints in this lease. */
+  edits: number;
+  /** The trees and machines whose versions the request did not list. */
   graphs: BakedTree[];
-  watched?: { entity: number; session: number; gone: boolean };
+  machines: BakedMachine[];
+  /** `now` is the agent as it stands in a pause, which a reload or a new value may have changed since its last frame. */
+  watched?: { entity: number; session: number; serial: number; gone: boolean; now?: Frame };
   frames: Frame[];
-  loads: NodeLoad[];
+  /** Some of those in the selected node. */
   agents: number[];
+  /** Those of the tree on show. */
+  variables: string[];
+  /** Defaults that a reload changed, and that the living agents did not get. */
+  defaults: { tree: string; variable: string; value: string }[];
+  faults: Fault[];
   map?: { groups: string[]; dots: Dot[] };
 }

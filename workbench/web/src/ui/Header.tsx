@@ -1,15 +1,15 @@
 import { Activity, Pencil, StepForward, SunMoon, Users } from "lucide-react";
 import { show, useApp } from "../app";
-import { useLive } from "../debug/live";
+import { useDebug } from "../debug/store";
 import { IconButton } from "./controls";
 import { useKeys } from "./keys";
 import { Shortcuts } from "./Shortcuts";
 
 const views = [
-  { view: "edit", label: "Edit", Icon: Pencil, needs: "folder" },
-  { view: "step", label: "Step", Icon: StepForward, needs: "folder" },
-  { view: "agent", label: "Agent", Icon: Activity, needs: "live" },
-  { view: "crowd", label: "Crowd", Icon: Users, needs: "live" },
+  { view: "edit", label: "Edit", Icon: Pencil, needs: ["folder"] },
+  { view: "step", label: "Step", Icon: StepForward, needs: ["folder"] },
+  { view: "agent", label: "Agent", Icon: Activity, needs: ["live", "recording"] },
+  { view: "crowd", label: "Crowd", Icon: Users, needs: ["live", "recording"] },
 ] as const;
 
 const page = document.documentElement;
@@ -22,10 +22,10 @@ function toggleTheme() {
 }
 
 function GameStatus() {
-  const state = useLive(({ error, snapshot }) =>
-    error || !snapshot ? "error" : snapshot.paused ? "warning" : "success",
+  const state = useDebug(({ error, stalled, snapshot }) =>
+    error || stalled || !snapshot ? "error" : snapshot.paused ? "warning" : "success",
   );
-  const frame = useLive(({ snapshot }) => snapshot?.frame ?? 0);
+  const frame = useDebug(({ snapshot }) => snapshot?.frame ?? 0);
   const word = { error: "No answer", warning: "Paused", success: "Live" }[state];
   return (
     <span className="game-status" data-state={state}>
@@ -37,14 +37,14 @@ function GameStatus() {
 
 export function Header() {
   const { workspace, view: current } = useApp();
-  const offered = views.filter(({ needs }) => workspace[needs]);
+  const offered = views.filter(({ needs }) => needs.some((need) => workspace[need]));
   useKeys(Object.fromEntries(offered.map(({ view }, i) => [i + 1, () => show(view)])));
   return (
     <header className="top">
       <div className="brand">
         <img src="logo.svg" alt="" />
         <b>Thicket</b>
-        <span className="muted">{workspace.folder}</span>
+        <span className="muted">{workspace.recording ?? workspace.folder}</span>
       </div>
       <nav className="views">
         {offered.map(({ view, label, Icon }) => (

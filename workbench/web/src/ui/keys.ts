@@ -1,7 +1,7 @@
 import { useEffect, useEffectEvent } from "react";
 
 /** These act even while a field has the focus. */
-const everywhere = ["mod+s", "mod+f", "mod+k"];
+const everywhere = ["mod+s", "mod+f", "mod+shift+f", "mod+k"];
 
 function chordOf(event: KeyboardEvent): string {
   const mod = event.ctrlKey || event.metaKey;

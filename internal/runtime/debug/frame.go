@@ -1,0 +1,161 @@
+package debug
+
+import (
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/thicket/thicket/blob"
+	"github.com/thicket/thicket/internal/runtime/bind"
+	"github.com/thicket/thicket/internal/runtime/engine"
+	"github.com/thicket/thicket/internal/runtime/sim"
+)
+
+// Frame is what an agent did in one frame and where that left it. It is never
+// changed, so it may be handed to other goroutines.
+type Frame struct {
+	// Number counts from 1.
+	Number uint64
+	Time   time.Duration
+	// Tree is the agent's own. It is nil if the agent went without a tick.
+	Tree  *blob.Tree
+	Calls []Call
+	// Visits are in the order in which they began, and empty if nothing happened.
+	Visits []Visit
+	Scores []Score
+	Faults []Fault
+
+	// Gone says that the frame left no agent, so the rest is empty.
+	Gone            bool
+	Running         []Place
+	Status          engine.Status
+	Paused, Stopped bool
+	Variables       []Reading
+	Signals         []string
+	Timers          []Timer
+	Permits         []string
+	Intents         []string
+	// Body lists the active states of Machine, from the outermost.
+	Machine *blob.Machine
+	Body    []string
+}
+
+// Place is a node. Call counts a frame's calls from 1, and is 0 for the agent's own tree.
+type Place struct{ Call, Node int }
+
+// Call is a run node, with the tree that it has called.
+type Call struct {
+	Place
+	Tree *blob.Tree
+}
+
+// Visit is one tick or halt of a node.
+type Visit struct {
+	Place
+	// Result is 0 for a halt.
+	Result engine.Status
+	Reason string
+	// Under is the index of the innermost visit that was going on, or -1: a tick's
+	// parent, or what caused a halt.
+	Under int
+}
+
+// Score is what a utility made of the child at Place.
+type Score struct {
+	Place
+	Value float64
+}
+
+// Fault is a failure of the game's code. Outside the tree, Node is -1.
+type Fault struct {
+	Place
+	Text string
+}
+
+// Timer is time that a node has left.
+type Timer struct {
+	Place
+	Left time.Duration
+}
+
+// Reading is a variable's value.
+type Reading struct {
+	Name, Value string
+	Type        blob.Type
+	Shared      bool
+}
+
+// TreeAt returns the tree of a [Place.Call].
+func (f *Frame) TreeAt(call int) *blob.Tree {
+	if call == 0 {
+		return f.Tree
+	}
+	return f.Calls[call-1].Tree
+}
+
+// frameOf describes the frame that has just ended. The agent is nil if it is gone.
+func frameOf(s *sim.System, a *sim.View, trace *engine.Trace) Frame {
+	f := Frame{Number: s.Frame(), Time: s.Now(), Tree: trace.Tree, Gone: a == nil}
+	if a != nil && !trace.Ticked && trace.Tree != a.Tree {
+		f.Tree, trace = a.Tree, trace.WithoutNodes()
+	}
+	f.retrace(trace)
+	if a != nil {
+		f.describe(a)
+	}
+	return f
+}
+
+func (f *Frame) retrace(trace *engine.Trace) {
+	f.Visits = make([]Visit, len(trace.Visits))
+	for i, v := range trace.Visits {
+		f.Visits[i] = Visit{Place: Place{Node: v.Node}, Result: v.Result, Reason: v.Reason, Under: v.Under}
+	}
+	for _, score := range trace.Scores {
+		f.Scores = append(f.Scores, Score{Place: Place{Node: score.Node}, Value: score.Value})
+	}
+	for _, fault := range trace.Faults {
+		f.Faults = append(f.Faults, Fault{Place: Place{Node: fault.Node}, Text: fault.Text})
+	}
+}
+
+func (f *Frame) describe(a *sim.View) {
+	record := a.Record
+	f.Status, f.Permits = a.State.Status, a.Permits(record)
+	f.Paused, f.Stopped = a.State.Flags&engine.Paused != 0, a.State.Flags&engine.Stopped != 0
+	for _, v := range a.Variables {
+		f.Variables = append(f.Variables, Reading{Name: v.Name, Value: v.Format(record), Type: v.Type, Shared: v.Shared != nil})
+	}
+	for i, signal := range a.Signals {
+		if a.Raised(record, i) {
+			f.Signals = append(f.Signals, signal.String())
+		}
+	}
+	a.EachIntent(func(name string, node int) { f.Intents = append(f.Intents, name+describeArgs(a, node)) })
+	if b, machine := a.Body(); b != nil {
+		f.Machine, f.Body = machine, b.Active()
+	}
+	// A command may have given the agent another tree since its tick.
+	if a.Tree != f.Tree {
+		return
+	}
+	a.EachRunning(a.State, record, func(node int) { f.Running = append(f.Running, Place{Node: node}) })
+	for _, timer := range a.Timers() {
+		f.Timers = append(f.Timers, Timer{Place: Place{Node: timer.Node}, Left: timer.Left})
+	}
+}
+
+func describeArgs(a *sim.View, node int) string {
+	var texts []string
+	for _, arg := range a.Tree.Data(a.Tree.Node(node).DataID).Args {
+		value := fmt.Sprint(bind.Loose(arg.Value))
+		if arg.Value.Op == blob.OpVar {
+			value = a.Variable(arg.Value.Name).Format(a.Record)
+		}
+		texts = append(texts, arg.Name+": "+value)
+	}
+	if texts == nil {
+		return ""
+	}
+	return " {" + strings.Join(texts, ", ") + "}"
+}

@@ -1,0 +1,57 @@
+package sim
+
+import (
+	"slices"
+
+	"github.com/thicket/thicket/blob"
+	"github.com/thicket/thicket/internal/runtime/engine"
+)
+
+// Trap is an [engine.Trap] in the version that a tree had when it was laid.
+type Trap struct {
+	*engine.Trap
+	system *System
+	// observer is called at the end of a frame in which an agent was caught.
+	observer func(e engine.Entity, agent *View, trace *engine.Trace)
+}
+
+// LayTrap adds a trap that is not armed. The condition is nil, or a tree that has
+// the variables of t and nothing but a check.
+func (s *System) LayTrap(t *Tree, node int, condition *blob.Tree, observer func(engine.Entity, *View, *engine.Trace)) (*Trap, error) {
+	var test blob.Expr
+	if condition != nil {
+		test = condition.Data(condition.Node(0).DataID).Value
+	}
+	laid, err := t.current.LayTrap(node, test, &binder{system: s})
+	if err != nil {
+		return nil, err
+	}
+	trap := &Trap{Trap: laid, system: s, observer: observer}
+	s.debug.traps = append(s.debug.traps, trap)
+	return trap, nil
+}
+
+// Arm sets the trap for one agent, which must be probed, or for all.
+func (t *Trap) Arm(quarry engine.Entity, forAll bool) {
+	t.Quarry = quarry
+	if t.ForAll == forAll {
+		return
+	}
+	t.ForAll = forAll
+	t.system.countTraps()
+	if forAll {
+		t.system.eachAgent(agent.wake)
+	}
+}
+
+// Lift removes the trap.
+func (t *Trap) Lift() {
+	t.Trap.Lift()
+	debug := &t.system.debug
+	debug.traps = slices.DeleteFunc(debug.traps, func(other *Trap) bool { return other == t })
+	t.system.countTraps()
+}
+
+func (s *System) countTraps() {
+	s.debug.trapping = slices.ContainsFunc(s.debug.traps, func(t *Trap) bool { return t.ForAll })
+}

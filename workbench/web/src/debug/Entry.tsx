@@ -1,0 +1,57 @@
+import { useState } from "react";
+import { messageOf } from "../api";
+
+interface Props {
+  label: string;
+  value: string;
+  placeholder?: string;
+  onEnter: (text: string) => Promise<unknown>;
+  /** A second use of what was typed. */
+  other?: { label: string; use: (text: string) => Promise<unknown> };
+}
+
+/** A value of the game's, which shows live until the user types over it. Enter sends it, and Escape takes it back. */
+export function Entry({ label, value, placeholder, onEnter, other }: Props) {
+  const [typed, setTyped] = useState<string>();
+  const [error, setError] = useState<string>();
+  const reset = () => {
+    setTyped(undefined);
+    setError(undefined);
+  };
+  const send = (use: Props["onEnter"]) => use(typed ?? value).then(reset, (why: unknown) => setError(messageOf(why)));
+  return (
+    <div className="entry-box">
+      <input
+        className="code"
+        aria-label={label}
+        value={typed ?? value}
+        placeholder={placeholder}
+        spellCheck={false}
+        autoComplete="off"
+        onFocus={(event) => event.target.select()}
+        onChange={(event) => setTyped(event.target.value)}
+        onKeyDown={({ key }) => (key === "Enter" ? send(onEnter) : key === "Escape" && reset())}
+      />
+      {typed !== undefined && (
+        <span className="chips">
+          <button type="button" className="chip" aria-pressed onClick={() => send(onEnter)}>
+            Set
+          </button>
+          {other && (
+            <button type="button" className="chip" onClick={() => send(other.use)}>
+              {other.label}
+            </button>
+          )}
+          <button type="button" className="chip" onClick={reset}>
+            Cancel
+          </button>
+        </span>
+      )}
+      {error && (
+        <p className="complaint" data-state="error" role="alert">
+          {error}
+        </p>
+      )}
+    </div>
+  );
+}
