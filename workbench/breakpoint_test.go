@@ -1,6 +1,8 @@
 package workbench_test
 
 import (
+	"encoding/json"
+	"strings"
 	"testing"
 	"time"
 
@@ -110,6 +112,35 @@ func TestABreakpointCatchesSleepersAndTheDying(t *testing.T) {
 		_, frame := g.hit()
 		assert.Contains(t, frame.Visits, picture.Visit{Node: 3, Status: "success"})
 		assert.True(t, g.poll(live.Query{}).Watched.Gone)
+	})
+}
+
+func TestABreakpointFollowsItsNode(t *testing.T) {
+	original := guardFiles["guard.bt.yaml"]
+	longer := strings.Replace(original, "    - guard:", "    - check: $rank > 9\n    - guard:", 1)
+	var keepsake json.RawMessage
+	play(t, func(t *testing.T, g *game) {
+		g.command("break", breakAt(shootNode, "any", "$rank == 3"))
+		keepsake = g.try("live/keep", nil).Body.Bytes()
+		old := g.poll(live.Query{}).Trees[0].Version
+
+		require.Empty(t, g.edit("guard.bt.yaml", "root: {action: Sleep}"))
+		assert.Contains(t, g.poll(live.Query{}).Breakpoints[0].Problem, "no longer in the tree")
+		require.Empty(t, g.edit("guard.bt.yaml", longer))
+		g.alarmed = g.guards[1]
+		hit, _ := g.hit()
+		assert.Equal(t, shootNode+1, hit.Node)
+		assert.Empty(t, hit.Problem)
+
+		stale := g.try("live/break", object{"tree": "guard", "version": old, "node": 1, "on": true})
+		assert.Contains(t, stale.Body.String(), "earlier version")
+	})
+	playFiles(t, map[string]string{"guard.bt.yaml": longer, "round.bt.yaml": guardFiles["round.bt.yaml"]}, func(t *testing.T, g *game) {
+		decode[struct{}](t, g.try("live/restore", keepsake))
+		g.alarmed = g.guards[1]
+		hit, _ := g.hit()
+		assert.Equal(t, shootNode+1, hit.Node, "also into the next run")
+		assert.Equal(t, "$rank == 3", hit.Condition)
 	})
 }
 

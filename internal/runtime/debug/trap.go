@@ -46,8 +46,3 @@ func (c *Catch) Watch(keep int) *Watch {
 	w.probe, _ = Follow(c.system, c.Entity, w.add) // it fails only for an agent that is gone
 	return w
 }
-
-// Counterpart returns the node of a changed tree that stands for one of the old.
-func Counterpart(old *blob.Tree, node int, changed *blob.Tree) (int, bool) {
-	return node, old.Hash() == changed.Hash()
-}

@@ -18,9 +18,9 @@ type Trap struct {
 // LayTrap adds a trap that is not armed. The condition is nil, or a tree that has
 // the variables of t and nothing but a check.
 func (s *System) LayTrap(t *Tree, node int, condition *blob.Tree, observer func(engine.Entity, *View, *engine.Trace)) (*Trap, error) {
-	var test blob.Expr
-	if condition != nil {
-		test = condition.Data(condition.Node(0).DataID).Value
+	test, err := s.fitCondition(t.current.Program, condition)
+	if err != nil {
+		return nil, err
 	}
 	laid, err := t.current.LayTrap(node, test, &binder{system: s})
 	if err != nil {
@@ -29,6 +29,29 @@ func (s *System) LayTrap(t *Tree, node int, condition *blob.Tree, observer func(
 	trap := &Trap{Trap: laid, system: s, observer: observer}
 	s.debug.traps = append(s.debug.traps, trap)
 	return trap, nil
+}
+
+// fitCondition binds a condition as a check would be, with the types that the program's variables have got.
+func (s *System) fitCondition(p *engine.Program, condition *blob.Tree) (blob.Expr, error) {
+	if condition == nil {
+		return blob.Expr{}, nil
+	}
+	check := blob.NodeSpec{Type: blob.KindCheck, Weight: condition.Node(0).Weight, Data: new(condition.Data(condition.Node(0).DataID))}
+	spec := blob.TreeSpec{Name: condition.Name(), Variables: condition.Variables(), Nodes: []blob.NodeSpec{check}}
+	for i, v := range spec.Variables {
+		if v.Default.Type == blob.TypeAuto {
+			spec.Variables[i].Default.Type = p.Variable(v.Name).Type
+		}
+	}
+	typed, err := blob.NewTree(spec)
+	if err != nil {
+		return blob.Expr{}, err
+	}
+	bound, misfits := s.registry.Fit(typed)
+	if len(misfits) > 0 {
+		return blob.Expr{}, misfits[0].Err
+	}
+	return bound.Data[0].Value, nil
 }
 
 // Arm sets the trap for one agent, which must be probed, or for all.

@@ -8,6 +8,7 @@ import (
 	"github.com/thicket/thicket/blob"
 	"github.com/thicket/thicket/internal/runtime/debug"
 	"github.com/thicket/thicket/internal/runtime/engine"
+	"github.com/thicket/thicket/internal/runtime/match"
 	"github.com/thicket/thicket/workbench/internal/picture"
 )
 
@@ -136,8 +137,11 @@ func (d *Debugger) place(b *breakpoint) error {
 		return nil
 	}
 	b.tried = tree.Baked()
-	node, found := debug.Counterpart(b.baked, b.node, b.tried)
-	if !found {
+	node := b.node
+	if b.baked != b.tried {
+		node = int(match.Trees(b.baked, b.tried).Nodes[b.node])
+	}
+	if node == blob.None {
 		b.problem = "Its node is no longer in the tree."
 		return nil
 	}
