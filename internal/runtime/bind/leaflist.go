@@ -130,7 +130,7 @@ func (d describer) param(p param, value reflect.Value) catalog.Param {
 	case p.typ == blob.TypeDuration, p.typ == blob.TypeSymbol:
 		listed.Default = fmt.Sprint(value.Interface())
 	case p.typ == blob.TypeFloat && (math.IsInf(value.Float(), 0) || math.IsNaN(value.Float())):
-	case p.typ <= blob.TypeFloat:
+	case p.typ == blob.TypeBool, p.typ == blob.TypeInt, p.typ == blob.TypeFloat:
 		listed.Default = value.Interface()
 	}
 	return listed

@@ -38,8 +38,11 @@ func (ts Types) partsOf(t reflect.Type, offset uintptr) (blob.Type, []engine.Par
 	case isFloat(kind):
 		return blob.TypeFloat, whole
 	}
-	if axes := axesOf(t, offset); len(axes) == 2 || len(axes) == 3 {
-		return blob.TypeVec2 + blob.Type(len(axes)-2), axes
+	switch axes := axesOf(t, offset); len(axes) {
+	case 2:
+		return blob.TypeVec2, axes
+	case 3:
+		return blob.TypeVec3, axes
 	}
 	return blob.TypeAuto, nil
 }

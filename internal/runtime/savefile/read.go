@@ -8,6 +8,7 @@ import (
 	"unsafe"
 
 	"github.com/thicket/thicket/blob"
+	"github.com/thicket/thicket/internal/lang/kinds"
 	"github.com/thicket/thicket/internal/runtime/body"
 	"github.com/thicket/thicket/internal/runtime/engine"
 )
@@ -138,7 +139,7 @@ func choose[T any](r *reader, items []T) (item T, ok bool) {
 }
 
 func (l *loader) readType() blob.Type {
-	typ := blob.Type(l.upTo(uint64(blob.TypeVec3)))
+	typ := blob.Type(l.upTo(uint64(len(kinds.ValueTypes) - 1)))
 	if typ == blob.TypeAuto {
 		l.fail(errMalformed)
 	}
