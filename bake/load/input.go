@@ -3,7 +3,6 @@ package load
 import (
 	"cmp"
 	"io/fs"
-	"os"
 	"path"
 	"path/filepath"
 	"slices"
@@ -45,7 +44,7 @@ func (s *session) locate(name string) input {
 		absolute = name // there is no working directory, so reading will fail unless Overlay has it
 	}
 	in.volume = filepath.VolumeName(absolute)
-	in.fsys = os.DirFS(in.volume + string(filepath.Separator))
+	in.fsys = s.systemFS(in.volume + string(filepath.Separator))
 	in.path = cmp.Or(strings.TrimPrefix(filepath.ToSlash(absolute[len(in.volume):]), "/"), ".")
 	return in
 }

@@ -40,6 +40,9 @@ type Loader struct {
 	Formats []bake.Format
 	// Progress, if set, is called before each of the total files is read.
 	Progress func(name string, done, total int)
+	// Visit, if set, gets the absolute path of each of the operating system's files
+	// and folders just before it is read, listed or looked for, also by a format.
+	Visit func(path string, listed bool)
 }
 
 // Result is the outcome of [Loader.Load].

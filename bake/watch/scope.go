@@ -4,15 +4,16 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"maps"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"github.com/fsnotify/fsnotify"
 )
 
-// scope is what one bake depends on, as absolute paths.
+// scope is the tree files of one bake, as absolute paths. The operating system
+// reports their changes at once.
 //
 // Only folders are watched, since a watch on a file is lost when an editor
 // saves by renaming another file over it.
@@ -85,19 +86,26 @@ func (s scope) affectedBy(event fsnotify.Event) bool {
 }
 
 // subscribe makes the notifier watch just the scope's folders, and reports
-// whether any is new to it.
-func (s scope) subscribe(notifier *fsnotify.Watcher) (grown bool, err error) {
-	watched := notifier.WatchList()
-	for _, folder := range watched {
-		if _, needed := s.folders[folder]; !needed {
+// whether any is new to it. It keeps watched up to date.
+func (s scope) subscribe(notifier *fsnotify.Watcher, watched map[string]fs.FileInfo) (grown bool, err error) {
+	kept := map[string]bool{}
+	for _, folder := range notifier.WatchList() {
+		// A watch stays with its folder when another is moved to that path.
+		info, missing := os.Stat(folder)
+		if _, needed := s.folders[folder]; needed && missing == nil && os.SameFile(info, watched[folder]) {
+			kept[folder] = true
+		} else {
 			_ = notifier.Remove(folder) // it fails if the folder has just gone
 		}
 	}
+	maps.DeleteFunc(watched, func(folder string, _ fs.FileInfo) bool { return !kept[folder] })
 	for folder := range s.folders {
-		if slices.Contains(watched, folder) {
+		if kept[folder] {
 			continue
 		}
-		if failure := notifier.Add(folder); failure == nil || errors.Is(failure, fs.ErrNotExist) {
+		watched[folder], _ = os.Stat(folder) // if this fails, so does Add
+		failure := notifier.Add(folder)
+		if failure == nil || errors.Is(failure, fs.ErrNotExist) {
 			grown = true
 		} else {
 			err = errors.Join(err, fmt.Errorf("cannot watch %s: %w", folder, failure))

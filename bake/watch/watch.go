@@ -8,6 +8,7 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
+	"io/fs"
 	"slices"
 	"sync/atomic"
 	"time"
@@ -26,6 +27,13 @@ const (
 	patience = time.Second
 )
 
+// The last bake's footprint is checked at least a pause apart, and so seldom that
+// checking takes at most one part in idleShare of a core.
+const (
+	pause     = 250 * time.Millisecond
+	idleShare = 20
+)
+
 // maxAttempts ends a bake whose folders keep changing under it.
 const maxAttempts = 8
 
@@ -36,17 +44,23 @@ type Watcher struct {
 	done     chan struct{}
 
 	// The rest belongs to the goroutine that bakes.
-	loader load.Loader
-	paths  []string
-	scope  scope
+	loader    load.Loader
+	paths     []string
+	mappings  []mappingFile
+	scope     scope
+	footprint *footprint
+	// watched says which folder each of the notifier's paths led to when it was added.
+	watched map[string]fs.FileInfo
 	// last is the outcome that was offered last, in a form that can be compared.
 	last []byte
 }
 
 // New bakes files and folders as loader.Load does, and again whenever one of
-// them or a file that they include changes. The loader must have no FS, and is
-// used on another goroutine. Problems in the files, a missing file among them,
-// are no error here: [Watcher.Poll] reports them.
+// them changes, or anything else that went into the bake: an included file, a
+// link on the way, Unity's .meta files, or the file of an xNode mapping.
+//
+// The loader must have no FS, and is used on another goroutine. Problems in the
+// files, a missing file among them, are no error here: [Watcher.Poll] reports them.
 func New(loader load.Loader, paths ...string) (*Watcher, error) {
 	switch {
 	case loader.FS != nil:
@@ -58,7 +72,10 @@ func New(loader load.Loader, paths ...string) (*Watcher, error) {
 	if err != nil {
 		return nil, fmt.Errorf("watch: %w", err)
 	}
-	w := &Watcher{notifier: notifier, done: make(chan struct{}), loader: loader, paths: slices.Clone(paths)}
+	w := &Watcher{
+		notifier: notifier, done: make(chan struct{}),
+		loader: loader, paths: slices.Clone(paths), mappings: mappingFiles(loader.Formats), watched: map[string]fs.FileInfo{},
+	}
 	result, err := w.bake()
 	if err != nil {
 		return nil, errors.Join(fmt.Errorf("watch: %w", err), notifier.Close())
@@ -85,6 +102,8 @@ func (w *Watcher) Close() error {
 func (w *Watcher) run() {
 	defer close(w.done)
 	var settled, overdue <-chan time.Time
+	check := time.NewTimer(pause)
+	defer check.Stop()
 	for {
 		due := false
 		select {
@@ -99,6 +118,13 @@ func (w *Watcher) run() {
 			if !open {
 				return
 			}
+		case <-check.C:
+			start := time.Now()
+			outdated := settled == nil && w.footprint.outdated()
+			check.Reset(max(pause, idleShare*time.Since(start)))
+			if !outdated {
+				continue
+			}
 		case <-settled:
 			due = true
 		case <-overdue:
@@ -107,7 +133,10 @@ func (w *Watcher) run() {
 		if due {
 			settled, overdue = nil, nil
 			w.rebake()
-		} else if settled = time.After(settle); overdue == nil {
+			continue
+		}
+		settled = time.After(settle)
+		if overdue == nil {
 			overdue = time.After(patience)
 		}
 	}
@@ -127,20 +156,43 @@ func (w *Watcher) rebake() {
 // have changed before its folder was watched, so a new folder means a new bake.
 func (w *Watcher) bake() (*load.Result, error) {
 	for attempt := 1; ; attempt++ {
-		// Progress also names the files that are skipped for not being trees yet.
-		var seen []string
-		loader := w.loader
-		loader.Progress = func(name string, done, total int) {
-			if seen = append(seen, name); w.loader.Progress != nil {
-				w.loader.Progress(name, done, total)
-			}
-		}
-		result := loader.Load(w.paths...)
+		result, seen := w.load()
 		w.scope = newScope(w.paths, append(seen, result.Read...))
-		if grown, err := w.scope.subscribe(w.notifier); !grown || err != nil || attempt == maxAttempts {
+		grown, err := w.scope.subscribe(w.notifier, w.watched)
+		if !grown || err != nil || attempt == maxAttempts {
 			return result, err
 		}
 	}
+}
+
+// load bakes once, and takes its footprint. It also names the files that it has
+// seen, with those that it skipped for not being trees yet.
+func (w *Watcher) load() (result *load.Result, seen []string) {
+	w.footprint = &footprint{paths: map[string]*sighting{}}
+	loader := w.loader
+	loader.Formats = slices.Clone(loader.Formats)
+	for _, file := range w.mappings {
+		w.footprint.others = append(w.footprint.others, sight(file.stat))
+		format, problems := file.read()
+		if problems != nil {
+			return &load.Result{Problems: problems}, nil
+		}
+		loader.Formats[file.format] = format
+	}
+	loader.Progress = func(name string, done, total int) {
+		seen = append(seen, name)
+		if w.loader.Progress != nil {
+			w.loader.Progress(name, done, total)
+		}
+	}
+	loader.Visit = func(path string, listed bool) {
+		w.footprint.visit(path, listed)
+		if w.loader.Visit != nil {
+			w.loader.Visit(path, listed)
+		}
+	}
+	result = loader.Load(w.paths...)
+	return result, seen
 }
 
 func (w *Watcher) offer(result *load.Result) {

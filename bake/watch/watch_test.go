@@ -180,7 +180,7 @@ func TestNoNewsWithoutAChange(t *testing.T) {
 	reads := d.reads.Load()
 	d.write("game.log", "a line")
 	d.write(".wolf.swp", "a draft")
-	time.Sleep(150 * time.Millisecond)
+	time.Sleep(400 * time.Millisecond) // long enough for a look at the footprint
 	require.Equal(t, reads, d.reads.Load(), "other files cause no bake")
 
 	d.write(".wolf.swp", does("Idle"))

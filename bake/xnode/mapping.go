@@ -15,6 +15,8 @@ import (
 
 // mapping holds a project's conventions. What it leaves out is recognised as usual.
 type mapping struct {
+	source *bake.Source
+
 	composites, order, weight string
 	ports                     [roles][]string
 	// classes are found by their plain name, folded, or by their script's GUID.
@@ -43,7 +45,7 @@ func (m *mapping) ruleFor(o *object) *rule {
 // which docs/importing.md describes. The error is a [bake.Problems].
 func ReadMapping(src *bake.Source) (Format, error) {
 	r := &mappingReader{src: src}
-	m := &mapping{classes: map[string]*rule{}}
+	m := &mapping{source: src, classes: map[string]*rule{}}
 	if (document{body: src.Text}).values() > maxObjectValues {
 		r.problems.Addf(bake.Error, src.At(1, 1), "the mapping passes the limit of %d values", maxObjectValues)
 	} else if root := parseYAML(src, 0, src.Text, &r.problems); root != nil {
@@ -53,6 +55,14 @@ func ReadMapping(src *bake.Source) (Format, error) {
 		return Format{}, err
 	}
 	return Format{m}, nil
+}
+
+// Mapping returns the source that [ReadMapping] made the format from, or nil.
+func (f Format) Mapping() *bake.Source {
+	if f.mapping == nil {
+		return nil
+	}
+	return f.mapping.source
 }
 
 type mappingReader struct {
