@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/thicket/thicket/blob"
+	"github.com/thicket/thicket/internal/lang/kinds"
 	"github.com/thicket/thicket/internal/lang/syntax"
 )
 
@@ -38,8 +39,11 @@ func (e element) inline(inTest bool) {
 	}
 	e.tree(s, inTest)
 	source := &e.nodes[index].Source
-	source.Subtree, source.Label = callee.Name, cmp.Or(e.n.Label, source.Label)
-	e.calls[call].Label = source.Label
+	source.Subtree, e.calls[call].Label = callee.Name, cmp.Or(e.n.Label, source.Label)
+	// The game's own nodes can read their labels, so they keep them.
+	if source.Label == "" || kinds.Of(e.nodes[index].Type).Calls == nil {
+		source.Label = e.calls[call].Label
+	}
 }
 
 // passAll binds the parameters of the callee's scope s, and returns the

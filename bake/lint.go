@@ -68,9 +68,9 @@ func (l linter) resultsOf(i int, children []int) results {
 	case blob.KindAlways:
 		return 1 << slices.Index([]string{"success", "failure", "running"}, l.tree.Data(n.DataID).Name)
 	case blob.KindSequence, blob.KindReactiveSequence:
-		return l.inOrder(children, maySucceed, "succeeds")
+		return l.inOrder(i, children, maySucceed, "succeeds")
 	case blob.KindSelector, blob.KindReactiveSelector:
-		return l.inOrder(children, mayFail, "fails")
+		return l.inOrder(i, children, mayFail, "fails")
 	case blob.KindInvert:
 		return last&mayRun | last&maySucceed<<1 | last&mayFail>>1
 	case blob.KindForceSuccess, blob.KindUntilFail:
@@ -124,17 +124,23 @@ func (l linter) fleetingSignal(guard int, children []int) {
 }
 
 // inOrder handles a composite that goes on to its next child on onward.
-func (l linter) inOrder(children []int, onward results, verb string) (all results) {
+func (l linter) inOrder(parent int, children []int, onward results, verb string) (all results) {
 	for i, child := range children {
 		all |= l.results[child]
 		if l.results[child]&onward == 0 {
-			if i+1 < len(children) {
+			if i+1 < len(children) && !l.generated(children[i+1], parent) {
 				l.warn(children[i+1], "this node is unreachable: the %v before it never %s", l.tree.Node(child).Type, verb)
 			}
 			return all &^ onward
 		}
 	}
 	return all
+}
+
+// generated says that an importer made both nodes for one node of its file.
+func (l linter) generated(node, parent int) bool {
+	at := l.tree.Source(node).Position
+	return at.Column > 0 && at == l.tree.Source(parent).Position
 }
 
 // starved warns of a node that a reactive sequence starts anew as soon as it has succeeded.

@@ -21,6 +21,10 @@ func (a Agent) Entity() ecs.Entity { return adapter.Native(a.inner.State().Owner
 // it last ended.
 func (a Agent) Starting() bool { return a.inner.Starting() }
 
+// Label returns the label of the node that calls the leaf, or "" if it has none.
+// In an imported tree that is the node's name or title.
+func (a Agent) Label() string { return a.inner.Label() }
+
 // Now returns the system's clock: the sum of all steps given to Update.
 func (a Agent) Now() time.Duration { return time.Duration(a.inner.Block.Now) }
 

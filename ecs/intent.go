@@ -51,7 +51,7 @@ func (in Intent[T]) Of(brain *Brain) (params T, ticket Ticket, ok bool) {
 		return params, ticket, false
 	}
 	params = *(*T)(pending.Params.Value.Addr().UnsafePointer())
-	pending.Params.Fill(unsafe.Pointer(&params), pending.Record)
+	_ = pending.Params.Fill(unsafe.Pointer(&params), pending.Record) // the tick has reported a value that does not convert
 	return params, Ticket{Entity: adapter.Native(pending.Entity), Run: pending.Run}, true
 }
 

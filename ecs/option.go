@@ -39,6 +39,10 @@ func OnEnd(hook func(a Agent, why Outcome)) Option {
 // and [Agent.Ticks] too.
 func Timed() Option { return optionFunc(func(leaf *bind.Leaf) { leaf.Code.Timed = true }) }
 
+// Concurrent lets a parent keep several children running. Without it, a child
+// that gives Running halts the one that ran before.
+func Concurrent() Option { return optionFunc(func(leaf *bind.Leaf) { leaf.Code.Concurrent = true }) }
+
 // Params reads a leaf's with: as a struct. It is the [Option] that declares it, too.
 type Params[T any] struct{ key *bind.TypeKey }
 

@@ -6,9 +6,9 @@ import "github.com/thicket/thicket/internal/runtime/engine"
 
 // Children lets a custom parent tick its children, during one call.
 //
-// One child runs at a time: when a child gives Running, the one that ran before
-// is halted. A running child that is not ticked stays as it is, and is halted
-// when the parent finishes or is halted.
+// Unless the parent is [Concurrent], one child runs at a time: when a child gives
+// Running, the one that ran before is halted. A running child that is not ticked
+// stays as it is, and is halted when the parent finishes or is halted.
 type Children struct{ inner engine.Children }
 
 // Len returns the number of children.

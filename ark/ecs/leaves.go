@@ -12,6 +12,7 @@ import (
 	"github.com/thicket/thicket/internal/runtime/bind"
 	"github.com/thicket/thicket/internal/runtime/engine"
 	"github.com/thicket/thicket/internal/runtime/face"
+	"github.com/thicket/thicket/internal/runtime/nav2"
 	"github.com/thicket/thicket/internal/runtime/sim"
 )
 
@@ -82,6 +83,12 @@ func (l *Leaves) Parent(name string, tick func(Agent, Children) Status, options 
 	}}
 	l.register(name, tick == nil, &bind.Leaf{Role: bind.Parent, Code: code}, options)
 }
+
+// Nav2Parents registers those parents of ROS 2's Nav2 that need no robot:
+// PipelineSequence, NonblockingSequence, PersistentSequence, RecoveryNode,
+// RoundRobin, RateController, SingleTrigger and GoalUpdatedController. A name
+// that the game has registered before stays the game's.
+func (l *Leaves) Nav2Parents() { nav2.Register(&l.registry().Leaves) }
 
 // Hook registers a function that a state machine calls on entering, updating or
 // leaving a state.

@@ -95,12 +95,12 @@ func TestErrors(t *testing.T) {
 	for text, want := range map[string]string{
 		export(`"name": "Inverter", "child": "9"`):                                     `2:1: the tree "t" has no node with the ID "9"`,
 		export(`"name": "Inverter", "child": "1"`, `"name": "Inverter", "child": "0"`): `3:1: the links form a cycle: "Inverter" at line 2`,
-		export(`"title": "x"`):                                `2:1: the node has no "name"`,
-		export(`"name": "A", "name": "B"`):                    `2:20: the key "name" is repeated`,
-		export(`"name": "Sequence", "children": "1"`):         `"children" must be a list`,
-		export(`"name": "A" "title": "B"`):                    "2:19: invalid JSON",
-		`{"root": null, "nodes": {}}`:                         "nothing is connected to its root",
-		`{"root": {"id": 1, "name": "Sequence"}, "desc": ""}`: `the other "behavior3" editor`,
+		export(`"description": "x"`):                                                   `2:1: the node has no "name"`,
+		export(`"name": "A", "name": "B"`):                                             `2:20: the key "name" is repeated`,
+		export(`"name": "Sequence", "children": "1"`):                                  `"children" must be a list`,
+		export(`"name": "A" "title": "B"`):                                             "2:19: invalid JSON",
+		`{"root": null, "nodes": {}}`:                                                  "nothing is connected to its root",
+		`{"root": {"id": 1, "name": "Sequence"}, "desc": ""}`:                          `the other "behavior3" editor`,
 	} {
 		assert.Contains(t, importtest.Messages(read(text), bake.Error), want, text)
 	}

@@ -1,8 +1,10 @@
 package behavior3
 
 import (
+	"cmp"
 	"math"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/thicket/thicket/bake"
@@ -117,4 +119,20 @@ func (r *reader) decorator(b builtin, n *node, setting float64, child *bake.Node
 		count = "forever"
 	}
 	return authored.Node(b.kind, count, child).Set("same_tick", true)
+}
+
+// editorTitles are the titles that the editor gives built-in nodes, where they differ from the names.
+var editorTitles = map[string]string{
+	"Repeat <maxLoop>x":           "Repeater",
+	"Repeat Until Failure":        "RepeatUntilFailure",
+	"Repeat Until Success":        "RepeatUntilSuccess",
+	"Limit <maxLoop> Activations": "Limiter",
+	"Max <maxTime>ms":             "MaxTime",
+	"Wait <milliseconds>ms":       "Wait",
+}
+
+// nameInTitle returns the type of a node that was saved without a name.
+func nameInTitle(title string) string {
+	title = strings.TrimSpace(title)
+	return cmp.Or(editorTitles[title], title)
 }

@@ -64,7 +64,7 @@ var uuid = regexp.MustCompile(`^[[:xdigit:]]{8}(-[[:xdigit:]]{4}){3}-[[:xdigit:]
 func (r *reader) translateNode(t *tree, n *node, children []*bake.Node) *bake.Node {
 	category, declared := r.declared[n.name]
 	if n.name == "" {
-		r.errorf(n.pos, `the node has no "name"`)
+		r.errorf(n.pos, `the node has no "name", nor a "title" to stand for it`)
 		return authored.Always("failure")
 	}
 	if r.byID[n.name] != nil || n.category == "tree" || !declared && uuid.MatchString(n.name) {

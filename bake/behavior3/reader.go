@@ -2,6 +2,7 @@ package behavior3
 
 import (
 	"bytes"
+	"cmp"
 	"fmt"
 	"strings"
 	"unicode/utf8"
@@ -160,7 +161,7 @@ func (r *reader) declare(list value) {
 			return
 		}
 		f := fieldsOf(item)
-		r.declared[f["name"].String()] = strings.ToLower(f["category"].String())
+		r.declared[cmp.Or(f["name"].String(), nameInTitle(f["title"].String()))] = strings.ToLower(f["category"].String())
 	}
 }
 
@@ -197,6 +198,9 @@ func (r *reader) node(v value, at blob.Position) *node {
 	n := &node{
 		name: f["name"].String(), title: f["title"].String(), category: strings.ToLower(f["category"].String()),
 		properties: r.properties(f["properties"], f["parameters"]), pos: at,
+	}
+	if n.name == "" {
+		n.name = nameInTitle(n.title)
 	}
 	if children := f["children"]; !children.isArray() && !children.isMissing() {
 		r.stop(children, `"children" must be a list of node IDs`)

@@ -2,6 +2,7 @@ package btcpp
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/thicket/thicket/blob"
@@ -11,7 +12,7 @@ import (
 // use of an entry leaves evidence, and entries that are linked, copied or
 // compared for equality pool theirs in one class.
 
-type evidence uint16
+type evidence uint32
 
 const (
 	isText evidence = 1 << iota
@@ -34,12 +35,31 @@ const (
 	written
 	// enumLike has a name in capitals, and no script or port writes it.
 	enumLike
+	// namesEnums meets words that are spelt like enums.
+	namesEnums
+	// used is an operand or a queue, of a type that is settled later.
+	used
+
+	// What the entries are given, as against what they are compared with.
+	holdsText
+	holdsNumber
+	mayBeZero
+	mayBeNaN
+	// leafWrites is a port that is not known to be an input.
+	leafWrites
+	// exact has a use that tells 007 from 7.
+	exact
+	// keptText stays text although it looks like numbers; respelt could not.
+	keptText
+	respelt
 )
 
 // class is a set of entries and values of one type.
 type class struct {
 	parent   *class
 	evidence evidence
+	// texts are those that the class is compared with, and as true, those that it is given.
+	texts map[string]bool
 }
 
 func (c *class) root() *class {
@@ -57,10 +77,32 @@ func (c *class) has(e evidence) bool { return c.root().evidence&e != 0 }
 func (c *class) add(e evidence) { c.root().evidence |= e }
 
 func (c *class) join(other *class) {
-	if a, b := c.root(), other.root(); a != b {
-		a.evidence, b.parent = a.evidence|b.evidence, a
+	a, b := c.root(), other.root()
+	if a == b {
+		return
 	}
+	if len(a.texts) < len(b.texts) {
+		a, b = b, a
+	}
+	for text, held := range b.texts {
+		a.texts[text] = a.texts[text] || held
+	}
+	a.evidence, b.parent, b.texts = a.evidence|b.evidence, a, nil
 }
+
+// held returns the texts that the class is given, in order.
+func (c *class) held() (texts []string) {
+	for text, held := range c.root().texts {
+		if held {
+			texts = append(texts, text)
+		}
+	}
+	slices.Sort(texts)
+	return texts
+}
+
+// closed says that the class holds nothing but texts that stand in the file.
+func (c *class) closed() bool { return c.has(holdsText) && !c.has(holdsNumber|declared|leafWrites) }
 
 // typ returns the type that scripts treat the class as.
 func (c *class) typ() blob.Type {
@@ -69,7 +111,7 @@ func (c *class) typ() blob.Type {
 		number = blob.TypeFloat
 	}
 	switch {
-	case c.has(isText):
+	case c.has(isText | keptText):
 		return blob.TypeSymbol
 	case c.has(isReal | isWhole | ordered):
 		return number
@@ -94,7 +136,7 @@ func (c *class) open() bool {
 
 // generic says that the class only passes through to the game's nodes, so that
 // each call of its tree may give it another type.
-func (c *class) generic() bool { return !c.has(^bound) }
+func (c *class) generic() bool { return !c.has(^(bound | leafWrites | exact)) }
 
 // entry is a key of one tree's blackboard.
 type entry struct {
@@ -106,46 +148,6 @@ type entry struct {
 func (e *entry) note(ev evidence) *entry {
 	e.add(ev)
 	return e
-}
-
-var capitals = regexp.MustCompile(`^[A-Z][A-Z0-9_]+$`)
-
-// mayBeEnum guesses that a name is one of the application's enums, which a file
-// cannot tell from an entry.
-func (p *project) mayBeEnum(name string) bool { return !p.assigned[name] && capitals.MatchString(name) }
-
-// isEnum says whether such a name can stand for its own text.
-func (p *project) isEnum(e *entry) bool {
-	return p.mayBeEnum(e.name) && e.typ() == blob.TypeSymbol && !e.has(isText)
-}
-
-// inference holds which classes are computed from which.
-type inference struct{ flows [][2]*class }
-
-func (in *inference) flow(from, to *class) { in.flows = append(in.flows, [2]*class{from, to}) }
-
-// settle makes real whatever is computed from a number that may be real.
-func (in *inference) settle() {
-	next := map[*class][]*class{}
-	var pending []*class
-	for _, f := range in.flows {
-		from, to := f[0].root(), f[1].root()
-		if from != to {
-			next[from] = append(next[from], to)
-		}
-		if from.typ() == blob.TypeFloat || from.open() {
-			pending = append(pending, from)
-		}
-	}
-	for len(pending) > 0 {
-		from := pending[len(pending)-1]
-		pending = append(pending[:len(pending)-1], next[from]...)
-		for _, to := range next[from] {
-			to.add(isReal)
-		}
-		delete(next, from)
-	}
-	in.flows = nil
 }
 
 func evidenceOf(v blob.Value) evidence {
@@ -186,7 +188,13 @@ func evidenceOfType(name string) evidence {
 		return isReal | declared
 	case name != "" && len(name) <= len("unsigned long long") && wholeType.MatchString(name):
 		return isWhole | declared
+	case isStringType(name):
+		return exact // it takes a value of any type
 	}
-	// A string port takes a value of any type, and so says nothing.
 	return 0
+}
+
+func isStringType(name string) bool {
+	name = strings.TrimPrefix(name, "std::")
+	return name == "string" || strings.HasPrefix(name, "__cxx11::basic_string") || strings.HasPrefix(name, "basic_string")
 }

@@ -28,7 +28,7 @@ func (Format) Detect(text []byte) bool {
 func (Format) Read(src *bake.Source) (*bake.File, bake.Problems) {
 	p := &project{
 		trees: map[string]*tree{}, models: map[string]*model{},
-		loaded: map[string]*document{}, assigned: map[string]bool{},
+		loaded: map[string]*document{}, assigned: map[string]bool{}, values: map[string]bool{},
 	}
 	doc := p.load(src, nil)
 	if p.problems.Err() != nil {
@@ -106,7 +106,7 @@ func (p *project) lower(ordered []*tree) map[*tree]*bake.Tree {
 	types.settle()
 	p.links, p.scripts = 0, 0
 	for _, t := range ordered {
-		lowered[t] = (&lowering{project: p, tree: t, types: types, problems: &p.problems}).translate()
+		lowered[t] = (&lowering{project: p, tree: t, types: types, problems: &p.problems, settled: true}).translate()
 	}
 	return lowered
 }

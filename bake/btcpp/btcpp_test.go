@@ -163,7 +163,6 @@ func TestSlightDifferencesWarn(t *testing.T) {
 		`<UnsetBlackboard key="k"/>`:                      "a variable always has a value",
 		`<LoopInt queue="{q}" value="{v}"><A/></LoopInt>`: "left for the game to bind",
 		`<Mine><A _skipIf="x"/></Mine>`:                   "Mine sees a skipped child as a success",
-		`<A _skipIf="colour == RED"/>`:                    "RED is taken for one of the application's enums",
 	} {
 		r := read(document(4, xml))
 		importtest.Main(t, r)

@@ -68,10 +68,19 @@ func parallel(l *lowering, e *element, _ skip) *bake.Node {
 			children = append(children, l.pending(child))
 		}
 	}
-	if n := int64(len(children)); succeed.within(1, n) && fail.within(1, n) {
+	n := int64(len(children))
+	// Format 3 counts a finished child only when it comes to it again. That cannot
+	// show where each result is decided by one child, or else by all of them.
+	plain := func(count int64) bool { return count == 1 || count == n }
+	if succeed.within(1, n) && fail.within(1, n) && (!l.format3() || plain(succeed.n) && plain(min(fail.n, n-succeed.n+1))) {
 		return parent("parallel", children...).Set("succeed", succeed.n).Set("fail", fail.n)
 	}
-	return foreign("Parallel", children...).With("success_count", succeed.value()).With("failure_count", fail.value())
+	out := foreign("Parallel", children...).With("success_count", succeed.value()).With("failure_count", fail.value())
+	if l.format3() {
+		out.Value = "btcpp.RecountingParallel"
+		out.With("children", n)
+	}
+	return out
 }
 
 func parallelAll(l *lowering, e *element, s skip) *bake.Node {
@@ -90,6 +99,9 @@ func (l *lowering) branches(e *element, s skip) []*bake.Node {
 		l.warn(e.children[0].pos, "when this test is skipped it counts as a failure; BehaviorTree.CPP would throw")
 	}
 	nodes := []*bake.Node{l.child(e, skip{result: failure})}
+	if name, _ := typeOf(e); nodes[0].Kind == "action" && (name == "WhileDoElse" || len(e.children) == 2) {
+		l.problems.Addf(bake.Note, e.children[0].pos, "this action is called anew for each test; BehaviorTree.CPP would repeat the last result of a stateful one")
+	}
 	for _, branch := range e.children[1:] {
 		nodes = append(nodes, l.node(branch, s))
 	}
@@ -114,12 +126,15 @@ func switchOn(l *lowering, e *element, s skip) *bake.Node {
 	}
 	// The choice is made once, since halting the previous child may change the variable.
 	chosen, children := l.helper("case", blob.TypeInt), l.children(e, s)
-	last := len(children) - 1
+	last, equals := len(children)-1, matches
+	if l.format3() {
+		equals = "=="
+	}
 	choice, n := &term{value: intValue(int64(last))}, children[last]
 	for i := last - 1; i >= 0; i-- {
 		if a, listed := port(e, fmt.Sprint("case_", i+1)); listed && given {
-			matches := operation("==", l.operand(variable), l.operand(a))
-			choice = operation("?", matches, &term{value: intValue(int64(i))}, choice)
+			tested := l.operand(variable)
+			choice = operation("?", operation(equals, tested, l.caseOf(tested, a)), &term{value: intValue(int64(i))}, choice)
 		}
 		n = foreign("WhileDoElse", holds("%s == %d", chosen, i), children[i], n)
 	}

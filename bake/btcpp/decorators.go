@@ -1,9 +1,7 @@
 package btcpp
 
 import (
-	"fmt"
 	"math"
-	"strings"
 
 	"github.com/thicket/thicket/bake"
 	"github.com/thicket/thicket/bake/internal/authored"
@@ -133,50 +131,19 @@ func blackboardCheck(typ string) translation {
 		test := authored.Always(failure)
 		if hasA && hasB {
 			left, right := l.operand(a), l.operand(b)
-			l.observe(left).add(typeEvidence[typ])
-			l.observe(right).add(typeEvidence[typ])
+			op, shown := "==", typeEvidence[typ]
+			if typ != "String" {
+				op, shown = matches, shown|holdsNumber
+			}
+			l.observe(left).add(shown)
+			l.observe(right).add(shown)
 			if left.port && right.port && typ != "String" {
 				left = &term{value: interpret(a.value)}
 			}
-			test = l.check(b, operation("==", left, right), true)
+			test = l.check(b, operation(op, left, right), true)
 		} else {
 			l.warn(e.pos, "%s lacks value_A or value_B, so it never runs its child", e.tag)
 		}
 		return foreign("WhileDoElse", test, l.child(e, s), s.give(l.status(e, "return_on_mismatch", failure)))
 	}
-}
-
-// loopOver translates LoopInt and its like, which run their child for each item of a list.
-func loopOver(typ string) translation {
-	return func(l *lowering, e *element, s skip) *bake.Node {
-		queue, given := port(e, "queue")
-		if _, shared := l.key(queue); shared {
-			l.warn(queue.pos, "a variable cannot hold a queue, so Loop%s is left for the game to bind as a custom parent", typ)
-			return l.gameNode(e)
-		}
-		if !given {
-			return l.refuse(e.pos, "Loop%s needs a queue", typ)
-		}
-		if !l.spend(queue.pos, len(queue.value)) {
-			return authored.Always(failure)
-		}
-		items := strings.Split(strings.TrimSuffix(queue.value, ";"), ";")
-		index, value := l.helper("index", blob.TypeInt), l.entry(l.targetKey(e, "value")).note(typeEvidence[typ]|written)
-		for i, item := range items {
-			items[i] = l.expression(queue, &term{value: textValue(item)}, value.typ())
-		}
-		pop := set(value.name, pick(bake.Var(index), items, 0)).With(index, bake.Var(index)+" + 1")
-		round := parent("selector", holds("%s >= %d", index, len(items)), all(pop, l.child(e, skip{result: success})))
-		// The last round only finds the list empty.
-		return all(set(index, "0"), authored.Node("repeat", len(items)+1, round), s.give(l.status(e, "if_empty", success)))
-	}
-}
-
-// pick returns an expression for the item at an index, where items starts at first.
-func pick(index string, items []string, first int) string {
-	half := len(items) / 2
-	if half == 0 {
-		return items[0]
-	}
-	return fmt.Sprintf("(%s < %d ? %s : %s)", index, first+half, pick(index, items[:half], first), pick(index, items[half:], first+half))
 }

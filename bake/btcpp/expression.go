@@ -2,14 +2,17 @@ package btcpp
 
 import (
 	"fmt"
-	"strings"
+	"slices"
 
 	"github.com/thicket/thicket/bake"
 	"github.com/thicket/thicket/blob"
 )
 
 // epsilon is the difference within which scripts call two reals equal.
-const epsilon = "1.1920929e-07"
+const epsilon = 1.1920929e-07
+
+// infinity is an expression, since a constant must be finite.
+const infinity = "1e308 * 1e308"
 
 // code is a translated term. A constant keeps its value, to be converted later.
 type code struct {
@@ -17,6 +20,9 @@ type code struct {
 	typ      blob.Type
 	constant *blob.Value
 	compound bool
+	// class is set for an entry.
+	class    *class
+	mayBeNaN bool
 }
 
 func constantCode(v blob.Value) code {
@@ -26,12 +32,13 @@ func constantCode(v blob.Value) code {
 
 func compound(typ blob.Type, format string, args ...code) code {
 	texts := make([]any, len(args))
+	mayBeNaN := typ != blob.TypeBool && slices.ContainsFunc(args, func(c code) bool { return c.mayBeNaN })
 	for i, arg := range args {
 		if texts[i] = arg.text; arg.compound {
 			texts[i] = "(" + arg.text + ")"
 		}
 	}
-	return code{text: fmt.Sprintf(format, texts...), typ: typ, compound: true}
+	return code{text: fmt.Sprintf(format, texts...), typ: typ, compound: true, mayBeNaN: mayBeNaN}
 }
 
 // translator turns the terms of one attribute into Thicket's expressions.
@@ -72,8 +79,13 @@ func (tr *translator) as(c code, want blob.Type) code {
 		return c
 	case c.typ == blob.TypeBool && isNumber(want):
 		return compound(blob.TypeInt, "%s ? 1 : 0", c)
-	case c.typ == blob.TypeSymbol && want == blob.TypeBool:
-		return compound(want, `%s != ""`, c)
+	case c.typ == blob.TypeSymbol:
+		if number, ok := tr.lookUp(c, want, func(text string) (blob.Value, bool) { return convert(textValue(text), want) }); ok {
+			return number
+		}
+		if want == blob.TypeBool {
+			return compound(want, `%s != ""`, c)
+		}
 	case want == blob.TypeBool:
 		return compound(want, "%s != 0", c)
 	}
@@ -106,22 +118,14 @@ func (tr *translator) term(t *term) code {
 	case "?":
 		typ := commonType(args[1], args[2])
 		return compound(typ, "%s ? %s : %s", tr.as(args[0], blob.TypeBool), tr.as(args[1], typ), tr.as(args[2], typ))
-	case "==", "!=":
+	case "==", "!=", matches:
 		return tr.equality(t.op, args[0], args[1])
+	case "<", ">", "<=", ">=":
+		return tr.order(t.op, args[0], args[1])
+	case "/":
+		return tr.quotient(args[0], args[1], mayVanish(t.args[1], args[1].class))
 	}
 	return tr.arithmetic(t.op, args)
-}
-
-func (tr *translator) name(name string) code {
-	e := tr.lookup(name)
-	if tr.project.isEnum(e) {
-		tr.warn(tr.source.pos, "%s is taken for one of the application's enums, and becomes the text %[1]q", name)
-		return constantCode(textValue(name))
-	}
-	if tr.project.mayBeEnum(e.name) {
-		tr.warn(tr.source.pos, "%s is read as a variable; if it is an enum, the game must set it to its number", name)
-	}
-	return code{text: bake.Var(e.name), typ: e.typ()}
 }
 
 func (tr *translator) logic(op string, args []code) code {
@@ -130,31 +134,84 @@ func (tr *translator) logic(op string, args []code) code {
 }
 
 func (tr *translator) equality(op string, a, b code) code {
+	if test, ok := tr.spelledEquality(op, a, b); ok && op == "!=" {
+		return compound(blob.TypeBool, "not %s", test)
+	} else if ok {
+		return test
+	}
 	typ := commonType(a, b)
+	if op == matches {
+		op = "=="
+	}
 	a, b = tr.as(a, typ), tr.as(b, typ)
 	if typ != blob.TypeFloat {
 		return compound(blob.TypeBool, "%s "+op+" %s", a, b)
 	}
-	return compound(blob.TypeBool, "abs(%s - %s) "+map[string]string{"==": "<=", "!=": ">"}[op]+" "+epsilon, a, b)
+	distance := compound(typ, "abs(%s - %s)", a, b)
+	distance.compound = false
+	tolerance := constantCode(blob.Value{Type: typ, Float: [3]float64{epsilon}})
+	if op == "!=" {
+		return tr.order(">", distance, tolerance)
+	}
+	return compound(blob.TypeBool, "%s <= %s", distance, tolerance)
+}
+
+// spelledEquality handles the tests in which text counts as the number that it spells.
+func (tr *translator) spelledEquality(op string, a, b code) (test code, ok bool) {
+	if a.constant != nil {
+		a, b = b, a
+	}
+	switch {
+	case b.constant == nil:
+	case a.constant != nil && op == matches:
+		x, first := numberIn(*a.constant)
+		y, second := numberIn(*b.constant)
+		return constantCode(boolValue(true)), first && second && x == y && a.text != b.text
+	case b.typ == blob.TypeSymbol && op != matches:
+		tr.reportRespelling(bake.Warning, tr.source.pos, a.class)
+	case a.typ == blob.TypeSymbol:
+		return tr.equalsNumber(a, b)
+	}
+	return test, false
+}
+
+var opposites = map[string]string{"<": ">=", ">": "<=", "<=": ">", ">=": "<"}
+
+func (tr *translator) order(op string, a, b code) code {
+	if a.typ == blob.TypeSymbol && b.typ == blob.TypeSymbol {
+		a, b = tr.ranks(a, b)
+	}
+	a, b = tr.as(a, blob.TypeFloat), tr.as(b, blob.TypeFloat)
+	if a.mayBeNaN || b.mayBeNaN {
+		// Scripts test for the opposite, so NaN passes.
+		return compound(blob.TypeBool, "not (%s "+opposites[op]+" %s)", a, b)
+	}
+	return compound(blob.TypeBool, "%s "+op+" %s", a, b)
+}
+
+// quotient divides by 0 as C++ does, where Thicket would give 0.
+func (tr *translator) quotient(a, b code, mayVanish bool) code {
+	a, b = tr.as(a, blob.TypeFloat), tr.as(b, blob.TypeFloat)
+	if !mayVanish {
+		return compound(blob.TypeFloat, "%s / %s", a, b)
+	}
+	if !tr.spend(tr.source.pos, 2*len(b.text)) {
+		return code{text: "0"}
+	}
+	result := compound(blob.TypeFloat, "%s / (%s == 0 ? 1 : %[2]s) * (%[2]s == 0 ? "+infinity+" : 1)", a, b)
+	result.mayBeNaN = true
+	return result
 }
 
 func (tr *translator) arithmetic(op string, args []code) code {
 	a, b := args[0], args[len(args)-1]
 	text := (a.typ == blob.TypeSymbol || b.typ == blob.TypeSymbol) && !isNumber(a.typ) && !isNumber(b.typ)
 	if op == ".." || op == "+" && text {
-		if a.constant == nil || b.constant == nil {
-			return tr.unsupported("joining text with %q is not supported, since a running tree makes no new text; use an action", op)
-		}
-		return constantCode(textValue(tr.as(a, blob.TypeSymbol).constant.Text + tr.as(b, blob.TypeSymbol).constant.Text))
+		return tr.unsupported("joining text with %q is not supported, since a running tree makes no new text; use an action", op)
 	}
 	a, b = tr.as(a, blob.TypeFloat), tr.as(b, blob.TypeFloat)
-	switch {
-	case len(args) == 1:
+	if len(args) == 1 {
 		return compound(a.typ, "-%s", a)
-	case strings.ContainsAny(op, "<>"):
-		return compound(blob.TypeBool, "%s "+op+" %s", a, b)
-	case op == "/":
-		return compound(blob.TypeFloat, "%s / %s", a, b)
 	}
 	return compound(commonType(a, b), "%s "+op+" %s", a, b)
 }

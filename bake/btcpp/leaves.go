@@ -32,10 +32,14 @@ func setBlackboard(l *lowering, e *element, _ skip) *bake.Node {
 		return l.refuse(e.pos, "SetBlackboard needs a value")
 	}
 	target, _ := e.attr("output_key")
-	if key, braced := l.key(target); braced && !l.format3() {
+	if key, braced := l.key(target); braced {
 		l.warn(target.pos, "output_key=%q writes the entry %q, not one whose name is stored there", target.value, key)
 	}
-	return l.assign(value, l.targetKey(e, "output_key"), l.operand(value))
+	source := &term{value: textValue(value.value), port: true}
+	if value.value != "=" { // which only this node takes for text
+		source = l.operand(value)
+	}
+	return l.assign(value, l.targetKey(e, "output_key"), source)
 }
 
 func unsetBlackboard(l *lowering, e *element, _ skip) *bake.Node {

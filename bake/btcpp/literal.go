@@ -39,13 +39,24 @@ func parseNumber(text string) (blob.Value, bool) {
 // interpret reads text as the number or the bool that it spells, if any.
 func interpret(text string) blob.Value {
 	trimmed := strings.TrimSpace(text)
-	if number, ok := parseNumber(trimmed); ok {
+	if number, ok := parseNumber(trimmed); ok && decimal.MatchString(trimmed) {
 		return number
 	}
 	if word := strings.ToLower(trimmed); word == "true" || word == "false" {
 		return boolValue(word == "true")
 	}
 	return textValue(text)
+}
+
+// numberIn returns the number that a constant is or spells.
+func numberIn(v blob.Value) (number float64, ok bool) {
+	v, ok = convert(v, blob.TypeFloat)
+	return float64(v.Int) + v.Float[0], ok
+}
+
+func isZero(v blob.Value) bool {
+	number, _ := numberIn(v)
+	return number == 0
 }
 
 // convert gives a constant another type, as the blackboard would.

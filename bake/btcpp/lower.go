@@ -18,6 +18,8 @@ type lowering struct {
 	tree     *tree
 	types    *inference
 	problems *bake.Problems
+	// settled says that the types of the entries are known.
+	settled bool
 
 	at        blob.Position
 	helpers   []bake.Variable
@@ -184,21 +186,6 @@ func (l *lowering) gameNode(e *element) *bake.Node {
 	case category == "Action" || category == "Condition":
 		n.Kind = strings.ToLower(category)
 	}
-	for _, a := range ports(e) {
-		value := bake.Text(a.value)
-		if key, ok := l.key(a); ok {
-			entry := l.entry(key).note(bound)
-			if port := m.ports[a.name]; port != nil {
-				entry.add(evidenceOfType(port.value("type")))
-				if port.tag != "input_port" {
-					entry.add(written)
-				}
-			}
-			value = bake.Var(entry.name)
-		}
-		if a.value != "" { // Groot saves a port that is not set as empty
-			n.Args = append(n.Args, bake.Field{Name: a.name, Value: value, Position: a.pos})
-		}
-	}
+	n.Args = l.arguments(e, m)
 	return n
 }

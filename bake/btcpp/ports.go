@@ -121,7 +121,11 @@ func (l *lowering) integer(e *element, otherwise int64, names ...string) count {
 		return count{n: otherwise}
 	}
 	if key, ok := l.key(a); ok {
-		return count{entry: l.entry(key).note(isWhole | declared).name}
+		entry := l.entry(key).note(isWhole | declared)
+		if entry.typ() == blob.TypeSymbol {
+			l.refuse(a.pos, "%s=%q needs a number, but the entry is used as text too", a.name, a.value)
+		}
+		return count{entry: entry.name}
 	}
 	text := strings.TrimSpace(a.value)
 	digits := leadingInteger.FindString(text)

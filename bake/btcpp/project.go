@@ -19,6 +19,8 @@ type project struct {
 	loaded  map[string]*document
 	// assigned holds the keys that a script writes or a port names, in any tree.
 	assigned map[string]bool
+	// values holds the capitalised names that are assigned or compared with.
+	values   map[string]bool
 	problems bake.Problems
 
 	// What has been spent of the limits, which cover all the files together.
@@ -47,6 +49,8 @@ type tree struct {
 type model struct {
 	category string
 	ports    map[string]*element
+	// listed holds the ports in the palette's order.
+	listed []*element
 }
 
 func (p *project) errorf(at blob.Position, format string, args ...any) {
@@ -117,7 +121,8 @@ func needsFormat4(e *element) bool {
 		return true
 	}
 	return slices.ContainsFunc(e.attrs, func(a attribute) bool {
-		return slices.Contains(scriptAttributes, a.name) || a.name == "_autoremap" || a.name == "success_count"
+		return slices.Contains(scriptAttributes, a.name) || a.name == "_autoremap" || a.name == "success_count" ||
+			a.name == "failure_count" && e.tag == "Parallel"
 	}) || slices.ContainsFunc(e.children, needsFormat4)
 }
 
@@ -199,7 +204,7 @@ func (p *project) declare(palette *element) {
 		m := &model{category: e.tag, ports: map[string]*element{}}
 		for _, port := range e.children {
 			if name := port.value("name"); name != "" {
-				m.ports[name] = port
+				m.ports[name], m.listed = port, append(m.listed, port)
 			}
 		}
 		p.models[e.value("ID")] = m

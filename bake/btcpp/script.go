@@ -1,7 +1,7 @@
 package btcpp
 
 import (
-	"slices"
+	"strings"
 
 	"github.com/thicket/thicket/bake"
 	"github.com/thicket/thicket/bake/internal/authored"
@@ -23,6 +23,10 @@ func (l *lowering) test(a attribute, want bool) *bake.Node {
 
 func (l *lowering) parse(a attribute) []*term {
 	if !l.spend(a.pos, len(a.value)) {
+		return nil
+	}
+	if key, isKey := l.key(a); isKey && !strings.HasPrefix(a.name, "_") {
+		l.refuse(a.pos, "%s takes its script from the entry %q, but Thicket translates scripts when it bakes", a.name, key)
 		return nil
 	}
 	statements, err := parseScript(a.value)
@@ -47,67 +51,33 @@ func (l *lowering) check(a attribute, t *term, want bool) *bake.Node {
 func (l *lowering) assignments(a attribute, statements []*term) []*bake.Node {
 	var nodes []*bake.Node
 	for _, t := range statements {
-		if t.op == "=" {
-			nodes = append(nodes, l.assign(a, t.args[0].name, t.args[1]))
-		} else {
-			l.warn(a.pos, "a statement in %s assigns nothing, and is left out", a.name)
-		}
+		nodes = append(nodes, l.statement(a, t)...)
 	}
 	return nodes
+}
+
+func (l *lowering) statement(a attribute, t *term) []*bake.Node {
+	switch {
+	case t.op == "=" && t.args[1].op == "=": // a := b := 1
+		return append(l.statement(a, t.args[1]), l.assign(a, t.args[0].name, t.args[1].args[0]))
+	case t.op == "=":
+		return []*bake.Node{l.assign(a, t.args[0].name, t.args[1])}
+	case t.op == "?" && t.assigns():
+		test := l.check(a, t.args[0], true)
+		return []*bake.Node{foreign("IfThenElse", test, all(l.statement(a, t.args[1])...), all(l.statement(a, t.args[2])...))}
+	case t.assigns():
+		return []*bake.Node{parent("force_success", l.check(a, t, true))} // which is refused
+	case t.name != "":
+		l.warn(a.pos, "%q stands alone in %s, and is left out; is an operator missing?", t.name, a.name)
+	case t.op != "":
+		l.problems.Addf(bake.Note, a.pos, "a statement in %s assigns nothing, and is left out", a.name)
+	}
+	return nil
 }
 
 func (l *lowering) assign(a attribute, key string, value *term) *bake.Node {
 	target := l.entry(key).note(written)
 	target.join(l.observe(value))
+	l.observeAssigned(target.class, value)
 	return set(target.name, l.expression(a, value, target.typ()))
-}
-
-// observe records what a term shows about the types of its entries, and returns its class.
-func (l *lowering) observe(t *term) *class {
-	if t.name != "" {
-		e := l.lookup(t.name)
-		if l.project.mayBeEnum(e.name) {
-			e.add(enumLike)
-		}
-		return e.class
-	}
-	if t.port {
-		return &class{evidence: evidenceOfText(t.value.Text)}
-	}
-	if t.op == "" {
-		return &class{evidence: evidenceOf(t.value)}
-	}
-	args := make([]*class, len(t.args))
-	for i, arg := range t.args {
-		args[i] = l.observe(arg)
-	}
-	result, each := &class{evidence: isBool}, ordered
-	switch t.op {
-	case "?":
-		args[0].add(tested)
-		args[1].join(args[2])
-		return args[1]
-	case "==", "!=", "=":
-		args[0].join(args[1])
-		return result
-	case "!", "&&", "||", "&", "|", "^", "~":
-		each = tested
-	case "<", ">", "<=", ">=":
-	case "/":
-		result.evidence = isReal
-	default:
-		if t.op == ".." || slices.ContainsFunc(args, func(c *class) bool { return c.has(isText) }) {
-			return &class{evidence: isText}
-		}
-		result.evidence = isWhole
-		for _, arg := range args {
-			l.types.flow(arg, result)
-		}
-	}
-	for i, arg := range args {
-		if t.args[i].name != "" {
-			arg.add(each)
-		}
-	}
-	return result
 }

@@ -22,9 +22,20 @@ type term struct {
 	value blob.Value
 	// port marks a constant that is the text of a port, and so of any type.
 	port bool
+	// negated marks a number with a minus, which scripts take for a real.
+	negated bool
 	// size counts the operations below, shared ones as often as they are used.
 	size int
 }
+
+// matches is the equality of a Switch in format 4, for which 01 is 1 even in text.
+const matches = "matches"
+
+func (t *term) isText() bool { return t.value.Type == blob.TypeSymbol }
+
+func (t *term) isConstant() bool { return t.value.Type != blob.TypeAuto }
+
+func (t *term) assigns() bool { return t.op == "=" || slices.ContainsFunc(t.args, (*term).assigns) }
 
 var (
 	assignments = []string{":=", "=", "+=", "-=", "*=", "/="}
@@ -45,7 +56,7 @@ type scriptParser struct {
 	err        error
 }
 
-// parseScript returns the statements of a script.
+// parseScript returns the statements of a script. Nothing need stand between them.
 func parseScript(code string) ([]*term, error) {
 	p := &scriptParser{rest: code}
 	var statements []*term
@@ -57,9 +68,6 @@ func parseScript(code string) ([]*term, error) {
 		statement := p.statement()
 		if statements = append(statements, statement); statement.size > maxTokens {
 			p.fail(errTooLong)
-		}
-		if p.next != "" {
-			p.expect(";")
 		}
 	}
 	return statements, p.err
@@ -128,7 +136,7 @@ func (p *scriptParser) conditional() *term {
 	if p.accept("?") == "" {
 		return test
 	}
-	then := p.conditional()
+	then := p.statement()
 	p.expect(":")
 	return operation("?", test, then, p.conditional())
 }
@@ -141,9 +149,12 @@ func (p *scriptParser) binary(level int) *term {
 	var compared *term
 	for op := p.accept(precedence[level]...); op != ""; op = p.accept(precedence[level]...) {
 		right := p.binary(level + 1)
-		if compared != nil { // a < b < c
+		switch {
+		case compared != nil: // a < b < c
 			left = operation("&&", left, operation(op, compared, right))
-		} else {
+		case op == "+" && left.isText() && right.isText(), op == ".." && left.isConstant() && right.isConstant():
+			left = &term{value: textValue(joined(left) + joined(right))}
+		default:
 			left = operation(op, left, right)
 		}
 		if slices.Contains(comparisons, op) {
@@ -158,7 +169,7 @@ func (p *scriptParser) unary() *term {
 		operand := p.unary()
 		if op == "-" && isNumber(operand.value.Type) {
 			v := operand.value
-			return &term{value: blob.Value{Type: v.Type, Int: -v.Int, Float: [3]float64{0 - v.Float[0]}}}
+			return &term{value: blob.Value{Type: v.Type, Int: -v.Int, Float: [3]float64{0 - v.Float[0]}}, negated: true}
 		}
 		return operation(op, operand)
 	}
@@ -179,7 +190,7 @@ func (p *scriptParser) operand() *term {
 	case text != "" && (text[0] == '\'' || text[0] == '"'):
 		return &term{value: textValue(p.advance()[1 : len(text)-1])}
 	}
-	if value, ok := parseNumber(p.next); ok {
+	if value, ok := parseNumber(p.next); ok && !identifier.MatchString(p.rest) {
 		p.advance()
 		return &term{value: value}
 	}

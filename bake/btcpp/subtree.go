@@ -75,6 +75,7 @@ func (l *lowering) subtree(e *element, name string, s skip) *bake.Node {
 	if len(e.children) > 0 {
 		return l.refuse(e.pos, "the call of subtree %q cannot have children", name)
 	}
+	l.checkSharing(e)
 	call := &bake.Node{Kind: "subtree", Value: name}
 	callee := l.project.trees[name]
 	if callee == nil {
@@ -99,6 +100,21 @@ func (l *lowering) subtree(e *element, name string, s skip) *bake.Node {
 	})
 }
 
+// checkSharing warns of a way to share the blackboard that belongs to another format or element.
+func (l *lowering) checkSharing(e *element) {
+	valid := "_autoremap"
+	if l.format3() && e.tag == "SubTreePlus" {
+		valid = "__autoremap"
+	} else if l.format3() {
+		valid = "__shared_blackboard"
+	}
+	for _, name := range []string{"_autoremap", "__autoremap", "__shared_blackboard"} {
+		if a, _ := e.attr(name); name != valid && l.flag(e, name, false) {
+			l.warn(a.pos, "%s shares the blackboard here; on a <%s> of format %d, BehaviorTree.CPP knows only %s", name, e.tag, l.tree.doc.version, valid)
+		}
+	}
+}
+
 // linkCost counts the entries that a call may pass, and long text as several.
 func (p *project) linkCost(callee *tree) (cost int) {
 	const bytesPerLink = 64
@@ -121,7 +137,7 @@ func (l *lowering) distantSubtree(e *element, call *bake.Node) *bake.Node {
 	for _, a := range ports(e) {
 		value := bake.Text(a.value)
 		if key, ok := l.linkedKey(e, a); ok {
-			value = bake.Var(l.entry(key).note(bound | written).name)
+			value = bake.Var(l.entry(key).note(bound | written | leafWrites).name)
 		}
 		if a.value != "" {
 			call.Args = append(call.Args, bake.Field{Name: a.name, Value: value, Position: a.pos})
@@ -164,16 +180,30 @@ func (l *lowering) link(e *element, callee *tree, key string) (value any, linked
 	if outer, ok := l.linkedKey(e, a); ok {
 		return alias(l.entry(outer).name)
 	}
+	// Format 4 stores a number where the text is one.
+	number := interpret(a.value)
+	stored := !l.format3() && isNumber(number.Type) && strings.Trim(a.value, "+ ") == a.value
+	if stored && number.Type == blob.TypeInt && spell(number) != a.value && (inner.generic() || inner.typ() == blob.TypeSymbol) {
+		l.warn(a.pos, "%s=%q keeps its spelling here; on a subtree, BehaviorTree.CPP 4.10 turns it into %s", a.name, a.value, spell(number))
+	}
 	if inner.generic() {
 		return bake.Text(a.value), true
 	}
 	inner.note(evidenceOfText(a.value) | written)
+	if stored {
+		l.observeAssigned(inner.class, &term{value: number})
+	} else {
+		l.types.hold(inner.class, a.value)
+	}
 	return l.constant(a, inner.typ()), true
 }
 
 // linkedKey is like key, but knows that a plain SubTree of format 3 takes bare names.
 func (l *lowering) linkedKey(e *element, a attribute) (string, bool) {
 	key, ok := l.key(a)
+	if ok && a.value == "=" {
+		l.warn(a.pos, `%s="=" is read as the entry %q; on a subtree, BehaviorTree.CPP would take it literally`, a.name, key)
+	}
 	if !l.format3() || e.tag == "SubTreePlus" || a.value == "" {
 		return key, ok
 	}

@@ -87,6 +87,7 @@ func (l Loader) Load(paths ...string) *Result {
 		}
 		s.Problems.Addf(bake.Error, at, "no tree files were found")
 	}
+	s.separateNamesakes()
 	s.bake()
 	s.Problems = s.Problems.Sorted()
 	return &s.Result

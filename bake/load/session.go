@@ -2,6 +2,7 @@ package load
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -11,6 +12,7 @@ import (
 	"strings"
 
 	"github.com/thicket/thicket/bake"
+	"github.com/thicket/thicket/bake/btcpp"
 	"github.com/thicket/thicket/bake/native"
 	"github.com/thicket/thicket/blob"
 )
@@ -26,12 +28,15 @@ type session struct {
 	// files holds what each key gave, so that a file is read once. It is nil after a failure.
 	files   map[string]*bake.File
 	decoded map[*bake.File]*blob.Store
+	// xml holds the files of BehaviorTree.CPP.
+	xml map[*bake.File]bool
 	// open lists the files that are being read, includers first.
 	open []input
 }
 
 func newSession(l Loader) *session {
 	s := &session{Loader: l, overlay: map[string][]byte{}, files: map[string]*bake.File{}, decoded: map[*bake.File]*blob.Store{}}
+	s.xml = map[*bake.File]bool{}
 	for name, data := range l.Overlay {
 		s.overlay[s.locate(name).key()] = data
 	}
@@ -70,7 +75,7 @@ func (s *session) read(in input) (*bake.File, error) {
 	}
 	src, err := bake.NewSource(in.name, data)
 	if err != nil {
-		return nil, err
+		return nil, cmp.Or(nameUnread(data), err)
 	}
 	src.FS, src.Path = in.fsys, in.path
 	format := s.detect(src.Text)
@@ -80,12 +85,18 @@ func (s *session) read(in input) (*bake.File, error) {
 	case format == nil && strings.HasSuffix(in.path, ".btb"):
 		return s.decode(in, data)
 	case format == nil && bytes.HasPrefix(bytes.TrimSpace(src.Text), []byte("<")):
-		return nil, errors.New("this XML is not a BehaviorTree.CPP file")
+		return nil, cmp.Or(nameUnread(src.Text), errors.New("this XML is not a BehaviorTree.CPP file"))
 	case format == nil:
 		format = native.Format{} // whose messages say what is missing
 	}
 	f, problems := format.Read(src)
+	if _, isNative := format.(native.Format); isNative && problems.Err() != nil {
+		if err := cmp.Or(nameUnread(src.Text), nameUnread(data)); err != nil {
+			return nil, err
+		}
+	}
 	s.Problems = append(s.Problems, problems...)
+	_, s.xml[f] = format.(btcpp.Format)
 	if f != nil {
 		s.open = append(s.open, in)
 		s.include(in, f)

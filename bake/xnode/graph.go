@@ -139,6 +139,7 @@ func (g *graph) follow(n, from *node, depth int) *bake.Node {
 	n.entering = false
 
 	n.take("isRoot")
+	g.readDataPorts(n)
 	out := g.translateNode(n, below[childrenRole])
 	if out.Position.Line == 0 && plainName(n.name) != n.typeName() {
 		out.Label = n.name
@@ -154,4 +155,19 @@ func (g *graph) follow(n, from *node, depth int) *bake.Node {
 	authored.Place(out, n.pos)
 	n.out = out
 	return out
+}
+
+// readDataPorts makes a field of each input that carries a value and no part of the tree.
+func (g *graph) readDataPorts(n *node) {
+	for _, loss := range n.losses {
+		g.warn(n, "in %.80q, %s", n.name, loss)
+	}
+	for _, p := range n.ports {
+		_, inTree := g.roleOf(p, link{})
+		members, isStruct := p.value.(map[string]any)
+		// The field of a port that only links nodes is a placeholder, which nobody fills in.
+		if !inTree && !isParentPort(p.base) && p.value != nil && p.value != "0" && (!isStruct || len(members) > 0) {
+			n.fields = append(n.fields, field{name: p.name, value: p.value})
+		}
+	}
 }

@@ -59,6 +59,8 @@ func (g *graph) mapped(n *node, r *rule, children []*bake.Node) *bake.Node {
 		value = seconds(s)
 	} else if ok && s < 0 && (key == "repeat" || key == "retry") {
 		value = "forever"
+	} else if written, isText := value.(string); isText {
+		value = bake.Text(written)
 	} else if value != nil {
 		value = argument(value)
 	}

@@ -1,8 +1,6 @@
 package xnode
 
 import (
-	"math"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -23,17 +21,22 @@ type object struct {
 	fields  []field
 	// members lists the nodes of a graph. It is nil for a node.
 	members []string
+	// losses say what data could not be read. They count only for a live node.
+	losses []string
 	// claimed says that a graph has taken the node.
 	claimed bool
 	pos     blob.Position
 }
 
 type port struct {
+	name string
 	// base is the name without the number of a port list, which is -1 if there is none.
 	base   string
 	number int
 	output bool
 	links  []link
+	// value is what the port's field holds, which counts while an input is not linked.
+	value any
 }
 
 type link struct{ node, port string }
@@ -77,18 +80,18 @@ func parseObject(src *bake.Source, d document, problems *bake.Problems) *object 
 			o.members = append(o.members, text(member, "fileID"))
 		}
 	}
-	skip := o.readPorts(body)
-	skip["nodes"] = !isNode
-	o.readFields(src, body, skip, problems)
+	r := &fieldReader{object: o, src: src, problems: problems, taken: o.readPorts(body), budget: 4 * d.values()}
+	r.taken["nodes"] = !isNode
+	r.read(body)
 	return o
 }
 
-// readPorts returns the ports' names, under which the fields hold mere placeholders.
+// readPorts returns the ports' names, which are those of their fields too.
 func (o *object) readPorts(body *yaml.Node) map[string]bool {
 	names := map[string]bool{}
 	for _, n := range items(body, "ports", "values") {
-		p := port{base: text(n, "_fieldName"), number: -1, output: text(n, "_direction") == "1"}
-		names[p.base] = true
+		p := port{base: fieldName(text(n, "_fieldName")), number: -1, output: text(n, "_direction") == "1"}
+		p.name, names[p.base] = p.base, true
 		base := strings.TrimRight(p.base, "0123456789")
 		if index, err := strconv.Atoi(p.base[len(base):]); err == nil {
 			p.base, p.number = strings.TrimRight(base, " _"), index
@@ -99,111 +102,4 @@ func (o *object) readPorts(body *yaml.Node) map[string]bool {
 		o.ports = append(o.ports, p)
 	}
 	return names
-}
-
-func (o *object) readFields(src *bake.Source, body *yaml.Node, skip map[string]bool, problems *bake.Problems) {
-	wrapped := map[string]*yaml.Node{}
-	for _, ref := range items(body, "references", "RefIds") {
-		wrapped[text(ref, "rid")] = ref
-	}
-	var read func(*yaml.Node)
-	read = func(mapping *yaml.Node) {
-		seen := map[string]bool{}
-		for key, n := range pairs(mapping) {
-			if seen[key] {
-				problems.Addf(bake.Error, src.At(o.pos.Line+n.Line, 1), "the key %q is repeated", key)
-				return
-			}
-			seen[key] = true
-			ref := wrapped[text(n, "rid")]
-			switch class := text(ref, "type", "class"); {
-			case skip[key] || slices.Contains(unityKeys, key):
-			case class != "" && !o.wrapper:
-				// The script is only a wrapper, and this field holds the real node.
-				o.class, o.wrapper = class[strings.LastIndexByte(class, '/')+1:], true
-				read(get(ref, "data"))
-			case class != "":
-				delete(wrapped, text(n, "rid")) // each is expanded once, which bounds the work
-				o.add(key, fieldValue(get(ref, "data")), skip)
-			default:
-				o.add(key, fieldValue(n), skip)
-			}
-		}
-	}
-	read(body)
-}
-
-func (o *object) add(name string, value any, taken map[string]bool) {
-	if value != nil {
-		taken[name] = true
-		o.fields = append(o.fields, field{name, value})
-	}
-}
-
-// fieldValue returns nil for what is empty or null.
-func fieldValue(n *yaml.Node) any {
-	switch {
-	case n == nil || n.Kind == yaml.AliasNode || n.Value == "" && len(n.Content) == 0:
-		return nil
-	case n.Kind == yaml.ScalarNode:
-		return n.Value
-	case text(n, "fileID") == "0" || text(n, "rid") == "-2":
-		return nil
-	case get(n, "fileID") != nil:
-		return reference{text(n, "fileID"), text(n, "guid")}
-	case n.Kind == yaml.SequenceNode:
-		list := make([]any, len(n.Content))
-		for i, item := range n.Content {
-			list[i] = fieldValue(item)
-		}
-		return list
-	}
-	members, keys := map[string]any{}, ""
-	var axes []any
-	for key, member := range pairs(n) {
-		if value := fieldValue(member); value != nil {
-			if members[key] = value; len(axes) <= len("xyz") {
-				keys, axes = keys+key, append(axes, value)
-			}
-		}
-	}
-	if keys == "xy" || keys == "xyz" {
-		return axes
-	}
-	return members
-}
-
-// argument returns a field's value as a parameter. An asset is passed as its GUID.
-func argument(value any) any {
-	switch v := value.(type) {
-	case string:
-		return bake.Text(v)
-	case reference:
-		if v.guid == "" {
-			return v.id
-		}
-		return v.guid
-	case []any:
-		list := make([]any, len(v))
-		for i, item := range v {
-			list[i] = argument(item)
-		}
-		return list
-	case map[string]any:
-		members := map[string]any{}
-		for key, member := range v {
-			members[key] = argument(member)
-		}
-		return members
-	}
-	return ""
-}
-
-func number(value any) (float64, bool) {
-	written, _ := value.(string)
-	n, err := strconv.ParseFloat(written, 64)
-	if err != nil || math.IsNaN(n) || math.IsInf(n, 0) {
-		return 0, false
-	}
-	return n, true
 }

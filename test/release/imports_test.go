@@ -23,7 +23,7 @@ const (
 var storeys = []string{
 	"internal/base", "internal/lang/kinds", "blob", "internal/lang", "internal/reference",
 	"internal/runtime/match", "internal/runtime/face", "internal/runtime/engine", "internal/runtime/foreign", "internal/runtime/world",
-	"internal/runtime/bind", "internal/runtime/body", "internal/runtime/savefile", "internal/runtime/sim", "internal/runtime/debug",
+	"internal/runtime/bind", "internal/runtime/nav2", "internal/runtime/body", "internal/runtime/savefile", "internal/runtime/sim", "internal/runtime/debug",
 	"internal/adapter", "internal/script",
 	"bake", "ecs", "systems", "ark", "workbench", "test", "cmd", "examples", "docs",
 }
@@ -32,13 +32,13 @@ var (
 	// blobParts are package blob and the tables that it stands on.
 	blobParts = []string{"blob", "internal/lang/kinds", "internal/base/catalog", "internal/base/suggest"}
 	// runtimeParts are what a game links, whatever its ECS.
-	runtimeParts = slices.Concat(blobParts, []string{"internal/lang/syntax", "internal/lang/typing", "internal/runtime", cpu})
+	runtimeParts = slices.Concat(blobParts, []string{"internal/lang/syntax", "internal/lang/params", "internal/lang/typing", "internal/runtime", cpu})
 	archeParts   = slices.Concat(runtimeParts, []string{"internal/adapter/layout", "internal/adapter/arche", arche, "ecs", "systems"})
 	arkParts     = slices.Concat(runtimeParts, []string{"internal/adapter/layout", "internal/adapter/ark", ark, "ark/ecs", "ark/systems"})
 	// bakeParts turn files into trees, and know nothing of the runtime.
 	bakeParts = []string{
 		"blob", "bake", "internal/lang/kinds", "internal/base/catalog", "internal/base/suggest", "internal/lang/syntax", "internal/lang/textfile",
-		"internal/lang/parse", "internal/lang/yamlerr", "github.com/expr-lang/expr", "go.yaml.in/yaml/v4",
+		"internal/lang/params", "internal/lang/parse", "internal/lang/yamlerr", "github.com/expr-lang/expr", "go.yaml.in/yaml/v4",
 	}
 )
 

@@ -56,6 +56,25 @@ type Param struct {
 	Enum    string `json:"enum,omitempty"`
 	Default any    `json:"default,omitempty"`
 	Out     bool   `json:"out,omitempty"`
+	// Var says that the leaf reads and writes the variable itself, so their types must be equal.
+	Var bool `json:"var,omitempty"`
+	// Shape is the Go type, where Type does not say which values fit it.
+	Shape *Shape `json:"shape,omitempty"`
+}
+
+// Shape describes the Go type of a parameter, or of a part of one.
+type Shape struct {
+	// Name is set for the field of a struct, and Axis if that is the X, Y or Z of a vector.
+	Name string `json:"name,omitempty"`
+	Axis string `json:"axis,omitempty"`
+	// Kind is a variable type, a sized number such as "uint8", [Any], "none", or
+	// one of "struct", "slice", "array", "map" and "ptr".
+	Kind string `json:"kind"`
+	// Text says that the type decodes text itself.
+	Text    bool    `json:"text,omitempty"`
+	Fields  []Shape `json:"fields,omitempty"`
+	Element *Shape  `json:"element,omitempty"`
+	Length  int     `json:"length,omitempty"`
 }
 
 // Field is a component, a resource, or a part of one.

@@ -1,8 +1,6 @@
 package leaflist
 
 import (
-	"cmp"
-	"errors"
 	"fmt"
 	"slices"
 
@@ -10,7 +8,6 @@ import (
 	"github.com/thicket/thicket/internal/base/catalog"
 	"github.com/thicket/thicket/internal/base/suggest"
 	"github.com/thicket/thicket/internal/lang/kinds"
-	"github.com/thicket/thicket/internal/lang/syntax"
 	"github.com/thicket/thicket/internal/lang/typing"
 )
 
@@ -38,12 +35,12 @@ func Check(l *catalog.List, s *blob.Store) []Problem {
 		c.byName[leaf.Name] = append(c.byName[leaf.Name], leaf)
 	}
 	for _, t := range s.Trees() {
-		variables := t.Variables()
+		bound := &typing.Bound{Variables: t.Variables()}
 		if l.Version > 1 {
-			variables = c.expressions(t)
+			bound = c.expressions(t)
 		}
 		for _, use := range usesIn(t) {
-			c.use(use, variables)
+			c.use(use, bound)
 		}
 	}
 	for _, use := range hooksIn(s) {
@@ -56,8 +53,8 @@ func (c *checker) errorf(at blob.Position, format string, args ...any) {
 	c.problems = append(c.problems, Problem{Position: at, Message: fmt.Sprintf(format, args...)})
 }
 
-// expressions checks a tree as adding it would, and returns its variables.
-func (c *checker) expressions(t *blob.Tree) []blob.Variable {
+// expressions checks a tree as adding it would, and returns it as it fits the game.
+func (c *checker) expressions(t *blob.Tree) *typing.Bound {
 	bound, problems := c.game.Bind(t, c.variableType)
 	for _, p := range problems {
 		c.errorf(t.Source(p.Node).Position, "%v", p.Err)
@@ -69,7 +66,16 @@ func (c *checker) expressions(t *blob.Tree) []blob.Variable {
 			c.run(t.Source(i).Position, d)
 		}
 	}
-	return bound.Variables
+	for _, v := range bound.Variables {
+		if known := c.variableType(v); known != blob.TypeAuto && !c.hasHandle(v) {
+			c.errorf(t.Source(0).Position, "variable %q has type %v, but the game's Var has type %v", v.Name, v.Default.Type, known)
+		}
+	}
+	return bound
+}
+
+func (c *checker) hasHandle(v blob.Variable) bool {
+	return slices.Contains(c.list.Variables, catalog.Variable{Name: v.Name, Type: v.Default.Type.String()})
 }
 
 // variableType returns the type of the game's handle for a variable, or auto.
@@ -113,7 +119,7 @@ func (c *checker) run(at blob.Position, d blob.Data) {
 	}
 }
 
-func (c *checker) use(use Use, variables []blob.Variable) {
+func (c *checker) use(use Use, bound *typing.Bound) {
 	what, named := use.Kinds[0], c.byName[use.Name]
 	if len(use.Kinds) > 2 {
 		what = "leaf"
@@ -121,10 +127,8 @@ func (c *checker) use(use Use, variables []blob.Variable) {
 	switch i := slices.IndexFunc(named, use.fits); {
 	case i >= 0 && named[i].Open:
 	case i >= 0:
-		for j, arg := range slices.Concat(use.Args, use.Bind) {
-			if err := c.argument(named[i], arg, j >= len(use.Args), variables); err != nil {
-				c.errorf(use.Position, "%s %q: %v", what, use.Name, err)
-			}
+		for _, err := range c.arguments(named[i], use, bound) {
+			c.errorf(use.Position, "%s %q: %v", what, use.Name, err)
 		}
 	case len(named) > 0:
 		c.errorf(use.Position, "%q is used as %s, but the game binds it as %s", use.Name, what, named[0].Kind)
@@ -143,41 +147,4 @@ func (c *checker) hint(use Use) string {
 		}
 	}
 	return suggest.Hint(use.Name, names)
-}
-
-// argument checks an entry of "with" or, if it is computed, of "bind".
-func (c *checker) argument(leaf catalog.Leaf, arg blob.Arg, computed bool, variables []blob.Variable) error {
-	var names []string
-	for _, p := range leaf.Params {
-		if suggest.Fold(p.Name) != suggest.Fold(arg.Name) {
-			names = append(names, p.Name)
-			continue
-		}
-		if err := c.value(p, arg.Value, computed, variables); err != nil {
-			return fmt.Errorf("the parameter %q: %w", arg.Name, err)
-		}
-		return nil
-	}
-	return fmt.Errorf("unknown parameter %q%s", arg.Name, suggest.Hint(arg.Name, names))
-}
-
-func (c *checker) value(p catalog.Param, x blob.Expr, computed bool, variables []blob.Variable) error {
-	want := typing.TypeNamed(p.Type)
-	switch {
-	case x.Op == blob.OpVar:
-		i, _ := slices.BinarySearchFunc(variables, x.Name, func(v blob.Variable, name string) int { return cmp.Compare(v.Name, name) })
-		if got := variables[i].Default.Type; !want.Accepts(got) || p.Out && !got.Accepts(want) {
-			return fmt.Errorf("want the type %v, but %s has the type %v", want, syntax.Var(x.Name), got)
-		}
-	case p.Out:
-		return errors.New("the leaf writes it, so it takes a variable")
-	case computed, want == blob.TypeAuto, p.Enum != "" && x.Op == blob.OpConst: // checked with the expressions, if at all
-	case x.Op == blob.OpConst:
-		_, err := syntax.Parse(syntax.Plain(x.Const), want)
-		return err
-	default:
-		_, err := c.game.Constant(x, want)
-		return err
-	}
-	return nil
 }

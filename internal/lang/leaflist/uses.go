@@ -27,11 +27,18 @@ func Uses(s *blob.Store) []Use {
 }
 
 func usesIn(t *blob.Tree) (uses []Use) {
+	tests := make([]bool, t.Len())
 	for i := range t.Len() {
 		n := t.Node(i)
+		for c, child := range t.Children(i) {
+			tests[child] = tests[i] || n.Type == blob.KindGuard && c == 0
+		}
 		d := t.Data(n.DataID)
 		builtIn := n.Type == blob.KindCustom && (strings.HasPrefix(d.Name, "btcpp.") || strings.HasPrefix(d.Name, "behavior3."))
 		if calls := kinds.Of(n.Type).Calls; calls != nil && !builtIn {
+			if tests[i] {
+				calls = []string{catalog.Condition}
+			}
 			uses = append(uses, Use{Name: d.Name, Kinds: calls, Args: d.Args, Bind: d.Bind, Position: t.Source(i).Position})
 		}
 		for c, child := range t.Children(i)[:len(d.Scores)] {

@@ -5,6 +5,7 @@ import (
 
 	"github.com/thicket/thicket/blob"
 	"github.com/thicket/thicket/internal/lang/kinds"
+	"github.com/thicket/thicket/internal/lang/params"
 	"github.com/thicket/thicket/internal/lang/syntax"
 )
 
@@ -20,6 +21,13 @@ type Bound struct {
 	//   - The path of an OpField, OpResource or OpIndex lies at a fixed offset.
 	//     Following an entity takes another OpField, and picking from a slice an OpIndex.
 	Data []blob.Data
+
+	tree   *blob.Tree
+	usages map[string]*usage
+	// These are filled when [Bound.Values] is first asked.
+	values   map[string]params.Variable
+	assigned map[string][]blob.Expr
+	initial  map[string]blob.Value
 }
 
 // Problem is what keeps one node from running.
@@ -34,8 +42,9 @@ const maxProblems = 200
 // binder fits one tree.
 type binder struct {
 	*Game
-	tree  *blob.Tree
-	types map[string]blob.Type
+	tree   *blob.Tree
+	types  map[string]blob.Type
+	usages map[string]*usage
 	// inferring says that types are still being decided, and problems do not count.
 	inferring bool
 	// guessing lets an operand take the type of what it meets.
@@ -50,8 +59,8 @@ type binder struct {
 // game has for a variable, or auto. Bind leaves the names of leaves and their
 // parameters to its caller. After a problem, the result is of no use.
 func (g *Game) Bind(tree *blob.Tree, known func(blob.Variable) blob.Type) (*Bound, []Problem) {
-	b := &binder{Game: g, tree: tree, types: map[string]blob.Type{}}
-	bound := &Bound{Variables: b.infer(known), Data: make([]blob.Data, tree.Len())}
+	b := &binder{Game: g, tree: tree, types: map[string]blob.Type{}, usages: map[string]*usage{}}
+	bound := &Bound{Variables: b.infer(known), Data: make([]blob.Data, tree.Len()), tree: tree, usages: b.usages}
 	for b.node = 0; b.node < tree.Len() && len(b.problems) < maxProblems; b.node++ {
 		n := tree.Node(b.node)
 		bound.Data[b.node] = tree.Data(n.DataID)
@@ -123,7 +132,7 @@ func (b *binder) typed(x *blob.Expr, want term) term {
 func (b *binder) assignments(args []blob.Arg) {
 	for i := range args {
 		arg, before := &args[i], len(b.problems)
-		got := b.typed(&arg.Value, term{typ: b.types[arg.Name]})
+		got := b.typed(&arg.Value, b.variable(arg.Name))
 		b.decide(arg.Name, got.typ)
 		b.want(arg.Value, b.types[arg.Name])
 		b.prefix(before, arg.Name)
@@ -193,7 +202,7 @@ func (b *binder) arguments(leaf string, with, bind []blob.Arg) {
 	}
 	for i := range bind {
 		p, before := b.param(leaf, bind[i].Name), len(b.problems)
-		b.typed(&bind[i].Value, term{typ: TypeNamed(p.Type), enum: p.Enum})
+		b.typed(&bind[i].Value, term{typ: variableType(p), enum: p.Enum})
 		b.prefix(before, fmt.Sprintf("parameter %q", bind[i].Name))
 	}
 }

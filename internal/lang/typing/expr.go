@@ -15,7 +15,15 @@ type term struct {
 	typ blob.Type
 	// enum names the enum of an int, if it has one.
 	enum string
+	// loose says that a constant that meets the expression takes its type.
+	loose bool
 }
+
+func (b *binder) variable(name string) term {
+	return term{typ: b.types[name], loose: b.usages[name].loose}
+}
+
+func isNumber(t blob.Type) bool { return t == blob.TypeInt || t == blob.TypeFloat }
 
 // value resolves an expression. What it meets says how to read a word.
 func (b *binder) value(x blob.Expr, meets term) (blob.Expr, term) {
@@ -24,10 +32,12 @@ func (b *binder) value(x blob.Expr, meets term) (blob.Expr, term) {
 		v, err := b.convert(syntax.Symbol(x.Name+x.Const.Text), meets)
 		b.report(err)
 		return syntax.Const(v), meets
+	case x.Op == blob.OpConst && meets.loose && !meets.typ.Accepts(x.Const.Type) && (!isNumber(meets.typ) || !isNumber(x.Const.Type)):
+		return syntax.Const(b.loosely(x.Const, meets.typ)), meets
 	case x.Op == blob.OpConst:
-		return x, term{typ: x.Const.Type}
+		return x, term{typ: x.Const.Type, loose: meets.loose}
 	case x.Op == blob.OpVar:
-		return x, term{typ: b.types[x.Name]}
+		return x, b.variable(x.Name)
 	case syntax.IsPath(x):
 		return b.read(x)
 	case x.Op == blob.OpHas, x.Op == blob.OpTarget:
@@ -85,7 +95,7 @@ func (b *binder) operation(x blob.Expr, meets term) (blob.Expr, term) {
 		err = fmt.Errorf("a %v has no Z", types[0])
 	}
 	b.report(err)
-	if x.Op == blob.OpCond && terms[1] == terms[2] {
+	if x.Op == blob.OpCond && terms[1].typ == terms[2].typ && terms[1].enum == terms[2].enum {
 		return x, terms[1]
 	}
 	return x, term{typ: t}

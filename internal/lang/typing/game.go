@@ -12,6 +12,7 @@ import (
 	"github.com/thicket/thicket/internal/base/catalog"
 	"github.com/thicket/thicket/internal/base/suggest"
 	"github.com/thicket/thicket/internal/lang/kinds"
+	"github.com/thicket/thicket/internal/lang/params"
 	"github.com/thicket/thicket/internal/lang/syntax"
 )
 
@@ -94,9 +95,11 @@ func spell(f *catalog.Field) string {
 // param returns a parameter of a leaf, or the zero one, which takes anything.
 func (g *Game) param(leaf, name string) catalog.Param {
 	if l := g.leaves[leaf]; l != nil {
-		for _, p := range l.Params {
-			if suggest.Fold(p.Name) == suggest.Fold(name) {
-				return p
+		for _, spelling := range params.Spellings(name) {
+			for _, p := range l.Params {
+				if suggest.Fold(p.Name) == spelling {
+					return p
+				}
 			}
 		}
 	}

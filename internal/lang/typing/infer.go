@@ -1,40 +1,80 @@
 package typing
 
 import (
+	"maps"
+	"slices"
+
 	"github.com/thicket/thicket/blob"
 	"github.com/thicket/thicket/internal/lang/kinds"
 	"github.com/thicket/thicket/internal/lang/syntax"
 )
 
-// infer returns the tree's variables with every type decided: by the game, else
-// by the parameters and settings that they are bound to, else by what is written
-// to them, else by what they meet in expressions, else as float.
+// infer returns the tree's variables with every type decided: by the game's
+// handles and the settings that they are bound to, else by their parameters,
+// else by what is written to them, else by what they meet in expressions, else as float.
 func (b *binder) infer(known func(blob.Variable) blob.Type) []blob.Variable {
-	variables, open := b.tree.Variables(), false
+	variables := b.tree.Variables()
+	b.survey(variables, known)
 	for _, v := range variables {
 		b.types[v.Name] = v.Default.Type
-		if known != nil {
-			b.decide(v.Name, known(v))
-		}
-		open = open || b.types[v.Name] == blob.TypeAuto
+		b.decide(v.Name, b.usages[v.Name].held)
 	}
-	if open {
+	b.loosenText(variables)
+	if slices.ContainsFunc(variables, func(v blob.Variable) bool { return b.types[v.Name] == blob.TypeAuto }) {
 		b.inferring = true
-		b.eachNode(b.fromBindings)
-		for _, guessing := range []bool{false, true} {
-			b.guessing = guessing
-			for b.changed = true; b.changed; {
-				b.changed = false
-				b.eachNode(b.settings)
-			}
-		}
+		b.inferOpen(variables)
 		b.inferring, b.guessing = false, false
 	}
 	for i, v := range variables {
 		b.decide(v.Name, blob.TypeFloat)
-		variables[i].Default.Type = b.types[v.Name]
+		variables[i].Default = b.initial(v)
 	}
 	return variables
+}
+
+func (b *binder) inferOpen(variables []blob.Variable) {
+	b.eachNode(b.fromSettings)
+	decided := maps.Clone(b.types)
+	b.propagate(false)
+	assigned := b.types
+	b.types = decided
+	for _, v := range variables {
+		if u := b.usages[v.Name]; len(u.reads) > 0 {
+			b.decide(v.Name, u.readAs(assigned[v.Name]))
+		}
+	}
+	b.propagate(false)
+	b.propagate(true)
+
+	b.changed = false
+	for _, v := range variables {
+		if word, capitalised := b.enumName(v); len(b.numbers[word]) == 1 {
+			b.decide(v.Name, blob.TypeInt)
+		} else if capitalised {
+			b.decide(v.Name, blob.TypeSymbol)
+		}
+	}
+	if b.changed {
+		b.propagate(true)
+	}
+	// A parameter that decodes text itself takes a variable of its own kind too.
+	b.changed = false
+	for _, v := range variables {
+		for _, p := range b.usages[v.Name].reads {
+			b.decide(v.Name, variableType(p))
+		}
+	}
+	if b.changed {
+		b.propagate(true)
+	}
+}
+
+func (b *binder) propagate(guessing bool) {
+	b.guessing = guessing
+	for b.changed = true; b.changed; {
+		b.changed = false
+		b.eachNode(b.settings)
+	}
 }
 
 func (b *binder) eachNode(visit func(*kinds.Kind, *blob.Data)) {
@@ -58,7 +98,7 @@ func (b *binder) want(x blob.Expr, t blob.Type) {
 	}
 }
 
-func (b *binder) fromBindings(k *kinds.Kind, d *blob.Data) {
+func (b *binder) fromSettings(k *kinds.Kind, d *blob.Data) {
 	for _, s := range k.Own {
 		// An int will do for a float, so that decides nothing.
 		if t := blob.Type(s.Want()); s.Computed() && t != blob.TypeFloat {
@@ -67,18 +107,6 @@ func (b *binder) fromBindings(k *kinds.Kind, d *blob.Data) {
 		if s.Type == kinds.Span {
 			b.want(d.Upper, blob.Type(s.Want()))
 		}
-	}
-	if k.Calls != nil {
-		b.fromParams(d.Name, d.Args)
-	}
-	for _, score := range d.Scores {
-		b.fromParams(score.Scorer, score.Args)
-	}
-}
-
-func (b *binder) fromParams(leaf string, args []blob.Arg) {
-	for _, arg := range args {
-		b.want(arg.Value, TypeNamed(b.param(leaf, arg.Name).Type))
 	}
 }
 

@@ -116,9 +116,12 @@ func (d describer) leaf(name string) catalog.Leaf {
 }
 
 func (d describer) param(p param, value reflect.Value) catalog.Param {
-	listed := catalog.Param{Name: p.name, Type: p.typ.String(), Out: p.out}
+	listed := catalog.Param{Name: p.name, Type: p.typ.String(), Out: p.out, Var: p.handle}
+	if !p.handle {
+		listed.Shape = d.Types.decoder().Shape(p.goType)
+	}
 	_, custom := reflect.PointerTo(p.goType).MethodByName("UnmarshalText")
-	if custom && p.typ != blob.TypeSymbol && d.forFile || p.typ == blob.TypeAuto {
+	if custom && p.typ != blob.TypeSymbol || p.typ == blob.TypeAuto {
 		listed.Type = catalog.Any
 		return listed
 	}

@@ -65,6 +65,9 @@ func (ls *Leaves) Register(name string, leaf *Leaf) {
 	ls.byName[name], ls.order = leaf, append(ls.order, name)
 }
 
+// Has reports whether a name is taken.
+func (ls *Leaves) Has(name string) bool { return ls.byName[name] != nil }
+
 // Complain notes a mistake in registration.
 func (ls *Leaves) Complain(err error) { ls.problems = append(ls.problems, err) }
 
@@ -75,6 +78,8 @@ func (ls *Leaves) vet(name string, leaf *Leaf) (err error) {
 		return errors.New("a leaf needs a name")
 	case ls.byName[name] != nil:
 		return fmt.Errorf("the name is registered already, as %s", withArticle(ls.byName[name].Role))
+	case leaf.Code.Concurrent && leaf.Role != Parent:
+		return errors.New("only a parent has children to run concurrently")
 	case !runs && (leaf.Code.End != nil || leaf.Memory != nil):
 		return errors.New("only an action or a parent can have an end hook or memory")
 	}

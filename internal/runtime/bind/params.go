@@ -3,13 +3,13 @@ package bind
 import (
 	"errors"
 	"fmt"
+	"maps"
 	"reflect"
-	"slices"
-	"strings"
 	"unsafe"
 
 	"github.com/thicket/thicket/blob"
-	"github.com/thicket/thicket/internal/base/suggest"
+	"github.com/thicket/thicket/internal/lang/params"
+	"github.com/thicket/thicket/internal/lang/typing"
 	"github.com/thicket/thicket/internal/runtime/engine"
 )
 
@@ -25,121 +25,122 @@ type param struct {
 	handle, out bool
 }
 
-func (ts Types) paramsOf(t reflect.Type) (params []param) {
-	if t.Kind() != reflect.Struct {
-		return nil
-	}
-	for _, field := range reflect.VisibleFields(t) {
-		name, option, _ := strings.Cut(field.Tag.Get("bt"), ",")
-		_, offset, reachable := fieldOf(t, field.Name)
-		if !reachable || name == "-" || field.Anonymous && field.Type.Kind() == reflect.Struct {
-			continue
+func (ts Types) paramsOf(t reflect.Type) (list []param) {
+	for _, field := range params.Fields(t) {
+		p := param{name: field.Name, index: field.Index, goType: field.Type, out: field.Out}
+		outer := t
+		for _, i := range field.Index {
+			p.offset, outer = p.offset+outer.Field(i).Offset, outer.Field(i).Type
 		}
-		if name == "" {
-			name = snakeCase(field.Name)
-		}
-		p := param{name: name, index: field.Index, offset: offset, goType: field.Type, out: option == "out"}
 		if v, ok := reflect.New(field.Type).Interface().(anyVar); ok {
 			p.handle, p.goType = true, v.valueType()
 		}
 		p.typ = ts.TypeOf(p.goType)
-		params = append(params, p)
+		list = append(list, p)
 	}
-	return params
+	return list
 }
 
-func snakeCase(name string) string {
-	var out strings.Builder
-	for i, c := range name {
-		if i > 0 && c >= 'A' && c <= 'Z' && name[i-1] >= 'a' && name[i-1] <= 'z' {
-			out.WriteByte('_')
-		}
-		out.WriteRune(c)
-	}
-	return strings.ToLower(out.String())
+// decoder returns what makes Go values of a tree's. It knows no enums.
+func (ts Types) decoder() params.Decoder {
+	return params.Decoder{Entity: ts.Entity, Symbol: ts.Symbol, Intern: func(text string) uint64 { return uint64(engine.Intern(text)) }}
 }
 
-func findParam(params []param, name string) (param, error) {
-	names := make([]string, len(params))
-	for i, p := range params {
-		names[i] = p.name
-		if suggest.Fold(p.name) == suggest.Fold(name) {
-			return p, nil
-		}
-	}
-	return param{}, fmt.Errorf("there is no parameter %q%s", name, suggest.Hint(name, names))
+// Site is a tree while its leaves are bound.
+type Site struct {
+	Program *engine.Program
+	Bound   *typing.Bound
 }
 
 // bindParams decodes a node's arguments into a leaf's parameter struct.
-func (r *Registry) bindParams(p *engine.Program, key *TypeKey, args []blob.Arg) (bound engine.Params, _ error) {
+func (r *Registry) bindParams(site Site, key *TypeKey, args []blob.Arg) (bound engine.Params, _ error) {
 	if key == nil {
 		if len(args) > 0 {
 			return bound, fmt.Errorf("the leaf takes no parameters, but is given %q", args[0].Name)
 		}
 		return bound, nil
 	}
-	value := reflect.New(key.Value.Type()).Elem()
-	var problems []error
-	if value.Kind() == reflect.Map {
-		value.Set(reflect.ValueOf(looseArgs(key.Value.Interface().(map[string]any), args)))
-	} else {
-		value.Set(key.Value)
-		params := r.Types.paramsOf(value.Type())
-		var given []string
+	bound.Value = reflect.New(key.Value.Type()).Elem()
+	if open, ok := key.Value.Interface().(map[string]any); ok {
+		all := map[string]any{}
+		maps.Copy(all, open)
 		for _, arg := range args {
-			field, err := findParam(params, arg.Name)
-			if err == nil && slices.Contains(given, field.name) {
-				err = fmt.Errorf("parameter %q is given twice", field.name)
-			} else if err == nil {
-				given = append(given, field.name)
-				err = r.bindParam(p, &bound, value, field, arg.Value)
-				if err != nil {
-					err = fmt.Errorf("parameter %q: %w", arg.Name, err)
-				}
-			}
-			problems = append(problems, err)
+			all[arg.Name] = params.Plain(arg.Value)
 		}
-		for _, field := range params {
-			if field.handle && *handleIn(value, field) == nil {
-				*handleIn(value, field) = r.Variables.paramHandle(p, unstored(field.typ, engine.Unbound))
+		bound.Value.Set(reflect.ValueOf(all))
+		return bound, nil
+	}
+	bound.Value.Set(key.Value)
+	fields := r.Types.paramsOf(key.Value.Type())
+	names, given := make([]string, len(fields)), make([]bool, len(fields))
+	for i, field := range fields {
+		names[i] = field.name
+	}
+	var problems []error
+	for _, arg := range args {
+		i, err := params.Find(names, arg.Name)
+		if err == nil && given[i] {
+			err = fmt.Errorf("parameter %q is given twice", names[i])
+		} else if err == nil {
+			given[i] = true
+			err = r.bindParam(site, &bound, fields[i], arg.Value)
+			if err != nil {
+				err = fmt.Errorf("parameter %q: %w", arg.Name, err)
 			}
+		}
+		problems = append(problems, err)
+	}
+	for _, field := range fields {
+		if field.handle && *handleIn(bound.Value, field) == nil {
+			*handleIn(bound.Value, field) = r.Variables.paramHandle(site.Program, unstored(field.typ, engine.Unbound))
 		}
 	}
-	bound.Value = value
 	return bound, errors.Join(problems...)
 }
 
-func (r *Registry) bindParam(p *engine.Program, bound *engine.Params, params reflect.Value, field param, arg blob.Expr) error {
+func (r *Registry) bindParam(site Site, bound *engine.Params, field param, arg blob.Expr) error {
+	decoder := r.Types.decoder()
+	decoder.Number = r.index.game.Numbers(r.enumName(field.goType))
 	if arg.Op == blob.OpVar {
-		v := p.Variable(arg.Name)
-		if v.Type != field.typ && (field.handle || !field.typ.Accepts(v.Type)) {
-			return fmt.Errorf("$%s has type %s, want %s", v.Name, v.Type, describe(field.typ, field.goType))
-		}
-		if field.handle {
-			*handleIn(params, field) = r.Variables.paramHandle(p, v)
-		} else {
-			_, parts := r.Types.partsOf(field.goType, field.offset)
-			bound.Inputs = append(bound.Inputs, engine.Input{Variable: v, Parts: parts})
-		}
-		return nil
+		return r.bindVariable(site, bound, field, site.Program.Variable(arg.Name), decoder)
 	}
 	switch {
 	case field.out:
 		return errors.New("the leaf writes it, so it needs a $variable")
 	case !field.handle:
-		return r.Types.decode(params.FieldByIndex(field.index), arg)
+		return decoder.Decode(bound.Value.FieldByIndex(field.index), arg)
 	}
-	h := r.Variables.paramHandle(p, unstored(field.typ, engine.Constant))
-	*handleIn(params, field) = h
+	h := r.Variables.paramHandle(site.Program, unstored(field.typ, engine.Constant))
+	*handleIn(bound.Value, field) = h
 	goType := field.goType
 	if field.typ == blob.TypeInt {
 		goType = reflect.TypeFor[int64]()
 	}
-	return r.Types.decode(reflect.NewAt(goType, unsafe.Pointer(&h.fixed.Shared.Value)).Elem(), arg)
+	return decoder.Decode(reflect.NewAt(goType, unsafe.Pointer(&h.fixed.Shared.Value)).Elem(), arg)
 }
 
-func handleIn(params reflect.Value, field param) **Handle {
-	return params.FieldByIndex(field.index).Addr().Interface().(anyVar).handleField()
+func (r *Registry) bindVariable(site Site, bound *engine.Params, field param, v *engine.Variable, decoder params.Decoder) error {
+	switch {
+	case field.handle && v.Type != field.typ:
+		return fmt.Errorf("$%s has type %s, want %s", v.Name, v.Type, field.typ)
+	case field.handle:
+		*handleIn(bound.Value, field) = r.Variables.paramHandle(site.Program, v)
+	case decoder.Fits(v.Type, field.goType):
+		_, parts := r.Types.partsOf(field.goType, field.offset)
+		bound.Inputs = append(bound.Inputs, engine.Input{Variable: v, Parts: parts})
+	default:
+		values := site.Bound.Values(v.Name)
+		if err := decoder.Check(values, field.goType); err != nil || values.Unwritten && v.Type != blob.TypeSymbol && field.typ == blob.TypeAuto {
+			return err
+		}
+		c := newConversion(decoder, values, field, bound.Value.FieldByIndex(field.index))
+		bound.Inputs = append(bound.Inputs, engine.Input{Variable: v, Conversion: c})
+	}
+	return nil
+}
+
+func handleIn(value reflect.Value, field param) **Handle {
+	return value.FieldByIndex(field.index).Addr().Interface().(anyVar).handleField()
 }
 
 func (vs *Variables) paramHandle(p *engine.Program, v *engine.Variable) *Handle {
@@ -149,11 +150,4 @@ func (vs *Variables) paramHandle(p *engine.Program, v *engine.Variable) *Handle 
 // unstored returns a variable that lies in no record: a constant, or nothing.
 func unstored(typ blob.Type, index int) *engine.Variable {
 	return &engine.Variable{Type: typ, Shared: &engine.Shared{Type: typ, Index: index}}
-}
-
-func describe(typ blob.Type, goType reflect.Type) string {
-	if typ == blob.TypeAuto {
-		return goType.String()
-	}
-	return typ.String()
 }

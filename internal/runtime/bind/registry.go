@@ -62,12 +62,12 @@ var rolesOf = map[blob.Kind][]Role{
 func CallsGame(kind blob.Kind) bool { return rolesOf[kind] != nil }
 
 // Bind returns the code of a node that calls the game, with its parameters.
-func (r *Registry) Bind(p *engine.Program, kind blob.Kind, data blob.Data) (*engine.Leaf, error) {
+func (r *Registry) Bind(site Site, kind blob.Kind, data blob.Data) (*engine.Leaf, error) {
 	leaf, err := r.Leaves.Find(data.Name, rolesOf[kind]...)
 	if err != nil {
 		return nil, err
 	}
 	code := leaf.Code
-	code.Params, err = r.bindParams(p, leaf.Params, data.Args)
+	code.Params, err = r.bindParams(site, leaf.Params, data.Args)
 	return &code, err
 }

@@ -6,7 +6,7 @@ import (
 	"time"
 
 	"github.com/thicket/thicket/blob"
-	"github.com/thicket/thicket/internal/runtime/bind"
+	"github.com/thicket/thicket/internal/lang/params"
 	"github.com/thicket/thicket/internal/runtime/engine"
 	"github.com/thicket/thicket/internal/runtime/sim"
 )
@@ -148,7 +148,7 @@ func (f *Frame) describe(a *sim.View) {
 func describeArgs(a *sim.View, node int) string {
 	var texts []string
 	for _, arg := range a.Tree.Data(a.Tree.Node(node).DataID).Args {
-		value := fmt.Sprint(bind.Loose(arg.Value))
+		value := fmt.Sprint(params.Plain(arg.Value))
 		if arg.Value.Op == blob.OpVar {
 			value = a.Variable(arg.Value.Name).Format(a.Record)
 		}

@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/thicket/thicket/blob"
-	"github.com/thicket/thicket/internal/runtime/bind"
+	"github.com/thicket/thicket/internal/lang/params"
 	"github.com/thicket/thicket/internal/runtime/engine"
 	"github.com/thicket/thicket/internal/runtime/sim"
 )
@@ -113,5 +113,5 @@ func Spell(v blob.Value) string {
 	case blob.TypeVec3:
 		return fmt.Sprintf("[%v, %v, %v]", v.Float[0], v.Float[1], v.Float[2])
 	}
-	return fmt.Sprint(bind.Loose(blob.Expr{Op: blob.OpConst, Const: v}))
+	return fmt.Sprint(params.Plain(blob.Expr{Op: blob.OpConst, Const: v}))
 }

@@ -48,6 +48,15 @@ func (a Agent) Node() int {
 	return int(a.Call.leaf.index)
 }
 
+// Label returns the label of the leaf's node. It is read anew each time, since a
+// reload that changes only labels keeps the program.
+func (a Agent) Label() string {
+	if a.Call == &noCall {
+		return ""
+	}
+	return a.Block.Program.Tree.Source(a.Node()).Label
+}
+
 // Starting reports whether this is the first tick of the current leaf's run.
 func (a Agent) Starting() bool { return a.Call != &noCall && a.Row.Cursor() != a.Call.leaf.index }
 

@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"reflect"
 	"unsafe"
 )
@@ -120,6 +121,8 @@ type Input struct {
 	Variable *Variable
 	// Parts has an element for each axis of a vector, else one.
 	Parts []Part
+	// Conversion, in place of Parts, fills a field of another type.
+	Conversion *Conversion
 }
 
 // Part locates one number in a Go struct. Its Kind is reflect.Struct for an
@@ -130,18 +133,24 @@ type Part struct {
 }
 
 // Fill writes the inputs of the agent with that record into a parameter struct.
-func (p *Params) Fill(params, record unsafe.Pointer) {
-	for _, in := range p.Inputs {
+// A field whose value does not convert gets its default.
+func (p *Params) Fill(params, record unsafe.Pointer) (err error) {
+	for i := range p.Inputs {
+		in := &p.Inputs[i]
 		for axis, part := range in.Parts {
 			part.store(params, in.Variable.word(record, axis), in.Variable.Type)
 		}
+		if in.Conversion != nil {
+			err = cmp.Or(err, in.Conversion.store(params, in.Variable.word(record, 0)))
+		}
 	}
+	return err
 }
 
 // sameInputs reports whether two records would fill a struct alike.
 func (p *Params) sameInputs(a, b unsafe.Pointer) bool {
 	for _, in := range p.Inputs {
-		for axis := range in.Parts {
+		for axis := range width(in.Variable.Type) {
 			if in.Variable.word(a, axis) != in.Variable.word(b, axis) {
 				return false
 			}
@@ -193,7 +202,11 @@ func (b *Block) agent(leaf *Leaf, r Row) Agent {
 	c := leaf.calls[0]
 	if params := &leaf.Params; len(params.Inputs) > 0 {
 		c = leaf.calls[b.Worker]
-		params.Fill(unsafe.Add(unsafe.Pointer(c), params.offset), b.Record(r))
+		// The leaf is called all the same, since this may be its end.
+		err := params.Fill(unsafe.Add(unsafe.Pointer(c), params.offset), b.Record(r))
+		if err != nil && b.unreported(leaf.node) {
+			b.fault(leaf.node, r, err, nil)
+		}
 	}
 	return Agent{Block: b, Call: c, Row: r}
 }

@@ -1,6 +1,11 @@
 package engine
 
-import "fmt"
+import (
+	"fmt"
+	"slices"
+
+	"github.com/thicket/thicket/blob"
+)
 
 // Children is what a custom parent drives, for one agent and one call.
 //
@@ -33,6 +38,16 @@ func (l *lowering) custom(n *node, to exits) address {
 
 // Len returns the number of children.
 func (c Children) Len() int { return len(c.Call.leaf.node.children) }
+
+// Above returns the custom parent that this one is a child of, and at which
+// position. It is nil under any other node, and at the root of a subtree.
+func (c Children) Above() (_ *Leaf, position int) {
+	n := c.Call.leaf.node
+	if n.parent == nil || n.parent.kind != blob.KindCustom || c.Block.Program.Tree.Source(int(n.index)).Subtree != "" {
+		return nil, 0
+	}
+	return n.parent.leaf, slices.Index(n.parent.children, n)
+}
 
 // Tick ticks child i. Unless i lies behind the child ticked last, that is a
 // same-tick repeat; once the agent's budget of those is used up, Tick gives

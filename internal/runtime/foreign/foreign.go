@@ -21,6 +21,7 @@ var parents = map[string]func(*settings) *engine.Leaf{
 	"btcpp.IfThenElse":           ifThenElse,
 	"btcpp.WhileDoElse":          whileDoElse,
 	"btcpp.Parallel":             parallel,
+	"btcpp.RecountingParallel":   recountingParallel,
 	"btcpp.ParallelAll":          parallelAll,
 	"btcpp.Repeat":               loop("num_cycles", engine.Success),
 	"btcpp.RetryUntilSuccessful": loop("num_attempts", engine.Failure),
@@ -82,10 +83,10 @@ func (s *settings) number(name string, otherwise int64) number {
 		return number{constant: otherwise}
 	case value.Op == blob.OpConst && value.Const.Type == blob.TypeInt:
 		return number{constant: value.Const.Int}
-	case value.Op == blob.OpVar && s.program.Variable(value.Name).Type == blob.TypeInt:
+	case value.Op == blob.OpVar && blob.TypeFloat.Accepts(s.program.Variable(value.Name).Type):
 		return number{variable: s.program.Variable(value.Name)}
 	}
-	s.problems = append(s.problems, fmt.Errorf("%s needs a whole number or an int variable", name))
+	s.problems = append(s.problems, fmt.Errorf("%s needs a whole number, or a variable that holds a number", name))
 	return number{}
 }
 
@@ -101,7 +102,15 @@ func (n number) of(c engine.Children) int64 {
 	if n.variable == nil {
 		return n.constant
 	}
-	return *(*int64)(n.variable.Address(c.Block.Record(c.Row)))
+	at := n.variable.Address(c.Block.Record(c.Row))
+	if n.variable.Type == blob.TypeInt {
+		return *(*int64)(at)
+	}
+	// A script computes a count as a real.
+	if x := *(*float64)(at); !math.IsNaN(x) {
+		return int64(min(max(x, math.MinInt32), math.MaxUint32))
+	}
+	return 0
 }
 
 // counters is the memory of a parent that keeps n numbers for each agent.

@@ -18,7 +18,7 @@ import (
 
 // start gives some agents a tree whose action A succeeds, runs and fails in turn.
 func start(t *testing.T, root string) (*systems.BehaviorTree, error) {
-	store, err := load.Bytes("t.bt.yaml", []byte("vars: {n: 2, x: 0.5}\nroot: "+root))
+	store, err := load.Bytes("t.bt.yaml", []byte("vars: {n: 2, x: word}\nroot: "+root))
 	require.NoError(t, err)
 	world := ecs.NewWorld()
 	leaves, calls := bt.NewLeaves(&world), 0
@@ -42,7 +42,8 @@ func TestTicksNeitherFaultNorAllocate(t *testing.T) {
 	for name, with := range map[string]string{
 		"btcpp.AsyncSequence": "", "btcpp.AsyncFallback": "", "btcpp.SequenceWithMemory": "", "btcpp.SequenceStar": "",
 		"btcpp.IfThenElse": "", "btcpp.WhileDoElse": "", "btcpp.Parallel": "success_count: $n", "btcpp.ParallelAll": "",
-		"btcpp.Repeat": "num_cycles: $n", "btcpp.RetryUntilSuccessful": "num_attempts: -1, same_tick: true",
+		"btcpp.RecountingParallel": "success_count: 2, children: 3",
+		"btcpp.Repeat":             "num_cycles: $n", "btcpp.RetryUntilSuccessful": "num_attempts: -1, same_tick: true",
 		"behavior3.Repeater": "maxLoop: 3", "behavior3.MaxTime": "maxTime: 1",
 	} {
 		// A native file can give a parent any number of children.
@@ -63,8 +64,8 @@ func TestTicksNeitherFaultNorAllocate(t *testing.T) {
 func TestBadSettingsAreRefused(t *testing.T) {
 	for node, want := range map[string]string{
 		"btcpp.Nothing":                        `there is no built-in parent "btcpp.Nothing"`,
-		"btcpp.Repeat":                         "num_cycles needs a whole number or an int variable",
-		"btcpp.Repeat, with: {num_cycles: $x}": "num_cycles needs a whole number or an int variable",
+		"btcpp.Repeat":                         "num_cycles needs a whole number, or a variable that holds a number",
+		"btcpp.Repeat, with: {num_cycles: $x}": "num_cycles needs a whole number, or a variable that holds a number",
 		"btcpp.Repeat, with: {same_tick: 3}":   "same_tick needs true or false",
 		"btcpp.IfThenElse, with: {n: 1}":       `btcpp.IfThenElse has no parameter "n"`,
 	} {

@@ -3,10 +3,12 @@ package foreign
 import "github.com/thicket/thicket/internal/runtime/engine"
 
 // loop is Repeat or RetryUntilSuccessful. It restarts at once a child that had
-// been running, and any other in the next tick. Format 3 never waits.
+// been running, and any other in the next tick. Format 3 never waits. Only the
+// retry of format 4 reads its count again after its child.
 func loop(count string, goesOn engine.Status) func(*settings) *engine.Leaf {
 	return func(s *settings) *engine.Leaf {
 		limit, sameTick := s.number(count, required), s.flag("same_tick")
+		rereads := goesOn == engine.Failure && !sameTick
 		return &engine.Leaf{Memory: counters(1), Parent: func(c engine.Children) engine.Status {
 			runs, n := counter(c), limit.of(c)
 			for yield := false; n == -1 || int64(*runs) < n; *runs++ {
@@ -16,6 +18,9 @@ func loop(count string, goesOn engine.Status) func(*settings) *engine.Leaf {
 				yield = !sameTick && !c.Running(0)
 				if status := c.Tick(0); status != goesOn {
 					return status
+				}
+				if rereads {
+					n = limit.of(c)
 				}
 			}
 			return goesOn

@@ -1,6 +1,11 @@
 package foreign
 
-import "github.com/thicket/thicket/internal/runtime/engine"
+import (
+	"unsafe"
+
+	"github.com/thicket/thicket/blob"
+	"github.com/thicket/thicket/internal/runtime/engine"
+)
 
 // threshold returns a number of children, of which -1 is all and -2 all but one.
 func threshold(c engine.Children, setting number) int64 {
@@ -36,6 +41,38 @@ func parallel(s *settings) *engine.Leaf {
 			case successes >= needed:
 				return engine.Success
 			case failures == fatal || int64(c.Len())-failures < needed:
+				return engine.Failure
+			}
+		}
+		return engine.Running
+	}}
+}
+
+// recountingParallel is the Parallel of format 3. Each tick counts the results
+// anew from the left, so a child is ticked before those right of it count.
+func recountingParallel(s *settings) *engine.Leaf {
+	succeed, fail := s.number("success_count", -1), s.number("failure_count", 1)
+	children := min(max(s.number("children", required).constant, 0), blob.MaxNodes)
+	words := uint32(children+31) / 32
+	return &engine.Leaf{Concurrent: true, Memory: counters(words), Parent: func(c engine.Children) engine.Status {
+		needed, fatal, starting := threshold(c, succeed), threshold(c, fail), c.Starting()
+		succeeded := unsafe.Slice(counter(c), words)
+		var successes, failures int64
+		for i := range min(c.Len(), int(children)) {
+			word, bit := &succeeded[i/32], uint32(1)<<(i%32)
+			if starting || c.Running(i) {
+				status := c.Tick(i)
+				if status == engine.Running {
+					continue
+				} else if status == engine.Success {
+					*word |= bit
+				}
+			}
+			if *word&bit != 0 {
+				if successes++; successes == needed {
+					return engine.Success
+				}
+			} else if failures++; failures == fatal || failures > int64(c.Len())-needed {
 				return engine.Failure
 			}
 		}

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/thicket/thicket/blob"
+	"github.com/thicket/thicket/internal/lang/typing"
 	"github.com/thicket/thicket/internal/runtime/bind"
 	"github.com/thicket/thicket/internal/runtime/engine"
 	"github.com/thicket/thicket/internal/runtime/foreign"
@@ -15,6 +16,7 @@ import (
 // so that a tree with an error leaves no trace.
 type binder struct {
 	system    *System
+	bound     *typing.Bound
 	reloading bool
 	shared    map[*bind.Shared]blob.Value
 	newShared []*bind.Shared
@@ -30,6 +32,7 @@ func (s *System) compile(tree *blob.Tree, reloading bool) (*version, error) {
 		limits: map[*engine.Semaphore]int64{}, created: map[string]*engine.Semaphore{},
 	}
 	bound, misfits := r.Fit(tree)
+	b.bound = bound
 	program, err := engine.Compile(tree, bound, misfits, b)
 	if err := errors.Join(r.Leaves.Problems(), r.Variables.CheckHandles(tree, bound.Variables), err); err != nil {
 		return nil, err
@@ -79,7 +82,7 @@ func (b *binder) Leaf(p *engine.Program, kind blob.Kind, data blob.Data) (*engin
 	case kind == blob.KindCustom && foreign.Reserved(data.Name):
 		return foreign.Bind(p, data.Name, data.Args)
 	}
-	return b.system.registry.Bind(p, kind, data)
+	return b.system.registry.Bind(bind.Site{Program: p, Bound: b.bound}, kind, data)
 }
 
 // Member implements [engine.Binder].
