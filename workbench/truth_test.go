@@ -15,12 +15,13 @@ import (
 func TestEveryHaltHasItsReason(t *testing.T) {
 	const patrol = "{action: Patrol}"
 	for tree, want := range map[string]string{
-		"{timeout: 300ms, do: %s}":                                                      "timed out",
-		"{timer: 300ms, do: %s}":                                                        "its timer ran out",
-		"{guard: {check: $rank == 3}, do: %s}":                                          "check $rank == 3 failed",
-		"{reactive_selector: [{check: $rank > 3}, %s]}":                                 "check $rank > 3 succeeded",
-		"{reactive_selector: [{guard: {check: $rank > 3}, do: {wait: 1s}}, %s]}":        "gave way to wait 1s",
-		"{parallel: [%s, {sequence: [{wait: 300ms}, {always: failure}], name: alarm}]}": `sequence "alarm" failed`,
+		"{timeout: 300ms, do: %s}":                                                                "timed out",
+		"{timer: 300ms, do: %s}":                                                                  "its timer ran out",
+		"{guard: {check: $rank == 3}, do: %s}":                                                    "check $rank == 3 failed",
+		"{reactive_selector: [{check: $rank > 3}, %s]}":                                           "check $rank > 3 succeeded",
+		"{reactive_selector: [{guard: {check: $rank > 3}, do: {wait: 1s}}, %s]}":                  "gave way to wait 1s",
+		"{reactive_selector: [{guard: {check: $rank > 3}, do: {timer: 1s, do: {wait: 2s}}}, %s]}": "gave way to timer 1s",
+		"{parallel: [%s, {sequence: [{wait: 300ms}, {always: failure}], name: alarm}]}":           `sequence "alarm" failed`,
 	} {
 		playTree(t, "vars: {rank: 3}\nroot: "+fmt.Sprintf(tree, patrol), func(t *testing.T, g *game) {
 			g.command("watch", object{"entity": g.guards[0].ID()})

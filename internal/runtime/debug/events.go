@@ -36,6 +36,18 @@ func (f *Frame) nodeAt(at Place) blob.Node { return f.TreeAt(at.Call).Node(at.No
 
 func (f *Frame) caption(at Place) string { return Caption(f.TreeAt(at.Call), at.Node) }
 
+// holds reports whether a node lies under another, perhaps in a tree that is called from there.
+func (f *Frame) holds(outer, inner Place) bool {
+	for inner.Call != outer.Call && inner.Call != 0 {
+		inner = f.Calls[inner.Call-1].Place
+	}
+	tree, last := f.TreeAt(outer.Call), outer.Node
+	for children := tree.Children(last); len(children) > 0; children = tree.Children(last) {
+		last = children[len(children)-1]
+	}
+	return inner.Call == outer.Call && outer.Node <= inner.Node && inner.Node <= last
+}
+
 var pastResults = [...]string{engine.Success: "succeeded", engine.Failure: "failed"}
 
 func (f *Frame) whyHalted(halt int) string {
@@ -45,6 +57,8 @@ func (f *Frame) whyHalted(halt int) string {
 	}
 	cause := f.Visits[under].Place
 	switch node := f.nodeAt(cause); {
+	case !f.holds(cause, f.Visits[halt].Place):
+		return "gave way to " + f.caption(cause)
 	case node.Type == blob.KindTimeout:
 		return "timed out"
 	case node.Type == blob.KindTimer:
@@ -57,8 +71,6 @@ func (f *Frame) whyHalted(halt int) string {
 		return "the signal came again"
 	case node.Type == blob.KindService:
 		return "a service gets one tick"
-	case node.ChildCount == 0 || node.Type == blob.KindDelay:
-		return "gave way to " + f.caption(cause)
 	}
 	// The parent acts on what its latest child to finish gave.
 	for _, child := range slices.Backward(f.Visits[under:halt]) {

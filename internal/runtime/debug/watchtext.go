@@ -82,7 +82,7 @@ func Expression(tree *blob.Tree, node int) string {
 
 // Caption is [NodeTitle] with the expression of a node that has no label.
 func Caption(tree *blob.Tree, node int) string {
-	if tree.Source(node).Label != "" {
+	if tree.Source(node).Label != "" || tree.Node(node).Type == blob.KindParallel {
 		return NodeTitle(tree, node)
 	}
 	return strings.TrimSpace(NodeTitle(tree, node) + " " + Expression(tree, node))

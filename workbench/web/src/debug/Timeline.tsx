@@ -77,7 +77,7 @@ export function Timeline({ frames, graphs, position, onSeek }: Props) {
         <IconButton
           icon={CircleAlert}
           label="Go to the previous fault"
-          onClick={() => onSeek(faulty.findLast((i) => i < index) ?? faulty.at(-1))}
+          onClick={() => onSeek(faulty.findLast((i) => i < (position ?? Infinity)) ?? faulty.at(-1))}
         />
       )}
       <span className="clock">
