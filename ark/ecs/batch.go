@@ -10,7 +10,7 @@ import "github.com/thicket/thicket/internal/runtime/engine"
 type Batch struct{ inner engine.Batch }
 
 // Len returns the number of agents, which is at least 1.
-func (b Batch) Len() int { return len(b.inner.Rows) }
+func (b Batch) Len() int { return b.inner.Len }
 
 // Agent returns agent i. For its components, [Column.In] is faster.
 func (b Batch) Agent(i int) Agent { return Agent{b.inner.Agent(i)} }

@@ -36,38 +36,40 @@ func Write[T any](leaves *Leaves) Column[T] {
 
 // Has reports whether the agent has the component.
 func (c Column[T]) Has(a Agent) bool {
-	return a.inner.Block.Columns[c.index][a.inner.Row.Page()] != nil
+	return a.inner.Block.Columns[c.index][uint8(a.inner.Row>>8)] != nil
 }
+
+// Of, In and At call nothing, because the compiler would then not inline them
+// into a game's leaves. They spell out engine.Row's Page and Offset.
 
 // Of returns the agent's component.
 func (c Column[T]) Of(a Agent) *T {
-	first := (*T)(a.inner.Block.Columns[c.index][a.inner.Row.Page()])
+	first := (*T)(a.inner.Block.Columns[c.index][uint8(a.inner.Row>>8)])
 	if first == nil {
 		panic(c.column.Missing)
 	}
-	return (*T)(unsafe.Add(unsafe.Pointer(first), a.inner.Row.Offset()*unsafe.Sizeof(*first)))
+	return (*T)(unsafe.Add(unsafe.Pointer(first), uintptr(uint8(a.inner.Row))*unsafe.Sizeof(*first)))
 }
 
 // In returns the components of a batch's agents.
 func (c Column[T]) In(b Batch) Components[T] {
 	pages := b.inner.Block.Columns[c.index]
-	if pages[b.inner.Rows[0].Page()] == nil {
+	if pages[b.inner.Rows[0][engine.PageByte]] == nil {
 		panic(c.column.Missing)
 	}
-	return Components[T]{pages: pages, rows: b.inner.Rows}
+	return Components[T]{pages: pages, rows: b.inner.Rows[:b.inner.Len]}
 }
 
 // Components is a view of one component for each agent of a [Batch].
 type Components[T any] struct {
 	pages *engine.Pages
-	rows  []engine.Row
+	rows  []engine.RowBytes
 }
 
 // At returns the component of agent i.
 func (c Components[T]) At(i int) *T {
-	row := c.rows[i]
-	first := (*T)(c.pages[row.Page()])
-	return (*T)(unsafe.Add(unsafe.Pointer(first), row.Offset()*unsafe.Sizeof(*first)))
+	first := (*T)(c.pages[c.rows[i][engine.PageByte]])
+	return (*T)(unsafe.Add(unsafe.Pointer(first), uintptr(c.rows[i][engine.OffsetByte])*unsafe.Sizeof(*first)))
 }
 
 // Finder reads a component of any entity.

@@ -11,17 +11,30 @@ import (
 	"github.com/thicket/thicket/internal/runtime/world"
 )
 
-// arche's API tells neither where a table ends nor where its entities lie.
+// arche's API gives a table's rows one by one, and tells neither where it ends nor
+// where its entities lie. So its tables are read directly. They belong to nodes,
+// one for each set of components, which has one table, or with a relation one for
+// each target.
 var (
-	queryType  = reflect.TypeFor[ecs.Query]()
-	queryTable = layout.Find[unsafe.Pointer](queryType, "access")
-	queryLast  = layout.Find[uint32](queryType, "entityIndexMax")
+	worldNodes = layout.Find[[]unsafe.Pointer](reflect.TypeFor[ecs.World](), "nodePointers")
 
-	tableType     = layout.TypeOf(queryType, "access").Elem()
-	tableEntities = layout.Find[unsafe.Pointer](tableType, "entityPointer")
-	tableMask     = layout.Find[ecs.Mask](tableType, "Mask")
-	tableTarget   = layout.Find[ecs.Entity](tableType, "RelationTarget")
-	tableRelated  = layout.Find[bool](tableType, "HasRelationComponent")
+	nodeType    = layout.TypeOf(reflect.TypeFor[ecs.World](), "nodePointers").Elem().Elem()
+	nodeMask    = layout.Find[ecs.Mask](nodeType, "Mask")
+	nodeRelated = layout.Find[bool](nodeType, "HasRelation")
+	nodeData    = layout.Find[unsafe.Pointer](nodeType, "nodeData")
+
+	dataType   = layout.TypeOf(nodeType, "nodeData").Elem()
+	dataTable  = layout.Find[unsafe.Pointer](dataType, "archetype")
+	dataPages  = layout.Find[[]layout.Slice](dataType, "archetypes", "pages")
+	dataTables = layout.Find[int32](dataType, "archetypes", "len")
+
+	tableType     = layout.TypeOf(dataType, "archetype").Elem()
+	tableSize     = tableType.Size()
+	tableRows     = layout.Find[uint32](tableType, "len")
+	tableEntities = layout.Find[unsafe.Pointer](tableType, "archetypeAccess", "entityPointer")
+	tableMask     = layout.Find[ecs.Mask](tableType, "archetypeAccess", "Mask")
+	tableTarget   = layout.Find[ecs.Entity](tableType, "archetypeAccess", "RelationTarget")
+	tableRelated  = layout.Find[bool](tableType, "archetypeAccess", "HasRelationComponent")
 
 	cachedFilter = layout.Find[ecs.Filter](reflect.TypeFor[ecs.CachedFilter](), "filter")
 )
@@ -34,8 +47,11 @@ type query struct {
 	filter ecs.Filter
 	// relation is the filter again, if it has a target.
 	relation *ecs.RelationFilter
-	lock     ecs.Query
-	tables   world.Tables
+	// nodes are those that have the component, of the first seen of the world's.
+	nodes  []node
+	seen   int
+	lock   ecs.Query
+	tables world.Tables
 }
 
 // Query implements [world.World]. The filter must be an [ecs.Filter].
@@ -51,22 +67,52 @@ func (w *World) Query(with world.Component, filter world.Filter) world.Query {
 	return q
 }
 
+type node struct {
+	data    unsafe.Pointer
+	related bool
+}
+
 func (q *query) Open(columns []world.Component) []world.Table {
-	// The cursor unlocks the world when it leaves the last table.
 	q.lock = q.world.game.Query(nil)
-	cursor := q.world.game.Query(&q.with)
+	q.learnNodes()
 	q.tables.Reset(columns)
-	for more := cursor.Next(); more; {
-		table := *queryTable.In(unsafe.Pointer(&cursor))
-		rows := int(*queryLast.In(unsafe.Pointer(&cursor))) + 1
-		t, moved := q.tables.Add((*engine.Entity)(*tableEntities.In(table)), rows)
-		t.Excluded = q.filter != nil && !q.matches(table)
-		for i := 0; moved && i < len(columns); i++ {
-			t.Columns[i] = cursor.Get(q.world.ids[columns[i]])
+	for _, n := range q.nodes {
+		if !n.related {
+			if table := *dataTable.In(n.data); table != nil && *tableRows.In(table) > 0 {
+				q.add(table, columns)
+			}
+			continue
 		}
-		more = cursor.Step(rows)
+		left := int(*dataTables.In(n.data))
+		for _, page := range *dataPages.In(n.data) {
+			for i := range uintptr(min(page.Len, left)) {
+				if table := unsafe.Add(page.First, i*tableSize); *tableRows.In(table) > 0 {
+					q.add(table, columns)
+				}
+			}
+			left -= page.Len
+		}
 	}
 	return q.tables.All()
+}
+
+// learnNodes looks at the nodes that are new. A world only ever appends them.
+func (q *query) learnNodes() {
+	all := *worldNodes.In(unsafe.Pointer(q.world.game))
+	for _, n := range all[q.seen:] {
+		if nodeMask.In(n).Contains(&q.with) {
+			q.nodes = append(q.nodes, node{data: *nodeData.In(n), related: *nodeRelated.In(n)})
+		}
+	}
+	q.seen = len(all)
+}
+
+func (q *query) add(table unsafe.Pointer, columns []world.Component) {
+	t, moved := q.tables.Add((*engine.Entity)(*tableEntities.In(table)), int(*tableRows.In(table)))
+	t.Excluded = q.filter != nil && !q.matches(table)
+	for i := 0; moved && i < len(columns); i++ {
+		t.Columns[i] = q.world.game.GetUnchecked(Native(t.Entities[0]), q.world.ids[columns[i]])
+	}
 }
 
 // matches decides as World.Query does, for which a target says nothing about

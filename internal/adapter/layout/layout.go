@@ -14,6 +14,12 @@ type Field[T any] struct{ offset uintptr }
 // In returns the field of the struct at base.
 func (f Field[T]) In(base unsafe.Pointer) *T { return (*T)(unsafe.Add(base, f.offset)) }
 
+// Slice stands for a slice whose elements are of a type that cannot be named.
+type Slice struct {
+	First    unsafe.Pointer
+	Len, Cap int
+}
+
 // Find returns the field at a path of names through nested structs. It panics
 // if there is none that is laid out like T: the ECS is then of a version that
 // Thicket does not know, and guessing would corrupt the game's memory.
@@ -53,6 +59,8 @@ func alike(found, want reflect.Type) bool {
 		return true
 	case want.Kind() == reflect.UnsafePointer:
 		return found.Kind() == reflect.Pointer || found.Kind() == reflect.UnsafePointer
+	case want == reflect.TypeFor[Slice]():
+		return found.Kind() == reflect.Slice
 	case found.Kind() != want.Kind() || found.Size() != want.Size():
 		return false
 	case want.Kind() == reflect.Slice:

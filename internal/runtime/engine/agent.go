@@ -12,16 +12,36 @@ type Agent struct {
 	Row   Row
 }
 
-// Batch is rows of a block that have the same components and parameters.
+// Batch is rows of a block that have the same components and parameters. It is
+// small enough for the compiler to keep it in registers.
 type Batch struct {
 	Block *Block
-	Rows  []Row
+	Call  *Call
+	// Rows is valid up to Len only.
+	Rows *[MaxRows]RowBytes
+	Len  int
+}
+
+// RowBytes is a Row as it lies in memory. Loading its page and its offset from
+// there takes fewer instructions than taking the number apart.
+type RowBytes [4]uint8
+
+// batch returns the batch of n rows from first on.
+//
+//go:nocheckptr
+func (b *Block) batch(c *Call, first *Row, n int) Batch {
+	return Batch{Block: b, Call: c, Rows: (*[MaxRows]RowBytes)(unsafe.Pointer(first)), Len: n}
 }
 
 // Agent returns agent i.
 func (b Batch) Agent(i int) Agent {
-	return Agent{Block: b.Block, Call: b.Block.batchCall, Row: b.Rows[i]}
+	if uint(i) >= uint(b.Len) {
+		panic(errNoSuchAgent)
+	}
+	return Agent{Block: b.Block, Call: b.Call, Row: *(*Row)(unsafe.Add(unsafe.Pointer(b.Rows), 4*i))}
 }
+
+var errNoSuchAgent error = Misuse("the batch has no agent with that number")
 
 // noCall is the call of a hook that belongs to no node.
 var noCall = Call{ParamsKey: noKey, leaf: &Leaf{MemoryKey: noKey, index: Nowhere}}

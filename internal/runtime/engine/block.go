@@ -44,12 +44,10 @@ type Block struct {
 	short    int
 	grouping grouping
 	router   router
-	// batchCall is the call of the batch leaf that is running, and alone the
-	// space for a batch of one.
-	batchCall *Call
-	alone     struct {
-		rows    [1]Row
-		results [1]uint8
+	// alone is the space for a batch of one.
+	alone struct {
+		row    Row
+		result [1]uint8
 	}
 	lastChild int
 	released  []permit

@@ -35,10 +35,12 @@ type Column struct {
 // mapping says what the pages of a block hold.
 type mapping struct {
 	columns []mappedColumn
-	// layouts numbers the runs of pages whose tables have the same components.
-	layouts [MaxPages]uint8
-	// pages is the number that are mapped.
+	// shown identifies each page's first row, and layouts which components it has.
+	shown   [MaxPages]*Entity
+	layouts [MaxPages]uint64
+	// pages is the number in use, and mixed says that they differ in their layouts.
 	pages int
+	mixed bool
 }
 
 type mappedColumn struct {
@@ -54,43 +56,57 @@ func (b *Block) AddColumn(c Column) {
 		pages = new(Pages)
 	}
 	b.Columns[c.Index] = pages
+	clear(b.mapping.shown[:])
 	b.mapping.columns = append(b.mapping.columns, mappedColumn{Column: c, pages: pages})
 }
 
 // Mapped returns the number of columns that have been added.
 func (b *Block) Mapped() int { return len(b.mapping.columns) }
 
-// Map shows the rows of a table, from first on, in a page. Pages must be mapped
-// in order, from 0. bases has the table's start of each column, or nil.
-func (b *Block) Map(page uint8, bases []unsafe.Pointer, first int) {
+// Shows reports whether a page still shows the rows of a table from that element
+// of its entity column on, and so need not be mapped again.
+func (b *Block) Shows(page uint8, first *Entity) bool { return b.mapping.shown[page] == first }
+
+// Map shows the rows of a table, from first on, in a page. bases has the table's
+// start of each column, or nil. entity is for [Block.Shows], and may be nil.
+func (b *Block) Map(page uint8, bases []unsafe.Pointer, first int, entity *Entity) {
 	m := &b.mapping
 	bases = bases[:len(m.columns)]
-	differs, before := 0, page-1
+	var layout uint64
 	for i := range m.columns {
 		c, base := &m.columns[i], bases[i]
-		differs |= one(base == nil) ^ one(c.pages[before] == nil)
+		layout = layout<<1 | uint64(one(base != nil))
 		if first > 0 && base != nil {
 			base = unsafe.Add(base, uintptr(first)*c.Size)
 		}
 		c.pages[page] = base
 	}
-	m.layouts[page] = m.layouts[before] + uint8(differs)
-	m.pages = int(page) + 1
+	if len(m.columns) > 64 {
+		layout = uint64(uintptr(bases[0])) // too many for a set, so each table counts as different
+	}
+	m.shown[page], m.layouts[page] = entity, layout
 }
 
-// mixed reports whether the pages' tables differ in their components.
-func (m *mapping) mixed() bool { return m.layouts[uint8(m.pages-1)] != m.layouts[0] }
+// UsePages says how many pages the rows for [Block.Run] lie in.
+func (b *Block) UsePages(n int) {
+	m := &b.mapping
+	var differences uint64
+	for _, layout := range m.layouts[:n] {
+		differences |= layout ^ m.layouts[0]
+	}
+	m.pages, m.mixed = n, differences != 0
+}
 
 // complete reports whether every page has a column.
 func (m *mapping) complete(column *Pages) bool {
-	if m.mixed() {
+	if m.mixed {
 		return !slices.Contains(column[:m.pages], nil)
 	}
 	return column[0] != nil
 }
 
 // MapState puts another state in the place of the first row's.
-func (b *Block) MapState(state *State) { b.states[0] = unsafe.Pointer(state) }
+func (b *Block) MapState(state *State) { b.states[0], b.mapping.shown[0] = unsafe.Pointer(state), nil }
 
 // Component returns a row's component, or nil.
 func (b *Block) Component(c Column, r Row) unsafe.Pointer {

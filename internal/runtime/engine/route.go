@@ -134,7 +134,7 @@ func (b *Block) callAll(in *instruction, rows []Row) []uint8 {
 	batch := in.opcode.batch()
 	for done := 0; done < len(rows); {
 		rest := rows[done:]
-		if in.opcode&opBound != 0 || batch && b.mapping.mixed() {
+		if in.opcode&opBound != 0 || batch && b.mapping.mixed {
 			rest = rest[:b.alike(in, rest, batch)]
 		}
 		c, out := b.callFor(in, rest[0]), results[done:][:len(rest):len(rest)]
@@ -151,7 +151,7 @@ func (b *Block) callAll(in *instruction, rows []Row) []uint8 {
 // alike returns how many rows can share the first one's call: they have the same
 // parameters, and for a batch the same components.
 func (b *Block) alike(in *instruction, rows []Row, batch bool) int {
-	if batch && b.mapping.mixed() {
+	if batch && b.mapping.mixed {
 		layouts := &b.mapping.layouts
 		for i, r := range rows {
 			if layouts[r.Page()] != layouts[rows[0].Page()] {
@@ -203,8 +203,7 @@ func (b *Block) callBatch(c *Call, rows []Row, results []uint8) {
 		}
 	}()
 	clear(results)
-	b.batchCall = c
-	unpack[batchFunction](c.function)(Batch{Block: b, Rows: rows}, results)
+	unpack[batchFunction](c.function)(b.batch(c, &rows[0], len(rows)), results)
 	returned = true
 	if c.leaf.ActBatch == nil {
 		return

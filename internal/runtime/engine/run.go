@@ -68,9 +68,12 @@ func (g *grouping) init(rows int) {
 func (b *Block) runGroups(rows []Row, trees []uint32) {
 	counts, present, groups := b.grouping.counts, b.grouping.present, 0
 	for _, tree := range trees {
-		present[groups] = tree
-		groups += one(counts[tree] == 0)
-		counts[tree]++
+		count := &counts[tree]
+		if *count == 0 {
+			present[groups] = tree
+			groups++
+		}
+		*count++
 	}
 	present = present[:groups]
 	if len(rows) < b.short*groups {

@@ -31,12 +31,17 @@ type Sieve struct {
 	Due   int
 	// Slots counts the agents that have one, due or not.
 	Slots int
+	// Highest is no less than any of Trees.
+	Highest uint32
 }
 
 // NewSieve returns a sieve for blocks of that many rows.
 func NewSieve(rows int) Sieve {
 	return Sieve{Rows: make([]Row, rows+kernel.Pad), Trees: make([]uint32, rows+kernel.Pad)}
 }
+
+// Reset empties the sieve.
+func (s *Sieve) Reset() { s.Due, s.Slots, s.Highest = 0, 0, 0 }
 
 // Sift goes through the states from i on, adds those that are due, and returns
 // the position of the first that it cannot judge, or else their number. entities
@@ -47,8 +52,8 @@ func (s *Sieve) Sift(states []State, entities []Entity, first, i int) int {
 		end := len(states)
 		if n := (end - i) &^ 7; n > 0 && kernel.HasAVX2 {
 			rows, trees := s.Rows[s.Due:][:n+kernel.Pad], s.Trees[s.Due:][:n+kernel.Pad]
-			taken, due, slotless := siftAVX2(&states[i], &entities[i], first+i, n, &s.Gates, &kernel.Packing, &rows[0], &trees[0])
-			s.Due, s.Slots = s.Due+due, s.Slots+taken-slotless
+			taken, due, slotless, highest := siftAVX2(&states[i], &entities[i], first+i, n, &s.Gates, &kernel.Packing, &rows[0], &trees[0])
+			s.Due, s.Slots, s.Highest = s.Due+due, s.Slots+taken-slotless, max(s.Highest, highest)
 			// The vectors stop at any agent with a period, and those come in crowds.
 			i += taken
 			end = min(i+64, end)
@@ -63,48 +68,65 @@ func (s *Sieve) Sift(states []State, entities []Entity, first, i int) int {
 
 func (s *Sieve) sift(states []State, entities []Entity, first, i int) int {
 	entities = entities[:len(states)]
-	rows, trees := unsafe.SliceData(s.Rows[s.Due:][:len(states)-i]), unsafe.SliceData(s.Trees[s.Due:][:len(states)-i])
-	due, slots := 0, 0
-	for ; i < len(states); i++ {
-		state := &states[i]
-		if state.Owner.Bits() != entities[i].Bits() {
-			break
-		}
-		gate, ticks := Gate(state.System, state.Flags), true
-		if gate|uint32(state.Period)<<24 != s.Awake {
+	for i < len(states) {
+		i += s.SiftAwake(&states[i], &entities[i], first+i, len(states)-i)
+		// An agent that has a rate or sleeps tends to be among others that do.
+		for ; i < len(states); i++ {
+			state := &states[i]
+			gate, ticks := Gate(state.System, state.Flags), false
+			if gate == s.Awake && state.Period == 0 && state.Owner == entities[i] {
+				break
+			}
 			switch {
+			case state.Owner != entities[i]:
+				return i
 			case gate == s.Awake:
 				ticks = state.Phase == s.Phases[state.Period]
 			case gate == s.Asleep && (state.Period == 0 || !state.Due(s.Beat)):
 				ticks = state.Due(s.Beat)
 			default:
-				s.Due, s.Slots = s.Due+due, s.Slots+slots
 				return i
 			}
+			if ticks {
+				s.Add(first+i, state)
+			}
+			s.Slots += one(state.Slot != 0)
 		}
-		*element(rows, due), *element(trees, due) = newRow(first+i, state.Node), uint32(state.Tree)
-		due += one(ticks)
-		slots += one(state.Slot != 0)
 	}
-	s.Due, s.Slots = s.Due+due, s.Slots+slots
 	return i
+}
+
+// SiftAwake adds up to n agents in a row that are awake and have no period, and
+// returns how many. It is all that most small tables need, so it checks no bounds.
+func (s *Sieve) SiftAwake(states *State, entities *Entity, first, n int) (i int) {
+	for ; i < n; i++ {
+		state := element(states, i)
+		if state.Owner.Bits() != element(entities, i).Bits() || state.gate() != s.Awake {
+			break
+		}
+		due, tree := s.Due, uint32(state.Tree)
+		*element(unsafe.SliceData(s.Rows), due) = newRow(first+i, state.Node)
+		*element(unsafe.SliceData(s.Trees), due) = tree
+		s.Due = due + 1
+		if tree > s.Highest {
+			s.Highest = tree
+		}
+		s.Slots += one(state.Slot != 0)
+	}
+	return i
+}
+
+// gate returns the state's [Gate], with its period in the high byte.
+func (s *State) gate() uint32 {
+	if PageByte == 1 { // little-endian, so they lie in that order
+		return *(*uint32)(unsafe.Pointer(&s.System))
+	}
+	return Gate(s.System, s.Flags) | uint32(s.Period)<<24
 }
 
 // Add lists the agent at an index of the block as due.
 func (s *Sieve) Add(index int, state *State) {
 	s.Rows[s.Due], s.Trees[s.Due] = newRow(index, state.Node), uint32(state.Tree)
+	s.Highest = max(s.Highest, uint32(state.Tree))
 	s.Due++
-}
-
-// Reaches reports whether a due agent's tree is that one or a later one.
-func (s *Sieve) Reaches(tree int) bool {
-	trees := s.Trees[:s.Due]
-	if len(trees) > 0 && uniform(trees) {
-		trees = trees[:1]
-	}
-	var highest uint32
-	for _, t := range trees {
-		highest = max(highest, t)
-	}
-	return int(highest) >= tree
 }

@@ -22,9 +22,9 @@ GLOBL lanes<>(SB), RODATA|NOPTR, $8
 	VPXOR Y1, Y0, Y0
 
 // SI is the next state and R11 its entity, DI the next row and R8 the next tree.
-// Y8 and Y9 are the gates, Y10 the indexes, Y11 their step, Y12 the beat, and
-// Y14 the count of agents without a slot.
-TEXT ·siftAVX2(SB), NOSPLIT, $0-88
+// Y8 and Y9 are the gates, Y10 the indexes, Y11 their step, Y12 the beat, Y13 the
+// highest tree, and Y14 the count of agents without a slot.
+TEXT ·siftAVX2(SB), NOSPLIT, $0-92
 	MOVQ         states+0(FP), SI
 	MOVQ         entities+8(FP), R11
 	MOVQ         first+16(FP), AX
@@ -46,6 +46,7 @@ TEXT ·siftAVX2(SB), NOSPLIT, $0-88
 	VPBROADCASTD Gates_Asleep(BX), Y9
 	VPBROADCASTW Gates_Beat(BX), Y12
 	VPXOR        Y14, Y14, Y14
+	VPXOR        Y13, Y13, Y13
 
 loop:
 	OWNERS(0)
@@ -88,6 +89,7 @@ loop:
 	VPSLLD    $16, Y5, Y5
 	VPOR      Y10, Y5, Y5
 	VPSRLD    $16, Y7, Y7
+	VPMAXUD   Y7, Y13, Y13
 	VPMOVZXBD (R9)(AX*8), Y1
 	VPERMD    Y5, Y1, Y5
 	VPERMD    Y7, Y1, Y7
@@ -105,6 +107,14 @@ loop:
 	JL     loop
 
 done:
+	VEXTRACTI128 $1, Y13, X0
+	VPMAXUD      X0, X13, X0
+	VPSHUFD      $0x4E, X0, X1
+	VPMAXUD      X1, X0, X0
+	VPSHUFD      $0xB1, X0, X1
+	VPMAXUD      X1, X0, X0
+	VMOVD        X0, AX
+	MOVL         AX, highest+88(FP)
 	VEXTRACTI128 $1, Y14, X0
 	VPADDD       X0, X14, X0
 	VPHADDD      X0, X0, X0

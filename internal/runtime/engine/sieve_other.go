@@ -2,6 +2,6 @@
 
 package engine
 
-func siftAVX2(*State, *Entity, int, int, *Gates, *[256][8]uint8, *Row, *uint32) (_, _, _ int) {
+func siftAVX2(*State, *Entity, int, int, *Gates, *[256][8]uint8, *Row, *uint32) (_, _, _ int, _ uint32) {
 	panic("engine: built without AVX2")
 }

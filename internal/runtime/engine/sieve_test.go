@@ -43,5 +43,8 @@ func TestSieveAgreesWithItsScalarLoop(t *testing.T) {
 		require.Equal(t, plain.Rows[:plain.Due], fast.Rows[:fast.Due])
 		require.Equal(t, plain.Trees[:plain.Due], fast.Trees[:fast.Due])
 		require.Equal(t, plain.Slots, fast.Slots)
+		for _, tree := range plain.Trees[:plain.Due] {
+			require.LessOrEqual(t, tree, min(plain.Highest, fast.Highest))
+		}
 	}
 }

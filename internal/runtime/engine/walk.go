@@ -58,19 +58,20 @@ func (b *Block) haltIn(in *instruction, r Row) Row {
 
 // advance walks until all rows are through, or until the leaf at w.at panics.
 //
-// The tests have loops of their own, since they tend to follow one another. That
-// spares the processor a jump through the switch, which it must predict.
+// It is written for few instructions. The tests have loops of their own, since
+// they tend to follow one another, which spares the jump through the switch.
 func (b *Block) advance(w *walker) (through bool) {
+	code := unsafe.SliceData(b.code.instructions)
+	in, r, next := element(code, int(w.at)), w.row, w.next
 	defer func() {
-		if !through && b.code.instructions[w.at].opcode.callsLeaf() {
-			b.panicked(&b.Program.nodes[b.code.instructions[w.at].node], w.row, recover())
+		w.at = address((uintptr(unsafe.Pointer(in)) - uintptr(unsafe.Pointer(code))) / unsafe.Sizeof(*in))
+		w.row, w.next = r, next
+		if in.opcode.callsLeaf() {
+			b.panicked(&b.Program.nodes[in.node], r, recover())
 		}
 	}()
-	code := unsafe.SliceData(b.code.instructions)
-	in := element(code, int(w.at))
 	jump := func(to address) {
-		w.at = to
-		in = element(code, int(to))
+		in = (*instruction)(unsafe.Add(unsafe.Pointer(code), uintptr(to)*unsafe.Sizeof(*in)))
 	}
 	// fork goes on after a test.
 	fork := func(passed bool) {
@@ -78,83 +79,86 @@ func (b *Block) advance(w *walker) (through bool) {
 			jump(in.yes)
 			return
 		}
-		if in.span.Holds(w.row) {
-			w.row = b.halt(w.row, in.node)
+		if in.span.Holds(r) {
+			r = b.halt(r, in.node)
 		}
 		jump(in.no)
 	}
+	// settle goes on after an action.
+	settle := func(result Status) {
+		to := in.other
+		if result != Running || r.Cursor() != in.node {
+			r, to = b.settle(in, r, result)
+		}
+		jump(to)
+	}
+	callAlone := func(c *Call) uint8 {
+		b.alone.row, b.alone.result[0] = r, 0
+		unpack[batchFunction](c.function)(b.batch(c, &b.alone.row, 1), b.alone.result[:])
+		return b.alone.result[0]
+	}
 	for {
-		switch in.opcode {
-		case opExit:
-			i := w.next
-			if i >= len(w.rows) {
+		for in.opcode == opExit {
+			if uint(next) >= uint(len(w.rows)) {
 				return true
 			}
-			w.next, w.row = i+1, w.rows[i]
+			r = w.rows[next]
 			if w.trees == nil {
 				jump(w.entry)
-				continue
-			}
-			b.use(b.Programs[w.trees[i]])
-			code = unsafe.SliceData(b.code.instructions)
-			jump(b.code.start)
-		case opTest:
-			for more := true; more; more = in.opcode == opTest {
-				c := (*Call)(in.operand)
-				fork(unpack[func(Agent) bool](c.function)(Agent{Block: b, Call: c, Row: w.row}))
-			}
-		case opTestBatch:
-			for more := true; more; more = in.opcode == opTestBatch {
-				fork(b.callAlone((*Call)(in.operand), w.row) != 0)
-			}
-		case opCompare:
-			for more := true; more; more = in.opcode == opCompare {
-				t := (*rangeTest)(in.operand)
-				first := b.Columns[t.column][w.row.Page()]
-				if first == nil {
-					b.lacks(in.node, w.row, t.member)
-					jump(in.other)
-					break
-				}
-				fork(t.passes(first, w.row))
-			}
-		case opAct, opActBatch, opAct | opBound, opActBatch | opBound:
-			var result Status
-			if c := b.callFor(in, w.row); in.opcode.batch() {
-				result = Status(b.callAlone(c, w.row))
 			} else {
-				result = unpack[func(Agent) Status](c.function)(Agent{Block: b, Call: c, Row: w.row})
+				b.use(b.Programs[*element(unsafe.SliceData(w.trees), next)])
+				code = unsafe.SliceData(b.code.instructions)
+				jump(b.code.start)
 			}
-			next := in.other
-			if result != Running || w.row.Cursor() != in.node {
-				w.row, next = b.settle(in, w.row, result)
+			next++
+		}
+		for in.opcode == opTest {
+			c := (*Call)(in.operand)
+			fork(unpack[func(Agent) bool](c.function)(Agent{Block: b, Call: c, Row: r}))
+		}
+		if in.opcode == opAct {
+			c := (*Call)(in.operand)
+			settle(unpack[func(Agent) Status](c.function)(Agent{Block: b, Call: c, Row: r}))
+			continue
+		}
+		for in.opcode == opTestBatch {
+			fork(callAlone((*Call)(in.operand)) != 0)
+		}
+		for in.opcode == opCompare {
+			t := (*rangeTest)(in.operand)
+			if first := b.Columns[t.column][r.Page()]; first != nil {
+				fork(t.passes(first, r))
+			} else {
+				b.lacks(in.node, r, t.member)
+				jump(in.other)
 			}
-			jump(next)
-		case opTest | opBound:
-			c := b.boundCall(in, w.row)
-			fork(unpack[func(Agent) bool](c.function)(Agent{Block: b, Call: c, Row: w.row}))
-		case opTestBatch | opBound:
-			fork(b.callAlone(b.boundCall(in, w.row), w.row) != 0)
+		}
+		if in.opcode == opActBatch {
+			settle(Status(callAlone((*Call)(in.operand))))
+			continue
+		}
+		switch in.opcode {
+		case opExit, opTest, opAct, opTestBatch:
 		case opBranch:
-			if in.span.Holds(w.row) {
+			if in.span.Holds(r) {
 				jump(in.yes)
 			} else {
 				jump(in.no)
 			}
 		case opDecide:
-			fork(unpack[decision](in.operand)(b, w.row))
+			fork(unpack[decision](in.operand)(b, r))
 		case opDoIf:
-			if in.span.Holds(w.row) {
-				w.row = unpack[effect](in.operand)(b, w.row)
+			if in.span.Holds(r) {
+				r = unpack[effect](in.operand)(b, r)
 			}
 			jump(in.yes)
 		case opDo:
-			w.row = unpack[effect](in.operand)(b, w.row)
+			r = unpack[effect](in.operand)(b, r)
 			jump(in.yes)
 		default:
-			var next address
-			w.row, next = b.stepAside(in, w.row)
-			jump(next)
+			var to address
+			r, to = b.stepAside(in, r)
+			jump(to)
 		}
 	}
 }
@@ -162,6 +166,12 @@ func (b *Block) advance(w *walker) (through bool) {
 // stepAside runs the rarer instructions for one row.
 func (b *Block) stepAside(in *instruction, r Row) (Row, address) {
 	switch in.opcode {
+	case opTest | opBound, opTestBatch | opBound:
+		if b.callBound(in, r) == 0 {
+			return b.haltIn(in, r), in.no
+		}
+	case opAct | opBound, opActBatch | opBound:
+		return b.settle(in, r, Status(b.callBound(in, r)))
 	case opHalt:
 		r = b.haltIn(in, r)
 	case opKeepAwake:
@@ -177,25 +187,22 @@ func (b *Block) stepAside(in *instruction, r Row) (Row, address) {
 	return r, in.yes
 }
 
-// callAlone calls a batch leaf for a batch of one.
-func (b *Block) callAlone(c *Call, r Row) uint8 {
-	a := &b.alone
-	b.batchCall, a.rows[0], a.results[0] = c, r, 0
-	unpack[batchFunction](c.function)(Batch{Block: b, Rows: a.rows[:]}, a.results[:])
-	return a.results[0]
+// callBound calls a leaf whose parameters follow variables, for one row.
+func (b *Block) callBound(in *instruction, r Row) uint8 {
+	c := b.callFor(in, r)
+	if !in.opcode.batch() {
+		return unpack[eachFunction](c.function)(Agent{Block: b, Call: c, Row: r})
+	}
+	b.alone.row, b.alone.result[0] = r, 0
+	unpack[batchFunction](c.function)(b.batch(c, &b.alone.row, 1), b.alone.result[:])
+	return b.alone.result[0]
 }
 
 // callFor returns an instruction's call, with its parameters as r sees them.
 func (b *Block) callFor(in *instruction, r Row) *Call {
+	c := (*Call)(in.operand)
 	if in.opcode&opBound != 0 {
-		return b.boundCall(in, r)
+		return b.agent(c.leaf, r).Call
 	}
-	return (*Call)(in.operand)
-}
-
-// boundCall is kept apart so that callFor can be inlined.
-//
-//go:noinline
-func (b *Block) boundCall(in *instruction, r Row) *Call {
-	return b.agent((*Call)(in.operand).leaf, r).Call
+	return c
 }

@@ -10,20 +10,19 @@ import (
 
 // frame is the work of one tick.
 type frame struct {
-	pages []page
-	jobs  []job
+	tables []world.Table
+	pages  []page
+	jobs   []job
 	// suspended holds the agents that wait for their turn at something shared.
 	suspended []suspended
-	// stirred says that the agents of some tree must wake.
-	stirred bool
+	gates     engine.Gates
 	// due holds the phase of each period, once rates are in use.
 	due [256]uint8
 }
 
 // page is consecutive rows of a table, at most engine.PageRows of them.
 type page struct {
-	table      *world.Table
-	first, end int
+	table, first, rows int32
 }
 
 // job is a block's worth of pages, from any number of tables.
@@ -77,7 +76,12 @@ func (s *System) endTick() {
 
 func (s *System) prepareFrame() {
 	f := &s.frame
-	f.stirred = s.needsCare && s.stir()
+	f.gates = engine.Gates{
+		Awake: engine.Gate(s.tag, 0), Asleep: engine.Gate(s.tag, engine.Asleep), Beat: engine.Beat(s.clock.now), Phases: &f.due,
+	}
+	if s.needsCare && s.stir() {
+		f.gates.Asleep = engine.Shut
+	}
 	for period := 2; s.rated && period < len(f.due); period++ {
 		f.due[period] = uint8((s.clock.frame + 1) % uint64(period))
 	}
@@ -104,25 +108,23 @@ func (s *System) stir() (some bool) {
 
 // plan cuts the tables into pages, and fills jobs with them.
 func (f *frame) plan(tables []world.Table, blockSize int) {
-	pages, jobs := f.pages[:0], f.jobs[:0]
-	start, room := 0, blockSize
+	f.tables, f.jobs = tables, f.jobs[:0]
+	pages, start, room := f.pages[:0], 0, blockSize
 	for i := range tables {
-		t := &tables[i]
-		for first := 0; first < len(t.Entities); {
-			rows := min(len(t.Entities)-first, engine.PageRows, room)
-			pages = append(pages, page{table: t, first: first, end: first + rows})
-			first += rows
-			room -= rows
+		for first, left := 0, len(tables[i].Entities); left > 0; {
+			rows := min(left, engine.PageRows, room)
+			pages = append(pages, page{table: int32(i), first: int32(first), rows: int32(rows)})
+			first, left, room = first+rows, left-rows, room-rows
 			if room == 0 || len(pages)-start == engine.MaxPages {
-				jobs = append(jobs, job{first: start, end: len(pages)})
+				f.jobs = append(f.jobs, job{first: start, end: len(pages)})
 				start, room = len(pages), blockSize
 			}
 		}
 	}
 	if start < len(pages) {
-		jobs = append(jobs, job{first: start, end: len(pages)})
+		f.jobs = append(f.jobs, job{first: start, end: len(pages)})
 	}
-	f.pages, f.jobs = pages, jobs
+	f.pages = pages
 }
 
 // runJobs takes every agent through its tick, or up to where it is suspended.
@@ -168,7 +170,7 @@ func (s *System) resume() {
 	for i := range all {
 		a := &all[i]
 		pg := s.frame.pages[a.page]
-		a.worker.pointAt(pg.table, pg.first+int(a.Row.Offset()))
+		a.worker.pointAt(&s.frame.tables[pg.table], int(pg.first)+int(a.Row.Offset()))
 		a.worker.Resume(a.Suspension)
 	}
 	s.frame.suspended = all

@@ -11,7 +11,7 @@ func (w *worker) run(j *job, p pass) {
 	}
 	w.records += w.sieve.Slots
 	rows, trees := w.sieve.Rows[:w.sieve.Due], w.sieve.Trees[:w.sieve.Due]
-	if w.system.needsCare || w.sieve.Reaches(len(w.Programs)) {
+	if w.system.needsCare || int(w.sieve.Highest) >= len(w.Programs) {
 		rows, trees = w.prepare(rows, trees)
 	}
 	if w.probed || w.system.debug.trapping {

@@ -20,7 +20,7 @@ func (s *System) learnColumns() {
 }
 
 // pointAt makes a table's row the block's first.
-func (w *worker) pointAt(t *world.Table, row int) { w.Map(0, t.Columns, row) }
+func (w *worker) pointAt(t *world.Table, row int) { w.Map(0, t.Columns, row, nil) }
 
 // outside returns the block's first row, with that state, as the agent of a hook
 // that belongs to no node. p may be nil.
@@ -37,7 +37,7 @@ func (s *System) focus(e engine.Entity) *worker {
 		s.focused = append(s.focused, c.Of(e))
 	}
 	w := s.workers[0]
-	w.Map(0, s.focused, 0)
+	w.Map(0, s.focused, 0, nil)
 	w.Now, w.Exclusive = s.clock.now, true
 	s.world.Lock()
 	s.registry.Busy = true

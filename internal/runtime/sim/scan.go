@@ -23,29 +23,49 @@ const (
 // scan maps a job's pages, and lists the rows that are due in the sieve. It can
 // be repeated until they tick.
 func (w *worker) scan(j *job, p pass) {
-	s, sieve := w.system, &w.sieve
-	open, shut := s.gates()
-	sieve.Due, sieve.Slots, w.probed = 0, 0, false
-	for number, pg := range s.frame.pages[j.first:j.end] {
-		t := pg.table
-		w.Map(uint8(number), t.Columns, pg.first)
-		sieve.Gates = open
-		if t.Excluded {
-			sieve.Gates = shut
+	sieve, tables, pages := &w.sieve, w.system.frame.tables, w.system.frame.pages[j.first:j.end]
+	sieve.Reset()
+	sieve.Gates, w.probed = w.system.frame.gates, false
+	for number := range pages {
+		pg := &pages[number]
+		t := &tables[pg.table]
+		entities := &t.Entities[pg.first]
+		if !w.Shows(uint8(number), entities) {
+			w.Map(uint8(number), t.Columns, int(pg.first), entities)
 		}
-		states, entities := statesOf(t)[pg.first:pg.end], t.Entities[pg.first:pg.end]
-		index, before := number*engine.PageRows, sieve.Due
-		for i := sieve.Sift(states, entities, index, 0); i < len(states); i = sieve.Sift(states, entities, index, i+1) {
-			state := &states[i]
-			if w.admit(j, p, t, state, entities[i]) {
-				sieve.Add(index+i, state)
-			}
-			sieve.Slots += one(state.Slot != 0 && state.Owner == entities[i] && state.System == s.tag)
+		index, done := number*engine.PageRows, 0
+		if pg.rows < smallPage && !t.Excluded {
+			done = sieve.SiftAwake(w.State(engine.Row(index)), entities, index, int(pg.rows))
 		}
-		// For scattered rows, prefetching costs more in page walks than it saves.
-		if sieve.Due-before >= engine.PageRows/4 && len(s.frame.jobs) > 1 {
-			w.prefetch(pg)
+		if done < int(pg.rows) {
+			w.scanPage(j, p, pg, index, done)
 		}
+	}
+	w.UsePages(len(pages))
+}
+
+// smallPage is the number of rows below which the vector code does not repay its call.
+const smallPage = 12
+
+// scanPage scans a page from its ith row on. index is that of its first in the block.
+func (w *worker) scanPage(j *job, p pass, pg *page, index, i int) {
+	s, sieve, t := w.system, &w.sieve, &w.system.frame.tables[pg.table]
+	if t.Excluded {
+		sieve.Awake, sieve.Asleep = engine.Shut, engine.Shut
+	}
+	states, entities := statesOf(t)[pg.first:][:pg.rows], t.Entities[pg.first:][:pg.rows]
+	before := sieve.Due
+	for i = sieve.Sift(states, entities, index, i); i < len(states); i = sieve.Sift(states, entities, index, i+1) {
+		state := &states[i]
+		if w.admit(j, p, t, state, entities[i]) {
+			sieve.Add(index+i, state)
+		}
+		sieve.Slots += one(state.Slot != 0 && state.Owner == entities[i] && state.System == s.tag)
+	}
+	sieve.Awake, sieve.Asleep = s.frame.gates.Awake, s.frame.gates.Asleep
+	// For scattered rows, prefetching costs more in page walks than it saves.
+	if sieve.Due-before >= engine.PageRows/4 && len(s.frame.jobs) > 1 {
+		w.prefetch(pg)
 	}
 }
 
@@ -53,26 +73,15 @@ func (w *worker) scan(j *job, p pass) {
 const prefetchBytes = 128
 
 // prefetch asks for a page's smaller components, which then arrive during the scan.
-func (w *worker) prefetch(pg page) {
+func (w *worker) prefetch(pg *page) {
 	budget := uintptr(prefetchBytes)
 	for i, c := range w.system.registry.Columns.All {
-		base := pg.table.Columns[i]
+		base := w.system.frame.tables[pg.table].Columns[i]
 		if base != nil && i != bind.StateColumn && c.Size > 0 && c.Size <= min(budget, prefetchBytes/2) {
-			kernel.Prefetch(unsafe.Add(base, uintptr(pg.first)*c.Size), uintptr(pg.end-pg.first)*c.Size)
+			kernel.Prefetch(unsafe.Add(base, uintptr(pg.first)*c.Size), uintptr(pg.rows)*c.Size)
 			budget -= c.Size
 		}
 	}
-}
-
-// gates returns the sieve's gates for the tables inside and outside the filter.
-func (s *System) gates() (open, shut engine.Gates) {
-	shut = engine.Gates{Awake: engine.Shut, Asleep: engine.Shut, Beat: engine.Beat(s.clock.now), Phases: &s.frame.due}
-	open = shut
-	open.Awake = engine.Gate(s.tag, 0)
-	if !s.frame.stirred {
-		open.Asleep = engine.Gate(s.tag, engine.Asleep)
-	}
-	return open, shut
 }
 
 func one(b bool) int {

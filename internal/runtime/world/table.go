@@ -10,7 +10,8 @@ import (
 // Table holds entities that have the same components, in contiguous columns. It
 // is valid until its query is closed, and only the query may change it.
 type Table struct {
-	// Entities is the ECS's own column, with an element for each row.
+	// Entities is the ECS's own column, with an element for each row. As long as it
+	// begins at the same address, Columns stay the same.
 	Entities []engine.Entity
 	// Columns points at the first row of each component that was asked for, in
 	// that order. It is nil for a component that the table lacks.
