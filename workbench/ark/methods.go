@@ -24,13 +24,14 @@ import (
 type workspace struct {
 	Folder string `json:"folder"`
 	// Project tells the folder from any other, for a page that keeps drafts.
-	Project   string        `json:"project,omitempty"`
-	Live      bool          `json:"live"`
-	Kinds     []*kinds.Kind `json:"kinds"`
-	Leaves    []editor.Leaf `json:"leaves"`
-	Files     []editor.File `json:"files"`
-	Recording string        `json:"recording,omitempty"`
-	Warning   string        `json:"warning,omitempty"`
+	Project    string             `json:"project,omitempty"`
+	Live       bool               `json:"live"`
+	Kinds      []*kinds.Kind      `json:"kinds"`
+	Leaves     []editor.Leaf      `json:"leaves"`
+	Files      []editor.File      `json:"files"`
+	Vocabulary *editor.Vocabulary `json:"vocabulary,omitempty"`
+	Recording  string             `json:"recording,omitempty"`
+	Warning    string             `json:"warning,omitempty"`
 }
 
 func (w *Workbench) workspace(ctx context.Context, _ struct{}) (workspace, error) {
@@ -43,7 +44,7 @@ func (w *Workbench) workspace(ctx context.Context, _ struct{}) (workspace, error
 		if err := w.refreshLeaves(ctx); err != nil {
 			answer.Warning = err.Error()
 		}
-		answer.Leaves = w.editor.Palette()
+		answer.Leaves, answer.Vocabulary = w.editor.Palette(), w.editor.Vocabulary()
 	}
 	return answer, nil
 }

@@ -13,17 +13,20 @@ import (
 	"github.com/thicket/thicket/blob"
 )
 
-// A pasted node has no origin, so the forms' text alone must carry its meaning.
+// A new node has no origin, so the forms' text alone must carry its meaning.
 func TestACopyBakesToTheSameHash(t *testing.T) {
-	original, err := os.ReadFile("../../../testdata/golden/everything.bt.yaml")
-	require.NoError(t, err)
-	requireFaithfulCopy(t, string(original))
+	for _, name := range []string{"everything", "additions"} {
+		original, err := os.ReadFile("../../../testdata/golden/" + name + ".bt.yaml")
+		require.NoError(t, err)
+		requireFaithfulCopy(t, string(original))
+	}
 	requireFaithfulCopy(t, `
 vars: {mood: wary, tag: "a: b"}
 root:
   sequence:
     - {action: "null", with: {a: "", b: " x ", c: "1e3", d: null, e: "[1]", f: [1, "a, b"], g: "# h", i: "two\nlines\n"}}
     - set: {mood: '"calm"', tag: '"it''s"'}
+    - {switch: '"calm"', cases: [{case: calm, run: '"a b"', bind: {x: '"y"'}}]}
 `)
 }
 

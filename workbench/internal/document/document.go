@@ -34,7 +34,7 @@ type Node struct {
 	// Fields are all the keys that hold no children.
 	Fields   []Field `json:"fields"`
 	Children []*Node `json:"children"`
-	// Aside marks the test of a guard and the clean-up of a finally.
+	// Aside marks the test of a guard, the task of a service and the clean-up of a finally.
 	Aside bool `json:"aside,omitempty"`
 	// Opaque is the text of what stands for a node but is no mapping, such as an alias.
 	Opaque string `json:"opaque,omitempty"`
@@ -56,6 +56,7 @@ const (
 	labelKey    = "name"
 	doKey       = "do"
 	childrenKey = "children"
+	casesKey    = "cases"
 	statesKey   = "states"
 )
 

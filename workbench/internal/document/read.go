@@ -86,14 +86,14 @@ func (s *source) node(y *yaml.Node) *Node {
 				n.adopt(s.node(item))
 			}
 		default:
-			f := s.field(key, value, quotingOf(name))
+			f := s.field(key, value, quotingOf(kind, name))
 			f.Key = name
 			n.Fields = append(n.Fields, f)
 		}
 	}
 	if aside != nil {
 		aside.Aside = true
-		if n.Kind == "guard" {
+		if !kind.DoFirst {
 			n.Children = append([]*Node{aside}, n.Children...)
 		} else {
 			n.adopt(aside)
@@ -120,7 +120,7 @@ const (
 
 func roleOf(shape kinds.Shape, key string, isKindKey bool) role {
 	switch {
-	case isKindKey && shape == kinds.List, key == childrenKey && shape == kinds.Open:
+	case isKindKey && shape == kinds.List, key == childrenKey && shape == kinds.Open, key == casesKey && shape == kinds.Cases:
 		return holdsMany
 	case isKindKey && shape == kinds.Wrap, key == doKey && (shape == kinds.Do || shape == kinds.Pair || shape == kinds.Open):
 		return holdsOne

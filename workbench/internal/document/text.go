@@ -1,10 +1,12 @@
 package document
 
 import (
+	"slices"
 	"strings"
 
 	"go.yaml.in/yaml/v4"
 
+	"github.com/thicket/thicket/internal/lang/kinds"
 	"github.com/thicket/thicket/workbench/internal/yamledit"
 )
 
@@ -19,8 +21,12 @@ const (
 )
 
 // quotingOf returns the quoting under one of a node's keys.
-func quotingOf(key string) quoting {
-	return key == "check" || key == "set" || key == "score" || key == labelKey
+func quotingOf(kind *kinds.Kind, key string) quoting {
+	if key == labelKey || key == "bind" || key == kinds.Rating.Key {
+		return ownQuotes
+	}
+	takesExpression := func(s *kinds.Setting) bool { return s.Key == key && (s.Type == kinds.Expr || s.Type == kinds.Assign) }
+	return quoting(kind != nil && slices.ContainsFunc(kind.Own, takesExpression))
 }
 
 // textOf returns what a form shows for a value.

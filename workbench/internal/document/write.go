@@ -169,7 +169,7 @@ func (w *writer) nodePairs(n *Node, old *yaml.Node) []pair {
 	}
 	var label, head, settings []pair
 	for _, f := range n.Fields {
-		p := w.pair(f, quotingOf(f.Key), 1)
+		p := w.pair(f, quotingOf(kind, f.Key), 1)
 		switch {
 		case f.Key == labelKey:
 			label = append(label, p)
@@ -199,6 +199,9 @@ func (w *writer) nodePairs(n *Node, old *yaml.Node) []pair {
 	wasDo, wasChildren := keyNamed(old, doKey), keyNamed(old, childrenKey)
 	switch {
 	case len(main) == 0 || tail != nil:
+	case shape == kinds.Cases:
+		was := keyNamed(old, casesKey)
+		tail = []pair{{w.key(casesKey, was), w.list(main, w.values[was]), was}}
 	case len(main) > 1 || shape == kinds.Open && wasChildren != nil:
 		tail = []pair{{w.key(childrenKey, wasChildren), w.list(main, w.values[wasChildren]), wasChildren}}
 	default:
@@ -218,7 +221,7 @@ func (w *writer) split(n *Node, shape kinds.Shape) (main []*Node, aside *Node) {
 			main = append(main, child)
 		}
 	}
-	if shape == kinds.Leaf && len(main) > 0 || shape != kinds.List && shape != kinds.Open && len(main) > 1 {
+	if shape == kinds.Leaf && len(main) > 0 || shape != kinds.List && shape != kinds.Open && shape != kinds.Cases && len(main) > 1 {
 		w.err = fmt.Errorf("%s cannot have %d children", n.Kind, len(n.Children))
 	}
 	return main, aside

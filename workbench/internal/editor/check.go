@@ -100,7 +100,7 @@ func unpassedEntities(files []*bake.File) (problems bake.Problems) {
 				continue
 			}
 			for _, p := range trees[name].Params {
-				passed := slices.ContainsFunc(n.Args, func(arg bake.Field) bool { return arg.Name == p.Name })
+				passed := slices.ContainsFunc(slices.Concat(n.Args, n.Bindings), func(arg bake.Field) bool { return arg.Name == p.Name })
 				if p.Type == blob.TypeEntity && p.Default == nil && !p.Out && !passed {
 					problems.Addf(bake.Warning, n.Position, "the parameter %q of %s is not passed, so it is nil", p.Name, name)
 				}

@@ -6,6 +6,7 @@ import (
 
 	"github.com/thicket/thicket/bake"
 	"github.com/thicket/thicket/internal/base/catalog"
+	"github.com/thicket/thicket/internal/lang/parse"
 )
 
 // Leaf is an entry of the palette. Its kind is the key that calls it.
@@ -15,6 +16,25 @@ var keyOfKind = map[string]string{catalog.Intent: "action", catalog.Parent: "cus
 
 // SetLeaves makes the editor check drafts against what a game has bound.
 func (e *Editor) SetLeaves(list *catalog.List) { e.leaves.Store(list) }
+
+// Vocabulary is what a page can offer in an expression.
+type Vocabulary struct {
+	Functions  []string         `json:"functions"`
+	Components []catalog.Field  `json:"components,omitempty"`
+	Resources  []catalog.Field  `json:"resources,omitempty"`
+	Enums      []catalog.Enum   `json:"enums,omitempty"`
+	Signals    []catalog.Signal `json:"signals,omitempty"`
+}
+
+// Vocabulary returns the language's functions, and the game's names if there is a list of them.
+func (e *Editor) Vocabulary() *Vocabulary {
+	list := cmp.Or(e.leaves.Load(), &catalog.List{})
+	v := &Vocabulary{Components: list.Components, Resources: list.Resources, Enums: list.Enums, Signals: list.Signals}
+	for _, op := range parse.Functions {
+		v.Functions = append(v.Functions, op.String())
+	}
+	return v
+}
 
 // Palette returns the game's leaves or, without a list of them, those that the
 // folder's trees call.

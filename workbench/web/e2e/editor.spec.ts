@@ -1,21 +1,6 @@
 import { expect, type Locator, type Page } from "@playwright/test";
+import { add, sentry } from "./editing";
 import { button, card, field, save, test } from "./fixtures";
-
-const sentry = `# Keeps watch.
-root:
-  reactive_selector:
-    - guard: {condition: SeesPlayer}   # by line of sight
-      do:
-        cooldown: 4s
-        do: {action: Shoot}
-    # The usual round.
-    - action: Patrol
-`;
-
-async function add(page: Page, kind: string) {
-  await field(page, "Add a node").fill(kind);
-  await page.keyboard.press("Enter");
-}
 
 async function drag(page: Page, from: Locator, to: Locator, y: number) {
   await from.hover();
@@ -39,7 +24,7 @@ test("a tree built from nothing has the hash of the one written by hand", async 
     ["action", "Shoot"],
   ] as const) {
     await add(page, kind);
-    if (name) await field(page, kind.charAt(0).toUpperCase() + kind.slice(1)).fill(name);
+    if (name) await page.keyboard.type(`${name}\n`);
   }
   await card(page, "Guard").click();
   await page.keyboard.press("Alt+ArrowUp");

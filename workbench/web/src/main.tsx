@@ -2,14 +2,13 @@ import "./styles/index.css";
 import { KeyRound } from "lucide-react";
 import { createRoot } from "react-dom/client";
 import { messageOf, onReconnect, pair } from "./api";
-import { complain, loadWorkspace, show, useApp } from "./app";
+import { loadWorkspace, show, useApp } from "./app";
 import { Debugger } from "./debug/Debugger";
 import { followGame } from "./debug/live";
 import { loadRecording } from "./debug/recording";
 import { Stepper } from "./debug/Stepper";
 import { Editor } from "./editor/Editor";
-import { isDirty, open, useEditor } from "./editor/files";
-import { refresh, save } from "./editor/sync";
+import { refresh, save, startEditor } from "./editor/sync";
 import { Empty } from "./ui/controls";
 import { Header } from "./ui/Header";
 import { useKeys } from "./ui/keys";
@@ -38,18 +37,13 @@ function App() {
 
 async function start() {
   await pair();
-  const { live, recording, files } = await loadWorkspace();
-  const asked = files.find(({ path }) => `#${encodeURIComponent(path)}` === location.hash);
-  const first = asked ?? files.find((file) => file.native) ?? files[0];
-  if (first) await open(first.path).catch(complain);
+  const { live, recording, folder } = await loadWorkspace();
+  if (folder) await startEditor();
   if (recording) await loadRecording();
   if (live || recording) show("agent");
   if (live) void followGame();
   addEventListener("focus", refresh);
   onReconnect(refresh);
-  addEventListener("beforeunload", (event) => {
-    if (Object.values(useEditor.getState().files).some(isDirty)) event.preventDefault();
-  });
 }
 
 const page = createRoot(document.getElementById("app") as HTMLElement);

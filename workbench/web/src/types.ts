@@ -1,6 +1,6 @@
 // The JSON that the Go server speaks.
 
-export type Shape = "leaf" | "list" | "wrap" | "do" | "pair" | "open";
+export type Shape = "leaf" | "list" | "wrap" | "do" | "pair" | "open" | "cases";
 
 export interface Setting {
   key: string;
@@ -25,7 +25,33 @@ export interface Kind {
 export interface Leaf {
   name: string;
   kind: string;
-  params?: { name: string; type: string }[];
+  params?: Param[];
+}
+
+export interface Param {
+  name: string;
+  type: string;
+  enum?: string;
+  out?: boolean;
+}
+
+/** A component, a resource, or a part of one. */
+export interface GameField {
+  name?: string;
+  type?: string;
+  enum?: string;
+  fields?: GameField[];
+  element?: GameField;
+  relation?: boolean;
+}
+
+/** What the game offers to expressions. */
+export interface Vocabulary {
+  functions?: string[];
+  components?: GameField[];
+  resources?: GameField[];
+  enums?: { name: string; values: Record<string, number> }[];
+  signals?: { name: string; type: string }[];
 }
 
 export interface FileEntry {
@@ -37,11 +63,14 @@ export interface FileEntry {
 export interface Workspace {
   /** The folder's name, or empty if there is nothing to edit. */
   folder: string;
+  /** Tells the folder from any other. */
+  project?: string;
   live: boolean;
   /** The name of the recording on show. */
   recording?: string;
   kinds: Kind[];
   leaves: Leaf[];
+  vocabulary?: Vocabulary;
   files: FileEntry[];
   warning?: string;
 }
@@ -63,6 +92,8 @@ export interface TreeNode {
   /** Marks the test of a guard and the clean-up of a finally. */
   aside?: boolean;
   opaque?: string;
+  /** The origins of the nodes that this one replaced. It keeps their comments. */
+  absorbed?: number[];
 }
 
 export interface Doc {
@@ -72,19 +103,17 @@ export interface Doc {
   root?: TreeNode;
 }
 
-/** Edited documents, and the text that their origins refer to. */
-export interface Draft {
-  base: string;
-  documents: Doc[];
-}
-
 export interface Problem {
   severity: "error" | "warning" | "note";
   message: string;
   position: string;
+  file: string;
+  line?: number;
+  /** The index of the document, and for a node a 0 and then the index of each child on the way. */
+  path?: number[];
   document?: string;
   node?: string;
-  field?: string;
+  state?: string;
 }
 
 export interface OpenedFile {
@@ -94,19 +123,30 @@ export interface OpenedFile {
   unreadable?: string;
   /** Where saving writes, which differs from the path for an imported file. */
   savePath: string;
-  /** Identifies what is at savePath. Empty if there is nothing. */
-  revision: string;
   notes: Problem[];
 }
 
-export interface Checked {
-  text: string;
+export interface ListedFile {
+  path: string;
+  /** The revision of the file. */
+  stamp: string;
+  /** Left out if the page has this revision, and after a failure. */
+  opened?: OpenedFile;
+  failure?: string;
+}
+
+export interface Report {
+  /** What saving would write, by path. */
+  texts: Record<string, string>;
   problems: Problem[];
   /** By the name of the tree or machine. */
   hashes: Record<string, string>;
 }
 
 export interface Saved {
+  path: string;
+  text: string;
+  /** Empty for a file that was deleted. */
   revision: string;
   reloaded?: string[];
   reloadError?: string;

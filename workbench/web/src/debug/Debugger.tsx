@@ -25,7 +25,10 @@ function EditButton({ tree }: { tree: string }) {
       <IconButton
         icon={Pencil}
         label="Edit this tree"
-        onClick={() => open(home.path, tree).then(() => show("edit"), complain)}
+        onClick={() => {
+          open(home.path, tree);
+          show("edit");
+        }}
       />
     )
   );

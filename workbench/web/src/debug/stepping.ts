@@ -2,7 +2,7 @@
 import { useEffect, useState } from "react";
 import { create } from "zustand";
 import { call, messageOf } from "../api";
-import type { OpenFile } from "../editor/files";
+import { type OpenFile, requestOf } from "../editor/files";
 import type { Stepped, Tick } from "./types";
 
 interface Stepping {
@@ -34,12 +34,12 @@ function following({ ticks, variables: before }: Stepping, variables: string[]):
   return { variables, ticks: ticks.map((tick) => ({ ...tick, variables: rename(tick.variables) })) };
 }
 
-export function useStepping({ savePath, draft }: OpenFile, tree: string) {
+export function useStepping(file: OpenFile, tree: string) {
   const { ticks, next } = useSteppings(({ byTree }) => byTree.get(tree) ?? fresh);
   const [answer, setAnswer] = useState<{ run?: Stepped; error?: string }>({});
   useEffect(() => {
     let current = true;
-    call<Stepped>("step", { path: savePath, ...draft, tree, ticks }).then(
+    call<Stepped>("step", { ...requestOf(file), tree, ticks }).then(
       (run) => {
         if (!current) return;
         setAnswer({ run, error: run.fault });
@@ -50,7 +50,7 @@ export function useStepping({ savePath, draft }: OpenFile, tree: string) {
     return () => {
       current = false;
     };
-  }, [savePath, draft, tree, ticks]);
+  }, [file, tree, ticks]);
   return {
     ticks,
     next,

@@ -1,14 +1,18 @@
 import { Plus, Trash2, X } from "lucide-react";
 import { KindIcon } from "../graph/KindIcon";
 import { counted } from "../model/describe";
-import { fieldOf, freeKey, isMachine, put, putOptional, stemOf, textOf } from "../model/fields";
+import { fieldOf, freeKey, isMachine, listOf, put, putOptional, textOf } from "../model/fields";
+import { statesIn, statesUnder } from "../model/machine";
+import { declarationsOf, type Home, variableOf } from "../model/names";
 import { flatten } from "../model/tree";
+import { declare, defaultOf, typeOf, types } from "../model/variables";
 import type { Doc, Field, Problem } from "../types";
 import { IconButton, Section } from "../ui/controls";
 import { removeDocument, setDocFields } from "./edits";
-import type { OpenFile } from "./files";
-import { Choice, Complaints, eachField, Labelled, TextInput } from "./inputs";
-import { declare, defaultOf, typeOf, types } from "./variables";
+import { UsesButton } from "./Find";
+import { Choice, Complaints, eachField, Labelled, NameInput, TextInput, Tick } from "./inputs";
+import { StateChips } from "./Machine";
+import { rename, useHomes } from "./refactor";
 
 const lists = {
   vars: { title: "Variables", noun: "variable", flag: "scope", on: "shared", word: "shared" },
@@ -17,60 +21,109 @@ const lists = {
 
 function Declarations({ doc, list }: { doc: Doc; list: keyof typeof lists }) {
   const { title, noun, flag, on, word } = lists[list];
-  const fields = fieldOf(doc.fields, list)?.fields ?? [];
+  const fields = declarationsOf(doc, list);
+  const all = [...declarationsOf(doc, "params"), ...declarationsOf(doc, "vars")];
   const change = (next: Field[]) =>
     setDocFields(putOptional(doc.fields, list, next), next.length === fields.length ? `${doc.id} ${list}` : undefined);
-  const append = () => change(put(fields, freeKey(fields, "value"), put([], "type", "float")));
+  const append = () => change(put(fields, freeKey(all, "value"), put([], "type", "float")));
   return (
     <Section title={title} action={<IconButton icon={Plus} label={`Add a ${noun}`} onClick={append} />}>
-      {eachField(fields, change, (variable, replace, key) => (
-        <div className="declaration" key={key}>
-          <TextInput
-            label={`Name of a ${noun}`}
-            value={variable.key}
-            onChange={(name) => replace({ ...variable, key: name })}
-          />
-          <Choice
-            label={`Type of ${variable.key}`}
-            value={typeOf(variable)}
-            suggestions={types}
-            onChange={(type) => replace(declare(variable, "type", type))}
-          />
-          <IconButton icon={X} label={`Remove ${variable.key}`} onClick={() => replace()} />
-          <TextInput
-            label={`Default of ${variable.key}`}
-            placeholder="default"
-            value={defaultOf(variable)}
-            onChange={(text) => replace(declare(variable, "default", text))}
-          />
-          <label className="tick">
-            <input
-              type="checkbox"
-              checked={textOf(variable.fields, flag) === on}
-              onChange={(event) => replace(declare(variable, flag, event.target.checked ? on : ""))}
+      {eachField(fields, change, (variable, replace, index) => {
+        const { key } = variable;
+        const isTwin = all.some((other) => other !== variable && other.key === key);
+        return (
+          <div className="declaration" key={index}>
+            <NameInput
+              label={`Name of the ${noun} ${key}`}
+              value={key}
+              onRename={(text) => (isTwin ? replace({ ...variable, key: text }) : rename(variableOf(doc, key), text))}
             />
-            {word}
-          </label>
-        </div>
-      ))}
+            <Choice
+              label={`Type of ${key}`}
+              value={typeOf(variable)}
+              suggestions={types}
+              onChange={(type) => replace(declare(variable, "type", type))}
+            />
+            <IconButton icon={X} label={`Remove ${key}`} onClick={() => replace()} />
+            <TextInput
+              label={`Default of ${key}`}
+              placeholder="default"
+              value={defaultOf(variable)}
+              onChange={(text) => replace(declare(variable, "default", text))}
+            />
+            <Tick
+              label={word}
+              on={textOf(variable.fields, flag) === on}
+              onChange={(checked) => replace(declare(variable, flag, checked ? on : ""))}
+            />
+            <UsesButton name={variableOf(doc, key)} />
+            {(typeOf(variable) === "symbol" || fieldOf(variable.fields, "values")) && (
+              <TextInput
+                label={`Values of ${key}`}
+                placeholder="[all, its, values]"
+                value={textOf(variable.fields, "values")}
+                onChange={(text) => replace(declare(variable, "values", text))}
+              />
+            )}
+          </div>
+        );
+      })}
     </Section>
   );
 }
 
-const treeKeys = [
-  { key: "name", label: "Name", help: "The tree's identity in the game and in saves." },
-  { key: "include", label: "Include", help: "Files with subtrees, as in [common.bt.yaml]." },
-];
-const machineKeys = [
-  { key: "machine", label: "Name", help: "The machine's identity in the game and in saves." },
-  { key: "initial", label: "Initial state", help: "By default the first." },
-  { key: "any", label: "From any state", help: "States that can always be requested, as in [dead]." },
-];
+function settingOf(doc: Doc, key: string, label: string, store = putOptional) {
+  const onChange = (text: string) => setDocFields(store(doc.fields, key, text), `${doc.id} ${key}`);
+  return { label, value: textOf(doc.fields, key), onChange };
+}
 
-export function DocForm({ file, doc, problems }: { file: OpenFile; doc: Doc; problems: Problem[] }) {
+function TreeSettings({ home: { doc, name } }: { home: Home }) {
+  // Of two trees with one name, only this one is meant, and the callers are not.
+  const isTwin = useHomes().some((other) => other.name === name && other.doc !== doc && !isMachine(other.doc));
+  const onRename = (text: string) =>
+    isTwin ? setDocFields(put(doc.fields, "name", text)) : rename({ sort: "tree", text: name }, text);
+  return (
+    <>
+      <div className="section fields">
+        <Labelled label="Name" help="The tree's identity in the game and in saves.">
+          <NameInput label="Name" value={name} onRename={onRename} />
+        </Labelled>
+        <Labelled label="Include" help="Files with subtrees, as in [common.bt.yaml].">
+          <TextInput {...settingOf(doc, "include", "Include")} />
+        </Labelled>
+      </div>
+      <Declarations doc={doc} list="vars" />
+      <Declarations doc={doc} list="params" />
+    </>
+  );
+}
+
+function MachineSettings({ doc }: { doc: Doc }) {
+  const setAny = (names: string[]) =>
+    setDocFields(put(doc.fields, "any", names.length > 0 ? listOf(names) : undefined));
+  return (
+    <div className="section fields">
+      <Labelled label="Name" help="The machine's identity in the game and in saves.">
+        <TextInput {...settingOf(doc, "machine", "Name", put)} />
+      </Labelled>
+      <Labelled label="Initial state" help="By default the first.">
+        <Choice
+          {...settingOf(doc, "initial", "Initial state")}
+          suggestions={["", ...statesIn(doc.fields).map(({ key }) => key)]}
+        />
+      </Labelled>
+      <Labelled label="From any state" help="States that can always be requested.">
+        <StateChips label="From any state to" doc={doc} text={textOf(doc.fields, "any")} onChange={setAny} />
+      </Labelled>
+    </div>
+  );
+}
+
+export function DocForm({ home, alone, problems }: { home: Home; alone: boolean; problems: Problem[] }) {
+  const { doc } = home;
   const machine = isMachine(doc);
   const size = machine
-    ? counted(fieldOf(doc.fields, "states")?.fields?.length ?? 0, "state")
+    ? counted(statesUnder(doc.fields).length, "state")
     : counted(doc.root ? flatten(doc.root).length : 0, "node");
   return (
     <>
@@ -78,28 +131,12 @@ export function DocForm({ file, doc, problems }: { file: OpenFile; doc: Doc; pro
         <KindIcon kind={machine ? "in_state" : "subtree"} />
         <h2>
           <span className="grow">{machine ? "State machine" : "Tree"}</span>
-          {file.draft.documents.length > 1 && (
-            <IconButton icon={Trash2} label="Delete this document" onClick={removeDocument} />
-          )}
+          {!machine && <UsesButton name={{ sort: "tree", text: home.name }} />}
+          {!alone && <IconButton icon={Trash2} label="Delete this document" onClick={removeDocument} />}
         </h2>
         <p className="help">{size}</p>
       </header>
-      <div className="section fields">
-        {(machine ? machineKeys : treeKeys).map(({ key, label, help }) => (
-          <Labelled key={key} label={label} help={help}>
-            <TextInput
-              label={label}
-              value={textOf(doc.fields, key)}
-              placeholder={key === "name" ? stemOf(file.path) : undefined}
-              onChange={(text) =>
-                setDocFields((key === "machine" ? put : putOptional)(doc.fields, key, text), `${doc.id} ${key}`)
-              }
-            />
-          </Labelled>
-        ))}
-      </div>
-      {!machine && <Declarations doc={doc} list="vars" />}
-      {!machine && <Declarations doc={doc} list="params" />}
+      {machine ? <MachineSettings doc={doc} /> : <TreeSettings home={home} />}
       <Complaints problems={problems} />
     </>
   );

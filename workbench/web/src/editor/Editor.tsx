@@ -1,8 +1,8 @@
 import {
   ArrowLeft,
   Code,
+  FileWarning,
   FolderOpen,
-  HardDriveDownload,
   Network,
   PersonStanding,
   Redo2,
@@ -10,46 +10,82 @@ import {
   Sprout,
   Undo2,
 } from "lucide-react";
-import { useMemo, useState } from "react";
-import { complain, useApp } from "../app";
-import type { Mark } from "../graph/Card";
+import { useMemo } from "react";
+import { flushSync } from "react-dom";
+import type { Mark, Marks } from "../graph/Card";
 import { Graph } from "../graph/Graph";
 import { isMachine, nameOf } from "../model/fields";
-import { pathTo } from "../model/tree";
+import { statesUnder } from "../model/machine";
+import { pathTo, type Spot } from "../model/tree";
 import type { Doc, Problem, TreeNode } from "../types";
 import { Button, Empty, IconButton } from "../ui/controls";
 import { useKeys } from "../ui/keys";
+import { Banner } from "./Banner";
+import { textOfDraft, useReport } from "./check";
 import { DocForm } from "./DocForm";
 import * as edits from "./edits";
 import { FileList } from "./FileList";
-import { docIn, fileIn, isDirty, load, type OpenFile, select, travel, useEditor } from "./files";
-import { Machine } from "./Machine";
+import { closeFind, Find } from "./Find";
+import {
+  docIn,
+  fileIn,
+  goTo,
+  inConflict,
+  isDirty,
+  isImported,
+  type OpenFile,
+  select,
+  travel,
+  useEditor,
+} from "./files";
+import { keepInSight } from "./inputs";
+import { MachineCanvas, StateForm } from "./Machine";
+import { Merge } from "./Merge";
 import { NodeForm } from "./NodeForm";
 import { Palette } from "./Palette";
-import { Problems, problemsOf } from "./Problems";
+import { Problems } from "./Problems";
+import { useHomes } from "./refactor";
 import { Source } from "./Source";
 import { save } from "./sync";
 
-function marksOf(problems: Problem[] = []) {
+function useProblems(doc: Doc | undefined) {
+  const report = useReport((state) => state.report);
+  return useMemo(() => report?.problems.filter((problem) => problem.document === doc?.id) ?? [], [report, doc?.id]);
+}
+
+function marksOf(problems: Problem[]) {
   const marks = new Map<string, Mark>();
-  for (const { node, severity, message } of problems) {
-    if (node && (!marks.has(node) || (severity === "error" && marks.get(node)?.state !== "error"))) {
-      marks.set(node, { state: severity, note: message });
+  for (const { node, state, severity, message } of problems) {
+    const key = node ?? state;
+    if (key && (!marks.has(key) || (severity === "error" && marks.get(key)?.state !== "error"))) {
+      marks.set(key, { state: severity, note: message });
     }
   }
   return marks;
 }
 
 function openNode(node: TreeNode) {
-  if (node.kind === "subtree") void edits.openSubtree(node);
-  else document.querySelector<HTMLElement>(".fields input, .fields select")?.focus();
+  if (node.kind === "subtree") edits.openSubtree(node);
+  else document.querySelector<HTMLElement>(".fields :is(input, select, textarea)")?.focus();
 }
 
-function TreeCanvas({ file, doc }: { file: OpenFile; doc: Doc }) {
+function focusPalette() {
+  flushSync(closeFind);
+  document.querySelector<HTMLInputElement>(".palette input")?.select();
+}
+
+function fill(slot: Spot) {
+  edits.aimAt(slot);
+  focusPalette();
+}
+
+function TreeCanvas({ doc, marks }: { doc: Doc; marks: Marks }) {
   const selected = useEditor((state) => state.selected);
-  const problems = file.checked?.problems;
-  const marks = useMemo(() => marksOf(problems), [problems]);
+  const aim = edits.useAttention((state) => (state.aim?.id === selected ? state.aim : undefined));
   useKeys({
+    a: focusPalette,
+    "mod+k": focusPalette,
+    o: edits.toggleDisabled,
     "mod+c": edits.copy,
     "mod+x": edits.cut,
     "mod+v": edits.paste,
@@ -59,8 +95,9 @@ function TreeCanvas({ file, doc }: { file: OpenFile; doc: Doc }) {
     "alt+arrowup": () => edits.shift(-1),
     "alt+arrowdown": () => edits.shift(1),
   });
+  const editing = { add: edits.add, move: edits.move, fill, aim };
   return (
-    <Graph root={doc.root} marks={marks} selected={selected} onSelect={select} onOpen={openNode} editing={edits}>
+    <Graph root={doc.root} marks={marks} selected={selected} onSelect={select} onOpen={openNode} editing={editing}>
       {!doc.root && (
         <Empty icon={Sprout} title="An empty tree">
           <p>
@@ -72,125 +109,137 @@ function TreeCanvas({ file, doc }: { file: OpenFile; doc: Doc }) {
   );
 }
 
-function Banner({ file }: { file: OpenFile }) {
-  const warning = useApp((app) => app.workspace.warning);
-  const imported = file.savePath !== file.path;
-  if (file.conflict) {
-    return (
-      <div className="banner" data-state="error" role="alert">
-        <span className="grow">Not saved: {file.conflict}.</span>
-        {!imported && (
-          <Button icon={HardDriveDownload} label="Load it from disk" onClick={() => load(file.path).catch(complain)} />
-        )}
-      </div>
-    );
-  }
-  const text = imported ? `Imported from ${file.path}, which stays as it is. Saving writes ${file.savePath}.` : warning;
+function Tabs({ file, doc }: { file: OpenFile; doc: Doc }) {
   return (
-    text && (
-      <div className="banner" data-state={imported ? "note" : "warning"}>
-        {text}
+    <>
+      <div className="tabs">
+        {file.draft.documents.map((other) => (
+          <button
+            type="button"
+            key={other.id}
+            aria-current={other === doc}
+            ref={other === doc ? keepInSight : undefined}
+            onClick={() => goTo({ path: file.path, document: other.id })}
+          >
+            {isMachine(other) ? <PersonStanding /> : <Network />}
+            {nameOf(other, file.path)}
+          </button>
+        ))}
       </div>
-    )
+      <button
+        type="button"
+        className="chip muted"
+        title="Add a tree to this file"
+        onClick={() => edits.addDocument("name")}
+      >
+        + tree
+      </button>
+      <button
+        type="button"
+        className="chip muted"
+        title="Add a state machine to this file"
+        onClick={() => edits.addDocument("machine")}
+      >
+        + machine
+      </button>
+    </>
   );
 }
 
-function Stage({ file, doc }: { file: OpenFile; doc?: Doc }) {
+/** Text that the page cannot draw is shown as it is, whatever was asked for. */
+function useMode(file: OpenFile | undefined, doc: Doc | undefined) {
+  const mode = useEditor((state) => state.mode);
+  if (!file || file.failure || file.draft.removed) return undefined;
+  if (mode === "merge" && inConflict(file) && !file.clean.removed) return mode;
+  return mode === "source" || file.draft.typed !== undefined || !doc ? "source" : "picture";
+}
+
+function Content({ file, doc }: { file: OpenFile; doc?: Doc }) {
+  const mode = useMode(file, doc);
+  const problems = useProblems(doc);
+  const marks = useMemo(() => marksOf(problems), [problems]);
+  const text = textOfDraft(file);
+  if (mode === "picture" && doc) {
+    return isMachine(doc) ? (
+      <MachineCanvas doc={doc} marks={marks} />
+    ) : (
+      <TreeCanvas key={doc.id} doc={doc} marks={marks} />
+    );
+  }
+  if (mode === "merge" && text !== undefined)
+    return <Merge key={text + file.clean.ancestor.revision} file={file} text={text} />;
+  if (mode) return <Source key={file.path} file={file} />;
+  return (
+    <Empty icon={FileWarning} title={file.failure ? "This file cannot be opened" : "This file is to be deleted"}>
+      <pre className="scroll">{file.failure}</pre>
+    </Empty>
+  );
+}
+
+function Stage({ file, doc }: { file?: OpenFile; doc?: Doc }) {
   const canGoBack = useEditor((state) => state.trail.length > 0);
-  const [wantsSource, setWantsSource] = useState(file.broken !== undefined);
-  const showsSource = wantsSource || file.broken !== undefined || !doc;
+  const canUndo = useEditor((state) => state.past.length > 0);
+  const canRedo = useEditor((state) => state.future.length > 0);
+  const mode = useMode(file, doc);
+  const toggleSource = () => useEditor.setState({ mode: mode === "source" ? "picture" : "source" });
   useKeys({ "mod+z": () => travel("undo"), "mod+shift+z": () => travel("redo"), "mod+y": () => travel("redo") });
   return (
     <main className="stage">
       <div className="stage-bar">
         {canGoBack && <IconButton icon={ArrowLeft} label="Back to the calling tree" onClick={edits.goBack} />}
-        <div className="tabs">
-          {file.draft.documents.map((other, documentIndex) => (
-            <button
-              type="button"
-              key={other.id}
-              aria-current={other === doc}
-              onClick={() => useEditor.setState({ documentIndex, selected: undefined })}
-            >
-              {isMachine(other) ? <PersonStanding /> : <Network />}
-              {nameOf(other, file.path)}
-            </button>
-          ))}
-        </div>
-        <button
-          type="button"
-          className="chip muted"
-          title="Add a tree to this file"
-          onClick={() => edits.addDocument("name")}
-        >
-          + tree
-        </button>
-        <button
-          type="button"
-          className="chip muted"
-          title="Add a state machine to this file"
-          onClick={() => edits.addDocument("machine")}
-        >
-          + machine
-        </button>
+        {file && doc && <Tabs file={file} doc={doc} />}
         <span className="grow" />
-        <IconButton icon={Undo2} label="Undo" disabled={file.past.length === 0} onClick={() => travel("undo")} />
-        <IconButton icon={Redo2} label="Redo" disabled={file.future.length === 0} onClick={() => travel("redo")} />
-        <Button icon={Code} label="YAML" pressed={showsSource} onClick={() => setWantsSource(!showsSource)} />
+        <IconButton icon={Undo2} label="Undo" disabled={!canUndo} onClick={() => travel("undo")} />
+        <IconButton icon={Redo2} label="Redo" disabled={!canRedo} onClick={() => travel("redo")} />
+        <Button icon={Code} label="YAML" pressed={mode === "source"} disabled={!mode} onClick={toggleSource} />
         <Button
           icon={Save}
           label="Save"
           primary
-          disabled={!isDirty(file) && file.savePath === file.path}
+          disabled={!file || !(isDirty(file) || (isImported(file) && mode))}
           onClick={save}
         />
       </div>
-      <Banner file={file} />
-      {showsSource ? (
-        <Source file={file} />
-      ) : isMachine(doc) ? (
-        <Machine doc={doc} />
+      {file && <Banner file={file} />}
+      {file ? (
+        <Content file={file} doc={doc} />
       ) : (
-        <TreeCanvas key={doc.id} file={file} doc={doc} />
+        <Empty icon={FolderOpen} title="No file is open">
+          <p>Choose one on the left, or start a new one there.</p>
+        </Empty>
       )}
-      <Problems file={file} name={doc ? nameOf(doc, file.path) : ""} />
+      <Problems name={file && doc && nameOf(doc, file.path)} />
     </main>
   );
 }
 
 function Inspector({ file, doc }: { file: OpenFile; doc: Doc }) {
-  const path = pathTo(
-    doc.root,
-    useEditor((state) => state.selected),
-  );
+  const selected = useEditor((state) => state.selected);
+  const home = useHomes().find((other) => other.path === file.path && other.doc === doc);
+  const path = pathTo(doc.root, selected);
   const node = path.at(-1);
-  const problems = problemsOf(file).filter((problem) => problem.document === doc.id && problem.node === node?.id);
-  return node ? (
-    <NodeForm key={node.id} doc={doc} node={node} parent={path.at(-2)} problems={problems} />
-  ) : (
-    <DocForm file={file} doc={doc} problems={problems} />
-  );
+  const state = statesUnder(doc.fields).find(({ state }) => state.key === selected)?.state;
+  const problems = useProblems(doc).filter((problem) => problem.node === node?.id && problem.state === state?.key);
+  if (!home) return null;
+  if (state) return <StateForm key={state.key} doc={doc} state={state} problems={problems} />;
+  if (node) return <NodeForm key={node.id} home={home} node={node} parent={path.at(-2)} problems={problems} />;
+  return <DocForm key={doc.id} home={home} alone={file.draft.documents.length === 1} problems={problems} />;
 }
 
 export function Editor() {
   const file = useEditor(fileIn);
   const doc = useEditor(docIn);
+  const mode = useMode(file, doc);
   return (
     <>
       <aside className="side left">
         <FileList />
-        {file && doc && !file.broken && !isMachine(doc) && <Palette treeName={nameOf(doc, file.path)} />}
+        <Find>{mode === "picture" && doc && !isMachine(doc) && <Palette doc={doc} />}</Find>
       </aside>
-      {file ? (
-        <Stage key={file.path} file={file} doc={doc} />
-      ) : (
-        <main className="stage">
-          <Empty icon={FolderOpen} title="No file is open">
-            <p>Choose one on the left, or start a new one there.</p>
-          </Empty>
-        </main>
-      )}
-      <aside className="side right scroll">{file && doc && !file.broken && <Inspector file={file} doc={doc} />}</aside>
+      <Stage file={file} doc={doc} />
+      <aside className="side right scroll">
+        {mode === "picture" && file && doc && <Inspector file={file} doc={doc} />}
+      </aside>
     </>
   );
 }

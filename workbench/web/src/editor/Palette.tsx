@@ -1,13 +1,14 @@
 import { Plus } from "lucide-react";
-import { useRef, useState } from "react";
+import { useState } from "react";
 import { useApp } from "../app";
 import { templateType } from "../graph/dragging";
 import { KindIcon } from "../graph/KindIcon";
 import type { Template } from "../model/create";
 import { familyOf, kindName } from "../model/describe";
-import type { Workspace } from "../types";
-import { useKeys } from "../ui/keys";
+import { isMachine } from "../model/fields";
+import type { Doc, Workspace } from "../types";
 import { add, wrap } from "./edits";
+import { useHomes } from "./refactor";
 
 interface Entry extends Template {
   group: string;
@@ -17,11 +18,9 @@ interface Entry extends Template {
 
 const groups = ["Composites", "Your game", "Decorators", "Leaves", "Subtrees"];
 
-function entriesOf({ kinds, leaves, files }: Workspace, ownName: string): Entry[] {
+function entriesOf({ kinds, leaves }: Workspace, trees: Set<string>): Entry[] {
   const groupOf = (kind: string) =>
     familyOf(kind) === "composite" ? "Composites" : familyOf(kind) === "decorator" ? "Decorators" : "Leaves";
-  const trees = new Set(files.filter((file) => file.native).flatMap((file) => file.trees));
-  trees.delete(ownName);
   return [
     ...leaves
       .filter((leaf) => kinds.some((kind) => kind.key === leaf.kind))
@@ -31,15 +30,15 @@ function entriesOf({ kinds, leaves, files }: Workspace, ownName: string): Entry[
   ];
 }
 
-export function Palette({ treeName }: { treeName: string }) {
+export function Palette({ doc }: { doc: Doc }) {
   const workspace = useApp((app) => app.workspace);
   const [filter, setFilter] = useState("");
-  const input = useRef<HTMLInputElement>(null);
-  const focus = () => input.current?.select();
-  useKeys({ a: focus, "mod+k": focus });
+  const others = useHomes().filter((home) => home.doc !== doc && !home.imported && !isMachine(home.doc));
 
   const wanted = filter.trim().toLowerCase().replaceAll("_", " ");
-  const entries = entriesOf(workspace, treeName).filter(({ title }) => title.toLowerCase().includes(wanted));
+  const entries = entriesOf(workspace, new Set(others.map(({ name }) => name))).filter(({ title }) =>
+    title.toLowerCase().includes(wanted),
+  );
   const titled = (test: (title: string) => boolean) => entries.find(({ title }) => test(title.toLowerCase()));
   const best = wanted ? (titled((t) => t === wanted) ?? titled((t) => t.startsWith(wanted)) ?? entries[0]) : undefined;
   const use = (entry: Entry, around: boolean) => (around ? wrap(entry) : add(entry));
@@ -49,7 +48,6 @@ export function Palette({ treeName }: { treeName: string }) {
       <label className="search boxed">
         <Plus />
         <input
-          ref={input}
           aria-label="Add a node"
           placeholder="Add a node"
           value={filter}

@@ -1,19 +1,32 @@
 // The editor's commands. Each acts on the current document and makes one step of undo.
-import { complain, tell, useApp } from "../app";
+import { create } from "zustand";
+import { tell } from "../app";
 import { createNode, type Template } from "../model/create";
-import { nameOf, textOf } from "../model/fields";
+import { freeName, put, putOptional, textOf } from "../model/fields";
+import { withNewState } from "../model/machine";
+import { calleeOf } from "../model/names";
 import * as tree from "../model/tree";
 import type { Doc, Field, TreeNode } from "../types";
-import { commit, docIn, fileIn, open, select, useEditor } from "./files";
+import { commit, docIn, fileIn, goTo, homesIn, placeIn, select, useEditor } from "./files";
 
-function editDocuments(change: (documents: Doc[]) => Doc[], key?: string) {
-  const file = fileIn(useEditor.getState());
-  if (file && !file.broken) commit(file, { ...file.draft, documents: change(file.draft.documents) }, key);
+interface Attention {
+  /** The empty slot that the next node goes into, while its parent is selected. */
+  aim?: tree.Spot;
+  /** A node or a state that was just added, and whose form is to take the keys. */
+  fresh?: string;
 }
 
-function editDoc(change: Partial<Doc>, key?: string) {
+export const useAttention = create<Attention>(() => ({}));
+
+export function editDocuments(change: (documents: Doc[]) => Doc[], key?: string, sources?: string[]) {
+  const { path = "", draft } = fileIn(useEditor.getState()) ?? {};
+  if (!draft || draft.typed !== undefined) return;
+  commit({ [path]: { ...draft, documents: change(draft.documents), sources: sources ?? draft.sources } }, key);
+}
+
+function editDoc(change: Partial<Doc>, key?: string, sources?: string[]) {
   const doc = docIn(useEditor.getState());
-  editDocuments((all) => all.map((other) => (other === doc ? { ...other, ...change } : other)), key);
+  editDocuments((all) => all.map((other) => (other === doc ? { ...other, ...change } : other)), key, sources);
 }
 
 function current() {
@@ -40,26 +53,45 @@ export function changeNode(node: TreeNode, key?: string) {
     );
 }
 
-/** Adds a node at a spot, or else in or after the selected one. */
-function place(node: TreeNode, spot?: tree.Spot) {
+/** Returns the tree with a node at a spot, or else in or after the selected one. */
+function placed(node: TreeNode, spot?: tree.Spot): TreeNode {
   const { root, node: selected } = current();
-  if (!root) return setRoot({ ...node, aside: undefined }, node.id);
-  const target = tree.resolve(root, spot ?? { id: (selected ?? root).id, side: "inside" });
-  if (target) return setRoot(tree.insert(root, target, node), node.id);
+  if (!root) return { ...node, aside: undefined };
+  const { aim } = useAttention.getState();
+  const near: tree.Spot = aim && aim.id === selected?.id ? aim : { id: (selected ?? root).id, side: "inside" };
+  const target = tree.resolve(root, spot ?? near);
+  if (target) return tree.insert(root, target, node);
   // Nothing has room, so the tree grows a new root.
   const wraps = node.children.length === 0 && tree.hasRoom(node);
-  const top = wraps ? node : createNode({ kind: "sequence" });
-  const wrapped = tree.wrap(root, root.id, top);
-  setRoot(wraps ? wrapped : tree.adopt(wrapped, node), node.id);
+  const wrapped = tree.wrap(root, root.id, wraps ? node : createNode({ kind: "sequence" }));
+  return wraps ? wrapped : tree.adopt(wrapped, node);
 }
 
-export const add = (template: Template, spot?: tree.Spot) => place(createNode(template), spot);
+export function aimAt(slot: tree.Spot) {
+  select(slot.id);
+  useAttention.setState({ aim: slot });
+}
+
+function addAs(template: Template, change: (node: TreeNode) => TreeNode) {
+  const node = createNode(template);
+  setRoot(change(node), node.id);
+  const needsValue = template.value === undefined && node.fields.length > 0;
+  useAttention.setState({ aim: undefined, fresh: needsValue ? node.id : undefined });
+}
+
+export const add = (template: Template, spot?: tree.Spot) => addAs(template, (node) => placed(node, spot));
 
 export function wrap(template: Template) {
   const { root, node } = current();
-  const wrapper = createNode(template);
-  if (root && node && tree.hasRoom(wrapper)) setRoot(tree.wrap(root, node.id, wrapper), wrapper.id);
-  else add(template);
+  addAs(template, (wrapper) =>
+    root && node && tree.hasRoom(wrapper) ? tree.wrap(root, node.id, wrapper) : placed(wrapper),
+  );
+}
+
+export function toggleDisabled() {
+  const { node } = current();
+  if (node && !node.opaque)
+    changeNode({ ...node, fields: putOptional(node.fields, "disabled", tree.isDisabled(node) ? "" : "true") });
 }
 
 export function unwrap() {
@@ -84,10 +116,13 @@ export function remove() {
   if (root && node) setRoot(tree.remove(root, node.id), parent?.id);
 }
 
-let clipboard: TreeNode | undefined;
+const sourcesNow = () => fileIn(useEditor.getState())?.draft.sources ?? [];
+
+let clipboard: { node: TreeNode; sources: string[] } | undefined;
 
 export function copy() {
-  clipboard = current().node ?? clipboard;
+  const { node } = current();
+  if (node) clipboard = { node, sources: sourcesNow() };
 }
 
 export function cut() {
@@ -95,20 +130,32 @@ export function cut() {
   remove();
 }
 
+function placeCopy(original: TreeNode, from: string[], spot?: tree.Spot) {
+  const { node, sources } = tree.copyOf(original, from, sourcesNow());
+  editDoc({ root: placed(node, spot) }, undefined, sources);
+  select(node.id);
+}
+
 export function paste() {
-  if (clipboard) place(tree.copyOf(clipboard));
+  if (clipboard) placeCopy(clipboard.node, clipboard.sources);
 }
 
 export function duplicate() {
   const { node } = current();
-  if (node) place(tree.copyOf(node), { id: node.id, side: "after" });
+  if (node) placeCopy(node, sourcesNow(), { id: node.id, side: "after" });
 }
 
 export function addDocument(key: "name" | "machine") {
-  const documents = fileIn(useEditor.getState())?.draft.documents ?? [];
-  const text = `${key === "name" ? "tree" : "body"}${documents.length + 1}`;
-  editDocuments((all) => [...all, { id: tree.newId(), fields: [{ key, text }] }]);
-  useEditor.setState({ documentIndex: documents.length, selected: undefined });
+  const { files, path } = useEditor.getState();
+  const name = freeName(
+    homesIn(files).map((home) => home.name),
+    key === "name" ? "tree" : "body",
+  );
+  const fields = put([], key, name);
+  const doc = { id: tree.newId(), fields: key === "name" ? fields : put(fields, "states", put([], "idle", [])) };
+  // It takes the place of the blank tree that a new file starts with.
+  editDocuments((all) => [...all.filter((other) => other.root || other.fields.length > 0), doc]);
+  goTo({ path, document: doc.id });
 }
 
 export function removeDocument() {
@@ -116,19 +163,23 @@ export function removeDocument() {
   editDocuments((all) => all.filter((other) => other !== doc));
 }
 
-export async function openSubtree(node: TreeNode) {
+export function addState(parent?: Field) {
+  const { fields, name } = withNewState(docIn(useEditor.getState())?.fields ?? [], parent);
+  setDocFields(fields);
+  select(name);
+  useAttention.setState({ fresh: name });
+}
+
+export function openSubtree(node: TreeNode) {
   const state = useEditor.getState();
-  const { path = "", documentIndex, trail } = state;
-  const name = textOf(node.fields, "subtree");
-  const isHere = fileIn(state)?.draft.documents.some((doc) => nameOf(doc, path) === name);
-  const homes = useApp.getState().workspace.files.filter((file) => file.trees.includes(name));
-  const home = isHere ? path : (homes.find((file) => file.native) ?? homes[0])?.path;
-  if (home === undefined) return tell(`No file here has a tree named "${name}".`, true);
-  await open(home, name).catch(complain);
-  useEditor.setState({ trail: [...trail, { path, documentIndex, selected: node.id }] });
+  const callee = calleeOf(node, state.path ?? "", homesIn(state.files));
+  if (!callee) return tell(`No file here has a tree named "${textOf(node.fields, node.kind)}".`, true);
+  goTo({ path: callee.path, document: callee.doc.id });
+  useEditor.setState({ trail: [...state.trail, { ...placeIn(state), selected: node.id }] });
 }
 
 export function goBack() {
   const { trail } = useEditor.getState();
-  useEditor.setState({ ...trail.at(-1), trail: trail.slice(0, -1) });
+  goTo(trail.at(-1) ?? {});
+  useEditor.setState({ trail: trail.slice(0, -1) });
 }

@@ -1,138 +1,207 @@
-// The open files and their undo histories.
+// The folder's files as they are being edited, and one history for all of them.
 import { create } from "zustand";
-import { call, messageOf } from "../api";
-import { complain, tell, useApp } from "../app";
 import { nameOf } from "../model/fields";
-import { newId } from "../model/tree";
-import type { Checked, Doc, Draft, OpenedFile, Problem } from "../types";
+import type { Home } from "../model/names";
+import type { Doc, Problem } from "../types";
+
+/** What the disk held at some time. The revision of a missing file is empty. */
+export interface Version {
+  text: string;
+  revision: string;
+}
+
+export interface Draft {
+  /** What the edits began from. If the disk holds something else, saving needs a merge. */
+  ancestor: Version;
+  /** The texts that origins refer to: the file's own, then those that nodes were pasted from. */
+  sources: string[];
+  documents: Doc[];
+  /** Text that has not been read, or cannot be. It supersedes the documents. */
+  typed?: string;
+  removed?: boolean;
+}
 
 export interface OpenFile {
   path: string;
+  /** Differs from the path for an imported file. */
   savePath: string;
-  revision: string;
   draft: Draft;
   /** The draft that the disk holds. */
-  saved?: Draft;
-  past: Draft[];
-  future: Draft[];
-  /** Edits in a row with one key, such as typing in one field, are undone together. */
-  lastEdit?: string;
-  /** Source text that cannot be drawn, with the reason. */
-  broken?: { text: string; why: string };
-  checked?: Checked & { draft: Draft };
+  clean: Draft;
   /** What importing had to say. */
   notes: Problem[];
-  conflict?: string;
+  /** Why the file cannot be opened. */
+  failure?: string;
 }
 
-interface EditorState {
-  files: Record<string, OpenFile>;
+export interface Place {
   path?: string;
-  documentIndex: number;
+  document?: string;
+  /** The ID of a node, or the name of a state. */
   selected?: string;
-  /** Where subtrees were opened from. */
-  trail: { path: string; documentIndex: number; selected?: string }[];
 }
 
-export const useEditor = create<EditorState>(() => ({ files: {}, documentIndex: 0, trail: [] }));
+/** What undo or redo puts back, and where it shows that. */
+export interface Step {
+  drafts: Record<string, Draft>;
+  place: Place;
+}
 
-export const fileIn = (state: EditorState) => state.files[state.path ?? ""];
+export interface EditorState extends Place {
+  files: Record<string, OpenFile>;
+  past: Step[];
+  future: Step[];
+  /** Edits in a row with one key, such as typing in one field, are undone together. */
+  lastEdit?: string;
+  /** Files that were changed in one step. They are saved together. */
+  tied: string[];
+  /** Where subtrees were opened from. */
+  trail: Place[];
+  mode: "picture" | "source" | "merge";
+}
+
+const longestHistory = 300;
+
+export const useEditor = create<EditorState>(() => ({
+  files: {},
+  past: [],
+  future: [],
+  tied: [],
+  trail: [],
+  mode: "picture",
+}));
+
+export const isDirty = (file: OpenFile) => file.draft !== file.clean && isListed(file);
+
+export const isImported = (file: OpenFile) => file.savePath !== file.path;
+
+export const isListed = (file: OpenFile) => !file.draft.removed || !file.clean.removed;
+
+export const inConflict = (file: OpenFile) =>
+  isDirty(file) && file.draft.ancestor.revision !== file.clean.ancestor.revision;
+
+export function fileIn(state: EditorState): OpenFile | undefined {
+  const file = state.files[state.path ?? ""];
+  return file && isListed(file) ? file : undefined;
+}
 
 export function docIn(state: EditorState): Doc | undefined {
-  const documents = fileIn(state)?.draft.documents;
-  return documents?.[state.documentIndex] ?? documents?.at(-1);
+  const draft = fileIn(state)?.draft;
+  const documents = draft?.removed ? [] : draft?.documents;
+  return documents?.find((doc) => doc.id === state.document) ?? documents?.[0];
 }
 
-export const isDirty = (file: OpenFile) =>
-  file.draft !== file.saved || (file.broken !== undefined && file.broken.text !== file.draft.base);
+/** Lists the trees and machines of the folder. */
+export const homesIn = (files: EditorState["files"]): Home[] =>
+  Object.values(files)
+    .filter(({ draft }) => !draft.removed)
+    .sort((a, b) => a.path.localeCompare(b.path))
+    .flatMap((file) =>
+      file.draft.documents.map((doc) => ({
+        path: file.path,
+        doc,
+        name: nameOf(doc, file.path),
+        imported: isImported(file),
+      })),
+    );
+
+export function missingFile(path: string): OpenFile {
+  const clean = { ancestor: { text: "", revision: "" }, sources: [""], documents: [], removed: true };
+  return { path, savePath: path, draft: clean, clean, notes: [] };
+}
+
+export const fileAt = (path: string) => useEditor.getState().files[path] ?? missingFile(path);
+
+/** Changes a file without a step of undo. */
+export function patch(path: string, change: Partial<OpenFile>) {
+  useEditor.setState(({ files }) => ({ files: { ...files, [path]: { ...fileAt(path), ...change } } }));
+}
+
+export const placeIn = ({ path, document, selected }: Place): Place => ({ path, document, selected });
 
 export const select = (selected?: string) => useEditor.setState({ selected });
 
-export function patch(path: string, change: Partial<OpenFile>) {
-  useEditor.setState(({ files }) => {
-    const file = files[path];
-    return file ? { files: { ...files, [path]: { ...file, ...change } } } : {};
-  });
-}
-
-let checkTimer = 0;
-
-function checkSoon(path: string, delay = 120) {
-  clearTimeout(checkTimer);
-  checkTimer = window.setTimeout(async () => {
-    const file = useEditor.getState().files[path];
-    if (!file || file.broken) return;
-    const { draft } = file;
-    const checked = await call<Checked>("check", { path: file.savePath, ...draft }).catch(
-      (error: unknown): Checked => ({
-        text: file.checked?.text ?? draft.base,
-        problems: [{ severity: "error", message: messageOf(error), position: "" }],
-        hashes: {},
-      }),
-    );
-    if (useEditor.getState().files[path]?.draft === draft) patch(path, { checked: { ...checked, draft } });
-  }, delay);
-}
-
-export function commit(file: OpenFile, draft: Draft, key?: string) {
-  const continues = key !== undefined && key === file.lastEdit;
-  const past = continues ? file.past : [...file.past, file.draft];
-  patch(file.path, { draft, past, future: [], lastEdit: key, broken: undefined });
-  checkSoon(file.path);
-}
-
-export function travel(way: "undo" | "redo") {
-  const file = fileIn(useEditor.getState());
-  const draft = (way === "undo" ? file?.past : file?.future)?.at(-1);
-  if (!file || !draft) return;
-  const past = way === "undo" ? file.past.slice(0, -1) : [...file.past, file.draft];
-  const future = way === "undo" ? [...file.future, file.draft] : file.future.slice(0, -1);
-  patch(file.path, { draft, past, future, lastEdit: undefined, broken: undefined });
-  checkSoon(file.path);
-}
-
-/** Reads a file from disk. If it was open, undo leads back to what the editor held. */
-export async function load(path: string, unlessEdited = false) {
-  const opened = await call<OpenedFile>("open", { path });
-  const old = useEditor.getState().files[path];
-  if (old && unlessEdited && (isDirty(old) || old.revision === opened.revision)) return;
-  const draft = { base: opened.text, documents: opened.documents };
-  const file: OpenFile = {
-    path,
-    savePath: opened.savePath,
-    revision: opened.revision,
-    draft,
-    saved: draft,
-    past: old && !old.broken ? [...old.past, old.draft] : [],
-    future: [],
-    broken: opened.unreadable ? { text: opened.text, why: opened.unreadable } : undefined,
-    notes: opened.notes,
-  };
-  useEditor.setState(({ files }) => ({ files: { ...files, [path]: file } }));
-  checkSoon(path, 0);
+export function goTo(place: Place) {
+  const elsewhere = place.path !== useEditor.getState().path;
+  useEditor.setState({ ...placeIn(place), ...(elsewhere && { mode: "picture" }) });
+  history.replaceState(null, "", `#${encodeURIComponent(place.path ?? "")}`);
 }
 
 /** Shows a file, at the tree with this name or else its first document. */
-export async function open(path: string, tree?: string) {
-  const old = useEditor.getState().files[path];
-  if (!old || !isDirty(old)) await load(path, true);
-  const documents = useEditor.getState().files[path]?.draft.documents ?? [];
-  const documentIndex = Math.max(
-    0,
-    documents.findIndex((doc) => nameOf(doc, path) === tree),
-  );
-  useEditor.setState({ path, documentIndex, selected: undefined, trail: [] });
-  history.replaceState(null, "", `#${encodeURIComponent(path)}`);
-  checkSoon(path, 0);
+export function open(path: string, tree?: string) {
+  goTo({ path, document: fileAt(path).draft.documents.find((doc) => nameOf(doc, path) === tree)?.id });
+  useEditor.setState({ trail: [] });
 }
 
-export function createFile(name: string) {
-  const path = /\.bt\.ya?ml$/.test(name) ? name : `${name}.bt.yaml`;
-  if (useEditor.getState().files[path] || useApp.getState().workspace.files.some((file) => file.path === path)) {
-    return tell(`${path} exists already.`, true);
-  }
-  const draft = { base: "", documents: [{ id: newId(), fields: [] }] };
-  const file: OpenFile = { path, savePath: path, revision: "", draft, past: [], future: [], notes: [] };
-  useEditor.setState(({ files }) => ({ files: { ...files, [path]: file } }));
-  open(path).catch(complain);
+/** Puts drafts in their files, and returns those that were there. */
+function swap(drafts: Step["drafts"]): Step["drafts"] {
+  const paths = Object.keys(drafts);
+  const before = Object.fromEntries(paths.map((path) => [path, fileAt(path).draft]));
+  const changed = Object.entries(drafts).map(([path, draft]) => [path, { ...fileAt(path), draft }]);
+  useEditor.setState(({ files, tied }) => ({
+    files: { ...files, ...Object.fromEntries(changed) },
+    tied: paths.length > 1 ? [...new Set([...tied, ...paths])] : tied,
+  }));
+  return before;
+}
+
+/** Changes any number of files, as one step of undo. */
+export function commit(drafts: Step["drafts"], key?: string) {
+  const state = useEditor.getState();
+  const lastEdit = key && `${state.path} ${key}`;
+  const step = { drafts: swap(drafts), place: placeIn(state) };
+  const continues = lastEdit !== undefined && lastEdit === state.lastEdit;
+  useEditor.setState({
+    past: continues ? state.past : [...state.past, step].slice(-longestHistory),
+    future: [],
+    lastEdit,
+  });
+}
+
+export function travel(way: "undo" | "redo") {
+  const state = useEditor.getState();
+  const [from, to] = way === "undo" ? (["past", "future"] as const) : (["future", "past"] as const);
+  const step = state[from].at(-1);
+  if (!step) return;
+  const back = { drafts: swap(step.drafts), place: step.place };
+  useEditor.setState({ [from]: state[from].slice(0, -1), [to]: [...state[to], back], lastEdit: undefined });
+  goTo(step.place);
+}
+
+/** Notes that a draft is on disk now. Undo may go on past it, and that is no conflict. */
+export function markSaved(path: string, saved: Draft, version: Version) {
+  const moved = new Map<Draft, Draft>();
+  const move = (draft: Draft) => {
+    if (draft.ancestor.revision !== saved.ancestor.revision) return draft;
+    if (!moved.has(draft)) moved.set(draft, { ...draft, ancestor: version });
+    return moved.get(draft) ?? draft;
+  };
+  const moveStep = (step: Step) => {
+    const draft = step.drafts[path];
+    return draft ? { ...step, drafts: { ...step.drafts, [path]: move(draft) } } : step;
+  };
+  useEditor.setState(({ past, future, tied }) => ({
+    past: past.map(moveStep),
+    future: future.map(moveStep),
+    tied: tied.filter((other) => other !== path),
+    lastEdit: undefined,
+  }));
+  patch(path, { draft: move(fileAt(path).draft), clean: move(saved) });
+}
+
+/** Spells a draft as the server takes it. */
+export function changeOf(file: OpenFile) {
+  const { ancestor, sources, documents, typed, removed } = file.draft;
+  if (removed) return { path: file.path, revision: ancestor.revision, removed };
+  const [base, ...borrowed] = sources;
+  const replaces = isImported(file) ? file.path : undefined;
+  return { path: file.savePath, revision: ancestor.revision, base, borrowed, documents, typed, replaces };
+}
+
+/** Spells a file together with the other drafts, which its trees may call. */
+export function requestOf(file: OpenFile) {
+  const others = Object.values(useEditor.getState().files).filter(
+    (other) => other.path !== file.path && isDirty(other),
+  );
+  return { ...changeOf(file), others: others.map(changeOf) };
 }

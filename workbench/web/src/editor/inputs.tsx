@@ -1,42 +1,121 @@
 import { Plus, X } from "lucide-react";
-import { type ReactNode, useId } from "react";
-import { freeKey, spell } from "../model/fields";
-import type { Field, Problem } from "../types";
+import { type KeyboardEvent, type ReactNode, useLayoutEffect, useRef, useState } from "react";
+import { type Completer, names } from "../model/complete";
+import { foldKey, freeKey, spell } from "../model/fields";
+import type { Field, Param, Problem } from "../types";
 import { IconButton, Section } from "../ui/controls";
 import { StateIcon } from "../ui/StateIcon";
+import { CompletingInput } from "./CompletingInput";
+import { useAttention } from "./edits";
 
 interface TextProps {
   label: string;
   value: string;
   onChange: (value: string) => void;
   placeholder?: string;
-  suggestions?: string[];
 }
 
-export function TextInput({ label, value, onChange, placeholder, suggestions = [] }: TextProps) {
-  const list = useId();
+const asCode = { className: "code", spellCheck: false, autoComplete: "off" };
+
+/** Gives the keys back to the shortcuts. */
+const leaveOnEnter = ({ key, currentTarget }: KeyboardEvent<HTMLElement>) => key === "Enter" && currentTarget.blur();
+
+export const keepInSight = (element: HTMLElement | null) =>
+  void element?.scrollIntoView({ block: "nearest", inline: "nearest" });
+
+/** Returns a ref for a form, whose first field takes the focus if the form's subject was just added. */
+export function useFreshFocus(subject: string) {
+  const form = useRef<HTMLDivElement>(null);
+  const isFresh = useAttention((state) => state.fresh === subject);
+  useLayoutEffect(() => {
+    if (!isFresh) return;
+    const field = form.current?.querySelector<HTMLElement>("input, select, .chip");
+    field?.focus();
+    if (field instanceof HTMLInputElement) field.select();
+    useAttention.setState({ fresh: undefined });
+  }, [isFresh]);
+  return form;
+}
+
+export function TextInput({ label, value, onChange, placeholder, complete }: TextProps & { complete?: Completer }) {
+  const rows = value.split("\n").length;
+  const [wasTall] = useState(rows > 1);
+  const common = { ...asCode, "aria-label": label, value, placeholder };
+  if (wasTall || rows > 1)
+    return <textarea {...common} rows={rows} onChange={(event) => onChange(event.target.value)} />;
+  if (complete) return <CompletingInput {...common} complete={complete} onChange={onChange} onKeyDown={leaveOnEnter} />;
+  return <input {...common} onChange={(event) => onChange(event.target.value)} onKeyDown={leaveOnEnter} />;
+}
+
+/** A name whose change reaches far, and so waits for Enter or for the focus to leave. */
+export function NameInput({
+  label,
+  value,
+  onRename,
+}: {
+  label: string;
+  value: string;
+  onRename: (name: string) => unknown;
+}) {
+  const [typed, setTyped] = useState<string>();
   return (
-    <>
-      <input
-        className="code"
-        aria-label={label}
-        value={value}
-        placeholder={placeholder}
-        list={suggestions.length > 0 ? list : undefined}
-        spellCheck={false}
-        autoComplete="off"
-        onChange={(event) => onChange(event.target.value)}
-      />
-      <datalist id={list}>
-        {[...new Set(suggestions)].map((word) => (
-          <option key={word} value={word} />
-        ))}
-      </datalist>
-    </>
+    <input
+      {...asCode}
+      aria-label={label}
+      value={typed ?? value}
+      onChange={(event) => setTyped(event.target.value)}
+      onBlur={() => {
+        setTyped(undefined);
+        if (typed?.trim() && typed.trim() !== value) onRename(typed.trim());
+      }}
+      onKeyDown={(event) => {
+        const saves = event.key === "s" && (event.ctrlKey || event.metaKey);
+        if (event.key === "Escape") setTyped(undefined);
+        if (event.key === "Enter" || saves) event.currentTarget.blur();
+      }}
+    />
   );
 }
 
-export function Choice({ label, value, onChange, suggestions = [] }: TextProps) {
+const selectAll = (input: HTMLInputElement | null) => {
+  input?.focus();
+  input?.select();
+};
+
+interface PromptProps {
+  label: string;
+  initial?: string;
+  onName: (name: string) => void;
+  onClose: () => void;
+}
+
+export function NamePrompt({ label, initial, onName, onClose }: PromptProps) {
+  return (
+    <input
+      ref={selectAll}
+      className="prompt"
+      aria-label={label}
+      placeholder="name, then Enter"
+      defaultValue={initial}
+      onBlur={onClose}
+      onKeyDown={({ key, currentTarget: input }) => {
+        if (key === "Enter" && input.value.trim()) onName(input.value.trim());
+        if (key === "Enter" || key === "Escape") input.blur();
+      }}
+    />
+  );
+}
+
+export function Tick({ label, on, onChange }: { label: string; on: boolean; onChange: (on: boolean) => void }) {
+  return (
+    <label className="tick">
+      <input type="checkbox" checked={on} onChange={(event) => onChange(event.target.checked)} />
+      {label}
+    </label>
+  );
+}
+
+export function Choice({ label, value, onChange, suggestions }: TextProps & { suggestions: string[] }) {
   return (
     <select aria-label={label} value={value} onChange={(event) => onChange(event.target.value)}>
       {[...new Set([...suggestions, value])].map((word) => (
@@ -82,14 +161,16 @@ interface PairsProps {
   fields: Field[];
   onChange: (fields: Field[]) => void;
   /** Keys that are expected, with their types. Those not given yet are offered. */
-  known?: { name: string; type: string }[];
-  suggestions?: string[];
+  known?: Param[];
+  /** Fields of another mapping, which give some of the known keys. */
+  elsewhere?: Field[];
+  complete?: (known?: Param) => Completer;
 }
 
 /** Edits a mapping, such as a leaf's parameters. */
-export function Pairs({ title, noun, fields, onChange, known = [], suggestions }: PairsProps) {
-  const fold = (name: string) => name.toLowerCase().replace(/[_-]/g, "");
-  const missing = known.filter(({ name }) => !fields.some((field) => fold(field.key) === fold(name)));
+export function Pairs({ title, noun, fields, onChange, known = [], elsewhere = [], complete }: PairsProps) {
+  const knownAs = ({ key }: Field) => known.find(({ name }) => foldKey(name) === foldKey(key));
+  const missing = known.filter((param) => ![...fields, ...elsewhere].some((field) => knownAs(field) === param));
   const append = (key: string) => onChange([...fields, { key, text: "" }]);
   return (
     <Section
@@ -101,14 +182,14 @@ export function Pairs({ title, noun, fields, onChange, known = [], suggestions }
           <TextInput
             label={`Name of ${noun}`}
             value={field.key}
-            suggestions={missing.map((m) => m.name)}
+            complete={names(missing.map(({ name, type }) => ({ text: name, hint: type })))}
             onChange={(name) => replace({ ...field, key: name })}
           />
           <TextInput
             label={`Value of ${field.key}`}
             value={field.text || spell(field)}
-            placeholder={known.find(({ name }) => fold(name) === fold(field.key))?.type}
-            suggestions={suggestions}
+            placeholder={knownAs(field)?.type}
+            complete={complete?.(knownAs(field))}
             onChange={(text) => replace({ ...field, text, fields: undefined })}
           />
           <IconButton icon={X} label={`Remove ${field.key}`} onClick={() => replace()} />

@@ -1,8 +1,26 @@
-// What must reach the server in order: typed source, saves, and looks at the disk.
-import { ApiError, call, messageOf } from "../api";
-import { complain, loadWorkspace, tell } from "../app";
-import type { Doc, Saved } from "../types";
-import { commit, load, open, patch, useEditor } from "./files";
+// What must reach the disk in order: saves, and looks at what other programs did.
+import { ApiError, call } from "../api";
+import { complain, loadWorkspace, tell, useApp } from "../app";
+import { reidentify } from "../model/identity";
+import type { ListedFile, Saved } from "../types";
+import { checkSoon, readTyped } from "./check";
+import {
+  changeOf,
+  commit,
+  type Draft,
+  fileAt,
+  goTo,
+  inConflict,
+  isDirty,
+  isImported,
+  isListed,
+  markSaved,
+  missingFile,
+  type OpenFile,
+  open,
+  useEditor,
+} from "./files";
+import { keep, restore } from "./keep";
 
 let queue: Promise<unknown> = Promise.resolve();
 
@@ -10,51 +28,130 @@ function enqueue(work: () => Promise<void>) {
   queue = queue.then(work).catch(complain);
 }
 
-/** Replaces the draft by what was typed as YAML, once that can be read. */
-export function typeSource(path: string, text: string) {
-  enqueue(async () => {
-    const read = await call<{ documents: Doc[] }>("parse", { text }).catch(messageOf);
-    const file = useEditor.getState().files[path];
-    if (typeof read === "string") patch(path, { broken: { text, why: read } });
-    else if (file) commit(file, { base: text, documents: read.documents }, "source");
-  });
+/** Takes in what the disk holds now. A draft stays, and is in conflict. */
+const withDisk = (old: OpenFile, clean: Draft): OpenFile => ({
+  ...old,
+  clean,
+  draft: isDirty(old) ? old.draft : clean,
+});
+
+function withListed(old: OpenFile, { stamp, opened, failure }: ListedFile): OpenFile {
+  if (!opened && failure === old.failure && stamp === old.clean.ancestor.revision) return old;
+  const text = opened?.text ?? "";
+  const clean: Draft = {
+    ancestor: { text, revision: stamp },
+    sources: [opened?.unreadable ? "" : text],
+    documents: reidentify(opened?.documents ?? [], old.draft.documents),
+    typed: opened?.unreadable ? text : undefined,
+  };
+  return { ...withDisk(old, clean), savePath: opened?.savePath ?? old.savePath, notes: opened?.notes ?? [], failure };
 }
 
-export function save() {
-  const { path = "" } = useEditor.getState();
-  enqueue(() =>
-    write(path).catch((error: unknown) => {
-      if (!(error instanceof ApiError && error.status === 409)) throw error;
-      patch(path, { conflict: error.message });
-    }),
-  );
-}
-
-async function write(path: string) {
-  const file = useEditor.getState().files[path];
-  if (!file) return;
-  if (file.broken) throw new Error(`Not saved: ${file.broken.why}`);
-  const { savePath, draft } = file;
-  const { revision, reloaded, reloadError } = await call<Saved>("save", {
-    path: savePath,
-    revision: file.revision,
-    ...draft,
-  });
-  patch(path, { revision, saved: draft, conflict: undefined, lastEdit: undefined });
-  if (reloadError) tell(`Saved ${savePath}, but the game keeps what it had: ${reloadError}`, true);
-  else tell(`Saved ${savePath}${reloaded ? ` and reloaded ${reloaded.join(", ")}` : ""}`);
+async function readFolder() {
   await loadWorkspace();
-  if (savePath === path) return;
-  // From here on the native copy stands for an imported file.
-  await open(savePath);
-  useEditor.setState(({ files: { [path]: _, ...files } }) => ({ files }));
+  const known = Object.values(useEditor.getState().files).filter((file) => !file.failure);
+  const stamps = Object.fromEntries(known.map((file) => [file.path, file.clean.ancestor.revision]));
+  const listed = await call<ListedFile[]>("project/list", { stamps });
+  const files = Object.fromEntries(listed.map((entry) => [entry.path, withListed(fileAt(entry.path), entry)]));
+  for (const old of Object.values(useEditor.getState().files)) {
+    files[old.path] ??= old.clean.removed ? old : withDisk(old, missingFile(old.path).clean);
+  }
+  useEditor.setState({ files });
 }
 
 /** Picks up what other programs did to the folder. */
 export function refresh() {
-  enqueue(async () => {
-    const { files } = await loadWorkspace();
-    const { path } = useEditor.getState();
-    if (path !== undefined && files.some((file) => file.path === path)) await load(path, true);
+  enqueue(async () => void (await (useApp.getState().workspace.folder ? readFolder() : loadWorkspace())));
+}
+
+export async function startEditor() {
+  await restore();
+  useEditor.subscribe((now, before) => {
+    void keep();
+    if (now.files !== before.files || now.path !== before.path) checkSoon();
+  });
+  await readFolder();
+  const files = Object.values(useEditor.getState().files).filter(isListed);
+  const asked = files.find(({ path }) => `#${encodeURIComponent(path)}` === location.hash);
+  const first = asked ?? files.find(isDirty) ?? files.find((file) => !isImported(file) && !file.failure) ?? files[0];
+  if (first) open(first.path);
+  addEventListener("beforeunload", (event) => {
+    if (Object.values(useEditor.getState().files).some(isDirty)) event.preventDefault();
   });
 }
+
+/** Moves an imported file's draft to the native file that it is saved as, and returns the path to save. */
+function converted(path: string): string {
+  const file = fileAt(path);
+  if (!isImported(file) || file.draft.removed || file.failure) return path;
+  // The original stays, and two documents must not share an ID.
+  const twin = (id?: string) => `${id} saved`;
+  const documents = file.draft.documents.map((doc) => ({ ...doc, id: twin(doc.id) }));
+  commit({
+    [path]: file.clean,
+    [file.savePath]: { ...file.draft, documents, ancestor: missingFile(path).clean.ancestor },
+  });
+  const { path: shown, document, selected } = useEditor.getState();
+  if (shown === path) goTo({ path: file.savePath, document: twin(document), selected });
+  return file.savePath;
+}
+
+/** Shows the first file that cannot be saved as it is, and throws the reason. */
+function refuseUnready(files: OpenFile[]) {
+  const unready = files.find((file) => inConflict(file) || (file.draft.typed !== undefined && !file.draft.removed));
+  if (!unready) return;
+  if (unready.path !== useEditor.getState().path) open(unready.path);
+  useEditor.setState({ mode: inConflict(unready) ? "merge" : "source" });
+  throw new Error(
+    `Not saved: ${unready.path} ${inConflict(unready) ? "is in conflict with the disk" : "is not valid YAML"}.`,
+  );
+}
+
+function announce(files: Saved[], failure?: string) {
+  const list = (verb: string, names: string[]) =>
+    names.length > 0 ? [`${verb} ${[...new Set(names)].join(", ")}.`] : [];
+  const pathsOf = (gone: boolean) => files.filter(({ revision }) => !revision === gone).map(({ path }) => path);
+  const refusal = files.find((file) => file.reloadError)?.reloadError;
+  const sentences = [
+    ...list("Saved", pathsOf(false)),
+    ...list("Deleted", pathsOf(true)),
+    ...list(
+      "Reloaded",
+      files.flatMap((file) => file.reloaded ?? []),
+    ),
+    ...(refusal ? [`The game keeps what it had: ${refusal}`] : []),
+    ...(failure ? [`The rest is not saved: ${failure}`] : []),
+  ];
+  tell(sentences.join(" "), Boolean(refusal || failure));
+}
+
+async function write(asked: string[]) {
+  await readTyped();
+  const paths = asked.map(converted);
+  const { tied } = useEditor.getState();
+  const together = new Set(paths.some((path) => tied.includes(path)) ? [...paths, ...tied] : paths);
+  const pending = () =>
+    [...together].map(fileAt).filter((file) => isDirty(file) && (file.draft.removed || !isImported(file)));
+  const files = pending();
+  if (files.length === 0) return;
+  refuseUnready(files);
+  const answer = await call<{ files: Saved[]; failure?: string }>("project/save", {
+    changes: files.map(changeOf),
+  }).catch(async (error: unknown) => {
+    if (error instanceof ApiError && error.status === 409) {
+      await readFolder();
+      refuseUnready(pending());
+    }
+    throw error;
+  });
+  for (const { path, draft } of files) {
+    const saved = answer.files.find((file) => file.path === path);
+    if (saved) markSaved(path, draft, { text: saved.text, revision: saved.revision });
+  }
+  announce(answer.files, answer.failure);
+  await readFolder();
+}
+
+export const saveFiles = (paths: string[]) => enqueue(() => write(paths));
+
+export const save = () => saveFiles([useEditor.getState().path ?? ""]);

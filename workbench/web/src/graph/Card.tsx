@@ -1,11 +1,11 @@
 import { Handle, type Node, type NodeProps, Position } from "@xyflow/react";
 import { createContext, useContext } from "react";
 import { describe } from "../model/describe";
-import { hasRoom, type Spot } from "../model/tree";
+import { hasRoom, isDisabled, type Spot } from "../model/tree";
 import type { Problem, Status } from "../types";
 import { StateIcon } from "../ui/StateIcon";
 import { KindIcon } from "./KindIcon";
-import type { Placed } from "./layout";
+import type { Placed, Slot } from "./layout";
 
 /** What a view has to say about a node. */
 export interface Mark {
@@ -38,9 +38,20 @@ export const SceneContext = createContext<CardScene>({
 
 export type CardNode = Node<{ placed: Placed }, "card">;
 
+export type SlotNode = Node<{ slot: Slot }, "slot">;
+
+export function EmptySlot({ data: { slot } }: NodeProps<SlotNode>) {
+  const { drop } = useContext(SceneContext);
+  return (
+    <button type="button" className="slot" aria-pressed={drop?.id === slot.spot.id && drop.aside === slot.spot.aside}>
+      Add the {slot.noun}
+    </button>
+  );
+}
+
 export function Card({ id, data }: NodeProps<CardNode>) {
   const { marks, selected, found, drop, editable, toggle } = useContext(SceneContext);
-  const { node, role, hidden } = data.placed;
+  const { node, role, hidden, off } = data.placed;
   const { title, detail } = describe(node);
   const mark = marks.get(id) ?? {};
   const second = mark.note || detail;
@@ -49,9 +60,10 @@ export function Card({ id, data }: NodeProps<CardNode>) {
       className="card"
       title={[title, detail, mark.note].filter(Boolean).join("\n")}
       data-state={mark.state}
+      data-off={off || undefined}
       data-selected={selected === id || undefined}
       data-found={found.has(id) || undefined}
-      data-drop={drop?.id === id ? drop.side : undefined}
+      data-drop={drop?.id === id && drop.aside === undefined ? drop.side : undefined}
       data-busy={mark.share ? true : undefined}
     >
       {role && <span className="role">{role}</span>}
@@ -61,6 +73,7 @@ export function Card({ id, data }: NodeProps<CardNode>) {
         <span className="title">{title}</span>
         {second && <span className={mark.note ? "detail note" : "detail"}>{second}</span>}
       </span>
+      {isDisabled(node) && <span className="chip">off</span>}
       {mark.badge && <span className="badge">{mark.badge}</span>}
       {mark.state && <StateIcon state={mark.state} />}
       {mark.breakpoint && <span className="breakpoint" title="Breakpoint" />}
@@ -72,6 +85,7 @@ export function Card({ id, data }: NodeProps<CardNode>) {
           aria-label={`${hidden > 0 ? "Expand" : "Collapse"} ${title}`}
           tabIndex={-1}
           onClick={() => toggle(id)}
+          onDoubleClick={(event) => event.stopPropagation()}
         >
           {hidden > 0 ? `+${hidden}` : "−"}
         </button>

@@ -1,19 +1,23 @@
-import { Background, MiniMap, type Node, ReactFlow, ReactFlowProvider, useReactFlow } from "@xyflow/react";
+import { Background, type Node, ReactFlow, ReactFlowProvider, useReactFlow, ViewportPortal } from "@xyflow/react";
 import { ChevronsDownUp, ChevronsUpDown, Maximize, ZoomIn, ZoomOut } from "lucide-react";
 import { type ReactNode, useMemo, useRef, useState } from "react";
-import { familyOf, matches } from "../model/describe";
+import { matches } from "../model/describe";
 import { find, flatten } from "../model/tree";
 import type { TreeNode } from "../types";
 import { IconButton } from "../ui/controls";
 import { useKeys } from "../ui/keys";
-import { Card, type CardNode, type Marks, SceneContext } from "./Card";
+import { Card, EmptySlot, type Marks, SceneContext, type SlotNode } from "./Card";
 import { minZoom, useCamera } from "./camera";
 import { type Editing, useDragging } from "./dragging";
-import { edgesOf, nodesOf } from "./elements";
+import { nearestCard } from "./drop";
+import { nodesOf } from "./elements";
 import { useFolding } from "./folding";
+import { Links } from "./Links";
 import { layOut } from "./layout";
 import { type Direction, neighbour } from "./navigate";
+import { Bars, Minimap } from "./Overview";
 import { Search } from "./Search";
+import { useSight } from "./sight";
 
 interface Props {
   root?: TreeNode;
@@ -28,27 +32,30 @@ interface Props {
   children?: ReactNode;
 }
 
-const nodeTypes = { card: Card, stack: () => null };
+const nodeTypes = { card: Card, slot: EmptySlot, stack: () => null };
 const cardsForMinimap = 45;
-const cardsToCull = 300;
 
 function Canvas({ root, marks, selected, onSelect, onOpen, editing, follow, children }: Props) {
   const frame = useRef<HTMLDivElement>(null);
   const flow = useReactFlow();
   const [query, setQuery] = useState("");
   const { collapsed, toggle, toggleAll } = useFolding(root, selected, onSelect);
-  const layout = useMemo(() => layOut(root, collapsed), [root, collapsed]);
+  const editable = editing !== undefined;
+  const layout = useMemo(() => layOut(root, collapsed, editable), [root, collapsed, editable]);
+  const { top, bottom, far, look } = useSight(layout);
   const [steered, setSteered] = useState(false);
   const [openings, setOpenings] = useState(0);
-  const fit = useCamera(frame, layout, openings, selected ?? (steered ? undefined : follow));
+  const { showAll, pointAt } = useCamera(frame, layout, openings, selected ?? (steered ? undefined : follow));
   const { drag, handlers } = useDragging(root, layout, editing);
 
-  const resting = useMemo(() => nodesOf(layout), [layout]);
+  const resting = useMemo(
+    () => (far ? [] : nodesOf(layout, { top, bottom }, drag.id)),
+    [layout, top, bottom, far, drag.id],
+  );
   const nodes = useMemo(() => {
     const { id, position } = drag;
     return position ? resting.map((node) => (node.id === id ? { ...node, position, zIndex: 9 } : node)) : resting;
   }, [resting, drag]);
-  const edges = useMemo(() => edgesOf(layout, marks), [layout, marks]);
   const found = useMemo(
     () =>
       new Set(
@@ -60,10 +67,10 @@ function Canvas({ root, marks, selected, onSelect, onOpen, editing, follow, chil
       ),
     [root, query],
   );
-  const editable = editing !== undefined;
+  const drop = drag.spot ?? editing?.aim;
   const scene = useMemo(
-    () => ({ marks, selected, found, drop: drag.spot, editable, toggle }),
-    [marks, selected, found, drag.spot, editable, toggle],
+    () => ({ marks, selected, found, drop, editable, toggle }),
+    [marks, selected, found, drop, editable, toggle],
   );
 
   const go = (direction: Direction) => () => onSelect(neighbour(root, layout, selected, direction));
@@ -79,65 +86,81 @@ function Canvas({ root, marks, selected, onSelect, onOpen, editing, follow, chil
     " ": () => selected !== undefined && find(root, selected)?.children[0] && toggle(selected),
     enter: () => open(selected),
     escape: () => onSelect(undefined),
-    f: fit,
+    f: showAll,
   });
 
-  const minimapClass = (node: Node) =>
-    node.type === "card" ? (marks.get(node.id)?.state ?? familyOf((node as CardNode).data.placed.node.kind)) : "stack";
+  const click = (node: Node) => {
+    if (node.type === "slot") editing?.fill((node as SlotNode).data.slot.spot);
+    if (node.type !== "card") return;
+    pointAt(node.id);
+    onSelect(node.id);
+  };
+
   return (
-    <div className="graph" ref={frame} data-fade={(!editable && marks.size > 0) || undefined}>
-      <SceneContext value={scene}>
-        <ReactFlow
-          {...handlers}
-          nodes={nodes}
-          edges={edges}
-          nodeTypes={nodeTypes}
-          onlyRenderVisibleElements={layout.cards.length > cardsToCull}
-          minZoom={minZoom}
-          maxZoom={1.6}
-          nodesDraggable={editable}
-          nodeDragThreshold={5}
-          panOnScroll
-          panOnScrollSpeed={1}
-          connectOnClick={false}
-          elementsSelectable={false}
-          nodesFocusable={false}
-          edgesFocusable={false}
-          zoomOnDoubleClick={false}
-          deleteKeyCode={null}
-          selectionKeyCode={null}
-          panActivationKeyCode={null}
-          attributionPosition="bottom-right"
-          onNodeClick={(_, node) => node.type === "card" && onSelect(node.id)}
-          onNodeDoubleClick={(_, node) => open(node.id)}
-          onMove={(event) => event && setSteered(true)}
-          onPaneClick={() => onSelect(undefined)}
-        >
-          <Background gap={22} size={1.3} />
-          {layout.cards.length > cardsForMinimap && (
-            <MiniMap position="bottom-left" pannable zoomable width={110} height={190} nodeClassName={minimapClass} />
-          )}
-        </ReactFlow>
-      </SceneContext>
-      <div className="toolbars">
-        <div className="toolbar">
-          <Search query={query} onQuery={setQuery} found={[...found]} selected={selected} onSelect={onSelect} />
-        </div>
-        <div className="toolbar last">
-          <IconButton
-            icon={collapsed.size > 0 ? ChevronsUpDown : ChevronsDownUp}
-            label={collapsed.size > 0 ? "Expand all" : "Collapse all"}
-            onClick={() => {
-              toggleAll();
-              setOpenings(openings + 1);
+    <div className="graph-row">
+      <div className="graph" ref={frame} data-fade={(!editable && marks.size > 0) || undefined}>
+        <SceneContext value={scene}>
+          <ReactFlow
+            {...handlers}
+            nodes={nodes}
+            nodeTypes={nodeTypes}
+            minZoom={minZoom}
+            maxZoom={1.6}
+            nodesDraggable={editable}
+            nodeDragThreshold={5}
+            panOnScroll
+            panOnScrollSpeed={1}
+            connectOnClick={false}
+            elementsSelectable={false}
+            nodesFocusable={false}
+            zoomOnDoubleClick={false}
+            deleteKeyCode={null}
+            selectionKeyCode={null}
+            panActivationKeyCode={null}
+            attributionPosition="bottom-right"
+            onNodeClick={(_, node) => click(node)}
+            onNodeDoubleClick={(_, node) => open(node.id)}
+            onMove={(event, viewport) => {
+              look(viewport);
+              if (event) setSteered(true);
             }}
-          />
-          <IconButton icon={ZoomOut} label="Zoom out" onClick={() => flow.zoomOut({ duration: 150 })} />
-          <IconButton icon={ZoomIn} label="Zoom in" onClick={() => flow.zoomIn({ duration: 150 })} />
-          <IconButton icon={Maximize} label="Show the whole tree" onClick={fit} />
+            onPaneClick={({ clientX: x, clientY: y }) =>
+              onSelect(far ? nearestCard(layout.cards, flow.screenToFlowPosition({ x, y }))?.node.id : undefined)
+            }
+          >
+            {!far && <Background gap={22} size={1.3} />}
+            <ViewportPortal>
+              <svg className="links" role="presentation">
+                {far ? (
+                  <Bars layout={layout} marks={marks} />
+                ) : (
+                  <Links links={layout.links} marks={marks} band={{ top, bottom }} />
+                )}
+              </svg>
+            </ViewportPortal>
+          </ReactFlow>
+        </SceneContext>
+        <div className="toolbars">
+          <div className="toolbar">
+            <Search query={query} onQuery={setQuery} found={[...found]} selected={selected} onSelect={onSelect} />
+          </div>
+          <div className="toolbar last">
+            <IconButton
+              icon={collapsed.size > 0 ? ChevronsUpDown : ChevronsDownUp}
+              label={collapsed.size > 0 ? "Expand all" : "Collapse all"}
+              onClick={() => {
+                toggleAll();
+                setOpenings(openings + 1);
+              }}
+            />
+            <IconButton icon={ZoomOut} label="Zoom out" onClick={() => flow.zoomOut({ duration: 150 })} />
+            <IconButton icon={ZoomIn} label="Zoom in" onClick={() => flow.zoomIn({ duration: 150 })} />
+            <IconButton icon={Maximize} label="Show the whole tree" onClick={showAll} />
+          </div>
         </div>
+        {children}
       </div>
-      {children}
+      {layout.cards.length > cardsForMinimap && <Minimap layout={layout} marks={marks} frame={frame} />}
     </div>
   );
 }

@@ -21,7 +21,7 @@ export function Search({ query, onQuery, found, selected, onSelect }: Props) {
       <input
         ref={input}
         aria-label="Find a node"
-        placeholder="Find a node"
+        placeholder="Find in this tree"
         value={query}
         onChange={(event) => onQuery(event.target.value)}
         onKeyDown={(event) => {

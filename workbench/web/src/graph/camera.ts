@@ -1,16 +1,18 @@
 import { useReactFlow } from "@xyflow/react";
-import { type RefObject, useEffect, useEffectEvent } from "react";
+import { type RefObject, useEffect, useEffectEvent, useRef } from "react";
 import { boundsOf, cardHeight, type Layout } from "./layout";
 
 const margin = 28;
 const toolbarHeight = 44;
+const cardsToGlide = 300;
 /** Below this the cards are hard to read, so a large tree opens in part. */
-const readableZoom = 0.5;
-export const minZoom = 0.08;
+const readableZoom = 0.85;
+/** Enough to show the tallest tree that bakes. */
+export const minZoom = 0.0001;
 
 /**
  * Frames the tree at each new `opening`, and keeps the selected node in sight.
- * Returns a function that shows the whole tree.
+ * `pointAt` says that the user clicked a node, and so needs no closer look at it.
  */
 export function useCamera(
   frame: RefObject<HTMLElement | null>,
@@ -27,16 +29,23 @@ export function useCamera(
     const height = frame.current.clientHeight - 2 * margin - toolbarHeight;
     const box = boundsOf(layout.cards);
     const whole = Math.min(1, width / box.width, height / box.height);
-    const zoom = whole >= least ? whole : Math.max(least, Math.min(0.85, width / box.width));
+    const zoom = Math.max(least, whole);
     const middle = box.height * zoom > height + 1 ? root.y + cardHeight / 2 : box.y + box.height / 2;
     const x = margin + Math.max(0, (width - box.width * zoom) / 2) - box.x * zoom;
     void flow.setViewport({ x, y: margin + toolbarHeight + height / 2 - middle * zoom, zoom }, { duration });
   };
 
+  const pointed = useRef<string>(undefined);
   const reveal = useEffectEvent((id: string | undefined) => {
     const card = layout.cards.find((c) => c.node.id === id);
     if (!frame.current || !card) return;
     const { x, y, zoom } = flow.getViewport();
+    if (zoom < readableZoom - 0.2 && id !== pointed.current) {
+      pointed.current = id;
+      void flow.setCenter(card.x + card.width / 2, card.y + cardHeight / 2, { zoom: readableZoom });
+      return;
+    }
+    pointed.current = id;
     const shift = (from: number, size: number, low: number, high: number) =>
       Math.max(0, low - from) - Math.max(0, from + size - high);
     const dx = shift(card.x * zoom + x, card.width * zoom, margin, frame.current.clientWidth - margin);
@@ -49,8 +58,9 @@ export function useCamera(
     // After a long way, the node's surroundings matter more than a small movement.
     const far = Math.abs(nudge) > 3 * cardHeight;
     const dy = far ? frame.current.clientHeight / 2 - (card.y * zoom + y) : nudge;
+    const duration = Math.abs(dy) > frame.current.clientHeight ? 0 : 180;
     if (dx !== 0 || dy !== 0)
-      void flow.setViewport({ x: x + dx, y: y + dy, zoom }, { duration: 180, interpolate: "linear" });
+      void flow.setViewport({ x: x + dx, y: y + dy, zoom }, { duration, interpolate: "linear" });
   });
 
   const open = useEffectEvent(() => fit(readableZoom, 0));
@@ -65,5 +75,10 @@ export function useCamera(
     if (ready && x !== undefined && y !== undefined) reveal(selected);
   }, [ready, selected, x, y]);
 
-  return () => fit(minZoom, 250);
+  return {
+    showAll: () => fit(minZoom, layout.cards.length > cardsToGlide ? 0 : 250),
+    pointAt(id: string) {
+      pointed.current = id;
+    },
+  };
 }

@@ -12,6 +12,9 @@ export const templateType = "application/x-thicket-node";
 export interface Editing {
   move: (id: string, spot: Spot) => void;
   add: (template: Template, spot?: Spot) => void;
+  /** Asks for a node for an empty slot, which is `aim` meanwhile. */
+  fill: (slot: Spot) => void;
+  aim?: Spot;
 }
 
 type Pointing = { clientX: number; clientY: number } | TouchEvent;
@@ -24,7 +27,7 @@ export function useDragging(root: TreeNode | undefined, layout: Layout, editing:
     const pointer = "clientX" in event ? event : event.changedTouches[0];
     return flow.screenToFlowPosition({ x: pointer?.clientX ?? 0, y: pointer?.clientY ?? 0 });
   };
-  const spotUnder = (event: Pointing, moved?: string) => root && spotAt(root, layout.cards, pointOf(event), moved);
+  const spotUnder = (event: Pointing, moved?: string) => root && spotAt(root, layout, pointOf(event), moved);
   const handlers: ReactFlowProps | undefined = editing && {
     onNodeDrag: (event, { id, position }) => setDrag({ id, position, spot: spotUnder(event, id) }),
     onNodeDragStop(event, { id }) {

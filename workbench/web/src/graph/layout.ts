@@ -2,7 +2,7 @@
 // chain of them forms one stack, which keeps large trees narrow.
 import { hierarchy, tree } from "d3-hierarchy";
 import { describe } from "../model/describe";
-import { flatten, takesMany } from "../model/tree";
+import { asideOf, flatten, isDisabled, type Spot, slotsOf, takesMany } from "../model/tree";
 import type { TreeNode } from "../types";
 
 const [narrowest, widest] = [184, 344];
@@ -23,35 +23,77 @@ export interface Placed {
   role?: string;
   /** How many nodes are folded away below it. */
   hidden: number;
+  /** It is switched off, or a node above it is. */
+  off: boolean;
+}
+
+/** A place that must be filled, and is not. */
+export interface Slot {
+  spot: Spot;
+  noun: string;
+  x: number;
+  y: number;
+  width: number;
+}
+
+export interface Link {
+  child: string;
+  from: { x: number; y: number };
+  to: { x: number; y: number };
+  aside: boolean;
 }
 
 export interface Layout {
   cards: Placed[];
   stacks: { id: string; x: number; y: number; width: number; height: number }[];
-  links: { from: string; to: string; aside: boolean }[];
+  slots: Slot[];
+  links: Link[];
+}
+
+/** A node's card, or with `lacks` an empty slot in that node. */
+interface Row {
+  node: TreeNode;
+  role?: string;
+  inset: boolean;
+  off: boolean;
+  lacks?: { noun: string; aside: boolean };
 }
 
 interface Stack {
   from?: string;
-  cards: { node: TreeNode; role?: string; inset: boolean }[];
+  cards: Row[];
   branches: Stack[];
 }
 
-function stackOf(top: TreeNode, parent: TreeNode | undefined, collapsed: ReadonlySet<string>): Stack {
-  const stack: Stack = { from: parent?.id, cards: [], branches: [] };
-  const roleUnder = (p: TreeNode | undefined) => (p?.kind === "guard" ? "if" : "end");
-  for (let node: TreeNode | undefined = top; node; ) {
-    const current: TreeNode = node;
-    stack.cards.push({ node: current, role: current.aside ? roleUnder(parent) : undefined, inset: false });
-    node = undefined;
-    for (const child of collapsed.has(current.id) ? [] : current.children) {
-      if (child.aside && child.children.length === 0)
-        stack.cards.push({ node: child, role: roleUnder(current), inset: true });
-      else if (child.aside || takesMany(current)) stack.branches.push(stackOf(child, current, collapsed));
-      else node = child;
+function stacksOf(root: TreeNode, collapsed: ReadonlySet<string>, withSlots: boolean): Stack {
+  const rowOf = (node: TreeNode, parent: Row | undefined, inset = false): Row => ({
+    node,
+    inset,
+    role: node.aside && parent ? asideOf(parent.node).mark : undefined,
+    off: parent?.off || isDisabled(node),
+  });
+  const stackOf = (top: TreeNode, parent?: Row): Stack => {
+    const stack: Stack = { from: parent?.node.id, cards: [], branches: [] };
+    for (let next: Row | undefined = rowOf(top, parent); next; ) {
+      const row: Row = next;
+      const { node } = row;
+      stack.cards.push(row);
+      next = undefined;
+      if (collapsed.has(node.id)) break;
+      const lacking = withSlots ? slotsOf(node) : [];
+      const slots = (aside: boolean) =>
+        lacking.filter((s) => s.aside === aside).map((lacks) => ({ ...row, lacks, inset: aside }));
+      stack.cards.push(...slots(true));
+      for (const child of node.children) {
+        if (child.aside && child.children.length === 0) stack.cards.push(rowOf(child, row, true));
+        else if (child.aside || takesMany(node)) stack.branches.push(stackOf(child, row));
+        else next = rowOf(child, row);
+      }
+      stack.cards.push(...slots(false));
     }
-  }
-  return stack;
+    return stack;
+  };
+  return stackOf(root);
 }
 
 const heightOf = (stack: Stack) => (stack.cards.length - 1) * cardPitch + cardHeight;
@@ -65,37 +107,45 @@ function widthOf(stack: Stack): number {
   return Math.min(widest, narrowest + Math.ceil((Math.max(narrowest, ...needs) - narrowest) / 20) * 20);
 }
 
-export function layOut(root: TreeNode | undefined, collapsed: ReadonlySet<string>): Layout {
-  const layout: Layout = { cards: [], stacks: [], links: [] };
+export function layOut(root: TreeNode | undefined, collapsed: ReadonlySet<string>, withSlots: boolean): Layout {
+  const layout: Layout = { cards: [], stacks: [], slots: [], links: [] };
   if (!root) return layout;
   const placed = tree<Stack>()
     .nodeSize([1, 1])
     .separation((a, b) => (heightOf(a.data) + heightOf(b.data)) / 2 + (a.parent === b.parent ? siblingGap : cousinGap))(
-    hierarchy(stackOf(root, undefined, collapsed), (stack) => stack.branches),
+    hierarchy(stacksOf(root, collapsed, withSlots), (stack) => stack.branches),
   );
   const widths: number[] = [];
   placed.each(({ data, depth }) => {
     widths[depth] = Math.max(widths[depth] ?? 0, widthOf(data));
   });
+  const cards = new Map<string | undefined, Placed>();
   placed.eachBefore(({ data: stack, x: middle, depth: column }) => {
     const left = widths.slice(0, column).reduce((sum, width) => sum + width + columnGap, 0);
     const width = widths[column] ?? narrowest;
     const height = heightOf(stack);
     const top = Math.round(middle - height / 2);
-    for (const [row, { node, role, inset }] of stack.cards.entries()) {
+    for (const [row, { node, role, inset, off, lacks }] of stack.cards.entries()) {
       const indent = inset ? asideIndent : 0;
-      const hidden = collapsed.has(node.id) ? flatten(node).length - 1 : 0;
-      layout.cards.push({
-        node,
-        role,
-        hidden,
-        x: left + indent,
-        y: top + row * cardPitch,
-        width: width - indent,
-        column,
-      });
+      const box = { x: left + indent, y: top + row * cardPitch, width: width - indent };
+      if (lacks) {
+        layout.slots.push({ ...box, noun: lacks.noun, spot: { id: node.id, side: "inside", aside: lacks.aside } });
+        continue;
+      }
+      const card = { ...box, node, role, off, column, hidden: collapsed.has(node.id) ? flatten(node).length - 1 : 0 };
+      layout.cards.push(card);
+      cards.set(node.id, card);
       if (row > 0) continue;
-      if (stack.from !== undefined) layout.links.push({ from: stack.from, to: node.id, aside: node.aside === true });
+      const parent = cards.get(stack.from);
+      if (parent) {
+        const from = { x: parent.x + parent.width, y: parent.y + cardHeight / 2 };
+        layout.links.push({
+          child: node.id,
+          from,
+          to: { x: left, y: top + cardHeight / 2 },
+          aside: node.aside === true,
+        });
+      }
       if (stack.cards.length > 1) layout.stacks.push({ id: `stack-${node.id}`, x: left, y: top, width, height });
     }
   });

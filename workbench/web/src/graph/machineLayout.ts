@@ -27,6 +27,8 @@ function detailOf(state: StateShape, machine: MachineShape): string {
   const leaving = state.final ? "final" : state.to ? "" : "to any";
   const facts = [
     state.detail,
+    // The library cannot route an arrow that returns to its start.
+    (state.next === state.name || state.to?.includes(state.name)) && "to itself",
     machine.any?.includes(state.name) && "from any",
     state.parent && !state.final ? "" : leaving,
   ];
@@ -53,20 +55,20 @@ export function layOutMachine(machine: MachineShape): MachineLayout {
   // A machine that is being edited may repeat a name, or name a state that it lacks.
   const states = machine.states.filter((state, i, all) => all.findIndex(({ name }) => name === state.name) === i);
   const graph = new Graph({ compound: true, multigraph: true });
-  graph.setGraph({ nodesep: 30, edgesep: 14, ranksep: 22, marginx: 24, marginy: 24 });
+  graph.setGraph({ nodesep: 30, edgesep: 14, ranksep: 34, marginx: 24, marginy: 24 });
   const [cardOf, frameOf] = [(name: string) => `card ${name}`, (name: string) => `frame ${name}`];
   const framed = states.filter(({ name }) => states.some((inner) => inner.parent === name));
   for (const { name } of framed) graph.setNode(frameOf(name), { width: 0, height: 0 });
   for (const state of states) {
     const text = Math.max(state.name.length * 8, detailOf(state, machine).length * 5.8);
-    graph.setNode(cardOf(state.name), { width: Math.min(300, Math.max(130, text + 76)), height: cardHeight });
+    graph.setNode(cardOf(state.name), { width: Math.min(300, Math.max(170, text + 76)), height: cardHeight });
     const own = framed.includes(state) ? frameOf(state.name) : undefined;
     if (own) graph.setParent(cardOf(state.name), own);
     if (state.parent) graph.setParent(own ?? cardOf(state.name), frameOf(state.parent));
   }
   for (const state of states) {
     for (const [kind, to] of arrowsOf(state, states)) {
-      if (to && graph.hasNode(cardOf(to)))
+      if (to && to !== state.name && graph.hasNode(cardOf(to)))
         graph.setEdge(cardOf(state.name), cardOf(to), { kind, from: state.name }, kind);
     }
   }

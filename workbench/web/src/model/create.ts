@@ -15,17 +15,19 @@ const startingText: Record<string, string> = {
   count: "3",
   fraction: "0.5",
   bool: "true",
-  expr: "true",
 };
 
 function startingField(setting: Setting, value?: string): Field {
   if (setting.type === "assign") return { key: setting.key, text: "", fields: [] };
-  return { key: setting.key, text: value ?? startingText[setting.type] ?? setting.words?.[0] ?? "" };
+  const starting = setting.key === "check" ? "true" : startingText[setting.type];
+  return { key: setting.key, text: value ?? starting ?? setting.words?.[0] ?? "" };
 }
 
 export function createNode({ kind, value }: Template): TreeNode {
-  const setting = kindOf(kind)?.value;
-  return { id: newId(), kind, fields: setting ? [startingField(setting, value)] : [], children: [] };
+  const { value: own, settings = [] } = kindOf(kind) ?? {};
+  const required = settings.filter((setting) => setting.required && setting.type === "duration");
+  const fields = [...(own ? [startingField(own, value)] : []), ...required.map((setting) => startingField(setting))];
+  return { id: newId(), kind, fields, children: [] };
 }
 
 /** Changes a node's kind, and keeps its children and the settings that still apply. */
@@ -33,7 +35,7 @@ export function withKind(node: TreeNode, kind: Kind): TreeNode {
   const old = kindOf(node.kind);
   const stale = (key: string) =>
     key === node.kind ||
-    (key === "with" && !kind.with) ||
+    ((key === "with" || key === "bind") && !kind.with) ||
     (old?.settings?.some((s) => s.key === key) && !kind.settings?.some((s) => s.key === key));
   const fields = node.fields.filter((field) => !stale(field.key));
   if (kind.value) {
@@ -41,5 +43,8 @@ export function withKind(node: TreeNode, kind: Kind): TreeNode {
     fields.unshift(kept ? { ...kept, key: kind.key } : startingField(kind.value));
   }
   const empty: TreeNode = { ...node, kind: kind.key, fields, children: [] };
-  return node.children.reduce((parent, child) => adopt(parent, child), empty);
+  return node.children.reduce(
+    (parent, child) => adopt(parent, child, old?.shape === "pair" ? Boolean(child.aside) : undefined),
+    empty,
+  );
 }

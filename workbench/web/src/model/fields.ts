@@ -24,12 +24,42 @@ export const spell = (field: Field): string => (field.fields ? `{${spellAll(fiel
 export const spellAll = (fields: Field[], between = ": ") =>
   fields.map((field) => field.key + between + spell(field)).join(", ");
 
-export function freeKey(fields: Field[], stem: string): string {
+export function freeName(taken: string[], stem: string): string {
   for (let n = 1; ; n++) {
-    const key = n === 1 ? stem : `${stem}${n}`;
-    if (!fieldOf(fields, key)) return key;
+    const name = n === 1 ? stem : `${stem}${n}`;
+    if (!taken.includes(name)) return name;
   }
 }
+
+export const freeKey = (fields: Field[], stem: string) =>
+  freeName(
+    fields.map(({ key }) => key),
+    stem,
+  );
+
+/** Drops what makes no difference to a key. */
+export const foldKey = (key: string) => key.toLowerCase().replace(/[_-]/g, "");
+
+/** Like map, but it returns the same list if no item changed. */
+export function mapSame<T>(items: T[], change: (item: T) => T): T[] {
+  const changed = items.map((item) => change(item));
+  return changed.every((item, i) => item === items[i]) ? items : changed;
+}
+
+const unquote = (item: string) =>
+  item.startsWith("'")
+    ? item.slice(1, -1).replaceAll("''", "'")
+    : item.replace(/^"|"$/g, "").replace(/\\(["\\])/g, "$1");
+
+/** Reads the text of a list of names, or of one name. */
+export function itemsOf(text: string): string[] {
+  if (!text.startsWith("[")) return text === "" ? [] : [unquote(text)];
+  const items = text.slice(1, -1).match(/"(?:\\.|[^"\\])*"|'(?:''|[^'])*'|[^,\s][^,]*/g) ?? [];
+  return items.map((item) => unquote(item.trim()));
+}
+
+export const listOf = (items: string[]) =>
+  `[${items.map((item) => (/^[\p{L}\p{N}_./][\p{L}\p{N}_./ -]*$/u.test(item) ? item : JSON.stringify(item))).join(", ")}]`;
 
 export const isMachine = (doc: Doc) => fieldOf(doc.fields, "machine") !== undefined;
 

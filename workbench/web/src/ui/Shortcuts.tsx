@@ -23,12 +23,15 @@ const shortcuts = {
     ["Shift", "With a palette entry: wrap the node"],
     ["Enter", "Edit the node, or open a subtree"],
     ["Alt ↑ ↓", "Reorder"],
+    ["M", "Move into a subtree"],
+    ["O", "Switch off or on"],
     ["Del", "Delete"],
   ],
   Files: [
     ["Ctrl C X V", "Copy, cut, paste"],
     ["Ctrl D", "Duplicate"],
     ["Ctrl Z Y", "Undo, redo"],
+    ["Ctrl Shift F", "Find in the folder"],
     ["Ctrl S", "Save"],
   ],
 };

@@ -1,4 +1,4 @@
-import { useEffect, useEffectEvent } from "react";
+import { useEffectEvent, useLayoutEffect } from "react";
 
 /** These act even while a field has the focus. */
 const everywhere = ["mod+s", "mod+f", "mod+shift+f", "mod+k"];
@@ -32,7 +32,7 @@ export function useKeys(bindings: Record<string, () => unknown>) {
     event.preventDefault();
     action();
   });
-  useEffect(() => {
+  useLayoutEffect(() => {
     const listener = (event: KeyboardEvent) => onKey(event);
     addEventListener("keydown", listener);
     return () => removeEventListener("keydown", listener);

@@ -1,6 +1,6 @@
-import { fieldOf, nameOf, put, putOptional, textOf } from "../model/fields";
 import type { Doc, Field } from "../types";
-import { useEditor } from "./files";
+import { itemsOf, put, putOptional, textOf } from "./fields";
+import { declarationsOf } from "./names";
 
 export const types = ["bool", "int", "float", "duration", "entity", "symbol", "vec2", "vec3", "auto"];
 
@@ -26,14 +26,11 @@ export function declare(variable: Field, key: string, text: string): Field {
   return { ...variable, text: "", fields: putOptional(long, key, text) };
 }
 
-const declared = (doc: Doc | undefined, key: string) =>
-  (fieldOf(doc?.fields, key)?.fields ?? []).map((variable) => ({ name: variable.key, type: typeOf(variable) }));
+export const declaredIn = (doc: Doc | undefined, list: "vars" | "params") =>
+  declarationsOf(doc, list).map((variable) => ({
+    name: variable.key,
+    type: typeOf(variable),
+    values: itemsOf(textOf(variable.fields, "values")),
+  }));
 
-export const variablesOf = (doc: Doc) => [...declared(doc, "params"), ...declared(doc, "vars")];
-
-/** Returns the parameters of a tree, if its file has been opened. */
-export function paramsOf(tree: string) {
-  const files = Object.values(useEditor.getState().files);
-  const [doc] = files.flatMap(({ draft, path }) => draft.documents.filter((d) => nameOf(d, path) === tree));
-  return declared(doc, "params");
-}
+export const variablesOf = (doc: Doc) => [...declaredIn(doc, "params"), ...declaredIn(doc, "vars")];
