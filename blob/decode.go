@@ -8,6 +8,8 @@ import (
 	"fmt"
 	"math"
 	"time"
+
+	"github.com/thicket/thicket/internal/base/wire"
 )
 
 // Decode reads a .btb file and verifies all of it. The store keeps no reference to data.
@@ -30,82 +32,49 @@ func Decode(data []byte) (*Store, error) {
 	if sha256.Sum256(data[:end]) != [sha256.Size]byte(data[end:]) {
 		return nil, errors.New("the .btb file is truncated or altered: its checksum does not match")
 	}
-	d := &decoder{rest: data[header:end], version: version}
+	d := &decoder{Reader: wire.Reader{Rest: data[header:end]}, version: version}
 	trees, machines := list(d, math.MaxInt32, d.tree), list(d, math.MaxInt32, d.machine)
-	if len(d.rest) > 0 {
-		d.fail(errors.New("bytes follow its end"))
+	if len(d.Rest) > 0 {
+		d.Fail(errors.New("bytes follow its end"))
 	}
 	store, err := NewStore(trees, machines)
-	d.fail(err)
-	if d.err != nil {
-		return nil, fmt.Errorf("the .btb file is invalid: %w", d.err)
+	d.Fail(err)
+	if d.Err != nil {
+		return nil, fmt.Errorf("the .btb file is invalid: %w", d.Err)
 	}
 	return store, nil
 }
 
-// decoder keeps the first error, and reads zeros from then on.
 type decoder struct {
-	rest    []byte
+	wire.Reader
 	version uint32
 	depth   int
-	err     error
-}
-
-var errMalformed = errors.New("a number or a length is out of range")
-
-func (d *decoder) fail(err error) {
-	if d.err == nil && err != nil {
-		d.err, d.rest = err, nil
-	}
 }
 
 // list grows as it reads, since a count alone proves nothing.
 func list[T any](d *decoder, most int, item func() T) []T {
 	var items []T
-	for n := d.count(most); n > 0 && d.err == nil; n-- {
+	for n := d.count(most); n > 0 && d.Err == nil; n-- {
 		items = append(items, item())
 	}
 	return items
 }
 
-func (d *decoder) take(n int) []byte {
-	if n > len(d.rest) {
-		d.fail(errMalformed)
-		return make([]byte, 8)
-	}
-	taken := d.rest[:n]
-	d.rest = d.rest[n:]
-	return taken
+// fixed reads n bytes, up to 8, as a little-endian number.
+func (d *decoder) fixed(n int) uint64 {
+	var word [8]byte
+	copy(word[:], d.Take(n))
+	return binary.LittleEndian.Uint64(word[:])
 }
 
-func (d *decoder) byte() byte     { return d.take(1)[0] }
-func (d *decoder) text() string   { return string(d.take(d.count(len(d.rest)))) }
-func (d *decoder) float() float64 { return math.Float64frombits(binary.LittleEndian.Uint64(d.take(8))) }
-
-func (d *decoder) count(most int) int {
-	n, size := binary.Uvarint(d.rest)
-	if size <= 0 || n > uint64(most) {
-		d.fail(errMalformed)
-		return 0
-	}
-	d.take(size)
-	return int(n)
-}
-
-func (d *decoder) int() int64 {
-	n, size := binary.Varint(d.rest)
-	if size <= 0 {
-		d.fail(errMalformed)
-		return 0
-	}
-	d.take(size)
-	return n
-}
+func (d *decoder) byte() byte         { return byte(d.fixed(1)) }
+func (d *decoder) float() float64     { return math.Float64frombits(d.fixed(8)) }
+func (d *decoder) count(most int) int { return int(d.UpTo(uint64(most))) }
 
 func (d *decoder) int32() int32 {
-	n := d.int()
+	n := d.Int()
 	if n != int64(int32(n)) {
-		d.fail(errMalformed)
+		d.Fail(wire.ErrMalformed)
 	}
 	return int32(n)
 }
@@ -113,7 +82,7 @@ func (d *decoder) int32() int32 {
 func (d *decoder) flags(flags ...*bool) {
 	bits := d.byte()
 	if bits>>len(flags) != 0 {
-		d.fail(errors.New("an unknown flag is set"))
+		d.Fail(errors.New("an unknown flag is set"))
 	}
 	for i, flag := range flags {
 		*flag = bits&(1<<i) != 0
@@ -121,18 +90,18 @@ func (d *decoder) flags(flags ...*bool) {
 }
 
 func (d *decoder) tree() *Tree {
-	spec := TreeSpec{Name: d.text(), Variables: list(d, MaxNodes, d.variable), Nodes: list(d, MaxNodes, d.node)}
+	spec := TreeSpec{Name: d.Text(), Variables: list(d, MaxNodes, d.variable), Nodes: list(d, MaxNodes, d.node)}
 	for i, source := range d.sources(len(spec.Nodes)) {
 		spec.Nodes[i].Source = source
 	}
 	unlisted := true
 	if d.version > 1 {
 		d.flags(&unlisted)
-		spec.Params, spec.Calls = list(d, MaxNodes, d.param), list(d, len(d.rest), d.call)
+		spec.Params, spec.Calls = list(d, MaxNodes, d.param), list(d, len(d.Rest), d.call)
 	}
 	t, err := NewTree(spec)
 	if err != nil {
-		d.fail(err)
+		d.Fail(err)
 		return nil
 	}
 	t.unlisted = unlisted
@@ -140,17 +109,17 @@ func (d *decoder) tree() *Tree {
 }
 
 func (d *decoder) param() Param {
-	p := Param{Name: d.text()}
+	p := Param{Name: d.Text()}
 	d.flags(&p.Out)
 	return p
 }
 
 func (d *decoder) call() Call {
-	return Call{Subtree: d.text(), Label: d.text(), Node: int32(d.count(MaxNodes))}
+	return Call{Subtree: d.Text(), Label: d.Text(), Node: int32(d.count(MaxNodes))}
 }
 
 func (d *decoder) variable() Variable {
-	v := Variable{Name: d.text(), Default: d.value()}
+	v := Variable{Name: d.Text(), Default: d.value()}
 	d.flags(&v.Shared)
 	return v
 }
@@ -169,21 +138,21 @@ func (d *decoder) node() NodeSpec {
 }
 
 func (d *decoder) data() *Data {
-	data := &Data{Name: d.text(), Value: d.expr(), Upper: d.expr(), Per: d.expr(), Args: d.args(), Scores: list(d, MaxNodes, d.score)}
+	data := &Data{Name: d.Text(), Value: d.expr(), Upper: d.expr(), Per: d.expr(), Args: d.args(), Scores: list(d, MaxNodes, d.score)}
 	var more bool
 	d.flags(&data.Force, &data.SameTick, &data.FromStart, &data.AgentScope, &more)
 	if more {
-		data.As, data.By, data.Where, data.Bind = d.text(), d.expr(), d.expr(), d.args()
-		data.Cases = list(d, MaxNodes, func() []Value { return list(d, len(d.rest), d.value) })
+		data.As, data.By, data.Where, data.Bind = d.Text(), d.expr(), d.expr(), d.args()
+		data.Cases = list(d, MaxNodes, func() []Value { return list(d, len(d.Rest), d.value) })
 		d.flags(&data.Reactive, &data.Restart)
 	}
 	return data
 }
 
-func (d *decoder) score() Score { return Score{Value: d.expr(), Scorer: d.text(), Args: d.args()} }
+func (d *decoder) score() Score { return Score{Value: d.expr(), Scorer: d.Text(), Args: d.args()} }
 
 func (d *decoder) args() []Arg {
-	return list(d, MaxNodes, func() Arg { return Arg{Name: d.text(), Value: d.expr()} })
+	return list(d, MaxNodes, func() Arg { return Arg{Name: d.Text(), Value: d.expr()} })
 }
 
 func (d *decoder) expr() Expr {
@@ -191,14 +160,14 @@ func (d *decoder) expr() Expr {
 	switch {
 	case x.Op == OpNone && d.depth == 0:
 	case x.Op == OpNone:
-		d.fail(errors.New("an operand is missing"))
+		d.Fail(errors.New("an operand is missing"))
 	case d.depth == MaxDepth:
-		d.fail(errDeepExpr)
+		d.Fail(errDeepExpr)
 	case x.Op == OpConst:
 		x.Const = d.value()
 	default:
 		d.depth++
-		x.Name, x.Args = d.text(), list(d, len(d.rest), d.expr)
+		x.Name, x.Args = d.Text(), list(d, len(d.Rest), d.expr)
 		d.depth--
 	}
 	return x
@@ -208,9 +177,9 @@ func (d *decoder) value() Value {
 	v := Value{Type: Type(d.byte())}
 	switch row := v.Type.row(); {
 	case row.Int:
-		v.Int = d.int()
+		v.Int = d.Int()
 	case row.Text:
-		v.Text = d.text()
+		v.Text = d.Text()
 	}
 	for i := range v.Type.row().Floats {
 		v.Float[i] = d.float()
@@ -219,18 +188,18 @@ func (d *decoder) value() Value {
 }
 
 func (d *decoder) machine() *Machine {
-	spec := MachineSpec{Name: d.text(), Initial: d.int32(), States: list(d, MaxNodes, d.state)}
+	spec := MachineSpec{Name: d.Text(), Initial: d.int32(), States: list(d, MaxNodes, d.state)}
 	spec.Sources = d.sources(len(spec.States))
 	m, err := NewMachine(spec)
-	d.fail(err)
+	d.Fail(err)
 	return m
 }
 
 func (d *decoder) state() State {
-	s := State{Name: d.text(), Parent: d.int32(), Initial: d.int32(), Next: d.int32(), To: list(d, MaxNodes, d.int32)}
+	s := State{Name: d.Text(), Parent: d.int32(), Initial: d.int32(), Next: d.int32(), To: list(d, MaxNodes, d.int32)}
 	d.flags(&s.Restricted, &s.FromAny, &s.Final)
-	s.Lock, s.Duration = time.Duration(d.int()), time.Duration(d.int())
-	s.Enter, s.Update, s.Exit = d.text(), d.text(), d.text()
+	s.Lock, s.Duration = time.Duration(d.Int()), time.Duration(d.Int())
+	s.Enter, s.Update, s.Exit = d.Text(), d.Text(), d.Text()
 	return s
 }
 
@@ -240,9 +209,9 @@ func (d *decoder) sources(n int) []Source {
 		var newFile bool
 		d.flags(&newFile)
 		if newFile {
-			file = d.text()
+			file = d.Text()
 		}
-		sources[i] = Source{Position: Position{File: file, Line: int(d.int32()), Column: int(d.int32())}, Label: d.text(), Subtree: d.text()}
+		sources[i] = Source{Position: Position{File: file, Line: int(d.int32()), Column: int(d.int32())}, Label: d.Text(), Subtree: d.Text()}
 	}
 	return sources
 }

@@ -51,6 +51,8 @@ import (
 	"encoding/binary"
 	"math"
 	"strings"
+
+	"github.com/thicket/thicket/internal/base/wire"
 )
 
 const (
@@ -66,42 +68,38 @@ const (
 // their file, so the bytes do not depend on where the sources lay.
 func (s *Store) Encode() []byte {
 	version := s.version()
-	e := encoder(binary.LittleEndian.AppendUint32([]byte(Magic), version))
-	e.count(len(s.trees))
+	e := encoder{binary.LittleEndian.AppendUint32([]byte(Magic), version)}
+	e.Count(len(s.trees))
 	for _, t := range s.trees {
-		e.text(t.name)
+		e.Text(t.name)
 		e.body(t.body)
 		e.sources(t.sources)
 		if version > 1 {
 			e.paramsAndCalls(t)
 		}
 	}
-	e.count(len(s.machines))
+	e.Count(len(s.machines))
 	for _, m := range s.machines {
-		e.text(m.name)
+		e.Text(m.name)
 		e.machineBody(m.body)
 		e.sources(m.sources)
 	}
-	sum := sha256.Sum256(e)
-	return append(e, sum[:]...)
+	sum := sha256.Sum256(e.Writer)
+	return append(e.Writer, sum[:]...)
 }
 
 func hashOf(domain string, write func(*encoder)) Hash {
-	e := encoder(domain)
+	e := encoder{[]byte(domain)}
 	write(&e)
-	return sha256.Sum256(e)
+	return sha256.Sum256(e.Writer)
 }
 
-type encoder []byte
+type encoder struct{ wire.Writer }
 
-func (e *encoder) byte(b byte)     { *e = append(*e, b) }
-func (e *encoder) count(n int)     { *e = binary.AppendUvarint(*e, uint64(n)) }
-func (e *encoder) int(n int64)     { *e = binary.AppendVarint(*e, n) }
-func (e *encoder) float(f float64) { *e = binary.LittleEndian.AppendUint64(*e, math.Float64bits(f)) }
+func (e *encoder) byte(b byte) { e.Writer = append(e.Writer, b) }
 
-func (e *encoder) text(s string) {
-	e.count(len(s))
-	*e = append(*e, s...)
+func (e *encoder) float(f float64) {
+	e.Writer = binary.LittleEndian.AppendUint64(e.Writer, math.Float64bits(f))
 }
 
 func (e *encoder) flags(flags ...bool) {
@@ -115,16 +113,16 @@ func (e *encoder) flags(flags ...bool) {
 }
 
 func (e *encoder) body(b *body) {
-	e.count(len(b.vars))
+	e.Count(len(b.vars))
 	for _, v := range b.vars {
-		e.text(v.Name)
+		e.Text(v.Name)
 		e.value(v.Default)
 		e.flags(v.Shared)
 	}
-	e.count(len(b.nodes))
+	e.Count(len(b.nodes))
 	for _, n := range b.nodes {
 		e.byte(byte(n.Type))
-		e.count(int(n.ChildCount))
+		e.Count(int(n.ChildCount))
 		e.flags(n.Weight != 1, n.DataID != None)
 		if n.Weight != 1 {
 			e.float(n.Weight)
@@ -136,15 +134,15 @@ func (e *encoder) body(b *body) {
 }
 
 func (e *encoder) data(d *Data) {
-	e.text(d.Name)
+	e.Text(d.Name)
 	e.expr(&d.Value)
 	e.expr(&d.Upper)
 	e.expr(&d.Per)
 	e.args(d.Args)
-	e.count(len(d.Scores))
+	e.Count(len(d.Scores))
 	for i := range d.Scores {
 		e.expr(&d.Scores[i].Value)
-		e.text(d.Scores[i].Scorer)
+		e.Text(d.Scores[i].Scorer)
 		e.args(d.Scores[i].Args)
 	}
 	e.flags(d.Force, d.SameTick, d.FromStart, d.AgentScope, d.hasMore())
@@ -154,13 +152,13 @@ func (e *encoder) data(d *Data) {
 }
 
 func (e *encoder) more(d *Data) {
-	e.text(d.As)
+	e.Text(d.As)
 	e.expr(&d.By)
 	e.expr(&d.Where)
 	e.args(d.Bind)
-	e.count(len(d.Cases))
+	e.Count(len(d.Cases))
 	for _, values := range d.Cases {
-		e.count(len(values))
+		e.Count(len(values))
 		for _, v := range values {
 			e.value(v)
 		}
@@ -170,23 +168,23 @@ func (e *encoder) more(d *Data) {
 
 func (e *encoder) paramsAndCalls(t *Tree) {
 	e.flags(t.unlisted)
-	e.count(len(t.params))
+	e.Count(len(t.params))
 	for _, p := range t.params {
-		e.text(p.Name)
+		e.Text(p.Name)
 		e.flags(p.Out)
 	}
-	e.count(len(t.calls))
+	e.Count(len(t.calls))
 	for _, c := range t.calls {
-		e.text(c.Subtree)
-		e.text(c.Label)
-		e.count(int(c.Node))
+		e.Text(c.Subtree)
+		e.Text(c.Label)
+		e.Count(int(c.Node))
 	}
 }
 
 func (e *encoder) args(args []Arg) {
-	e.count(len(args))
+	e.Count(len(args))
 	for i := range args {
-		e.text(args[i].Name)
+		e.Text(args[i].Name)
 		e.expr(&args[i].Value)
 	}
 }
@@ -198,8 +196,8 @@ func (e *encoder) expr(x *Expr) {
 	case OpConst:
 		e.value(x.Const)
 	default:
-		e.text(x.Name)
-		e.count(len(x.Args))
+		e.Text(x.Name)
+		e.Count(len(x.Args))
 		for i := range x.Args {
 			e.expr(&x.Args[i])
 		}
@@ -210,9 +208,9 @@ func (e *encoder) value(v Value) {
 	e.byte(byte(v.Type))
 	switch row := v.Type.row(); {
 	case row.Int:
-		e.int(v.Int)
+		e.Int(v.Int)
 	case row.Text:
-		e.text(v.Text)
+		e.Text(v.Text)
 	}
 	for _, f := range v.Float[:v.Type.row().Floats] {
 		e.float(f)
@@ -220,23 +218,23 @@ func (e *encoder) value(v Value) {
 }
 
 func (e *encoder) machineBody(b *machineBody) {
-	e.int(int64(b.initial))
-	e.count(len(b.states))
+	e.Int(int64(b.initial))
+	e.Count(len(b.states))
 	for _, s := range b.states {
-		e.text(s.Name)
-		e.int(int64(s.Parent))
-		e.int(int64(s.Initial))
-		e.int(int64(s.Next))
-		e.count(len(s.To))
+		e.Text(s.Name)
+		e.Int(int64(s.Parent))
+		e.Int(int64(s.Initial))
+		e.Int(int64(s.Next))
+		e.Count(len(s.To))
 		for _, to := range s.To {
-			e.int(int64(to))
+			e.Int(int64(to))
 		}
 		e.flags(s.Restricted, s.FromAny, s.Final)
-		e.int(int64(s.Lock))
-		e.int(int64(s.Duration))
-		e.text(s.Enter)
-		e.text(s.Update)
-		e.text(s.Exit)
+		e.Int(int64(s.Lock))
+		e.Int(int64(s.Duration))
+		e.Text(s.Enter)
+		e.Text(s.Update)
+		e.Text(s.Exit)
 	}
 }
 
@@ -250,11 +248,11 @@ func (e *encoder) sources(sources []Source) {
 		}
 		e.flags(file != previous)
 		if file != previous {
-			e.text(file)
+			e.Text(file)
 		}
-		e.int(int64(s.Position.Line))
-		e.int(int64(s.Position.Column))
-		e.text(s.Label)
-		e.text(s.Subtree)
+		e.Int(int64(s.Position.Line))
+		e.Int(int64(s.Position.Column))
+		e.Text(s.Label)
+		e.Text(s.Subtree)
 	}
 }

@@ -73,12 +73,12 @@ func NewTree(spec TreeSpec) (*Tree, error) {
 		if !n.Type.hasData() {
 			continue
 		}
-		key = key[:0]
+		key.Writer = key.Writer[:0]
 		key.data(n.settings())
-		id, known := ids[string(key)]
+		id, known := ids[string(key.Writer)]
 		if !known {
 			id = int32(len(b.data))
-			ids[string(key)] = id
+			ids[string(key.Writer)] = id
 			b.data = append(b.data, n.settings().clone())
 		}
 		b.nodes[i].DataID = id

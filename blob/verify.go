@@ -242,10 +242,10 @@ func (v *verifier) scores(scores []Score, children int32) error {
 func (v *verifier) semaphore(d *Data) error {
 	var most encoder
 	most.expr(&d.Value)
-	if other, known := v.permits[d.Name]; known && other != string(most) {
+	if other, known := v.permits[d.Name]; known && other != string(most.Writer) {
 		return fmt.Errorf("semaphore %q has two different max", d.Name)
 	}
-	v.permits[d.Name] = string(most)
+	v.permits[d.Name] = string(most.Writer)
 	return nil
 }
 

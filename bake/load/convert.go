@@ -14,16 +14,25 @@ import (
 // [native.YAML] or [native.JSON], and makes sure that the text bakes to the same
 // hashes. It keeps subtrees and parameters, and copies in the included trees
 // that are called. Where their names clash, it writes the trees inlined.
+// From YAML to YAML it keeps the comments.
 func (r *Result) Convert(write func(*bake.File) ([]byte, error)) ([]byte, error) {
 	if r.Store == nil {
 		return nil, r.Problems.Err()
 	}
-	if text, err := verified(merged(r), r.Store, write); err == nil {
-		return text, nil
+	whole := merged(r)
+	text, err := verified(whole, r.Store, write)
+	if err != nil {
+		flat := bake.Unbake(r.Store)
+		flat.Main = r.Main
+		text, err = verified(flat, r.Store, write)
 	}
-	flat := bake.Unbake(r.Store)
-	flat.Main = r.Main
-	return verified(flat, r.Store, write)
+	if err != nil || len(r.sources) == 0 || isJSON(text) {
+		return text, err
+	}
+	if copied, err := verified(whole, r.Store, r.verbatim); err == nil {
+		return copied, nil
+	}
+	return append(r.comments(), text...), nil
 }
 
 func verified(f *bake.File, want *blob.Store, write func(*bake.File) ([]byte, error)) ([]byte, error) {

@@ -61,6 +61,9 @@ type Result struct {
 	// Read names the tree files that were read or looked for, included ones too,
 	// as positions do. They are what a watcher should watch.
 	Read []string
+
+	// sources holds the text of each native file by its name.
+	sources map[string][]byte
 }
 
 // builtIn lists the formats in the order in which they are tried.
@@ -108,8 +111,24 @@ func (s *session) bake() {
 		}
 	}
 	if store != nil && readErr == nil {
+		store = s.withDecoded(store)
 		s.Store, s.Main = store, mainOf(store, s.Files[0])
 	}
+}
+
+// withDecoded puts the trees of .btb files in place of their copies that were
+// baked again, which no longer know their parameters and calls.
+func (s *session) withDecoded(store *blob.Store) *blob.Store {
+	trees := store.Trees()
+	for _, f := range s.Files {
+		for i := 0; s.decoded[f] != nil && i < len(trees); i++ {
+			if original := s.decoded[f].Named(trees[i].Name()); original != nil && original.Hash() == trees[i].Hash() {
+				trees[i] = original
+			}
+		}
+	}
+	whole, _ := blob.NewStore(trees, store.Machines()) // the names are the same
+	return whole
 }
 
 func mainOf(store *blob.Store, first *bake.File) string {

@@ -37,6 +37,7 @@ type session struct {
 func newSession(l Loader) *session {
 	s := &session{Loader: l, overlay: map[string][]byte{}, files: map[string]*bake.File{}, decoded: map[*bake.File]*blob.Store{}}
 	s.xml = map[*bake.File]bool{}
+	s.sources = map[string][]byte{}
 	for name, data := range l.Overlay {
 		s.overlay[s.locate(name).key()] = data
 	}
@@ -88,6 +89,9 @@ func (s *session) read(in input) (*bake.File, error) {
 		return nil, cmp.Or(nameUnread(src.Text), errors.New("this XML is not a BehaviorTree.CPP file"))
 	case format == nil:
 		format = native.Format{} // whose messages say what is missing
+	}
+	if _, isNative := format.(native.Format); isNative {
+		s.sources[src.Name] = src.Text
 	}
 	f, problems := format.Read(src)
 	if _, isNative := format.(native.Format); isNative && problems.Err() != nil {

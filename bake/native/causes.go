@@ -38,7 +38,8 @@ func (r *reader) syntaxError(err error) {
 // lineOf returns as much of a line as is worth searching for a cause.
 func lineOf(text []byte, number int) []byte {
 	for line := range bytes.Lines(text) {
-		if number--; number == 0 {
+		number--
+		if number == 0 {
 			return line[:min(len(line), 4096)]
 		}
 	}

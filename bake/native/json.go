@@ -23,6 +23,10 @@ var (
 	errTooDeep = fmt.Errorf("the file nests deeper than the limit of %d", blob.MaxDepth)
 )
 
+func isLimit(err error) bool {
+	return errors.Is(err, errTooMany) || errors.Is(err, errTooDeep) || errors.Is(err, errManyDocuments)
+}
+
 // asJSON returns text without comments and trailing commas, if it starts as JSON does.
 func asJSON(text []byte) ([]byte, bool) {
 	if start := bytes.TrimSpace(text); len(start) == 0 || !bytes.ContainsAny(start[:1], "{[/") {
@@ -57,12 +61,15 @@ func parseJSON(text []byte) ([]*yaml.Node, int, error) {
 		switch {
 		case errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF):
 			return nil, len(text), errors.New("invalid JSON: the file ends too early")
-		case errors.Is(err, errTooMany) || errors.Is(err, errTooDeep):
+		case isLimit(err):
 			return nil, p.offset, err
 		case err != nil:
 			return nil, p.offset, fmt.Errorf("invalid JSON: %w", err)
 		}
 		docs, p.nodes = append(docs, doc), 0
+		if len(docs) > maxDocuments {
+			return nil, p.offset, errManyDocuments
+		}
 	}
 	return docs, 0, nil
 }
@@ -83,7 +90,8 @@ func (p *jsonParser) skip() {
 
 func (p *jsonParser) value(depth int) (*yaml.Node, error) {
 	p.skip()
-	if p.values++; p.values > maxValues || p.nodes > blob.MaxNodes {
+	p.values++
+	if p.values > maxValues || p.nodes > blob.MaxNodes {
 		return nil, errTooMany
 	} else if depth > maxNesting {
 		return nil, errTooDeep
@@ -98,7 +106,8 @@ func (p *jsonParser) value(depth int) (*yaml.Node, error) {
 	case bool:
 		n.Value = strconv.FormatBool(token)
 	case json.Delim:
-		if n.Kind = yaml.SequenceNode; token == '{' {
+		n.Kind = yaml.SequenceNode
+		if token == '{' {
 			n.Kind = yaml.MappingNode
 		}
 		for p.More() {

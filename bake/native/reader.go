@@ -50,7 +50,8 @@ func (r *reader) stop(n *yaml.Node, format string, args ...any) {
 
 // follow returns what an alias stands for, or null once reading has stopped.
 func (r *reader) follow(n *yaml.Node) *yaml.Node {
-	if r.budget--; r.budget < 0 {
+	r.budget--
+	if r.budget < 0 {
 		r.stop(n, "with its aliases expanded, the file has more than the limit of %d nodes, or of %d keys and values", blob.MaxNodes, maxValues)
 	}
 	if r.stopped {
@@ -135,7 +136,8 @@ func (r *reader) merged(n *yaml.Node, what string, depth int) (entries []entry, 
 		}
 		inherited, _ := r.merged(base, `"<<"`, depth+1)
 		for _, e := range inherited {
-			if r.budget--; !seen[e.name] {
+			r.budget--
+			if !seen[e.name] {
 				seen[e.name], entries = true, append(entries, e)
 			}
 		}
@@ -162,7 +164,10 @@ func (r *reader) known(entries []entry, what string, keys ...string) []entry {
 		}
 		if i < 0 {
 			r.errorf(e.key, "%s has no key %.60q%s", what, e.name, suggest.Hint(e.name, keys))
-		} else if e.name = keys[i]; slices.ContainsFunc(kept, func(other entry) bool { return other.name == e.name }) {
+			continue
+		}
+		e.name = keys[i]
+		if slices.ContainsFunc(kept, func(other entry) bool { return other.name == e.name }) {
 			r.errorf(e.key, "the key %q is repeated", e.name)
 		} else {
 			kept = append(kept, e)

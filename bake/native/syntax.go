@@ -2,14 +2,14 @@ package native
 
 import (
 	"bytes"
-	"errors"
-	"io"
+	"fmt"
 	"strings"
 	"unicode/utf8"
 
 	"go.yaml.in/yaml/v4"
 
 	"github.com/thicket/thicket/bake"
+	"github.com/thicket/thicket/bake/internal/yamlfile"
 	"github.com/thicket/thicket/blob"
 	"github.com/thicket/thicket/internal/lang/kinds"
 	"github.com/thicket/thicket/internal/lang/textfile"
@@ -18,6 +18,11 @@ import (
 // maxValues bounds the keys and values of one document, because the YAML
 // library needs some 200 bytes for each before any other limit can apply.
 const maxValues = 1_000_000
+
+// maxDocuments bounds the time that parsing a file takes before any other limit can apply.
+const maxDocuments = 100_000
+
+var errManyDocuments = fmt.Errorf("the file has more than the limit of %d documents; split it", maxDocuments)
 
 // documents parses the text, and reads each document in it.
 func (r *reader) documents() {
@@ -35,59 +40,24 @@ func (r *reader) documents() {
 			return
 		}
 		// YAML in braces looks like JSON at first.
-		if errors.Is(err, errTooMany) || errors.Is(err, errTooDeep) || !r.isYAML() {
+		if isLimit(err) || !r.isYAML() {
 			r.problems.Addf(bake.Error, r.src.At(textfile.Place(text, at)), "%v", err)
 			return
 		}
 	}
-	if line := overfullLine(text); line > 0 {
-		r.problems.Addf(bake.Error, r.src.At(line, 1), "%v", errTooMany)
+	if line, err := overfullLine(text); err != nil {
+		r.problems.Addf(bake.Error, r.src.At(line, 1), "%v", err)
 		return
 	}
 	r.tags = findTags(text)
-	if err := eachYAML(text, r.document); err != nil {
+	if err := yamlfile.Each(text, r.document); err != nil {
 		r.syntaxError(err)
 	}
 }
 
 func (r *reader) isYAML() bool {
-	return overfullLine(r.src.Text) == 0 && eachYAML(r.src.Text, func(*yaml.Node) {}) == nil
-}
-
-func eachYAML(text []byte, read func(*yaml.Node)) error {
-	text = blankLines(text)
-	if rest, found := bytes.CutPrefix(text, []byte("%YAML 1.2")); found {
-		text = append([]byte("%YAML 1.1"), rest...) // the library takes no other; the reader types scalars itself
-	}
-	decoder := yaml.NewDecoder(bytes.NewReader(text))
-	for {
-		var doc yaml.Node
-		if err := decoder.Decode(&doc); errors.Is(err, io.EOF) {
-			return nil
-		} else if err != nil {
-			return err
-		}
-		for _, content := range doc.Content {
-			read(content)
-		}
-	}
-}
-
-// blankLines drops the tabs from lines that hold nothing but perhaps a comment,
-// which YAML would take for indentation.
-func blankLines(text []byte) []byte {
-	if bytes.IndexByte(text, '\t') < 0 {
-		return text
-	}
-	out := make([]byte, 0, len(text))
-	for line := range bytes.Lines(text) {
-		if rest := bytes.TrimLeft(line, " \t"); len(rest) == 0 || rest[0] == '\n' || rest[0] == '#' {
-			out = append(out, bytes.ReplaceAll(line[:len(line)-len(rest)], []byte("\t"), []byte(" "))...)
-			line = rest
-		}
-		out = append(out, line...)
-	}
-	return out
+	_, err := overfullLine(r.src.Text)
+	return err == nil && yamlfile.Each(r.src.Text, func(*yaml.Node) {}) == nil
 }
 
 // firstUnreadable returns the offset of a control character or of bytes that are not UTF-8, or -1.
@@ -102,16 +72,20 @@ func firstUnreadable(text []byte) int {
 	return -1
 }
 
-// overfullLine returns the line at which a document seems to pass maxValues or
-// the node limit, or 0. It counts the marks that introduce values and listed
-// nodes, even inside quotes.
-func overfullLine(text []byte) int {
-	values, nodes, number := 0, 0, 0
+// overfullLine returns the line at which the text seems to pass a limit, and
+// which. It counts the marks that introduce documents, values and listed nodes,
+// even inside quotes.
+func overfullLine(text []byte) (number int, err error) {
+	documents, values, nodes := 0, 0, 0
 	// keyed says that the present item in braces has been counted at its colon.
 	keyed := false
 	for line := range bytes.Lines(text) {
-		if number++; bytes.HasPrefix(line, []byte("--- ")) || string(line) == "---\n" {
-			values, nodes = 0, 0
+		number++
+		if yamlfile.StartsDocument(line) {
+			documents, values, nodes = documents+1, 0, 0
+		}
+		if documents > maxDocuments {
+			return number, errManyDocuments
 		}
 		if bytes.HasPrefix(bytes.TrimLeft(line, " "), []byte("#")) && !bytes.ContainsAny(line, "\"'\u0085\u2028\u2029") {
 			continue
@@ -134,10 +108,10 @@ func overfullLine(text []byte) int {
 			}
 		}
 		if values > maxValues || nodes > blob.MaxNodes {
-			return number
+			return number, errTooMany
 		}
 	}
-	return 0
+	return 0, nil
 }
 
 // startsNode says whether a list item starts with a kind key or a label.
@@ -165,11 +139,13 @@ func findTags(text []byte) map[place]bool {
 			if c == '!' && len(tags) < maxValues {
 				tags[at], tags[anchor] = true, true
 			}
-			if anchor = (place{}); c == '&' {
+			anchor = place{}
+			if c == '&' {
 				anchor = at
 			}
 		}
-		if at.column++; c == '\n' || c == '\u0085' || c == '\u2028' || c == '\u2029' {
+		at.column++
+		if c == '\n' || c == '\u0085' || c == '\u2028' || c == '\u2029' {
 			at, c = place{at.line + 1, 1}, '\n'
 		}
 		previous = c

@@ -14,9 +14,11 @@ require (
 	github.com/joeycumines/go-bigbuff v1.21.0 // indirect
 	github.com/mlange-42/arche v0.15.3 // indirect
 	github.com/mlange-42/ark v0.8.1 // indirect
+	github.com/tidwall/jsonc v0.3.3 // indirect
 	go.yaml.in/yaml/v3 v3.0.6 // indirect
 	go.yaml.in/yaml/v4 v4.0.0 // indirect
 	golang.org/x/sys v0.50.0 // indirect
+	golang.org/x/text v0.44.0 // indirect
 )
 
 replace github.com/thicket/thicket => ../..

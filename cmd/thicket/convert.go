@@ -20,7 +20,7 @@ func convertCommand() *cobra.Command {
 		Short: "Write any tree as native YAML or JSON",
 		Long: `Convert writes the trees and machines of a file in the native format: JSON if OUT
 ends in .json, and YAML otherwise. The result needs no other file, and bakes to
-the same hashes. Comments are not carried over.`,
+the same hashes. From YAML to YAML, comments and layout stay as they are.`,
 		Example: `  thicket convert navigate.xml -o navigate.bt.yaml
   thicket convert ai.btb -o ai.bt.json
   thicket convert Enemy.asset -o -`,

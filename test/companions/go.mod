@@ -15,10 +15,12 @@ require (
 require (
 	github.com/expr-lang/expr v1.18.1 // indirect
 	github.com/goccy/go-json v0.10.6 // indirect
+	github.com/tidwall/jsonc v0.3.3 // indirect
 	go.yaml.in/yaml/v3 v3.0.6 // indirect
 	go.yaml.in/yaml/v4 v4.0.0 // indirect
 	golang.org/x/exp v0.0.0-20230418202329-0354be287a23 // indirect
 	golang.org/x/sys v0.50.0 // indirect
+	golang.org/x/text v0.44.0 // indirect
 )
 
 replace github.com/thicket/thicket => ../..

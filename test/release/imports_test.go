@@ -30,7 +30,7 @@ var storeys = []string{
 
 var (
 	// blobParts are package blob and the tables that it stands on.
-	blobParts = []string{"blob", "internal/lang/kinds", "internal/base/catalog", "internal/base/suggest"}
+	blobParts = []string{"blob", "internal/lang/kinds", "internal/base/catalog", "internal/base/suggest", "internal/base/wire"}
 	// runtimeParts are what a game links, whatever its ECS.
 	runtimeParts = slices.Concat(blobParts, []string{"internal/lang/syntax", "internal/lang/params", "internal/lang/typing", "internal/runtime", cpu})
 	archeParts   = slices.Concat(runtimeParts, []string{"internal/adapter/layout", "internal/adapter/arche", arche, "ecs", "systems"})
@@ -39,6 +39,7 @@ var (
 	bakeParts = []string{
 		"blob", "bake", "internal/lang/kinds", "internal/base/catalog", "internal/base/suggest", "internal/lang/syntax", "internal/lang/textfile",
 		"internal/lang/params", "internal/lang/parse", "internal/lang/yamlerr", "github.com/expr-lang/expr", "go.yaml.in/yaml/v4",
+		"internal/base/wire", "github.com/tidwall/jsonc", "golang.org/x/text",
 	}
 )
 

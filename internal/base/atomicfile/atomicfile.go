@@ -21,7 +21,7 @@ type File struct {
 func Write(files ...File) error {
 	var commits []func() error
 	for _, f := range files {
-		commit, discard, err := stage(f)
+		commit, discard, err := stagePath(f)
 		if err != nil {
 			return describe(f.Path, err)
 		}
@@ -43,7 +43,7 @@ func describe(path string, err error) error {
 	return fmt.Errorf("%s: cannot write: %w", path, err)
 }
 
-func stage(f File) (commit func() error, discard func(), err error) {
+func stagePath(f File) (commit func() error, discard func(), err error) {
 	old, statErr := os.Stat(f.Path)
 	switch {
 	case statErr != nil:
@@ -56,19 +56,38 @@ func stage(f File) (commit func() error, discard func(), err error) {
 	if target, err := filepath.EvalSymlinks(f.Path); err == nil {
 		f.Path = target
 	}
-	name := filepath.Join(filepath.Dir(f.Path), ".thicket-"+rand.Text())
-	temp, err := os.OpenFile(name, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
+	root, err := os.OpenRoot(filepath.Dir(f.Path))
 	if err != nil {
 		return nil, nil, err
 	}
-	discard = func() { _ = os.Remove(name) } // it is gone after a commit
-	_, err = temp.Write(f.Data)
-	if err == nil && statErr == nil {
+	commit, remove, err := Stage(root, filepath.Base(f.Path), f.Data)
+	if err != nil {
+		_ = root.Close() // nothing in it has changed
+		return nil, nil, err
+	}
+	return commit, func() {
+		remove()
+		_ = root.Close() // it holds no data
+	}, nil
+}
+
+// Stage writes data beside a file under root, with that file's permissions.
+// Commit then puts it in the file's place. Discard must be called in any case.
+func Stage(root *os.Root, file string, data []byte) (commit func() error, discard func(), err error) {
+	name := filepath.Join(filepath.Dir(file), ".thicket-"+rand.Text())
+	temp, err := root.OpenFile(name, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
+	if err != nil {
+		return nil, nil, err
+	}
+	discard = func() { _ = root.Remove(name) } // it is gone after a commit
+	_, err = temp.Write(data)
+	if old, statErr := root.Stat(file); err == nil && statErr == nil {
 		err = temp.Chmod(old.Mode().Perm())
 	}
-	if err = errors.Join(err, temp.Sync(), temp.Close()); err != nil {
+	err = errors.Join(err, temp.Sync(), temp.Close())
+	if err != nil {
 		discard()
 		return nil, nil, err
 	}
-	return func() error { return os.Rename(name, f.Path) }, discard, nil
+	return func() error { return root.Rename(name, file) }, discard, nil
 }

@@ -3,26 +3,25 @@ package textfile
 
 import (
 	"bytes"
-	"encoding/binary"
 	"errors"
-	"unicode/utf16"
+	"slices"
 	"unicode/utf8"
+
+	"github.com/tidwall/jsonc"
+	"golang.org/x/text/encoding/unicode"
 )
 
 // Decode returns data as UTF-8 with "\n" line ends and no byte order mark. It
 // takes UTF-8 and UTF-16. Bytes that are not valid UTF-8 are left in place.
 func Decode(data []byte) ([]byte, error) {
-	if order := utf16Order(data); order != nil {
+	if order, isUTF16 := utf16Order(data); isUTF16 {
 		if len(data)%2 != 0 {
 			return nil, errors.New("the UTF-16 text ends in the middle of a character")
 		}
-		units := make([]uint16, len(data)/2)
-		for i := range units {
-			units[i] = order.Uint16(data[2*i:])
-		}
-		data = make([]byte, 0, len(units))
-		for _, r := range utf16.Decode(units) {
-			data = utf8.AppendRune(data, r)
+		var err error
+		data, err = unicode.UTF16(order, unicode.IgnoreBOM).NewDecoder().Bytes(data)
+		if err != nil {
+			return nil, err
 		}
 	}
 	for bytes.HasPrefix(data, []byte("\ufeff")) {
@@ -37,20 +36,20 @@ func Decode(data []byte) ([]byte, error) {
 }
 
 // utf16Order knows UTF-16 by its mark, or else by two ASCII characters at the start.
-func utf16Order(data []byte) binary.ByteOrder {
+func utf16Order(data []byte) (_ unicode.Endianness, isUTF16 bool) {
 	switch {
 	case bytes.HasPrefix(data, []byte{0xff, 0xfe}):
-		return binary.LittleEndian
+		return unicode.LittleEndian, true
 	case bytes.HasPrefix(data, []byte{0xfe, 0xff}):
-		return binary.BigEndian
+		return unicode.BigEndian, true
 	case len(data) < 4:
-		return nil
+		return unicode.BigEndian, false
 	case data[0] != 0 && data[1] == 0 && data[2] != 0 && data[3] == 0:
-		return binary.LittleEndian
+		return unicode.LittleEndian, true
 	case data[0] == 0 && data[1] != 0 && data[2] == 0 && data[3] != 0:
-		return binary.BigEndian
+		return unicode.BigEndian, true
 	}
-	return nil
+	return unicode.BigEndian, false
 }
 
 // Place returns the line and the column, in characters, of a byte offset.
@@ -64,42 +63,6 @@ func Place(text []byte, offset int) (line, column int) {
 // PlainJSON returns a copy of text with blanks in place of comments and
 // trailing commas, so that offsets and lines stay as they were.
 func PlainJSON(text []byte) []byte {
-	out := bytes.Clone(text)
-	comma := -1
-	for i := 0; i < len(out); i++ {
-		switch c := out[i]; {
-		case c == '"':
-			for i++; i < len(out) && out[i] != '"'; i++ {
-				if out[i] == '\\' {
-					i++
-				}
-			}
-			comma = -1
-		case bytes.HasPrefix(out[i:], []byte("//")):
-			i = blankThrough(out, i, "\n")
-		case bytes.HasPrefix(out[i:], []byte("/*")):
-			i = blankThrough(out, i, "*/")
-		case c == ',':
-			comma = i
-		case (c == '}' || c == ']') && comma >= 0:
-			out[comma], comma = ' ', -1
-		case c > ' ':
-			comma = -1
-		}
-	}
-	return out
-}
-
-// blankThrough blanks the comment at start and returns the index of its last byte.
-func blankThrough(text []byte, start int, closer string) int {
-	end := len(text)
-	if n := bytes.Index(text[start+2:], []byte(closer)); n >= 0 {
-		end = start + 2 + n + len(closer)
-	}
-	for i := start; i < end; i++ {
-		if text[i] != '\n' {
-			text[i] = ' '
-		}
-	}
-	return end - 1
+	// The end of the text also ends a comment.
+	return jsonc.ToJSONInPlace(slices.Concat(text, []byte("\n*/")))[:len(text)]
 }

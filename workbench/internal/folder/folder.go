@@ -3,7 +3,6 @@
 package folder
 
 import (
-	"crypto/rand"
 	"crypto/sha256"
 	"errors"
 	"fmt"
@@ -14,6 +13,7 @@ import (
 	"sync"
 
 	"github.com/thicket/thicket/bake"
+	"github.com/thicket/thicket/internal/base/atomicfile"
 )
 
 // ConflictError says that a file is not what a change was meant to replace.
@@ -88,16 +88,19 @@ func (f *Folder) Write(file, revision string, data []byte) (string, error) {
 	if err := f.root.MkdirAll(dir+".", 0o777); err != nil {
 		return "", err
 	}
-	temporary := dir + ".thicket-" + rand.Text()
-	defer func() { _ = f.root.Remove(temporary) }() // it is gone already unless something failed
-	if err := f.stage(temporary, target, data); err != nil {
+	if old, err := f.root.Stat(target); err == nil && old.Mode().Perm()&0o200 == 0 {
+		return "", fmt.Errorf("%s is read-only", target)
+	}
+	commit, discard, err := atomicfile.Stage(f.root, target, data)
+	if err != nil {
 		return "", err
 	}
+	defer discard()
 	// Compare last, to leave another writer the least time.
 	if err := f.Expect(file, revision); err != nil {
 		return "", err
 	}
-	return revisionOf(data), f.root.Rename(temporary, target)
+	return revisionOf(data), commit()
 }
 
 // Remove deletes a file, provided that it still has the given revision. Of a
@@ -125,21 +128,4 @@ func (f *Folder) Expect(file, revision string) error {
 		return ConflictError(file + " was deleted or renamed since it was opened")
 	}
 	return ConflictError(file + " has changed on disk since it was opened")
-}
-
-// stage writes data beside target, with target's permissions.
-func (f *Folder) stage(temporary, target string, data []byte) error {
-	old, statErr := f.root.Stat(target)
-	if statErr == nil && old.Mode().Perm()&0o200 == 0 {
-		return fmt.Errorf("%s is read-only", target)
-	}
-	out, err := f.root.OpenFile(temporary, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
-	if err != nil {
-		return err
-	}
-	_, err = out.Write(data)
-	if err == nil && statErr == nil {
-		err = out.Chmod(old.Mode().Perm())
-	}
-	return errors.Join(err, out.Sync(), out.Close())
 }
