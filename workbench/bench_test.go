@@ -3,6 +3,7 @@ package workbench_test
 import (
 	"context"
 	"encoding/json"
+	"net/http"
 	"runtime"
 	"sync"
 	"testing"
@@ -16,10 +17,11 @@ import (
 	"github.com/thicket/thicket/workbench/internal/live"
 )
 
-// BenchmarkDebugger plays three equal games of 100,000 agents at 60 frames a
-// second: without a workbench, with an idle one, and with one whose page watches
-// an agent. They take turns, so that noise hits all alike. The ratios compare the
-// total time in Update, which includes answering the page.
+// BenchmarkDebugger plays four equal games of 100,000 agents at 60 frames a
+// second: without a workbench, with an idle one, with one whose page watches an
+// agent, and with a breakpoint for any agent that never fires. They take turns, so
+// that noise hits all alike. The ratios compare the total time in Update, which
+// includes answering the page.
 func BenchmarkDebugger(b *testing.B) {
 	for _, run := range [][2]string{{"wolf", "batch"}, {"wolf", "each"}, {"soldier", "each"}} {
 		b.Run(run[0]+"/"+run[1], func(b *testing.B) { benchmarkDebugger(b, run[0], run[1]) })
@@ -27,8 +29,8 @@ func BenchmarkDebugger(b *testing.B) {
 }
 
 func benchmarkDebugger(b *testing.B, name, engine string) {
-	const agents, plain, idle, watched = 100_000, 0, 1, 2
-	var games [3]*workload.Runner
+	const agents, plain, idle, watched, trapped = 100_000, 0, 1, 2, 3
+	var games [4]*workload.Runner
 	for i := range games {
 		var err error
 		games[i], err = workload.New(workload.Setup{Workload: name, Engine: engine, Agents: agents})
@@ -42,11 +44,18 @@ func benchmarkDebugger(b *testing.B, name, engine string) {
 	var browsing sync.WaitGroup
 	frames := 0
 	browsing.Go(func() { frames = page.follow(ctx, name, agents/2) })
+	trapper := open(b, workbench.Config{System: games[trapped].System()})
+	browsing.Go(func() {
+		never := object{"tree": name, "node": 0, "scope": "any", "condition": "false", "on": true}
+		answer := trapper.send(trapper.request("live/break", never).WithContext(ctx))
+		assert.True(b, answer.Code == http.StatusOK || ctx.Err() != nil, answer.Body.String())
+		trapper.follow(ctx, name, 0)
+	})
 
 	runtime.GC()
 	pace := time.NewTicker(time.Second / 60)
 	defer pace.Stop()
-	var total [3]time.Duration
+	var total [4]time.Duration
 	for turn := 0; b.Loop(); turn++ {
 		<-pace.C
 		for i := range games {
@@ -63,8 +72,10 @@ func benchmarkDebugger(b *testing.B, name, engine string) {
 	b.ReportMetric(float64(total[plain])/float64(b.N), "ns/op")
 	b.ReportMetric(float64(total[idle])/float64(total[plain]), "idle/plain")
 	b.ReportMetric(float64(total[watched])/float64(total[plain]), "watched/plain")
+	b.ReportMetric(float64(total[trapped])/float64(total[plain]), "breakpoint/plain")
 	b.ReportMetric(float64(frames), "frames-seen")
 	assert.Equal(b, games[plain].Checksum(), games[watched].Checksum())
+	assert.Equal(b, games[plain].Checksum(), games[trapped].Checksum())
 }
 
 // follow watches an agent as the page does, and returns how many frames it got.

@@ -54,12 +54,12 @@ func TestScoresAndFaultsAreShown(t *testing.T) {
 		frame := s.Frames[0]
 		assert.Equal(t, []picture.Score{{Node: 1, Score: "NaN"}, {Node: 2, Score: "0.5"}, {Node: 3, Score: "NaN"}}, frame.Scores)
 		require.Len(t, frame.Faults, 3, "though the game is told only of the first agent's")
-		assert.Equal(t, picture.Fault{Node: 1, Text: "panic: no idea"}, frame.Faults[0])
+		assert.Equal(t, picture.Fault{Node: 1, Text: "panic: no idea", After: 1}, frame.Faults[0])
 		assert.Contains(t, frame.Faults[1].Text, "Health")
-		assert.Equal(t, picture.Fault{Node: 2, Text: "the leaf gave 7, which is no status"}, frame.Faults[2])
+		assert.Equal(t, picture.Fault{Node: 2, Text: "the leaf gave 7, which is no status", After: 2}, frame.Faults[2])
 
 		require.Len(t, s.Faults, 3)
-		assert.Contains(t, s.Faults[0].Stack, "newGame")
+		assert.Regexp(t, `^\S*newGame`, s.Faults[0].Stack)
 		assert.Equal(t, s.Faults[0].Frames+1, g.poll(live.Query{}).Faults[0].Frames)
 	})
 }

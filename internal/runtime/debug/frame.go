@@ -70,6 +70,8 @@ type Score struct {
 type Fault struct {
 	Place
 	Text string
+	// After is the number of visits that had begun.
+	After int
 }
 
 // Timer is time that a node has left.
@@ -115,7 +117,7 @@ func (f *Frame) retrace(trace *engine.Trace) {
 		f.Scores = append(f.Scores, Score{Place: Place{Node: score.Node}, Value: score.Value})
 	}
 	for _, fault := range trace.Faults {
-		f.Faults = append(f.Faults, Fault{Place: Place{Node: fault.Node}, Text: fault.Text})
+		f.Faults = append(f.Faults, Fault{Place: Place{Node: fault.Node}, Text: fault.Text, After: fault.After})
 	}
 }
 

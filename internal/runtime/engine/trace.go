@@ -47,6 +47,8 @@ type TracedFault struct {
 	Tree *blob.Tree
 	Node int
 	Text string
+	// After is the number of visits that had begun.
+	After int
 }
 
 // Reset empties the trace.
@@ -114,7 +116,7 @@ func (t *Trace) scored(child *node, value float64) {
 // faulted keeps a node's first fault, since a panic also leaves a leaf without a status.
 func (t *Trace) faulted(p *Program, n *node, cause error) {
 	if !slices.ContainsFunc(t.Faults, func(f TracedFault) bool { return f.Tree == p.Tree && f.Node == int(n.index) }) {
-		t.Faults = append(t.Faults, TracedFault{Tree: p.Tree, Node: int(n.index), Text: cause.Error()})
+		t.Faults = append(t.Faults, TracedFault{Tree: p.Tree, Node: int(n.index), Text: cause.Error(), After: len(t.Visits)})
 	}
 }
 

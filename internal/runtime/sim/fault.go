@@ -49,7 +49,8 @@ func (s *System) report(f *Fault) {
 func reportHook(a engine.Agent, where string, cause any) {
 	w := workerOf(a.Block)
 	if trace := cmp.Or(w.Trace, w.system.debug.probes.traces[a.State().Owner]); trace != nil {
-		trace.Faults = append(trace.Faults, engine.TracedFault{Node: -1, Text: where + ": " + engine.PanicError(cause).Error()})
+		text := where + ": " + engine.PanicError(cause).Error()
+		trace.Faults = append(trace.Faults, engine.TracedFault{Node: -1, Text: text, After: len(trace.Visits)})
 	}
 	if len(w.hookFaults) < maxFaults {
 		w.hookFaults = append(w.hookFaults, &Fault{

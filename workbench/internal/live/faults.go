@@ -1,6 +1,7 @@
 package live
 
 import (
+	"regexp"
 	"slices"
 
 	"github.com/thicket/thicket/internal/runtime/sim"
@@ -22,8 +23,13 @@ type Fault struct {
 // faultLog is kept whether or not a page is there, so that one can open after the fact.
 type faultLog []Fault
 
+var recovery = regexp.MustCompile(`(?s)^.*?\npanic\([^\n]*\n[^\n]*\n`)
+
+// fromThePanic drops the frames of the recovery, so the game's own come first.
+func fromThePanic(stack []byte) string { return string(recovery.ReplaceAll(stack, nil)) }
+
 func (log *faultLog) add(f *sim.Fault, frame uint64) {
-	latest := Fault{Where: f.Where, Text: f.Cause.Error(), Stack: string(f.Stack), Entity: f.Entity.ID, Frame: frame, Frames: 1}
+	latest := Fault{Where: f.Where, Text: f.Cause.Error(), Stack: fromThePanic(f.Stack), Entity: f.Entity.ID, Frame: frame, Frames: 1}
 	i := slices.IndexFunc(*log, func(old Fault) bool { return old.Where == f.Where })
 	if i < 0 {
 		*log = append((*log)[max(len(*log)+1-keptFaults, 0):], latest)

@@ -55,6 +55,8 @@ type Fault struct {
 	Call int    `json:"call,omitempty"`
 	Node int    `json:"node"`
 	Text string `json:"text"`
+	// After is the number of the frame's visits that came before it.
+	After int `json:"after"`
 }
 
 // Body lists the active states of a machine, from the outermost.
@@ -78,7 +80,7 @@ func (a *Album) Frame(f debug.Frame) Frame {
 	visited := map[debug.Place]bool{}
 	for _, v := range f.Events() {
 		visited[v.Place] = true
-		if slices.Contains(f.Faults, debug.Fault{Place: v.Place, Text: v.Reason}) {
+		if slices.ContainsFunc(f.Faults, func(fault debug.Fault) bool { return fault.Place == v.Place && fault.Text == v.Reason }) {
 			v.Reason = "" // the fault says it
 		}
 		shown.Visits = append(shown.Visits, Visit{Call: v.Call, Node: v.Node, Status: statusNames[v.Result], Reason: v.Reason})
@@ -95,7 +97,7 @@ func (a *Album) Frame(f debug.Frame) Frame {
 		shown.Scores = append(shown.Scores, Score{Call: s.Call, Node: s.Node, Score: strconv.FormatFloat(s.Value, 'g', 4, 64)})
 	}
 	for _, fault := range f.Faults {
-		shown.Faults = append(shown.Faults, Fault{Call: fault.Call, Node: fault.Node, Text: fault.Text})
+		shown.Faults = append(shown.Faults, Fault{Call: fault.Call, Node: fault.Node, Text: fault.Text, After: fault.After})
 	}
 	if f.Machine != nil {
 		shown.Body = &Body{Version: a.Machine(f.Machine), States: append([]string{}, f.Body...)}

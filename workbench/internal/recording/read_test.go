@@ -36,7 +36,7 @@ func TestTheFirstVersionOpensWhole(t *testing.T) {
 
 	cursed := first.Frames[20]
 	assert.Equal(t, 1.05, cursed.Seconds)
-	assert.Equal(t, []picture.Fault{{Node: 9, Text: "panic: cursed"}}, cursed.Faults)
+	assert.Equal(t, []picture.Fault{{Node: 9, Text: "panic: cursed", After: 4}}, cursed.Faults)
 	assert.Equal(t, []picture.Score{{Node: 9, Score: "NaN"}, {Node: 12, Score: "0.25"}}, cursed.Scores)
 	alarmed := second.Frames[40]
 	assert.Contains(t, alarmed.Visits, picture.Visit{Node: 11, Status: "halted", Reason: "gave way to action Shout"})

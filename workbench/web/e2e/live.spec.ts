@@ -15,6 +15,7 @@ test("a live agent changes branch after an edit", async ({ page, project }) => {
     await field(page, "Check").fill(to);
     await save(page);
     await button(page, "Agent").click();
+    await expect(card(page, to)).toBeVisible();
     await button(page, "Next frame").click();
   };
   await editAndStep("Health.HP <= 0", "Health.HP < -999");

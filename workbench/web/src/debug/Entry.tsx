@@ -42,8 +42,8 @@ export function Entry({ label, value, placeholder, onEnter, other }: Props) {
               {other.label}
             </button>
           )}
-          <button type="button" className="chip" onClick={reset}>
-            Cancel
+          <button type="button" className="chip" aria-label="Cancel" onClick={reset}>
+            ×
           </button>
         </span>
       )}

@@ -4,7 +4,7 @@ import { StateIcon } from "../ui/StateIcon";
 import { setVariable } from "./commands";
 import { Entry } from "./Entry";
 import type { Scene } from "./scene";
-import type { Fact, Frame } from "./types";
+import type { Fact, Frame, Place } from "./types";
 
 interface Props {
   frame: Frame;
@@ -37,14 +37,27 @@ function Variable({ name, value, tree }: Pick<Fact, "name" | "value"> & { tree: 
   );
 }
 
+/** Lists leaves, faults and whatever has a reason. The parents that are halted along with a node add nothing. */
+function eventsOf({ visits, faults = [] }: Frame, scene: Scene) {
+  const about = (place: Place) => scene.parts.get(scene.idOf(place))?.node;
+  const told = visits.flatMap((visit, order) => {
+    const { status, reason, idle } = visit;
+    const node = about(visit);
+    const echo = status === "halted" && visits[order - 1]?.status === status && visits[order - 1]?.reason === reason;
+    const shown = !idle && (node?.children.length === 0 || (reason && !echo));
+    return shown ? [{ about: node, order, state: status, reason }] : [];
+  });
+  const faulted = faults.map((fault, i) => ({
+    about: about(fault),
+    order: fault.after - 1 + (i + 1) / (faults.length + 1),
+    state: "error" as const,
+    reason: fault.text,
+  }));
+  return [...told, ...faulted].sort((a, b) => a.order - b.order);
+}
+
 function Events({ frame, scene, selected, onSelect }: Props) {
-  const all = [
-    ...frame.visits.filter(({ idle }) => !idle).map((visit) => ({ ...visit, state: visit.status })),
-    ...(frame.faults ?? []).map((fault) => ({ ...fault, state: "error" as const, reason: fault.text })),
-  ];
-  const events = all
-    .map((event, order) => ({ ...event, order, about: scene.parts.get(scene.idOf(event))?.node }))
-    .filter(({ about, reason }) => reason || about?.children.length === 0);
+  const events = eventsOf(frame, scene);
   return (
     <Section title="In this frame">
       <div className="rows">

@@ -45,7 +45,7 @@ export interface Frame {
   calls?: (Place & { version: string })[];
   scores?: (Place & { score: string })[];
   /** The node is -1 for a fault outside the tree. */
-  faults?: (Place & { text: string })[];
+  faults?: (Place & { text: string; after: number })[];
   body?: { version: string; states: string[] };
 }
 
