@@ -12,6 +12,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/thicket/thicket/internal/runtime/face"
 	"github.com/thicket/thicket/test/workload"
 	"github.com/thicket/thicket/workbench"
 	"github.com/thicket/thicket/workbench/internal/live"
@@ -40,16 +41,17 @@ func benchmarkDebugger(b *testing.B, name, engine string) {
 	}
 	open(b, workbench.Config{System: games[idle].System()})
 	page := open(b, workbench.Config{System: games[watched].System()})
+	tree := face.Behind(games[watched].System()).Trees()[0].Baked().Name()
 	ctx, leave := context.WithCancel(b.Context())
 	var browsing sync.WaitGroup
 	frames := 0
-	browsing.Go(func() { frames = page.follow(ctx, name, agents/2) })
+	browsing.Go(func() { frames = page.follow(ctx, tree, agents/2) })
 	trapper := open(b, workbench.Config{System: games[trapped].System()})
 	browsing.Go(func() {
-		never := object{"tree": name, "node": 0, "scope": "any", "condition": "false", "on": true}
+		never := object{"tree": tree, "node": 0, "scope": "any", "condition": "false", "on": true}
 		answer := trapper.send(trapper.request("live/break", never).WithContext(ctx))
 		assert.True(b, answer.Code == http.StatusOK || ctx.Err() != nil, answer.Body.String())
-		trapper.follow(ctx, name, 0)
+		trapper.follow(ctx, tree, 0)
 	})
 
 	runtime.GC()

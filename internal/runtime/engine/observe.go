@@ -13,7 +13,9 @@ type NodeProfile struct {
 // observe changes over to the code with marks.
 func (b *Block) observe() {
 	b.code = b.Program.observed()
-	b.stopwatch.last = time.Now()
+	if b.Program.Profile != nil {
+		b.stopwatch.last = time.Now()
+	}
 }
 
 // mark runs an opMark for one row.
