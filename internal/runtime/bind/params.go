@@ -64,7 +64,7 @@ func (r *Registry) bindParams(site Site, key *TypeKey, args []blob.Arg) (bound e
 	if open, ok := key.Value.Interface().(map[string]any); ok {
 		all := map[string]any{}
 		maps.Copy(all, open)
-		for _, arg := range args {
+		for _, arg := range site.Program.Spelt(args) {
 			all[arg.Name] = params.Plain(arg.Value)
 		}
 		bound.Value.Set(reflect.ValueOf(all))
@@ -120,6 +120,9 @@ func (r *Registry) bindParam(site Site, bound *engine.Params, field param, arg b
 }
 
 func (r *Registry) bindVariable(site Site, bound *engine.Params, field param, v *engine.Variable, decoder params.Decoder) error {
+	if err := fitHidden(v, field); err != nil {
+		return err
+	}
 	switch {
 	case field.handle && v.Type != field.typ:
 		return fmt.Errorf("$%s has type %s, want %s", v.Name, v.Type, field.typ)
@@ -136,6 +139,23 @@ func (r *Registry) bindVariable(site Site, bound *engine.Params, field param, v 
 		c := newConversion(decoder, values, field, bound.Value.FieldByIndex(field.index))
 		bound.Inputs = append(bound.Inputs, engine.Input{Variable: v, Conversion: c})
 	}
+	return nil
+}
+
+// fitHidden checks a variable that stands for an expression under "bind", and
+// gives it the parameter's type.
+func fitHidden(v *engine.Variable, field param) error {
+	switch {
+	case v.Source == "":
+		return nil
+	case field.out:
+		return errors.New("the leaf writes it, so it needs a $variable")
+	case field.typ == blob.TypeAuto:
+		return fmt.Errorf("an expression cannot give a %s", field.goType)
+	case !field.typ.Accepts(v.Type):
+		return fmt.Errorf("%s has type %s, want %s", v.Source, v.Type, field.typ)
+	}
+	v.Type = field.typ
 	return nil
 }
 

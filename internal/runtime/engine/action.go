@@ -22,7 +22,7 @@ func (c *compiler) hostLeaf(n *node, kind blob.Kind, data blob.Data) (*Leaf, err
 
 // leaf configures any node whose code is the host's.
 func (c *compiler) leaf(n *node, data blob.Data) error {
-	leaf, err := c.hostLeaf(n, n.kind, data)
+	leaf, err := c.boundLeaf(n, data)
 	if err != nil {
 		return err
 	}
@@ -60,6 +60,7 @@ func (l *lowering) leaf(n *node, to exits) address {
 		in.yes, in.no = entry, to.failure
 		entry = l.test(n, in)
 	}
+	entry = l.bind(n, entry, to.failure)
 	if leaf.Quiet {
 		return entry
 	}

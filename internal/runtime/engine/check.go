@@ -1,8 +1,10 @@
 package engine
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
+	"unsafe"
 
 	"github.com/thicket/thicket/blob"
 )
@@ -33,6 +35,8 @@ func (l *lowering) condition(n *node, x *expr, yes, no, void address) address {
 			yes, no = no, yes
 		}
 		return l.test(n, instruction{opcode: opCompare, operand: l.pooled(x.fused), yes: yes, no: no, other: void})
+	case x.op == blob.OpHas && len(x.args) == 0:
+		return l.test(n, instruction{opcode: opHas, operand: unsafe.Pointer(x.member), yes: yes, no: no})
 	case x.op == blob.OpNot:
 		return l.condition(n, x.args[0], no, yes, void)
 	case x.op == blob.OpAnd:
@@ -72,6 +76,7 @@ func (c *compiler) set(n *node, data blob.Data) error {
 			problems = append(problems, fmt.Errorf("%s: %w", arg.Name, err))
 			continue
 		}
+		v.Enum = cmp.Or(v.Enum, value.enum())
 		n.assigns = append(n.assigns, assignment{variable: v, value: value})
 	}
 	return errors.Join(problems...)

@@ -57,6 +57,8 @@ const (
 	opActBatch
 	// opCompare is opTest for a *rangeTest. A missing component leads to other.
 	opCompare
+	// opHas is opTest for whether the agent has the component of a *Member.
+	opHas
 	// opBranch asks whether the cursor lies in span.
 	opBranch
 	// opDecide asks a decision.
@@ -76,7 +78,7 @@ const (
 	opJump
 
 	// opBound is added to the call of a leaf whose parameters follow variables.
-	opBound opcode = 16
+	opBound opcode = 32
 )
 
 func (op opcode) callsLeaf() bool { return op&^opBound >= opTest && op&^opBound <= opActBatch }
@@ -85,7 +87,7 @@ func (op opcode) batch() bool     { return op&^opBound == opTestBatch || op&^opB
 
 var opcodeNames = [...]string{
 	opTest: "test", opTestBatch: "test batch", opAct: "act", opActBatch: "act batch", opCompare: "compare",
-	opBranch: "branch", opDecide: "decide", opDo: "do", opDoIf: "do if", opHalt: "halt",
+	opHas: "has", opBranch: "branch", opDecide: "decide", opDo: "do", opDoIf: "do if", opHalt: "halt",
 	opKeepAwake: "keep awake", opSuspend: "suspend", opMark: "mark", opJump: "jump",
 }
 
@@ -105,7 +107,7 @@ func (in *instruction) successors() []*address {
 	switch in.opcode &^ opBound {
 	case opAct, opActBatch, opCompare:
 		return []*address{&in.yes, &in.no, &in.other}
-	case opTest, opTestBatch, opBranch, opDecide:
+	case opTest, opTestBatch, opHas, opBranch, opDecide:
 		return []*address{&in.yes, &in.no}
 	}
 	return []*address{&in.yes}

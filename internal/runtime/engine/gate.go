@@ -32,7 +32,7 @@ func (l *lowering) cooldown(n *node, to exits) address {
 		start = stamp(child)
 	}
 	cooled := func(b *Block, r Row) bool { return b.hasCome(r, b.cooldownEnd(n, r)) }
-	return l.unlessRunning(n, child, l.decide(n, cooled, start, to.failure))
+	return l.unlessRunning(n, child, l.readSettings(n, l.decide(n, cooled, start, to.failure), to.failure))
 }
 
 func (c *compiler) limit(n *node, data blob.Data) error {
@@ -45,7 +45,7 @@ func (l *lowering) limit(n *node, to exits) address {
 		return l.keepAwake(n, l.do(n, func(b *Block, r Row) { *field[int64](b, r, n.memory.Offset)++ }, next))
 	}))
 	open := func(b *Block, r Row) bool { return *field[int64](b, r, n.memory.Offset) < b.integer(&n.value, r) }
-	return l.unlessRunning(n, child, l.decide(n, open, child, to.failure))
+	return l.unlessRunning(n, child, l.readSettings(n, l.decide(n, open, child, to.failure), to.failure))
 }
 
 func (l *lowering) reset(n *node, to exits) address {
@@ -61,5 +61,6 @@ func (c *compiler) chance(n *node, data blob.Data) error { return c.settings(n, 
 func (l *lowering) chance(n *node, to exits) address {
 	child := l.node(n.children[0], to)
 	lucky := func(b *Block, r Row) bool { return b.state(r).Random.Float64() < b.number(&n.value, r) }
-	return l.unlessRunning(n, child, l.keepAwake(n, l.decide(n, lucky, child, to.failure)))
+	draw := l.readSettings(n, l.decide(n, lucky, child, to.failure), to.failure)
+	return l.unlessRunning(n, child, l.keepAwake(n, draw))
 }

@@ -33,12 +33,12 @@ func (l *lowering) guard(n *node, to exits) address {
 // testEvery answers a guard's test from the last result, while that is fresh.
 func (l *lowering) testEvery(n *node, to exits) address {
 	keep := func(passed bool, next address) address {
-		return l.do(n, func(b *Block, r Row) {
+		return l.readSettings(n, l.do(n, func(b *Block, r Row) {
 			expiry := later(b.Now, b.integer(&n.value, r))
 			*field[int64](b, r, n.at) = expiry
 			*field[bool](b, r, n.extra) = passed
 			b.wakeAt(r, expiry)
-		}, next)
+		}, next), to.failure)
 	}
 	kept := exits{failure: keep(false, to.failure), success: keep(true, to.success)}
 	l.drowsing++

@@ -96,7 +96,8 @@ func (l *lowering) judge(n *node, settled exits, open address) address {
 		failures := int64(field[tally](b, r, n.at).failures)
 		return failures >= max(b.integer(&n.upper, r), 1) || children-failures < needed(b, r)
 	}, settled.failure, open)
-	return l.decide(n, func(b *Block, r Row) bool {
+	won := l.decide(n, func(b *Block, r Row) bool {
 		return int64(field[tally](b, r, n.at).successes) >= needed(b, r)
 	}, settled.success, lost)
+	return l.readSettings(n, won, settled.failure)
 }

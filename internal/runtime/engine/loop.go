@@ -36,7 +36,7 @@ func (c *compiler) repeat(n *node, data blob.Data) error {
 
 // repeat lowers a repeat, or with the results exchanged a retry.
 func (l *lowering) repeat(n *node, to exits) address {
-	retry := n.kind == blob.KindRetry
+	retry, void := n.kind == blob.KindRetry, to.failure
 	to = to.invertedIf(retry)
 	head := l.loop(n, func(again address) address {
 		ran := l.rest(n, to.running)
@@ -45,6 +45,7 @@ func (l *lowering) repeat(n *node, to exits) address {
 		}
 		if n.value.given {
 			ran = l.decide(n, func(b *Block, r Row) bool { return b.countRun(n, r) }, l.vacate(n, to.success), ran)
+			ran = l.readSettings(n, ran, l.vacate(n, void))
 		}
 		after := exits{success: ran, failure: l.vacate(n, to.failure), running: to.running}
 		return l.node(n.children[0], after.invertedIf(retry))

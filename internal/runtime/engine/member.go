@@ -49,6 +49,14 @@ type Enum struct {
 	Values map[string]int64
 }
 
+// Number returns what a name stands for. A nil Enum has no names.
+func (e *Enum) Number(name string) (number int64, known bool) {
+	if e != nil {
+		number, known = e.Values[name]
+	}
+	return number, known
+}
+
 // format returns a value's name, the first in the alphabet, or else its number.
 func (e *Enum) format(number int64) string {
 	first := ""

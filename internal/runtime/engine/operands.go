@@ -39,6 +39,9 @@ func (x *expr) enum() *Enum {
 	if x.isPath() {
 		return x.member.Enum
 	}
+	if x.op == blob.OpVar {
+		return x.variable.Enum
+	}
 	return nil
 }
 

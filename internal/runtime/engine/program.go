@@ -31,7 +31,9 @@ type Program struct {
 	observed   func() *code
 	traps      []*Trap
 	semaphores []*node
-	alive      func(Entity) bool
+	// binding holds the hidden variables of the leaf that the host is binding.
+	binding []*Variable
+	alive   func(Entity) bool
 	// signals is an offset in the record.
 	signals uint32
 }
@@ -74,8 +76,10 @@ type node struct {
 	pick    uint32
 	running []*Cell
 
-	test      *expr
-	assigns   []assignment
+	test    *expr
+	assigns []assignment
+	// hidden holds the settings and bound parameters that are expressions.
+	hidden    []assignment
 	scores    []score
 	signal    int
 	memory    *Cell
@@ -107,9 +111,11 @@ func (p *Program) Leaf(node int) *Leaf { return p.nodes[node].leaf }
 
 // Variable returns the variable of that name, or nil.
 func (p *Program) Variable(name string) *Variable {
-	for _, v := range p.Variables {
-		if v.Name == name {
-			return v
+	for _, all := range [...][]*Variable{p.binding, p.Variables} {
+		for _, v := range all {
+			if v.Name == name {
+				return v
+			}
 		}
 	}
 	return nil

@@ -104,6 +104,9 @@ func (p *Program) Permits(record unsafe.Pointer) (held []string) {
 
 // Format returns the variable's value as text.
 func (v *Variable) Format(record unsafe.Pointer) string {
+	if v.Enum != nil && v.Type == blob.TypeInt {
+		return v.Enum.format(int64(v.word(record, 0)))
+	}
 	words := make([]uint64, width(v.Type))
 	for axis := range words {
 		words[axis] = v.word(record, axis)

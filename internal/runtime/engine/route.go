@@ -20,6 +20,12 @@ func (b *Block) step(in *instruction, rows []Row) (address, []Row) {
 			rows = b.dropLacking(in, t, rows)
 		}
 		passed = t.split(b.Columns[t.column], rows, q.yes, q.no)
+	case opHas:
+		pages, flags := b.Columns[(*Member)(in.operand).Column], q.results[:len(rows)]
+		for i, r := range rows {
+			flags[i] = uint8(one(pages[r.Page()] != nil))
+		}
+		passed = kernel.SplitFlags(rows, flags, q.yes, q.no)
 	case opBranch:
 		passed = kernel.SplitSpan(rows, in.span, q.yes, q.no)
 		return q.fork(in, passed, len(rows))

@@ -97,9 +97,13 @@ func (p *Program) eachRunning(deepest, opener *node, record unsafe.Pointer, fn f
 }
 
 // AppendSignature appends what a saved agent depends on beyond the tree's hash:
-// the kinds of its leaves, and the numbers that they store.
+// the kinds of its leaves, the numbers that they store, and the types that the
+// game gives hidden variables.
 func (p *Program) AppendSignature(out []byte) []byte {
 	for i := range p.nodes {
+		for _, hidden := range p.nodes[i].hidden {
+			out = append(out, 0x40|byte(hidden.variable.Type))
+		}
 		if leaf := p.nodes[i].leaf; leaf != nil {
 			out = append(out, byte(one(leaf.acts())|one(leaf.clock != 0)<<1|one(leaf.KeepMemory)<<2))
 			for _, f := range leaf.Memory.Fields {

@@ -2,6 +2,7 @@ package engine
 
 import (
 	"errors"
+	"math"
 	"unsafe"
 
 	"github.com/thicket/thicket/blob"
@@ -14,8 +15,11 @@ func (c *compiler) semaphore(n *node, data blob.Data) (err error) {
 	c.semaphores = append(c.semaphores, n)
 	c.layout.place(scalar(1, Bool), false, &n.extra)
 	n.onHalt = (*Block).release
-	if data.Per.Op == blob.OpVar {
-		n.per = c.watch(data.Per.Name)
+	if data.Per.Op != blob.OpNone {
+		n.per, err = c.variableFor(n, data.Per, blob.TypeAuto)
+		if err != nil {
+			return err
+		}
 		cell := &Cell{Shape: ShapeOf(n.per.Type)}
 		c.layout.place(cell.Shape, false, &cell.Offset, &n.at)
 		n.running = append(n.running, cell)
@@ -39,7 +43,7 @@ func (l *lowering) semaphore(n *node, to exits) address {
 	if !n.ownScope {
 		gate = l.suspend(n, gate)
 	}
-	return l.unlessRunning(n, child, l.keepAwake(n, gate))
+	return l.unlessRunning(n, child, l.keepAwake(n, l.readSettings(n, gate, to.failure)))
 }
 
 func (n *node) holds(record unsafe.Pointer) *bool { return within[bool](record, n.extra) }
@@ -48,7 +52,11 @@ func (n *node) permitKey(record unsafe.Pointer) uint64 {
 	if n.per == nil {
 		return 0
 	}
-	return loadWord(unsafe.Add(record, n.at), n.per.Type, 0)
+	key := loadWord(unsafe.Add(record, n.at), n.per.Type, 0)
+	if n.per.Type == blob.TypeFloat && key == signBit {
+		return 0 // -0 equals 0
+	}
+	return key
 }
 
 // acquire takes a permit for n, if one is free. A constant limit is the
@@ -127,8 +135,10 @@ func (p *Program) ClaimPermits(record unsafe.Pointer) (fits bool) {
 	for _, n := range p.semaphores {
 		if *n.holds(record) && !n.ownScope {
 			limit := n.semaphore.Max
-			if n.value.variable != nil {
-				limit = int64(n.value.variable.word(record, 0))
+			if v := n.value.variable; v != nil && v.Source != "" {
+				limit = math.MaxInt64 // what the expression gave is not saved
+			} else if v != nil {
+				limit = int64(v.word(record, 0))
 			}
 			out := n.semaphore.force(n.permitKey(record))
 			fits = fits && out <= limit

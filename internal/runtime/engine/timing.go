@@ -36,8 +36,8 @@ func (c *compiler) timer(n *node, data blob.Data) error {
 }
 
 // startTimer sets n's deadline for the agents that start it.
-func (l *lowering) startTimer(n *node, next address) address {
-	return l.atStart(n, func(b *Block, r Row) {
+func (l *lowering) startTimer(n *node, next, void address) address {
+	started := l.atStart(n, func(b *Block, r Row) {
 		d := b.integer(&n.value, r)
 		if n.upper.given {
 			upper := max(b.integer(&n.upper, r), 0)
@@ -48,6 +48,7 @@ func (l *lowering) startTimer(n *node, next address) address {
 		*field[int64](b, r, n.at) = later(b.Now, d)
 		b.openLanes(n, r)
 	}, next)
+	return l.readAtStart(n, started, void)
 }
 
 // whenDue divides agents by whether the time in node.at has come.
@@ -62,21 +63,21 @@ func (l *lowering) restUntilDue(n *node, due, running address) address {
 }
 
 func (l *lowering) wait(n *node, to exits) address {
-	return l.startTimer(n, l.restUntilDue(n, to.success, to.running))
+	return l.startTimer(n, l.restUntilDue(n, to.success, to.running), to.failure)
 }
 
 func (l *lowering) delay(n *node, to exits) address {
-	return l.startTimer(n, l.restUntilDue(n, l.node(n.children[0], to), to.running))
+	return l.startTimer(n, l.restUntilDue(n, l.node(n.children[0], to), to.running), to.failure)
 }
 
 func (l *lowering) timeout(n *node, to exits) address {
 	child := l.node(n.children[0], to)
-	return l.startTimer(n, l.whenDue(n, l.halt(n, n.descendants(), to.failure), child))
+	return l.startTimer(n, l.whenDue(n, l.halt(n, n.descendants(), to.failure), child), to.failure)
 }
 
 func (l *lowering) timer(n *node, to exits) address {
 	over := l.do(n, func(b *Block, r Row) { b.haltLanes(n, r) }, to.success)
 	ticked := l.enterLane(n, l.restUntilDue(n, over, to.running))
 	child := n.children[0]
-	return l.startTimer(n, l.enterLane(child, l.node(child, always(ticked))))
+	return l.startTimer(n, l.enterLane(child, l.node(child, always(ticked))), to.failure)
 }

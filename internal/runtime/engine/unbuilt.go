@@ -9,17 +9,12 @@ import (
 
 // unbuilt refuses what a baked tree can hold, but the engine has no rule for.
 func unbuilt(kind blob.Kind, d blob.Data) error {
-	computed := func(x blob.Expr) bool { return x.Op > blob.OpVar }
 	what := ""
 	switch {
 	case kind > blob.KindWaitState:
 		what = kind.String()
-	case len(d.Bind) > 0:
-		what = "bind"
 	case kinds.Of(kind).Signal && (d.As != "" || d.Value.Op != blob.OpNone):
 		what = "a signal's value or age"
-	case kind != blob.KindCheck && computed(d.Value) || computed(d.Upper) || computed(d.Per):
-		what = "an expression as a setting"
 	default:
 		return nil
 	}

@@ -36,6 +36,7 @@ func (c *compiler) utility(n *node, data blob.Data) error {
 
 func (l *lowering) utility(n *node, to exits) address {
 	scored := len(n.children)
+	void := l.halt(n, n.descendants(), to.failure)
 	var tryPick, rank address
 	l.loop(n, func(failed address) address {
 		won := l.halt(n, n.descendants(), to.success)
@@ -45,11 +46,13 @@ func (l *lowering) utility(n *node, to exits) address {
 		for i := len(n.children) - 1; i >= 0; i-- {
 			rank = l.rate(n, i, rank)
 		}
+		tryNext := l.readSettings(n, tryBest, void)
+		rank = l.readSettings(n, rank, void)
 		if !n.shields {
-			return tryBest
+			return tryNext
 		}
 		rank = l.do(n, func(b *Block, r Row) { b.bitset(r, n.at).add(scored) }, rank)
-		return l.decide(n, func(b *Block, r Row) bool { return b.bitset(r, n.at).has(scored) }, tryBest, rank)
+		return l.decide(n, func(b *Block, r Row) bool { return b.bitset(r, n.at).has(scored) }, tryNext, rank)
 	})
 	if n.shields {
 		// A shielded agent resumes its child unscored, and is ranked only if that fails.
@@ -110,7 +113,7 @@ func (b *Block) scoresOf(n *node, r Row) []float64 {
 func (b *Block) best(n *node, r Row) int {
 	margin := b.number(&n.value, r)
 	if margin < 0 || math.IsNaN(margin) {
-		margin = 0 // only a variable can be either
+		margin = 0 // no constant is either
 	}
 	scores, tried := b.scoresOf(n, r), b.bitset(r, n.at)
 	none := len(n.children)

@@ -16,6 +16,10 @@ type Variable struct {
 	Shared *Shared
 	// Watched says that the tree's own nodes read it, so a change must wake.
 	Watched bool
+	// Source spells the expression of a hidden variable, which no tree can name.
+	Source string
+	// Enum is set if the tree gives the variable values that have names.
+	Enum *Enum
 }
 
 // Storage holds a value of any type, laid out as its [ShapeOf].

@@ -139,6 +139,10 @@ func (b *Block) advance(w *walker) (through bool) {
 		}
 		switch in.opcode {
 		case opExit, opTest, opAct, opTestBatch:
+		case opHas:
+			for in.opcode == opHas {
+				fork(b.Columns[(*Member)(in.operand).Column][r.Page()] != nil)
+			}
 		case opBranch:
 			if in.span.Holds(r) {
 				jump(in.yes)
