@@ -34,7 +34,11 @@ func (a *Agent) utility(n *node) Status {
 		if current >= 0 && !a.running(n.children[current]) {
 			current = -1
 		}
-		best := a.bestRival(n, rivals, current)
+		margin, ok := n.value.float(a)
+		if !ok {
+			return a.settle(n, 0, a.fail(n))
+		}
+		best := bestRival(rivals, current, margin)
 		if best < 0 {
 			return a.settle(n, 0, Failure)
 		}
@@ -55,7 +59,7 @@ func (a *Agent) utility(n *node) Status {
 }
 
 // bestRival returns the child to try next, or -1.
-func (a *Agent) bestRival(n *node, rivals []rival, current int) int {
+func bestRival(rivals []rival, current int, margin float64) int {
 	best := -1
 	for i, r := range rivals {
 		if !r.tried && i != current && (best < 0 || beats(r.score, rivals[best].score)) {
@@ -66,7 +70,7 @@ func (a *Agent) bestRival(n *node, rivals []rival, current int) int {
 		return best
 	}
 	bar := rivals[current].score
-	if margin, ok := n.value.float(a); ok && margin > 0 {
+	if margin > 0 {
 		bar += margin
 	}
 	if best >= 0 && beats(rivals[best].score, bar) {

@@ -28,6 +28,7 @@ type Body struct {
 	Senses [3]float32
 	Pos    struct{ X, Y float64 }
 	Friend ecs.Entity
+	Kit
 }
 
 // role ties an entity to its element of game.agents.
@@ -127,6 +128,7 @@ func newGame(t require.TestingT, trial trial, o options) *game {
 	}
 	g.components = []ecs.ID{g.state, g.role, g.body}
 	g.register(leaves)
+	g.declare(leaves)
 	chosen := []systems.Option{systems.Seed(trial.seed), systems.Workers(o.workers), systems.BlockSize(o.blockSize)}
 	engine.ShortList = cmp.Or(o.shortList, usualShortList)
 	if o.inOrder {
@@ -154,7 +156,7 @@ func newGame(t require.TestingT, trial trial, o options) *game {
 // so that there are long blocks of one tree as well as mixed ones.
 func (g *game) populate() {
 	for range g.squads {
-		g.leaders = append(g.leaders, g.world.NewEntity())
+		g.leaders = append(g.leaders, g.newLeader())
 	}
 	for i := range g.trial.agents {
 		if i%2 == 0 {
@@ -203,7 +205,7 @@ func (g *game) reshape(a *agent) {
 	number := func() float32 { return [...]float32{0, 0.1, 1, 1.25, 2, 2.5, -3, float32(math.NaN())}[r.IntN(8)] }
 	*body = Body{
 		HP: number(), Level: r.Int32N(32) - 26*r.Int32N(2), Rank: uint8(r.Uint32()), Hurt: r.IntN(2) == 0,
-		Senses: [3]float32{number(), number(), number()}, Friend: g.someone(),
+		Senses: [3]float32{number(), number(), number()}, Friend: g.someone(), Kit: g.newKit(),
 	}
 	body.Pos.X, body.Pos.Y = float64(r.IntN(3)), float64(number())
 }

@@ -10,6 +10,7 @@ import (
 
 // meddle does what a game does between two frames.
 func (g *game) meddle() {
+	g.changeSky()
 	if g.random.IntN(8) == 0 {
 		up := g.random.IntN(2)
 		g.alarm.Store(up == 1)

@@ -107,14 +107,16 @@ func (g *grower) identify(n *bake.Node) *bake.Node {
 	return n.With("id", g.leaves)
 }
 
-func (g *grower) duration() any {
+func (g *grower) duration() any { return g.setting(blob.TypeDuration, g.plainDuration()) }
+
+func (g *grower) plainDuration() any {
 	if g.sleepy {
 		return pick(g, "500ms", "1s", "250ms", "2s", "40s", "$pause")
 	}
 	return pick(g, "200ms", "100ms", "0s", "350ms", "1s", "$pause")
 }
 
-func (g *grower) times() any { return pick[any](g, 2, 1, 3, "$count") }
+func (g *grower) times() any { return g.setting(blob.TypeInt, pick[any](g, 2, 1, 3, "$count")) }
 
 // node draws a tree of about size nodes.
 func (g *grower) node(size int) *bake.Node {
@@ -141,7 +143,7 @@ func (g *grower) leaf() *bake.Node {
 	case 3:
 		return bake.Always(pick(g, "running", "success", "failure"))
 	case 4:
-		return bake.WaitBetween(pick(g, "0s", "100ms", "$pause"), pick(g, "300ms", "2s", "$pause"))
+		return bake.WaitBetween(g.setting(blob.TypeDuration, pick(g, "0s", "100ms", "$pause")), g.setting(blob.TypeDuration, pick(g, "300ms", "2s", "$pause")))
 	case 5:
 		return g.assignment()
 	case 6:
@@ -150,7 +152,7 @@ func (g *grower) leaf() *bake.Node {
 		}
 	case 7:
 		if len(g.subtrees) > 0 {
-			return bake.Subtree(pick(g, g.subtrees...).Name).With("count", pick[any](g, "$count", 3)).With("pause", g.duration())
+			return bake.Subtree(pick(g, g.subtrees...).Name).With("count", pick[any](g, "$count", 3)).With("pause", g.plainDuration())
 		}
 	case 0, 8:
 		return g.test(1)
@@ -164,7 +166,7 @@ func (g *grower) action() *bake.Node {
 	}
 	switch name := pick(g, "Act", "ActMany", "Act", "ActMany", "Roll", "Count", "Watch", "Copy", "Trip"); name {
 	case "Copy":
-		return g.identify(bake.Action(name)).With("from", pick[any](g, "$count", "$tide", 4)).With("to", pick(g, "$count", "$tide"))
+		return g.from(g.identify(bake.Action(name)), pick[any](g, "$count", "$tide", 4)).With("to", pick(g, "$count", "$tide"))
 	case "Act":
 		return g.identify(pick(g, bake.Action, bake.Leaf)(name))
 	default:
@@ -186,7 +188,11 @@ func (g *grower) test(size int) *bake.Node {
 	case choice >= 6 || g.sleepy && choice > 1:
 		return bake.Check(g.expression(blob.TypeBool, g.between(1, 3)))
 	}
-	return g.identify(pick(g, bake.Condition, bake.Leaf)(pick(g, "Test", "TestMany", "Test", "TestMany", "TripTest")))
+	n := g.identify(pick(g, bake.Condition, bake.Leaf)(pick(g, "Test", "TestMany", "Test", "TestMany", "TripTest")))
+	if g.oneIn(4) {
+		g.from(n, 1)
+	}
+	return n
 }
 
 func (g *grower) assignment() *bake.Node {
@@ -229,7 +235,7 @@ func (g *grower) composite(size int) *bake.Node {
 		return pick(g, bake.ReactiveSelector, bake.ReactiveSelector, bake.ReactiveSequence)(g.children(size, g.oftenGuarded)...)
 	case 6, 7:
 		n := bake.Parallel(g.children(size, g.node)...)
-		return n.Succeed(g.between(1, len(n.Children))).Fail(g.between(1, len(n.Children)))
+		return n.Succeed(g.setting(blob.TypeInt, g.between(1, len(n.Children)))).Fail(g.setting(blob.TypeInt, g.between(1, len(n.Children))))
 	case 8:
 		n := pick(g, bake.Random, bake.RandomSelector, bake.RandomSequence)(g.children(size, g.node)...)
 		for _, child := range n.Children[1:] {
@@ -237,7 +243,7 @@ func (g *grower) composite(size int) *bake.Node {
 		}
 		return n
 	case 9:
-		n := bake.Utility(g.children(size, g.node)...).Margin(pick[any](g, 0, 1, 0.5, "$rage"))
+		n := bake.Utility(g.children(size, g.node)...).Margin(g.setting(blob.TypeFloat, pick[any](g, 0, 1, 0.5, "$rage")))
 		for _, child := range n.Children {
 			if g.leaves++; g.sleepy || g.oneIn(3) {
 				child.Score("0 + " + g.expression(blob.TypeFloat, 2))
@@ -247,7 +253,7 @@ func (g *grower) composite(size int) *bake.Node {
 		}
 		return n
 	}
-	return g.identify(bake.Custom(pick(g, "Rotate", "Whim"), g.children(size, g.node)...)).With("from", pick[any](g, "$count", 1))
+	return g.from(g.identify(bake.Custom(pick(g, "Rotate", "Whim"), g.children(size, g.node)...)), pick[any](g, "$count", 1))
 }
 
 func (g *grower) guard(size int) *bake.Node {
@@ -290,7 +296,7 @@ func (g *grower) decorator(size int) *bake.Node {
 	case 9:
 		return g.keyed(bake.Limit(g.times(), g.node(size)))
 	case 10:
-		return bake.Chance(pick[any](g, 0.5, 0.9, 0, 1, "$rage"), g.node(size))
+		return bake.Chance(g.setting(blob.TypeFloat, pick[any](g, 0.5, 0.9, 0, 1, "$rage")), g.node(size))
 	case 11:
 		return g.semaphore(g.node(size))
 	case 12, 13:
@@ -324,13 +330,15 @@ func (g *grower) semaphore(child *bake.Node) *bake.Node {
 		}
 		return limited(name, g.identify(bake.Custom("Hold", child)).With("permit", name).With("target", "$prey"))
 	}
-	switch g.between(1, 3) {
+	switch g.between(1, 4) {
+	case 4:
+		return bake.Semaphore("purse", child).AgentScope().Per("$count + " + g.expression(blob.TypeInt, 1)).Max("$prey.Body.Level % 3")
 	case 1:
 		return bake.Semaphore("hands", child).AgentScope()
 	case 2:
 		return bake.Semaphore("targets", child).AgentScope().Per("$count").Max(2)
 	}
-	return bake.Semaphore("plenty", child).Max(blob.MaxCount).Per("$mood")
+	return bake.Semaphore("plenty", child).Max(blob.MaxCount).Per(g.setting(blob.TypeSymbol, "$mood").(string))
 }
 
 func limited(name string, child *bake.Node) *bake.Node {

@@ -4,10 +4,7 @@ import (
 	"reflect"
 	"strings"
 
-	"github.com/mlange-42/arche/ecs"
-
 	"github.com/thicket/thicket/blob"
-	bt "github.com/thicket/thicket/ecs"
 	"github.com/thicket/thicket/internal/reference"
 )
 
@@ -30,6 +27,9 @@ func (t *twin) leaf(p *reference.Program, name string, args []blob.Arg) (referen
 	}
 	source := argument(args, "from")
 	from := func(a *reference.Agent) int64 {
+		if bound, ok := a.Bound("from"); ok {
+			return bound.Int
+		}
 		if source.Op == blob.OpVar {
 			return p.Variable(source.Name).Get(a).Int
 		}
@@ -47,7 +47,7 @@ func (t *twin) leaf(p *reference.Program, name string, args []blob.Arg) (referen
 		}
 		return status
 	}
-	leaf := reference.Leaf{Memory: 2, End: func(_ *reference.Agent, why reference.Status) {
+	leaf := reference.Leaf{Memory: 2, Params: map[string]reflect.Type{"from": reflect.TypeFor[int]()}, End: func(_ *reference.Agent, why reference.Status) {
 		if faulted {
 			t.current.end(id, "faulted")
 		} else {
@@ -106,21 +106,4 @@ func (t *twin) leaf(p *reference.Program, name string, args []blob.Arg) (referen
 func (t *twin) scorer(_ *reference.Program, _ string, args []blob.Arg) (func(*reference.Agent) float64, error) {
 	id := int(argument(args, "id").Const.Int)
 	return func(*reference.Agent) float64 { return t.current.score(id) }, nil
-}
-
-// view shows the game's world to the interpreter.
-func (t *twin) view() reference.World {
-	return reference.World{
-		Components: map[string]reflect.Type{"Body": reflect.TypeFor[Body]()},
-		EntityType: reflect.TypeFor[ecs.Entity](), SymbolType: reflect.TypeFor[bt.Symbol](),
-		Entity: func(e any) reference.Entity { return entityFor(e.(ecs.Entity)) },
-		Alive: func(e reference.Entity) bool {
-			_, alive := t.find(e)
-			return alive
-		},
-		Component: func(e reference.Entity, _ string) any {
-			entity, _ := t.find(e)
-			return (*Body)(t.world.Get(entity, t.body))
-		},
-	}
 }

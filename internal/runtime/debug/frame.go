@@ -2,6 +2,7 @@ package debug
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
@@ -156,6 +157,7 @@ func describeArgs(a *sim.View, node int) string {
 		}
 		texts = append(texts, arg.Name+": "+value)
 	}
+	texts = slices.Concat(texts, a.Bindings(node, a.Record), a.Leaf(node).Params.Clamps(a.Record))
 	if texts == nil {
 		return ""
 	}

@@ -46,7 +46,11 @@ func parseVariable(s *sim.System, p *engine.Program, name, text string) (*engine
 	if v == nil {
 		return nil, engine.Storage{}, fmt.Errorf("tree %q has no variable %q", p.Tree.Name(), name)
 	}
-	value, err := parseValue(s, v.Type, strings.TrimSpace(text))
+	text = strings.TrimSpace(text)
+	if number, named := v.Enum.Number(text); named {
+		text = strconv.FormatInt(number, 10)
+	}
+	value, err := parseValue(s, v.Type, text)
 	if err != nil {
 		err = fmt.Errorf("variable %q: %w", name, err)
 	}

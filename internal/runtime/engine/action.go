@@ -60,7 +60,7 @@ func (l *lowering) leaf(n *node, to exits) address {
 		in.yes, in.no = entry, to.failure
 		entry = l.test(n, in)
 	}
-	entry = l.bind(n, entry, to.failure)
+	entry = l.bind(n, l.noteClamps(n, leaf, entry), to.failure)
 	if leaf.Quiet {
 		return entry
 	}

@@ -2,6 +2,7 @@ package engine
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/thicket/thicket/blob"
 )
@@ -34,6 +35,9 @@ type Visit struct {
 	// Under is the position of the innermost visit that was going on, or -1: a
 	// tick's parent, or what caused a halt.
 	Under int
+
+	// remarks will precede the reason.
+	remarks string
 }
 
 // TracedScore is what the utility node of the visit Under made of a child.
@@ -100,6 +104,7 @@ func (b *Block) exit(n *node, r Row, result Status) {
 	if visit.Reason == "" && !t.sketchy {
 		visit.Reason = b.reason(n, r, result, t.Visits[at+1:])
 	}
+	visit.Reason, visit.remarks = strings.TrimSuffix(visit.remarks+visit.Reason, "; "), ""
 }
 
 func (t *Trace) halted(p *Program, n *node) {

@@ -71,11 +71,11 @@ func (l *lowering) rate(n *node, child int, next address) address {
 		next = l.do(n, func(b *Block, r Row) { b.Trace.scored(n.children[child], *field[float64](b, r, offset)) }, next)
 	}
 	if by.leaf != nil {
-		return l.keepAwake(n, l.move(n, func(b *Block, r Row) Row {
+		return l.keepAwake(n, l.noteClamps(n, by.leaf, l.move(n, func(b *Block, r Row) Row {
 			score := b.score(by.leaf, r)
 			*field[float64](b, r, offset) = score
 			return r
-		}, next))
+		}, next)))
 	}
 	eval := by.value.eval
 	return l.keepAwakeFor(n, by.value, l.move(n, func(b *Block, r Row) Row {

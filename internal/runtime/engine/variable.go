@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"math"
 	"unsafe"
 
@@ -63,6 +64,9 @@ func (v *Variable) Address(record unsafe.Pointer) unsafe.Pointer {
 func (v *Variable) Bytes(record unsafe.Pointer) []byte {
 	return bytesAt(v.Address(record), 0, v.size())
 }
+
+// spelling returns what the tree's author wrote for the variable.
+func (v *Variable) spelling() string { return cmp.Or(v.Source, "$"+v.Name) }
 
 func (v *Variable) size() uint32 { return typeShapes[v.Type].Size }
 

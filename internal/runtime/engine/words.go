@@ -82,6 +82,8 @@ func (p Part) store(base unsafe.Pointer, word uint64, t blob.Type) {
 	}
 }
 
+func (p Part) isInteger() bool { return p.Kind >= reflect.Int && p.Kind <= reflect.Uint64 }
+
 func storeClamped[T number](at unsafe.Pointer, n, lo, hi int64) { *(*T)(at) = T(min(max(n, lo), hi)) }
 
 // Load returns the field of the storage at base, sign-extended if it is signed.
