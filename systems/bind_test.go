@@ -54,6 +54,18 @@ func TestBindFollowsTheWorldUntilThereIsNoValue(t *testing.T) {
 	}
 }
 
+func TestBindIsReadAfterTheCleanUpOfWhatItDisplaces(t *testing.T) {
+	s := aiming(t)
+	e := s.hero(s.add(`vars: {n: 1}
+root:
+  reactive_selector:
+    - {guard: {check: has(Dazed)}, do: {action: Aim, bind: {hp: $n * 2}}}
+    - {finally: {set: {n: 4}}, do: {wait: 1h}}`))
+	assert.Empty(t, s.tick(1))
+	s.world.Add(e, s.dazed)
+	assert.Equal(t, "8", s.tick(1))
+}
+
 func TestABoundIntentKeepsItsLastValueThroughASave(t *testing.T) {
 	type order struct {
 		At  bt.Vec2

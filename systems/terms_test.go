@@ -204,6 +204,7 @@ func TestAddAndTheListOfLeavesAgree(t *testing.T) {
 	s.leaves.Action("Equip", func(bt.Agent) bt.Status { return bt.Success }, bt.With(struct {
 		Arm   Arm
 		At    bt.Vec2
+		Tags  []int
 		Count bt.Var[int] `bt:",out"`
 	}{}))
 	bt.NewVar[time.Duration](s.leaves, "nap")
@@ -216,9 +217,10 @@ func TestAddAndTheListOfLeavesAgree(t *testing.T) {
 		{"{action: Equip, bind: {arm: 'has(Dazed) ? fists : sword'}}", ""},
 		{"{check: 'Outfit.Plan.Steps[0].Steps[0].Cost > 1'}", ""},
 		{"{wait: $nap * 2}", ""},
-		{"{check: $nap > 1}", "does not take (duration, int)"},
+		{"{check: $nap > 1}", "want a duration"},
 		{"{action: Equip, with: {arm: bwo}}", `the enum Arm has no value "bwo" (did you mean "bow"?)`},
 		{"{action: Equip, bind: {at: Outfit.HP}}", "has type float, want vec2"},
+		{"{action: Equip, bind: {tags: Outfit.Arm}}", "takes a constant under with"},
 		{"{action: Equip, bind: {count: Outfit.Arm}}", "the leaf writes it"},
 		{"{action: Equip, bind: {amr: Outfit.Arm}}", `parameter "amr" (did you mean "arm"?)`},
 		{"{check: Outfit.Arm == poor}", `the enum Arm has no value "poor"`},

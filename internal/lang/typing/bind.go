@@ -1,6 +1,7 @@
 package typing
 
 import (
+	"errors"
 	"fmt"
 
 	"github.com/thicket/thicket/blob"
@@ -203,6 +204,9 @@ func (b *binder) arguments(leaf string, with, bind []blob.Arg) {
 	for i := range bind {
 		p, before := b.param(leaf, bind[i].Name), len(b.problems)
 		b.typed(&bind[i].Value, term{typ: variableType(p), enum: p.Enum})
+		if p.Shape != nil && variableType(p) == blob.TypeAuto {
+			b.report(errors.New("no expression gives its type, so it takes a constant under with"))
+		}
 		b.prefix(before, fmt.Sprintf("parameter %q", bind[i].Name))
 	}
 }
