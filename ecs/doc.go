@@ -24,6 +24,7 @@
 //   - The agent's own components: [Read], [Write].
 //   - Another entity's: [Lookup].
 //   - A tree's variables: [NewVar], [NewShared].
+//   - Names for expressions: [Enum], [EnumValues], [Alias].
 //
 // # Changing the world
 //

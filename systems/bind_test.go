@@ -98,6 +98,15 @@ func TestABoundIntentKeepsItsLastValueThroughASave(t *testing.T) {
 	assert.Equal(t, want, shown())
 }
 
+func TestAVariableForAnEnumParameterShowsItsName(t *testing.T) {
+	s := newScene(t)
+	s.leaves.Action("Equip", func(bt.Agent) bt.Status { return bt.Success }, bt.With(struct{ Arm Arm }{}))
+	watch, err := s.ai.Watch(s.hero(s.add("vars: {next: 1}\nroot: {action: Equip, with: {arm: $next}}")), 1)
+	require.NoError(t, err)
+	s.tick(1)
+	assert.Contains(t, watch.String(), "next = sword")
+}
+
 func TestALeafThatTakesAnyParametersGetsTheTextOfABind(t *testing.T) {
 	s := newScene(t)
 	params := bt.With(map[string]any{})

@@ -88,9 +88,16 @@ func (d describer) field(name string, t reflect.Type) catalog.Field {
 	return f
 }
 
+// deepestList bounds the nesting of lists in a file, which would otherwise hold
+// every path through types that have lists of each other.
+const deepestList = 4
+
 func (d describer) element(t reflect.Type) *catalog.Field {
 	if known := d.elements[t]; known != nil {
 		return known
+	}
+	if d.forFile && len(d.elements) == deepestList {
+		return &catalog.Field{Type: catalog.Any}
 	}
 	if d.forFile {
 		d.elements[t] = &catalog.Field{Type: catalog.Any}

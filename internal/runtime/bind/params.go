@@ -123,6 +123,9 @@ func (r *Registry) bindVariable(site Site, bound *engine.Params, field param, v 
 	if err := fitHidden(v, field); err != nil {
 		return err
 	}
+	if v.Type == blob.TypeInt && v.Enum == nil {
+		v.Enum = r.enums[field.goType]
+	}
 	switch {
 	case field.handle && v.Type != field.typ:
 		return fmt.Errorf("$%s has type %s, want %s", v.Name, v.Type, field.typ)
