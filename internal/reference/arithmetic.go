@@ -9,7 +9,7 @@ import (
 // arithmetic builds the operations whose operands have one type. The parts of a
 // [Value] that a type does not use are zero and stay so, which lets one
 // function serve ints, floats and vectors.
-func arithmetic(op blob.Op, x, y, z evaluator) evaluator {
+func arithmetic(op blob.Op, typ blob.Type, x, y, z evaluator) evaluator {
 	switch op {
 	case blob.OpNeg:
 		return func(a *Agent) Value { v := x(a); return Value{Int: -v.Int, X: -v.X, Y: -v.Y, Z: -v.Z} }
@@ -38,7 +38,7 @@ func arithmetic(op blob.Op, x, y, z evaluator) evaluator {
 			v := x(a)
 			size := length(v)
 			v.X, v.Y = quotient(v.X, size), quotient(v.Y, size)
-			if v.Z != 0 { // that of a vec2 stays zero, even beside NaN
+			if typ == blob.TypeVec3 {
 				v.Z = quotient(v.Z, size)
 			}
 			return v

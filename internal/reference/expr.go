@@ -206,7 +206,7 @@ func (p *Program) operation(e blob.Expr, typ blob.Type, args []expression) evalu
 	case blob.OpMul, blob.OpDiv:
 		return product(e.Op, typ, args[0], args[1])
 	}
-	return arithmetic(e.Op, x, y, z)
+	return arithmetic(e.Op, typ, x, y, z)
 }
 
 func truth(b bool) (v Value) {
