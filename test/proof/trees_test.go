@@ -332,7 +332,7 @@ func (g *grower) semaphore(child *bake.Node) *bake.Node {
 	}
 	switch g.between(1, 4) {
 	case 4:
-		return bake.Semaphore("purse", child).AgentScope().Per("$count + " + g.expression(blob.TypeInt, 1)).Max("$prey.Body.Level % 3")
+		return bake.Semaphore("purse", child).AgentScope().Per("$count + " + g.expression(blob.TypeInt, 1)).Max("Body.Friend.Body.Level % 3")
 	case 1:
 		return bake.Semaphore("hands", child).AgentScope()
 	case 2:
