@@ -32,11 +32,11 @@ func (p *Program) bindPlaces(n *node) {
 func (a *Agent) resumable(n *node) Status {
 	if !a.running(n) {
 		d, ok := n.value.integer(a)
-		if !ok || n.value.given && a.now > after(a.cells[n.cell], d) {
-			a.forget(n.children[0])
-		}
 		if !ok {
 			return Failure
+		}
+		if n.value.given && a.now > after(a.cells[n.cell], d) {
+			a.forget(n.children[0])
 		}
 	}
 	return a.tick(n.children[0])

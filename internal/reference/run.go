@@ -29,8 +29,11 @@ func (p *Program) newCallees() map[*node]*frame {
 	return map[*node]*frame{}
 }
 
-// inside does something in another frame of the agent.
+// inside does something in another frame of the agent, if there is one.
 func (a *Agent) inside(f *frame, do func(root *node)) {
+	if f == nil {
+		return
+	}
 	outer := a.frame
 	a.frame = *f
 	do(&f.program.nodes[0])
@@ -43,7 +46,7 @@ func (p *Program) bindRun(*node) error {
 }
 
 func (a *Agent) run(n *node) (status Status) {
-	if !a.running(n) && !a.call(n) {
+	if a.callees[n] == nil && !a.call(n) {
 		return Failure
 	}
 	callee := a.callees[n]
@@ -59,6 +62,24 @@ func (a *Agent) run(n *node) (status Status) {
 	}
 	delete(a.callees, n)
 	return status
+}
+
+// Name returns that of the program's tree.
+func (p *Program) Name() string { return p.tree.Name() }
+
+// HaltCalls halts the agent's calls of the programs that match, as a reload does.
+// Their run nodes call anew in its next tick.
+func (a *Agent) HaltCalls(match func(*Program) bool) {
+	for i := range a.program.nodes {
+		switch n := &a.program.nodes[i]; {
+		case a.callees[n] == nil:
+		case match(a.callees[n].program):
+			a.inside(a.callees[n], a.halt)
+			delete(a.callees, n)
+		default:
+			a.inside(a.callees[n], func(*node) { a.HaltCalls(match) })
+		}
+	}
 }
 
 // call makes the frame of the tree that n names, and reports whether it could.

@@ -90,6 +90,7 @@ func (a *Agent) shielded(n *node) bool {
 	for _, shield := range n.shields {
 		shielded := a.running(shield)
 		if shielded && shield.kind == blob.KindRun {
+			shielded = false
 			a.inside(a.callees[shield], func(root *node) { shielded = a.shielded(root) })
 		}
 		if shielded {

@@ -14,6 +14,7 @@ func TestRareShapes(t *testing.T) {
 	ids := 0
 	identified := func(n *bake.Node) *bake.Node { ids++; return n.With("id", ids) }
 	act := func() *bake.Node { return identified(bake.Action("Act")) }
+	test := func() *bake.Node { return identified(bake.Condition("Test")) }
 	rated := func(children ...*bake.Node) *bake.Node {
 		for _, child := range children {
 			ids++
@@ -26,7 +27,13 @@ func TestRareShapes(t *testing.T) {
 		"a margin that is negative or NaN":       bake.ReactiveSequence(bake.Set("rage", "Body.HP"), rated(act(), act()).Margin("$rage")),
 		"a run that ends on a cooldown":          bake.Cooldown("1s", identified(bake.Action("Watch"))).FromStart(),
 		"a child changes its parent's parameter": identified(bake.Custom("Rotate", bake.Set("count", "Body.Level"))).With("from", "$count"),
-		"a game's component is named Body":       bake.Check("0.1 < Body.HP"),
+		"a tree runs itself too deep":            bake.Sequence(act(), bake.Finally(bake.Run(`"tree0"`), act())),
+		"a place is remembered behind a delay": bake.Guard(test(), bake.Resumable("1s", bake.Timeout("1s", bake.Delay("100ms",
+			bake.Sequence(act(), bake.Parallel(act(), bake.Repeat(3, act()), bake.RandomSequence(act(), act()))))))),
+		"a loop passes a remembered place by": bake.Guard(test(), bake.Resumable("forever", bake.Retry(3,
+			identified(bake.Custom("Whim", bake.Guard(test(), bake.Sequence(act(), act())), bake.ReactiveSelector(
+				bake.Guard(test(), act()), bake.Selector(act(), act()))))).SameTick())),
+		"a game's component is named Body": bake.Check("0.1 < Body.HP"),
 	} {
 		t.Run(name, func(t *testing.T) {
 			tree, err := (&bake.Tree{Name: "tree0", Vars: variables, Root: root}).Bake()

@@ -5,12 +5,15 @@ import (
 	"fmt"
 	"math"
 	"math/rand/v2"
+	"slices"
+	"sync"
 	"sync/atomic"
 	"time"
 
 	"github.com/mlange-42/arche/ecs"
 	"github.com/stretchr/testify/require"
 
+	"github.com/thicket/thicket/bake/load"
 	"github.com/thicket/thicket/blob"
 	bt "github.com/thicket/thicket/ecs"
 	"github.com/thicket/thicket/internal/runtime/engine"
@@ -44,7 +47,10 @@ type (
 
 // trial is what happens in a game, whatever the system's options.
 type trial struct {
-	trees          []*blob.Tree
+	// jobs are trees that only run nodes use.
+	trees, jobs []*blob.Tree
+	// patches, if set, are reloaded now and then, and every frame begins with a save.
+	patches        []*blob.Tree
 	seed           uint64
 	agents, frames int
 	// rates slows some agents down, and upheaval lets the game do to agents all it may.
@@ -80,37 +86,51 @@ type agent struct {
 // game is a world that runs a trial on the real system.
 type game struct {
 	trial
-	t      require.TestingT
-	world  *ecs.World
-	ai     *systems.BehaviorTree
-	trees  []*systems.Tree
-	agents []*agent
-	random *rand.Rand
-	frame  int
+	t       require.TestingT
+	world   *ecs.World
+	ai      *systems.BehaviorTree
+	trees   []*systems.Tree
+	bodies  *systems.Bodies
+	machine *systems.Machine
+	agents  []*agent
+	random  *rand.Rand
+	frame   int
 	// twin, if set, is told all that the game does.
 	twin *twin
 
-	state, role, body, benched ecs.ID
-	components, tags           []ecs.ID
-	leaders                    []ecs.Entity
-	count                      bt.Var[int]
-	flag                       bt.Var[bool]
-	rage                       bt.Var[float64]
-	pause                      bt.Var[time.Duration]
-	prey                       bt.Var[ecs.Entity]
-	mood                       bt.Var[bt.Symbol]
-	home                       bt.Var[bt.Vec2]
-	aim                        bt.Var[bt.Vec3]
-	alarm                      bt.Shared[bool]
-	tide                       bt.Shared[int]
+	state, role, body, pose, benched ecs.ID
+	components, tags                 []ecs.ID
+	leaders                          []ecs.Entity
+	count                            bt.Var[int]
+	flag                             bt.Var[bool]
+	rage                             bt.Var[float64]
+	pause                            bt.Var[time.Duration]
+	prey                             bt.Var[ecs.Entity]
+	mood                             bt.Var[bt.Symbol]
+	home                             bt.Var[bt.Vec2]
+	aim                              bt.Var[bt.Vec3]
+	alarm                            bt.Shared[bool]
+	tide                             bt.Shared[int]
 
-	ledger ledger
+	bell bt.Signal[int]
+	horn bt.Signal[bt.Vec2]
+
+	snapshot systems.Snapshot
+	ledger   ledger
 	// tripped says that a leaf has panicked, and no error has reported it yet.
 	tripped atomic.Bool
 	// digest sums up the game so far, and commands counts the events among that.
 	digest   uint64
 	commands int
 }
+
+var bakedMachine = sync.OnceValue(func() *blob.Machine {
+	store, err := load.Bytes("body.bt.yaml", []byte(machineSource))
+	if err != nil {
+		panic(err)
+	}
+	return store.Machines()[0]
+})
 
 var usualShortList = engine.ShortList
 
@@ -125,8 +145,9 @@ func newGame(t require.TestingT, trial trial, o options) *game {
 		pause: bt.NewVar[time.Duration](leaves, "pause"), prey: bt.NewVar[ecs.Entity](leaves, "prey"),
 		mood: bt.NewVar[bt.Symbol](leaves, "mood"), home: bt.NewVar[bt.Vec2](leaves, "home"), aim: bt.NewVar[bt.Vec3](leaves, "aim"),
 		alarm: bt.NewShared[bool](leaves, "alarm"), tide: bt.NewShared[int](leaves, "tide"),
+		bell: bt.NewSignal[int](leaves, "bell"), horn: bt.NewSignal[bt.Vec2](leaves, "horn"), pose: ecs.ComponentID[bt.Body](w),
 	}
-	g.components = []ecs.ID{g.state, g.role, g.body}
+	g.components = []ecs.ID{g.state, g.role, g.body, g.pose}
 	g.register(leaves)
 	g.declare(leaves)
 	chosen := []systems.Option{systems.Seed(trial.seed), systems.Workers(o.workers), systems.BlockSize(o.blockSize)}
@@ -144,10 +165,18 @@ func newGame(t require.TestingT, trial trial, o options) *game {
 	if trial.listener {
 		w.SetListener(g.ai.Listener())
 	}
+	var err error
+	g.bodies = systems.NewBodies(g.ai)
+	g.machine, err = g.bodies.Add(bakedMachine())
+	require.NoError(t, err)
 	for _, baked := range trial.trees {
 		tree, err := g.ai.Add(baked)
 		require.NoError(t, err)
 		g.trees = append(g.trees, tree)
+	}
+	for _, baked := range trial.jobs {
+		_, err := g.ai.Add(baked)
+		require.NoError(t, err)
 	}
 	return g
 }
@@ -168,7 +197,7 @@ func (g *game) populate() {
 }
 
 func (g *game) spawn() {
-	components := append(g.components[:3:3], g.tags[g.random.IntN(2)])
+	components := append(slices.Clip(g.components), g.tags[g.random.IntN(2)])
 	if g.squads == 0 {
 		g.enrol(g.world.NewEntity(components...), g.random.IntN(len(g.trees)))
 		return
@@ -183,6 +212,7 @@ func (g *game) enrol(e ecs.Entity, tree int) {
 	a := &agent{actor: actor{seed: mix(g.seed, uint64(len(g.agents)))}, entity: e, tree: tree, born: g.frame}
 	(*role)(g.world.Get(e, g.role)).Index = len(g.agents)
 	*g.stateOf(a) = g.trees[tree].State()
+	*(*bt.Body)(g.world.Get(e, g.pose)) = g.machine.Body()
 	g.agents = append(g.agents, a)
 	g.reshape(a)
 	if g.twin != nil {
@@ -237,8 +267,12 @@ func (g *game) play(check func()) {
 		} else {
 			g.despawnAll()
 		}
+		if g.patches != nil {
+			g.upset()
+		}
 		dt := g.step()
 		g.must(g.ai.Update(dt))
+		g.must(g.bodies.Update(dt))
 		require.False(g.t, g.tripped.Load(), "frame %d: a panic went unreported", g.frame)
 		if g.twin != nil {
 			g.twin.update(dt)
@@ -284,6 +318,7 @@ func (g *game) checkPromises() {
 	require.LessOrEqual(g.t, holders, permits, "frame %d: holders, and the permits that are out", g.frame)
 	if records == 0 {
 		require.Zero(g.t, permits, "permits are out, but nobody is left")
+		require.Zero(g.t, face.Behind(g.ai).CallsUsed(), "calls are going on, but nobody is left")
 	}
 }
 

@@ -173,8 +173,10 @@ func (g *game) registerOrder(leaves *bt.Leaves, with bt.Params[params], cast fun
 			tags.Add(a, target, tagA{})
 		case choice < 20:
 			tags.Remove(a, target)
-		case choice < 40:
+		case choice < 30:
 			a.Signal(target, bell)
+		case choice < 40:
+			g.bell.Send(a, target, choice%4)
 		default:
 			note.Send(a, target, id)
 		}

@@ -4,6 +4,7 @@ import (
 	"github.com/mlange-42/arche/ecs"
 	"github.com/stretchr/testify/require"
 
+	"github.com/thicket/thicket/blob"
 	bt "github.com/thicket/thicket/ecs"
 	"github.com/thicket/thicket/internal/reference"
 )
@@ -32,18 +33,24 @@ func (g *game) meddle() {
 	}
 }
 
-// must accepts no error but the report of a leaf that tripped.
+// must accepts no error but the report of a leaf that tripped, or of a call that was refused.
 func (g *game) must(err error) {
 	if err != nil && g.tripped.Swap(false) {
 		require.ErrorContains(g.t, err, errTripped.Error())
 	} else if err != nil {
-		require.NoError(g.t, err)
+		require.Regexp(g.t, `^(.*(has no tree "nobody"|calls nest more than).*\n?)+$`, err.Error())
 	}
 }
 
 // nudge changes what an agent's tree reads.
 func (g *game) nudge(a *agent) {
-	switch n := g.random.IntN(4); g.random.IntN(7) {
+	switch n := g.random.IntN(4); g.random.IntN(9) {
+	case 7:
+		g.must(g.bell.Store(a.entity, n))
+		g.twin.with(a, func(d *double) { d.view().Send("bell", blob.TypeInt, reference.Value{Int: int64(n)}) })
+	case 8:
+		g.must(g.horn.Store(a.entity, bt.Vec2{Y: float64(n)}))
+		g.twin.with(a, func(d *double) { d.view().Send("horn", blob.TypeVec2, reference.Value{Y: float64(n)}) })
 	case 0:
 		g.must(g.ai.Signal(a.entity, bt.Intern(signals[n%2])))
 		g.twin.with(a, func(d *double) { d.view().Raise(signals[n%2]) })

@@ -11,6 +11,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/thicket/thicket/blob"
+	"github.com/thicket/thicket/internal/lang/kinds"
 	"github.com/thicket/thicket/internal/runtime/engine"
 	"github.com/thicket/thicket/internal/runtime/sim"
 )
@@ -42,12 +43,25 @@ func drawTrial(t *rapid.T, s style) trial {
 	if testing.Short() {
 		trial.agents = min(trial.agents, 150)
 	}
+	s.jobs = max(s.jobs, rapid.SampledFrom([]int{0, 1, 3}).Draw(t, "jobs"))
+	for i := range s.jobs {
+		trial.jobs = append(trial.jobs, drawJob(t, i, s))
+	}
 	for i := range rapid.IntRange(1, 4).Draw(t, "trees") {
-		// Drawing the whole tree as one value keeps its choices out of the log.
-		tree := rapid.Custom(func(t *rapid.T) grown { return grow(t, fmt.Sprint("tree", i), s) }).Draw(t, "tree")
-		trial.trees = append(trial.trees, tree.baked)
+		trial.trees = append(trial.trees, drawTree(t, fmt.Sprint("tree", i), s))
 	}
 	return trial
+}
+
+// drawTree draws the whole tree as one value, which keeps its choices out of the log.
+func drawTree(t *rapid.T, name string, s style) *blob.Tree {
+	return rapid.Custom(func(t *rapid.T) grown { return grow(t, name, s, false) }).Draw(t, "tree").baked
+}
+
+// drawJob draws a tree for run nodes, which may run the jobs before it.
+func drawJob(t *rapid.T, i int, s style) *blob.Tree {
+	s.jobs = i
+	return rapid.Custom(func(t *rapid.T) grown { return grow(t, jobName(i), s, true) }).Draw(t, "job").baked
 }
 
 func drawOptions(t *rapid.T) options {
@@ -76,19 +90,20 @@ func playBoth(t require.TestingT, trial trial, o options) (sleeps int) {
 }
 
 func TestSystemEqualsInterpreter(t *testing.T) {
-	kinds := map[blob.Kind]bool{}
+	drawn := map[blob.Kind]bool{}
 	rapid.Check(t, func(t *rapid.T) {
 		trial := drawTrial(t, style{})
 		playBoth(t, trial, drawOptions(t))
 		for _, tree := range trial.trees {
 			for i := range tree.Len() {
-				kinds[tree.Node(i).Type] = true
+				drawn[tree.Node(i).Type] = true
 			}
 		}
 	})
-	// The kinds after custom need a body state machine.
-	for kind := blob.KindCondition; kind <= blob.KindCustom && !testing.Short(); kind++ {
-		assert.True(t, kinds[kind], "no tree had a %s", kind)
+	for number := range 256 {
+		if kind := blob.Kind(number); kinds.Of(kind) != nil && !testing.Short() {
+			assert.True(t, drawn[kind], "no tree had a %s", kind)
+		}
 	}
 }
 

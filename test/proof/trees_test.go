@@ -19,6 +19,8 @@ type style struct {
 	contested bool
 	// bossy trees issue commands.
 	bossy bool
+	// jobs is the number of trees that they may run.
+	jobs int
 }
 
 // grower draws random trees.
@@ -60,13 +62,19 @@ type grown struct {
 
 func (g grown) GoString() string { return "\n" + g.source }
 
-func grow(t *rapid.T, name string, s style) grown {
+// grow draws an agent's tree, or else a smaller one with parameters.
+func grow(t *rapid.T, name string, s style, job bool) grown {
 	g := &grower{style: s, t: t}
 	for i := range g.between(0, 2) {
-		g.subtrees = append(g.subtrees, g.subtree(fmt.Sprint(name, "_part", i)))
+		g.subtrees = append(g.subtrees, g.subtree(fmt.Sprint(name, "_part", i), 6))
 	}
 	g.keys = nil
-	tree := &bake.Tree{Name: name, Vars: variables, Root: g.node(g.between(1, 30))}
+	var tree *bake.Tree
+	if job {
+		tree = g.subtree(name, 12)
+	} else {
+		tree = &bake.Tree{Name: name, Vars: variables, Root: g.node(g.between(1, 30))}
+	}
 	source, err := native.YAML(&bake.File{Trees: append([]*bake.Tree{tree}, g.subtrees...)})
 	require.NoError(t, err)
 	baked, err := tree.Bake(g.subtrees...)
@@ -75,9 +83,9 @@ func grow(t *rapid.T, name string, s style) grown {
 }
 
 // subtree has two of the variables as parameters, and private copies of the rest.
-func (g *grower) subtree(name string) *bake.Tree {
+func (g *grower) subtree(name string, size int) *bake.Tree {
 	g.keys = nil
-	tree := &bake.Tree{Name: name, Root: g.node(g.between(1, 6))}
+	tree := &bake.Tree{Name: name, Root: g.node(g.between(1, size))}
 	for _, v := range variables {
 		if v.Out = v.Name == "count" || v.Name == "pause"; v.Out {
 			tree.Params = append(tree.Params, v)
@@ -131,6 +139,12 @@ func (g *grower) node(size int) *bake.Node {
 
 func (g *grower) leaf() *bake.Node {
 	const gameLeaves = 8
+	switch {
+	case g.jobs > 0 && g.oneIn(6):
+		return g.run()
+	case g.oneIn(16):
+		return g.pose()
+	}
 	choice := g.between(1, 16)
 	if g.sleepy && choice <= gameLeaves && !g.oneIn(4) {
 		choice = g.between(gameLeaves+1, gameLeaves+3)
@@ -139,7 +153,7 @@ func (g *grower) leaf() *bake.Node {
 	case 1:
 		return bake.Wait(g.duration())
 	case 2:
-		return bake.WaitFor(pick(g, signals...))
+		return g.listen(bake.WaitFor)
 	case 3:
 		return bake.Always(pick(g, "running", "success", "failure"))
 	case 4:
@@ -182,9 +196,13 @@ func (g *grower) test(size int) *bake.Node {
 		}
 		return pick(g, bake.Sequence, bake.Selector)(g.test(size-2), g.test(1))
 	}
-	switch choice := g.between(1, 8); {
+	switch choice := g.between(1, 9); {
+	case choice == 9 && g.oneIn(2):
+		return bake.InState(pick(g, poses...))
+	case choice == 9:
+		return g.best()
 	case choice == 8:
-		return bake.Signal(pick(g, signals...))
+		return g.listen(bake.Signal)
 	case choice >= 6 || g.sleepy && choice > 1:
 		return bake.Check(g.expression(blob.TypeBool, g.between(1, 3)))
 	}
@@ -222,13 +240,15 @@ func (g *grower) children(size int, child func(size int) *bake.Node) []*bake.Nod
 // oftenGuarded draws a child for a parent that lets guards displace.
 func (g *grower) oftenGuarded(size int) *bake.Node {
 	if g.oneIn(2) {
-		return g.guard(size)
+		return pick(g, g.guard, g.guard, g.guard, g.onSignal)(size)
 	}
 	return g.node(size)
 }
 
 func (g *grower) composite(size int) *bake.Node {
-	switch g.between(1, 10) {
+	switch g.between(1, 11) {
+	case 11:
+		return g.choice(size)
 	case 1, 2:
 		return pick(g, bake.Sequence, bake.Selector)(g.children(size, g.node)...)
 	case 3, 4, 5:
@@ -270,6 +290,9 @@ func (g *grower) guard(size int) *bake.Node {
 func (g *grower) decorator(size int) *bake.Node {
 	if g.contested && g.oneIn(3) {
 		return g.semaphore(g.node(size))
+	}
+	if g.oneIn(3) {
+		return g.addedDecorator(size)
 	}
 	switch g.between(1, 14) {
 	case 1:

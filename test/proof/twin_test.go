@@ -24,8 +24,11 @@ type twin struct {
 	*game
 	system   *reference.System
 	programs []*reference.Program
-	doubles  map[*agent]*double
-	timed    map[*reference.Program]bool
+	// latest has the program of each name.
+	latest  map[string]*reference.Program
+	doubles map[*agent]*double
+	// timed holds the programs with a timed leaf, and callers those with a run node.
+	timed, callers map[*reference.Program]bool
 	// current is the double that is being ticked or halted.
 	current *double
 	// vanished were removed behind the system's back, and hold their permits
@@ -42,16 +45,32 @@ type double struct {
 	slot     reference.Slot
 	status   reference.Status
 	lastTick time.Duration
+	body     *reference.Body
 }
 
 func newTwin(g *game) *twin {
-	t := &twin{game: g, system: reference.NewSystem(g.seed), doubles: map[*agent]*double{}, timed: map[*reference.Program]bool{}}
+	t := &twin{
+		game: g, system: reference.NewSystem(g.seed), doubles: map[*agent]*double{}, latest: map[string]*reference.Program{},
+		timed: map[*reference.Program]bool{}, callers: map[*reference.Program]bool{},
+	}
 	for _, tree := range g.trial.trees {
-		p, err := t.system.Add(tree, reference.Host{Leaf: t.leaf, Scorer: t.scorer, World: t.view()})
-		require.NoError(g.t, err)
-		t.programs = append(t.programs, p)
+		t.programs = append(t.programs, t.add(tree))
+	}
+	for _, tree := range g.jobs {
+		t.add(tree)
 	}
 	return t
+}
+
+func (t *twin) add(tree *blob.Tree) *reference.Program {
+	body := func(*reference.Agent) *reference.Body { return t.current.body }
+	p, err := t.system.Add(tree, reference.Host{Leaf: t.leaf, Scorer: t.scorer, Body: body, World: t.view()})
+	require.NoError(t.t, err)
+	t.latest[tree.Name()] = p
+	for i := range tree.Len() {
+		t.callers[p] = t.callers[p] || tree.Node(i).Type == blob.KindRun
+	}
+	return p
 }
 
 func (t *twin) find(e reference.Entity) (ecs.Entity, bool) {
@@ -61,7 +80,10 @@ func (t *twin) find(e reference.Entity) (ecs.Entity, bool) {
 
 func (t *twin) spawn(a *agent) {
 	p := t.programs[a.tree]
-	t.doubles[a] = &double{actor: actor{seed: a.seed}, entity: a.entity, program: p, slot: p.Spawn(entityFor(a.entity)), lastTick: t.now}
+	t.doubles[a] = &double{
+		actor: actor{seed: a.seed}, entity: a.entity, program: p, slot: p.Spawn(entityFor(a.entity)), lastTick: t.now,
+		body: reference.NewBody(bakedMachine(), nil),
+	}
 }
 
 // with does something to an agent's double between frames. A nil twin does nothing.
@@ -104,8 +126,13 @@ func (d *double) restart() {
 }
 
 func (t *twin) changeTree(d *double, p *reference.Program) {
-	if d.restart(); !t.timed[d.program] {
-		// Only a tree with a timed leaf knows when the agent ticked last.
+	d.restart()
+	t.move(d, p)
+}
+
+func (t *twin) move(d *double, p *reference.Program) {
+	if !t.timed[d.program] && (!t.callers[d.program] || len(t.timed) == 0) {
+		// Only a tree that has or may call a timed leaf knows when the agent ticked last.
 		d.lastTick = t.now
 	}
 	if p != d.program {
@@ -113,19 +140,33 @@ func (t *twin) changeTree(d *double, p *reference.Program) {
 	}
 }
 
-// update ticks the agents that are due, in the order of a query.
-func (t *twin) update(dt time.Duration) {
+func (t *twin) forgetVanished() {
 	for _, d := range t.vanished {
 		d.program.Forget(d.slot)
 	}
-	t.vanished, t.now = nil, t.now+dt
+	t.vanished = nil
+}
+
+func (t *twin) inQueryOrder() (agents []*agent) {
+	query := t.world.Query(ecs.All(t.state))
+	for query.Next() {
+		if a := t.agents[(*role)(query.Get(t.role)).Index]; !a.abandoned {
+			agents = append(agents, a)
+		}
+	}
+	return agents
+}
+
+// update ticks the agents that are due, and then advances all bodies.
+func (t *twin) update(dt time.Duration) {
+	t.forgetVanished()
+	t.now += dt
 	t.settle()
 	t.system.Advance(dt)
-	query := t.world.Query(new(ecs.All(t.state).Without(t.benched)))
-	for query.Next() {
-		a := t.agents[(*role)(query.Get(t.role)).Index]
+	agents := t.inQueryOrder()
+	for _, a := range agents {
 		rate := (*sim.StateComponent)(t.stateOf(a)).State()
-		if a.abandoned || a.paused || a.stopped || rate.Period > 0 && (t.frame+1)%int(rate.Period) != int(rate.Phase) {
+		if t.world.Has(a.entity, t.benched) || a.paused || a.stopped || rate.Period > 0 && (t.frame+1)%int(rate.Period) != int(rate.Phase) {
 			continue
 		}
 		d := t.doubles[a]
@@ -134,6 +175,9 @@ func (t *twin) update(dt time.Duration) {
 		d.lastTick = t.now
 	}
 	t.system.Commit()
+	for _, a := range agents {
+		t.doubles[a].body.Update(dt)
+	}
 }
 
 // compare fails unless every agent has done what its double did.
@@ -154,6 +198,9 @@ func (t *twin) compare() {
 			if stopped := a.stopped || a.once && d.status != 0 && d.status != running; state.Stopped() != stopped {
 				differ("stopped", state.Stopped(), stopped)
 			}
+			if pose := (*bt.Body)(t.world.Get(a.entity, t.pose)).State().String(); !d.body.In(pose) {
+				differ("the body's state", pose, "another")
+			}
 			// Reading them all is slow, and a wrong value soon shows in the log.
 			if (i+t.frame)%4 == 0 {
 				t.compareVariables(d, differ)
@@ -167,11 +214,11 @@ func (t *twin) compare() {
 
 func (t *twin) compareVariables(d *double, differ func(what string, system, interpreter any)) {
 	e, view := d.entity, d.view()
-	home, aim := load(t, t.home, e), load(t, t.aim, e)
-	mood := t.system.Constant(blob.Value{Type: blob.TypeSymbol, Text: load(t, t.mood, e).String()})
+	home, aim := loaded(t, t.home, e), loaded(t, t.aim, e)
+	mood := t.system.Constant(blob.Value{Type: blob.TypeSymbol, Text: loaded(t, t.mood, e).String()})
 	for i, got := range [...]reference.Value{
-		truth(load(t, t.flag, e)), {Int: int64(load(t, t.count, e))}, {X: load(t, t.rage, e)}, {Int: int64(load(t, t.pause, e))},
-		{Int: int64(entityFor(load(t, t.prey, e)))}, mood, {X: home.X, Y: home.Y}, {X: aim.X, Y: aim.Y, Z: aim.Z},
+		truth(loaded(t, t.flag, e)), {Int: int64(loaded(t, t.count, e))}, {X: loaded(t, t.rage, e)}, {Int: int64(loaded(t, t.pause, e))},
+		{Int: int64(entityFor(loaded(t, t.prey, e)))}, mood, {X: home.X, Y: home.Y}, {X: aim.X, Y: aim.Y, Z: aim.Z},
 		truth(t.alarm.Get()), {Int: int64(t.tide.Get())},
 	} {
 		want := d.program.Variable(variables[i].Name).Get(view)
@@ -182,7 +229,7 @@ func (t *twin) compareVariables(d *double, differ func(what string, system, inte
 	}
 }
 
-func load[T bt.Value](t *twin, v bt.Var[T], e ecs.Entity) T {
+func loaded[T bt.Value](t *twin, v bt.Var[T], e ecs.Entity) T {
 	value, err := v.Load(e)
 	t.must(err)
 	return value

@@ -84,5 +84,14 @@ func (n *names) enumName(t reflect.Type) string {
 	return ""
 }
 
-// ListSignal enters a signal that carries a value in the catalog.
-func (r *Registry) ListSignal(name string, typ blob.Type) { r.signals[name], r.index.game = typ, nil }
+// DeclareSignal gives a signal's value its type. It panics if that has another.
+func (r *Registry) DeclareSignal(name string, typ blob.Type) {
+	r.MustBeIdle()
+	if had := r.signals[name]; had != blob.TypeAuto && had != typ {
+		panic(engine.Misuse(fmt.Sprintf("signal %q has type %s, not %s", name, had, typ)))
+	}
+	r.signals[name], r.index.game = typ, nil
+}
+
+// SignalType returns the type of a signal's value, or auto if it carries none.
+func (r *Registry) SignalType(name string) blob.Type { return r.signals[name] }

@@ -98,23 +98,41 @@ func (h *Handle) absent(p *engine.Program) error {
 	return fmt.Errorf("the agent's tree has no variable %q", h.name)
 }
 
-// of returns an agent's variable, and the record that holds it.
+// of returns the variable of an agent's tree, or else of one that it has called, and
+// the record that holds it.
 func (h *Handle) of(e engine.Entity) (*engine.Variable, unsafe.Pointer, error) {
 	if h == nil {
 		return nil, nil, engine.Misuse("thicket: the Var was not made by NewVar")
 	}
 	p, record, err := h.variables.systems.Record(e)
-	switch {
-	case err != nil:
+	if err != nil {
 		return nil, nil, err
-	case h.fixed != nil && p != h.program:
-		return nil, nil, fmt.Errorf("thicket: %s does not run the tree that the parameter belongs to", e)
-	case h.fixed != nil:
-		return h.fixed, record, nil
-	case p.Handles[h.index] == nil:
-		return nil, nil, fmt.Errorf("thicket: %s: %w", e, h.absent(p))
 	}
-	return p.Handles[h.index], record, nil
+	v := h.within(p)
+	if v == nil {
+		p.AnyFrame(record, func(f engine.Frame) bool {
+			v, record = h.within(f.Program), f.Record
+			return v != nil
+		})
+	}
+	switch {
+	case v != nil:
+		return v, record, nil
+	case h.fixed != nil:
+		return nil, nil, fmt.Errorf("thicket: %s does not run the tree that the parameter belongs to", e)
+	}
+	return nil, nil, fmt.Errorf("thicket: %s: %w", e, h.absent(p))
+}
+
+// within returns the handle's variable in a program, or nil.
+func (h *Handle) within(p *engine.Program) *engine.Variable {
+	switch {
+	case h.fixed == nil:
+		return p.Handles[h.index]
+	case h.program == p:
+		return h.fixed
+	}
+	return nil
 }
 
 // Load copies an entity's variable, between frames.

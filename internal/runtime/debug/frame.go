@@ -129,9 +129,9 @@ func (f *Frame) describe(a *sim.View) {
 	for _, v := range a.Variables {
 		f.Variables = append(f.Variables, Reading{Name: v.Name, Value: v.Format(record), Type: v.Type, Shared: v.Shared != nil})
 	}
-	for i, signal := range a.Signals {
+	for i := range a.Signals {
 		if a.Raised(record, i) {
-			f.Signals = append(f.Signals, signal.String())
+			f.Signals = append(f.Signals, a.DescribeSignal(record, i))
 		}
 	}
 	a.EachIntent(func(name string, node int) { f.Intents = append(f.Intents, name+describeArgs(a, node)) })

@@ -80,9 +80,13 @@ func (l *lowering) action(n *node, to exits) address {
 			return r
 		}, entry)
 	}
-	if n.preempt != nil {
+	preemptsCallers := l.called && n.displaces() && !n.cleansUp
+	if n.preempt != nil || preemptsCallers {
 		// The clean-up of what it has halted may have changed a bound parameter.
 		entry = l.readAtStart(n, entry, to.failure)
+	}
+	if preemptsCallers {
+		entry = l.atStart(n, (*Block).preemptCallers, entry)
 	}
 	if n.preempt != nil || n.running != nil || n.lanes != nil {
 		entry = l.moveIf(n, n.here().Complement(), func(b *Block, r Row) Row { return b.begin(n, r) }, entry)

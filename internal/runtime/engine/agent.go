@@ -101,11 +101,15 @@ func (a Agent) Delta() time.Duration {
 	if !a.Call.leaf.Timed {
 		panic(Misuse("Delta needs a leaf that is registered with the option Timed"))
 	}
-	last := b.Program.lastTick
+	p, record := a.Own()
+	last := p.LastTick(record)
 	if b.ticking {
-		last = b.Program.tickBefore
+		last = *within[int64](record, p.tickBefore)
 	}
-	return time.Duration(b.Now - *field[int64](b, a.Row, last))
+	if last == never {
+		return time.Duration(b.Step) // the agent has ticked only while no tree asked for this
+	}
+	return time.Duration(b.Now - last)
 }
 
 func (a Agent) clock() *runClock {

@@ -38,6 +38,10 @@ type Block struct {
 	Trace *Trace
 
 	code *code
+	pool *Pool
+	// depth counts the calls that the rows are in, each of which has a level.
+	depth  int
+	levels [MaxCalls]*level
 	// ticking tells a tick from the hooks that run between frames.
 	ticking bool
 	// short is the length below which this block's lists are walked.
@@ -95,6 +99,10 @@ func (b *Block) Resume(s Suspension) {
 }
 
 func (b *Block) suspend(next address, r Row) {
+	if b.depth > 0 {
+		b.suspendCall(next, r)
+		return
+	}
 	b.Suspended = append(b.Suspended, Suspension{Row: r, program: b.Program, at: next, trace: b.Trace})
 }
 
@@ -103,6 +111,7 @@ func (b *Block) Abandon() {
 	if b.ticking {
 		b.router.waiting, b.router.rows = b.router.waiting[:0], b.router.rows[:0]
 		clear(b.grouping.counts)
+		b.depth, b.levels = 0, [MaxCalls]*level{}
 		b.ticking, b.Trace, b.Suspended = false, nil, b.Suspended[:0]
 	}
 }
@@ -113,16 +122,20 @@ func (b *Block) Halt(p *Program) {
 	if state.Node == Nowhere {
 		return
 	}
+	b.useOutside(p)
+	b.halt(newRow(0, state.Node), Nowhere)
+	state.Status = 0
+}
+
+// useOutside readies the first row for a halt outside a tick.
+func (b *Block) useOutside(p *Program) {
 	b.use(p)
 	if b.Trace != nil {
 		b.Trace.begin(p.Tree)
 	}
-	r := newRow(0, state.Node)
 	if p.repeats != 0 {
-		*field[uint16](b, r, p.repeats) = 0
+		*field[uint16](b, 0, p.repeats) = 0
 	}
-	b.halt(r, Nowhere)
-	state.Status = 0
 }
 
 // Outside returns the block's first row as the agent of a hook that belongs to
@@ -131,14 +144,14 @@ func (b *Block) Outside(p *Program) Agent {
 	if p == nil {
 		p = &noProgram
 	}
-	b.Program = p
+	b.Program, b.pool = p, &p.Pool
 	return Agent{Block: b, Call: &noCall}
 }
 
 var noProgram Program
 
 func (b *Block) use(p *Program) {
-	b.Program, b.code = p, &p.plain
+	b.Program, b.code, b.pool = p, &p.plain, &p.Pool
 	if b.Trace != nil || p.Profile != nil {
 		b.observe()
 	}

@@ -15,6 +15,8 @@ type code struct {
 	start, entry address
 	// sleeps says that some tick can let an agent fall asleep.
 	sleeps bool
+	// exclusive says that no tick or halt can run beside that of another agent.
+	exclusive bool
 	// nested holds the entry of each subtree that is ticked from Go code: the
 	// children of a custom parent, and clean-ups.
 	nested map[*node]address
@@ -74,6 +76,8 @@ const (
 	opSuspend
 	// opMark tells observers that a node gives the Status in other; 0 is its entry.
 	opMark
+	// opCall ticks the tree that a run node has called. Running leads to other.
+	opCall
 	// opJump is gone from finished code.
 	opJump
 
@@ -88,7 +92,7 @@ func (op opcode) batch() bool     { return op&^opBound == opTestBatch || op&^opB
 var opcodeNames = [...]string{
 	opTest: "test", opTestBatch: "test batch", opAct: "act", opActBatch: "act batch", opCompare: "compare",
 	opHas: "has", opBranch: "branch", opDecide: "decide", opDo: "do", opDoIf: "do if", opHalt: "halt",
-	opKeepAwake: "keep awake", opSuspend: "suspend", opMark: "mark", opJump: "jump",
+	opKeepAwake: "keep awake", opSuspend: "suspend", opMark: "mark", opCall: "call", opJump: "jump",
 }
 
 // decision chooses between the two ways on. It must not move the row's cursor.
@@ -105,7 +109,7 @@ func unpack[F any](operand unsafe.Pointer) F { return *(*F)(unsafe.Pointer(&oper
 // successors returns the fields in which an instruction names others.
 func (in *instruction) successors() []*address {
 	switch in.opcode &^ opBound {
-	case opAct, opActBatch, opCompare:
+	case opAct, opActBatch, opCompare, opCall:
 		return []*address{&in.yes, &in.no, &in.other}
 	case opTest, opTestBatch, opHas, opBranch, opDecide:
 		return []*address{&in.yes, &in.no}

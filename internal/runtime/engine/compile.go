@@ -3,7 +3,6 @@ package engine
 import (
 	"errors"
 	"fmt"
-	"sync"
 
 	"github.com/thicket/thicket/blob"
 	"github.com/thicket/thicket/internal/lang/kinds"
@@ -23,6 +22,10 @@ type Binder interface {
 	// Semaphore returns the system's semaphore of that name. A limit above 0 is
 	// the constant that the tree gives it.
 	Semaphore(name string, limit int64) (*Semaphore, error)
+	// Constant reads a constant under "with" as a value of a type.
+	Constant(x blob.Expr, t blob.Type) (blob.Value, error)
+	// SignalType returns the type of a signal's value, or auto if it carries none.
+	SignalType(name string) blob.Type
 	Alive(Entity) bool
 	// Workers returns the number of blocks that may run the program at once.
 	Workers() int
@@ -40,7 +43,7 @@ type compiler struct {
 	variables   map[string]*Variable
 	keyed       map[string]*Cell
 	private     map[string]*Semaphore
-	signalIDs   map[string]int
+	resumables  map[string][]*node
 	leaves      []*Leaf
 	expressions []ownedExpr
 	// followers are the nodes that use the lane of another.
@@ -59,7 +62,7 @@ func Compile(tree *blob.Tree, bound *typing.Bound, misfits []typing.Problem, bin
 	p := &Program{Tree: tree, nodes: make([]node, tree.Len()), alive: binder.Alive}
 	c := compiler{
 		Program: p, binder: binder, variables: map[string]*Variable{}, keyed: map[string]*Cell{},
-		private: map[string]*Semaphore{}, signalIDs: map[string]int{}, data: bound.Data, misfits: map[int][]error{},
+		private: map[string]*Semaphore{}, resumables: map[string][]*node{}, data: bound.Data, misfits: map[int][]error{},
 	}
 	for _, problem := range misfits {
 		c.misfits[problem.Node] = append(c.misfits[problem.Node], problem.Err)
@@ -77,8 +80,7 @@ func Compile(tree *blob.Tree, bound *typing.Bound, misfits []typing.Problem, bin
 		c.finishExpression(x.node, x.root)
 	}
 	packCalls(c.leaves, binder.Workers())
-	p.plain = p.lower(false)
-	p.observed = sync.OnceValue(func() *code { return new(p.lower(true)) })
+	p.lowerOwn()
 	return p, nil
 }
 
@@ -138,6 +140,12 @@ func (c *compiler) link(index int, parent *node) *node {
 	default:
 		n.shield = parent.shield
 	}
+	if parent != nil {
+		n.resumer, n.cleansUp = parent.resumer, parent.cleansUp || parent.kind == blob.KindFinally && len(parent.children) == 1
+		if parent.kind == blob.KindResumable {
+			n.resumer = parent
+		}
+	}
 	n.shields = n.kind == blob.KindUninterruptible
 	for next := baked.ChildStart; next != blob.None; next = c.Tree.Node(int(next)).NextSibling {
 		child := c.link(int(next), n)
@@ -160,7 +168,7 @@ func (c *compiler) compile(n, first *node, preempt *preemption) {
 		n.unwind = parent.unwind
 	}
 	c.report(n, c.configure(n))
-	if n.leaf != nil && n.leaf.acts() && n.kind != blob.KindCustom && !n.leaf.Passive {
+	if n.displaces() || n.calls() {
 		n.preempt = preempt
 	}
 
@@ -180,6 +188,7 @@ func (c *compiler) compile(n, first *node, preempt *preemption) {
 		behind = behind || n.children[i].rests
 	}
 	n.rests = n.rests || behind
+	c.addBookmark(n)
 	if n.kind == blob.KindGuard && n.children[0].rests {
 		c.report(n, errors.New("the guard's test holds an action, but may hold conditions only"))
 	}
@@ -189,9 +198,6 @@ func (c *compiler) configure(n *node) error {
 	data := c.data[n.index]
 	if len(c.misfits) > 0 {
 		return c.diagnose(n, data)
-	}
-	if err := unbuilt(n.kind, data); err != nil {
-		return err
 	}
 	n.force, n.sameTick, n.fromStart, n.ownScope = data.Force, data.SameTick, data.FromStart, data.AgentScope
 	switch rule := rules[n.kind]; {
@@ -223,7 +229,7 @@ func (c *compiler) diagnose(n *node, data blob.Data) error {
 // laneOf returns the first node of a child's lane, given that of n's own.
 func (n *node) laneOf(child int, own *node) *node {
 	switch {
-	case n.lanes == nil, n.kind == blob.KindFinally && child == 0:
+	case n.lanes == nil, n.aside != nil && n.children[child] != n.aside:
 		return own
 	case len(n.lanes) == 1:
 		return n.lanes[0]
@@ -234,7 +240,8 @@ func (n *node) laneOf(child int, own *node) *node {
 // preemptionOf returns what the actions under a child pre-empt.
 func (n *node) preemptionOf(child int, outer *preemption) *preemption {
 	branch := n.children[child]
-	guardsLater := n.kind == blob.KindReactiveSelector && branch.kind == blob.KindGuard && branch.end < n.end
+	takesOver := branch.kind == blob.KindGuard || branch.kind == blob.KindOnSignal
+	guardsLater := n.kind == blob.KindReactiveSelector && takesOver && branch.end < n.end
 	switch {
 	case guardsLater, n.kind == blob.KindUtility:
 		return &preemption{parent: n, branch: branch, outer: outer}
@@ -247,7 +254,11 @@ func (n *node) preemptionOf(child int, outer *preemption) *preemption {
 // finishRecord makes all offsets final, and gives the pool its pattern.
 func (c *compiler) finishRecord(variables []blob.Variable) {
 	if len(c.Signals) > 0 {
-		c.layout.place(array(bitsetSize(len(c.Signals)), 1), false, &c.signals)
+		var flags []*uint32
+		for _, m := range c.mailboxes {
+			flags = append(flags, &m.flags)
+		}
+		c.layout.place(array(bitsetSize(len(c.Signals)), 1), false, flags...)
 	}
 	if c.timed {
 		c.keep(scalar(8, Time), "", &c.lastTick)
@@ -262,7 +273,7 @@ func (c *compiler) finishRecord(variables []blob.Variable) {
 	}
 	for i := range c.nodes {
 		if n := &c.nodes[i]; n.kind == blob.KindReset {
-			n.resets = c.cellsOf(c.Tree.Data(c.Tree.Node(i).DataID).Name)
+			n.resets, n.forgets = c.cellsOf(c.data[i].Name), c.resumables[c.data[i].Name]
 		}
 	}
 

@@ -1,5 +1,7 @@
 package engine
 
+import "unsafe"
+
 // moveTo makes n the running node of its lane, and halts what it displaces.
 func (b *Block) moveTo(n *node, r Row) Row {
 	if r.Cursor() != Nowhere {
@@ -33,6 +35,9 @@ func (b *Block) halt(r Row, keep uint16) Row {
 		return r.WithCursor(Nowhere)
 	}
 	n := &nodes[r.Cursor()]
+	if n.resumer != nil {
+		b.rememberAbove(n, r, keep)
+	}
 	*b.cursor(n.lane, r) = Nowhere
 	b.KeepAwake(r)
 	for n != nil && !n.contains(keep) {
@@ -74,16 +79,24 @@ func (b *Block) shielded(n *node, r Row) bool {
 		return false
 	}
 	running := &b.Program.nodes[r.Cursor()]
-	if running.shield > int32(n.index) {
-		return true
+	return running.shield > int32(n.index) || running.shields && b.Program.shieldsUnder(running, b.Record(r))
+}
+
+// shieldsUnder reports whether an uninterruptible node runs in the lanes or the call of a node that is a cursor.
+func (p *Program) shieldsUnder(n *node, record unsafe.Pointer) bool {
+	if f, ok := p.FrameAt(int(n.index), record); ok {
+		return f.Cursor != Nowhere && f.shieldsAt(f.Cursor, -1, f.Record)
 	}
-	if running.shields {
-		for _, first := range running.lanes {
-			inner := b.inLane(first, r)
-			if running.descendants().Holds(inner) && b.shielded(n, inner) {
-				return true
-			}
+	for _, first := range n.lanes {
+		if cursor := *within[uint16](record, first.lane); cursor != n.index && n.contains(cursor) && p.shieldsAt(cursor, int32(n.index), record) {
+			return true
 		}
 	}
 	return false
+}
+
+// shieldsAt reports whether an uninterruptible node runs at a cursor, below the node above.
+func (p *Program) shieldsAt(cursor uint16, above int32, record unsafe.Pointer) bool {
+	running := &p.nodes[cursor]
+	return running.shield > above || running.shields && p.shieldsUnder(running, record)
 }

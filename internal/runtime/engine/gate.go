@@ -5,14 +5,23 @@ import "github.com/thicket/thicket/blob"
 // The decorators here decide, when they start, whether their child may run.
 
 func (c *compiler) cooldown(n *node, data blob.Data) error {
-	n.memory = c.keyedCell(n.kind, data.Name, Time)
+	n.memory = c.keyedCell(n, data.Name, Time)
 	n.memory.initial = never
 	return c.settings(n, data, blob.TypeDuration)
 }
 
+// counter returns the time of a cooldown or the count of a limit.
+func (b *Block) counter(n *node, r Row) *int64 {
+	if b.depth == 0 || n.keys == nil {
+		return field[int64](b, r, n.memory.Offset)
+	}
+	p, record := b.own(r)
+	return within[int64](record, p.commons[n.commons[0]].Offset)
+}
+
 // cooldownEnd returns when n lets its child start again.
 func (b *Block) cooldownEnd(n *node, r Row) int64 {
-	last := *field[int64](b, r, n.memory.Offset)
+	last := *b.counter(n, r)
 	if last == never {
 		return never
 	}
@@ -21,7 +30,7 @@ func (b *Block) cooldownEnd(n *node, r Row) int64 {
 
 func (l *lowering) cooldown(n *node, to exits) address {
 	stamp := func(next address) address {
-		return l.keepAwake(n, l.do(n, func(b *Block, r Row) { *field[int64](b, r, n.memory.Offset) = b.Now }, next))
+		return l.keepAwake(n, l.do(n, func(b *Block, r Row) { *b.counter(n, r) = b.Now }, next))
 	}
 	if !n.fromStart {
 		to.success = stamp(to.success)
@@ -36,22 +45,36 @@ func (l *lowering) cooldown(n *node, to exits) address {
 }
 
 func (c *compiler) limit(n *node, data blob.Data) error {
-	n.memory = c.keyedCell(n.kind, data.Name, Signed)
+	n.memory = c.keyedCell(n, data.Name, Signed)
 	return c.settings(n, data, blob.TypeInt)
 }
 
 func (l *lowering) limit(n *node, to exits) address {
 	child := l.node(n.children[0], to.through(func(next address) address {
-		return l.keepAwake(n, l.do(n, func(b *Block, r Row) { *field[int64](b, r, n.memory.Offset)++ }, next))
+		return l.keepAwake(n, l.do(n, func(b *Block, r Row) { *b.counter(n, r)++ }, next))
 	}))
-	open := func(b *Block, r Row) bool { return *field[int64](b, r, n.memory.Offset) < b.integer(&n.value, r) }
+	open := func(b *Block, r Row) bool { return *b.counter(n, r) < b.integer(&n.value, r) }
 	return l.unlessRunning(n, child, l.readSettings(n, l.decide(n, open, child, to.failure), to.failure))
+}
+
+func (c *compiler) reset(n *node, data blob.Data) error {
+	n.keys = []string{cellKey(blob.KindCooldown, data.Name), cellKey(blob.KindLimit, data.Name)}
+	return nil
 }
 
 func (l *lowering) reset(n *node, to exits) address {
 	return l.keepAwake(n, l.do(n, func(b *Block, r Row) {
 		for _, cell := range n.resets {
 			*field[int64](b, r, cell.Offset) = cell.initial
+		}
+		for _, resumable := range n.forgets {
+			b.forgetAll(resumable, r)
+		}
+		p, record := b.own(r)
+		for _, number := range n.commons {
+			if number < len(p.commons) && p.commons[number] != nil {
+				*within[int64](record, p.commons[number].Offset) = p.commons[number].initial
+			}
 		}
 	}, to.success))
 }

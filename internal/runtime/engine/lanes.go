@@ -22,7 +22,7 @@ func (b *Block) haltLanes(n *node, r Row) {
 func (b *Block) inLane(n *node, r Row) Row { return r.WithCursor(*b.cursor(n.lane, r)) }
 
 func (c *compiler) finally(n *node, _ blob.Data) error {
-	c.openLanes(n, n.children[1:])
+	c.setAside(n, 1)
 	n.onHalt = (*Block).cleanUp
 	return nil
 }
@@ -48,7 +48,7 @@ type tally struct{ successes, failures uint16 }
 var tallyShape = array(2, 2)
 
 func (c *compiler) parallel(n *node, data blob.Data) error {
-	c.whileRunning(n, tallyShape, &n.at)
+	c.whileResuming(n, tallyShape, &n.at)
 	c.openLanes(n, n.children)
 	n.onHalt = (*Block).haltLanes
 	return c.settings(n, data, blob.TypeInt)
@@ -72,7 +72,15 @@ func (l *lowering) parallel(n *node, to exits) address {
 	}
 	return l.atStart(n, func(b *Block, r Row) {
 		b.openLanes(n, r)
-		*field[tally](b, r, n.at) = tally{}
+		if !b.resumes(n, r) {
+			*field[tally](b, r, n.at) = tally{}
+			return
+		}
+		for _, child := range n.children {
+			if *field[bool](b, r, child.finished) {
+				*field[uint16](b, r, child.lane) = n.index
+			}
+		}
 	}, next)
 }
 

@@ -22,6 +22,8 @@ const (
 	// apart so that a save notices when a leaf's memory changes from one to another.
 	Float32
 	Float64
+	// NodeIndex is a node of the agent's tree, or 0 for none.
+	NodeIndex
 )
 
 // Field is one number in a [Shape].

@@ -7,7 +7,8 @@ const repeatBudget = 1000
 
 // spendRepeat takes one from the row's budget, if any is left.
 func (b *Block) spendRepeat(r Row) bool {
-	spent := field[uint16](b, r, b.Program.repeats)
+	p, record := b.own(r)
+	spent := within[uint16](record, p.repeats)
 	if *spent >= repeatBudget {
 		return false
 	}
@@ -27,7 +28,7 @@ func (l *lowering) untilFail(n *node, to exits) address {
 // A repeat or retry with a count keeps its runs so far in node.at.
 func (c *compiler) repeat(n *node, data blob.Data) error {
 	if data.Value.Op != blob.OpNone {
-		c.whileRunning(n, scalar(8, Signed), &n.at)
+		c.whileResuming(n, scalar(8, Signed), &n.at)
 	}
 	n.rests = true
 	c.loops = c.loops || n.sameTick
@@ -53,7 +54,11 @@ func (l *lowering) repeat(n *node, to exits) address {
 	if !n.value.given {
 		return head
 	}
-	return l.atStart(n, func(b *Block, r Row) { *field[int64](b, r, n.at) = 0 }, head)
+	return l.atStart(n, func(b *Block, r Row) {
+		if !b.resumes(n, r) {
+			*field[int64](b, r, n.at) = 0
+		}
+	}, head)
 }
 
 // countRun counts one run of a loop's child, and reports whether it was the last.

@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"sync"
 	"unsafe"
 
 	"github.com/thicket/thicket/internal/runtime/engine/kernel"
@@ -13,6 +14,8 @@ type lowering struct {
 	code code
 	// marked adds the marks that observers need.
 	marked bool
+	// called says that the code is for the tree as a callee.
+	called bool
 	// drowsing counts the guards above that keep their test's result, so that
 	// what the test reads keeps nobody awake.
 	drowsing int
@@ -46,32 +49,71 @@ func (to exits) through(step func(next address) address) exits {
 // always returns exits that all lead to one place.
 func always(next address) exits { return exits{success: next, failure: next, running: next} }
 
-// lower returns the code of a whole tree.
-func (p *Program) lower(marked bool) code {
-	l := lowering{Program: p, marked: marked}
-	l.code.instructions = make([]instruction, firstInstruction)
-	root := &p.nodes[0]
-	entry := l.node(root, exits{success: l.conclude(root, Success), failure: l.conclude(root, Failure), running: exitRunning})
+// lowerOwn gives p the code for the agents whose own tree it is.
+func (p *Program) lowerOwn() {
+	p.plain = (&lowering{Program: p}).own()
+	p.observed = sync.OnceValue(func() *code { return new((&lowering{Program: p, marked: true}).own()) })
+}
+
+// lowerCalled gives p the code for the agents that call it.
+func (p *Program) lowerCalled() {
+	p.called = (&lowering{Program: p, called: true}).callee()
+	p.calledObserved = sync.OnceValue(func() *code { return new((&lowering{Program: p, called: true, marked: true}).callee()) })
+}
+
+func (l *lowering) own() code {
+	p, root := l.Program, &l.nodes[0]
+	entry := l.tree()
 	if p.repeats != 0 {
 		entry = l.do(root, func(b *Block, r Row) { *field[uint16](b, r, p.repeats) = 0 }, entry)
 	}
 	if p.Timed() {
 		entry = l.move(root, (*Block).noteTick, entry)
 	}
-	if l.exclusive {
-		entry = l.suspend(root, entry)
+	if !l.exclusive && p.calleesMay(exclusive) {
+		// Any node may halt the call, and a halt cannot be suspended.
+		entry = l.decide(root, (*Block).callsExclusive, l.suspend(root, entry), entry)
 	}
-	l.code.entry = entry
-	l.code.dropNeedlessWaking()
-	l.code.start = entry
+	l.begin(entry)
 	if l.code.sleeps {
-		l.code.start = l.move(root, (*Block).fallAsleep, entry)
+		l.code.start = l.move(root, (*Block).fallAsleep, l.code.entry)
 	}
 	l.code.optimize()
 	return l.code
 }
 
+func (l *lowering) callee() code {
+	l.begin(l.tree())
+	if !l.code.sleeps {
+		l.code.entry = l.keepAwake(&l.nodes[0], l.code.entry)
+	}
+	l.code.optimize()
+	return l.code
+}
+
+// tree lowers the root.
+func (l *lowering) tree() address {
+	l.code.instructions = make([]instruction, firstInstruction)
+	root := &l.nodes[0]
+	return l.node(root, exits{success: l.conclude(root, Success), failure: l.conclude(root, Failure), running: exitRunning})
+}
+
+// begin makes an instruction the first.
+func (l *lowering) begin(entry address) {
+	if l.exclusive {
+		entry = l.suspend(&l.nodes[0], entry)
+	}
+	l.code.start, l.code.entry, l.code.exclusive = entry, entry, l.exclusive
+	l.code.dropNeedlessWaking()
+}
+
 func (l *lowering) conclude(root *node, result Status) address {
+	if l.called {
+		return l.move(root, func(b *Block, r Row) Row {
+			b.state(r).Status = result
+			return r
+		}, exitRunning)
+	}
 	return l.do(root, func(b *Block, r Row) {
 		state := b.state(r)
 		state.Status = result
@@ -85,6 +127,7 @@ func (l *lowering) conclude(root *node, result Status) address {
 // node lowers a subtree.
 func (l *lowering) node(n *node, to exits) address {
 	lower := rules[n.kind].lower
+	to = l.passing(n, to)
 	if !l.marked {
 		return lower(l, n, to)
 	}
@@ -235,6 +278,7 @@ func (l *lowering) resume(n *node, entries []address, start address) address {
 			resting = append(resting, i)
 		}
 	}
+	start = l.recall(n, entries, start)
 	if len(resting) == 0 {
 		return start
 	}

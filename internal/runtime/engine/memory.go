@@ -9,7 +9,8 @@ import (
 // This file holds the engine's unchecked addressing. It rests on three rules:
 //
 //   - Every row in a list lies within a page that is mapped.
-//   - Such a row's Slot is a record of the current program's pool.
+//   - Such a row's Slot is a record of the block's pool: the current program's,
+//     or in a call a shelf of its frames.
 //   - Offsets come from that program's layout, and records hold no pointers.
 
 func newRow(index int, cursor uint16) Row { return kernel.NewRow(index, cursor) }
@@ -20,7 +21,7 @@ func (b *Block) state(r Row) *State {
 
 // Record returns the row's record in the current program's pool.
 func (b *Block) Record(r Row) unsafe.Pointer {
-	return unsafe.Add(b.Program.Pool.base(), uintptr(b.state(r).Slot)*b.Program.Pool.stride)
+	return unsafe.Add(b.pool.base(), uintptr(b.state(r).Slot)*b.pool.stride)
 }
 
 // field returns the T at offset in the row's record.

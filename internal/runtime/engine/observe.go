@@ -12,7 +12,11 @@ type NodeProfile struct {
 
 // observe changes over to the code with marks.
 func (b *Block) observe() {
-	b.code = b.Program.observed()
+	if b.depth == 0 {
+		b.code = b.Program.observed()
+	} else {
+		b.code = b.Program.calledObserved()
+	}
 	if b.Program.Profile != nil {
 		b.stopwatch.last = time.Now()
 	}

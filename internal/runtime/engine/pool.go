@@ -2,6 +2,7 @@ package engine
 
 import (
 	"math/bits"
+	"slices"
 	"unsafe"
 )
 
@@ -95,6 +96,21 @@ func (p *Pool) Free(slot uint32) {
 		p.taken[slot/64] &^= 1 << (slot % 64)
 		p.used--
 	}
+}
+
+func (p *Pool) pattern() []uint64 { return p.words[:p.width()] }
+
+// widen lengthens all records to a pattern that begins like the pool's own.
+func (p *Pool) widen(pattern []uint64) {
+	width := p.width()
+	if len(pattern) == width {
+		return
+	}
+	words := make([]uint64, 0, int(p.Slots())*len(pattern))
+	for record := range slices.Chunk(p.words, width) {
+		words = append(append(words, record...), pattern[width:]...)
+	}
+	p.words, p.stride = words, uintptr(8*len(pattern))
 }
 
 // Blank returns an empty pool for the same records.

@@ -21,10 +21,15 @@ type Program struct {
 	// Handles finds a variable by the number of the host's handle; an element is
 	// nil where the tree has no such variable.
 	Handles []*Variable
-	// Signals are those that the tree tests.
+	// Signals are those that the tree tests, or in a caller that any tree does.
 	Signals []Symbol
 	// Kept is the storage that outlives a node's run, variables aside.
 	Kept []*Cell
+
+	// Frames holds the program's records as a callee. It is nil while no tree has a run node.
+	Frames *Frames
+	// Host is the host's data for this program.
+	Host any
 
 	nodes []node
 	// observed is plain with a mark at each node's entry and exits.
@@ -34,8 +39,9 @@ type Program struct {
 	// binding holds the hidden variables of the leaf that the host is binding.
 	binding []*Variable
 	alive   func(Entity) bool
-	// signals is an offset in the record.
-	signals uint32
+	// mailboxes has an element for each of Signals.
+	mailboxes []*mailbox
+	linkage
 }
 
 // node holds what a node's instructions and halts need to know.
@@ -56,8 +62,14 @@ type node struct {
 
 	parent   *node
 	children []*node
-	// preempt lists what is halted before this action starts.
+	// aside is the child that is ticked once in a lane of its own, and never stays running.
+	aside *node
+	// resumer is the nearest resumable above.
+	resumer *node
+	// preempt lists what is halted before this action starts, or any that this node calls.
 	preempt *preemption
+	// cleansUp says that the node lies in the clean-up of a finally.
+	cleansUp bool
 	// rests says that the subtree can be running, and restsBehind that a later
 	// sibling can.
 	rests, restsBehind bool
@@ -66,10 +78,10 @@ type node struct {
 	// shield is the index of the nearest uninterruptible ancestor, or -1.
 	shield int32
 
-	force, sameTick, fromStart, ownScope bool
-	result                               Status
-	value, upper                         setting
-	weight                               float64
+	force, sameTick, fromStart, ownScope, reactive, restart bool
+	result                                                  Status
+	value, upper                                            setting
+	weight                                                  float64
 	// at is the offset of the node's main storage; extra, of its second.
 	at, extra uint32
 	// pick is the offset of the position of the child that the node has chosen.
@@ -81,12 +93,37 @@ type node struct {
 	// hidden holds the settings and bound parameters that are expressions.
 	hidden    []assignment
 	scores    []score
-	signal    int
+	signal    *mailbox
 	memory    *Cell
 	resets    []*Cell
 	semaphore *Semaphore
 	per       *Variable
+
+	// as receives an element of list, or the value of signal.
+	as   *Variable
+	list *list
+	rank *expr
+	// cases are sorted; otherwise is the position of the child for any other value.
+	cases     []switchCase
+	otherwise int
+	arguments []argument
+	// keys name the keyed cells that the node uses, and commons has their numbers in the library.
+	keys    []string
+	commons []int
+	// bookmark and finished are offsets, or 0. bookmarks lists the nodes of the subtree
+	// that have one, as far as they share a resumer.
+	bookmark, finished uint32
+	bookmarks          []*node
+	// forgets lists the resumables that a reset clears.
+	forgets []*node
 }
+
+// displaces reports whether n is an action whose start pre-empts other branches.
+func (n *node) displaces() bool {
+	return n.leaf != nil && n.leaf.acts() && n.kind != blob.KindCustom && !n.leaf.Passive
+}
+
+func (n *node) calls() bool { return n.kind == blob.KindRun }
 
 // contains reports whether the node at index lies in n's subtree.
 func (n *node) contains(index uint16) bool { return index >= n.index && index < n.end }

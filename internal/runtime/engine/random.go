@@ -19,7 +19,7 @@ func (l *lowering) random(n *node, to exits) address {
 // A random sequence or selector draws each child when it gets there, so it has
 // to store only which ones it has tried: a set of bits in node.at.
 func (c *compiler) shuffled(n *node, data blob.Data) error {
-	c.whileRunning(n, array(bitsetSize(len(n.children)), 1), &n.at)
+	c.whileResuming(n, array(bitsetSize(len(n.children)), 1), &n.at)
 	return c.random(n, data)
 }
 

@@ -31,7 +31,7 @@ func (b *Block) reason(n *node, r Row, result Status, below []Visit) string {
 			return "cooling down, " + brief(b.cooldownEnd(n, r)-b.Now) + " left"
 		}
 	case blob.KindLimit:
-		return fmt.Sprintf("%d of %d used", *field[int64](b, r, n.memory.Offset), b.integer(&n.value, r))
+		return fmt.Sprintf("%d of %d used", *b.counter(n, r), b.integer(&n.value, r))
 	case blob.KindRepeat, blob.KindRetry:
 		if n.value.given {
 			return fmt.Sprintf("%d of %d done", *field[int64](b, r, n.at), b.integer(&n.value, r))
@@ -46,7 +46,7 @@ func (b *Block) reason(n *node, r Row, result Status, below []Visit) string {
 		}
 	case blob.KindWaitFor, blob.KindSignal:
 		if result != Success {
-			return "no signal " + b.Program.Signals[n.signal].String()
+			return "no signal " + n.signal.name.String()
 		}
 	case blob.KindGuard:
 		if n.value.given && !ticked(0) && *field[int64](b, r, n.at) > b.Now {
@@ -66,23 +66,34 @@ type Timer struct {
 	Left time.Duration
 }
 
-// Timers returns the deadlines of the agent's running nodes, and its cooldowns.
-func (a Agent) Timers() (timers []Timer) {
-	b, p, r := a.Block, a.Block.Program, a.Row
+// Timers returns the deadlines of the running nodes and the cooldowns, in the agent's
+// own tree or in one that it has called.
+func Timers(own, in Frame, now int64) (timers []Timer) {
 	add := func(node int, end int64) {
-		if end > b.Now {
-			timers = append(timers, Timer{node, time.Duration(end - b.Now)})
+		if end > now {
+			timers = append(timers, Timer{Node: node, Left: time.Duration(end - now)})
 		}
 	}
-	p.EachRunning(b.state(r), b.Record(r), func(node int) {
-		switch n := &p.nodes[node]; n.kind {
-		case blob.KindWait, blob.KindDelay, blob.KindTimer, blob.KindTimeout:
-			add(node, *field[int64](b, r, n.at))
+	in.EachRunning(&State{Node: in.Cursor}, in.Record, func(node int) {
+		switch n := &in.nodes[node]; n.kind {
+		case blob.KindWait, blob.KindDelay, blob.KindTimer, blob.KindTimeout, blob.KindService:
+			add(node, *within[int64](in.Record, n.at))
 		}
 	})
-	for i := range p.nodes {
-		if n := &p.nodes[i]; n.kind == blob.KindCooldown {
-			add(i, b.cooldownEnd(n, r))
+	for i := range in.nodes {
+		n := &in.nodes[i]
+		if n.kind != blob.KindCooldown {
+			continue
+		}
+		last, duration := *within[int64](in.Record, n.memory.Offset), n.value.constant
+		if n.keys != nil && own.Calls() {
+			last = *within[int64](own.Record, own.commons[n.commons[0]].Offset)
+		}
+		if v := n.value.variable; v != nil {
+			duration = int64(v.word(in.Record, 0))
+		}
+		if last != never {
+			add(i, later(last, duration))
 		}
 	}
 	return timers

@@ -37,6 +37,8 @@ func (b *Block) step(in *instruction, rows []Row) (address, []Row) {
 		passed = kernel.SplitFlags(rows, flags, q.yes, q.no)
 	case opAct, opActBatch:
 		return b.act(in, rows)
+	case opCall:
+		return b.callList(in, rows)
 	default:
 		return in.yes, b.pass(in, rows)
 	}

@@ -11,6 +11,8 @@ type rule struct {
 	// coexist says that a child can start while another runs, so that their
 	// storage must not overlap.
 	coexist bool
+	// resumes says that a resumable remembers how far the node had come.
+	resumes bool
 }
 
 var rules map[blob.Kind]rule
@@ -33,17 +35,20 @@ func init() {
 		blob.KindSignal:  {configure: (*compiler).signal, lower: (*lowering).signal},
 		blob.KindCheck:   {configure: (*compiler).check, lower: (*lowering).check},
 		blob.KindSet:     {configure: (*compiler).set, lower: (*lowering).set},
-		blob.KindReset:   {lower: (*lowering).reset},
+		blob.KindBest:    {configure: (*compiler).best, lower: (*lowering).best},
+		blob.KindReset:   {configure: (*compiler).reset, lower: (*lowering).reset},
+		blob.KindRun:     {configure: (*compiler).run, lower: (*lowering).run},
 
-		blob.KindSequence:         {lower: (*lowering).sequence},
-		blob.KindSelector:         {lower: (*lowering).sequence},
+		blob.KindSequence:         {lower: (*lowering).sequence, resumes: true},
+		blob.KindSelector:         {lower: (*lowering).sequence, resumes: true},
 		blob.KindReactiveSequence: {lower: (*lowering).reactive, coexist: true},
 		blob.KindReactiveSelector: {lower: (*lowering).reactive, coexist: true},
-		blob.KindParallel:         {configure: (*compiler).parallel, lower: (*lowering).parallel, coexist: true},
-		blob.KindRandom:           {configure: (*compiler).random, lower: (*lowering).random},
-		blob.KindRandomSequence:   {configure: (*compiler).shuffled, lower: (*lowering).shuffled},
-		blob.KindRandomSelector:   {configure: (*compiler).shuffled, lower: (*lowering).shuffled},
+		blob.KindParallel:         {configure: (*compiler).parallel, lower: (*lowering).parallel, coexist: true, resumes: true},
+		blob.KindRandom:           {configure: (*compiler).random, lower: (*lowering).random, resumes: true},
+		blob.KindRandomSequence:   {configure: (*compiler).shuffled, lower: (*lowering).shuffled, resumes: true},
+		blob.KindRandomSelector:   {configure: (*compiler).shuffled, lower: (*lowering).shuffled, resumes: true},
 		blob.KindUtility:          {configure: (*compiler).utility, lower: (*lowering).utility, coexist: true},
+		blob.KindSwitch:           {configure: (*compiler).choose, lower: (*lowering).choose, resumes: true},
 
 		blob.KindInvert:          {lower: (*lowering).invert},
 		blob.KindForceSuccess:    {lower: (*lowering).forceSuccess},
@@ -51,8 +56,8 @@ func init() {
 		blob.KindUninterruptible: {lower: (*lowering).passThrough},
 		blob.KindGuard:           {configure: (*compiler).guard, lower: (*lowering).guard},
 		blob.KindUntilFail:       {configure: (*compiler).untilFail, lower: (*lowering).untilFail},
-		blob.KindRepeat:          {configure: (*compiler).repeat, lower: (*lowering).repeat},
-		blob.KindRetry:           {configure: (*compiler).repeat, lower: (*lowering).repeat},
+		blob.KindRepeat:          {configure: (*compiler).repeat, lower: (*lowering).repeat, resumes: true},
+		blob.KindRetry:           {configure: (*compiler).repeat, lower: (*lowering).repeat, resumes: true},
 		blob.KindTimeout:         {configure: (*compiler).deadline, lower: (*lowering).timeout},
 		blob.KindTimer:           {configure: (*compiler).timer, lower: (*lowering).timer},
 		blob.KindDelay:           {configure: (*compiler).wait, lower: (*lowering).delay},
@@ -61,5 +66,10 @@ func init() {
 		blob.KindChance:          {configure: (*compiler).chance, lower: (*lowering).chance},
 		blob.KindSemaphore:       {configure: (*compiler).semaphore, lower: (*lowering).semaphore},
 		blob.KindFinally:         {configure: (*compiler).finally, lower: (*lowering).finally},
+		blob.KindForEach:         {configure: (*compiler).forEach, lower: (*lowering).forEach, resumes: true},
+		blob.KindService:         {configure: (*compiler).service, lower: (*lowering).service, coexist: true},
+		blob.KindRestartOn:       {configure: (*compiler).restartOn, lower: (*lowering).restartOn},
+		blob.KindOnSignal:        {configure: (*compiler).signal, lower: (*lowering).onSignal},
+		blob.KindResumable:       {configure: (*compiler).resumable, lower: (*lowering).resumable},
 	}
 }

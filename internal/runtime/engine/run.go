@@ -64,9 +64,9 @@ func (g *grouping) init(rows int) {
 	*g = grouping{present: make([]uint32, rows+1), sorted: make([]Row, rows+kernel.Pad)}
 }
 
-// runGroups ticks rows that have several trees.
-func (b *Block) runGroups(rows []Row, trees []uint32) {
-	counts, present, groups := b.grouping.counts, b.grouping.present, 0
+// count counts the rows of each tree, and returns the trees that have some.
+func (g *grouping) count(trees []uint32) []uint32 {
+	counts, present, groups := g.counts, g.present, 0
 	for _, tree := range trees {
 		count := &counts[tree]
 		if *count == 0 {
@@ -75,16 +75,12 @@ func (b *Block) runGroups(rows []Row, trees []uint32) {
 		}
 		*count++
 	}
-	present = present[:groups]
-	if len(rows) < b.short*groups {
-		for _, tree := range present {
-			counts[tree] = 0
-		}
-		b.walkAll(rows, trees)
-		return
-	}
+	return present[:groups]
+}
 
-	sorted, start := b.grouping.sorted, int32(0)
+// sort follows count, and calls fn with the rows of each tree.
+func (g *grouping) sort(rows []Row, trees, present []uint32, fn func(tree uint32, rows []Row)) {
+	counts, sorted, start := g.counts, g.sorted, int32(0)
 	for _, tree := range present {
 		start, counts[tree] = start+counts[tree], start
 	}
@@ -96,9 +92,23 @@ func (b *Block) runGroups(rows []Row, trees []uint32) {
 	for _, tree := range present {
 		end := counts[tree]
 		counts[tree] = 0
-		b.runTree(b.Programs[tree], sorted[start:end])
+		fn(tree, sorted[start:end])
 		start = end
 	}
+}
+
+// runGroups ticks rows that have several trees.
+func (b *Block) runGroups(rows []Row, trees []uint32) {
+	g := &b.grouping
+	present := g.count(trees)
+	if len(rows) >= b.short*len(present) {
+		g.sort(rows, trees, present, func(tree uint32, rows []Row) { b.runTree(b.Programs[tree], rows) })
+		return
+	}
+	for _, tree := range present {
+		g.counts[tree] = 0
+	}
+	b.walkAll(rows, trees)
 }
 
 func (b *Block) walkAll(rows []Row, trees []uint32) {

@@ -53,7 +53,8 @@ func (p *Program) transferLane(cursor *uint16, opener *node, lane uint32, record
 // node a cursor would never be cleared.
 func (n *node) canBeCursor() bool {
 	switch n.kind {
-	case blob.KindParallel, blob.KindTimer, blob.KindCustom, blob.KindDelay, blob.KindRepeat, blob.KindRetry, blob.KindUntilFail:
+	case blob.KindParallel, blob.KindTimer, blob.KindCustom, blob.KindDelay, blob.KindRepeat, blob.KindRetry, blob.KindUntilFail,
+		blob.KindForEach:
 		return n.rests
 	}
 	return n.rests && len(n.children) == 0 && n.kind != blob.KindRequestState
@@ -63,7 +64,7 @@ func (n *node) canBeCursor() bool {
 // lane. Offsets alone cannot tell, since lanes share storage.
 func (n *node) inLaneOf(opener *node) bool {
 	for ; n.parent != nil; n = n.parent {
-		if parent := n.parent; parent.lanes != nil && (parent.kind != blob.KindFinally || n == parent.children[1]) {
+		if parent := n.parent; parent.lanes != nil && (parent.aside == nil || n == parent.aside) {
 			return parent == opener
 		}
 	}
@@ -72,10 +73,16 @@ func (n *node) inLaneOf(opener *node) bool {
 
 // runningLanes returns the lanes of n that outlast a tick.
 func (n *node) runningLanes() []*node {
-	if n.kind == blob.KindFinally {
+	if n.aside != nil {
 		return nil
 	}
 	return n.lanes
+}
+
+// Runs reports whether a node is running, given the cursor of the root's lane.
+func (p *Program) Runs(cursor uint16, record unsafe.Pointer, node int) (runs bool) {
+	p.EachRunning(&State{Node: cursor}, record, func(running int) { runs = runs || running == node })
+	return runs
 }
 
 // EachRunning calls fn with every running node of the agent, deepest first.
@@ -103,6 +110,9 @@ func (p *Program) AppendSignature(out []byte) []byte {
 	for i := range p.nodes {
 		for _, hidden := range p.nodes[i].hidden {
 			out = append(out, 0x40|byte(hidden.variable.Type))
+		}
+		if p.nodes[i].kind == blob.KindRestartOn {
+			out = append(out, 0x40|byte(p.nodes[i].test.typ))
 		}
 		if leaf := p.nodes[i].leaf; leaf != nil {
 			out = append(out, byte(one(leaf.acts())|one(leaf.clock != 0)<<1|one(leaf.KeepMemory)<<2))

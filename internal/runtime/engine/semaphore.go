@@ -128,7 +128,7 @@ func (p *Program) ReleasePermits(record unsafe.Pointer) {
 	}
 }
 
-// ClaimPermits enters the permits that a restored record holds in their
+// ClaimPermits enters the permits that a restored record and its calls hold in their
 // semaphores. It reports whether that kept each within its limit.
 func (p *Program) ClaimPermits(record unsafe.Pointer) (fits bool) {
 	fits = true
@@ -144,5 +144,6 @@ func (p *Program) ClaimPermits(record unsafe.Pointer) (fits bool) {
 			fits = fits && out <= limit
 		}
 	}
+	p.EachFrame(record, func(f Frame) { fits = f.ClaimPermits(f.Record) && fits })
 	return fits
 }

@@ -28,11 +28,12 @@ func (c *compiler) keep(shape Shape, key string, offsets ...*uint32) *Cell {
 func cellKey(kind blob.Kind, key string) string { return kind.String() + " " + key }
 
 // keyedCell returns the number that the nodes of one kind and key share.
-func (c *compiler) keyedCell(kind blob.Kind, key string, class Class) *Cell {
+func (c *compiler) keyedCell(n *node, key string, class Class) *Cell {
 	if key == "" {
 		return c.keep(scalar(8, class), "")
 	}
-	key = cellKey(kind, key)
+	key = cellKey(n.kind, key)
+	n.keys = []string{key}
 	if c.keyed[key] == nil {
 		c.keyed[key] = c.keep(scalar(8, class), key)
 	}
@@ -43,6 +44,12 @@ func (c *compiler) keyedCell(kind blob.Kind, key string, class Class) *Cell {
 func (c *compiler) cellsOf(key string) []*Cell {
 	cells := []*Cell{c.keyed[cellKey(blob.KindCooldown, key)], c.keyed[cellKey(blob.KindLimit, key)]}
 	return slices.DeleteFunc(cells, func(cell *Cell) bool { return cell == nil })
+}
+
+// setAside gives a lane to a child that n ticks once, and halts if it runs.
+func (c *compiler) setAside(n *node, child int) {
+	n.aside = n.children[child]
+	c.openLanes(n, n.children[child:child+1])
 }
 
 // openLanes gives each of some children a cursor of its own.

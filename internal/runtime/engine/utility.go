@@ -41,7 +41,7 @@ func (l *lowering) utility(n *node, to exits) address {
 	l.loop(n, func(failed address) address {
 		won := l.halt(n, n.descendants(), to.success)
 		tryPick = l.dispatch(n, append(l.children(n, exits{success: won, failure: failed, running: to.running}), to.failure))
-		tryBest := l.do(n, func(b *Block, r Row) { b.try(n, r, b.best(n, r)) }, tryPick)
+		tryBest := l.do(n, func(b *Block, r Row) { b.try(n, r, b.bestChild(n, r)) }, tryPick)
 		rank = tryBest
 		for i := len(n.children) - 1; i >= 0; i-- {
 			rank = l.rate(n, i, rank)
@@ -109,8 +109,8 @@ func (b *Block) scoresOf(n *node, r Row) []float64 {
 	return unsafe.Slice(field[float64](b, r, n.extra), len(n.children))
 }
 
-// best returns the best child that the row has not tried, or else their number.
-func (b *Block) best(n *node, r Row) int {
+// bestChild returns the best child that the row has not tried, or else their number.
+func (b *Block) bestChild(n *node, r Row) int {
 	margin := b.number(&n.value, r)
 	if margin < 0 || math.IsNaN(margin) {
 		margin = 0 // no constant is either

@@ -18,6 +18,7 @@ type loader struct {
 	*reader
 	Target
 	Members
+	trees []savedTree
 	// current is the saved entity of the agent that is being read.
 	current engine.Entity
 }
@@ -103,10 +104,10 @@ type destination struct {
 
 func (l *loader) readMembers() {
 	l.Pools = map[*engine.Program]*engine.Pool{}
-	trees := readList(l.reader, l.readTree)
+	l.trees = readList(l.reader, l.readTree)
 	for range l.count() {
 		entity := l.entity()
-		if tree, ok := choose(l.reader, trees); ok {
+		if tree, ok := choose(l.reader, l.trees); ok {
 			l.readAgent(entity, tree)
 		}
 	}
@@ -169,7 +170,8 @@ func (l *loader) readTree() (saved savedTree) {
 		l.fail(fmt.Errorf("%s changed since; the option RestartChanged restarts those agents and keeps their variables", what))
 	}
 
-	// A tree that has not changed has everything that the save names.
+	// A tree that has not changed has everything that the save names, but for
+	// what it had for the sake of other trees.
 	lacks := func() {
 		if !saved.changed {
 			l.fail(errMalformed)
@@ -185,20 +187,35 @@ func (l *loader) readTree() (saved savedTree) {
 	})
 	saved.signals = readList(l.reader, func() engine.Symbol {
 		signal := engine.Intern(l.text())
-		if !slices.Contains(saved.version.Signals, signal) {
+		if !slices.Contains(saved.version.Signals, signal) && !saved.version.Calls() {
 			lacks()
 		}
 		return signal
 	})
 	saved.cells = readList(l.reader, func() destination {
-		cell, class := KeyedCell(saved.version.Program, l.text()), engine.Class(l.upTo(uint64(engine.Time)))
-		if cell == nil || cell.Fields[0].Class != class {
-			lacks()
-			return destination{shape: engine.Shape{Fields: []engine.Field{{Class: class}}}}
+		key, fields := l.text(), l.readClasses()
+		cell := KeyedCell(saved.version.Program, key)
+		if cell != nil && slices.EqualFunc(cell.Fields, fields, func(a, b engine.Field) bool { return a.Class == b.Class }) {
+			return destination{shape: cell.Shape, offset: cell.Offset}
 		}
-		return destination{cell.Shape, cell.Offset}
+		if cell != nil || !saved.version.Borrows(key) {
+			lacks()
+		}
+		return destination{shape: engine.Shape{Fields: fields}}
 	})
 	return saved
+}
+
+// readClasses reads the fields of a keyed cell, of which only the classes are known.
+func (l *loader) readClasses() []engine.Field {
+	if l.version < 2 {
+		return []engine.Field{{Class: engine.Class(l.upTo(uint64(engine.Time)))}}
+	}
+	fields := readList(l.reader, func() engine.Field { return engine.Field{Class: engine.Class(l.upTo(uint64(engine.Float64)))} })
+	if len(fields) == 0 {
+		l.fail(errMalformed)
+	}
+	return fields
 }
 
 func (l *loader) readAgent(entity engine.Entity, tree savedTree) {
@@ -227,21 +244,29 @@ func (l *loader) readAgent(entity engine.Entity, tree savedTree) {
 		}
 	}
 	l.readInto(record, tree.cells)
+	l.readPlace(tree, &state, record)
 	if tree.changed {
-		l.bytes()
 		p.SetLastTick(record, l.now)
 		if state.Status == engine.Running {
 			state.Status = 0
 		}
-	} else {
-		l.section(func() {
-			transferKept(p, record, false, l.shape)
-			if p.TransferRunning(&state, record, l.shape) != nil {
-				l.fail(errMalformed)
-			}
-		})
 	}
-	l.Agents = append(l.Agents, Agent{Tree: tree.version, State: state, HasBrain: flags&savedBrain != 0})
+	calls := l.readCalls(tree, state.Node, record, 0)
+	l.Agents = append(l.Agents, Agent{Tree: tree.version, State: state, HasBrain: flags&savedBrain != 0, Calls: calls})
+}
+
+// readPlace reads what runs, or skips it if the tree has changed.
+func (l *loader) readPlace(tree savedTree, state *engine.State, record unsafe.Pointer) {
+	if tree.changed {
+		l.bytes()
+		return
+	}
+	l.section(func() {
+		transferKept(tree.version.Program, record, false, l.shape)
+		if tree.version.TransferRunning(state, record, l.shape) != nil {
+			l.fail(errMalformed)
+		}
+	})
 }
 
 func (l *loader) readInto(record unsafe.Pointer, destinations []destination) {

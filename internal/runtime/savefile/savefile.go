@@ -41,6 +41,8 @@ type Agent struct {
 	Tree     Tree
 	State    engine.State
 	HasBrain bool
+	// Calls are those of the tree's run nodes, in the order of the nodes.
+	Calls []Call
 }
 
 // Body is an entity's body.
@@ -60,7 +62,7 @@ type Target struct {
 	RestartChanged bool
 }
 
-// KeyedCell returns the program's cooldown or limit with that key, or nil.
+// KeyedCell returns the program's cell with that key, or nil.
 func KeyedCell(p *engine.Program, key string) *engine.Cell {
 	if i := slices.IndexFunc(p.Kept, func(cell *engine.Cell) bool { return cell.Key == key }); i >= 0 && key != "" {
 		return p.Kept[i]

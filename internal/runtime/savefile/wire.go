@@ -24,7 +24,7 @@ import (
 const (
 	worldMagic  = "THKS"
 	agentMagic  = "THKA"
-	saveVersion = 1
+	saveVersion = 2
 )
 
 var castagnoli = crc32.MakeTable(crc32.Castagnoli)
@@ -111,6 +111,7 @@ func (w *writer) seal(magic string) []byte {
 type reader struct {
 	in      []byte
 	err     error
+	version uint16
 	now     int64
 	symbols []string
 	// remap, if set, translates the entities in stored values.
@@ -131,14 +132,15 @@ func unseal(data []byte, magic string) (*reader, error) {
 	case string(data[:4]) != magic:
 		return nil, errors.New("it is not one of Thicket's")
 	}
-	if version := binary.LittleEndian.Uint16(data[4:]); version == 0 || version > saveVersion {
+	version := binary.LittleEndian.Uint16(data[4:])
+	if version == 0 || version > saveVersion {
 		return nil, fmt.Errorf("it has format version %d, and this release of Thicket reads up to %d", version, saveVersion)
 	}
 	end := len(data) - tail
 	if crc32.Checksum(data[:end], castagnoli) != binary.LittleEndian.Uint32(data[end:]) {
 		return nil, errors.New("it is damaged or cut short: its checksum does not match")
 	}
-	r := &reader{in: data[head:end]}
+	r := &reader{in: data[head:end], version: version}
 	for range r.count() {
 		r.symbols = append(r.symbols, r.text())
 	}

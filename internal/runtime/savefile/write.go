@@ -3,6 +3,7 @@ package savefile
 import (
 	"cmp"
 	"crypto/sha256"
+	"errors"
 	"fmt"
 	"slices"
 	"unsafe"
@@ -21,15 +22,19 @@ import (
 //	          text); list of bodies
 //	tree:     name; hash and signature as texts; 1 if a reload has replaced it,
 //	          else 0; lists of the agents' variables (name, type), of signals
-//	          (name) and of keyed cells (key, class)
+//	          (name) and of keyed cells (key, list of classes)
 //	an agent: entity; index of its tree; flags (1 paused, 2 stopped, 4 once, 8 has
 //	          a Brain); period; phase; status; random stream; a value for each
-//	          variable, signal and keyed cell of its tree; a section with the other
-//	          kept cells in the order of their nodes, then what
-//	          engine.Program.TransferRunning lists
+//	          variable, signal and keyed cell of its tree; a place; list of calls
+//	place:    a section with the other kept cells in the order of their nodes, then
+//	          what engine.Program.TransferRunning lists
+//	a call:   index of its run node; index of the called tree; a value for each
+//	          variable of that tree; a place; list of calls
 //	a body:   entity; index of its machine; ids of its state and of the first
 //	          and the last state that ended, 0 for none; elapsed time (signed) for
 //	          each of 4 depths
+//
+// Version 1 has no lists of calls, and one class in place of a keyed cell's list.
 
 const (
 	savedFlags = engine.Paused | engine.Stopped | engine.Once
@@ -72,6 +77,9 @@ func newWriter(now int64) *writer { return &writer{now: now, indexes: map[engine
 func writeMembers(w *writer, members *Members) error {
 	agents, bodies := members.Agents, members.Bodies
 	trees := number(agents, func(a Agent) Tree { return a.Tree })
+	for i := range agents {
+		numberCallees(&trees, agents[i].Calls)
+	}
 	w.count(len(trees.items))
 	for _, v := range trees.items {
 		writeTree(w, v)
@@ -80,7 +88,7 @@ func writeMembers(w *writer, members *Members) error {
 	for _, a := range agents {
 		w.entity(a.State.Owner)
 		w.count(trees.indexes[a.Tree])
-		if err := writeAgent(w, &a); err != nil {
+		if err := errors.Join(writeAgent(w, &a), writeCalls(w, &trees, a.Calls)); err != nil {
 			return fmt.Errorf("thicket: cannot save %s: %w", a.State.Owner, err)
 		}
 	}
@@ -115,11 +123,15 @@ type numbering[T comparable] struct {
 func number[User any, T comparable](users []User, used func(User) T) numbering[T] {
 	n := numbering[T]{indexes: map[T]int{}}
 	for _, user := range users {
-		if _, known := n.indexes[used(user)]; !known {
-			n.indexes[used(user)], n.items = len(n.items), append(n.items, used(user))
-		}
+		n.add(used(user))
 	}
 	return n
+}
+
+func (n *numbering[T]) add(item T) {
+	if _, known := n.indexes[item]; !known {
+		n.indexes[item], n.items = len(n.items), append(n.items, item)
+	}
 }
 
 // signature covers what the game's leaves, and the variable types that they
@@ -153,29 +165,40 @@ func writeTree(w *writer, v Tree) {
 	w.count(len(keyed))
 	for _, cell := range keyed {
 		w.text(cell.Key)
-		w.uint(uint64(cell.Fields[0].Class))
+		w.count(len(cell.Fields))
+		for _, field := range cell.Fields {
+			w.uint(uint64(field.Class))
+		}
 	}
 }
 
-func writeAgent(w *writer, saved *Agent) (err error) {
+func writeAgent(w *writer, saved *Agent) error {
 	a, state := saved.Tree.Program, &saved.State
 	record := a.Pool.Record(state.Slot)
 	w.count(int(state.Flags&savedFlags) | bit(saved.HasBrain)*savedBrain)
 	for _, n := range [...]uint64{uint64(state.Period), uint64(state.Phase), uint64(state.Status), uint64(state.Random)} {
 		w.uint(n)
 	}
-	for _, v := range a.Variables {
-		if v.Shared == nil {
-			w.shape(v.Address(record), engine.ShapeOf(v.Type))
-		}
-	}
+	writeVariables(w, a, record)
 	for i := range a.Signals {
 		w.count(bit(a.Raised(record, i)))
 	}
 	transferKept(a, record, true, w.shape)
+	return writePlace(w, a, state, record)
+}
+
+func writeVariables(w *writer, p *engine.Program, record unsafe.Pointer) {
+	for _, v := range p.Variables {
+		if v.Shared == nil {
+			w.shape(v.Address(record), engine.ShapeOf(v.Type))
+		}
+	}
+}
+
+func writePlace(w *writer, p *engine.Program, state *engine.State, record unsafe.Pointer) (err error) {
 	w.section(func() {
-		transferKept(a, record, false, w.shape)
-		err = a.TransferRunning(state, record, w.shape)
+		transferKept(p, record, false, w.shape)
+		err = p.TransferRunning(state, record, w.shape)
 	})
 	return err
 }

@@ -72,7 +72,7 @@ func (a agent) adopt(entity engine.Entity) agent {
 	a.state.Owner, a.state.Random = entity, engine.NewStream(s.clock.seed, entity)
 	a.state.Slot = a.Pool.Allocate(entity)
 	a.SetLastTick(a.record(), s.clock.history[uint8(s.clock.frame)])
-	if len(a.intents) > 0 {
+	if a.hasIntents() {
 		a.showIntents()
 	}
 	return a

@@ -38,6 +38,7 @@ func (s *System) compile(tree *blob.Tree, reloading bool) (*version, error) {
 		return nil, err
 	}
 	v := &version{Program: program}
+	program.Host = v
 	b.commit(v)
 	return v, nil
 }
@@ -94,6 +95,14 @@ func (b *binder) Member(path string, other bool) (*engine.Member, error) {
 func (b *binder) Resource(path string) (*engine.Member, error) {
 	return b.system.registry.Resource(path)
 }
+
+// Constant implements [engine.Binder].
+func (b *binder) Constant(x blob.Expr, t blob.Type) (blob.Value, error) {
+	return b.system.registry.Game().Constant(x, t)
+}
+
+// SignalType implements [engine.Binder].
+func (b *binder) SignalType(name string) blob.Type { return b.system.registry.SignalType(name) }
 
 // Workers implements [engine.Binder].
 func (b *binder) Workers() int { return len(b.system.workers) }

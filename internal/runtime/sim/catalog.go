@@ -26,6 +26,7 @@ type catalog struct {
 	retired int
 
 	semaphores []*engine.Semaphore
+	library    engine.Library
 }
 
 func (c *catalog) permitsHeld() bool {
@@ -101,7 +102,7 @@ func (c *catalog) dropRetired() {
 		return
 	}
 	for v := range c.eachVersion {
-		if v.retired() && !v.seen.Swap(false) {
+		if v.retired() && !v.seen.Swap(false) && v.Frames.Used() == 0 {
 			c.drop(v)
 		}
 	}
@@ -109,6 +110,7 @@ func (c *catalog) dropRetired() {
 
 func (c *catalog) drop(v *version) {
 	v.releaseAll()
+	c.library.Remove(v.Program)
 	c.versions[v.index], c.programs[v.index], c.needsCare = nil, nil, true
 	if v.retired() {
 		c.spare = append(c.spare, v.index)

@@ -54,6 +54,7 @@ func (s *System) claim(states []engine.State, entities []engine.Entity) {
 func (v *version) free(slot uint32) {
 	if slot != 0 {
 		v.ReleasePermits(v.Pool.Record(slot))
+		v.DropCalls(v.Pool.Record(slot))
 		v.Pool.Free(slot)
 	}
 }

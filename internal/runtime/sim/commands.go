@@ -155,7 +155,7 @@ func (s *System) apply(c *command) {
 		r.despawn(target)
 	case c.kind == signal:
 		if a, ok := r.find(target); ok {
-			a.signal(engine.Symbol(c.item))
+			a.signal(engine.Symbol(c.item), nil)
 		}
 	default:
 		c.queue.apply(c)

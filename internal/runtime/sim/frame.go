@@ -49,6 +49,7 @@ func (s *System) tick() {
 		// Others may take the permits of vanished agents in this very frame.
 		s.sweep(tables)
 	}
+	s.library.Settle()
 	s.prepareFrame()
 	s.frame.plan(tables, s.blockSize)
 
@@ -102,6 +103,11 @@ func (s *System) stir() (some bool) {
 		v.stirred = changes != v.changes || s.clock.step > engine.MaxSleep
 		v.changes = changes
 		some = some || v.stirred
+	}
+	if some {
+		for v := range s.eachVersion {
+			v.stirred = v.stirred || v.Calls()
+		}
 	}
 	return some
 }

@@ -76,10 +76,19 @@ func (s *System) View(e engine.Entity) (View, error) {
 // EachAgent calls fn with every agent, while the world is locked.
 func (s *System) EachAgent(fn func(View)) { s.eachAgent(func(a agent) { fn(a.view()) }) }
 
+// Called shows the agent in a tree that it has called. Its State is a copy that has the call's cursor.
+func (v View) Called(f engine.Frame) View {
+	state := *v.State
+	state.Node = f.Cursor
+	v.agent.version = versionOf(f.Program)
+	v.Program, v.Of, v.Retired, v.State, v.Record = f.Program, v.agent.tree, v.agent.retired(), &state, f.Record
+	return v
+}
+
 // EachIntent calls fn with the agent's intents that wait for a report.
 func (v View) EachIntent(fn func(name string, node int)) {
 	for _, n := range v.agent.intents {
-		if n.run(v.agent).pending() {
+		if n.run(v.Record).pending() {
 			fn(n.name, n.node)
 		}
 	}
@@ -100,5 +109,8 @@ func (v View) Body() (*body.Body, *blob.Machine) {
 
 // Timers returns the agent's timers that have time left.
 func (v View) Timers() []engine.Timer {
-	return v.agent.system.workers[0].outside(v.State, v.Program).Timers()
+	s := v.agent.system
+	own := s.versions[v.State.Tree]
+	in := engine.Frame{Program: v.Program, Cursor: v.State.Node, Record: v.Record}
+	return engine.Timers(engine.Frame{Program: own.Program, Record: own.Pool.Record(v.State.Slot)}, in, s.clock.now)
 }

@@ -48,12 +48,39 @@ func (run *intentRun) start(frame uint32) {
 	*run = intentRun{frame, uint32(engine.Running)}
 }
 
-func (n intentNode) ticket(run *intentRun) uint64 { return uint64(run.number)<<16 | uint64(n.node) }
+// waiting is a run of an intent that waits for a report.
+type waiting struct {
+	intentNode
+	record unsafe.Pointer
+	// path tells the calls of an agent apart, and is 0 in its own tree.
+	path uint16
+}
+
+func (w waiting) ticket() uint64 {
+	return uint64(w.path)<<48 | uint64(w.run(w.record).number)<<16 | uint64(w.node)
+}
+
+// findIntent returns the first waiting run that matches, in a record or in its calls.
+func (v *version) findIntent(record unsafe.Pointer, path uint16, match func(waiting) bool) (found waiting, ok bool) {
+	for _, n := range v.intents {
+		if w := (waiting{intentNode: n, record: record, path: path}); n.run(record).pending() && match(w) {
+			return w, true
+		}
+	}
+	v.EachFrame(record, func(f engine.Frame) {
+		if !ok {
+			found, ok = versionOf(f.Program).findIntent(f.Record, path*251+uint16(f.Node)+1, match)
+		}
+	})
+	return found, ok
+}
+
+func (v *version) hasIntents() bool { return len(v.intents) > 0 || v.Calls() }
 
 var intentShape = engine.Shape{Size: 8, Align: 4, Fields: []engine.Field{{Size: 4}, {Offset: 4, Size: 4}}}
 
-func (n intentNode) run(a agent) *intentRun {
-	return (*intentRun)(unsafe.Add(a.record(), n.leaf.MemoryOffset))
+func (n intentNode) run(record unsafe.Pointer) *intentRun {
+	return (*intentRun)(unsafe.Add(record, n.leaf.MemoryOffset))
 }
 
 func (run *intentRun) pending() bool { return run.status == uint32(engine.Running) }
@@ -69,8 +96,8 @@ func (r *Registry) NewIntent(name string, leaf *bind.Leaf) *Intent {
 	leaf.Code.End = func(a engine.Agent, why engine.Outcome) {
 		(*intentRun)(a.Memory()).status = 0
 		if brain := in.brain(a); brain != nil {
-			s := workerOf(a.Block).system
-			*brain = agent{version: s.versions[a.State().Tree], system: s, state: a.State()}.intentIndex()
+			own, record := a.Own()
+			*brain = versionOf(own).intentIndex(a.State().Owner, record)
 		}
 		if end != nil {
 			end(a, why)
@@ -97,20 +124,19 @@ func (in *Intent) act(a engine.Agent) engine.Status {
 	return engine.Status(run.status)
 }
 
-func (a agent) intentIndex() Brain {
-	brain := Brain{owner: a.state.Owner}
-	for _, n := range a.intents {
-		if n.run(a).pending() {
-			brain.shown |= n.bit
-		}
-	}
+func (v *version) intentIndex(owner engine.Entity, record unsafe.Pointer) Brain {
+	brain := Brain{owner: owner}
+	v.findIntent(record, 0, func(w waiting) bool {
+		brain.shown |= w.bit
+		return false
+	})
 	return brain
 }
 
 // showIntents brings the agent's Brain, if it has one, up to date.
 func (a agent) showIntents() {
 	if brain := (*Brain)(a.system.registry.Columns.Brain.Of(a.state.Owner)); brain != nil {
-		*brain = a.intentIndex()
+		*brain = a.intentIndex(a.state.Owner, a.record())
 	}
 }
 
@@ -131,10 +157,8 @@ func (in *Intent) In(brain *Brain) (Pending, bool) {
 		panic(engine.Misuse("intents are read by systems, not by leaves"))
 	}
 	if a, adopted := in.registry.peek(brain.owner); adopted {
-		for _, n := range a.intents {
-			if run := n.run(a); n.Intent == in && run.pending() {
-				return Pending{Entity: brain.owner, Run: n.ticket(run), Params: &n.leaf.Params, Record: a.record()}, true
-			}
+		if w, ok := a.findIntent(a.record(), 0, func(w waiting) bool { return w.Intent == in }); ok {
+			return Pending{Entity: brain.owner, Run: w.ticket(), Params: &w.leaf.Params, Record: w.record}, true
 		}
 	}
 	return Pending{}, false
@@ -149,13 +173,11 @@ func (in *Intent) Report(e engine.Entity, id uint64, result engine.Status) bool 
 	if !adopted {
 		return false
 	}
-	for _, n := range a.intents {
-		if run := n.run(a); n.Intent == in && run.pending() && id == n.ticket(run) {
-			run.status = uint32(result)
-			a.showIntents()
-			a.wake()
-			return true
-		}
+	w, ok := a.findIntent(a.record(), 0, func(w waiting) bool { return w.Intent == in && w.ticket() == id })
+	if ok {
+		w.run(w.record).status = uint32(result)
+		a.showIntents()
+		a.wake()
 	}
-	return false
+	return ok
 }

@@ -106,13 +106,13 @@ func (s *System) nextPhase(period uint8) uint8 {
 func (s *System) Signal(e engine.Entity, signal engine.Symbol) error {
 	a, err := s.agent(e)
 	if err == nil {
-		a.signal(signal)
+		a.signal(signal, nil)
 	}
 	return err
 }
 
-func (a agent) signal(signal engine.Symbol) {
-	a.Raise(a.record(), signal)
+func (a agent) signal(signal engine.Symbol, content *engine.Storage) {
+	a.Send(a.record(), signal, content, a.system.clock.now)
 	a.wake()
 }
 

@@ -27,6 +27,7 @@ func (s *System) Reload(baked *blob.Tree, atOnce bool) error {
 	old := t.current
 	if old.Tree.Hash() == baked.Hash() {
 		old.Tree = baked
+		s.library.Publish(old.Program)
 	} else {
 		v, err := s.compile(baked, true)
 		if err != nil {
@@ -38,10 +39,13 @@ func (s *System) Reload(baked *blob.Tree, atOnce bool) error {
 		s.install(v, t.index)
 	}
 	if atOnce {
+		outdated := func(p *engine.Program) bool { return versionOf(p).tree == t && versionOf(p).retired() }
 		s.eachAgent(func(a agent) {
-			if a.tree == t && a.retired() {
+			if outdated(a.Program) {
 				a.halt()
 				a.migrate(t.current)
+			} else {
+				a.haltCalls(outdated)
 			}
 		})
 		for v := range s.eachVersion {
@@ -108,6 +112,7 @@ func (s *System) Release(t *Tree) error {
 			users++
 		}
 	})
+	users += s.calls(t)
 	if users > 0 {
 		return fmt.Errorf("thicket: cannot release tree %q while agents use it (%d)", t.Baked().Name(), users)
 	}
@@ -135,7 +140,7 @@ func (a agent) migrate(to *version) {
 }
 
 // carry copies what two trees have in common: variables by name and type,
-// signals by name, and cooldowns and limits by key.
+// signals by name, and cells by key.
 func carry(from *engine.Program, old unsafe.Pointer, to *engine.Program, record unsafe.Pointer) {
 	for _, v := range to.Variables {
 		if was := from.Variable(v.Name); was != nil && was.Type == v.Type && was.Shared == nil && v.Shared == nil {
@@ -152,7 +157,9 @@ func carry(from *engine.Program, old unsafe.Pointer, to *engine.Program, record 
 	}
 	for _, cell := range to.Kept {
 		if was := savefile.KeyedCell(from, cell.Key); was != nil {
-			cell.Fields[0].Store(unsafe.Add(record, cell.Offset), was.Fields[0].Load(unsafe.Add(old, was.Offset)))
+			for _, field := range cell.Fields {
+				field.Store(unsafe.Add(record, cell.Offset), field.Load(unsafe.Add(old, was.Offset)))
+			}
 		}
 	}
 }

@@ -56,10 +56,12 @@ func (s *System) restore(data []byte, options LoadOptions) error {
 		} else {
 			v.Pool = v.Pool.Blank()
 		}
+		v.Frames.CopyFrom(&engine.FramesCopy{})
 	}
 	for i := range saved.Agents {
 		a := &saved.Agents[i]
 		a.State.Tree, a.State.System = l.versions[a.Tree.Program].index, s.tag
+		placeCalls(a.Tree.Program, a.Tree.Pool.Record(a.State.Slot), a.Calls)
 		s.place(&a.State, a.HasBrain)
 	}
 	for _, b := range saved.Bodies {
@@ -157,7 +159,7 @@ func (s *System) place(state *engine.State, needsBrain bool) bool {
 	a := agent{version: s.versions[state.Tree], system: s, state: (*engine.State)(r.ensure(state.Owner, r.Columns.State.ID))}
 	*a.state = *state
 	s.rated = s.rated || state.Period != 0
-	if len(a.intents) > 0 {
+	if a.hasIntents() {
 		a.showIntents()
 	}
 	return a.ClaimPermits(a.record())
@@ -195,6 +197,7 @@ func (s *System) Import(e engine.Entity, data []byte, options LoadOptions) error
 		state.Tree, state.System = v.index, s.tag
 		state.Owner, state.Slot = e, v.Pool.Adopt(e, saved.Pools[v.Program], state.Slot)
 		state.Phase = s.nextPhase(state.Period)
+		placeCalls(v.Program, v.Pool.Record(state.Slot), loaded.Calls)
 		if !s.place(&state, loaded.HasBrain) {
 			a, _ := r.peek(e)
 			a.halt()

@@ -56,7 +56,8 @@ func (a agent) saved() savefile.Agent {
 	// Sleep changes no result, so a save need not know of it.
 	a.wake()
 	hasBrain := a.system.registry.Columns.Brain.Of(a.state.Owner) != nil
-	return savefile.Agent{Tree: a.savedTree(), State: *a.state, HasBrain: hasBrain}
+	calls := savedCalls(a.Program, a.state.Node, a.record())
+	return savefile.Agent{Tree: a.savedTree(), State: *a.state, HasBrain: hasBrain, Calls: calls}
 }
 
 func (v *version) savedTree() savefile.Tree {

@@ -18,9 +18,10 @@ type Snapshot struct {
 	// runs divides states by the table that they came from.
 	runs   []stateRun
 	bodies []placedBody
-	// versions and pools are indexed like catalog.versions.
+	// versions, pools and frames are indexed like catalog.versions.
 	versions []*version
 	pools    []engine.Pool
+	frames   []engine.FramesCopy
 	shared   []bind.Shared
 }
 
@@ -50,13 +51,14 @@ func (s *System) Snapshot(to *Snapshot) error {
 	s.eachBody(func(b *body.Body, e engine.Entity) { to.bodies = append(to.bodies, placedBody{entity: e, body: *b}) })
 	to.versions = append(to.versions[:0], s.versions...)
 	for len(to.pools) < len(s.versions) {
-		to.pools = append(to.pools, engine.Pool{})
+		to.pools, to.frames = append(to.pools, engine.Pool{}), append(to.frames, engine.FramesCopy{})
 	}
 	for index, v := range s.versions {
 		if v == nil {
-			to.pools[index] = engine.Pool{}
+			to.pools[index], to.frames[index] = engine.Pool{}, engine.FramesCopy{}
 		} else {
 			to.pools[index].CopyFrom(&v.Pool)
+			v.Frames.CopyTo(&to.frames[index])
 		}
 	}
 	to.shared = to.shared[:0]
@@ -141,8 +143,11 @@ func (s *System) rollBackPools(to *Snapshot) {
 		switch {
 		case was != nil:
 			was.Pool.CopyFrom(&to.pools[index])
-		case v != nil && v.Pool.Used() > 0:
+			was.Refit()
+			was.Frames.CopyFrom(&to.frames[index])
+		case v != nil && v.Pool.Used()+v.Frames.Used() > 0:
 			v.Pool = v.Pool.Blank()
+			v.Frames.CopyFrom(&engine.FramesCopy{})
 		}
 	}
 }

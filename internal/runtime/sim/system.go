@@ -93,6 +93,7 @@ func NewSystem(r *Registry, config Config) *System {
 	for i := range max(config.Workers, 1) {
 		s.workers = append(s.workers, newWorker(s, i, config.NoSleep))
 	}
+	s.library.Workers = len(s.workers)
 	s.helpers.start(s.workers)
 	r.systems = append(r.systems, s)
 	return s

@@ -79,6 +79,10 @@ func (s *System) Add(baked *blob.Tree) (*Tree, error) {
 
 func (s *System) install(v *version, index uint16) {
 	v.index, s.versions[index] = index, v
+	s.library.Add(v.Program)
+	if !v.retired() {
+		s.library.Publish(v.Program)
+	}
 	if s.debug.profiling && v.Profile == nil {
 		v.Profile = make([]engine.NodeProfile, v.Tree.Len())
 	}
@@ -87,6 +91,7 @@ func (s *System) install(v *version, index uint16) {
 	s.needsCare = s.needsCare || v.Pool.RecordSize() > 0 || v.Sleeps()
 	for _, w := range s.workers {
 		w.SetPrograms(s.programs)
+		w.PrepareCalls(one(v.Calls()))
 	}
 }
 
