@@ -43,11 +43,10 @@ type Snapshot struct {
 	Machines []picture.Machine `json:"machines"`
 	Watched  *Watched          `json:"watched,omitempty"`
 	Frames   []picture.Frame   `json:"frames"`
-	// Loads, Standings and Variables are of the tree on show, in the crowd view.
+	// Loads and Standings are of the tree on show, in the crowd view.
 	// Loads has an element for each node.
 	Loads     []Load     `json:"loads"`
 	Standings []Standing `json:"standings"`
-	Variables []string   `json:"variables"`
 	Agents    []uint32   `json:"agents"`
 	// Defaults are those that a reload changed, and that living agents did not get.
 	Defaults []Setting `json:"defaults"`
@@ -137,7 +136,7 @@ func (s *sample) sampleWatch(w *watched, q Query) {
 func (s *sample) develop(q Query) *Snapshot {
 	album := picture.NewAlbum(q.Known...)
 	s.Trees, s.Frames, s.Breakpoints = []TreeSummary{}, []picture.Frame{}, []Breakpoint{}
-	s.Loads, s.Standings, s.Variables, s.Agents = []Load{}, []Standing{}, []string{}, append([]uint32{}, s.Agents...)
+	s.Loads, s.Standings, s.Agents = []Load{}, []Standing{}, append([]uint32{}, s.Agents...)
 	for _, t := range s.trees {
 		s.Trees = append(s.Trees, TreeSummary{Name: t.baked.Name(), Version: album.Tree(t.baked), Agents: t.Agents})
 		if q.Crowd && t.baked.Name() == q.Tree {
@@ -170,8 +169,5 @@ func (s *sample) developCrowd(t treeCensus) {
 		if agents > 0 {
 			s.Standings = append(s.Standings, Standing{Name: debug.Standing(standing).String(), Agents: agents})
 		}
-	}
-	for _, v := range t.baked.Variables() {
-		s.Variables = append(s.Variables, v.Name)
 	}
 }

@@ -17,9 +17,16 @@ import (
 
 // Tree is a baked tree. The ID of each node is its index.
 type Tree struct {
-	Name    string `json:"name"`
-	Version string `json:"version"`
-	Root    *Node  `json:"root"`
+	Name      string     `json:"name"`
+	Version   string     `json:"version"`
+	Root      *Node      `json:"root"`
+	Variables []Variable `json:"variables,omitempty"`
+}
+
+// Variable is one that a tree declares.
+type Variable struct {
+	Name string `json:"name"`
+	Type string `json:"type"`
 }
 
 // Node has the form of the editor's nodes, so that one card draws both.
@@ -56,7 +63,11 @@ func labelOf(t *blob.Tree, node int) string {
 // OfTree returns the picture of a tree.
 func OfTree(t *blob.Tree) Tree {
 	store, _ := blob.NewStore([]*blob.Tree{t}, nil) // one tree clashes with none
-	return Tree{Name: t.Name(), Version: Version(t), Root: node(t, 0, bake.Unbake(store).Trees[0].Root)}
+	shown := Tree{Name: t.Name(), Version: Version(t), Root: node(t, 0, bake.Unbake(store).Trees[0].Root)}
+	for _, v := range t.Variables() {
+		shown.Variables = append(shown.Variables, Variable{Name: v.Name, Type: v.Default.Type.String()})
+	}
+	return shown
 }
 
 func node(t *blob.Tree, index int, authored *bake.Node) *Node {
@@ -73,10 +84,13 @@ func node(t *blob.Tree, index int, authored *bake.Node) *Node {
 	} else if args != nil {
 		n.Fields = append(n.Fields, Field{Key: "with", Fields: args})
 	}
+	if bindings := fields(authored.Bindings); bindings != nil {
+		n.Fields = append(n.Fields, Field{Key: "bind", Fields: bindings})
+	}
 	n.Fields = append(n.Fields, fields(authored.Settings)...)
 	for i, childIndex := range t.Children(index) {
 		child := node(t, childIndex, authored.Children[i])
-		child.Aside = kind == blob.KindGuard && i == 0 || kind == blob.KindFinally && i == 1
+		child.Aside = (kind == blob.KindGuard || kind == blob.KindService) && i == 0 || kind == blob.KindFinally && i == 1
 		n.Children = append(n.Children, child)
 	}
 	return n

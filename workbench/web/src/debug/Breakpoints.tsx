@@ -1,5 +1,6 @@
 import { X } from "lucide-react";
-import { complain } from "../app";
+import { complain, useApp } from "../app";
+import { expressions } from "../model/complete";
 import { describe } from "../model/describe";
 import { IconButton, Section } from "../ui/controls";
 import { setBreakpoint } from "./commands";
@@ -13,8 +14,11 @@ export function titleOf({ version, node }: Breakpoint, graphs: Graphs) {
   return part ? describe(part.node).title : `node ${node}`;
 }
 
-function Row({ breakpoint, title, watching }: { breakpoint: Breakpoint; title: string; watching: boolean }) {
+function Row({ breakpoint, graphs, watching }: { breakpoint: Breakpoint; graphs: Graphs; watching: boolean }) {
   const { tree, version, node, scope, condition } = breakpoint;
+  const vocabulary = useApp((app) => app.workspace.vocabulary);
+  const title = titleOf(breakpoint, graphs);
+  const variables = graphs[version]?.variables?.map((variable) => ({ ...variable, values: [] })) ?? [];
   const problem = breakpoint.problem ?? (scope === "watched" && !watching && "No living agent is watched.");
   return (
     <fieldset className="breakpoint-row" aria-label={title}>
@@ -44,6 +48,7 @@ function Row({ breakpoint, title, watching }: { breakpoint: Breakpoint; title: s
         label="Only if"
         placeholder="Only if, such as Health.HP < 10"
         value={condition}
+        complete={vocabulary && expressions({ ...vocabulary, variables })}
         onEnter={(text) => setBreakpoint({ ...breakpoint, condition: text })}
       />
       {problem && (
@@ -63,7 +68,7 @@ export function Breakpoints({ snapshot: { breakpoints, watched }, graphs }: { sn
         <Row
           key={`${breakpoint.version} ${breakpoint.node}`}
           breakpoint={breakpoint}
-          title={titleOf(breakpoint, graphs)}
+          graphs={graphs}
           watching={!!watched && !watched.gone}
         />
       ))}

@@ -64,11 +64,12 @@ interface Props {
   scene: Scene;
   census: Census;
   /** Only a running game has variables to set, and a profile. */
-  variables?: string[];
+  live: boolean;
   selected?: string;
 }
 
-export function Crowd({ scene, census: { loads, standings }, variables, selected }: Props) {
+export function Crowd({ scene, census: { loads, standings }, live, selected }: Props) {
+  const { variables = [] } = scene.tree;
   const nodes = [...scene.parts.values()].flatMap(({ node, index }) =>
     loads[index] ? [{ node, ...loads[index] }] : [],
   );
@@ -92,7 +93,7 @@ export function Crowd({ scene, census: { loads, standings }, variables, selected
         {...selection}
         rows={leaves.map(({ node, agents }) => ({ node, amount: agents, text: whole(agents) }))}
       />
-      {variables && (
+      {live && (
         <Ranking
           title="Visits and time in a frame"
           {...selection}
@@ -104,10 +105,10 @@ export function Crowd({ scene, census: { loads, standings }, variables, selected
           }))}
         />
       )}
-      {variables && variables.length > 0 && (
+      {live && variables.length > 0 && (
         <Section title="Set on all agents">
           <dl className="facts">
-            {variables.map((name) => (
+            {variables.map(({ name }) => (
               <div key={`${scene.tree.name} ${name}`}>
                 <dt title={name}>{name}</dt>
                 <dd>

@@ -116,7 +116,7 @@ export function Debugger({ crowd }: { crowd: boolean }) {
       <aside className="side right scroll">
         {snapshot && <Breakpoints snapshot={snapshot} graphs={graphs} />}
         {crowd ? (
-          <Crowd scene={scene} census={census} variables={snapshot?.variables} selected={selected} />
+          <Crowd scene={scene} census={census} live={!!snapshot} selected={selected} />
         ) : frame ? (
           <FrameDetails frame={frame} scene={scene} settable={present} selected={selected} onSelect={onSelect} />
         ) : (

@@ -1,17 +1,20 @@
-import { useState } from "react";
+import { type KeyboardEvent, useState } from "react";
 import { messageOf } from "../api";
+import { CompletingInput } from "../editor/CompletingInput";
+import type { Completer } from "../model/complete";
 
 interface Props {
   label: string;
   value: string;
   placeholder?: string;
+  complete?: Completer;
   onEnter: (text: string) => Promise<unknown>;
   /** A second use of what was typed. */
   other?: { label: string; use: (text: string) => Promise<unknown> };
 }
 
 /** A value of the game's, which shows live until the user types over it. Enter sends it, and Escape takes it back. */
-export function Entry({ label, value, placeholder, onEnter, other }: Props) {
+export function Entry({ label, value, placeholder, complete, onEnter, other }: Props) {
   const [typed, setTyped] = useState<string>();
   const [error, setError] = useState<string>();
   const reset = () => {
@@ -19,19 +22,26 @@ export function Entry({ label, value, placeholder, onEnter, other }: Props) {
     setError(undefined);
   };
   const send = (use: Props["onEnter"]) => use(typed ?? value).then(reset, (why: unknown) => setError(messageOf(why)));
+  const common = {
+    className: "code",
+    "aria-label": label,
+    value: typed ?? value,
+    placeholder,
+    spellCheck: false,
+    autoComplete: "off",
+    onKeyDown: ({ key }: KeyboardEvent) => (key === "Enter" ? send(onEnter) : key === "Escape" && reset()),
+  };
   return (
     <div className="entry-box">
-      <input
-        className="code"
-        aria-label={label}
-        value={typed ?? value}
-        placeholder={placeholder}
-        spellCheck={false}
-        autoComplete="off"
-        onFocus={(event) => event.target.select()}
-        onChange={(event) => setTyped(event.target.value)}
-        onKeyDown={({ key }) => (key === "Enter" ? send(onEnter) : key === "Escape" && reset())}
-      />
+      {complete ? (
+        <CompletingInput {...common} complete={complete} onChange={setTyped} />
+      ) : (
+        <input
+          {...common}
+          onFocus={({ target }) => target.select()}
+          onChange={({ target }) => setTyped(target.value)}
+        />
+      )}
       {typed !== undefined && (
         <span className="chips">
           <button type="button" className="chip" aria-pressed onClick={() => send(onEnter)}>

@@ -7,6 +7,7 @@ export interface BakedTree {
   name: string;
   version: string;
   root: TreeNode;
+  variables?: { name: string; type: string }[];
 }
 
 export interface BakedMachine extends MachineShape {
@@ -150,8 +151,6 @@ export interface Snapshot extends Census {
   frames: Frame[];
   /** Some of those in the selected node. */
   agents: number[];
-  /** Those of the tree on show. */
-  variables: string[];
   /** Defaults that a reload changed, and that the living agents did not get. */
   defaults: { tree: string; variable: string; value: string }[];
   faults: Fault[];

@@ -49,6 +49,20 @@ export function EmptySlot({ data: { slot } }: NodeProps<SlotNode>) {
   );
 }
 
+const tailLength = 12;
+
+/** Long checks often differ only at their ends, so a title that does not fit loses its middle. */
+function Title({ text }: { text: string }) {
+  const letters = [...text];
+  if (letters.length <= 2 * tailLength) return <span className="title">{text}</span>;
+  return (
+    <span className="title long">
+      <span>{letters.slice(0, -tailLength).join("")}</span>
+      {letters.slice(-tailLength).join("")}
+    </span>
+  );
+}
+
 export function Card({ id, data }: NodeProps<CardNode>) {
   const { marks, selected, found, drop, editable, toggle } = useContext(SceneContext);
   const { node, role, hidden, off } = data.placed;
@@ -70,7 +84,7 @@ export function Card({ id, data }: NodeProps<CardNode>) {
       {mark.share ? <span className="share" style={{ width: `${Math.max(mark.share * 100, 1)}%` }} /> : null}
       <KindIcon kind={node.kind} />
       <span className="words">
-        <span className="title">{title}</span>
+        <Title text={title} />
         {second && <span className={mark.note ? "detail note" : "detail"}>{second}</span>}
       </span>
       {isDisabled(node) && <span className="chip">off</span>}
