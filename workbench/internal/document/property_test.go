@@ -55,6 +55,32 @@ func TestRearrangingKeepsEveryComment(t *testing.T) {
 	})
 }
 
+func TestRearrangingAnchorsKeepsTheFileWhole(t *testing.T) {
+	seeded(t)
+	const base = `root:
+  sequence:
+    # Outer.
+    - &outer
+      cooldown: &rest 4s # rest
+      # Before do.
+      do: &inner {action: Maul} # inner
+    - selector: [{wait: *rest}, *inner]
+    - *inner # again
+    # Last.
+    - invert: *outer
+`
+	comments := regexp.MustCompile(`#.*`)
+	rapid.Check(t, func(t *rapid.T) {
+		docs := read(t, base)
+		for range rapid.IntRange(1, 4).Draw(t, "edits") {
+			rearrange(t, docs[0].Root)
+		}
+		text := write(t, base, docs)
+		require.ElementsMatch(t, comments.FindAllString(base, -1), comments.FindAllString(text, -1), text)
+		require.Equal(t, 1, strings.Count(text, "Maul"), text)
+	})
+}
+
 // rearrange wraps a node, or moves one to the end of a list.
 func rearrange(t *rapid.T, root *Node) {
 	parents := slices.DeleteFunc(flatten(root), func(n *Node) bool { return len(n.Children) == 0 })

@@ -92,3 +92,16 @@ test("names and reasons are text, never markup", async ({ page, project }) => {
   await expect(page.locator(".reason")).toContainText(markup);
   await expect(page.locator("#injected")).toHaveCount(0);
 });
+
+test("a parameter of several lines is edited as it is, and undo works from a dropdown", async ({ page, project }) => {
+  const text = "root:\n  action: Say\n  with:\n    lines: |\n      One\n      Two\n";
+  project.write("say.bt.yaml", text);
+  await page.goto(await project.start("serve", "."));
+  await card(page, "Say").click();
+  await page.getByLabel("Value of lines").press("Control+End");
+  await page.keyboard.type('"Three"\n');
+  await field(page, "Kind").selectOption("condition");
+  await field(page, "Kind").press("Control+z");
+  await save(page);
+  expect(project.read("say.bt.yaml")).toBe(`${text}      "Three"\n`);
+});

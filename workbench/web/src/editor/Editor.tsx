@@ -109,7 +109,7 @@ function TreeCanvas({ doc, marks }: { doc: Doc; marks: Marks }) {
   );
 }
 
-function Tabs({ file, doc }: { file: OpenFile; doc: Doc }) {
+function Tabs({ file, doc }: { file: OpenFile; doc?: Doc }) {
   return (
     <>
       <div className="tabs">
@@ -187,7 +187,7 @@ function Stage({ file, doc }: { file?: OpenFile; doc?: Doc }) {
     <main className="stage">
       <div className="stage-bar">
         {canGoBack && <IconButton icon={ArrowLeft} label="Back to the calling tree" onClick={edits.goBack} />}
-        {file && doc && <Tabs file={file} doc={doc} />}
+        {file && mode && <Tabs file={file} doc={doc} />}
         <span className="grow" />
         <IconButton icon={Undo2} label="Undo" disabled={!canUndo} onClick={() => travel("undo")} />
         <IconButton icon={Redo2} label="Redo" disabled={!canRedo} onClick={() => travel("redo")} />
@@ -234,7 +234,7 @@ export function Editor() {
     <>
       <aside className="side left">
         <FileList />
-        <Find>{mode === "picture" && doc && !isMachine(doc) && <Palette doc={doc} />}</Find>
+        <Find>{mode === "picture" && doc && !isMachine(doc) && <Palette />}</Find>
       </aside>
       <Stage file={file} doc={doc} />
       <aside className="side right scroll">

@@ -4,7 +4,17 @@ import { ApiError, call, messageOf } from "../api";
 import { reidentify } from "../model/identity";
 import { slotsOf } from "../model/tree";
 import type { Doc, Problem, Report, TreeNode } from "../types";
-import { changeOf, type Draft, fileAt, isDirty, isImported, type OpenFile, patch, useEditor } from "./files";
+import {
+  changeOf,
+  type Draft,
+  fileAt,
+  inConflict,
+  isDirty,
+  isImported,
+  type OpenFile,
+  patch,
+  useEditor,
+} from "./files";
 
 /** The last report, with its problems on the page's own files and nodes. It may lag behind the edits. */
 export const useReport = create<{ report?: Report }>(() => ({}));
@@ -66,9 +76,12 @@ async function check(): Promise<Report> {
     changes,
     shown: [...sent].find(([, file]) => file.path === path)?.[0] ?? path,
   });
-  for (const [sentAs, { draft }] of sent) {
+  for (const [sentAs, file] of sent) {
     const text = report.texts[sentAs];
-    if (text !== undefined) texts.set(draft.documents, text);
+    if (text !== undefined) texts.set(file.draft.documents, text);
+    // The disk has these very edits, as when the answer to a save was lost.
+    const moot = inConflict(file) && !file.clean.removed && text === file.clean.ancestor.text;
+    if (moot && fileAt(file.path) === file) patch(file.path, { draft: file.clean });
   }
   const problems = [
     ...report.problems.map((problem) => placed(problem, sent.get(problem.file) ?? files[problem.file])),
@@ -101,5 +114,5 @@ async function run() {
 
 export function checkSoon() {
   clearTimeout(timer);
-  timer = window.setTimeout(run, 120);
+  timer = window.setTimeout(run, 200);
 }

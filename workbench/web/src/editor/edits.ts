@@ -154,7 +154,7 @@ export function addDocument(key: "name" | "machine") {
   const fields = put([], key, name);
   const doc = { id: tree.newId(), fields: key === "name" ? fields : put(fields, "states", put([], "idle", [])) };
   // It takes the place of the blank tree that a new file starts with.
-  editDocuments((all) => [...all.filter((other) => other.root || other.fields.length > 0), doc]);
+  editDocuments((all) => [...all.filter((other) => other.origin || other.root || other.fields.length > 0), doc]);
   goTo({ path, document: doc.id });
 }
 

@@ -7,6 +7,8 @@ import { type EditorState, isDirty, type OpenFile, useEditor } from "./files";
 
 type Kept = Pick<EditorState, "past" | "future" | "tied"> & { key: string; files: OpenFile[] };
 
+const longestRest = 500;
+const charactersPerMilli = 300;
 const tabs = new BroadcastChannel("drafts");
 
 /** Its number changes with the form of a draft. */
@@ -24,19 +26,31 @@ let writing = false;
 const isKept = ({ files, ...rest }: Kept) =>
   shallow(files, last?.files) && shallow({ ...rest, files: last?.files }, last);
 
+async function write() {
+  const kept = keptOf(useEditor.getState());
+  last = kept;
+  try {
+    await set(kept.key, kept);
+    tabs.postMessage(kept.key);
+  } catch (error) {
+    tell(`This browser cannot keep drafts, so save before you leave: ${messageOf(error)}`, true);
+  }
+}
+
+/** Copying a large tree after every key would make typing slow. */
+function rest() {
+  const size = last?.files.reduce((sum, { draft }) => sum + draft.ancestor.text.length, 0) ?? 0;
+  return new Promise((resume) => setTimeout(resume, Math.min(longestRest, size / charactersPerMilli)));
+}
+
 export async function keep() {
   if (writing) return;
   writing = true;
   // The rest of the command that began this comes first.
   await Promise.resolve();
-  try {
-    for (let kept = keptOf(useEditor.getState()); !isKept(kept); kept = keptOf(useEditor.getState())) {
-      last = kept;
-      await set(kept.key, kept);
-      tabs.postMessage(kept.key);
-    }
-  } catch (error) {
-    tell(`This browser cannot keep drafts, so save before you leave: ${messageOf(error)}`, true);
+  while (!isKept(keptOf(useEditor.getState()))) {
+    await write();
+    await rest();
   }
   writing = false;
 }
@@ -50,5 +64,7 @@ export async function restore() {
   }
   last = keptOf(useEditor.getState());
 }
+
+addEventListener("beforeunload", () => writing && void write());
 
 tabs.onmessage = ({ data }) => data === keyOfProject() && restore();

@@ -9,13 +9,12 @@ import { useKeys } from "../ui/keys";
 import { Card, EmptySlot, type Marks, SceneContext, type SlotNode } from "./Card";
 import { minZoom, useCamera } from "./camera";
 import { type Editing, useDragging } from "./dragging";
-import { nearestCard } from "./drop";
 import { nodesOf } from "./elements";
 import { useFolding } from "./folding";
 import { Links } from "./Links";
 import { layOut } from "./layout";
 import { type Direction, neighbour } from "./navigate";
-import { Bars, Minimap } from "./Overview";
+import { FromAfar, Minimap } from "./Overview";
 import { Search } from "./Search";
 import { useSight } from "./sight";
 
@@ -124,15 +123,13 @@ function Canvas({ root, marks, selected, onSelect, onOpen, editing, follow, chil
               look(viewport);
               if (event) setSteered(true);
             }}
-            onPaneClick={({ clientX: x, clientY: y }) =>
-              onSelect(far ? nearestCard(layout.cards, flow.screenToFlowPosition({ x, y }))?.node.id : undefined)
-            }
+            onPaneClick={() => onSelect(undefined)}
           >
             {!far && <Background gap={22} size={1.3} />}
             <ViewportPortal>
               <svg className="links" role="presentation">
                 {far ? (
-                  <Bars layout={layout} marks={marks} />
+                  <FromAfar layout={layout} marks={marks} onPick={onSelect} />
                 ) : (
                   <Links links={layout.links} marks={marks} band={{ top, bottom }} />
                 )}

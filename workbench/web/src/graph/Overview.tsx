@@ -1,16 +1,16 @@
 // A large tree from afar: a bar for each card, in a few paths.
 import { useReactFlow, useViewport } from "@xyflow/react";
-import { type PointerEvent, type RefObject, useMemo } from "react";
+import { type MouseEvent, type PointerEvent, type RefObject, useMemo } from "react";
 import { familyOf } from "../model/describe";
 import type { Marks } from "./Card";
-import { boundsOf, cardHeight, type Layout } from "./layout";
+import { boundsOf, cardHeight, type Layout, type Placed } from "./layout";
 
 interface Props {
   layout: Layout;
   marks: Marks;
 }
 
-export function Bars({ layout, marks }: Props) {
+function Bars({ layout, marks }: Props) {
   const paths = useMemo(() => {
     const byTone = new Map<string, string>();
     for (const { node, x, y, width } of layout.cards) {
@@ -21,6 +21,31 @@ export function Bars({ layout, marks }: Props) {
     return [...byTone].sort(([a], [b]) => Number(a.endsWith("marked")) - Number(b.endsWith("marked")));
   }, [layout, marks]);
   return paths.map(([tone, d]) => <path key={tone} className={`bars ${tone}`} d={d} />);
+}
+
+const pointIn = (shape: SVGGraphicsElement, { clientX, clientY }: MouseEvent) =>
+  new DOMPoint(clientX, clientY).matrixTransform(shape.getScreenCTM()?.inverse());
+
+const narrowestOnScreen = 420;
+
+/** Stands in for the cards when there are too many in sight. A tall tree is stretched, or it would be a hair. */
+export function FromAfar({ layout, marks, onPick }: Props & { onPick: (id?: string) => void }) {
+  const { zoom } = useViewport();
+  const box = useMemo(() => boundsOf(layout.cards), [layout]);
+  const stretch = Math.max(1, narrowestOnScreen / (box.width * zoom));
+  const pick = (event: MouseEvent<SVGRectElement>) => {
+    const { x, y } = pointIn(event.currentTarget, event);
+    const distance = (card: Placed) => Math.hypot(x - card.x - card.width / 2, y - card.y);
+    event.stopPropagation();
+    onPick(layout.cards.toSorted((a, b) => distance(a) - distance(b))[0]?.node.id);
+  };
+  return (
+    <g className="afar" transform={`translate(${(box.x + box.width / 2) * (1 - stretch)}) scale(${stretch} 1)`}>
+      <Bars layout={layout} marks={marks} />
+      {/* biome-ignore lint/a11y/noStaticElementInteractions: the arrow keys and Find do the same */}
+      <rect {...box} onClick={pick} />
+    </g>
+  );
 }
 
 function Sight({ frame }: { frame: RefObject<HTMLElement | null> }) {
@@ -37,20 +62,17 @@ export function Minimap({ layout, marks, frame }: Props & { frame: RefObject<HTM
     if (event.buttons !== 1) return;
     const map = event.currentTarget;
     map.setPointerCapture(event.pointerId);
-    const { x, y } = new DOMPoint(event.clientX, event.clientY).matrixTransform(map.getScreenCTM()?.inverse());
+    const { x, y } = pointIn(map, event);
     void flow.setCenter(x, y, { zoom: flow.getZoom() });
   };
+  const whole = { viewBox: `${box.x} ${box.y} ${box.width} ${box.height}`, preserveAspectRatio: "none" };
+  // Two pictures, so that moving the view does not paint the bars again.
   return (
     <div className="minimap">
-      <svg
-        role="img"
-        aria-label="Map of the tree"
-        viewBox={`${box.x} ${box.y} ${box.width} ${box.height}`}
-        preserveAspectRatio="none"
-        onPointerDown={steer}
-        onPointerMove={steer}
-      >
+      <svg role="presentation" {...whole}>
         <Bars layout={layout} marks={marks} />
+      </svg>
+      <svg role="img" aria-label="Map of the tree" {...whole} onPointerDown={steer} onPointerMove={steer}>
         <Sight frame={frame} />
       </svg>
     </div>

@@ -13,11 +13,6 @@ export function cardAt(cards: Placed[], point: XYPosition): Placed | undefined {
     .sort((a, b) => distance(a) - distance(b))[0];
 }
 
-export function nearestCard(cards: Placed[], { x, y }: XYPosition): Placed | undefined {
-  const distance = (card: Placed) => Math.hypot(x - card.x - card.width / 2, y - card.y);
-  return cards.toSorted((a, b) => distance(a) - distance(b))[0];
-}
-
 /** Returns where a node that is let go at a point would land. A moved node cannot land in itself. */
 export function spotAt(root: TreeNode, layout: Layout, point: XYPosition, moved?: string): Spot | undefined {
   const slot = layout.slots.find(
