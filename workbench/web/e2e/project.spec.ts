@@ -48,15 +48,15 @@ test("each sort of name is renamed in every file, as one step", async ({ page, p
 
   let expected = onDisk();
   for (const [chip, from, to] of [
-    ["$foe variable", /(?<!"\$)foe/g, "enemy"],
+    ["$foe variable of boss", /(?<!"\$)foe/g, "enemy"],
     ["$alarm variable", /alarm/g, "siren"],
-    ["$prey variable", /prey/g, "quarry"],
+    ["$prey variable of chase", /prey/g, "quarry"],
     ["noise signal", /noise/g, "sound"],
-    ["idle state", /idle/g, "rest"],
+    ["idle state of body", /idle/g, "rest"],
     ["chase tree", /chase/g, "hunt"],
   ] as const) {
     await field(page, "Find in the folder").fill(chip.split(" ")[0] ?? "");
-    await button(page, chip).first().click();
+    await button(page, chip).click();
     await enter(page, "Rename everywhere", to);
     expected = expected.replace(from, to);
   }

@@ -20,7 +20,7 @@ const showUses = (name: Name) => useFind.setState({ name });
 
 const spellName = ({ sort, text }: Name) => (sort === "variable" ? referenceTo(text) : text);
 
-export function UsesChip({ name }: { name: Name }) {
+export function UsesChip({ name, of }: { name: Name; of?: string }) {
   return (
     <button
       type="button"
@@ -28,7 +28,7 @@ export function UsesChip({ name }: { name: Name }) {
       title={`Find the uses of the ${name.sort} ${name.text}`}
       onClick={() => showUses(name)}
     >
-      {spellName(name)} <span className="muted">{name.sort}</span>
+      {spellName(name)} <span className="muted">{of ? `${name.sort} of ${of}` : name.sort}</span>
     </button>
   );
 }
@@ -108,7 +108,7 @@ function Results({ query }: { query: string }) {
         <Section title="Names">
           <div className="chips">
             {named.slice(0, mostNames).map(([key, name]) => (
-              <UsesChip key={key} name={name} />
+              <UsesChip key={key} name={name} of={homes.find(({ doc }) => doc.id === name.owner)?.name} />
             ))}
           </div>
         </Section>

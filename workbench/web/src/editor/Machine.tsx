@@ -6,7 +6,7 @@ import { MachineDiagram } from "../graph/MachineDiagram";
 import { names } from "../model/complete";
 import { kindName } from "../model/describe";
 import { fieldOf, itemsOf, listOf, put, putOptional, textOf } from "../model/fields";
-import { replaceState, shapeOfMachine, statesIn, statesUnder } from "../model/machine";
+import { type MachineShape, replaceState, shapeOfMachine, statesIn, statesUnder } from "../model/machine";
 import type { Doc, Field, Problem } from "../types";
 import { Button, IconButton } from "../ui/controls";
 import { useKeys } from "../ui/keys";
@@ -19,7 +19,9 @@ import { rename } from "./refactor";
 
 export function MachineCanvas({ doc, marks }: { doc: Doc; marks: Marks }) {
   const selected = useEditor((state) => state.selected);
-  const machine = useMemo(() => shapeOfMachine(doc), [doc]);
+  // Placing the states takes time, and most edits do not change their shape.
+  const shape = JSON.stringify(shapeOfMachine(doc));
+  const machine = useMemo(() => JSON.parse(shape) as MachineShape, [shape]);
   useKeys({ a: addState, escape: select });
   return (
     <div className="graph machine-stage">

@@ -195,7 +195,7 @@ export function NodeForm({ home, node, parent, problems }: Props) {
             title="Bound to expressions"
             noun="a bound parameter"
             {...mapping("bind")}
-            known={params}
+            known={params.filter((param) => !param.out)}
             elsewhere={mapping("with").fields}
             complete={expression}
           />

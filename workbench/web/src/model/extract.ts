@@ -1,6 +1,6 @@
 import type { Field, TreeNode } from "../types";
-import { put, putOptional, textOf } from "./fields";
-import { declarationsOf, type Home, referenceTo, usesInNode, variableOf } from "./names";
+import { fieldOf, put, putOptional, textOf } from "./fields";
+import { declarationsOf, type Home, isSame, referenceTo, usesInNode, variableOf } from "./names";
 import { flatten, newId, succeed, update, withoutChildSettings } from "./tree";
 import { declare } from "./variables";
 
@@ -36,10 +36,26 @@ export function extract(branch: TreeNode, name: string, home: Home, homes: Home[
   // A branch that is switched off stays so at its call, since a root cannot be.
   const settings = putOptional(calling, "disabled", textOf(root.fields, "disabled"));
   const call = succeed(branch, { id: newId(), kind: "subtree", fields: settings, children: [] });
-  const fields = putOptional(putOptional(put([], "name", name), "params", params), "vars", shared);
+  const rest = doc.root && update(doc.root, branch.id, () => call);
+
+  // A shared variable that the caller no longer uses moves along, with its comments.
+  const stillUsed = flatten(rest ?? call).flatMap((node) => usesInNode(node, home, homes));
+  const moves = ({ key }: Field) =>
+    fieldOf(shared, key) && !stillUsed.some((use) => isSame(use.name, variableOf(doc, key)));
+  const vars = declarationsOf(doc, "vars");
+  const declared = shared.map((copy) => vars.find((variable) => variable.key === copy.key && moves(variable)) ?? copy);
+  const fields = putOptional(putOptional(put([], "name", name), "params", params), "vars", declared);
   return {
     call,
-    caller: { ...doc, root: doc.root && update(doc.root, branch.id, () => call) },
+    caller: {
+      ...doc,
+      fields: putOptional(
+        doc.fields,
+        "vars",
+        vars.filter((variable) => !moves(variable)),
+      ),
+      root: rest,
+    },
     subtree: { id: newId(), fields, root: { ...root, fields: put(root.fields, "disabled", undefined) } },
   };
 }

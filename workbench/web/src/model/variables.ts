@@ -30,6 +30,7 @@ export const declaredIn = (doc: Doc | undefined, list: "vars" | "params") =>
   declarationsOf(doc, list).map((variable) => ({
     name: variable.key,
     type: typeOf(variable),
+    out: textOf(variable.fields, "out") === "true",
     values: itemsOf(textOf(variable.fields, "values")),
   }));
 
