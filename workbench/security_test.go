@@ -174,6 +174,19 @@ func TestLinksReachNoHiddenFileAndNoneWithoutATree(t *testing.T) {
 	assert.NoFileExists(t, filepath.Join(dir, ".git", "hooks", "new.bt.yaml"))
 }
 
+func TestAnIncludeBringsNoOtherFileInReach(t *testing.T) {
+	others := map[string]string{"settings.yaml": "name: Outsider\n", "main.go": "var tree = node{root: &leaf}\n"}
+	dir := folderWith(t, others)
+	b := open(t, workbench.Config{Dir: dir})
+	includer := newFile(t, "a.bt.yaml", "include: [settings.yaml, main.go]\nroot: {wait: 1s}\n")
+	require.Equal(t, http.StatusOK, b.try("save", draft(includer)).Code)
+	assert.Len(t, decode[listing](t, b.try("workspace", nil)).Files, 1)
+	for path := range others {
+		assert.Equal(t, http.StatusUnprocessableEntity, b.try("open", object{"path": path}).Code, path)
+		assert.Contains(t, b.try("project/save", changes(object{"path": path, "removed": true})).Body.String(), "not a tree file")
+	}
+}
+
 func TestRequestsAreLimitedAndChecked(t *testing.T) {
 	b := open(t, workbench.Config{Dir: t.TempDir()})
 	for body, want := range map[string]int{

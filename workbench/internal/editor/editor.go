@@ -6,14 +6,10 @@ package editor
 import (
 	"bytes"
 	"fmt"
-	"path"
-	"slices"
-	"strings"
 	"sync/atomic"
 	"unicode/utf8"
 
 	"github.com/thicket/thicket/bake"
-	"github.com/thicket/thicket/bake/native"
 	"github.com/thicket/thicket/internal/base/catalog"
 	"github.com/thicket/thicket/internal/lang/textfile"
 	"github.com/thicket/thicket/workbench/internal/document"
@@ -72,27 +68,6 @@ func (e *Editor) Open(file string) (*Opened, error) {
 		opened.Documents = docs
 	}
 	return opened, nil
-}
-
-// isTreeFile keeps the folder's other files out of reach, also of a link that is named like a tree file.
-func (e *Editor) isTreeFile(file string) bool {
-	target, err := e.folder.Resolve(file)
-	if err != nil {
-		return false
-	}
-	if isNative(file) && isNamedAsTree(target) {
-		return true
-	}
-	if target != file && isNative(file) {
-		data, _, err := e.folder.Read(file)
-		return err == nil && native.Format{}.Detect(data)
-	}
-	listed := func(f File) bool { return f.Path == file }
-	return slices.ContainsFunc(e.known(), listed) || slices.ContainsFunc(e.Files(), listed)
-}
-
-func isNamedAsTree(file string) bool {
-	return isNative(file) && strings.HasSuffix(strings.TrimSuffix(file, path.Ext(file)), ".bt")
 }
 
 // Draft is an edited file.

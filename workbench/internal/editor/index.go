@@ -31,7 +31,11 @@ func isNative(file string) bool {
 
 // Files looks through the folder again.
 func (e *Editor) Files() []File {
-	found := slices.DeleteFunc(indexOf(e.loader().Load(".")), func(f File) bool { return !e.folder.Has(f.Path) })
+	loader, inFolder := e.loader(), map[string]bool{}
+	loader.Progress = func(name string, _, _ int) { inFolder[name] = true }
+	found := slices.DeleteFunc(indexOf(loader.Load(".")), func(f File) bool {
+		return !inFolder[f.Path] && !isNamedAsTree(f.Path) || !e.folder.Has(f.Path) || !e.holdsTrees(f.Path)
+	})
 	e.index.Store(&found)
 	return found
 }
