@@ -40,11 +40,15 @@ func (c Column[T]) Has(a Agent) bool {
 }
 
 // Of, In and At call nothing, because the compiler would then not inline them
-// into a game's leaves. They spell out engine.Row's Page and Offset.
+// into a game's leaves. They spell out engine.Row's Page and Offset, and spare
+// Block.Columns its checks for nil.
+
+const pointerSize = unsafe.Sizeof(uintptr(0))
 
 // Of returns the agent's component.
 func (c Column[T]) Of(a Agent) *T {
-	first := (*T)(a.inner.Block.Columns[c.index][uint8(a.inner.Row>>8)])
+	pages := *(*unsafe.Pointer)(unsafe.Add(unsafe.Pointer(a.inner.Block), uintptr(c.index)*pointerSize))
+	first := *(**T)(unsafe.Add(pages, uintptr(uint8(a.inner.Row>>8))*pointerSize))
 	if first == nil {
 		panic(c.column.Missing)
 	}
@@ -53,23 +57,28 @@ func (c Column[T]) Of(a Agent) *T {
 
 // In returns the components of a batch's agents.
 func (c Column[T]) In(b Batch) Components[T] {
-	pages := b.inner.Block.Columns[c.index]
-	if pages[b.inner.Rows[0][engine.PageByte]] == nil {
+	pages := *(*unsafe.Pointer)(unsafe.Add(unsafe.Pointer(b.inner.Block), uintptr(c.index)*pointerSize))
+	if *(**T)(unsafe.Add(pages, uintptr(uint8(*b.inner.Rows>>8))*pointerSize)) == nil {
 		panic(c.column.Missing)
 	}
-	return Components[T]{pages: pages, rows: b.inner.Rows[:b.inner.Len]}
+	return Components[T]{pages: pages, rows: unsafe.Pointer(b.inner.Rows), n: b.inner.Len}
 }
 
 // Components is a view of one component for each agent of a [Batch].
 type Components[T any] struct {
-	pages *engine.Pages
-	rows  []engine.RowBytes
+	// pages is an *engine.Pages, and rows the first of n engine.Row.
+	pages, rows unsafe.Pointer
+	n           int
 }
 
 // At returns the component of agent i.
 func (c Components[T]) At(i int) *T {
-	first := (*T)(c.pages[c.rows[i][engine.PageByte]])
-	return (*T)(unsafe.Add(unsafe.Pointer(first), uintptr(c.rows[i][engine.OffsetByte])*unsafe.Sizeof(*first)))
+	if uint(i) >= uint(c.n) {
+		panic(engine.ErrNoSuchAgent)
+	}
+	row := *(*engine.Row)(unsafe.Add(c.rows, 4*i))
+	first := *(**T)(unsafe.Add(c.pages, uintptr(uint8(row>>8))*pointerSize))
+	return (*T)(unsafe.Add(unsafe.Pointer(first), uintptr(uint8(row))*unsafe.Sizeof(*first)))
 }
 
 // Finder reads a component of any entity.

@@ -109,8 +109,11 @@ func (b *Block) begin(n *node, r Row) Row {
 }
 
 // settle deals with any result of an action but that it goes on running, and
-// returns where the agent goes next.
+// returns where the agent goes next. It runs the halts that follow, too.
 func (b *Block) settle(in *instruction, r Row, result Status) (Row, address) {
+	if result == Running && r.Cursor() != in.node && b.shortcutTo(in.node) != nil {
+		return b.moveInLane(0, in.node, r), in.other
+	}
 	n := &b.Program.nodes[in.node]
 	if n.lanes != nil {
 		// An action in a lane below may have pre-empted what ran in this one.
@@ -131,7 +134,11 @@ func (b *Block) settle(in *instruction, r Row, result Status) (Row, address) {
 		why = Faulted
 	}
 	b.end(n, r, why)
-	return b.vacate(n, r), next
+	r = b.vacate(n, r)
+	for halt := &b.code.instructions[next]; halt.opcode == opHalt; halt = &b.code.instructions[next] {
+		r, next = b.haltIn(halt, r), halt.yes
+	}
+	return r, next
 }
 
 // badResult reports an invalid status, unless a panic in n is the known cause.
@@ -144,13 +151,19 @@ func (b *Block) badResult(n *node, r Row, result Status) {
 // end ends the run of an action or a custom parent.
 func (b *Block) end(n *node, r Row, why Outcome) {
 	b.haltLanes(n, r)
-	if n.leaf.End == nil {
-		return
+	if n.leaf.End != nil {
+		b.notify(n.leaf.End, b.agent(n.leaf, r), why)
 	}
+}
+
+// notify calls an end hook.
+func (b *Block) notify(end func(Agent, Outcome), a Agent, why Outcome) {
+	returned := false
 	defer func() {
-		if cause := recover(); cause != nil {
-			b.panicked(n, r, cause)
+		if !returned {
+			b.panicked(a.Call.leaf.node, a.Row, recover())
 		}
 	}()
-	n.leaf.End(b.agent(n.leaf, r), why)
+	end(a, why)
+	returned = true
 }

@@ -17,31 +17,26 @@ type Agent struct {
 type Batch struct {
 	Block *Block
 	Call  *Call
-	// Rows is valid up to Len only.
-	Rows *[MaxRows]RowBytes
+	// Rows is the first of Len rows.
+	Rows *Row
 	Len  int
 }
 
-// RowBytes is a Row as it lies in memory. Loading its page and its offset from
-// there takes fewer instructions than taking the number apart.
-type RowBytes [4]uint8
-
 // batch returns the batch of n rows from first on.
-//
-//go:nocheckptr
 func (b *Block) batch(c *Call, first *Row, n int) Batch {
-	return Batch{Block: b, Call: c, Rows: (*[MaxRows]RowBytes)(unsafe.Pointer(first)), Len: n}
+	return Batch{Block: b, Call: c, Rows: first, Len: n}
 }
 
 // Agent returns agent i.
 func (b Batch) Agent(i int) Agent {
 	if uint(i) >= uint(b.Len) {
-		panic(errNoSuchAgent)
+		panic(ErrNoSuchAgent)
 	}
 	return Agent{Block: b.Block, Call: b.Call, Row: *(*Row)(unsafe.Add(unsafe.Pointer(b.Rows), 4*i))}
 }
 
-var errNoSuchAgent error = Misuse("the batch has no agent with that number")
+// ErrNoSuchAgent is the fault of a number outside a batch.
+var ErrNoSuchAgent error = Misuse("the batch has no agent with that number")
 
 // noCall is the call of a hook that belongs to no node.
 var noCall = Call{ParamsKey: noKey, leaf: &Leaf{MemoryKey: noKey, index: Nowhere}}

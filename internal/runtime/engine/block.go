@@ -5,7 +5,8 @@ const MaxRows = 1 << 15
 
 // Block is one worker's view of the rows that it ticks, and its scratch space.
 type Block struct {
-	// Columns locates each component of the block's rows; see [Block.Map].
+	// Columns locates each component of the block's rows; see [Block.Map]. The
+	// faces rely on its coming first.
 	Columns [MaxColumns]*Pages
 	states  Pages
 	mapping mapping
@@ -72,13 +73,22 @@ type Suspension struct {
 	trace   *Trace
 }
 
-// Init readies a block for lists of up to that many rows.
-func (b *Block) Init(rows int) {
+// Init readies a new block.
+func (b *Block) Init() {
 	for i := range b.Columns {
 		b.Columns[i] = &noPages
 	}
+}
+
+// Reserve gives the block room for lists of up to that many rows.
+func (b *Block) Reserve(rows int) {
 	b.router.init(rows)
 	b.grouping.init(rows)
+	for depth, lv := range b.levels {
+		if lv != nil {
+			b.levels[depth] = newLevel(rows)
+		}
+	}
 }
 
 // SetPrograms gives the block the programs that Run's trees name.
@@ -109,7 +119,7 @@ func (b *Block) suspend(next address, r Row) {
 // Abandon forgets the ticks that a goroutine has left halfway, if it has.
 func (b *Block) Abandon() {
 	if b.ticking {
-		b.router.waiting, b.router.rows = b.router.waiting[:0], b.router.rows[:0]
+		b.router.reset()
 		clear(b.grouping.counts)
 		b.depth, b.levels = 0, [MaxCalls]*level{}
 		b.ticking, b.Trace, b.Suspended = false, nil, b.Suspended[:0]

@@ -38,12 +38,15 @@ type place struct {
 // PrepareCalls makes room for calls of that depth. Otherwise the first one does.
 func (b *Block) PrepareCalls(depth int) {
 	for ; depth > 0 && b.levels[depth-1] == nil; depth-- {
-		rows := cap(b.router.rows)
-		lv := &level{places: new([MaxPages * PageRows]place), rows: make([]Row, rows+kernel.Pad), callees: make([]uint32, rows)}
-		lv.router.init(rows)
-		lv.grouping.init(rows)
-		b.levels[depth-1] = lv
+		b.levels[depth-1] = newLevel(len(b.grouping.present))
 	}
+}
+
+func newLevel(rows int) *level {
+	lv := &level{places: new([MaxPages * PageRows]place), rows: make([]Row, rows+kernel.Pad), callees: make([]uint32, rows)}
+	lv.router.init(rows)
+	lv.grouping.init(rows)
+	return lv
 }
 
 // descend leaves the current program at its run node n.
@@ -167,16 +170,13 @@ func (b *Block) callList(in *instruction, rows []Row) (address, []Row) {
 	b.PrepareCalls(b.depth + 1)
 	lv := b.levels[b.depth]
 	calls, stride := unsafe.Add(b.pool.base(), n.at), b.pool.stride
-	callers, failed := q.yes[:0], q.no[:0]
-	if unsafe.SliceData(rows) == unsafe.SliceData(q.no) {
-		callers, failed = failed, callers
-	}
+	callers := rows[:0]
 	places, inner, callees := lv.places, lv.rows[:len(rows)], lv.callees[:len(rows)]
 	for _, r := range rows {
 		state := b.state(r)
 		call := (*invocation)(unsafe.Add(calls, uintptr(state.Slot)*stride))
 		if call.program == 0 && !b.beginCall(n, r, call) {
-			failed = append(failed, b.vacate(n, r))
+			q.parkOne(in.no, b.vacate(n, r))
 			continue
 		}
 		places[r.Index()] = place{slot: state.Slot, cursor: state.Node}
@@ -184,7 +184,6 @@ func (b *Block) callList(in *instruction, rows []Row) (address, []Row) {
 		inner[len(callers)], callees[len(callers)] = r.WithCursor(call.cursor), call.program
 		callers = append(callers, r)
 	}
-	q.park(in.no, failed)
 	if len(callers) == 0 {
 		return exitRunning, nil
 	}
@@ -195,8 +194,7 @@ func (b *Block) callList(in *instruction, rows []Row) (address, []Row) {
 	b.router, lv.router = lv.router, b.router
 	b.ascend()
 
-	running, succeeded := callers[:0], q.spare[:0]
-	failed = failed[:0]
+	running := callers[:0]
 	for _, r := range callers {
 		was := places[r.Index()]
 		call := (*invocation)(unsafe.Add(calls, uintptr(was.slot)*stride))
@@ -208,13 +206,11 @@ func (b *Block) callList(in *instruction, rows []Row) (address, []Row) {
 		case Running:
 			running = append(running, r)
 		case Success:
-			succeeded = append(succeeded, r)
+			q.parkOne(in.yes, r)
 		case Failure:
-			failed = append(failed, r)
+			q.parkOne(in.no, r)
 		}
 	}
-	q.park(in.yes, succeeded)
-	q.park(in.no, failed)
 	return in.other, running
 }
 

@@ -34,7 +34,7 @@ func (l *lowering) condition(n *node, x *expr, yes, no, void address) address {
 		if x.fused.outside {
 			yes, no = no, yes
 		}
-		return l.test(n, instruction{opcode: opCompare, operand: l.pooled(x.fused), yes: yes, no: no, other: void})
+		return l.test(n, instruction{opcode: opCompare, operand: unsafe.Pointer(x.fused), yes: yes, no: no, other: void})
 	case x.op == blob.OpHas && len(x.args) == 0:
 		return l.test(n, instruction{opcode: opHas, operand: unsafe.Pointer(x.member), yes: yes, no: no})
 	case x.op == blob.OpNot:

@@ -43,6 +43,8 @@ type instruction struct {
 	// node is the index of the node that the instruction belongs to.
 	node   uint16
 	opcode opcode
+	// column is that of an opCompare, here so that its pages need not wait for the operand.
+	column uint8
 }
 
 type opcode uint8

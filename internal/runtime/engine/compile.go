@@ -80,6 +80,7 @@ func Compile(tree *blob.Tree, bound *typing.Bound, misfits []typing.Problem, bin
 		c.finishExpression(x.node, x.root)
 	}
 	packCalls(c.leaves, binder.Workers())
+	p.findShortcuts()
 	p.lowerOwn()
 	return p, nil
 }

@@ -3,16 +3,18 @@ package engine
 import "unsafe"
 
 // moveTo makes n the running node of its lane, and halts what it displaces.
-func (b *Block) moveTo(n *node, r Row) Row {
+func (b *Block) moveTo(n *node, r Row) Row { return b.moveInLane(n.lane, n.index, r) }
+
+func (b *Block) moveInLane(lane uint32, index uint16, r Row) Row {
 	if r.Cursor() != Nowhere {
-		b.halt(r, n.index)
+		b.halt(r, index)
 	}
-	*b.cursor(n.lane, r) = n.index
-	if n.lane == 0 {
+	*b.cursor(lane, r) = index
+	if lane == 0 {
 		b.state(r).Status = Running
 	}
 	b.KeepAwake(r)
-	return r.WithCursor(n.index)
+	return r.WithCursor(index)
 }
 
 // vacate clears the cursor of a row that finishes n, if it rested there. It
@@ -29,6 +31,14 @@ func (b *Block) vacate(n *node, r Row) Row {
 // halt stops the nodes that run at the row's cursor, deepest first, except
 // those that contain the node keep. With Nowhere, it stops them all.
 func (b *Block) halt(r Row, keep uint16) Row {
+	if s := b.shortcutTo(r.Cursor()); s != nil && keep != r.Cursor() {
+		b.state(r).Node = Nowhere
+		b.KeepAwake(r)
+		if s.end != nil {
+			b.notify(s.end, Agent{Block: b, Call: s.call, Row: r}, Halted)
+		}
+		return r.WithCursor(Nowhere)
+	}
 	nodes := b.Program.nodes
 	// A game can plant a cursor of another tree by writing back an old component.
 	if int(r.Cursor()) >= len(nodes) {

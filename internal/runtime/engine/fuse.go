@@ -77,15 +77,6 @@ func (x *expr) fuse() {
 	}
 }
 
-// pooled returns a copy of a test that lies beside the tree's others in memory.
-func (l *lowering) pooled(t *rangeTest) unsafe.Pointer {
-	if len(l.ranges) == cap(l.ranges) {
-		l.ranges = make([]rangeTest, 0, max(4, 2*cap(l.ranges)))
-	}
-	l.ranges = append(l.ranges, *t)
-	return unsafe.Pointer(&l.ranges[len(l.ranges)-1])
-}
-
 // passes reports whether a row's field lies in the range. first is the component
 // at the start of the row's page.
 func (t *rangeTest) passes(first unsafe.Pointer, r Row) bool {

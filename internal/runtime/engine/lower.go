@@ -23,7 +23,6 @@ type lowering struct {
 	// cannot be suspended; exclusive says that one of them needs to be.
 	nesting   int
 	exclusive bool
-	ranges    []rangeTest
 }
 
 // exits says where an agent goes when a node has given its result.

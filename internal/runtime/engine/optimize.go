@@ -3,6 +3,7 @@ package engine
 import (
 	"maps"
 	"slices"
+	"unsafe"
 )
 
 // optimize drops the instructions that are not needed, and puts the others in
@@ -19,15 +20,52 @@ func (c *code) optimize() {
 	for exit := range firstInstruction {
 		moved[exit] = exit
 	}
-	kept := make([]instruction, firstInstruction)
-	for at := address(len(c.instructions)) - 1; at >= firstInstruction; at-- {
-		if used[at] {
-			moved[at] = address(len(kept))
-			kept = append(kept, c.instructions[at])
+	kept, aside := make([]instruction, firstInstruction), c.haltsAfterActions()
+	for _, last := range []bool{false, true} {
+		for at := address(len(c.instructions)) - 1; at >= firstInstruction; at-- {
+			if used[at] && aside[at] == last {
+				moved[at] = address(len(kept))
+				kept = append(kept, c.instructions[at])
+			}
 		}
 	}
 	c.instructions = slices.Clone(kept)
 	c.eachReference(func(at *address) { *at = moved[*at] })
+	c.packRanges()
+}
+
+// packRanges puts the operands of all comparisons side by side.
+func (c *code) packRanges() {
+	var ranges []rangeTest
+	for _, in := range c.instructions {
+		if in.opcode == opCompare {
+			ranges = append(ranges, *(*rangeTest)(in.operand))
+		}
+	}
+	next := 0
+	for at := range c.instructions {
+		if in := &c.instructions[at]; in.opcode == opCompare {
+			in.operand, in.column = unsafe.Pointer(&ranges[next]), ranges[next].column
+			next++
+		}
+	}
+}
+
+// haltsAfterActions marks the halts that only actions lead to. No list waits at
+// one, and most ticks do not get there, so they need not take up the cache.
+func (c *code) haltsAfterActions() []bool {
+	marks := make([]bool, len(c.instructions))
+	for at, in := range c.instructions {
+		marks[at] = in.opcode == opHalt
+	}
+	for at := int(firstInstruction); at < len(c.instructions); at++ {
+		if in := &c.instructions[at]; in.opcode != opHalt && !in.opcode.acts() {
+			for _, next := range in.successors() {
+				marks[*next] = false
+			}
+		}
+	}
+	return marks
 }
 
 // dropNeedlessWaking keeps an opKeepAwake only where it can be a tick's first,

@@ -15,6 +15,9 @@ type Program struct {
 	// Profile has an element for each node while the program is profiled.
 	Profile []NodeProfile
 
+	// shortcuts has an element for each node.
+	shortcuts []shortcut
+
 	Tree *blob.Tree
 	// Variables are in the tree's order.
 	Variables []*Variable

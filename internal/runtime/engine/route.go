@@ -10,31 +10,27 @@ import (
 // it, and leaves the others with the router.
 func (b *Block) step(in *instruction, rows []Row) (address, []Row) {
 	q := &b.router
-	var passed int
+	var flags []uint8
 	switch in.opcode &^ opBound {
 	case opTest, opTestBatch:
-		passed = kernel.SplitFlags(rows, b.callAll(in, rows), q.yes, q.no)
-	case opCompare:
-		t := (*rangeTest)(in.operand)
-		if !b.mapping.complete(b.Columns[t.column]) {
-			rows = b.dropLacking(in, t, rows)
-		}
-		passed = t.split(b.Columns[t.column], rows, q.yes, q.no)
+		flags = b.callAll(in, rows)
 	case opHas:
-		pages, flags := b.Columns[(*Member)(in.operand).Column], q.results[:len(rows)]
+		pages := b.Columns[(*Member)(in.operand).Column]
+		flags = q.results[:len(rows)]
 		for i, r := range rows {
 			flags[i] = uint8(one(pages[r.Page()] != nil))
 		}
-		passed = kernel.SplitFlags(rows, flags, q.yes, q.no)
-	case opBranch:
-		passed = kernel.SplitSpan(rows, in.span, q.yes, q.no)
-		return q.fork(in, passed, len(rows))
 	case opDecide:
-		decide, flags := unpack[decision](in.operand), q.results[:len(rows)]
+		decide := unpack[decision](in.operand)
+		flags = q.results[:len(rows)]
 		for i, r := range rows {
 			flags[i] = uint8(one(decide(b, r)))
 		}
-		passed = kernel.SplitFlags(rows, flags, q.yes, q.no)
+	case opCompare:
+		if t := (*rangeTest)(in.operand); !b.mapping.complete(b.Columns[t.column]) {
+			rows = b.dropLacking(in, t, rows)
+		}
+	case opBranch:
 	case opAct, opActBatch:
 		return b.act(in, rows)
 	case opCall:
@@ -42,10 +38,31 @@ func (b *Block) step(in *instruction, rows []Row) (address, []Row) {
 	default:
 		return in.yes, b.pass(in, rows)
 	}
-	if !in.span.Empty() {
-		b.haltAll(in, q.no[:len(rows)-passed])
+
+	yes, no := q.openBoth(in)
+	passing, failing, passed := q.tail(yes), q.tail(no), 0
+	if yes == no {
+		failing = q.spare
 	}
-	return q.fork(in, passed, len(rows))
+	switch in.opcode {
+	case opCompare:
+		t := (*rangeTest)(in.operand)
+		passed = t.split(b.Columns[t.column], rows, passing, failing)
+	case opBranch:
+		passed = kernel.SplitSpan(rows, in.span, passing, failing)
+	default:
+		passed = kernel.SplitFlags(rows, flags, passing, failing)
+	}
+	failing = failing[:len(rows)-passed]
+	if in.opcode != opBranch && !in.span.Empty() {
+		b.haltAll(in, failing)
+	}
+	yes.end += int32(passed)
+	if yes == no {
+		copy(q.tail(no), failing)
+	}
+	no.end += int32(len(failing))
+	return exitRunning, nil
 }
 
 // pass runs an instruction that has one way on, and returns the rows that take it.
@@ -90,7 +107,7 @@ func (b *Block) haltAll(in *instruction, rows []Row) {
 // and returns the others.
 func (b *Block) dropLacking(in *instruction, t *rangeTest, rows []Row) []Row {
 	q, pages := &b.router, b.Columns[t.column]
-	having, lacking := q.yes[:0], q.spare[:0]
+	having, lacking := rows[:0], q.spare[:0]
 	for _, r := range rows {
 		if pages[r.Page()] != nil {
 			having = append(having, r)
@@ -108,46 +125,46 @@ func (b *Block) dropLacking(in *instruction, t *rangeTest, rows []Row) []Row {
 func (b *Block) act(in *instruction, rows []Row) (address, []Row) {
 	q, results := &b.router, b.callAll(in, rows)
 	unsettled := q.found[:kernel.FindUnsettled(rows, results, in.node, uint8(Running), q.found)]
-	// rows may be one of the router's own two lists, so these go elsewhere.
-	finished, succeeded, failed := q.spare[:len(unsettled)], 0, len(unsettled)
+	finished := 0
 	for _, i := range unsettled {
-		result := Status(results[i])
-		rows[i], _ = b.settle(in, rows[i], result)
-		switch result {
-		case Running:
-		case Success:
-			finished[succeeded] = rows[i]
-			succeeded++
-		default:
-			failed--
-			finished[failed] = rows[i]
+		var next address
+		rows[i], next = b.settle(in, rows[i], Status(results[i]))
+		if Status(results[i]) != Running {
+			finished++
+			q.parkOne(next, rows[i])
 		}
 	}
-	q.park(in.no, finished[failed:])
-	q.park(in.yes, finished[:succeeded])
-	if in.other == exitRunning || succeeded == 0 && failed == len(finished) {
+	if in.other == exitRunning || finished == 0 {
 		return in.other, rows
 	}
 	running := 0
 	for i, r := range rows {
-		q.yes[running] = r
+		rows[running] = r
 		running += one(Status(results[i]) == Running)
 	}
-	return in.other, q.yes[:running]
+	return in.other, rows[:running]
 }
 
 // callAll calls a leaf for all rows. A row that faults gets the result 0.
 func (b *Block) callAll(in *instruction, rows []Row) []uint8 {
 	results := b.router.results[:len(rows)]
 	batch := in.opcode.batch()
-	for done := 0; done < len(rows); {
+	if in.opcode&opBound == 0 && batch && !b.mapping.mixed {
+		b.callBatch((*Call)(in.operand), rows, results[:len(rows):len(rows)], in.opcode.acts())
+		return results
+	}
+	done := 0
+	if in.opcode&opBound == 0 && !batch {
+		done = b.callEach((*Call)(in.operand), rows, results)
+	}
+	for done < len(rows) {
 		rest := rows[done:]
 		if in.opcode&opBound != 0 || batch && b.mapping.mixed {
 			rest = rest[:b.alike(in, rest, batch)]
 		}
 		c, out := b.callFor(in, rest[0]), results[done:][:len(rest):len(rest)]
 		if batch {
-			b.callBatch(c, rest, out)
+			b.callBatch(c, rest, out, in.opcode.acts())
 			done += len(rest)
 		} else {
 			done += b.callEach(c, rest, out)
@@ -202,7 +219,7 @@ func (b *Block) callEach(c *Call, rows []Row, results []uint8) (done int) {
 }
 
 // callBatch calls a batch leaf. A panic or an invalid status fails all its rows.
-func (b *Block) callBatch(c *Call, rows []Row, results []uint8) {
+func (b *Block) callBatch(c *Call, rows []Row, results []uint8, acts bool) {
 	returned := false
 	defer func() {
 		if !returned {
@@ -213,7 +230,7 @@ func (b *Block) callBatch(c *Call, rows []Row, results []uint8) {
 	clear(results)
 	unpack[batchFunction](c.function)(b.batch(c, &rows[0], len(rows)), results)
 	returned = true
-	if c.leaf.ActBatch == nil {
+	if !acts {
 		return
 	}
 	if i := kernel.FirstInvalid(results); i >= 0 {

@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"math/bits"
 	"unsafe"
 
 	"github.com/thicket/thicket/internal/runtime/engine/kernel"
@@ -9,7 +10,11 @@ import (
 // This file chooses how rows are taken through their instructions.
 
 // ShortList is the length below which a list is walked. Only tests change it.
-var ShortList = 16
+var ShortList = 8
+
+// fewAgents is the size below which a block's lists are walked up to three times
+// that length. The processor learns the branches of so few from frame to frame.
+const fewAgents = 256
 
 // handful is the size below which a block's agents stay in lists, however short.
 // That costs next to nothing, and a small test then shows what a crowd would:
@@ -23,6 +28,8 @@ func (b *Block) Run(rows []Row, trees []uint32) {
 	b.ticking, b.short = true, ShortList
 	if len(rows) < handful {
 		b.short = 1
+	} else if len(rows) < fewAgents {
+		b.short *= 3
 	}
 	switch {
 	case len(rows) == 0:
@@ -52,6 +59,15 @@ func uniform(trees []uint32) bool {
 	return bytes[4:] == bytes[:len(bytes)-4]
 }
 
+// atLeastDistinct counts the different values in a list, but tells only 64 apart.
+func atLeastDistinct(trees []uint32) int {
+	var seen uint64
+	for _, tree := range trees {
+		seen |= 1 << (tree % 64)
+	}
+	return bits.OnesCount64(seen)
+}
+
 // grouping is the space in which rows are sorted by tree.
 type grouping struct {
 	// counts is indexed like Block.Programs, and all zero between uses.
@@ -61,7 +77,7 @@ type grouping struct {
 }
 
 func (g *grouping) init(rows int) {
-	*g = grouping{present: make([]uint32, rows+1), sorted: make([]Row, rows+kernel.Pad)}
+	g.present, g.sorted = make([]uint32, rows), make([]Row, rows+kernel.Pad)
 }
 
 // count counts the rows of each tree, and returns the trees that have some.
@@ -99,16 +115,12 @@ func (g *grouping) sort(rows []Row, trees, present []uint32, fn func(tree uint32
 
 // runGroups ticks rows that have several trees.
 func (b *Block) runGroups(rows []Row, trees []uint32) {
-	g := &b.grouping
-	present := g.count(trees)
-	if len(rows) >= b.short*len(present) {
-		g.sort(rows, trees, present, func(tree uint32, rows []Row) { b.runTree(b.Programs[tree], rows) })
+	if len(rows) < 64*b.short && len(rows) < b.short*atLeastDistinct(trees) {
+		b.walkAll(rows, trees)
 		return
 	}
-	for _, tree := range present {
-		g.counts[tree] = 0
-	}
-	b.walkAll(rows, trees)
+	g := &b.grouping
+	g.sort(rows, trees, g.count(trees), func(tree uint32, rows []Row) { b.runTree(b.Programs[tree], rows) })
 }
 
 func (b *Block) walkAll(rows []Row, trees []uint32) {
@@ -129,7 +141,7 @@ func (b *Block) run(at address, rows []Row) {
 		short = 1 // the clock is read once for a list, but for each row of a walk
 	}
 	for at, rows = q.next(at, rows); len(rows) > 0; {
-		if len(rows) < short {
+		if len(rows) < short || q.crowded() {
 			b.walk(at, rows)
 			at, rows = q.next(exitRunning, nil)
 			continue

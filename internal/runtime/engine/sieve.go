@@ -3,6 +3,8 @@ package engine
 import (
 	"unsafe"
 
+	"golang.org/x/sys/cpu"
+
 	"github.com/thicket/thicket/internal/runtime/engine/kernel"
 )
 
@@ -118,7 +120,7 @@ func (s *Sieve) SiftAwake(states *State, entities *Entity, first, n int) (i int)
 
 // gate returns the state's [Gate], with its period in the high byte.
 func (s *State) gate() uint32 {
-	if PageByte == 1 { // little-endian, so they lie in that order
+	if !cpu.IsBigEndian { // then they lie in that order
 		return *(*uint32)(unsafe.Pointer(&s.System))
 	}
 	return Gate(s.System, s.Flags) | uint32(s.Period)<<24

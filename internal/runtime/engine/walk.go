@@ -126,7 +126,7 @@ func (b *Block) advance(w *walker) (through bool) {
 		}
 		for in.opcode == opCompare {
 			t := (*rangeTest)(in.operand)
-			if first := b.Columns[t.column][r.Page()]; first != nil {
+			if first := b.Columns[in.column][r.Page()]; first != nil {
 				fork(t.passes(first, r))
 			} else {
 				b.lacks(in.node, r, t.member)

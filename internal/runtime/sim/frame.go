@@ -15,7 +15,9 @@ type frame struct {
 	jobs   []job
 	// suspended holds the agents that wait for their turn at something shared.
 	suspended []suspended
-	gates     engine.Gates
+	// room is the most rows that a job may have so far.
+	room  int
+	gates engine.Gates
 	// due holds the phase of each period, once rates are in use.
 	due [256]uint8
 }
@@ -51,7 +53,7 @@ func (s *System) tick() {
 	}
 	s.library.Settle()
 	s.prepareFrame()
-	s.frame.plan(tables, s.blockSize)
+	s.makeRoom(s.frame.plan(tables, s.blockSize))
 
 	s.registry.Columns.Freeze(tables)
 	s.registry.Busy = true
@@ -112,8 +114,9 @@ func (s *System) stir() (some bool) {
 	return some
 }
 
-// plan cuts the tables into pages, and fills jobs with them.
-func (f *frame) plan(tables []world.Table, blockSize int) {
+// plan cuts the tables into pages, and fills jobs with them. It returns the most
+// rows that a job can have.
+func (f *frame) plan(tables []world.Table, blockSize int) int {
 	f.tables, f.jobs = tables, f.jobs[:0]
 	pages, start, room := f.pages[:0], 0, blockSize
 	for i := range tables {
@@ -131,6 +134,23 @@ func (f *frame) plan(tables []world.Table, blockSize int) {
 		f.jobs = append(f.jobs, job{first: start, end: len(pages)})
 	}
 	f.pages = pages
+	if start > 0 {
+		return blockSize
+	}
+	return blockSize - room
+}
+
+// makeRoom lets every worker take a job of that many rows. A small world thus
+// does not pay for the lists of a large one.
+func (s *System) makeRoom(rows int) {
+	if rows <= s.frame.room {
+		return
+	}
+	s.frame.room = min(2*rows, s.blockSize)
+	for _, w := range s.workers {
+		w.sieve = engine.NewSieve(s.frame.room)
+		w.Reserve(s.frame.room)
+	}
 }
 
 // runJobs takes every agent through its tick, or up to where it is suspended.

@@ -26,8 +26,8 @@ type worker struct {
 }
 
 func newWorker(s *System, index int, noSleep bool) *worker {
-	w := &worker{system: s, sieve: engine.NewSieve(s.blockSize)}
-	w.Init(s.blockSize)
+	w := &worker{system: s}
+	w.Init()
 	w.Worker, w.Host, w.NoSleep = index, w, noSleep
 	w.Writes = make([]engine.Write, len(s.registry.Variables.Shared))
 	return w
