@@ -138,9 +138,9 @@ function swap(drafts: Step["drafts"]): Step["drafts"] {
   const paths = Object.keys(drafts);
   const before = Object.fromEntries(paths.map((path) => [path, fileAt(path).draft]));
   const changed = Object.entries(drafts).map(([path, draft]) => [path, { ...fileAt(path), draft }]);
-  useEditor.setState(({ files, tied }) => ({
-    files: { ...files, ...Object.fromEntries(changed) },
-    tied: paths.length > 1 ? [...new Set([...tied, ...paths])] : tied,
+  useEditor.setState(({ files }) => ({ files: { ...files, ...Object.fromEntries(changed) } }));
+  useEditor.setState(({ tied }) => ({
+    tied: [...new Set(paths.length > 1 ? [...tied, ...paths] : tied)].filter((path) => isDirty(fileAt(path))),
   }));
   return before;
 }
