@@ -48,7 +48,8 @@ F for failure, R for running. A short script repeats its last letter.
 
 An array of such objects runs one agent for each. A scorer takes digits, and a
 signal is raised at each S. A check that reads components is scripted like a
-condition, under its label or else its expression.`,
+condition, under its label or else its expression. Only what is reached needs a
+script.`,
 		Example: `  thicket trace wolf.bt.yaml --script hungry.json
   thicket trace ai.btb --tree wolf --script pack.json --dt 16ms --json`,
 		Args: needs("one file or folder", 1, 1),
@@ -129,6 +130,7 @@ func (t *tracer) start(cmd *cobra.Command, path string) (*script.Run, error) {
 	if err != nil {
 		return nil, err
 	}
+	t.options.Store = r.Store
 	return script.Start(tree, scripts, t.options)
 }
 

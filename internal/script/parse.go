@@ -14,7 +14,7 @@ import (
 
 // Script gives one agent's leaves their results, by name: a letter for each
 // tick, of which the last repeats. S, F and R stand for success, failure and
-// running. A scorer has a digit for each tick, and a signal is raised at each S.
+// running. A scorer or a value has a digit for each tick, and a signal is raised at each S.
 type Script map[string]string
 
 // Parse reads a JSON object, or an array of them with one for each agent.
@@ -126,6 +126,7 @@ var (
 	action    = role{"an action", "SFR", "S, F or R"}
 	condition = role{"a condition", "SF", "S or F"}
 	scorer    = role{"a scorer", "0123456789", "a digit"}
+	value     = role{"a value", "0123456789F", "a digit, or F for no value"}
 	signal    = role{"a signal", "SF", "S to raise it or F not to"}
 )
 

@@ -7,10 +7,12 @@
 //
 // Whatever else needs the game is scripted too. A check that reads components
 // is a condition named by its label or else its expression, and such a score is
-// a scorer. A body node is a leaf named like "request_state dying".
+// a scorer. A body node is a leaf named like "request_state dying". Any
+// other expression that needs the game is a value, which takes digits.
 package script
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"maps"
@@ -38,6 +40,8 @@ type Tick struct {
 type Options struct {
 	Seed    uint64
 	Workers int
+	// Store, if set, has the trees that run nodes may call.
+	Store *blob.Store
 	// NoSignals leaves raising signals to the caller, so a leaf can have a signal's name.
 	NoSignals bool
 }
@@ -51,14 +55,16 @@ type Run struct {
 	Notes []string
 
 	scripts []Script
-	signals []string
-	state   *bind.Column
-	tick    int
-	events  [][]string
+	parts   []part
+	// unused are the names in the scripts that no part has.
+	unused   []string
+	scripted *bind.Column
+	state    *bind.Column
+	tick     int
+	events   [][]string
+	// missing has, for each agent, the first part that it reached without a script.
+	missing []*part
 }
-
-// player is the component that ties an agent to its script.
-type player struct{ Index int }
 
 // Play runs one agent for as long as its script lasts.
 func Play(tree *blob.Tree, script Script, dt time.Duration) ([]Tick, error) {
@@ -80,7 +86,7 @@ func Play(tree *blob.Tree, script Script, dt time.Duration) ([]Tick, error) {
 
 // Start checks the scripts against the tree and makes their agents.
 func Start(tree *blob.Tree, scripts []Script, options Options) (*Run, error) {
-	cast, err := newStandIn(tree)
+	cast, err := newCast(tree, options.Store)
 	if err != nil {
 		return nil, err
 	}
@@ -88,26 +94,35 @@ func Start(tree *blob.Tree, scripts []Script, options Options) (*Run, error) {
 		cast.parts = slices.DeleteFunc(cast.parts, func(p part) bool { return p.role == signal })
 	}
 	unused := cast.unused(scripts)
-	if err := cast.check(scripts, unused); err != nil {
+	if err := cast.check(scripts); err != nil {
 		return nil, err
 	}
-	r := &Run{World: memory.New(), Notes: cast.notes, scripts: scripts}
+	r := &Run{World: memory.New(), Notes: cast.notes, scripts: scripts, parts: cast.parts, unused: unused}
 	for _, name := range unused {
 		r.Notes = append(r.Notes, fmt.Sprintf("note: tree %q has no leaf %q, so that script goes unused", tree.Name(), name))
 	}
-	registry := sim.NewRegistry[sim.StateComponent, sim.Brain, body.Body, engine.Symbol](r.World)
 	for _, p := range cast.parts {
-		r.register(registry, p)
+		if _, letters := p.in(scripts[0]); p.role == value && letters == "" {
+			r.Notes = append(r.Notes, located(p.at, fmt.Sprintf("note: %q counts as %c; a script of digits for it gives %s", p.written, defaultDigit, p.meaning)))
+		}
+	}
+	registry := sim.NewRegistry[sim.StateComponent, sim.Brain, body.Body, engine.Symbol](r.World)
+	r.scripted = registry.Columns.Read(reflect.TypeFor[Scripted]())
+	for i := range r.parts {
+		r.register(&registry.Leaves, &r.parts[i])
 	}
 	r.System = sim.NewSystem(registry, sim.Config{Seed: options.Seed, Workers: options.Workers})
-	added, err := r.System.Add(cast.tree)
+	added, err := r.System.Add(cast.trees[0])
+	for i := 1; i < len(cast.trees) && err == nil; i++ {
+		_, err = r.System.Add(cast.trees[i])
+	}
 	if err != nil {
 		r.Close()
 		return nil, err
 	}
 	r.state = registry.Columns.State
 	for i := range scripts {
-		r.Entities = append(r.Entities, r.World.Spawn(added.State(), player{Index: i}))
+		r.Entities = append(r.Entities, r.World.Spawn(added.State(), Scripted{Agent: i, Values: make([]scriptedValue, len(r.parts))}))
 	}
 	return r, nil
 }
@@ -123,19 +138,24 @@ func (r *Run) Len() int {
 	return longest
 }
 
-// Step runs one tick, and returns what each agent did. It may go on past [Run.Len].
+// Step runs one tick, and returns what each agent did. It may go on past
+// [Run.Len]. It is an error if an agent reaches a leaf that has no script.
 func (r *Run) Step(dt time.Duration) ([]Tick, error) {
-	r.events = make([][]string, len(r.Entities))
+	r.events, r.missing = make([][]string, len(r.Entities)), make([]*part, len(r.Entities))
 	var err error
 	for i, e := range r.Entities {
 		r.events[i] = []string{}
-		for _, name := range r.signals {
-			if r.letter(i, name) == 'S' {
-				err = errors.Join(err, r.System.Signal(e, engine.Intern(name)))
+		for j := range r.parts {
+			p := &r.parts[j]
+			if _, letter := r.letter(i, p); p.role == signal && letter == 'S' {
+				err = errors.Join(err, r.System.Signal(e, engine.Intern(p.exact)))
+			} else if p.role == value {
+				(*Scripted)(r.scripted.Of(e)).Values[j] = valueOf(letter)
 			}
 		}
 	}
 	err = errors.Join(err, r.System.Update(dt))
+	err = errors.Join(err, r.unscripted())
 	r.tick++
 	ticks := make([]Tick, len(r.Entities))
 	for i, e := range r.Entities {
@@ -148,13 +168,39 @@ func (r *Run) Step(dt time.Duration) ([]Tick, error) {
 // Close ends the system's workers.
 func (r *Run) Close() { r.System.Close() }
 
-// letter returns an agent's letter for this tick, or 0 if it has no such script.
-func (r *Run) letter(agent int, name string) byte {
-	letters := r.scripts[agent][name]
-	if letters == "" {
-		return 0
+// in returns the name under which a script has the part, and its letters, if any.
+func (p *part) in(script Script) (name, letters string) {
+	if letters, given := script[p.exact]; given {
+		return p.exact, letters
 	}
-	return letters[min(r.tick, len(letters)-1)]
+	return p.written, script[p.written]
+}
+
+// letter returns an agent's name for a part and its letter for this tick, or 0 if it has no such script.
+func (r *Run) letter(agent int, p *part) (string, byte) {
+	name, letters := p.in(r.scripts[agent])
+	if letters == "" {
+		return name, 0
+	}
+	return name, letters[min(r.tick, len(letters)-1)]
+}
+
+// unscripted reports the first agent that has reached a part without a script.
+func (r *Run) unscripted() error {
+	for agent, p := range r.missing {
+		if p != nil {
+			err := fmt.Errorf("%q is %s and has no script%s", p.written, p.role.noun, nearMiss(p.written, r.unused))
+			return p.problem(agent, len(r.scripts), err)
+		}
+	}
+	return nil
+}
+
+func (p *part) problem(agent, agents int, err error) error {
+	if agents > 1 {
+		err = fmt.Errorf("agent %d: %w", agent, err)
+	}
+	return errors.New(located(p.at, err.Error()))
 }
 
 // statusLetters has N for an agent that has not been ticked.
@@ -162,17 +208,17 @@ var statusLetters = [...]string{"N", engine.Success: "S", engine.Failure: "F", e
 
 var statuses = map[byte]engine.Status{'S': engine.Success, 'F': engine.Failure, 'R': engine.Running}
 
-func (r *Run) register(registry *sim.Registry, p part) {
-	leaves, players := &registry.Leaves, registry.Columns.Read(reflect.TypeFor[player]())
+func (r *Run) register(leaves *bind.Leaves, p *part) {
 	answer := func(a engine.Agent, event string) byte {
-		i := (*player)(players.Row(a)).Index
-		letter := r.letter(i, p.name)
-		r.events[i] = append(r.events[i], p.name+event+string(letter))
+		i := (*Scripted)(r.scripted.Row(a)).Agent
+		name, letter := r.letter(i, p)
+		if letter == 0 {
+			r.missing[i], letter = cmp.Or(r.missing[i], p), p.role.letters[0]
+		}
+		r.events[i] = append(r.events[i], name+event+string(letter))
 		return letter
 	}
 	switch p.role {
-	case signal:
-		r.signals = append(r.signals, p.name)
 	case scorer:
 		score := func(a engine.Agent) float64 { return float64(answer(a, ":score:") - '0') }
 		leaves.Register(p.leaf, &bind.Leaf{Role: bind.Scorer, Code: engine.Leaf{Score: score}})
@@ -187,8 +233,9 @@ func (r *Run) register(registry *sim.Registry, p part) {
 			return statuses[answer(a, ":run:")]
 		}
 		end := func(a engine.Agent, why engine.Outcome) {
-			if i := (*player)(players.Row(a)).Index; why == engine.Halted {
-				r.events[i] = append(r.events[i], p.name+":halt")
+			if i := (*Scripted)(r.scripted.Row(a)).Agent; why == engine.Halted {
+				name, _ := r.letter(i, p)
+				r.events[i] = append(r.events[i], name+":halt")
 			}
 		}
 		leaves.Register(p.leaf, &bind.Leaf{Role: bind.Action, Code: engine.Leaf{Act: act, End: end}})
@@ -196,38 +243,33 @@ func (r *Run) register(registry *sim.Registry, p part) {
 }
 
 // unused returns the names in the scripts that the tree has no part for.
-func (s *standIn) unused(scripts []Script) []string {
+func (c *cast) unused(scripts []Script) []string {
 	names := map[string]bool{}
 	for _, script := range scripts {
 		for name := range script {
 			names[name] = true
 		}
 	}
-	for _, p := range s.parts {
-		delete(names, p.name)
+	for _, p := range c.parts {
+		delete(names, p.exact)
+		delete(names, p.written)
 	}
 	return slices.Sorted(maps.Keys(names))
 }
 
 // check reports, for each part, the first agent whose script does not fit it.
-func (s *standIn) check(scripts []Script, unused []string) error {
+func (c *cast) check(scripts []Script) error {
 	var problems []error
-	for _, p := range s.parts {
+	for _, p := range c.parts {
 		for agent, script := range scripts {
-			var err error
-			if letters, given := script[p.name]; given {
-				err = checkLetters(p.name, letters, p.role)
-			} else if p.role != signal {
-				err = fmt.Errorf("%q is %s and has no script%s", p.name, p.role.noun, nearMiss(p.name, unused))
-			}
-			if err == nil {
+			name, letters := p.in(script)
+			if _, given := script[name]; !given {
 				continue
 			}
-			if len(scripts) > 1 {
-				err = fmt.Errorf("agent %d: %w", agent, err)
+			if err := checkLetters(name, letters, p.role); err != nil {
+				problems = append(problems, p.problem(agent, len(scripts), err))
+				break
 			}
-			problems = append(problems, errors.New(located(p.at, err.Error())))
-			break
 		}
 	}
 	return errors.Join(problems...)

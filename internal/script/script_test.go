@@ -57,6 +57,25 @@ func TestStandIns(t *testing.T) {
 			`root: {sequence: [{wait_for: bell}, {signal: unscripted}]}`,
 			script.Script{"bell": "FSF"}, []string{"R", "F", "R"},
 		},
+		"a subtree's expression goes by its own variables, or by those of one call": {
+			"root: {sequence: [{subtree: use}, {subtree: use}, {action: Unreached}]}\n---\n" +
+				"{name: use, params: {obj: {type: entity}}, root: {check: has($obj.Smart)}}",
+			script.Script{"has($obj.Smart)": "S", "has(${use#2.obj}.Smart)": "F"}, []string{"has($obj.Smart):S has(${use#2.obj}.Smart):F F"},
+		},
+		"a switch takes the number of a child": {
+			`root: {switch: Gear.Weapon, reactive: true, cases: [{case: bow, action: Shoot}, {action: Flee, bind: {to: Home.At}}]}`,
+			script.Script{"Gear.Weapon": "12F", "Shoot": "R", "Flee": "R"}, []string{"Shoot:start:R R", "Shoot:halt Flee:start:R R", "Flee:halt F"},
+		},
+		"lists": {
+			`{vars: {e: nil}, root: {guard: {best: Senses.Seen, as: $e, by: 1}, do: {for_each: Route.Stops, as: $e, do: {check: alive($e)}}}}`,
+			script.Script{"best Senses.Seen": "SS", "Route.Stops": "2", "alive($e)": "S"},
+			[]string{"best Senses.Seen:S alive($e):S R", "best Senses.Seen:S alive($e):S S"},
+		},
+		"settings, orders and smart objects": {
+			`{vars: {at: [0, 0]}, root: {on_signal: noise, as: $at, do: {restart_on: Order.At, do: {delay: Gear.Reload, do: {run: Seat.Tree}}}}}`,
+			script.Script{"noise": "SF", "Order.At": "112", "Gear.Reload": "0", "run Seat.Tree": "R"},
+			[]string{"run Seat.Tree:start:R R", "run Seat.Tree:run:R R", "run Seat.Tree:halt run Seat.Tree:start:R R"},
+		},
 		"body nodes and custom parents": {
 			`root: {custom: Mine, with: {a: 1}, children: [{in_state: idle}, {request_state: run}]}`,
 			script.Script{"in_state idle": "S", "request_state run": "R"},
@@ -78,8 +97,11 @@ func TestStandIns(t *testing.T) {
 func TestScriptsThatDoNotFit(t *testing.T) {
 	tree := bakeMain(t, "root:\n  guard: {condition: Hungry}\n  do: {action: Wander}")
 	_, err := script.Start(tree, []script.Script{{"Hungry": "S", "Wandr": "R"}, {"Hungry": "SR", "Wander": "R"}}, script.Options{})
-	require.EqualError(t, err, `main.bt.yaml:2:10: agent 1: "Hungry" has 'R' at tick 1, but a condition takes S or F
-main.bt.yaml:3:7: agent 0: "Wander" is an action and has no script; is "Wandr" meant for it?`)
+	require.EqualError(t, err, `main.bt.yaml:2:10: agent 1: "Hungry" has 'R' at tick 1, but a condition takes S or F`)
+
+	ticks, err := script.Play(tree, script.Script{"Hungry": "FS", "Wandr": "R"}, conformance.Step)
+	require.EqualError(t, err, `main.bt.yaml:3:7: "Wander" is an action and has no script; is "Wandr" meant for it?`)
+	assert.Len(t, ticks, 1, "the tick that does not reach it")
 }
 
 func TestParse(t *testing.T) {
@@ -101,5 +123,18 @@ func TestParse(t *testing.T) {
 	} {
 		_, err := script.Parse("s.json", []byte(text))
 		assert.ErrorContains(t, err, want, text)
+	}
+}
+
+func TestRunCallsTreesOfTheStore(t *testing.T) {
+	store, err := load.Bytes("main.bt.yaml", []byte("root: {run: sit, with: {n: 2}}\n---\n{name: sit, params: {n: 1}, root: {repeat: $n, do: {action: Rest}}}"))
+	require.NoError(t, err)
+	run, err := script.Start(store.Named("main"), []script.Script{{"Rest": "S"}}, script.Options{Store: store})
+	require.NoError(t, err)
+	defer run.Close()
+	for _, status := range []string{"R", "S"} {
+		ticks, err := run.Step(conformance.Step)
+		require.NoError(t, err)
+		assert.Equal(t, []script.Tick{{Status: status, Events: []string{"Rest:start:S"}}}, ticks)
 	}
 }
