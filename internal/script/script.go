@@ -90,8 +90,10 @@ func Start(tree *blob.Tree, scripts []Script, options Options) (*Run, error) {
 	if err != nil {
 		return nil, err
 	}
-	if options.NoSignals {
-		cast.parts = slices.DeleteFunc(cast.parts, func(p part) bool { return p.role == signal })
+	for i, p := range cast.parts {
+		if options.NoSignals && p.role == signal {
+			cast.parts[i] = part{} // the others keep their indexes
+		}
 	}
 	unused := cast.unused(scripts)
 	if err := cast.check(scripts); err != nil {
