@@ -23,7 +23,7 @@ var byRole = map[string]Control{
 	"action":    {Letters: "SFR", Default: "R"},
 	"condition": {Letters: "SF", Default: "F"},
 	"scorer":    {Letters: "0123456789", Default: "0"},
-	"value":     {Letters: "0123456789F", Default: "1"},
+	"value":     {Letters: "0123456789", Default: "1"},
 	"signal":    {Letters: "SF", Default: "F"},
 }
 
@@ -35,6 +35,8 @@ func controlsOf(tree *blob.Tree) ([]Control, error) {
 		c.Key, c.Name, c.Role = part.Name, part.Name, part.Role
 		isLeafOfThatName := func(other script.Part) bool { return other.Name == part.Name && other.Role != "signal" }
 		switch {
+		case part.Role == "value":
+			c.Role = "scorer" // which takes digits too
 		case part.Role == "signal" && slices.ContainsFunc(parts, isLeafOfThatName):
 			c.Key = "signal " + part.Name
 		case strings.HasPrefix(part.Name, blob.KindRequestState.String()+" "):
