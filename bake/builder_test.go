@@ -88,3 +88,80 @@ func TestBuilderMistakesNameTheirLine(t *testing.T) {
 		assert.Regexp(t, `builder_test.go:\d+: `, err.Error())
 	}
 }
+
+func TestBuilderSaysAllAdditions(t *testing.T) {
+	search := &b.Tree{
+		Name:   "search",
+		Params: []b.Variable{{Name: "pause", Default: time.Second}, {Name: "found", Type: blob.TypeInt, Out: true}},
+		Root:   b.Sequence(b.Wait("$pause"), b.Set("found", "$found + 1")),
+	}
+	pause := &b.Tree{Name: "pause", Params: []b.Variable{{Name: "for", Type: blob.TypeDuration}}, Root: b.Subtree("search").With("pause", "$for")}
+	walk := b.Action("MoveTo").With("to", "$at")
+	additions := &b.Tree{
+		Name: "additions",
+		Vars: []b.Variable{
+			{Name: "foe", Type: blob.TypeEntity}, {Name: "at", Type: blob.TypeVec2}, {Name: "i", Default: 0}, {Name: "loot", Default: 0},
+			{Name: "mode", Default: "passive", Values: []string{"passive", "aggressive"}},
+		},
+		Root: b.ReactiveSelector(
+			b.Guard(b.Check("has(Stunned)"), b.Always("running")),
+			b.Guard(b.Check("has(Order)"), b.RestartOn("Order.At", b.Action("MoveTo").Bind("to", "Order.At"))),
+			b.Guard(b.Best("Senses.Visible", "$foe", "-distance(Pos, $foe.Pos)").Where("$foe.Health.HP > 0"),
+				b.Switch("Gear.Weapon",
+					b.Action("Shoot").With("target", "$foe").Case("bow"),
+					b.Action("Slash").With("target", "$foe").Case("sword", "axe"),
+					b.Action("Flee")).Reactive()).Every("250ms"),
+			b.OnSignal("noise", walk).As("$at").Within(5*time.Second).Restart(),
+			b.Guard(b.Check("alive(Needs.Seat)"), b.Run("Needs.Seat.Smart.Tree").With("found", "$loot").Bind("pause", "Gear.Reload * 2")),
+			b.Sequence(
+				b.Signal("noise").As("$at").Within("1s"),
+				b.WaitFor("noise").As("$at"),
+				b.Check("has($foe.Stunned) or has(Senses.Enemy.Stunned) or target($foe.MemberOf) == target(MemberOf)"),
+				b.Check("$mode in [passive, aggressive] and Gear.Weapon not in [fists] and not resource(Weather).Night"),
+				b.Check("Gear.Weapon == bow and Senses.Enemy.Health.HP < 3 and now() > 1m"),
+				b.Set("at", "normalize(Route.Points[$i]) * length($at)").With("mode", "aggressive").
+					With("i", "floor(dot($at, Pos) + Route.Points[len(Route.Points) - 1].X)"),
+				b.WaitBetween("Gear.Reload", "Gear.Reload * 2"),
+				b.Semaphore("seat", b.Subtree("pause").Bind("for", "Gear.Reload").Named("rest")).Per("Needs.Seat").Max("len(Senses.Visible) + 1"),
+				b.Reset("round"),
+				b.Action("Missing").Disabled(),
+				b.Utility(b.Action("Flee").Score("curve(Health.HP / 100, [[0, 1], [0.5, 0.2], [1, 0]])"))),
+			b.Service(time.Second, b.Set("i", "$i + 1"),
+				b.Resumable("forever", b.ForEach("target(MemberOf).Route.Points", "$at", b.Resumable("5s", walk)).SameTick()).Key("round"))),
+	}
+	built, err := additions.Bake(pause, search)
+	require.NoError(t, err)
+	written, err := load.Files("../testdata/golden/additions.btb")
+	require.NoError(t, err)
+	assert.Equal(t, written.Named("additions").Hash(), built.Hash())
+
+	calls := built.Calls()
+	require.Len(t, calls, 2)
+	assert.Equal(t, []string{"rest", "pause.", "search."}, []string{calls[0].Label, calls[0].Prefix, calls[1].Prefix})
+	assert.Equal(t, []blob.Param{{Name: "found", Out: true}, {Name: "pause"}}, written.Named("search").Params())
+}
+
+func TestOnlyWhatNeedsVersion2GetsIt(t *testing.T) {
+	const action = "{action: A}"
+	for source, want := range map[string]byte{
+		"params: {p: 1s}\nroot: {wait: $p}":                                                                                      1,
+		"root: {check: A.B.C.D == word}":                                                                                         1,
+		"root: {name: x, subtree: s}\n---\n{name: s, root: {wait: 1s}}":                                                          1,
+		"params: {p: {type: int, out: true}}\nroot: {set: {p: 1}}":                                                               2,
+		"root: {subtree: s}\n---\n{name: s, root: {subtree: u}}\n---\n{name: u, root: " + action + "}":                           2,
+		"root: {guard: {subtree: s, bind: {p: A.B}}, do: " + action + "}\n---\n{name: s, params: {p: 0}, root: {check: $p > 0}}": 2,
+		"root: {wait: A.B}":                                  2,
+		"root: {signal: s, within: 1s}":                      2,
+		"root: {check: now() > 1s}":                          2,
+		"root: {action: A, bind: {p: 1}}":                    2,
+		"root: {semaphore: s, per: A.B, do: " + action + "}": 2,
+		"root: {run: other}":                                 2,
+	} {
+		store, err := load.Bytes("t", []byte(source))
+		require.NoError(t, err)
+		assert.Equal(t, want, store.Encode()[len(blob.Magic)], source)
+		again, problems := b.Bake(b.Unbake(store))
+		require.NoError(t, problems.Err(), source)
+		assert.Equal(t, store.Named("t").Hash(), again.Named("t").Hash(), source)
+	}
+}

@@ -238,8 +238,15 @@ func member(x blob.Expr, of blob.Type) (blob.Expr, blob.Type, error) {
 	return x, 0, fmt.Errorf("%s has no field %q", article(of), x.Name)
 }
 
-// fold makes constants of "-1" and "[1, 2]", so that they equal a parameter with that value.
+// fold makes constants of "-1" and "[1, 2]", so that they equal a parameter with
+// that value. Likewise it puts a constant index in its path.
 func fold(x blob.Expr, t blob.Type) blob.Expr {
+	if x.Op == blob.OpIndex && x.Args[1].Op == blob.OpConst {
+		if element, ok := parse.Element(x.Args[0], x.Args[1].Const.Int); ok {
+			element.Name = strings.TrimSuffix(element.Name+"."+x.Name, ".")
+			return element
+		}
+	}
 	if x.Op != blob.OpNeg && x.Op != blob.OpList {
 		return x
 	}

@@ -162,12 +162,25 @@ func decodeSealed(t *testing.T, content []byte) {
 	}
 }
 
+func TestDamageBehindARightChecksumIsHarmless(t *testing.T) {
+	data, err := os.ReadFile("../testdata/golden/additions.btb")
+	require.NoError(t, err)
+	for i := range len(data) - sha256.Size {
+		altered := slices.Clone(data[:len(data)-sha256.Size])
+		altered[i] ^= 1 << (i % 6)
+		decodeSealed(t, altered)
+	}
+}
+
 func FuzzDecode(f *testing.F) {
 	data, store := golden(f)
 	f.Add(data[:len(data)-sha256.Size])
 	small, err := NewStore([]*Tree{store.Named("stroll")}, store.Machines())
 	require.NoError(f, err)
 	data = small.Encode()
+	f.Add(data[:len(data)-sha256.Size])
+	data, err = os.ReadFile("../testdata/golden/additions.btb")
+	require.NoError(f, err)
 	f.Add(data[:len(data)-sha256.Size])
 	f.Fuzz(decodeSealed)
 }

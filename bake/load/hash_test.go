@@ -30,6 +30,27 @@ func utf16Text(s string, order binary.AppendByteOrder) string {
 // Sources in one group behave alike, and those in different groups do not.
 var behaviors = [][]string{
 	{
+		"root: {parallel: [{action: A}, {action: B}]}",
+		"root: {parallel: [{action: A, disabled: false}, {subtree: missing, disabled: true}, {action: B}]}",
+		"root: {parallel: [{action: A}, {subtree: s, disabled: yes}, {action: B}]}\n---\n{name: s, root: {reset: callers}}",
+	},
+	{
+		"vars: {v: 0}\nroot: {action: A, with: {a: 1, v: $v, z: 1}}",
+		"vars: {v: 0}\nroot: {action: A, with: {a: 1, z: 1}, bind: {v: $v}}",
+	},
+	{
+		"root: {check: 'Bag.Slots[2].Count > 0'}",
+		"root: {subtree: s, with: {i: 2}}\n---\n{name: s, params: {i: 0}, root: {check: 'Bag.Slots[$i].Count > 0'}}",
+	},
+	{
+		"root: {switch: A.B, cases: [{case: 2, run: sit}, {case: [bow], wait: A.C * 2}]}",
+		`{"root": {"switch": "(A.B)", "reactive": false, "cases": [{"case": [2], "run": "'sit'"}, {"case": "bow", "wait": "A.C*2"}]}}`,
+	},
+	{
+		"vars: {m: a}\nroot: {check: $m == a}",
+		"vars: {m: {default: a, values: [a, b]}}\nroot: {check: $m == a}",
+	},
+	{
 		"root:\n  reactive_selector:\n    - action: 추격😀\n    - wait: 2s\n",
 		"\ufeffname: other\r\nroot:  \t\r\n\t\r\n  ReactiveFallback:  # why\r\n    - {name: label, Action: 추격😀}\r\n    - wait: 2 s\r\n",
 		"%YAML 1.2\n---\nroot: {reactive_selector: [{action: 추격😀}, {wait: 2s}]}\n...\n",

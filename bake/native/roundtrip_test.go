@@ -77,8 +77,11 @@ func (g generator) float() float64 { return rapid.Float64().Draw(g.T, "float") }
 func (g generator) variable(t blob.Type) string { return bake.Var(g.vars[t].Name) }
 
 func (g generator) duration() any {
-	if g.pick(3) == 0 {
+	switch g.pick(4) {
+	case 0:
 		return g.variable(blob.TypeDuration)
+	case 1:
+		return []string{"(reload)", "1s - now()", "1s * (" + g.expr(blob.TypeFloat, 1) + ")"}[g.pick(3)]
 	}
 	return time.Duration(rapid.Int64Min(0).Draw(g.T, "duration"))
 }
@@ -102,12 +105,16 @@ func (g generator) expr(t blob.Type, depth int) string {
 		return "not " + sub(t)
 	case t == blob.TypeBool && choice == 4:
 		return sub(blob.TypeFloat) + []string{"<", ">=", "!="}[g.pick(3)] + sub(blob.TypeFloat)
+	case t == blob.TypeBool && choice == 5:
+		return []string{"has(A.B[floor(" + sub(blob.TypeFloat) + ")].C)", sub(blob.TypeFloat) + " in [-1, 2.0, 0.5]", "A.B not in [word, 1s, nil]"}[g.pick(3)]
 	case t == blob.TypeBool:
 		return sub(t) + []string{"&&", "||", "=="}[g.pick(3)] + sub(t)
 	case choice == 3:
 		return "-" + sub(t)
 	case choice == 4:
 		return []string{"Speed * 1", g.variable(blob.TypeEntity) + ".A.B[2]", "[" + sub(t) + ", -1].Y", "-1.5s / 1m", "min(1, 2, " + sub(t) + ")"}[g.pick(5)]
+	case choice == 5:
+		return []string{"curve(" + sub(t) + ", [[-1, 0.5], [2, 3]])", "resource(R).A[len(target(M).B)][1].C * 1.5", "normalize([" + sub(t) + ", 1]).X"}[g.pick(3)]
 	}
 	return sub(t) + []string{"+", "-", "*", "/", "%"}[g.pick(5)] + sub(t)
 }
@@ -147,6 +154,23 @@ func (g generator) node(depth int) *bake.Node {
 		func() *bake.Node { return bake.Semaphore(g.name(), child()).Per(g.variable(blob.TypeAuto)) },
 		func() *bake.Node { return bake.Finally(child(), bake.Invert(child())) },
 		func() *bake.Node { return bake.Custom(g.name(), child(), child()).With("v", g.variable(blob.TypeVec2)) },
+		func() *bake.Node { return bake.Switch("A.B", child().Case(g.name()), child()).Reactive() },
+		func() *bake.Node { return bake.Switch(g.expr(blob.TypeFloat, 1), child().Case(g.float())) },
+		func() *bake.Node {
+			return bake.OnSignal(g.name(), child()).As(g.variable(blob.TypeVec2)).Within(g.duration()).Restart()
+		},
+		func() *bake.Node {
+			return bake.Service(g.duration(), child(), bake.RestartOn(g.expr(blob.TypeBool, 2), child()))
+		},
+		func() *bake.Node {
+			return bake.Resumable(g.duration(), bake.ForEach("A.B", g.variable(blob.TypeInt), child())).Key(g.name())
+		},
+		func() *bake.Node {
+			return bake.Best("A.B", g.variable(blob.TypeInt), g.expr(blob.TypeFloat, 2)).Where(g.expr(blob.TypeBool, 1))
+		},
+		func() *bake.Node {
+			return bake.Run(g.variable(blob.TypeSymbol)).With("p", g.parameter(1)).Bind("q", g.expr(blob.TypeFloat, 2))
+		},
 	}
 	if depth == 0 {
 		makers = makers[:4]
@@ -158,7 +182,7 @@ func TestWrittenTreesBakeToTheSameHash(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		g := generator{T: t}
 		for i, name := range rapid.SliceOfNDistinct(awkward, 8, 8, rapid.ID).Draw(t, "variables") {
-			g.vars = append(g.vars, bake.Variable{Name: name, Type: blob.Type(i), Shared: g.pick(2) == 0})
+			g.vars = append(g.vars, bake.Variable{Name: name, Type: blob.Type(i), Shared: g.pick(2) == 0 && blob.Type(i) != blob.TypeInt})
 		}
 		g.vars[blob.TypeSymbol].Default, g.vars[blob.TypeVec2].Default = g.name(), []float64{g.float(), 1}
 		state := awkward.Draw(t, "state")
@@ -175,7 +199,7 @@ func TestWrittenTreesBakeToTheSameHash(t *testing.T) {
 func FuzzRead(f *testing.F) {
 	seeds, err := filepath.Glob("../load/testdata/problems/*")
 	require.NoError(f, err)
-	for _, seed := range append(seeds, golden) {
+	for _, seed := range append(seeds, goldens...) {
 		data, err := os.ReadFile(seed)
 		require.NoError(f, err)
 		f.Add(data)

@@ -13,7 +13,7 @@ import (
 	"github.com/thicket/thicket/bake/native"
 )
 
-const golden = "../../testdata/golden/everything.bt.yaml"
+var goldens = []string{"../../testdata/golden/everything.bt.yaml", "../../testdata/golden/additions.bt.yaml"}
 
 func TestSchemaAgreesWithTheReader(t *testing.T) {
 	doc, err := jsonschema.UnmarshalJSON(bytes.NewReader(native.Schema()))
@@ -33,19 +33,22 @@ func TestSchemaAgreesWithTheReader(t *testing.T) {
 		return nil
 	}
 
-	everything, err := os.ReadFile(golden)
-	require.NoError(t, err)
-	assert.NoError(t, validate(everything))
-	file, _, err := read(everything)
-	require.NoError(t, err)
-	asJSON, err := native.JSON(file)
-	require.NoError(t, err)
-	assert.NoError(t, validate(asJSON))
+	for _, golden := range goldens {
+		everything, err := os.ReadFile(golden)
+		require.NoError(t, err)
+		assert.NoError(t, validate(everything))
+		file, _, err := read(everything)
+		require.NoError(t, err)
+		asJSON, err := native.JSON(file)
+		require.NoError(t, err)
+		assert.NoError(t, validate(asJSON))
+	}
 
 	for _, bad := range []string{
 		"name: rootless", "root: {sequnce: [{action: A}]}", "root: {action: A, condition: B}", "root: {name: x}", "root: {sequence: []}",
 		"root: {cooldown: 1s}", "root: {wait: 2}", "root: {always: maybe}", "root: {action: A, every: 1s}", "root: {utility: [{action: A}]}",
 		"root: {chance: 2, do: {action: A}}", "root: {repeat: 0, do: {action: A}}", "root: {custom: X}", "root: {random: [{action: A, weight: -1}]}",
+		"root: {switch: A.B}", "root: {best: A.B, by: 1}", "root: {service: {action: A}, do: {action: B}}", "root: {wait: soon}", "root: {wait: 1s, bind: {}}",
 		"vars: {x: {type: text}}\nroot: {action: A}", "machine: m\nstates: {a: {lock: 1}}", "machine: m\nstates: {a: {goto: a}}",
 	} {
 		assert.Error(t, validate([]byte(bad)), bad)

@@ -158,3 +158,26 @@ func TestConvertedFileStandsAlone(t *testing.T) {
 	assert.Contains(t, contentOf(t, "kept.out.yaml"), "subtree: b")
 	assert.True(t, json.Valid([]byte(contentOf(t, "kept.out.json"))))
 }
+
+func TestInspectShowsTheAdditions(t *testing.T) {
+	got := runLine(t, "inspect ../../testdata/golden/additions.btb").stdout
+	for _, want := range []string{
+		"var $found int = 0 (out)", "switch Gear.Weapon reactive", "[case sword, axe]", "action Flee [otherwise]",
+		"best Senses.Visible as=$foe where=$foe.Health.HP > 0 by=-distance(Pos, $foe.Pos)", "on_signal noise as=$at within=5s restart",
+		"run Needs.Seat.Smart.Tree {found: $loot} bind {pause: Gear.Reload * 2}", "resumable forever key=round", "service every=1s",
+	} {
+		assert.Contains(t, got, want)
+	}
+}
+
+func TestCheckVerifiesExpressionsAgainstTheGame(t *testing.T) {
+	list, err := os.ReadFile("../../testdata/golden/additions.leaves.json")
+	require.NoError(t, err)
+	inFolder(t, map[string]string{"leaves.json": string(list), "a.yaml": "vars: {mode: calm}\nroot:\n  check: Helth.HPP < 3 and $mode == pasive\n"})
+	assert.Equal(t, exitOK, runLine(t, "check --strict a.yaml").status)
+	for _, line := range []string{"check --leaves leaves.json a.yaml", "bake --leaves leaves.json a.yaml -o a.btb"} {
+		got := runLine(t, line)
+		assert.Equal(t, exitFault, got.status)
+		assert.Contains(t, got.stderr, `a.yaml:3:3: the world has no component Helth (did you mean "Health"?)`)
+	}
+}

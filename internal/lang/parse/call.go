@@ -88,10 +88,20 @@ func (p *exprParser) member(of blob.Expr, property ast.Node, depth int) blob.Exp
 		of = blob.Expr{Op: blob.OpField, Name: name.Value, Args: []blob.Expr{of}}
 	case !syntax.IsPath(of):
 		return p.failf("only an array or a slice in a component or a resource takes an index")
-	case isConstant && of.Name != "" && index.Value < 1e9:
-		of.Name += "[" + strconv.Itoa(index.Value) + "]"
 	default:
+		if isConstant {
+			if element, ok := Element(of, int64(index.Value)); ok {
+				return element
+			}
+		}
 		of = blob.Expr{Op: blob.OpIndex, Args: []blob.Expr{of, p.convert(property, depth+1)}}
 	}
 	return of
+}
+
+// Element puts a constant index at the end of a list's path, if a path can hold it there.
+func Element(list blob.Expr, index int64) (_ blob.Expr, ok bool) {
+	ok = list.Name != "" && index >= 0 && index < 1e9
+	list.Name += "[" + strconv.FormatInt(index, 10) + "]"
+	return list, ok
 }
