@@ -27,7 +27,9 @@ func Bake(files ...*File) (*blob.Store, Problems) {
 	store, err := blob.NewStore(trees, machines)
 	if err != nil {
 		b.errorf(blob.Position{}, "%v", err)
+		return nil, b.problems.Sorted()
 	}
+	b.lintRuns(store)
 	return store, b.problems.Sorted()
 }
 

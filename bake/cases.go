@@ -5,7 +5,6 @@ import (
 	"strings"
 
 	"github.com/thicket/thicket/blob"
-	"github.com/thicket/thicket/internal/base/suggest"
 	"github.com/thicket/thicket/internal/lang/kinds"
 	"github.com/thicket/thicket/internal/lang/syntax"
 )
@@ -107,12 +106,7 @@ func (f *flattener) listed(b *binding, x blob.Expr, at blob.Position) blob.Expr 
 		return x
 	}
 	const mostShown = 20
-	hint := ""
-	b.used = true
-	f.hintsLeft--
-	if f.hintsLeft >= 0 {
-		hint = suggest.Hint(x.Const.Text, b.symbols)
-	}
+	hint := f.hint(x.Const.Text, slices.Values(b.symbols))
 	if hint == "" && len(b.symbols) <= mostShown {
 		hint = ", which are " + strings.Join(b.symbols, ", ")
 	}

@@ -131,10 +131,13 @@ func (b *baker) unknown(at blob.Position, what, name string, known iter.Seq[stri
 		return
 	}
 	b.reported[key] = true
-	hint := ""
-	b.hintsLeft--
-	if b.hintsLeft >= 0 {
-		hint = suggest.Hint(name, slices.Collect(known))
+	b.errorf(at, "unknown %s %.200q%s", what, name, b.hint(name, known))
+}
+
+func (b *baker) hint(name string, known iter.Seq[string]) string {
+	if b.hintsLeft == 0 {
+		return ""
 	}
-	b.errorf(at, "unknown %s %.200q%s", what, name, hint)
+	b.hintsLeft--
+	return suggest.Hint(name, slices.Collect(known))
 }

@@ -204,3 +204,45 @@ func (l linter) forceAdvice(fork int) string {
 	}
 	return goal + "write a reactive_selector whose first child is this guard, and whose second is " + place
 }
+
+// lintRuns warns of typos in the run nodes that name their tree by a constant.
+// That tree may well be in another bake.
+func (b *baker) lintRuns(store *blob.Store) {
+	var trees []string
+	for _, t := range store.Trees() {
+		trees = append(trees, t.Name())
+	}
+	for _, t := range store.Trees() {
+		for i := range t.Len() {
+			if n := t.Node(i); n.Type == blob.KindRun {
+				b.lintRun(store, trees, t.Data(n.DataID), t.Source(i).Position)
+			}
+		}
+	}
+}
+
+func (b *baker) lintRun(store *blob.Store, trees []string, d blob.Data, at blob.Position) {
+	if d.Value.Op != blob.OpConst {
+		return
+	}
+	name := d.Value.Const.Text
+	callee := store.Named(name)
+	if callee == nil {
+		if hint := b.hint(name, slices.Values(trees)); hint != "" {
+			b.report(Warning, at, "this bake has no tree %.200q%s", name, hint)
+		}
+		return
+	}
+	for _, arg := range slices.Concat(d.Args, d.Bind) {
+		if _, takes := callee.Param(arg.Name); !takes {
+			hint := b.hint(arg.Name, func(yield func(string) bool) {
+				for _, p := range callee.Params() {
+					if !yield(p.Name) {
+						return
+					}
+				}
+			})
+			b.report(Warning, at, "%s has no parameter %.200q, so it is ignored%s", name, arg.Name, hint)
+		}
+	}
+}

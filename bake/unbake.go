@@ -23,18 +23,18 @@ func Unbake(s *blob.Store) *File {
 
 func unbakeTree(t *blob.Tree) *Tree {
 	out := &Tree{Name: t.Name(), Root: unbakeNode(t, 0), Position: t.Source(0).Position}
-	params := t.Params()
+	listsParams := len(t.Params()) > 0
 	for _, v := range t.Variables() {
 		decl := Variable{Name: v.Name, Type: v.Default.Type, Shared: v.Shared}
 		if v.Default != (blob.Value{Type: decl.Type}) {
 			decl.Default = writtenConstant(v.Default)
 		}
-		i := slices.IndexFunc(params, func(p blob.Param) bool { return p.Name == v.Name })
-		if i < 0 {
+		param, isParam := t.Param(v.Name)
+		if !isParam || !listsParams {
 			out.Vars = append(out.Vars, decl)
 			continue
 		}
-		decl.Default, decl.Out = writtenConstant(v.Default), params[i].Out
+		decl.Default, decl.Out = writtenConstant(v.Default), param.Out
 		out.Params = append(out.Params, decl)
 	}
 	return out

@@ -35,7 +35,7 @@ func Text(w io.Writer, s *blob.Store) error {
 	for _, t := range s.Trees() {
 		fmt.Fprintf(table, "%stree %s, %s\nhash %v\n", gap, Printable(t.Name()), Count(t.Len(), "node"), t.Hash())
 		for _, v := range t.Variables() {
-			fmt.Fprintln(table, Printable(describeVariable(v, t.Params())))
+			fmt.Fprintln(table, Printable(describeVariable(t, v)))
 		}
 		fmt.Fprintln(table, "\nindex\tdata\tchild\tcount\tnext\tweight\tnode")
 		lead, lines := make([]string, t.Len()), Nodes(t)
@@ -77,7 +77,7 @@ func Count(n int, noun string) string {
 	return strconv.Itoa(n) + " " + noun
 }
 
-func describeVariable(v blob.Variable, params []blob.Param) string {
+func describeVariable(t *blob.Tree, v blob.Variable) string {
 	line := "var " + syntax.Var(v.Name) + " " + v.Default.Type.String()
 	if v.Default.Type != blob.TypeAuto {
 		line += " = " + syntax.Format(syntax.Const(v.Default))
@@ -85,7 +85,7 @@ func describeVariable(v blob.Variable, params []blob.Param) string {
 	if v.Shared {
 		line += " (shared)"
 	}
-	if i := slices.IndexFunc(params, func(p blob.Param) bool { return p.Name == v.Name }); i >= 0 && params[i].Out {
+	if param, _ := t.Param(v.Name); param.Out {
 		line += " (out)"
 	}
 	return line

@@ -22,7 +22,6 @@ type Problem struct {
 type checker struct {
 	list     *catalog.List
 	game     *typing.Game
-	store    *blob.Store
 	byName   map[string][]catalog.Leaf
 	problems []Problem
 }
@@ -30,7 +29,7 @@ type checker struct {
 // Check reports the names that the game does not have, and what does not fit
 // their types. A list of version 1 has only leaves, so expressions pass.
 func Check(l *catalog.List, s *blob.Store) []Problem {
-	c := &checker{list: l, game: typing.NewGame(l), store: s, byName: map[string][]catalog.Leaf{}}
+	c := &checker{list: l, game: typing.NewGame(l), byName: map[string][]catalog.Leaf{}}
 	for _, leaf := range l.Leaves {
 		c.byName[leaf.Name] = append(c.byName[leaf.Name], leaf)
 	}
@@ -62,8 +61,6 @@ func (c *checker) expressions(t *blob.Tree) *typing.Bound {
 	for i, d := range bound.Data {
 		if kinds.Of(t.Node(i).Type).Signal && d.Name != "" {
 			c.signal(t.Source(i).Position, d)
-		} else if t.Node(i).Type == blob.KindRun && d.Value.Op == blob.OpConst {
-			c.run(t.Source(i).Position, d)
 		}
 	}
 	for _, v := range bound.Variables {
@@ -99,23 +96,6 @@ func (c *checker) signal(at blob.Position, d blob.Data) {
 		c.errorf(at, "the game has no signal %q that carries a value%s", d.Name, hint)
 	} else if hint != "" {
 		c.problems = append(c.problems, Problem{Position: at, Message: fmt.Sprintf("the game lists no signal %q%s", d.Name, hint), Warning: true})
-	}
-}
-
-// run checks what is passed to a tree of a constant name, if the store has it.
-func (c *checker) run(at blob.Position, d blob.Data) {
-	callee := c.store.Named(d.Value.Const.Text)
-	if callee == nil {
-		return
-	}
-	var names []string
-	for _, p := range callee.Params() {
-		names = append(names, p.Name)
-	}
-	for _, arg := range slices.Concat(d.Args, d.Bind) {
-		if _, ok := callee.Param(arg.Name); !ok {
-			c.errorf(at, "run %q: unknown parameter %q%s", callee.Name(), arg.Name, suggest.Hint(arg.Name, names))
-		}
 	}
 }
 

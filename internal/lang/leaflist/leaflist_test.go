@@ -70,17 +70,16 @@ func TestCheckAgainstVersion2(t *testing.T) {
 
 	const tree = "vars: {at: [0, 0], a: {type: auto}}\nroot: "
 	for source, want := range map[string]string{
-		tree + "{action: Log, with: {what: 1}}":                                                       "",
-		tree + "{action: Equip, with: {weapon: bow}}":                                                 "",
-		tree + "{wait_for: bell}":                                                                     "",
-		"vars: {loot: {type: auto}}\nroot: {wait: $loot}":                                             "t:2:7: $loot has type int, want duration",
-		tree + "\n  sequence:\n  - check: Helth.HPP < 3":                                              `t:4:5: the world has no component Helth (did you mean "Health"?)`,
-		tree + "{action: MoveTo, bind: {too: Order.At}}":                                              `unknown parameter "too" (did you mean "to"?)`,
-		tree + "{action: Shoot, bind: {hits: Level}}":                                                 "takes a variable",
-		tree + "{action: MoveTo, with: {to: $a, speed: $a}}":                                          "$a has type float, want vec2",
-		tree + "{signal: nosie, as: $at}":                                                             `no signal "nosie" that carries a value (did you mean "noise"?)`,
-		tree + "{signal: nosie}":                                                                      `lists no signal "nosie"`,
-		tree + "{run: sit, with: {tim: 1s}}\n---\nname: sit\nparams: {time: 1s}\nroot: {wait: $time}": `unknown parameter "tim" (did you mean "time"?)`,
+		tree + "{action: Log, with: {what: 1}}":              "",
+		tree + "{action: Equip, with: {weapon: bow}}":        "",
+		tree + "{wait_for: bell}":                            "",
+		"vars: {loot: {type: auto}}\nroot: {wait: $loot}":    "t:2:7: $loot has type int, want duration",
+		tree + "\n  sequence:\n  - check: Helth.HPP < 3":     `t:4:5: the world has no component Helth (did you mean "Health"?)`,
+		tree + "{action: MoveTo, bind: {too: Order.At}}":     `unknown parameter "too" (did you mean "to"?)`,
+		tree + "{action: Shoot, bind: {hits: Level}}":        "takes a variable",
+		tree + "{action: MoveTo, with: {to: $a, speed: $a}}": "$a has type float, want vec2",
+		tree + "{signal: nosie, as: $at}":                    `no signal "nosie" that carries a value (did you mean "noise"?)`,
+		tree + "{signal: nosie}":                             `lists no signal "nosie"`,
 	} {
 		store, err := load.Bytes("t", []byte(source))
 		require.NoError(t, err)

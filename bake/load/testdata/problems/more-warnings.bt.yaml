@@ -17,3 +17,8 @@ root:
     - utility:
         - {score: 1, guard: {check: $a > 0}, force: true, do: {action: Die}} ### whose first child is this guard, and whose second is the utility on line 17
         - {score: 2, uninterruptible: true, do: {action: Cast}}
+    - run: bnech ### warning: this bake has no tree "bnech" (did you mean "bench"?)
+    - run: elsewhere
+    - {run: bench, with: {tim: 1s}} ### warning: bench has no parameter "tim", so it is ignored (did you mean "time"?)
+---
+{name: bench, params: {time: 1s}, root: {wait: $time}}
