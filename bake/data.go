@@ -1,6 +1,7 @@
 package bake
 
 import (
+	"regexp"
 	"strings"
 
 	"github.com/thicket/thicket/blob"
@@ -72,12 +73,18 @@ func (e element) span() (least, most blob.Expr) {
 	return least, most
 }
 
+// dashedName matches a name such as "sit-down", which as a difference could give no symbol.
+var dashedName = regexp.MustCompile(`^[\pL\d_]+(-[\pL\d_]+)+$`)
+
 // computed bakes a setting that is written as an expression.
 func (e element) computed(s *kinds.Setting) (blob.Expr, blob.Type) {
 	field := e.field(s)
 	if field.Value == nil {
 		e.errorf(e.at(field), "%s needs an expression", s.Key)
 		return blob.Expr{}, blob.TypeAuto
+	}
+	if source, _ := field.Value.(string); blob.Type(s.Want()) == blob.TypeSymbol && dashedName.MatchString(source) {
+		return syntax.Const(syntax.Symbol(source)), blob.TypeSymbol
 	}
 	x, t := e.typedExpression(field, blob.Type(s.Want()))
 	switch {

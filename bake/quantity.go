@@ -24,7 +24,7 @@ func (e element) amount(s *kinds.Setting) blob.Expr {
 		return syntax.Const(syntax.Int(1))
 	}
 	f := e.field(s)
-	if word, ok := f.Value.(string); ok && len(s.Words) > 0 && syntax.IsWord(word) && !startsUpper(word) {
+	if word, ok := f.Value.(string); ok && len(s.Words) > 0 && syntax.IsWord(word) && (!startsUpper(word) || suggest.Hint(word, s.Words) != "") {
 		what := "a whole number"
 		if s.Type == kinds.Duration {
 			what = "a duration"

@@ -29,6 +29,7 @@ func utf16Text(s string, order binary.AppendByteOrder) string {
 
 // Sources in one group behave alike, and those in different groups do not.
 var behaviors = [][]string{
+	{"root: {run: sit-down}", `root: {run: '"sit-down"'}`},
 	{
 		"root: {parallel: [{action: A}, {action: B}]}",
 		"root: {parallel: [{action: A, disabled: false}, {subtree: missing, disabled: true}, {action: B}]}",

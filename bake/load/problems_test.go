@@ -60,6 +60,7 @@ func TestSyntaxErrorsNameTheirPlace(t *testing.T) {
 		"root: {action: A}\n---\nname: é\nroot: [é, @]\n": "t:4:11: invalid YAML: found character",
 		"root:\n  action: A\n\tname: b\n":                 "t:3:1: a tab is used as indentation",
 		"root:\n  check: \"a\" == $b\n":                   "t:2:14: invalid YAML: did not find expected key; put the whole expression in quotes",
+		"root: {check: $a in [1, 2]}\n":                   "put the whole expression in quotes",
 		"root:\n  check: !$a && !$b\n":                    `t:2:17: "!" starts a YAML tag`,
 	} {
 		r := load.Loader{Overlay: map[string][]byte{"t": []byte(source)}}.Load("t")

@@ -15,7 +15,7 @@ import (
 var (
 	tabIndent   = regexp.MustCompile(`^[ -]*\t`)
 	tagInValue  = regexp.MustCompile(`:\s+!`)
-	needsQuotes = regexp.MustCompile(`\{.*(\w\[|\$\{|\?)|\?.* : |: +["'][^"']*["'] +[^\s,}#]`)
+	needsQuotes = regexp.MustCompile(`\{.*(\w\[| in +\[|\$\{|\?)|\?.* : |: +["'][^"']*["'] +[^\s,}#]`)
 )
 
 // syntaxError reports an error of the YAML library, with its likely cause.

@@ -70,6 +70,11 @@ func (r *reader) freshNode(n *yaml.Node, depth int) *bake.Node {
 			if under != nil {
 				r.errorf(e.key, `%s takes either "do" or "children"`, k.Key)
 			}
+			if e.name == "cases" && e.value.Kind == yaml.MappingNode && !slices.ContainsFunc(e.value.Content, isKindKey) {
+				r.errorf(e.value, "cases takes a list of nodes, each with its constant: - {case: bow, action: Shoot}")
+				under = []*bake.Node{r.broken(e.value)}
+				continue
+			}
 			under = r.children(e.value, depth)
 		default:
 			node.Settings = append(node.Settings, bake.Field{Name: e.name, Value: r.value(e.value, false, 1), Position: r.at(e.key)})
@@ -101,6 +106,8 @@ func (r *reader) freshNode(n *yaml.Node, depth int) *bake.Node {
 	return node
 }
 
+func isKindKey(n *yaml.Node) bool { return kinds.Find(n.Value) != nil }
+
 // kindOf splits a node's entries into that of its kind key and the others.
 func (r *reader) kindOf(n *yaml.Node, entries []entry) (k *kinds.Kind, own entry, others []entry) {
 	for _, e := range entries {
@@ -123,6 +130,10 @@ func (r *reader) kindOf(n *yaml.Node, entries []entry) (k *kinds.Kind, own entry
 			return nil, own, nil
 		}
 	}
+	if slices.ContainsFunc(entries, func(e entry) bool { return e.name == kinds.Case.Key }) {
+		r.errorf(n, `the node has no kind key; "case" stands beside it, as in {case: bow, action: Shoot}`)
+		return nil, own, nil
+	}
 	r.errorf(n, "the node has no kind key, such as action or sequence")
 	return nil, own, nil
 }
@@ -131,8 +142,12 @@ func (r *reader) kindOf(n *yaml.Node, entries []entry) (k *kinds.Kind, own entry
 func (r *reader) brokenWith(n *yaml.Node, entries []entry, depth int) *bake.Node {
 	node := &bake.Node{Kind: "sequence", Position: r.at(n), Children: []*bake.Node{r.broken(n)}}
 	for _, e := range entries {
-		if e.name == kinds.Rating.Key {
+		switch e.name {
+		case kinds.Rating.Key:
 			node.Score(0)
+		case kinds.Case.Key:
+			node.Set(e.name, r.value(e.value, false, 1))
+			continue
 		}
 		for _, item := range r.list(e.value) {
 			if e.name != "with" && e.name != "bind" && item.Kind == yaml.MappingNode && (e.name == "do" || e.value.Kind == yaml.SequenceNode) {

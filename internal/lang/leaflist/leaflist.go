@@ -24,6 +24,9 @@ func Parse(name string, data []byte) (*catalog.List, error) {
 	if syntaxErr, ok := errors.AsType[*json.SyntaxError](err); ok {
 		line, column := textfile.Place(text, int(syntaxErr.Offset)-1)
 		name = fmt.Sprintf("%s:%d:%d", name, line, column)
+	} else if typeErr, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
+		line, _ := textfile.Place(text, int(typeErr.Offset)-1)
+		name, err = fmt.Sprintf("%s:%d", name, line), fmt.Errorf("%q cannot take the %s", typeErr.Field, typeErr.Value)
 	}
 	if err == nil {
 		err = validate(&list)

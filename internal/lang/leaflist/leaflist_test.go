@@ -48,8 +48,9 @@ func TestCheck(t *testing.T) {
 
 func TestParseRefuses(t *testing.T) {
 	for text, want := range map[string]string{
-		"{\n  nope":      "leaves.json:2:3: ",
-		`{"version": 3}`: "version 3",
+		"{\n  nope":        "leaves.json:2:3: ",
+		`{"version": "2"}`: `leaves.json:1: not a valid list of leaves: "version" cannot take the string`,
+		`{"version": 3}`:   "version 3",
 		`{"version": 1, "leaves": [{"name": "A", "kind": "acton"}]}`:                                `(did you mean "action"?)`,
 		`{"version": 1, "leaves": [{"name": "A", "kind": "action", "params": [{"type": "flot"}]}]}`: `(did you mean "float"?)`,
 	} {

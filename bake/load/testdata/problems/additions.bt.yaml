@@ -56,6 +56,9 @@ root:
         - {action: A} ### only the last child of a switch may have no "case"
         - {action: A}
     - {switch: $mode, cases: [{case: pasive, action: A}]} ### (did you mean "passive"?)
+    - {switch: $mode, cases: {passive: {action: A}}} ### cases takes a list of nodes
+    - {switch: $mode, cases: [{case: passive, do: {action: A}}, {action: B}]} ### "case" stands beside it
+    - {repeat: Forevr, do: {action: A}} ### (did you mean "forever"?)
     - {swich: $n, cases: [{case: 1, action: A}]} ### unknown kind "swich" (did you mean "switch"?)
     - {action: A, disabled: maybe} ### want true or false
     - {invert: {action: A, disabled: true}} ### its invert cannot do without it
