@@ -125,3 +125,37 @@ func TestARenamedTreeIsNotTakenForReloaded(t *testing.T) {
 		assert.Contains(t, g.edit("guard.bt.yaml", "name: sentry\nroot: {action: Sleep}"), `the tree "guard", which guard.bt.yaml no longer holds`)
 	})
 }
+
+func TestTheDebuggerWorksThroughRun(t *testing.T) {
+	files := map[string]string{
+		"guard.bt.yaml":  "vars: {job: errand}\nroot: {restart_on: $job, do: {run: $job}}",
+		"errand.bt.yaml": "root: {sequence: [{action: Shout}, {run: '\"nap\"'}]}",
+		"nap.bt.yaml":    "vars: {depth: 2}\nroot: {semaphore: bed, max: 3, do: {wait: 1h}}",
+		"panic.bt.yaml":  "root: {action: Shoot}",
+	}
+	playFiles(t, files, func(t *testing.T, g *game) {
+		for _, name := range []string{"errand", "nap", "panic"} {
+			g.add(name)
+		}
+		g.command("break", object{"tree": "nap", "node": 1, "scope": "any", "condition": "$depth == 2", "on": true})
+		_, frame := g.hit()
+		s := g.poll(live.Query{Tree: "nap", Node: 1, Crowd: true})
+		errand, nap, fright := s.Trees[0].Version, s.Trees[2].Version, s.Trees[3].Version
+		assert.Equal(t, []picture.Call{{Node: 1, Version: errand}, {Call: 1, Node: 2, Version: nap}}, frame.Calls)
+		assert.Contains(t, frame.Visits, picture.Visit{Call: 1, Node: 1, Status: "success"})
+		assert.Contains(t, frame.Visits, picture.Visit{Call: 2, Node: 1, Status: "running", Reason: "1h0m0s left"})
+		assert.Subset(t, frame.Facts, []picture.Fact{
+			{Group: "Agent", Name: "Permit", Value: "bed"}, {Group: "Variables of nap", Name: "depth", Value: "2"},
+			{Group: "Timers", Name: "wait 1h0m", Value: "1h0m0s"},
+		})
+		assert.Equal(t, []live.Standing{{Name: "here by run", Agents: 3}}, s.Standings)
+		assert.Equal(t, 3, s.Loads[1].Agents)
+		assert.Len(t, s.Agents, 3)
+
+		g.command("set", object{"variable": "job", "value": "panic"})
+		g.command("step", nil)
+		frame = g.poll(live.Query{}).Frames[1]
+		assert.Equal(t, picture.Call{Node: 1, Version: fright}, frame.Calls[2])
+		assert.Equal(t, picture.Visit{Call: 2, Node: 1, Status: "halted", Reason: "the value of restart_on $job changed"}, frame.Visits[1])
+	})
+}

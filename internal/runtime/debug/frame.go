@@ -86,6 +86,8 @@ type Reading struct {
 	Name, Value string
 	Type        blob.Type
 	Shared      bool
+	// Call is that of the tree that has the variable.
+	Call int
 }
 
 // TreeAt returns the tree of a [Place.Call].
@@ -103,8 +105,13 @@ func frameOf(s *sim.System, a *sim.View, trace *engine.Trace) Frame {
 		f.Tree, trace = a.Tree, trace.WithoutNodes()
 	}
 	f.retrace(trace)
+	// The agent may be in calls that were not ticked, and the trace is not ours to add them to.
+	calls := engine.Trace{Calls: slices.Clone(trace.Calls)}
 	if a != nil {
-		f.describe(a)
+		f.describe(a, &calls)
+	}
+	for _, c := range calls.Calls {
+		f.Calls = append(f.Calls, Call{Place: Place{Call: c.Call, Node: c.Node}, Tree: c.Tree})
 	}
 	return f
 }
@@ -112,40 +119,48 @@ func frameOf(s *sim.System, a *sim.View, trace *engine.Trace) Frame {
 func (f *Frame) retrace(trace *engine.Trace) {
 	f.Visits = make([]Visit, len(trace.Visits))
 	for i, v := range trace.Visits {
-		f.Visits[i] = Visit{Place: Place{Node: v.Node}, Result: v.Result, Reason: v.Reason, Under: v.Under}
+		f.Visits[i] = Visit{Place: Place{Call: v.Call, Node: v.Node}, Result: v.Result, Reason: v.Reason, Under: v.Under}
 	}
 	for _, score := range trace.Scores {
-		f.Scores = append(f.Scores, Score{Place: Place{Node: score.Node}, Value: score.Value})
+		f.Scores = append(f.Scores, Score{Place: Place{Call: trace.Visits[score.Under].Call, Node: score.Node}, Value: score.Value})
 	}
 	for _, fault := range trace.Faults {
-		f.Faults = append(f.Faults, Fault{Place: Place{Node: fault.Node}, Text: fault.Text, After: fault.After})
+		f.Faults = append(f.Faults, Fault{Place: Place{Call: fault.Call, Node: fault.Node}, Text: fault.Text, After: fault.After})
 	}
 }
 
-func (f *Frame) describe(a *sim.View) {
-	record := a.Record
-	f.Status, f.Permits = a.State.Status, a.Permits(record)
+func (f *Frame) describe(a *sim.View, calls *engine.Trace) {
+	f.Status = a.State.Status
 	f.Paused, f.Stopped = a.State.Flags&engine.Paused != 0, a.State.Flags&engine.Stopped != 0
-	for _, v := range a.Variables {
-		f.Variables = append(f.Variables, Reading{Name: v.Name, Value: v.Format(record), Type: v.Type, Shared: v.Shared != nil})
-	}
 	for i := range a.Signals {
-		if a.Raised(record, i) {
-			f.Signals = append(f.Signals, a.DescribeSignal(record, i))
+		if a.Raised(a.Record, i) {
+			f.Signals = append(f.Signals, a.DescribeSignal(a.Record, i))
 		}
 	}
-	a.EachIntent(func(name string, node int) { f.Intents = append(f.Intents, name+describeArgs(a, node)) })
 	if b, machine := a.Body(); b != nil {
 		f.Machine, f.Body = machine, b.Active()
 	}
+	f.describeCall(a, 0, calls)
+}
+
+// describeCall adds what the agent has in one tree, and in those that this one has called.
+func (f *Frame) describeCall(a *sim.View, call int, calls *engine.Trace) {
+	f.Permits = append(f.Permits, a.Permits(a.Record)...)
+	for _, v := range a.Variables {
+		f.Variables = append(f.Variables, Reading{Name: v.Name, Value: v.Format(a.Record), Type: v.Type, Shared: v.Shared != nil, Call: call})
+	}
+	a.EachIntent(func(name string, node int) { f.Intents = append(f.Intents, name+describeArgs(a, node)) })
 	// A command may have given the agent another tree since its tick.
-	if a.Tree != f.Tree {
+	if call == 0 && a.Tree != f.Tree {
 		return
 	}
-	a.EachRunning(a.State, record, func(node int) { f.Running = append(f.Running, Place{Node: node}) })
+	a.EachRunning(a.State, a.Record, func(node int) { f.Running = append(f.Running, Place{Call: call, Node: node}) })
 	for _, timer := range a.Timers() {
-		f.Timers = append(f.Timers, Timer{Place: Place{Node: timer.Node}, Left: timer.Left})
+		f.Timers = append(f.Timers, Timer{Place: Place{Call: call, Node: timer.Node}, Left: timer.Left})
 	}
+	a.EachFrame(a.Record, func(frame engine.Frame) {
+		f.describeCall(new(a.Called(frame)), calls.NumberOf(engine.TracedCall{Call: call, Node: frame.Node, Tree: frame.Tree}), calls)
+	})
 }
 
 func describeArgs(a *sim.View, node int) string {

@@ -3,6 +3,7 @@
 package debug
 
 import (
+	"slices"
 	"time"
 
 	"github.com/thicket/thicket/blob"
@@ -23,17 +24,19 @@ const (
 	Succeeded
 	Failed
 	Unticked
+	// Calling counts each call that agents have made of the tree with run.
+	Calling
 	standings
 )
 
 func (s Standing) String() string {
 	return [standings]string{
 		Stopped: "stopped", Paused: "paused", Outdated: "on an earlier version", Asleep: "asleep",
-		Running: "running", Succeeded: "success", Failed: "failure", Unticked: "not ticked yet",
+		Running: "running", Succeeded: "success", Failed: "failure", Unticked: "not ticked yet", Calling: "here by run",
 	}[s]
 }
 
-func standingOf(a sim.View) Standing {
+func standingOf(a *sim.View) Standing {
 	switch flags := a.State.Flags; {
 	case flags&engine.Stopped != 0:
 		return Stopped
@@ -62,10 +65,16 @@ func Crowds(s *sim.System) map[*sim.Tree]*Crowd {
 	for _, t := range s.Trees() {
 		crowds[t] = &Crowd{Running: make([]int, t.Baked().Len())}
 	}
-	s.EachAgent(func(a sim.View) {
-		crowd := crowds[a.Of]
+	eachStay(s, func(a *sim.View, called bool) {
+		crowd, standing := crowds[a.Of], Calling
+		if !called {
+			standing = standingOf(a)
+		}
+		if crowd == nil {
+			return // a called tree that has been released
+		}
 		crowd.Agents++
-		crowd.Standings[standingOf(a)]++
+		crowd.Standings[standing]++
 		if !a.Retired {
 			a.EachRunning(a.State, a.Record, func(node int) { crowd.Running[node]++ })
 		}
@@ -73,11 +82,31 @@ func Crowds(s *sim.System) map[*sim.Tree]*Crowd {
 	return crowds
 }
 
-// AgentsIn returns at most limit agents of t for which a node runs, or with a
-// node of -1 any of its agents.
-func AgentsIn(s *sim.System, t *sim.Tree, node, limit int) (found []engine.Entity) {
+// eachStay calls fn with each agent in its own tree, and in each that it has called.
+func eachStay(s *sim.System, fn func(a *sim.View, called bool)) {
+	var inCalls func(a sim.View)
+	inCalls = func(a sim.View) {
+		a.EachFrame(a.Record, func(f engine.Frame) {
+			callee := a.Called(f)
+			fn(&callee, true)
+			inCalls(callee)
+		})
+	}
+	var own sim.View
 	s.EachAgent(func(a sim.View) {
-		if a.Of != t || len(found) >= limit {
+		own = a
+		fn(&own, false)
+		if a.Calls() {
+			inCalls(a)
+		}
+	})
+}
+
+// AgentsIn returns at most limit agents in t for which a node runs, or with a
+// node of -1 any of them.
+func AgentsIn(s *sim.System, t *sim.Tree, node, limit int) (found []engine.Entity) {
+	eachStay(s, func(a *sim.View, _ bool) {
+		if a.Of != t || len(found) >= limit || slices.Contains(found, a.State.Owner) {
 			return
 		}
 		running := node < 0

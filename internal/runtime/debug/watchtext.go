@@ -31,9 +31,12 @@ func (f *Frame) write(out *strings.Builder) {
 		out.WriteString(": not ticked")
 	}
 	out.WriteByte('\n')
-	depths := depthsOf(f.Tree)
+	depths := [][]int{depthsOf(f.Tree, 0)}
+	for _, c := range f.Calls {
+		depths = append(depths, depthsOf(c.Tree, depths[c.Call][c.Node]+1))
+	}
 	for _, v := range f.Visits {
-		fmt.Fprintf(out, "%*s%s: %s", 2+2*depths[v.Node], "", NodeTitle(f.Tree, v.Node), resultNames[v.Result])
+		fmt.Fprintf(out, "%*s%s: %s", 2+2*depths[v.Call][v.Node], "", NodeTitle(f.TreeAt(v.Call), v.Node), resultNames[v.Result])
 		if v.Reason != "" {
 			fmt.Fprintf(out, " (%s)", v.Reason)
 		}
@@ -41,6 +44,9 @@ func (f *Frame) write(out *strings.Builder) {
 	}
 	var variables []string
 	for _, v := range f.Variables {
+		if v.Call != 0 {
+			v.Name += " in " + f.TreeAt(v.Call).Name()
+		}
 		variables = append(variables, v.Name+" = "+v.Value)
 	}
 	var faults []string
@@ -88,8 +94,9 @@ func Caption(tree *blob.Tree, node int) string {
 	return strings.TrimSpace(NodeTitle(tree, node) + " " + Expression(tree, node))
 }
 
-func depthsOf(tree *blob.Tree) []int {
+func depthsOf(tree *blob.Tree, root int) []int {
 	depths := make([]int, tree.Len())
+	depths[0] = root
 	for i := range depths {
 		for child := tree.Node(i).ChildStart; child != blob.None; child = tree.Node(int(child)).NextSibling {
 			depths[child] = depths[i] + 1

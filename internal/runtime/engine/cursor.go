@@ -57,7 +57,7 @@ func (b *Block) halt(r Row, keep uint16) Row {
 		if b.Trace == nil {
 			n = n.unwind
 		} else {
-			b.Trace.halted(b.Program, n)
+			b.traceHalt(n)
 			n = n.parent
 		}
 	}

@@ -37,7 +37,7 @@ func (b *Block) isNews(n *node) bool {
 
 func (b *Block) fault(n *node, r Row, cause error, stack []byte) {
 	if b.Trace != nil {
-		b.Trace.faulted(b.Program, n, cause)
+		b.traceFault(n, cause)
 	}
 	if b.isNews(n) {
 		b.Faults = append(b.Faults, Fault{Program: b.Program, Node: int(n.index), Entity: b.state(r).Owner, Cause: cause, Stack: stack})

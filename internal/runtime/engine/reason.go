@@ -14,9 +14,13 @@ import (
 
 // reason says why a built-in node has just given its result, from what it left
 // in the record and from the visits below it. Ticks thus pay nothing for it.
-func (b *Block) reason(n *node, r Row, result Status, below []Visit) string {
+func (b *Block) reason(n *node, r Row, visit int) string {
+	defer b.forgetFaults(len(b.Faults), len(b.Trace.Faults))
+	result, below := b.Trace.Visits[visit].Result, b.Trace.Visits[visit+1:]
 	ticked := func(child int) bool {
-		return slices.ContainsFunc(below, func(v Visit) bool { return v.Node == int(n.children[child].index) && v.Result != 0 })
+		return slices.ContainsFunc(below, func(v Visit) bool {
+			return v.Under == visit && v.Node == int(n.children[child].index) && v.Result != 0
+		})
 	}
 	refused := result == Failure && len(n.children) == 1 && !ticked(0)
 	switch n.kind {
@@ -53,6 +57,28 @@ func (b *Block) reason(n *node, r Row, result Status, below []Visit) string {
 			return "keeps its last test for " + brief(*field[int64](b, r, n.at)-b.Now)
 		} else if !ticked(0) {
 			return "not tested: its child is uninterruptible"
+		}
+	case blob.KindOnSignal:
+		if refused {
+			return "no signal " + n.signal.name.String()
+		}
+	case blob.KindSwitch:
+		if result == Failure && !slices.ContainsFunc(below, func(v Visit) bool { return v.Result != 0 }) {
+			return "no case fits: " + strings.Join(b.operands(n.test, r, nil), ", ")
+		}
+	case blob.KindForEach:
+		if all, ok := n.list.elements(b, r); ok {
+			return fmt.Sprintf("%d of %d done", *field[int64](b, r, n.at), all.len)
+		}
+		return "its list has no value"
+	case blob.KindBest:
+		if result == Failure {
+			return "no element fits"
+		}
+		return "$" + n.as.Name + " is " + n.as.Format(b.Record(r))
+	case blob.KindService:
+		if left := *field[int64](b, r, n.at) - b.Now; result == Running && left > 0 {
+			return "serves again in " + brief(left)
 		}
 	case blob.KindCheck:
 		return strings.Join(b.operands(n.test, r, nil), ", ")

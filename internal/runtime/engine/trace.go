@@ -12,6 +12,8 @@ type Trace struct {
 	// Tree is the agent's own.
 	Tree   *blob.Tree
 	Ticked bool
+	// Calls are those that the rest refers to. A Call counts them from 1, and is 0 for the agent's own tree.
+	Calls []TracedCall
 	// Visits are in the order in which they began.
 	Visits []Visit
 	Scores []TracedScore
@@ -27,8 +29,7 @@ type Trace struct {
 
 // Visit is one tick or halt of a node.
 type Visit struct {
-	Tree *blob.Tree
-	Node int
+	Call, Node int
 	// Result is 0 for a halt.
 	Result Status
 	Reason string
@@ -40,24 +41,29 @@ type Visit struct {
 	remarks string
 }
 
+// TracedCall is a run node with the tree that it has called.
+type TracedCall struct {
+	Call, Node int
+	Tree       *blob.Tree
+}
+
 // TracedScore is what the utility node of the visit Under made of a child.
 type TracedScore struct {
 	Under, Node int
 	Value       float64
 }
 
-// TracedFault is a fault of the agent. Outside any tree, Tree is nil and Node -1.
+// TracedFault is a fault of the agent. Outside any tree, Node is -1.
 type TracedFault struct {
-	Tree *blob.Tree
-	Node int
-	Text string
+	Call, Node int
+	Text       string
 	// After is the number of visits that had begun.
 	After int
 }
 
 // Reset empties the trace.
 func (t *Trace) Reset() {
-	*t = Trace{Visits: t.Visits[:0], Scores: t.Scores[:0], Faults: t.Faults[:0], open: t.open[:0]}
+	*t = Trace{Calls: t.Calls[:0], Visits: t.Visits[:0], Scores: t.Scores[:0], Faults: t.Faults[:0], open: t.open[:0]}
 }
 
 // WithoutNodes returns what is left of the trace for an agent that has another tree by now.
@@ -84,9 +90,30 @@ func (t *Trace) innermost() int {
 	return t.open[len(t.open)-1]
 }
 
+// NumberOf returns a call's number, and gives it one if need be.
+func (t *Trace) NumberOf(call TracedCall) int {
+	i := slices.Index(t.Calls, call)
+	if i < 0 {
+		i, t.Calls = len(t.Calls), append(t.Calls, call)
+	}
+	return i + 1
+}
+
+// tracedCall returns the number of the call that the block is in.
+func (b *Block) tracedCall() (number int) {
+	for depth, lv := range b.levels[:b.depth] {
+		callee := b.Program
+		if depth+1 < b.depth {
+			callee = b.levels[depth+1].program
+		}
+		number = b.Trace.NumberOf(TracedCall{Call: number, Node: int(lv.node.index), Tree: callee.Tree})
+	}
+	return number
+}
+
 func (b *Block) enter(n *node, r Row) {
 	t := b.Trace
-	t.Visits = append(t.Visits, Visit{Tree: b.Program.Tree, Node: int(n.index), Result: Running, Under: t.innermost()})
+	t.Visits = append(t.Visits, Visit{Call: b.tracedCall(), Node: int(n.index), Result: Running, Under: t.innermost()})
 	t.open = append(t.open, len(t.Visits)-1)
 	for _, trap := range b.Program.traps {
 		if trap.node == n && !n.contains(r.Cursor()) {
@@ -102,13 +129,14 @@ func (b *Block) exit(n *node, r Row, result Status) {
 	visit := &t.Visits[at]
 	visit.Result = result
 	if visit.Reason == "" && !t.sketchy {
-		visit.Reason = b.reason(n, r, result, t.Visits[at+1:])
+		visit.Reason = b.reason(n, r, at)
 	}
 	visit.Reason, visit.remarks = strings.TrimSuffix(visit.remarks+visit.Reason, "; "), ""
 }
 
-func (t *Trace) halted(p *Program, n *node) {
-	t.Visits = append(t.Visits, Visit{Tree: p.Tree, Node: int(n.index), Under: t.innermost()})
+func (b *Block) traceHalt(n *node) {
+	t := b.Trace
+	t.Visits = append(t.Visits, Visit{Call: b.tracedCall(), Node: int(n.index), Under: t.innermost()})
 }
 
 // scored is also called without a trace, while a profile is taken.
@@ -118,11 +146,17 @@ func (t *Trace) scored(child *node, value float64) {
 	}
 }
 
-// faulted keeps a node's first fault, since a panic also leaves a leaf without a status.
-func (t *Trace) faulted(p *Program, n *node, cause error) {
-	if !slices.ContainsFunc(t.Faults, func(f TracedFault) bool { return f.Tree == p.Tree && f.Node == int(n.index) }) {
-		t.Faults = append(t.Faults, TracedFault{Tree: p.Tree, Node: int(n.index), Text: cause.Error(), After: len(t.Visits)})
+// traceFault keeps a node's first fault, since a panic also leaves a leaf without a status.
+func (b *Block) traceFault(n *node, cause error) {
+	t, call := b.Trace, b.tracedCall()
+	if !slices.ContainsFunc(t.Faults, func(f TracedFault) bool { return f.Call == call && f.Node == int(n.index) }) {
+		t.Faults = append(t.Faults, TracedFault{Call: call, Node: int(n.index), Text: cause.Error(), After: len(t.Visits)})
 	}
+}
+
+// forgetFaults keeps only so many. What a debugger reads must not be a fault of the game.
+func (b *Block) forgetFaults(reported, traced int) {
+	b.Faults, b.Trace.Faults = b.Faults[:reported], b.Trace.Faults[:traced]
 }
 
 // explain gives the reason for the result of a node that is being ticked.

@@ -53,9 +53,9 @@ func (t *Trap) Take() (Entity, *Trace) {
 	return t.caught, trace
 }
 
-// Trapped reports whether any agent of the program may meet a trap that is for all.
+// Trapped reports whether any agent of the program may meet a trap that is for all, given that there is one.
 func (p *Program) Trapped() bool {
-	return slices.ContainsFunc(p.traps, func(t *Trap) bool { return t.ForAll })
+	return p.Calls() || slices.ContainsFunc(p.traps, func(t *Trap) bool { return t.ForAll })
 }
 
 // RunTrapped is Run for one row, with a sketchy trace for a trap to keep. The agent
@@ -97,26 +97,23 @@ func (t *Trap) claim(agent Entity, trace *Trace) bool {
 	return better
 }
 
-// holds tests a trap's condition. That is the debugger's, so a missing component is no fault of the game.
 func (b *Block) holds(test *expr, r Row) bool {
 	if test == nil {
 		return true
 	}
-	trace, faults := b.Trace, len(b.Faults)
-	b.Trace = nil
+	defer b.forgetFaults(len(b.Faults), len(b.Trace.Faults))
 	v, ok := test.eval(b, r)
-	b.Trace, b.Faults = trace, b.Faults[:faults]
 	return ok && v.x == 1
 }
 
 // explainChecks makes up for a sketchy trace, as far back as nothing can have changed what the checks read.
 func (b *Block) explainChecks(r Row) {
-	t := b.Trace
-	for i := len(t.Visits) - 2; i >= 0 && t.Visits[i].Tree == b.Program.Tree; i-- {
+	t, call := b.Trace, b.tracedCall()
+	for i := len(t.Visits) - 2; i >= 0 && t.Visits[i].Call == call; i-- {
 		visit := &t.Visits[i]
 		switch n := &b.Program.nodes[visit.Node]; {
 		case n.kind == blob.KindCheck:
-			visit.Reason = b.reason(n, r, visit.Result, nil)
+			visit.Reason = b.reason(n, r, i)
 		case len(n.children) == 0 || n.kind == blob.KindForEach || n.kind == blob.KindOnSignal || n.leaf != nil:
 			return
 		}

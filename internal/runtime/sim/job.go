@@ -51,7 +51,7 @@ func (w *worker) runProbed(rows []engine.Row, trees []uint32) {
 	for i, r := range rows {
 		state := w.State(r)
 		traced := state.Flags&engine.Traced != 0
-		if !traced && !w.Programs[trees[i]].Trapped() {
+		if !traced && (!w.system.debug.trapping || !w.Programs[trees[i]].Trapped()) {
 			rows[plain], trees[plain] = r, trees[i]
 			plain++
 			continue

@@ -146,7 +146,11 @@ func factsOf(f debug.Frame) []Fact {
 		if v.Shared {
 			v.Name += " (shared)"
 		}
-		add("Variables", v.Name, v.Value)
+		if v.Call == 0 {
+			add("Variables", v.Name, v.Value)
+		} else {
+			add("Variables of "+f.TreeAt(v.Call).Name(), v.Name, v.Value)
+		}
 	}
 	for _, timer := range f.Timers {
 		add("Timers", debug.Caption(f.TreeAt(timer.Call), timer.Node), timer.Left.Round(time.Millisecond).String())

@@ -19,6 +19,13 @@ root:
 name: crier
 root: {repeat: 3, same_tick: true, do: {action: Shout}}
 ---
+name: porter
+root: {run: 'Mood.Fear > 0 ? "crier" : "errand"'}
+---
+name: errand
+vars: {load: 3}
+root: {action: Walk, name: carry}
+---
 machine: legs
 states:
   walking: {update: Stride}

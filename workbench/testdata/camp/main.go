@@ -81,7 +81,7 @@ func newCamp() *camp {
 		c.agents[e.ID()] = e
 		return e
 	}
-	for _, tree := range []string{"guard", "guard", "guard", "crier"} {
+	for _, tree := range []string{"guard", "guard", "guard", "crier", "porter"} {
 		c.spawn(tree)
 	}
 	return c

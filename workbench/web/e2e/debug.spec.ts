@@ -78,6 +78,11 @@ test("a hit shows the agent's whole frame, and the page tells the truth about it
   await section(page, "Trees").getByText("crier").click();
   await expect(section(page, "All agents")).toContainText("just succeeded1");
   await expect(card(page, "Shout").locator(".badge")).toHaveText("3×");
+
+  // The porter is in a tree that it has called.
+  await enter(page, "Entity ID", "5");
+  await expect(card(page, "carry")).toHaveAttribute("data-state", "running");
+  await expect(section(page, "Variables of errand")).toContainText("load3");
 });
 
 test("a breakpoint outlives an edit, a Go debugger and a restart", async ({ page, project }) => {

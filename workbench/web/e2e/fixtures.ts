@@ -30,7 +30,7 @@ class Project {
     return this.restart();
   }
 
-  /** Starts the game of the tests, with guards #1 to #3 and the crier #4. */
+  /** Starts the game of the tests, with guards #1 to #3, the crier #4 and the porter #5. */
   startCamp(): Promise<string> {
     this.write("camp.bt.yaml", readFileSync(join(campSource, "camp.bt.yaml"), "utf8"));
     this.command = [camp, []];

@@ -23,9 +23,11 @@ export interface Scene {
 function build(tree: BakedTree, calls: NonNullable<Frame["calls"]>, graphs: Graphs): Scene {
   const prefixes = [""];
   const idOf = ({ call = 0, node }: Place) => `${prefixes[call]}${node}`;
-  const called = new Map<string, BakedTree | undefined>();
+  // In one frame, a node may halt its call and make another.
+  const called = new Map<string, BakedTree[]>();
   for (const call of calls) {
-    called.set(idOf(call), graphs[call.version]);
+    const callee = graphs[call.version];
+    if (callee) called.set(idOf(call), [...(called.get(idOf(call)) ?? []), callee]);
     prefixes.push(`${idOf(call)}/${call.version}/`);
   }
   const parts = new Map<string, Part>();
@@ -33,10 +35,9 @@ function build(tree: BakedTree, calls: NonNullable<Frame["calls"]>, graphs: Grap
     const id = prefix + from.id;
     const node: TreeNode = { ...from, id };
     parts.set(id, { node, tree, index: Number(from.id) });
-    const callee = called.get(id);
-    node.children = callee
-      ? [draw(callee, callee.root, `${id}/${callee.version}/`)]
-      : from.children.map((child) => draw(tree, child, prefix));
+    node.children =
+      called.get(id)?.map((callee) => draw(callee, callee.root, `${id}/${callee.version}/`)) ??
+      from.children.map((child) => draw(tree, child, prefix));
     return node;
   };
   return { tree, root: draw(tree, tree.root, ""), parts, idOf };
