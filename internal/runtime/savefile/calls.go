@@ -65,7 +65,7 @@ func (l *loader) readCalls(caller savedTree, cursor uint16, record unsafe.Pointe
 		l.readInto(call.Record, callee.variables)
 		state := engine.State{Node: engine.Nowhere}
 		l.readPlace(callee, &state, call.Record)
-		if l.err != nil {
+		if l.Err != nil {
 			return nil
 		}
 		call.Cursor = state.Node

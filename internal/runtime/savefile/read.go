@@ -48,7 +48,7 @@ func ReadWorld(data []byte, target Target) (*World, error) {
 		l.fail(errMalformed)
 	}
 	saved.Members = l.Members
-	return saved, l.err
+	return saved, l.Err
 }
 
 // ReadAgent decodes what [WriteAgent] wrote, for the entity e at the time now.
@@ -74,7 +74,7 @@ func ReadAgent(data []byte, target Target, e engine.Entity, now int64, remap fun
 	if len(l.Agents) > 1 || len(l.Bodies) > 1 || len(l.Agents)+len(l.Bodies) == 0 {
 		l.fail(errMalformed)
 	}
-	return &l.Members, l.err
+	return &l.Members, l.Err
 }
 
 func (l *loader) readShared() engine.Shared {
@@ -118,13 +118,13 @@ func (l *loader) readMembers() {
 			l.readBody(entity, machine)
 		}
 	}
-	if len(l.in) > 0 {
+	if len(l.Rest) > 0 {
 		l.fail(errMalformed)
 	}
 }
 
 func readList[T any](r *reader, read func() T) (items []T) {
-	for n := r.count(); n > 0 && r.err == nil; n-- {
+	for n := r.count(); n > 0 && r.Err == nil; n-- {
 		items = append(items, read())
 	}
 	return items
@@ -132,7 +132,7 @@ func readList[T any](r *reader, read func() T) (items []T) {
 
 // choose reads an index into items.
 func choose[T any](r *reader, items []T) (item T, ok bool) {
-	if index := r.uint(); r.err == nil && index < uint64(len(items)) {
+	if index := r.uint(); r.Err == nil && index < uint64(len(items)) {
 		return items[index], true
 	}
 	r.fail(errMalformed)

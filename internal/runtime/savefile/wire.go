@@ -8,6 +8,7 @@ import (
 	"math"
 	"unsafe"
 
+	"github.com/thicket/thicket/internal/base/wire"
 	"github.com/thicket/thicket/internal/runtime/engine"
 )
 
@@ -30,20 +31,16 @@ const (
 var castagnoli = crc32.MakeTable(crc32.Castagnoli)
 
 type writer struct {
-	out     []byte
+	out     wire.Writer
 	now     int64
 	symbols []engine.Symbol
 	indexes map[engine.Symbol]uint64
 }
 
-func (w *writer) uint(n uint64) { w.out = binary.AppendUvarint(w.out, n) }
-func (w *writer) count(n int)   { w.uint(uint64(n)) }
-func (w *writer) int(n int64)   { w.out = binary.AppendVarint(w.out, n) }
-
-func (w *writer) text(s string) {
-	w.count(len(s))
-	w.out = append(w.out, s...)
-}
+func (w *writer) uint(n uint64) { w.out.Uint(n) }
+func (w *writer) count(n int)   { w.out.Count(n) }
+func (w *writer) int(n int64)   { w.out.Int(n) }
+func (w *writer) text(s string) { w.out.Text(s) }
 
 func (w *writer) entity(e engine.Entity) {
 	w.uint(uint64(e.ID))
@@ -109,8 +106,7 @@ func (w *writer) seal(magic string) []byte {
 
 // reader gives zeros after its first error, so that callers check only once.
 type reader struct {
-	in      []byte
-	err     error
+	wire.Reader
 	version uint16
 	now     int64
 	symbols []string
@@ -118,7 +114,7 @@ type reader struct {
 	remap func(engine.Entity) engine.Entity
 }
 
-var errMalformed = errors.New("it is damaged: its content is malformed")
+var errMalformed = wire.ErrMalformed
 
 func unseal(data []byte, magic string) (*reader, error) {
 	const head, tail = 6, 4
@@ -140,68 +136,20 @@ func unseal(data []byte, magic string) (*reader, error) {
 	if crc32.Checksum(data[:end], castagnoli) != binary.LittleEndian.Uint32(data[end:]) {
 		return nil, errors.New("it is damaged or cut short: its checksum does not match")
 	}
-	r := &reader{in: data[head:end], version: version}
+	r := &reader{Reader: wire.Reader{Rest: data[head:end]}, version: version}
 	for range r.count() {
 		r.symbols = append(r.symbols, r.text())
 	}
 	return r, nil
 }
 
-func (r *reader) fail(err error) {
-	r.in = nil
-	if r.err == nil {
-		r.err = err
-	}
-}
-
-func (r *reader) uint() uint64 {
-	n, size := binary.Uvarint(r.in)
-	r.skip(size)
-	return n
-}
-
-func (r *reader) int() int64 {
-	n, size := binary.Varint(r.in)
-	r.skip(size)
-	return n
-}
-
-// skip passes a varint of the size that package binary has reported.
-func (r *reader) skip(size int) {
-	if size <= 0 {
-		r.fail(errMalformed)
-		return
-	}
-	r.in = r.in[size:]
-}
-
-func (r *reader) upTo(most uint64) uint64 {
-	n := r.uint()
-	if n > most {
-		r.fail(errMalformed)
-		return 0
-	}
-	return n
-}
-
-// count reads the number of things that follow, each at least a byte long.
-func (r *reader) count() int {
-	n := r.uint()
-	if n > uint64(len(r.in)) {
-		r.fail(errMalformed)
-		return 0
-	}
-	return int(n)
-}
-
-func (r *reader) bytes() []byte {
-	n := r.count()
-	content := r.in[:n]
-	r.in = r.in[n:]
-	return content
-}
-
-func (r *reader) text() string { return string(r.bytes()) }
+func (r *reader) fail(err error)          { r.Fail(err) }
+func (r *reader) uint() uint64            { return r.Uint() }
+func (r *reader) int() int64              { return r.Int() }
+func (r *reader) upTo(most uint64) uint64 { return r.UpTo(most) }
+func (r *reader) count() int              { return r.Count() }
+func (r *reader) bytes() []byte           { return r.Bytes() }
+func (r *reader) text() string            { return r.Text() }
 
 func (r *reader) entity() engine.Entity {
 	return engine.Entity{ID: uint32(r.upTo(math.MaxUint32)), Generation: uint32(r.upTo(math.MaxUint32))}
@@ -210,14 +158,14 @@ func (r *reader) entity() engine.Entity {
 // section lets fn read a section, of which nothing may be left over.
 func (r *reader) section(fn func()) {
 	content := r.bytes()
-	rest := r.in
-	r.in = content
+	rest := r.Rest
+	r.Rest = content
 	fn()
-	if len(r.in) > 0 {
+	if len(r.Rest) > 0 {
 		r.fail(errMalformed)
 	}
-	if r.err == nil {
-		r.in = rest
+	if r.Err == nil {
+		r.Rest = rest
 	}
 }
 

@@ -38,8 +38,8 @@ func TestValuesMoveToTheReadersClockAndEntities(t *testing.T) {
 	r.now, r.remap = 1000, func(e engine.Entity) engine.Entity { return engine.Entity{ID: e.ID + e.Generation} }
 	var out stored
 	r.shape(unsafe.Pointer(&out), storedShape)
-	require.NoError(t, r.err)
-	assert.Empty(t, r.in)
+	require.NoError(t, r.Err)
+	assert.Empty(t, r.Rest)
 	in.Due, in.Foe = 1050, engine.Entity{ID: 9}
 	assert.Equal(t, in, out)
 }
@@ -66,6 +66,6 @@ func TestMalformedContentIsRefused(t *testing.T) {
 		r, err := unseal(w.seal(worldMagic), worldMagic)
 		require.NoError(t, err)
 		c.read(r)
-		assert.ErrorIs(t, r.err, errMalformed, name)
+		assert.ErrorIs(t, r.Err, errMalformed, name)
 	}
 }
