@@ -46,13 +46,33 @@ type Ticket struct {
 // it waits for a report in that brain. Of two runs in parallel it returns the
 // first, until that is reported.
 func (in Intent[T]) Of(brain *Brain) (params T, ticket Ticket, ok bool) {
-	pending, ok := in.inner.In((*sim.Brain)(brain))
+	return in.read(brain, false)
+}
+
+// Take is [Intent.Of] for a system that starts work on each new request: it returns
+// a run only once. The run goes on waiting for its report. That it was taken is
+// saved with the agent, but an imported agent's runs can be taken again.
+func (in Intent[T]) Take(brain *Brain) (params T, ticket Ticket, ok bool) {
+	return in.read(brain, true)
+}
+
+func (in Intent[T]) read(brain *Brain, take bool) (params T, ticket Ticket, ok bool) {
+	pending, ok := in.inner.In((*sim.Brain)(brain), take)
 	if !ok {
 		return params, ticket, false
 	}
 	params = *(*T)(pending.Params.Value.Addr().UnsafePointer())
 	_ = pending.Params.Fill(unsafe.Pointer(&params), pending.Record) // the tick has reported a value that does not convert
 	return params, Ticket{Entity: adapter.Native(pending.Entity), Run: pending.Run}, true
+}
+
+// OnEnd sets an end hook that also gets the run's parameters and ticket, so that
+// it can cancel the work. It runs like that of the option [OnEnd], and after it.
+func (in Intent[T]) OnEnd(hook func(a Agent, params T, ticket Ticket, why Outcome)) {
+	in.inner.SetOnEnd(func(a engine.Agent, run uint64, why engine.Outcome) {
+		agent := Agent{a}
+		hook(agent, (*engine.CallWith[T])(unsafe.Pointer(a.Call)).Params, Ticket{Entity: agent.Entity(), Run: run}, Outcome(why))
+	})
 }
 
 // Report gives a run its result, which the tree sees in its next tick. It

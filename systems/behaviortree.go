@@ -45,11 +45,17 @@ func (s *BehaviorTree) Tree(name string) *Tree { return (*Tree)(s.system().Tree(
 // the system's buffers have grown to fit.
 func (s *BehaviorTree) Update(dt time.Duration) error { return s.system().Update(dt) }
 
+// Flush applies the commands that are waiting, in all systems that share the leaves,
+// and returns this system's faults that are. It ticks nobody. Commands wait if their
+// hook ran under the listener or inside an open query. The world must be unlocked.
+func (s *BehaviorTree) Flush() error { return s.system().Flush() }
+
 // Now returns the clock: the sum of all steps given to Update.
 func (s *BehaviorTree) Now() time.Duration { return s.system().Now() }
 
 // Close ends the goroutines of a system with several [Workers]. Any later frame
-// runs on the caller's goroutine.
+// runs on the caller's goroutine. Close any system that the game is done with: the
+// leaves let go of it once it has neither agents nor bodies.
 func (s *BehaviorTree) Close() { s.system().Close() }
 
 // ReloadMode says when the agents of a reloaded tree change to the new version.

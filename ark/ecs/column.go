@@ -97,3 +97,14 @@ func (f Finder[T]) Get(e ecs.Entity) (component T, ok bool) {
 	}
 	return component, false
 }
+
+// Each goes over every entity that has the component, in the order of the ECS's
+// queries, and gives what [Finder.Get] would:
+//
+//	for e, health := range healths.Each {
+//
+// Leaves use it in place of a query. It works on several workers, allocates
+// nothing in a leaf, and leaves no lock behind after a break, a return or a panic.
+func (f Finder[T]) Each(yield func(ecs.Entity, T) bool) {
+	bind.Each(f.column, func(e engine.Entity, component *T) bool { return yield(adapter.Native(e), *component) })
+}

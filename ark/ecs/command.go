@@ -22,10 +22,15 @@ func NewEvent[T any](leaves *Leaves, handle func(from, to ecs.Entity, payload T)
 	})}
 }
 
-// Send queues the event for a target, which may be the agent itself.
+// Send queues the event for a target, which may be the agent itself. It is dropped
+// if the target is dead by then.
 func (e Event[T]) Send(a Agent, to ecs.Entity, payload T) {
 	e.channel.Send(a.inner, adapter.Entity(to), payload)
 }
+
+// Post queues the event without a target, so it is handled whoever has been
+// despawned by then, the agent included. The handler's to is the zero entity.
+func (e Event[T]) Post(a Agent, payload T) { e.channel.Post(a.inner, payload) }
 
 // Spawner is the command that creates an entity.
 type Spawner[T any] struct{ channel *sim.Channel[T] }

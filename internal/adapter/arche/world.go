@@ -24,16 +24,24 @@ func Native(e engine.Entity) ecs.Entity { return *(*ecs.Entity)(unsafe.Pointer(&
 // of a free ID for alive.
 var entityPool = layout.Find[[]engine.Entity](reflect.TypeFor[ecs.World](), "entityPool", "entities")
 
+var (
+	worldLocks     = layout.Find[ecs.Mask](reflect.TypeFor[ecs.World](), "locks", "locks")
+	worldResources = layout.Find[[]any](reflect.TypeFor[ecs.World](), "resources", "resources")
+)
+
 // World implements [world.World].
 type World struct {
 	game *ecs.World
 	// ids holds the components that Register and Components have named.
-	ids  [ecs.MaskTotalBits]ecs.ID
-	lock ecs.Query
+	ids    [ecs.MaskTotalBits]ecs.ID
+	lock   ecs.Query
+	resets layout.ResetCounter
 }
 
 // New returns the adapter for a world.
-func New(w *ecs.World) *World { return &World{game: w} }
+func New(w *ecs.World) *World {
+	return &World{game: w, resets: layout.NewResetCounter(worldResources.In(unsafe.Pointer(w)))}
+}
 
 // EntityType implements [world.World].
 func (*World) EntityType() reflect.Type { return reflect.TypeFor[ecs.Entity]() }
@@ -109,6 +117,15 @@ func (w *World) Unlock() { w.lock.Close() }
 
 // Locked implements [world.World].
 func (w *World) Locked() bool { return w.game.IsLocked() }
+
+// Locks implements [world.World].
+func (w *World) Locks() int { return worldLocks.In(unsafe.Pointer(w.game)).TotalBitsSet() }
+
+// Resets implements [world.World].
+func (w *World) Resets() uint32 { return w.resets.Count() }
+
+// Address implements [world.World].
+func (w *World) Address() uintptr { return uintptr(unsafe.Pointer(w.game)) }
 
 // Spawner returns a function that creates an entity in a world of this package.
 func Spawner(w world.World, components []ecs.ID) func() ecs.Entity {

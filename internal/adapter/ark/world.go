@@ -2,6 +2,7 @@
 package ark
 
 import (
+	"math/bits"
 	"reflect"
 	"unsafe"
 
@@ -27,6 +28,11 @@ var (
 	compType   = layout.Find[reflect.Type](reflect.TypeFor[ecs.Comp](), "tp")
 )
 
+var (
+	worldLocks     = layout.Find[uint64](reflect.TypeFor[ecs.World](), "storage", "locks", "locks", "bits")
+	worldResources = layout.Find[[]any](reflect.TypeFor[ecs.World](), "resources", "resources")
+)
+
 // firstID follows those of the zero entity and of Ark's wildcard.
 const firstID = 2
 
@@ -43,10 +49,13 @@ type World struct {
 	ids        [256]ecs.ID
 	everything *ecs.Filter0
 	lock       ecs.Query0
+	resets     layout.ResetCounter
 }
 
 // New returns the adapter for a world.
-func New(w *ecs.World) *World { return &World{game: w, everything: ecs.NewFilter0(w)} }
+func New(w *ecs.World) *World {
+	return &World{game: w, everything: ecs.NewFilter0(w), resets: layout.NewResetCounter(worldResources.In(unsafe.Pointer(w)))}
+}
 
 // Game returns the Ark world behind an adapter of this package.
 func Game(w world.World) *ecs.World { return w.(*World).game }
@@ -135,6 +144,15 @@ func (w *World) Unlock() { w.lock.Close() }
 
 // Locked implements [world.World].
 func (w *World) Locked() bool { return w.game.IsLocked() }
+
+// Locks implements [world.World].
+func (w *World) Locks() int { return bits.OnesCount64(*worldLocks.In(unsafe.Pointer(w.game))) }
+
+// Resets implements [world.World].
+func (w *World) Resets() uint32 { return w.resets.Count() }
+
+// Address implements [world.World].
+func (w *World) Address() uintptr { return uintptr(unsafe.Pointer(w.game)) }
 
 // Spawner returns a function that creates an entity in a world of this package.
 func Spawner(w world.World, components []ecs.ID) func() ecs.Entity {

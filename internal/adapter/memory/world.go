@@ -167,6 +167,15 @@ func (w *World) Unlock() { w.locks-- }
 // Locked implements [world.World].
 func (w *World) Locked() bool { return w.locks > 0 }
 
+// Locks implements [world.World].
+func (w *World) Locks() int { return w.locks }
+
+// Resets implements [world.World]. This world never starts over.
+func (*World) Resets() uint32 { return 0 }
+
+// Address implements [world.World].
+func (w *World) Address() uintptr { return uintptr(unsafe.Pointer(w)) }
+
 func (w *World) mustBeUnlocked() {
 	if w.Locked() {
 		panic("memory: attempt to modify a locked world")

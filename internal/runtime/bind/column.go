@@ -30,6 +30,9 @@ type Column struct {
 	copier copier
 	looked bool
 	frozen []frozenTable
+
+	roster roster
+	set    *Columns
 }
 
 // frozenTable maps one table's column to its place in the copy.
@@ -65,6 +68,8 @@ type Columns struct {
 
 	world world.World
 	busy  *bool
+	// inFrame is set from Freeze to Thaw.
+	inFrame bool
 }
 
 // The places of Thicket's own components in [Columns.All].
@@ -82,7 +87,7 @@ func (cs *Columns) Read(t reflect.Type) *Column {
 		return cs.All[i]
 	}
 	c := &Column{
-		Index: uint8(id) + 1, ID: id, Size: t.Size(), world: cs.world,
+		Index: uint8(id) + 1, ID: id, Size: t.Size(), world: cs.world, set: cs,
 		Missing: engine.Misuse(fmt.Sprintf("the entity has no component %s", t)),
 	}
 	cs.All, cs.IDs = append(cs.All, c), append(cs.IDs, id)
@@ -129,6 +134,7 @@ func (c *Column) Find(e engine.Entity) unsafe.Pointer {
 // Freeze copies the columns that need it, from the tables that will be ticked.
 // Those must have the columns of [Columns.IDs].
 func (cs *Columns) Freeze(tables []world.Table) {
+	cs.inFrame = true
 	for place, c := range cs.All {
 		if !c.looked || c.copier == nil || c.Size == 0 {
 			continue
@@ -148,9 +154,12 @@ func (cs *Columns) Freeze(tables []world.Table) {
 	}
 }
 
-// Thaw lets look-ups read the world again.
+// Thaw lets look-ups read the world again. It must follow each time that the
+// game's leaves or hooks have run.
 func (cs *Columns) Thaw() {
+	cs.inFrame = false
 	for _, c := range cs.All {
 		c.frozen = c.frozen[:0]
+		c.roster.forget()
 	}
 }

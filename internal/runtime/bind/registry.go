@@ -20,6 +20,8 @@ type Registry struct {
 	Variables Variables
 	// Busy is set while the game's leaves may run.
 	Busy bool
+	// Era is the count of the world's resets that the systems have taken in.
+	Era uint32
 
 	names
 	index index

@@ -4,6 +4,7 @@ package body
 import (
 	"cmp"
 	"fmt"
+	"math"
 	"slices"
 	"time"
 
@@ -21,6 +22,11 @@ type Body struct {
 	// firstEnded and ended are the first and the last state that ran out their
 	// duration since a request. An agent that ticks rarely may miss several.
 	firstEnded, ended uint16
+	// era is the registry's when the body started. After a reset of the world, its
+	// owner's number belongs to another entity.
+	era uint32
+	// random is the stream of a body without a tree, or 0 before its first draw.
+	random engine.Stream
 	// names and elapsed describe the active state at each depth.
 	names   [blob.MaxStateDepth]engine.Symbol
 	elapsed [blob.MaxStateDepth]time.Duration
@@ -40,6 +46,15 @@ func (b *Body) In(state engine.Symbol) bool { return state != 0 && slices.Contai
 
 // Owner returns the entity that the body has started on, if any.
 func (b *Body) Owner() engine.Entity { return b.owner }
+
+// Random returns where an entity without a tree keeps its random stream.
+func (b *Body) Random() *engine.Stream { return &b.random }
+
+// Disown leaves nothing of the body but its machine.
+func (b *Body) Disown() { *b = Body{machine: b.machine, system: b.system} }
+
+// Renew lets a body go on in another era of the world.
+func (b *Body) Renew(era uint32) { b.era = era }
 
 // System returns the tag of the system that has the body's machine.
 func (b *Body) System() uint16 { return b.system }
@@ -71,7 +86,7 @@ func (a Actor) over(st *bodyState) bool {
 func (a Actor) start() {
 	if owner := a.agent.State().Owner; a.body.owner != owner || a.body.state == 0 {
 		*a.body = a.NewBody()
-		a.body.owner = owner
+		a.body.owner, a.body.era = owner, a.set.registry.Era
 		a.transit(&a.states[a.baked.Initial()], 0)
 	}
 }
@@ -163,13 +178,20 @@ func (a Actor) request(target *bodyState, force bool) bool {
 	return true
 }
 
+// MaxElapsed is the longest step, and where the time in a state stops counting.
+const MaxElapsed = time.Duration(math.MaxInt64 / 2)
+
+func (b *Body) age(depths int, dt time.Duration) {
+	for depth := range depths {
+		b.elapsed[depth] = min(b.elapsed[depth]+dt, MaxElapsed)
+	}
+}
+
 // Advance lets time pass, follows a state that has ended, and runs the update hooks.
 func (a Actor) Advance(dt time.Duration) {
 	a.start()
 	path := a.current().path
-	for depth := range path {
-		a.body.elapsed[depth] += dt
-	}
+	a.body.age(len(path), dt)
 	for _, st := range path {
 		if st.Next != blob.None && a.over(st) {
 			a.body.firstEnded, a.body.ended = cmp.Or(a.body.firstEnded, st.id), st.id
@@ -225,8 +247,6 @@ func (m *Machine) Idles(body *Body, dt time.Duration) bool {
 			return false
 		}
 	}
-	for depth := range path {
-		body.elapsed[depth] += dt
-	}
+	body.age(len(path), dt)
 	return true
 }

@@ -129,10 +129,15 @@ func (s *Machines) Named(name string) *Machine {
 	return nil
 }
 
-// Of returns the body's machine if it is one of this system's, else nil.
+// Of returns the body's machine if it is one of this system's, else nil. A body
+// from before a reset of the world becomes a new one.
 func (s *Machines) Of(body *Body) *Machine {
 	if body == nil || body.system != s.tag || body.machine == 0 || int(body.machine) > len(s.all) {
 		return nil
 	}
-	return s.all[body.machine-1]
+	m := s.all[body.machine-1]
+	if body.era != s.registry.Era && body.state != 0 {
+		*body = m.NewBody()
+	}
+	return m
 }

@@ -13,6 +13,7 @@ type Progress struct {
 	// State is the innermost one, or 0 for a body that has not started.
 	State, FirstEnded, Ended uint16
 	Elapsed                  [blob.MaxStateDepth]time.Duration
+	Random                   engine.Stream
 }
 
 // Progress returns how far the body has come on an entity. A copy from another
@@ -21,7 +22,7 @@ func (b *Body) Progress(on engine.Entity) Progress {
 	if b.owner != on {
 		return Progress{}
 	}
-	return Progress{State: b.state, FirstEnded: b.firstEnded, Ended: b.ended, Elapsed: b.elapsed}
+	return Progress{State: b.state, FirstEnded: b.firstEnded, Ended: b.ended, Elapsed: b.elapsed, Random: b.random}
 }
 
 // Resume returns a body that goes on from there. The states must be the machine's.
@@ -31,6 +32,7 @@ func (m *Machine) Resume(on engine.Entity, p Progress) Body {
 		return b
 	}
 	b.owner, b.state, b.firstEnded, b.ended, b.elapsed = on, p.State, p.FirstEnded, p.Ended, p.Elapsed
+	b.era, b.random = m.set.registry.Era, p.Random
 	for depth, st := range m.states[p.State-1].path {
 		b.names[depth] = st.symbol
 	}

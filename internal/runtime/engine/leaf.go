@@ -45,7 +45,8 @@ type Leaf struct {
 	Params    Params
 	ParamsKey unsafe.Pointer
 
-	node *node
+	node  *node
+	audit *audit
 }
 
 // noKey stands for the parameters or memory that a leaf lacks. It is not nil,

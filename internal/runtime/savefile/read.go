@@ -39,6 +39,9 @@ func ReadWorld(data []byte, target Target) (*World, error) {
 		saved.Phases[period] = uint8(l.upTo(math.MaxUint8))
 	}
 	saved.Shared = readList(r, l.readShared)
+	if l.version >= 2 {
+		saved.Late = readList(r, l.entity)
+	}
 	l.readMembers()
 	seen := make(map[engine.Entity]bool, len(l.Agents))
 	for i := range l.Agents {
@@ -305,7 +308,10 @@ func (l *loader) readBody(entity engine.Entity, m savedMachine) {
 	}
 	progress := body.Progress{State: uint16(l.upTo(most)), FirstEnded: uint16(l.upTo(most)), Ended: uint16(l.upTo(most))}
 	for depth := range progress.Elapsed {
-		progress.Elapsed[depth] = time.Duration(l.int())
+		progress.Elapsed[depth] = min(time.Duration(l.int()), body.MaxElapsed)
+	}
+	if l.version >= 2 {
+		progress.Random = engine.Stream(l.uint())
 	}
 	if m.changed {
 		progress = body.Progress{}

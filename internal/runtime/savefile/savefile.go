@@ -17,7 +17,25 @@ type World struct {
 	// Phases holds the next phase to hand out for each period.
 	Phases [256]uint8
 	Shared []engine.Shared
+	// Late holds the members that waiting commands made during the save. The game
+	// lacks them if it stored its entities first.
+	Late []engine.Entity
 	Members
+}
+
+// DropLate leaves out the late members that are not alive.
+func (w *World) DropLate(alive func(engine.Entity) bool) {
+	missing := map[engine.Entity]bool{}
+	for _, e := range w.Late {
+		missing[e] = !alive(e)
+	}
+	w.Bodies = slices.DeleteFunc(w.Bodies, func(b Body) bool { return missing[b.Entity] })
+	for i := range w.Agents {
+		if a := &w.Agents[i]; missing[a.State.Owner] {
+			w.Pools[a.Tree.Program].Free(a.State.Slot)
+		}
+	}
+	w.Agents = slices.DeleteFunc(w.Agents, func(a Agent) bool { return missing[a.State.Owner] })
 }
 
 // Members are agents and bodies.

@@ -16,7 +16,8 @@ import (
 // and its items. Nothing depends on how records are laid out in memory.
 //
 //	world:    seed, clock (signed), frame; the next phase of periods 2 to 255;
-//	          list of shared variables (name, type, value); then members
+//	          list of shared variables (name, type, value); list of late
+//	          entities; then members
 //	agent:    members, of one entity
 //	members:  list of trees; list of agents; list of machines (name, hash as a
 //	          text); list of bodies
@@ -32,9 +33,10 @@ import (
 //	          variable of that tree; a place; list of calls
 //	a body:   entity; index of its machine; ids of its state and of the first
 //	          and the last state that ended, 0 for none; elapsed time (signed) for
-//	          each of 4 depths
+//	          each of 4 depths; random stream, or 0
 //
-// Version 1 has no lists of calls, and one class in place of a keyed cell's list.
+// Version 1 has no lists of calls or of late entities, no stream in a body, and
+// one class in place of a keyed cell's list.
 
 const (
 	savedFlags = engine.Paused | engine.Stopped | engine.Once
@@ -56,6 +58,10 @@ func WriteWorld(saved *World) ([]byte, error) {
 		w.text(v.Name)
 		w.uint(uint64(v.Type))
 		w.shape(unsafe.Pointer(&v.Value), engine.ShapeOf(v.Type))
+	}
+	w.count(len(saved.Late))
+	for _, e := range saved.Late {
+		w.entity(e)
 	}
 	if err := writeMembers(w, &saved.Members); err != nil {
 		return nil, err
@@ -110,6 +116,7 @@ func writeMembers(w *writer, members *Members) error {
 		for _, elapsed := range b.Elapsed {
 			w.int(int64(elapsed))
 		}
+		w.uint(uint64(b.Random))
 	}
 	return nil
 }

@@ -43,17 +43,19 @@ func (r *Registry) find(e engine.Entity) (agent, bool) {
 }
 
 // peek is find for those who must change nothing: it fails for a newcomer.
-func (r *Registry) peek(e engine.Entity) (a agent, adopted bool) {
-	a.state = r.stateOf(e)
-	if a.state == nil {
+func (r *Registry) peek(e engine.Entity) (a agent, adopted bool) { return r.peekAt(r.stateOf(e), e) }
+
+// peekAt is peek for those who have the entity's state, or nil.
+func (r *Registry) peekAt(state *engine.State, e engine.Entity) (a agent, adopted bool) {
+	if state == nil {
 		return a, false
 	}
-	a.system = r.system(a.state.System)
-	if a.system == nil {
+	a.state, a.system = state, r.system(state.System)
+	if a.system == nil || !a.system.has(state) {
 		return a, false
 	}
-	a.version = a.system.versionAt(a.state.Tree)
-	return a, a.version != nil && a.state.Owner == e && a.Pool.Owns(a.state)
+	a.version = a.system.versionFor(state)
+	return a, a.version != nil && state.Owner == e && a.Pool.Owns(state)
 }
 
 func (s *System) agent(e engine.Entity) (agent, error) {
@@ -72,7 +74,7 @@ func (a agent) adopt(entity engine.Entity) agent {
 	a.state.Owner, a.state.Random = entity, engine.NewStream(s.clock.seed, entity)
 	a.state.Slot = a.Pool.Allocate(entity)
 	a.SetLastTick(a.record(), s.clock.history[uint8(s.clock.frame)])
-	if a.hasIntents() {
+	if s.showsIntents {
 		a.showIntents()
 	}
 	return a
@@ -111,7 +113,6 @@ func (a agent) halt() {
 		defer a.system.unfocus()
 		w.Trace = a.system.debug.probes.traces[a.state.Owner]
 		w.Halt(a.Program)
-		w.Trace = nil
 	}
 }
 

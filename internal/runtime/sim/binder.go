@@ -21,6 +21,7 @@ type binder struct {
 	shared    map[*bind.Shared]blob.Value
 	newShared []*bind.Shared
 	limits    map[*engine.Semaphore]int64
+	leaves    []gameLeaf
 	created   map[string]*engine.Semaphore
 }
 
@@ -51,7 +52,8 @@ func (b *binder) commit(v *version) {
 	for shared, initial := range b.shared {
 		shared.Declare(initial)
 	}
-	v.limits = b.limits
+	s.compiled++
+	v.serial, v.leaves, v.limits = s.compiled, b.leaves, b.limits
 	for semaphore, limit := range b.limits {
 		if limit > 0 {
 			semaphore.Max = limit
@@ -83,7 +85,9 @@ func (b *binder) Leaf(p *engine.Program, kind blob.Kind, data blob.Data) (*engin
 	case kind == blob.KindCustom && foreign.Reserved(data.Name):
 		return foreign.Bind(p, data.Name, data.Args)
 	}
-	return b.system.registry.Bind(bind.Site{Program: p, Bound: b.bound}, kind, data)
+	leaf, err := b.system.registry.Bind(bind.Site{Program: p, Bound: b.bound}, kind, data)
+	b.leaves = append(b.leaves, gameLeaf{Leaf: leaf, name: data.Name})
+	return leaf, err
 }
 
 // Member implements [engine.Binder].

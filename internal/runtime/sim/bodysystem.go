@@ -24,14 +24,15 @@ func (s *System) UpdateBodies(dt time.Duration) error {
 	if err := s.idle(); err != nil {
 		return err
 	}
-	if dt < 0 {
+	if dt < 0 || dt > body.MaxElapsed {
 		return fmt.Errorf("thicket: cannot advance the bodies by %v", dt)
 	}
 	if s.debug.held {
 		return nil
 	}
+	s.unshelve()
 	s.advanceBodies(dt)
-	return s.settleHooks()
+	return s.faultsAnd(s.conclude("the hook of a state"))
 }
 
 func (s *System) advanceBodies(dt time.Duration) {
@@ -40,19 +41,62 @@ func (s *System) advanceBodies(dt time.Duration) {
 	s.registry.Columns.Freeze(tables)
 	s.registry.Busy = true
 	defer s.endTick()
-	w := s.workers[0]
-	w.Now, w.Step = s.clock.now, int64(dt)
-	for i := range tables {
-		bodies := world.Column[body.Body](&tables[i], bind.BodyColumn)
-		for row, e := range tables[i].Entities {
-			b := &bodies[row]
-			m := s.machines.Of(b)
-			if m == nil || b.Owner() == e && m.Idles(b, dt) {
+	for _, w := range s.workers {
+		w.Now, w.Step, w.newcomers = s.clock.now, int64(dt), w.newcomers[:0]
+	}
+	f, main := &s.bodyFrame, s.workers[0]
+	f.plan(tables, s.blockSize)
+	if !s.helpers.available() || len(f.jobs) < 2 {
+		for i := range f.pages {
+			main.advancePage(&f.pages[i], alone)
+		}
+		return
+	}
+	s.helpers.run(main, len(f.jobs), (*worker).advanceJob)
+	for _, w := range s.workers {
+		for i := range w.newcomers {
+			main.advancePage(&w.newcomers[i], alone)
+		}
+	}
+}
+
+func (w *worker) advanceJob(i int) {
+	f := &w.system.bodyFrame
+	for p := f.jobs[i].first; p < f.jobs[i].end; p++ {
+		w.advancePage(&f.pages[p], first)
+	}
+}
+
+// advancePage advances a page's bodies. Beside other workers it leaves out those
+// whose agents are newcomers, since only one goroutine may allocate records.
+func (w *worker) advancePage(pg *page, p pass) {
+	s, dt := w.system, time.Duration(w.Step)
+	t := &s.bodyFrame.tables[pg.table]
+	bodies, states := world.Column[body.Body](t, bind.BodyColumn)[pg.first:], statesOf(t)
+	mapped := false
+	for offset, e := range t.Entities[pg.first:][:pg.rows] {
+		b := &bodies[offset]
+		m := s.machines.Of(b)
+		if m == nil || b.Owner() == e && m.Idles(b, dt) {
+			continue
+		}
+		owner, adopted := bodyAgent{offset: offset}, false
+		if states != nil {
+			owner.first = &states[pg.first]
+			owner.agent, adopted = s.registry.peekAt(&states[int(pg.first)+offset], e)
+		}
+		if owner.version != nil && !adopted {
+			if p != alone {
+				w.newcomers = append(w.newcomers, page{table: pg.table, first: pg.first + int32(offset), rows: 1})
 				continue
 			}
-			w.pointAt(&tables[i], row)
-			s.act(m, b, e, func(a body.Actor) { a.Advance(dt) })
+			owner.agent = owner.adopt(e)
 		}
+		if !mapped {
+			w.pointAt(t, int(pg.first))
+			mapped = true
+		}
+		w.act(m, b, e, owner, func(a body.Actor) { a.Advance(dt) })
 	}
 }
 
@@ -70,22 +114,37 @@ func (s *System) eachBody(fn func(*body.Body, engine.Entity)) {
 	}
 }
 
-// act calls fn for a body outside a tick. The first worker's columns must point
-// at the entity's row.
-func (s *System) act(m *body.Machine, b *body.Body, e engine.Entity, fn func(body.Actor)) {
-	w := s.workers[0]
-	owner, isAgent := s.registry.find(e)
-	var agent engine.Agent
-	if isAgent {
-		agent = w.outside(owner.state, owner.Program)
-	} else {
-		s.standIn = engine.State{Owner: e, Random: engine.NewStream(s.clock.seed+s.clock.frame, e)}
-		agent = w.outside(&s.standIn, nil)
+// bodyAgent is the agent of a body in a block's first page. Its version is nil if
+// the entity has no tree.
+type bodyAgent struct {
+	agent
+	// first is the state of the page's first row, and offset the body's row.
+	first  *engine.State
+	offset int
+}
+
+// act calls fn for a body outside a tick.
+func (w *worker) act(m *body.Machine, b *body.Body, e engine.Entity, owner bodyAgent, fn func(body.Actor)) {
+	if owner.version != nil {
+		hooked := w.outside(owner.first, owner.Program)
+		hooked.Row, w.Disturbed = engine.Row(owner.offset), false
+		fn(m.Act(b, hooked))
+		if w.Disturbed {
+			owner.wake()
+		}
+		return
 	}
-	w.Disturbed = false
-	fn(m.Act(b, agent))
-	if isAgent && w.Disturbed {
-		owner.wake()
+	random := *b.Random()
+	if random == 0 || b.Owner() != e {
+		random = engine.NewStream(w.system.clock.seed+w.system.clock.frame, e)
+	}
+	standIn := &w.standIns[owner.offset]
+	*standIn = engine.State{Owner: e, Random: random}
+	hooked := w.outside(&w.standIns[0], nil)
+	hooked.Row = engine.Row(owner.offset)
+	fn(m.Act(b, hooked))
+	if standIn.Random != random && b.Owner() == e {
+		*b.Random() = standIn.Random
 	}
 }
 
@@ -94,9 +153,10 @@ func (s *System) withBody(e engine.Entity, fn func(body.Actor)) (found bool) {
 	b := s.registry.bodyOf(e)
 	m := s.machines.Of(b)
 	if m != nil {
-		s.focus(e)
+		w := s.focus(e)
 		defer s.unfocus()
-		s.act(m, b, e, fn)
+		owner, _ := s.registry.find(e)
+		w.act(m, b, e, bodyAgent{agent: owner, first: owner.state}, fn)
 	}
 	return m != nil
 }

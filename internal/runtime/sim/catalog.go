@@ -1,6 +1,7 @@
 package sim
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"slices"
@@ -20,13 +21,22 @@ type catalog struct {
 	// needsCare says that due agents cannot just be ticked, since some version has
 	// had records or sleepers, or has been dropped.
 	needsCare bool
-	// spare holds the indexes of dropped versions, and retired counts those that
-	// a reload has replaced and some agent still runs.
-	spare   []uint16
-	retired int
+	// showsIntents says that some version has had an intent.
+	showsIntents bool
+	// owners is indexed like versions. An index stays with its tree until that is
+	// released, since the game may keep a state that has it.
+	owners []*Tree
+	// retired counts the versions that a reload has replaced and some agent still
+	// runs, and compiled all that there have been.
+	retired  int
+	compiled uint64
 
 	semaphores []*engine.Semaphore
 	library    engine.Library
+}
+
+func newCatalog() catalog {
+	return catalog{trees: map[string]*Tree{}, versions: make([]*version, 1), owners: make([]*Tree, 1)}
 }
 
 func (c *catalog) permitsHeld() bool {
@@ -61,6 +71,20 @@ func (c *catalog) versionAt(index uint16) *version {
 	return nil
 }
 
+// versionFor returns the version of a state, or nil. A state whose version is gone
+// is made a plain copy for its tree, unless that has been released.
+func (c *catalog) versionFor(state *engine.State) *version {
+	if v := c.versionAt(state.Tree); v != nil || int(state.Tree) >= len(c.owners) {
+		return v
+	}
+	t := c.owners[state.Tree]
+	if t == nil {
+		return nil
+	}
+	*state = template(t.index, state.System)
+	return t.current
+}
+
 func (c *catalog) room() error {
 	if len(c.trees)+c.retired >= math.MaxUint16 {
 		return fmt.Errorf("thicket: a system holds at most %d trees", math.MaxUint16)
@@ -68,19 +92,28 @@ func (c *catalog) room() error {
 	return nil
 }
 
-// freeIndex reuses a released tree's index as late as it can, since the game
-// may still hold states that name it.
-func (c *catalog) freeIndex() uint16 {
+// freeIndex returns an index for a version of t. Only when all have been given out
+// does it take one that another tree has had, if it can a released one.
+func (c *catalog) freeIndex(t *Tree) uint16 {
+	var index int
 	switch {
-	case len(c.spare) > 0:
-		index := c.spare[0]
-		c.spare = slices.Delete(c.spare, 0, 1)
-		return index
+	case len(t.spare) > 0:
+		index = int(t.spare[0])
 	case len(c.versions) <= math.MaxUint16:
-		c.versions = append(c.versions, nil)
-		return uint16(len(c.versions) - 1)
+		index = len(c.versions)
+		c.versions, c.owners = append(c.versions, nil), append(c.owners, nil)
+	default:
+		index = cmp.Or(1+slices.Index(c.owners[1:], nil), 1+slices.Index(c.versions[1:], nil))
 	}
-	return uint16(1 + slices.Index(c.versions[1:], nil))
+	c.useIndex(uint16(index))
+	c.owners[index] = t
+	return uint16(index)
+}
+
+func (c *catalog) useIndex(index uint16) {
+	if t := c.owners[index]; t != nil {
+		t.spare = slices.DeleteFunc(t.spare, func(other uint16) bool { return other == index })
+	}
 }
 
 // Tree returns the tree of that name, or nil.
@@ -112,13 +145,59 @@ func (c *catalog) drop(v *version) {
 	v.releaseAll()
 	c.library.Remove(v.Program)
 	c.versions[v.index], c.programs[v.index], c.needsCare = nil, nil, true
-	if v.retired() {
-		c.spare = append(c.spare, v.index)
-		c.retired--
+	v.tree.spare = append(v.tree.spare, v.index)
+	c.retired -= one(v.retired())
+	c.settleLimits(v.tree)
+}
+
+// settleLimits gives each of a tree's semaphores the max of the newest version
+// that states one. A version that a reload has replaced counts only if no other does.
+func (c *catalog) settleLimits(t *Tree) {
+	for _, semaphore := range t.semaphores {
+		var best *version
+		for v := range c.eachVersion {
+			if v.limits[semaphore] > 0 && (best == nil || v.outranks(best)) {
+				best = v
+			}
+		}
+		if best != nil {
+			semaphore.Max = best.limits[semaphore]
+		}
 	}
-	c.semaphores = slices.DeleteFunc(c.semaphores, func(semaphore *engine.Semaphore) bool {
-		return v.uses(semaphore) && !slices.ContainsFunc(c.versions, func(other *version) bool { return other.uses(semaphore) })
-	})
+}
+
+func (v *version) outranks(other *version) bool {
+	if v.retired() != other.retired() {
+		return other.retired()
+	}
+	return v.serial > other.serial
+}
+
+// forget removes a tree whose versions have been dropped.
+func (c *catalog) forget(t *Tree) {
+	delete(c.trees, t.Baked().Name())
+	for _, index := range t.spare {
+		c.owners[index] = nil
+	}
+	c.pruneSemaphores(t)
+}
+
+// pruneSemaphores forgets those that only t's dropped versions have used. That has
+// to wait for a reload or a release, since until then a rollback can revive them.
+func (c *catalog) pruneSemaphores(t *Tree) {
+	for _, semaphore := range slices.Clone(t.semaphores) {
+		this := func(other *engine.Semaphore) bool { return other == semaphore }
+		uses := func(v *version) bool {
+			_, used := v.limits[semaphore]
+			return used
+		}
+		if !slices.ContainsFunc(c.versions, func(v *version) bool { return v != nil && v.tree == t && uses(v) }) {
+			t.semaphores = slices.DeleteFunc(t.semaphores, this)
+		}
+		if !slices.ContainsFunc(c.owners, func(o *Tree) bool { return o != nil && slices.ContainsFunc(o.semaphores, this) }) {
+			c.semaphores = slices.DeleteFunc(c.semaphores, this)
+		}
+	}
 }
 
 // versionsOf returns the versions of a tree, which may be nil, the current one first.

@@ -13,7 +13,7 @@ func (s *System) eachState(tables []world.Table, fn func(state *engine.State, en
 	for i := range tables {
 		states := statesOf(&tables[i])
 		for row, entity := range tables[i].Entities {
-			if states[row].System == s.tag {
+			if s.has(&states[row]) {
 				fn(&states[row], entity)
 			}
 		}
@@ -81,7 +81,7 @@ func (s *System) eachAgent(fn func(agent)) {
 func (s *System) visitAgents(tables []world.Table, fn func(agent)) {
 	records := 0
 	s.eachState(tables, func(state *engine.State, entity engine.Entity) {
-		if a := (agent{version: s.versionAt(state.Tree), system: s, state: state}); a.version != nil {
+		if a := (agent{version: s.versionFor(state), system: s, state: state}); a.version != nil {
 			if state.Owner != entity || !a.Pool.Owns(state) {
 				a = a.adopt(entity)
 			}
@@ -92,6 +92,22 @@ func (s *System) visitAgents(tables []world.Table, fn func(agent)) {
 	if records != s.recordsUsed() {
 		s.sweep(tables)
 	}
+}
+
+// recountPermits counts the permits without those of agents that are gone, and
+// reports whether one agent's then fit beside the others'.
+func (s *System) recountPermits(last engine.Entity) (fits bool) {
+	s.eachAgent(func(agent) {})
+	for _, semaphore := range s.semaphores {
+		semaphore.Clear()
+	}
+	s.eachAgent(func(a agent) {
+		if a.state.Owner != last {
+			a.ClaimPermits(a.record())
+		}
+	})
+	a, _ := s.registry.peek(last)
+	return a.ClaimPermits(a.record())
 }
 
 // Usage returns the pooled records and the permits that are in use.

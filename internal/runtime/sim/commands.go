@@ -29,9 +29,37 @@ const (
 	untargeted
 )
 
-// queue holds one worker's payloads for one [Channel].
+// commandList holds commands in the order of their issue.
+type commandList struct {
+	commands []command
+	// queues is indexed by Channel.index.
+	queues []queue
+}
+
+func (l *commandList) addAll(from *commandList) {
+	for i := range from.commands {
+		if c := &from.commands[i]; c.queue != nil {
+			c.queue.repeat(c, l)
+		} else {
+			l.commands = append(l.commands, *c)
+		}
+	}
+}
+
+func (l *commandList) reset() {
+	l.commands = l.commands[:0]
+	for _, q := range l.queues {
+		if q != nil {
+			q.reset()
+		}
+	}
+}
+
+// queue holds one list's payloads for one [Channel].
 type queue interface {
 	apply(c *command)
+	// repeat adds one of the queue's commands to another list.
+	repeat(c *command, to *commandList)
 	reset()
 }
 
@@ -48,6 +76,10 @@ type typedQueue[T any] struct {
 
 func (q *typedQueue[T]) apply(c *command) {
 	q.channel.apply(c.from, c.to, q.items[c.item])
+}
+
+func (q *typedQueue[T]) repeat(c *command, to *commandList) {
+	q.channel.add(to, *c, q.items[c.item])
 }
 
 func (q *typedQueue[T]) reset() {
@@ -73,16 +105,21 @@ func (c *Channel[T]) Post(a engine.Agent, payload T) {
 }
 
 func (c *Channel[T]) queue(a engine.Agent, to engine.Entity, payload T, kind commandKind) {
-	w := workerOf(a.Block)
-	for len(w.queues) <= c.index {
-		w.queues = append(w.queues, nil)
+	c.add(&workerOf(a.Block).commandList, command{from: a.State().Owner, to: to, kind: kind}, payload)
+}
+
+func (c *Channel[T]) add(l *commandList, head command, payload T) {
+	for len(l.queues) <= c.index {
+		l.queues = append(l.queues, nil)
 	}
-	if w.queues[c.index] == nil {
-		w.queues[c.index] = &typedQueue[T]{channel: c}
+	// A snapshot's list may have served another registry.
+	q, ok := l.queues[c.index].(*typedQueue[T])
+	if !ok || q.channel != c {
+		q = &typedQueue[T]{channel: c}
+		l.queues[c.index] = q
 	}
-	q := w.queues[c.index].(*typedQueue[T])
-	q.items = append(q.items, payload)
-	issue(a, command{to: to, queue: q, item: uint32(len(q.items) - 1), kind: kind})
+	head.queue, head.item = q, uint32(len(q.items))
+	q.items, l.commands = append(q.items, payload), append(l.commands, head)
 }
 
 // Despawn queues the removal of an entity.
@@ -110,23 +147,22 @@ type outbox struct {
 // applyCommands applies shared writes and commands, and then those of the end
 // hooks that they set off.
 func (s *System) applyCommands() {
+	s.registry.noticeReset()
 	box := &s.outbox
 	box.applying = true
+	defer func() { box.applying = false }()
 	s.applyWrites()
 	for s.collectCommands() {
-		for _, key := range box.order {
-			s.apply(&box.commands[uint32(key)])
+		// A handler that resets the world cuts the order short.
+		for i := 0; i < len(box.order); i++ {
+			s.apply(&box.commands[uint32(box.order[i])])
+			s.registry.noticeReset()
 		}
 		s.applyWrites()
 	}
 	for _, w := range s.workers {
-		for _, q := range w.queues {
-			if q != nil {
-				q.reset()
-			}
-		}
+		w.reset()
 	}
-	box.applying = false
 }
 
 func (s *System) collectCommands() bool {
@@ -191,6 +227,19 @@ func (r *Registry) vacate(e engine.Entity, id world.Component) {
 	}
 }
 
+// disown makes a plain copy of a component that has just been put in place. What
+// ran in it has been ended, even if it comes from the same entity.
+func (r *Registry) disown(e engine.Entity, id world.Component) {
+	switch id {
+	case r.Columns.State.ID:
+		if state := r.stateOf(e); state.Tree != 0 {
+			*state = template(state.Tree, state.System)
+		}
+	case r.Columns.Body.ID:
+		r.bodyOf(e).Disown()
+	}
+}
+
 // Editor holds the commands that add and remove a component.
 type Editor[T any] struct {
 	Add    *Channel[T]
@@ -205,6 +254,7 @@ func NewEditor[T any](r *Registry) Editor[T] {
 		Add: NewChannel(r, func(_, to engine.Entity, component T) {
 			r.vacate(to, id)
 			*(*T)(r.ensure(to, id)) = component
+			r.disown(to, id)
 		}),
 		Remove: NewChannel(r, func(_, to engine.Entity, _ struct{}) {
 			r.vacate(to, id)

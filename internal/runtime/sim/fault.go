@@ -52,17 +52,19 @@ func reportHook(a engine.Agent, where string, cause any) {
 		text := where + ": " + engine.PanicError(cause).Error()
 		trace.Faults = append(trace.Faults, engine.TracedFault{Node: -1, Text: text, After: len(trace.Visits)})
 	}
-	if len(w.hookFaults) < maxFaults {
-		w.hookFaults = append(w.hookFaults, &Fault{
-			Where: where, Node: -1, Entity: a.State().Owner, Cause: engine.PanicError(cause), Stack: debug.Stack(),
-		})
+	// Keeping the lowest entity makes the report the same for any number of workers.
+	e, same := a.State().Owner, slices.IndexFunc(w.hookFaults, func(f *Fault) bool { return f.Where == where })
+	if same < 0 && len(w.hookFaults) < maxFaults {
+		same, w.hookFaults = len(w.hookFaults), append(w.hookFaults, nil)
+	} else if same < 0 || e.ID >= w.hookFaults[same].Entity.ID {
+		return
 	}
+	w.hookFaults[same] = &Fault{Where: where, Node: -1, Entity: e, Cause: engine.PanicError(cause), Stack: debug.Stack()}
 }
 
 var errReleased = errors.New("its tree has been released, so it is left without one")
 
-// takeFaults returns the faults since the last call as one error, or nil.
-func (s *System) takeFaults() error {
+func (s *System) gatherFaults() {
 	for _, w := range s.workers {
 		for _, f := range w.Faults {
 			s.report(&Fault{
@@ -78,6 +80,19 @@ func (s *System) takeFaults() error {
 		}
 		w.Faults, w.hookFaults, w.stray = nil, nil, engine.Entity{}
 	}
+}
+
+// faultsAnd is takeFaults with another error, which may be nil, before them.
+func (s *System) faultsAnd(err error) error {
+	if err == nil {
+		return s.takeFaults()
+	}
+	return errors.Join(err, s.takeFaults())
+}
+
+// takeFaults returns the faults since the last call as one error, or nil.
+func (s *System) takeFaults() error {
+	s.gatherFaults()
 	if len(s.faults) == 0 {
 		return nil
 	}

@@ -69,10 +69,12 @@ func (s *System) tick() {
 		s.sweep(tables)
 	}
 	s.resume()
-	s.debug.probes.land()
 }
 
+// endTick also runs when a leaf ends the goroutine.
 func (s *System) endTick() {
+	s.debug.probes.land()
+	s.workers[0].Abandon()
 	s.registry.Busy = false
 	s.registry.Columns.Thaw()
 }

@@ -41,6 +41,7 @@ func (s *System) SetProfiling(on bool) {
 		v.Profile = nil
 		if on {
 			v.Profile = make([]engine.NodeProfile, v.Tree.Len())
+			s.audit(v)
 		}
 	}
 }

@@ -5,6 +5,7 @@ import (
 
 	"github.com/thicket/thicket/internal/runtime/bind"
 	"github.com/thicket/thicket/internal/runtime/engine"
+	"github.com/thicket/thicket/internal/runtime/world"
 )
 
 // Brain is the component that shows an agent's intents. They are stored in the
@@ -24,6 +25,8 @@ type Intent struct {
 	registry *Registry
 	name     string
 	bit      uint64
+	// onEnd, if set, is the end hook that gets the ticket.
+	onEnd func(a engine.Agent, ticket uint64, why engine.Outcome)
 }
 
 type intentNode struct {
@@ -32,20 +35,27 @@ type intentNode struct {
 	leaf *engine.Leaf
 }
 
-// intentRun is an intent node's memory.
+// intentRun is an intent node's memory. It holds a number of 48 bits, which tells
+// the node's latest run from the others.
 type intentRun struct {
-	// number tells the node's latest run from the others.
-	number uint32
-	status uint32
+	low uint32
+	// rest has the status in its low byte, takenBit, and the number's high bits in its high half.
+	rest uint32
 }
+
+const takenBit = 1 << 8
+
+func (run *intentRun) number() uint64 { return uint64(run.rest>>16)<<32 | uint64(run.low) }
+
+func (run *intentRun) status() engine.Status { return engine.Status(run.rest) }
+
+func (run *intentRun) setStatus(status engine.Status) { run.rest = run.rest&^0xFF | uint32(status) }
 
 // start numbers a run by its frame, which holds across reloads and other trees.
 // An imported agent's numbers may be ahead of the frame, and then count on.
-func (run *intentRun) start(frame uint32) {
-	if int32(frame-run.number) <= 0 {
-		frame = run.number + 1
-	}
-	*run = intentRun{frame, uint32(engine.Running)}
+func (run *intentRun) start(frame uint64) {
+	number := max(frame, run.number()+1)
+	*run = intentRun{low: uint32(number), rest: uint32(number>>32)<<16 | uint32(engine.Running)}
 }
 
 // waiting is a run of an intent that waits for a report.
@@ -57,7 +67,7 @@ type waiting struct {
 }
 
 func (w waiting) ticket() uint64 {
-	return uint64(w.path)<<48 | uint64(w.run(w.record).number)<<16 | uint64(w.node)
+	return uint64(w.path)<<48 ^ w.run(w.record).number()<<16 ^ uint64(w.node)
 }
 
 // findIntent returns the first waiting run that matches, in a record or in its calls.
@@ -83,7 +93,7 @@ func (n intentNode) run(record unsafe.Pointer) *intentRun {
 	return (*intentRun)(unsafe.Add(record, n.leaf.MemoryOffset))
 }
 
-func (run *intentRun) pending() bool { return run.status == uint32(engine.Running) }
+func (run *intentRun) pending() bool { return run.status() == engine.Running }
 
 // NewIntent registers an intent. The leaf holds its parameters and end hook.
 func (r *Registry) NewIntent(name string, leaf *bind.Leaf) *Intent {
@@ -94,7 +104,11 @@ func (r *Registry) NewIntent(name string, leaf *bind.Leaf) *Intent {
 	leaf.Code.Act, leaf.Code.Quiet = in.act, true
 	leaf.Code.Memory, leaf.Code.KeepMemory = intentShape, true
 	leaf.Code.End = func(a engine.Agent, why engine.Outcome) {
-		(*intentRun)(a.Memory()).status = 0
+		var ticket uint64
+		if in.onEnd != nil {
+			ticket = endingTicket(a)
+		}
+		(*intentRun)(a.Memory()).setStatus(0)
 		if brain := in.brain(a); brain != nil {
 			own, record := a.Own()
 			*brain = versionOf(own).intentIndex(a.State().Owner, record)
@@ -102,26 +116,44 @@ func (r *Registry) NewIntent(name string, leaf *bind.Leaf) *Intent {
 		if end != nil {
 			end(a, why)
 		}
+		if in.onEnd != nil {
+			in.onEnd(a, ticket, why)
+		}
 	}
 	r.Leaves.Register(name, leaf)
 	return in
+}
+
+// SetOnEnd sets the end hook that gets the ticket.
+func (in *Intent) SetOnEnd(hook func(a engine.Agent, ticket uint64, why engine.Outcome)) {
+	in.registry.MustBeIdle()
+	in.onEnd = hook
+}
+
+// endingTicket returns the ticket of the run whose end hook is being called.
+func endingTicket(a engine.Agent) uint64 {
+	run := (*intentRun)(a.Memory())
+	run.setStatus(engine.Running) // so that it is found even after its report
+	own, record := a.Own()
+	w, _ := versionOf(own).findIntent(record, 0, func(w waiting) bool { return w.run(w.record) == run })
+	return w.ticket()
 }
 
 func (in *Intent) brain(a engine.Agent) *Brain { return (*Brain)(in.registry.Columns.Brain.Row(a)) }
 
 func (in *Intent) act(a engine.Agent) engine.Status {
 	brain, run := in.brain(a), (*intentRun)(a.Memory())
+	if a.Starting() {
+		run.start(workerOf(a.Block).system.clock.frame + 1)
+	}
 	if brain == nil {
 		panic(in.registry.Columns.Brain.Missing)
-	}
-	if a.Starting() {
-		run.start(uint32(workerOf(a.Block).system.clock.frame + 1))
 	}
 	if run.pending() {
 		brain.owner, brain.shown = a.State().Owner, brain.shown|in.bit
 		a.Explain("waiting for a report")
 	}
-	return engine.Status(run.status)
+	return run.status()
 }
 
 func (v *version) intentIndex(owner engine.Entity, record unsafe.Pointer) Brain {
@@ -140,6 +172,48 @@ func (a agent) showIntents() {
 	}
 }
 
+// offerIntents lets the systems of another world take the agent's waiting runs.
+func (a agent) offerIntents() {
+	a.findIntent(a.record(), 0, func(w waiting) bool {
+		w.run(w.record).rest &^= takenBit
+		return false
+	})
+}
+
+// checkBrains looks for the Brains in a page that the game has removed or replaced.
+// The tick of an agent that sleeps would not find out.
+func (s *System) checkBrains(t *world.Table, pg *page) {
+	states, entities := statesOf(t)[pg.first:][:pg.rows], t.Entities[pg.first:][:pg.rows]
+	brains := world.Column[Brain](t, bind.BrainColumn)
+	if brains == nil {
+		for i := range states {
+			if state := &states[i]; state.Flags&engine.Asleep != 0 && state.System == s.tag {
+				s.wakeIfWaiting(state, entities[i])
+			}
+		}
+		return
+	}
+	brains = brains[pg.first:][:len(entities)]
+	for i, e := range entities {
+		if brains[i].owner != e && s.has(&states[i]) {
+			brains[i] = Brain{}
+			if a, adopted := s.registry.peekAt(&states[i], e); adopted {
+				brains[i] = a.intentIndex(e, a.record())
+			}
+		}
+	}
+}
+
+func (s *System) wakeIfWaiting(state *engine.State, e engine.Entity) {
+	v := s.versionAt(state.Tree)
+	if v == nil || !v.hasIntents() || state.Owner != e || !v.Pool.Owns(state) {
+		return
+	}
+	if a := (agent{version: v, system: s, state: state}); v.intentIndex(e, a.record()).shown != 0 {
+		a.wake()
+	}
+}
+
 // Pending is a run of an intent that waits for a report.
 type Pending struct {
 	Entity engine.Entity
@@ -148,8 +222,9 @@ type Pending struct {
 	Record unsafe.Pointer
 }
 
-// In returns the intent's first run that waits in a brain.
-func (in *Intent) In(brain *Brain) (Pending, bool) {
+// In returns the intent's first run that waits in a brain. With take, it returns
+// each run only once.
+func (in *Intent) In(brain *Brain, take bool) (Pending, bool) {
 	if brain.shown&in.bit == 0 {
 		return Pending{}, false
 	}
@@ -157,7 +232,11 @@ func (in *Intent) In(brain *Brain) (Pending, bool) {
 		panic(engine.Misuse("intents are read by systems, not by leaves"))
 	}
 	if a, adopted := in.registry.peek(brain.owner); adopted {
-		if w, ok := a.findIntent(a.record(), 0, func(w waiting) bool { return w.Intent == in }); ok {
+		wanted := func(w waiting) bool { return w.Intent == in && (!take || w.run(w.record).rest&takenBit == 0) }
+		if w, ok := a.findIntent(a.record(), 0, wanted); ok {
+			if take {
+				w.run(w.record).rest |= takenBit
+			}
 			return Pending{Entity: brain.owner, Run: w.ticket(), Params: &w.leaf.Params, Record: w.record}, true
 		}
 	}
@@ -175,7 +254,7 @@ func (in *Intent) Report(e engine.Entity, id uint64, result engine.Status) bool 
 	}
 	w, ok := a.findIntent(a.record(), 0, func(w waiting) bool { return w.Intent == in && w.ticket() == id })
 	if ok {
-		w.run(w.record).status = uint32(result)
+		w.run(w.record).setStatus(result)
 		a.showIntents()
 		a.wake()
 	}

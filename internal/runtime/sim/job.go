@@ -50,7 +50,8 @@ func (w *worker) runProbed(rows []engine.Row, trees []uint32) {
 	plain := 0
 	for i, r := range rows {
 		state := w.State(r)
-		traced := state.Flags&engine.Traced != 0
+		// A leaf may have stopped the probe.
+		traced := state.Flags&engine.Traced != 0 && w.system.debug.probes.traces[state.Owner] != nil
 		if !traced && (!w.system.debug.trapping || !w.Programs[trees[i]].Trapped()) {
 			rows[plain], trees[plain] = r, trees[i]
 			plain++

@@ -24,8 +24,7 @@ func (s *System) settleHooks() error {
 	if s.idle() != nil {
 		return nil
 	}
-	s.applyCommands()
-	return s.takeFaults()
+	return s.faultsAnd(s.conclude(""))
 }
 
 // Stop halts the agent and ticks it no more.
@@ -122,16 +121,12 @@ func (s *System) Despawn(e engine.Entity) error {
 	case s.registry.Busy:
 		return ErrBusy
 	case s.world.Locked():
-		return errLocked
+		return s.registry.checkUnlocked()
 	case !s.world.Alive(e):
 		return noAgent(e)
 	}
 	s.registry.despawn(e)
-	for _, other := range s.registry.systems {
-		if other != s && other.idle() == nil {
-			other.applyCommands()
-		}
-	}
+	s.registry.flush()
 	return s.settleHooks()
 }
 

@@ -3,6 +3,7 @@ package sim
 import (
 	"errors"
 	"unsafe"
+	"weak"
 
 	"github.com/thicket/thicket/internal/runtime/bind"
 	"github.com/thicket/thicket/internal/runtime/body"
@@ -14,9 +15,14 @@ import (
 type Registry struct {
 	*bind.Registry
 	systems []*System
+	shelved []weak.Pointer[System]
 	intents map[string]*Intent
 	// channels counts the kinds of commands.
 	channels int
+	// late holds the agents and bodies that saves have made since the last frame.
+	late []engine.Entity
+	// culprit names the code that has left a query open.
+	culprit string
 }
 
 // NewRegistry returns an empty registry. The type arguments are the game's names
@@ -32,8 +38,8 @@ var ErrBusy = errors.New("thicket: called from a leaf or hook, which must use it
 
 // system returns the system that a state belongs to, or nil.
 func (r *Registry) system(tag uint16) *System {
-	for _, s := range r.systems {
-		if s.tag == tag {
+	for s := range r.eachSystem {
+		if s.answersTo(tag) {
 			return s
 		}
 	}
@@ -41,16 +47,20 @@ func (r *Registry) system(tag uint16) *System {
 }
 
 func (r *Registry) stateOf(e engine.Entity) *engine.State {
+	r.noticeReset()
 	return (*engine.State)(r.Columns.State.Of(e))
 }
 
-func (r *Registry) bodyOf(e engine.Entity) *body.Body { return (*body.Body)(r.Columns.Body.Of(e)) }
+func (r *Registry) bodyOf(e engine.Entity) *body.Body {
+	r.noticeReset()
+	return (*body.Body)(r.Columns.Body.Of(e))
+}
 
 // variableAccess implements [bind.Systems].
 type variableAccess struct{ registry *Registry }
 
 func (va variableAccess) EachProgram(fn func(*engine.Program)) {
-	for _, s := range va.registry.systems {
+	for s := range va.registry.eachSystem {
 		for v := range s.eachVersion {
 			fn(v.Program)
 		}
@@ -58,7 +68,7 @@ func (va variableAccess) EachProgram(fn func(*engine.Program)) {
 }
 
 func (va variableAccess) SharedAdded() {
-	for _, s := range va.registry.systems {
+	for s := range va.registry.eachSystem {
 		for _, w := range s.workers {
 			w.Writes = append(w.Writes, engine.Write{})
 		}

@@ -3,7 +3,6 @@ package sim
 import (
 	"errors"
 	"fmt"
-	"slices"
 	"unsafe"
 
 	"github.com/thicket/thicket/blob"
@@ -61,7 +60,7 @@ func (s *System) Reload(baked *blob.Tree, atOnce bool) error {
 // retire moves a version and its agents to another index, so that the tree's
 // own index always names its current version.
 func (s *System) retire(v *version) {
-	index := s.freeIndex()
+	index := s.freeIndex(v.tree)
 	s.eachAdopted(func(state *engine.State) {
 		if state.Tree == v.index {
 			state.Tree, state.Flags = index, state.Flags|engine.Outdated
@@ -71,24 +70,12 @@ func (s *System) retire(v *version) {
 	s.retired++
 }
 
-func (v *version) uses(semaphore *engine.Semaphore) (used bool) {
-	if v != nil {
-		_, used = v.limits[semaphore]
-	}
-	return used
-}
-
 // revive undoes the drop of a retired version, whose index must still be spare.
 func (s *System) revive(v *version) {
-	s.spare = slices.DeleteFunc(s.spare, func(index uint16) bool { return index == v.index })
-	s.install(v, v.index)
+	s.useIndex(v.index)
 	s.retired++
+	s.install(v, v.index)
 	s.registry.Variables.Resolve(v.Program)
-	for semaphore := range v.limits {
-		if !slices.Contains(s.semaphores, semaphore) {
-			s.semaphores = append(s.semaphores, semaphore)
-		}
-	}
 }
 
 // releaseAll returns the permits of records that are still there.
@@ -121,7 +108,7 @@ func (s *System) Release(t *Tree) error {
 			s.drop(v)
 		}
 	}
-	delete(s.trees, t.Baked().Name())
+	s.forget(t)
 	return nil
 }
 

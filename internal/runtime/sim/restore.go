@@ -42,6 +42,7 @@ func (s *System) restore(data []byte, options LoadOptions) error {
 	if err != nil {
 		return err
 	}
+	saved.DropLate(s.world.Alive)
 	if err := s.expectMembers(&saved.Members); err != nil {
 		return err
 	}
@@ -130,8 +131,8 @@ func (s *System) forgetAgents() {
 	for i := range tables {
 		states, brains := statesOf(&tables[i]), world.Column[Brain](&tables[i], bind.BrainColumn)
 		for row := range states {
-			if v := s.versionAt(states[row].Tree); v != nil && states[row].System == s.tag {
-				states[row] = template(v.tree.index, s.tag)
+			if state := &states[row]; s.has(state) && s.versionFor(state) != nil {
+				*state = template(s.versions[state.Tree].tree.index, s.tag)
 				if brains != nil {
 					brains[row] = Brain{}
 				}
@@ -143,10 +144,8 @@ func (s *System) forgetAgents() {
 	for _, semaphore := range s.semaphores {
 		semaphore.Clear()
 	}
-	for _, w := range s.workers {
-		w.commands = w.commands[:0]
-		clear(w.Writes)
-	}
+	s.dropCommands()
+	s.registry.late = nil
 }
 
 // place gives an entity its restored state, whose record is in the pool. It
@@ -158,6 +157,7 @@ func (s *System) place(state *engine.State, needsBrain bool) bool {
 	}
 	a := agent{version: s.versions[state.Tree], system: s, state: (*engine.State)(r.ensure(state.Owner, r.Columns.State.ID))}
 	*a.state = *state
+	a.state.System = s.tag
 	s.rated = s.rated || state.Period != 0
 	if a.hasIntents() {
 		a.showIntents()
@@ -166,6 +166,7 @@ func (s *System) place(state *engine.State, needsBrain bool) bool {
 }
 
 func (s *System) placeBody(e engine.Entity, b body.Body) {
+	b.Renew(s.registry.Era)
 	*(*body.Body)(s.registry.ensure(e, s.registry.Columns.Body.ID)) = b
 }
 
@@ -198,8 +199,10 @@ func (s *System) Import(e engine.Entity, data []byte, options LoadOptions) error
 		state.Owner, state.Slot = e, v.Pool.Adopt(e, saved.Pools[v.Program], state.Slot)
 		state.Phase = s.nextPhase(state.Period)
 		placeCalls(v.Program, v.Pool.Record(state.Slot), loaded.Calls)
-		if !s.place(&state, loaded.HasBrain) {
-			a, _ := r.peek(e)
+		fits := s.place(&state, loaded.HasBrain) || s.recountPermits(e)
+		a, _ := r.peek(e)
+		a.offerIntents()
+		if !fits {
 			a.halt()
 		}
 	}

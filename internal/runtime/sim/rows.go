@@ -45,19 +45,23 @@ func (s *System) focus(e engine.Entity) *worker {
 }
 
 func (s *System) unfocus() {
+	s.workers[0].Trace = nil
 	s.registry.Busy = false
+	s.registry.Columns.Thaw()
 	s.world.Unlock()
 }
 
 // openAgents locks the world until s.agents is closed, and returns the tables
 // that have states, with the columns of [bind.Columns.All].
 func (s *System) openAgents() []world.Table {
+	s.registry.noticeReset()
 	s.learnColumns()
 	return s.agents.Open(s.registry.Columns.IDs)
 }
 
 // openBodies is openAgents for s.bodies.
 func (s *System) openBodies() []world.Table {
+	s.registry.noticeReset()
 	s.learnColumns()
 	return s.bodies.Open(s.registry.Columns.IDs)
 }

@@ -15,8 +15,8 @@ func (s *System) Save(to io.Writer) error {
 	if err := s.idle(); err != nil {
 		return err
 	}
-	s.applyCommands()
-	saved := savefile.World{Seed: s.clock.seed, Now: s.clock.now, Frame: s.clock.frame, Phases: s.clock.phases}
+	s.flushForSave()
+	saved := savefile.World{Seed: s.clock.seed, Now: s.clock.now, Frame: s.clock.frame, Phases: s.clock.phases, Late: s.registry.late}
 	for _, v := range s.registry.Variables.Shared {
 		if v.Settled {
 			saved.Shared = append(saved.Shared, v.Shared)

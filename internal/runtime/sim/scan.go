@@ -33,6 +33,9 @@ func (w *worker) scan(j *job, p pass) {
 		if !w.Shows(uint8(number), entities) {
 			w.Map(uint8(number), t.Columns, int(pg.first), entities)
 		}
+		if w.system.showsIntents {
+			w.system.checkBrains(t, pg)
+		}
 		index, done := number*engine.PageRows, 0
 		if pg.rows < smallPage && !t.Excluded {
 			done = sieve.SiftAwake(w.State(engine.Row(index)), entities, index, int(pg.rows))
@@ -94,10 +97,10 @@ func one(b bool) int {
 // admit deals with a row that is not plainly due, and reports whether it is.
 func (w *worker) admit(j *job, p pass, t *world.Table, state *engine.State, entity engine.Entity) bool {
 	s := w.system
-	if state.System != s.tag {
+	if !s.has(state) {
 		return false
 	}
-	a := agent{version: s.versionAt(state.Tree), system: s, state: state}
+	a := agent{version: s.versionFor(state), system: s, state: state}
 	switch {
 	case a.version == nil:
 		w.loseTree(state, entity)

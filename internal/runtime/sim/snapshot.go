@@ -3,7 +3,6 @@ package sim
 import (
 	"errors"
 	"fmt"
-	"slices"
 
 	"github.com/thicket/thicket/internal/runtime/bind"
 	"github.com/thicket/thicket/internal/runtime/body"
@@ -16,8 +15,11 @@ type Snapshot struct {
 	clock  clock
 	states []engine.State
 	// runs divides states by the table that they came from.
-	runs   []stateRun
-	bodies []placedBody
+	runs []stateRun
+	// treeless holds the entities whose state was zero.
+	treeless []engine.Entity
+	bodies   []placedBody
+	waiting  backlog
 	// versions, pools and frames are indexed like catalog.versions.
 	versions []*version
 	pools    []engine.Pool
@@ -41,12 +43,12 @@ func (s *System) Snapshot(to *Snapshot) error {
 	if err := s.idle(); err != nil {
 		return err
 	}
-	s.applyCommands()
 	if !s.copyStates(to) {
 		// The world has changed since the last frame.
 		s.eachAgent(func(agent) {})
 		s.copyStates(to)
 	}
+	s.copyWaiting(&to.waiting)
 	to.system, to.clock, to.bodies = s, s.clock, to.bodies[:0]
 	s.eachBody(func(b *body.Body, e engine.Entity) { to.bodies = append(to.bodies, placedBody{entity: e, body: *b}) })
 	to.versions = append(to.versions[:0], s.versions...)
@@ -74,13 +76,15 @@ func (s *System) copyStates(to *Snapshot) (settled bool) {
 	tables := s.openAgents()
 	defer s.agents.Close()
 	states, records, newcomers := to.states[:0], 0, false
-	to.runs = to.runs[:0]
+	to.runs, to.treeless = to.runs[:0], to.treeless[:0]
 	for i := range tables {
 		column, hasBrain := statesOf(&tables[i]), tables[i].Columns[bind.BrainColumn] != nil
 		for row, entity := range tables[i].Entities {
 			switch state := &column[row]; {
-			case state.System != s.tag:
-			case state.Owner != entity:
+			case state.Tree == 0:
+				to.treeless = append(to.treeless, entity)
+			case !s.has(state):
+			case s.versionFor(state) == nil, state.Owner != entity, !s.versions[state.Tree].Pool.Owns(state):
 				newcomers = true
 			default:
 				records += one(state.Slot != 0)
@@ -102,6 +106,12 @@ func (s *System) Rollback(to *Snapshot) error {
 		return fmt.Errorf("thicket: cannot roll back: %w", err)
 	}
 	s.forgetAgents()
+	s.putWaiting(&to.waiting)
+	for _, e := range to.treeless {
+		if state := s.registry.stateOf(e); state != nil && s.has(state) {
+			*state = engine.State{}
+		}
+	}
 	s.clock = to.clock
 	s.rollBackPools(to)
 	// This also wakes the agents that sleep in the snapshot and may not have seen a value yet.
@@ -158,7 +168,7 @@ func (s *System) checkSnapshot(snapshot *Snapshot) error {
 	}
 	for index, was := range snapshot.versions {
 		// An old version that its last agent has left since can be brought back.
-		if was != nil && was != s.versions[index] && !slices.Contains(s.spare, uint16(index)) {
+		if now := s.versions[index]; was != nil && was != now && (now != nil || s.checkTree(was.tree) != nil) {
 			return fmt.Errorf("tree %q has been reloaded or released since the snapshot", was.Tree.Name())
 		}
 	}

@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"math"
-	"sync/atomic"
 	"time"
 	"unsafe"
 
@@ -32,8 +31,7 @@ const DefaultBlockSize = 8192
 type System struct {
 	registry *Registry
 	world    world.World
-	// tag marks this system's states, so that several can share a world.
-	tag       uint16
+	tagging
 	blockSize int
 	inOrder   bool
 	clock     clock
@@ -43,14 +41,15 @@ type System struct {
 
 	// agents and bodies find the tables that have those components.
 	agents, bodies world.Query
-	// standIn is the state of a body that has no tree.
-	standIn engine.State
 	// focused holds the components of the entity whose hooks run between frames.
 	focused []unsafe.Pointer
 
-	workers []*worker
-	helpers helpers
-	frame   frame
+	workers          []*worker
+	helpers          helpers
+	frame, bodyFrame frame
+	closed, shelved  bool
+	// auditors is indexed by the name of a leaf.
+	auditors map[string]*queryAuditor
 	// rated says that some agent has had a rate.
 	rated bool
 
@@ -72,21 +71,18 @@ type clock struct {
 	phases [256]uint8
 }
 
-var tags atomic.Uint32
-
 // NewSystem returns a system without trees.
 func NewSystem(r *Registry, config Config) *System {
 	r.MustBeIdle()
 	s := &System{
-		registry: r, world: r.World, tag: uint16(tags.Add(1)%math.MaxUint16) + 1,
+		registry: r, world: r.World, auditors: map[string]*queryAuditor{},
 		blockSize: DefaultBlockSize, inOrder: config.InOrder, clock: clock{seed: config.Seed}, publish: config.Publish,
-		catalog: catalog{trees: map[string]*Tree{}, versions: make([]*version, 1)},
+		catalog: newCatalog(),
 		agents:  r.World.Query(r.Columns.State.ID, config.Filter), bodies: r.World.Query(r.Columns.Body.ID, nil),
 	}
 	if config.BlockSize > 0 {
 		s.blockSize = min(config.BlockSize, engine.MaxRows)
 	}
-	s.machines = body.NewMachines(r.Registry, s.tag, reportHook)
 	if config.InOrder {
 		config.Workers = 1
 	}
@@ -94,18 +90,16 @@ func NewSystem(r *Registry, config Config) *System {
 		s.workers = append(s.workers, newWorker(s, i, config.NoSleep))
 	}
 	s.library.Workers = len(s.workers)
+	r.shelve()
+	s.chooseTag()
+	s.machines = body.NewMachines(r.Registry, s.tag, reportHook)
 	s.helpers.start(s.workers)
 	r.systems = append(r.systems, s)
 	return s
 }
 
-// Close stops the workers. Later frames run on the caller's goroutine.
-func (s *System) Close() { s.helpers.stop() }
-
 // Now returns the clock.
 func (s *System) Now() time.Duration { return time.Duration(s.clock.now) }
-
-var errLocked = errors.New("thicket: the world is locked by an open query")
 
 // idle returns an error unless the world may be changed at will.
 func (s *System) idle() error {
@@ -114,10 +108,8 @@ func (s *System) idle() error {
 		return ErrBusy
 	case s.outbox.applying:
 		return errors.New("thicket: not allowed while commands are being applied")
-	case s.world.Locked():
-		return errLocked
 	}
-	return nil
+	return s.registry.checkUnlocked()
 }
 
 // Update advances the clock and ticks every agent that is due.
@@ -132,6 +124,8 @@ func (s *System) Update(dt time.Duration) error {
 	if s.debug.held {
 		return nil
 	}
+	s.unshelve()
+	s.registry.late = nil
 	s.applyCommands()
 	s.clock.step = int64(dt)
 	s.clock.now += int64(dt)
@@ -139,7 +133,7 @@ func (s *System) Update(dt time.Duration) error {
 	s.clock.frame++
 	s.clock.history[uint8(s.clock.frame)] = s.clock.now
 	s.dropRetired()
-	s.applyCommands()
+	leftOpen := s.conclude(unnamedLeaf)
 	s.reportTraces()
-	return s.takeFaults()
+	return s.faultsAnd(leftOpen)
 }

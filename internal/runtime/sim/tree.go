@@ -3,6 +3,7 @@ package sim
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"sync/atomic"
 
 	"github.com/thicket/thicket/blob"
@@ -15,13 +16,20 @@ type Tree struct {
 	// current is at index in catalog.versions until the tree is released.
 	current *version
 	index   uint16
+	// spare holds the indexes of its dropped versions.
+	spare []uint16
+	// semaphores are those of its versions, including any that a rollback can revive.
+	semaphores []*engine.Semaphore
 }
 
 // version is one compiled form of a tree.
 type version struct {
 	*engine.Program
-	tree    *Tree
-	index   uint16
+	tree  *Tree
+	index uint16
+	// serial numbers a system's versions by age.
+	serial  uint64
+	leaves  []gameLeaf
 	intents []intentNode
 	limits  map[*engine.Semaphore]int64
 
@@ -39,7 +47,7 @@ type version struct {
 func (v *version) retired() bool { return v.tree.current != v }
 
 // State returns the component of a new agent.
-func (t *Tree) State() StateComponent { return StateComponent{template(t.index, t.system.tag)} }
+func (t *Tree) State() StateComponent { return StateComponent{template(t.index, t.system.tags[0])} }
 
 // Baked returns the tree that new agents run.
 func (t *Tree) Baked() *blob.Tree { return t.current.Tree }
@@ -72,7 +80,7 @@ func (s *System) Add(baked *blob.Tree) (*Tree, error) {
 	}
 	t := &Tree{system: s, current: v}
 	v.tree, s.trees[baked.Name()] = t, t
-	s.install(v, s.freeIndex())
+	s.install(v, s.freeIndex(t))
 	t.index = v.index
 	return t, nil
 }
@@ -88,6 +96,19 @@ func (s *System) install(v *version, index uint16) {
 	}
 	s.programs = append(s.programs, make([]*engine.Program, len(s.versions)-len(s.programs))...)
 	s.programs[index] = v.Program
+	s.showsIntents = s.showsIntents || len(v.intents) > 0
+	for semaphore := range v.limits {
+		if !slices.Contains(v.tree.semaphores, semaphore) {
+			v.tree.semaphores = append(v.tree.semaphores, semaphore)
+		}
+	}
+	if s.retired > 0 {
+		s.settleLimits(v.tree)
+		if !v.retired() {
+			s.pruneSemaphores(v.tree)
+		}
+	}
+	s.audit(v)
 	s.needsCare = s.needsCare || v.Pool.RecordSize() > 0 || v.Sleeps()
 	for _, w := range s.workers {
 		w.SetPrograms(s.programs)

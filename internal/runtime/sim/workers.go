@@ -21,8 +21,12 @@ type worker struct {
 	stray      engine.Entity
 	hookFaults []*Fault
 
-	commands []command
-	queues   []queue
+	commandList
+
+	// standIns are the states of a page's bodies that have no tree.
+	standIns [engine.PageRows]engine.State
+	// newcomers are the bodies whose agents have yet to be adopted.
+	newcomers []page
 }
 
 func newWorker(s *System, index int, noSleep bool) *worker {

@@ -78,6 +78,13 @@ type World interface {
 	Unlock()
 	// Locked reports whether Lock or an open query, the game's too, forbids them.
 	Locked() bool
+	// Locks returns how many of those there are.
+	Locks() int
+	// Resets counts the times that the world has started over, after which it issues
+	// the same entities again. Several between two calls may count as one.
+	Resets() uint32
+	// Address tells the world from the others that exist, whichever adapter shows it.
+	Address() uintptr
 	// Query returns a query for the tables that have a component. The filter,
 	// which may be nil, only decides [Table.Excluded].
 	Query(with Component, filter Filter) Query

@@ -1,0 +1,66 @@
+package engine
+
+import "unsafe"
+
+// Auditor is told of the calls of a leaf.
+type Auditor interface {
+	// Before returns a number for After, which also follows a call that panics, and
+	// says whether the audit goes on.
+	Before() int
+	After(before int) (again bool)
+}
+
+// Audit puts an auditor around the functions of a compiled leaf, for which only
+// one block may run. Once the audit is over, it costs nothing.
+func (leaf *Leaf) Audit(auditor Auditor) {
+	if leaf.audit != nil {
+		return
+	}
+	a := &audit{Auditor: auditor, leaf: leaf}
+	leaf.audit = a
+	for _, c := range leaf.calls {
+		if leaf.TestBatch != nil || leaf.ActBatch != nil {
+			auditProcedure(a, (*func(Batch, []uint8))(unsafe.Pointer(&c.function)))
+		} else {
+			auditFunction(a, (*func(Agent) uint8)(unsafe.Pointer(&c.function)))
+		}
+	}
+	auditFunction(a, &leaf.Score)
+	auditProcedure(a, &leaf.End)
+}
+
+type audit struct {
+	Auditor
+	leaf *Leaf
+	// undo puts the leaf's own functions back.
+	undo []func()
+}
+
+func (a *audit) after(before int) {
+	if !a.After(before) && a.leaf.audit == a {
+		for _, undo := range a.undo {
+			undo()
+		}
+		a.leaf.audit = nil
+	}
+}
+
+func auditFunction[X, Result any](a *audit, place *func(X) Result) {
+	if own := *place; own != nil {
+		a.undo = append(a.undo, func() { *place = own })
+		*place = func(x X) Result {
+			defer a.after(a.Before())
+			return own(x)
+		}
+	}
+}
+
+func auditProcedure[X, Y any](a *audit, place *func(X, Y)) {
+	if own := *place; own != nil {
+		a.undo = append(a.undo, func() { *place = own })
+		*place = func(x X, y Y) {
+			defer a.after(a.Before())
+			own(x, y)
+		}
+	}
+}

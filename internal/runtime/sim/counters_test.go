@@ -1,0 +1,81 @@
+package sim
+
+import (
+	"math"
+	"runtime"
+	"sync"
+	"testing"
+	"time"
+	"unsafe"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/thicket/thicket/internal/runtime/body"
+	"github.com/thicket/thicket/internal/runtime/engine"
+)
+
+func TestATagIsNotGivenTwiceInAWorld(t *testing.T) {
+	b := newBench(t, nil)
+	leftover := b.tag%math.MaxUint16 + 1
+	b.world.Spawn(StateComponent{state: template(1, leftover)})
+	ledger.Lock()
+	ledger.last = b.tag - 1 // as after 65,535 other systems
+	ledger.Unlock()
+	other := NewSystem(NewRegistry[StateComponent, Brain, body.Body, engine.Symbol](b.world), Config{})
+	assert.NotContains(t, []uint16{0, b.tag, leftover}, other.tag)
+}
+
+func TestASystemKeepsABoundedNumberOfTags(t *testing.T) {
+	b := newBench(t, nil)
+	first := b.tag
+	for range 2*maxTags + 1 {
+		before := b.tag
+		b.changeTag()
+		require.NotEqual(t, before, b.tag)
+		require.True(t, b.answersTo(first))
+	}
+	assert.Len(t, b.tags, maxTags)
+}
+
+func TestTicketsStayApartBeyond32BitsOfFrames(t *testing.T) {
+	seen := map[uint64]bool{}
+	for _, frame := range []uint64{1, 1<<31 + 1, 1<<31 + 2, 1<<32 + 1, 1<<40 + 1} {
+		var run intentRun // a new record, as after a reload
+		run.start(frame)
+		require.True(t, run.pending())
+		seen[waiting{intentNode: intentNode{leaf: &engine.Leaf{}}, record: unsafe.Pointer(&run)}.ticket()] = true
+	}
+	assert.Len(t, seen, 5)
+}
+
+func TestAProbeThatIsCutShortDisturbsNoLaterFrame(t *testing.T) {
+	b := newBench(t, nil)
+	var interrupt func()
+	b.action("Interrupt", func(engine.Agent) engine.Status {
+		interrupt()
+		return engine.Running
+	}, nil)
+	agents := b.populate(b.gated("Interrupt", 2), 2)
+	interrupt = func() {}
+	b.step()
+	probe := func(e engine.Entity) *Probe {
+		p, err := b.Probe(e, func(*View, *engine.Trace) {})
+		require.NoError(t, err)
+		return p
+	}
+
+	first, second := probe(agents[0]), probe(agents[1])
+	interrupt = runtime.Goexit
+	var caller sync.WaitGroup
+	caller.Go(func() { _ = b.Update(time.Second) })
+	caller.Wait()
+	for _, e := range agents {
+		assert.Zero(t, b.registry.stateOf(e).Flags&engine.Traced)
+	}
+
+	interrupt = func() { first.Stop(); second.Stop() }
+	require.ErrorContains(t, b.Update(time.Second), "action Interrupt", "the exit is reported late")
+	b.step()
+	assert.Equal(t, [2]int{2, 2}, b.usage())
+}
