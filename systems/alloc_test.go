@@ -29,12 +29,35 @@ root:
           same_tick: true
           do: {chance: 0.5, do: {custom: Pass, do: {delay: 100ms, do: {limit: 99, do: {action: Work}}}}}`
 
+const callingTree = `name: caller
+vars: {n: 0, x: 0.0, at: {type: vec2}}
+root:
+  reactive_selector:
+    - {on_signal: noise, as: $at, within: 1s, restart: true, do: {chance: 0.5, do: {action: Work}}}
+    - guard: {best: Traits.Levels, as: $x, where: Traits.HP % 5 == 0, by: $x}
+      do: {restart_on: Traits.HP / 3, do: {run: '"job"', with: {count: $n}, bind: {pause: 50ms * ($n % 4)}}}
+    - service: {set: {n: $n + 1}}
+      every: 200ms
+      do:
+        resumable: 1s
+        do:
+          for_each: Traits.Levels
+          as: $x
+          do:
+            switch: $n % 3
+            cases: [{case: 0, action: Work}, {run: '$n % 2 == 0 ? "job" : "main"'}]`
+
+const calledTree = `name: job
+params: {count: {type: int, out: true}, pause: 100ms}
+root: {sequence: [{cooldown: 100ms, key: job, do: {action: Work}}, {set: {count: $count + 1}}, {wait: $pause}, {run: '"other"'}]}`
+
 func TestUpdateAllocatesNothing(t *testing.T) {
 	for _, workers := range []int{1, 2, 8} {
 		r := newRig(t, systems.Workers(workers), systems.BlockSize(64), systems.Filter(ecs.All()))
 		traits, others := bt.Write[Traits](r.leaves), bt.Lookup[Traits](r.leaves)
 		coin, work := bt.With(struct{ Odds float64 }{}), bt.With(struct{ Effort int32 }{})
 		halts, signal := 0, bt.Intern("go")
+		noise := bt.NewSignal[bt.Vec2](r.leaves, "noise")
 		halted := bt.NewEvent(r.leaves, func(_, _ ecs.Entity, _ string) { halts++ })
 		r.leaves.Condition("Coin", func(a bt.Agent) bool { return a.Rand().Float64() < coin.Of(a).Odds }, coin)
 		r.leaves.Scorer("Luck", func(a bt.Agent) float64 { return 3 * a.Rand().Float64() })
@@ -47,14 +70,18 @@ func TestUpdateAllocatesNothing(t *testing.T) {
 		}, work, bt.Timed(), bt.OnEnd(func(a bt.Agent, why bt.Outcome) {
 			if why == bt.Halted {
 				halted.Send(a, a.Entity(), "halt")
+			} else if why == bt.Failed {
+				noise.Send(a, a.Entity(), bt.Vec2{X: 1})
 			}
 		}))
 		id := ecs.ComponentID[Traits](r.world)
 		tree := r.add(busyTree)
 		agents := append(r.spawnMany(600, tree, id), r.spawnMany(600, r.add("name: other\nroot: {action: Work}"), id)...)
+		r.add(calledTree)
+		callers := r.spawnMany(600, r.add(callingTree), id)
 		r.tick(200)
 		// With fewer agents no buffer has to grow again.
-		for _, e := range agents[:400] {
+		for _, e := range append(agents[:400], callers[:400]...) {
 			require.NoError(t, r.ai.Despawn(e))
 		}
 		r.tick(20)

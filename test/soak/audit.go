@@ -88,5 +88,8 @@ func (g *game) finish() error {
 			return fmt.Errorf("it proves nothing, since it had no %s", field.Name)
 		}
 	}
+	if calls := face.Behind(g.ai).CallsUsed(); calls != 0 {
+		return fmt.Errorf("%d calls are left", calls)
+	}
 	return g.checkUsage(0, 0)
 }

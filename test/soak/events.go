@@ -83,6 +83,8 @@ func (g *game) meddle(i int, stealthy bool) error {
 		return g.ai.Pause(e)
 	case 8, 9, 10, 11:
 		return g.ai.Resume(e)
+	case 14, 15:
+		return g.summons.Store(e, g.dice.IntN(camps))
 	case 12, 13:
 		return g.camp.Store(e, g.dice.IntN(camps))
 	}
@@ -143,6 +145,7 @@ func (g *game) goBack(bySnapshot bool) error {
 
 	g.world.Reset()
 	g.world.LoadEntities(&entities)
+	ecs.AddResource(g.world, land)
 	g.agents = agents
 	for _, r := range rows {
 		g.world.Add(r.entity, r.components...)

@@ -54,6 +54,11 @@ type ledger struct {
 // expect notes whether the bit was set as it should be.
 func (l *ledger) expect(bit uint8, set bool) { l.broken = l.broken || (l.open&bit != 0) != set }
 
+// Land is a resource.
+type Land struct{ Posts [3]int }
+
+var land = &Land{Posts: [...]int{3, 100, 201}}
+
 type game struct {
 	world  *ecs.World
 	ai     *systems.BehaviorTree
@@ -62,6 +67,7 @@ type game struct {
 	trees   [3]*systems.Tree
 	machine *systems.Machine
 	march   bt.Intent[struct{}]
+	summons bt.Signal[int]
 	camp    bt.Var[int]
 	alarm   bt.Shared[bool]
 
@@ -91,6 +97,7 @@ func newGame(agents, workers int) (*game, error) {
 	w.SetListener(new(listener.NewCallback(func(_ *ecs.World, removal ecs.EntityEvent) {
 		g.departed = *g.ledgerOf(removal.Entity)
 	}, event.EntityRemoved)))
+	ecs.AddResource(w, land)
 	g.register(leaves)
 	g.ai = systems.NewBehaviorTree(leaves, systems.Workers(workers))
 	g.bodies = systems.NewBodies(g.ai)
@@ -103,6 +110,11 @@ func newGame(agents, workers int) (*game, error) {
 	}
 	for i, name := range [...]string{"peasant", "raider", "knight"} {
 		if g.trees[i], err = g.ai.Add(store.Named(name)); err != nil {
+			return nil, err
+		}
+	}
+	for _, name := range [...]string{"chores", "rounds"} {
+		if _, err := g.ai.Add(store.Named(name)); err != nil {
 			return nil, err
 		}
 	}
@@ -153,6 +165,7 @@ func (g *game) register(leaves *bt.Leaves) {
 			ledgers.Of(a).open ^= swordBit
 		})
 	}
+	g.summons = bt.NewSignal[int](leaves, "summons")
 	g.march = bt.NewIntent(leaves, "March", struct{}{})
 	g.camp, g.alarm = bt.NewVar[int](leaves, "camp"), bt.NewShared[bool](leaves, "alarm")
 }

@@ -11,11 +11,34 @@ root:
       do: {finally: {action: Work, with: {bit: 2}}, do: {action: Flinch}}
     - guard: {check: $alarm and $camp % 32 == 0}
       do: {timeout: 1s, do: {action: Work, with: {bit: 3}}}
-    - sequence:
-        - wait: [100ms, 8s]
-        - selector:
-            - {semaphore: wells, max: 200, do: {action: Work, with: {bit: 0}}}
-            - {cooldown: 5s, key: chore, do: {action: Work, with: {bit: 4}}}
+    - {on_signal: summons, as: $camp, within: 1s, restart: true, do: {action: Work, with: {bit: 5}}}
+    - resumable: 10s
+      do:
+        sequence:
+          - wait: [100ms, 8s]
+          - {run: '$camp % 2 == 0 ? "chores" : "rounds"', with: {camp: $camp}}
+---
+name: chores
+vars: {version: VERSION}
+root:
+  selector:
+    - {semaphore: wells, max: 200, do: {action: Work, with: {bit: 0}}}
+    - {cooldown: 5s, key: chore, do: {action: Work, with: {bit: 4}}}
+---
+name: rounds
+params: {camp: 0}
+vars: {version: VERSION, post: 0}
+root:
+  service: {best: resource(Land).Posts, as: $post, by: -abs($post - $camp)}
+  every: 1s
+  do:
+    for_each: resource(Land).Posts
+    as: $post
+    do:
+      restart_on: $post
+      do:
+        switch: $post % 2
+        cases: [{case: 0, run: '"chores"'}, {wait: 100ms}]
 ---
 name: raider
 vars:

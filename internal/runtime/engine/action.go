@@ -86,7 +86,7 @@ func (l *lowering) action(n *node, to exits) address {
 		entry = l.readAtStart(n, entry, to.failure)
 	}
 	if preemptsCallers {
-		entry = l.atStart(n, (*Block).preemptCallers, entry)
+		entry = l.emit(n, instruction{opcode: opPreempt, span: n.starting(), yes: entry})
 	}
 	if n.preempt != nil || n.running != nil || n.lanes != nil {
 		entry = l.moveIf(n, n.here().Complement(), func(b *Block, r Row) Row { return b.begin(n, r) }, entry)

@@ -8,7 +8,7 @@ import (
 
 // While a callee is ticked, the agent's state has the callee's slot and cursor, and
 // the block its program. So a node cannot tell whether its tree was called. The
-// state's Status carries the result back, and is 0 if the tick was suspended.
+// result comes back in the state too; see invocation.result.
 
 // level is what a block keeps of a caller while its callee is ticked.
 type level struct {
@@ -28,6 +28,8 @@ type caller struct {
 	program *Program
 	code    *code
 	pool    *Pool
+	// preempts says that the callee's actions may have to halt something in a caller.
+	preempts bool
 }
 
 type place struct {
@@ -53,7 +55,8 @@ func newLevel(rows int) *level {
 func (b *Block) descend(n *node) *level {
 	b.PrepareCalls(b.depth + 1)
 	lv := b.levels[b.depth]
-	lv.caller = caller{node: n, program: b.Program, code: b.code, pool: b.pool}
+	preempts := n.preempt != nil || b.depth > 0 && !n.cleansUp && b.levels[b.depth-1].preempts
+	lv.caller = caller{node: n, program: b.Program, code: b.code, pool: b.pool, preempts: preempts}
 	b.depth++
 	return lv
 }
@@ -99,15 +102,20 @@ func (b *Block) enterCall(n *node, r Row, call *invocation) {
 }
 
 func (b *Block) leaveCall(r Row, call *invocation) Status {
-	return b.ascend().places[r.Index()].giveBack(b.state(r), call)
+	state, was := b.state(r), b.ascend().places[r.Index()]
+	call.cursor, state.Slot, state.Node = state.Node, was.slot, was.cursor
+	return call.result(state)
 }
 
-// giveBack returns the state to the caller, and the result of the callee's tick.
-func (p place) giveBack(state *State, call *invocation) Status {
-	result := state.Status
-	call.cursor = state.Node
-	state.Slot, state.Node, state.Status = p.slot, p.cursor, Running
-	return result
+// result takes that of the callee's tick, which is 0 if it was suspended. Only that
+// and a failure have to be noted in the state, so that a success costs no instruction.
+func (call *invocation) result(state *State) Status {
+	noted := state.Status
+	state.Status = Running
+	if noted == Running && call.cursor == Nowhere {
+		return Success
+	}
+	return noted
 }
 
 // callOne runs an opCall for one row.
@@ -160,103 +168,25 @@ func (b *Block) suspendCall(next address, r Row) {
 	b.state(r).Status = 0
 }
 
-// callList runs an opCall for a list. The rows of each callee stay a list there.
-func (b *Block) callList(in *instruction, rows []Row) (address, []Row) {
-	q, n := &b.router, &b.Program.nodes[in.node]
-	if b.depth == MaxCalls {
-		b.walk(b.code.addressOf(in), rows)
-		return exitRunning, nil
-	}
-	b.PrepareCalls(b.depth + 1)
-	lv := b.levels[b.depth]
-	calls, stride := unsafe.Add(b.pool.base(), n.at), b.pool.stride
-	callers := rows[:0]
-	places, inner, callees := lv.places, lv.rows[:len(rows)], lv.callees[:len(rows)]
-	for _, r := range rows {
-		state := b.state(r)
-		call := (*invocation)(unsafe.Add(calls, uintptr(state.Slot)*stride))
-		if call.program == 0 && !b.beginCall(n, r, call) {
-			q.parkOne(in.no, b.vacate(n, r))
-			continue
-		}
-		places[r.Index()] = place{slot: state.Slot, cursor: state.Node}
-		state.Slot, state.Node, state.Status = call.slot, call.cursor, Running
-		inner[len(callers)], callees[len(callers)] = r.WithCursor(call.cursor), call.program
-		callers = append(callers, r)
-	}
-	if len(callers) == 0 {
-		return exitRunning, nil
-	}
-
-	b.descend(n)
-	b.router, lv.router = lv.router, b.router
-	b.runCallees(lv, inner[:len(callers)], callees[:len(callers)])
-	b.router, lv.router = lv.router, b.router
-	b.ascend()
-
-	running := callers[:0]
-	for _, r := range callers {
-		was := places[r.Index()]
-		call := (*invocation)(unsafe.Add(calls, uintptr(was.slot)*stride))
-		result := was.giveBack(b.state(r), call)
-		if result != Running || r.Cursor() != in.node {
-			r, _ = b.settleCall(in, r, call, result)
-		}
-		switch result {
-		case Running:
-			running = append(running, r)
-		case Success:
-			q.parkOne(in.yes, r)
-		case Failure:
-			q.parkOne(in.no, r)
+// preemptAll runs an opPreempt.
+func (b *Block) preemptAll(in *instruction, rows []Row) {
+	for i := 0; i < len(rows) && b.levels[b.depth-1].preempts; i++ {
+		if in.span.Holds(rows[i]) {
+			b.preemptCallers(rows[i])
 		}
 	}
-	return in.other, running
-}
-
-// runCallees ticks rows, each in the program whose id is its element of callees.
-func (b *Block) runCallees(lv *level, rows []Row, callees []uint32) {
-	programs := b.Program.library.programs
-	if uniform(callees) {
-		b.runCallee(programs[callees[0]], rows)
-		return
-	}
-	g := &lv.grouping
-	g.counts = grown(g.counts, len(programs)-1)
-	g.sort(rows, callees, g.count(callees), func(id uint32, rows []Row) { b.runCallee(programs[id], rows) })
-}
-
-func (b *Block) runCallee(p *Program, rows []Row) {
-	b.useCalled(p)
-	if frames := p.Frames; frames.overflowed.Load() {
-		// A list lies in one pool, and frames that were added during this tick do not.
-		together := rows[:0]
-		for i, r := range rows {
-			if state := b.state(r); state.Slot >= frames.size {
-				b.pool, state.Slot = frames.shelf(state.Slot)
-				b.walk(b.code.entry, rows[i:i+1])
-			} else {
-				together = append(together, r)
-			}
-		}
-		b.pool, rows = &frames.first, together
-	}
-	b.run(b.code.entry, rows)
 }
 
 // preemptCallers halts, before an action of a callee starts, what the run nodes above take over from.
 func (b *Block) preemptCallers(r Row) {
 	lv := b.levels[b.depth-1]
-	n, outermost := lv.node, b.depth == 1 || lv.node.cleansUp
-	if n.preempt == nil && outermost {
-		return
-	}
+	n := lv.node
 	state, callee := b.state(r), caller{program: b.Program, code: b.code, pool: b.pool}
 	own, was := place{slot: state.Slot, cursor: state.Node}, &lv.places[r.Index()]
 	state.Slot, state.Node = was.slot, was.cursor
 	b.ascend()
 	b.preemptFor(n, b.inLane(n, r))
-	if !outermost {
+	if b.depth > 0 && !n.cleansUp && b.levels[b.depth-1].preempts {
 		b.preemptCallers(r)
 	}
 	b.descend(n)

@@ -80,6 +80,8 @@ const (
 	opMark
 	// opCall ticks the tree that a run node has called. Running leads to other.
 	opCall
+	// opPreempt halts what the run nodes above take over from, if the cursor lies in span.
+	opPreempt
 	// opJump is gone from finished code.
 	opJump
 
@@ -94,7 +96,7 @@ func (op opcode) batch() bool     { return op&^opBound == opTestBatch || op&^opB
 var opcodeNames = [...]string{
 	opTest: "test", opTestBatch: "test batch", opAct: "act", opActBatch: "act batch", opCompare: "compare",
 	opHas: "has", opBranch: "branch", opDecide: "decide", opDo: "do", opDoIf: "do if", opHalt: "halt",
-	opKeepAwake: "keep awake", opSuspend: "suspend", opMark: "mark", opCall: "call", opJump: "jump",
+	opKeepAwake: "keep awake", opSuspend: "suspend", opMark: "mark", opCall: "call", opPreempt: "pre-empt", opJump: "jump",
 }
 
 // decision chooses between the two ways on. It must not move the row's cursor.

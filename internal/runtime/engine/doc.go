@@ -36,6 +36,12 @@
 // that needs something shared, such as a permit, can wait at that instruction
 // while the others finish, and go on when the host calls [Block.Resume].
 //
+// # Calls
+//
+// A run node ticks another program for the same rows (callee.go), with a record
+// from that program's [Frames] and a second form of its code. What an agent shares
+// with its callees lies in its own record, which the [Library] widens for that.
+//
 // # Adding a node kind
 //
 // Give it a row in rules.go: one function takes its settings and storage, and

@@ -77,6 +77,10 @@ func (f *Frames) take(worker int) uint32 {
 	if len(f.pattern) == 0 {
 		return 0
 	}
+	return f.takeSlot(h)
+}
+
+func (f *Frames) takeSlot(h *hand) uint32 {
 	if h.count == 0 {
 		f.refill(h)
 	}
@@ -89,9 +93,12 @@ func (f *Frames) take(worker int) uint32 {
 func (f *Frames) give(worker int, slot uint32) {
 	h := &f.hands[worker]
 	h.calls--
-	if len(f.pattern) == 0 {
-		return
+	if len(f.pattern) != 0 {
+		f.giveSlot(h, slot)
 	}
+}
+
+func (f *Frames) giveSlot(h *hand, slot uint32) {
 	if h.count == len(h.slots) {
 		f.mutex.Lock()
 		f.free, h.count = append(f.free, h.slots[handSize:]...), handSize

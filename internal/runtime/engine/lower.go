@@ -107,6 +107,9 @@ func (l *lowering) begin(entry address) {
 }
 
 func (l *lowering) conclude(root *node, result Status) address {
+	if l.called && result == Success {
+		return exitRunning
+	}
 	if l.called {
 		return l.move(root, func(b *Block, r Row) Row {
 			b.state(r).Status = result

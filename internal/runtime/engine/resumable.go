@@ -67,6 +67,12 @@ func (l *lowering) resumable(n *node, to exits) address {
 			b.forgetAll(n, r)
 		}
 	}, l.node(child, to))
+	start = l.tell(n, func(b *Block, r Row) string {
+		if halted := *field[int64](b, r, n.at); halted != never && !n.contains(r.Cursor()) {
+			return "was halted " + brief(b.Now-halted) + " ago"
+		}
+		return ""
+	}, start)
 	return l.readAtStart(n, start, to.failure)
 }
 

@@ -80,6 +80,8 @@ func (b *Block) pass(in *instruction, rows []Row) []Row {
 		}
 	case opHalt:
 		b.haltAll(in, rows)
+	case opPreempt:
+		b.preemptAll(in, rows)
 	case opKeepAwake:
 		for _, r := range rows {
 			b.KeepAwake(r)

@@ -16,7 +16,7 @@ func (p *Program) findShortcuts() {
 	p.shortcuts = make([]shortcut, len(p.nodes))
 	for i := range p.nodes {
 		n := &p.nodes[i]
-		if n.leaf != nil && n.children == nil && n.lane == 0 && n.unwind == nil && len(n.leaf.Params.Inputs) == 0 {
+		if n.leaf != nil && n.children == nil && n.lane == 0 && n.unwind == nil && n.resumer == nil && len(n.leaf.Params.Inputs) == 0 {
 			p.shortcuts[i] = shortcut{call: n.leaf.calls[0], end: n.leaf.End}
 		}
 	}

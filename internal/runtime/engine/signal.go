@@ -129,12 +129,20 @@ func (l *lowering) consume(n *node, got, absent, void address) address {
 		}
 		m.raised(record).remove(m.bit)
 		b.KeepAwake(r)
-		if !n.value.given {
-			return true
+		return true
+	}
+	if n.value.given {
+		sent := func(b *Block, r Row) int64 {
+			m, record := b.mailboxOf(n, r)
+			return *within[int64](record, m.sent)
 		}
+		stale := l.tell(n, func(b *Block, r Row) string {
+			return "signal " + n.signal.name.String() + " was " + brief(b.Now-sent(b, r)) + " old"
+		}, absent)
 		// A signal has no time if it came before any tree asked for that.
-		sent := *within[int64](record, m.sent)
-		return sent == never || b.Now <= later(sent, b.integer(&n.value, r))
+		got = l.decide(n, func(b *Block, r Row) bool {
+			return sent(b, r) == never || b.Now <= later(sent(b, r), b.integer(&n.value, r))
+		}, got, stale)
 	}
 	entry := l.decide(n, take, got, absent)
 	if n.hidden == nil {

@@ -182,6 +182,8 @@ func (b *Block) stepAside(in *instruction, r Row) (Row, address) {
 		b.KeepAwake(r)
 	case opMark:
 		b.mark(in, r)
+	case opPreempt:
+		b.preemptAll(in, []Row{r})
 	case opCall:
 		return b.callOne(in, r)
 	case opSuspend:
