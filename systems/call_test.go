@@ -94,6 +94,19 @@ func TestASaveMayNameWhatOnlyAnAbsentCalleeUses(t *testing.T) {
 	assert.Empty(t, lean.tick(1))
 }
 
+func TestTheOrderOfAddingCalleesIsNotSaved(t *testing.T) {
+	var saves [][]byte
+	for _, names := range []string{"ab", "ba"} {
+		r := newRig(t)
+		r.spawn(r.add("root: " + runJob))
+		for _, name := range names {
+			r.add(fmt.Sprintf("name: %[1]c\nroot: {limit: 1, key: %[1]c, do: {signal: %[1]c, within: 1s}}", name))
+		}
+		saves = append(saves, r.saved())
+	}
+	assert.Equal(t, saves[0], saves[1])
+}
+
 func TestIntentsOfACalleeReachTheGame(t *testing.T) {
 	r := newRig(t)
 	fetch := bt.NewIntent(r.leaves, "Fetch", struct {

@@ -2,6 +2,7 @@ package engine
 
 import (
 	"slices"
+	"strings"
 	"sync/atomic"
 
 	"github.com/thicket/thicket/blob"
@@ -38,6 +39,8 @@ type linkage struct {
 	id uint32
 	// pattern is a new record, as wide as the library has made them.
 	pattern []uint64
+	// ownSignals and ownKept count what the program had before that.
+	ownSignals, ownKept int
 
 	// As a caller: its run nodes, what it was lowered for, and its own mailboxes
 	// and keyed cells by their numbers in the library.
@@ -76,6 +79,7 @@ func (p *Program) Calls() bool { return p.runs != nil }
 func (lib *Library) Add(p *Program) {
 	if p.id == 0 {
 		p.library, p.id = lib, uint32(max(len(lib.programs), 1))
+		p.ownSignals, p.ownKept = len(p.Signals), len(p.Kept)
 		lib.programs = grown(lib.programs, int(p.id))
 	}
 	if lib.programs[p.id] == p {
@@ -190,6 +194,7 @@ func (lib *Library) fit(p *Program) {
 	for _, m := range p.mailboxes {
 		w.furnish(m, lib.signals[m.number])
 	}
+	w.sort()
 	p.pattern = w.pattern
 	p.Pool.widen(p.pattern)
 
@@ -272,6 +277,15 @@ func (w *widening) furnish(m, known *mailbox) {
 	if known.typ != blob.TypeAuto && m.value == 0 {
 		m.typ = known.typ
 		m.value = w.keep(contentShape(m.typ), signalKey(m.name, m.typ.String()), 0).Offset
+	}
+}
+
+// sort keeps the order in which trees were added out of saves.
+func (w *widening) sort() {
+	slices.SortFunc(w.Kept[w.ownKept:], func(a, b *Cell) int { return strings.Compare(a.Key, b.Key) })
+	slices.SortFunc(w.mailboxes[w.ownSignals:], func(a, b *mailbox) int { return strings.Compare(a.name.String(), b.name.String()) })
+	for i, m := range w.mailboxes {
+		w.Signals[i] = m.name
 	}
 }
 

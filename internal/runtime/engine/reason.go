@@ -67,8 +67,6 @@ func (b *Block) reason(n *node, r Row, visit int) string {
 	case blob.KindRun:
 		if f, ok := b.Program.FrameAt(int(n.index), b.Record(r)); ok {
 			return f.Tree.Name()
-		} else if len(below) > 0 {
-			return below[0].Tree.Name()
 		}
 		return strings.Join(b.operands(n.test, r, nil), ", ")
 	case blob.KindGuard:
