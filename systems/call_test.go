@@ -240,9 +240,9 @@ root:
 	require.NoError(t, noise.Store(e, 6))
 	r.tick(1)
 	for _, want := range []string{
-		"switch: failure (Traits.HP is 0, which no case has)", "on_signal noise: failure (signal noise was 400ms old)",
-		"best: failure (none of 4 qualifies)", "best: success ($x is 3)", "for_each: running (element 1 of 4)",
-		"service: running (due again in 2s)", "restart_on: running (Traits.Angry is false)", "run: running (job)",
+		"switch: failure (no case fits: Traits.HP is 0)", "on_signal noise: failure (signal noise was 400ms old)",
+		"best: failure (no element fits)", "best: success ($x is 3)", "for_each: running (0 of 4 done)",
+		"service: running (serves again in 2s)", "restart_on: running (Traits.Angry is false)", "run: running (job)",
 		"wait: running (900ms left)", "signals: noise = 6",
 	} {
 		assert.Contains(t, watch.String(), want)

@@ -48,21 +48,9 @@ func (b *Block) reason(n *node, r Row, visit int) string {
 		if refused {
 			return "no permit of " + n.semaphore.Name + " is free"
 		}
-	case blob.KindWaitFor, blob.KindSignal, blob.KindOnSignal:
-		if refused || result != Success && n.children == nil {
+	case blob.KindWaitFor, blob.KindSignal:
+		if result != Success {
 			return "no signal " + n.signal.name.String()
-		}
-	case blob.KindSwitch:
-		if result == Failure && !slices.ContainsFunc(below, func(v Visit) bool { return v.Result != 0 }) {
-			return strings.Join(append(b.operands(n.test, r, nil), "which no case has"), ", ")
-		}
-	case blob.KindRestartOn:
-		return strings.Join(b.operands(n.test, r, nil), ", ")
-	case blob.KindForEach, blob.KindBest:
-		return b.listReason(n, r, result)
-	case blob.KindService:
-		if left := *field[int64](b, r, n.at) - b.Now; result == Running && left > 0 {
-			return "due again in " + brief(left)
 		}
 	case blob.KindRun:
 		if f, ok := b.Program.FrameAt(int(n.index), b.Record(r)); ok {
@@ -97,25 +85,8 @@ func (b *Block) reason(n *node, r Row, visit int) string {
 		if left := *field[int64](b, r, n.at) - b.Now; result == Running && left > 0 {
 			return "serves again in " + brief(left)
 		}
-	case blob.KindCheck:
+	case blob.KindCheck, blob.KindRestartOn:
 		return strings.Join(b.operands(n.test, r, nil), ", ")
-	}
-	return ""
-}
-
-func (b *Block) listReason(n *node, r Row, result Status) string {
-	if b.wouldFault(n.list.expr, r) {
-		return ""
-	}
-	switch all, ok := n.list.elements(b, r); {
-	case !ok:
-		return "the list has no value"
-	case n.kind == blob.KindBest && result == Success:
-		return "$" + n.as.Name + " is " + n.as.Format(b.Record(r))
-	case n.kind == blob.KindBest:
-		return fmt.Sprintf("none of %d qualifies", all.len)
-	case result != Success:
-		return fmt.Sprintf("element %d of %d", *field[uint64](b, r, n.at)+1, all.len)
 	}
 	return ""
 }
