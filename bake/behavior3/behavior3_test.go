@@ -34,20 +34,21 @@ func over(name, properties string) string {
 
 func TestNodesMapByMeaning(t *testing.T) {
 	for text, want := range map[string]string{
-		export(`"name": "Sequence", "children": ["2", "1"]`, leaf, `"name": "Runner"`):                                 "reactive_sequence(always:running, leaf:A)",
-		export(`"name": "MemPriority", "children": ["1"]`, `"name": "Failer"`):                                         "selector(always:failure)",
-		export(`"name": "MemSequence", "children": []`):                                                                "always:success",
-		export(`"name": "Wait", "parameters": {"milliseconds": "500"}`):                                                "wait:501ms",
-		export(`"name": "C", "category": "condition", "properties": {"a": "", "b": "$x", "c": [1, 2.5], "d": "true"}`): `condition:C{b="$x" c=[1, 2.5] d=true}`,
-		over("Repeater", `"maxLoop": 3`):                                                                               "custom:behavior3.Repeater{maxLoop=3}(leaf:A)",
-		over("Repeater", `"maxLoop": "1e999"`):                                                                         "repeat{same_tick}(force_success(leaf:A))",
-		over("RepeatUntilFailure", ""):                                                                                 "repeat{same_tick}(leaf:A)",
-		over("RepeatUntilSuccess", `"maxLoop": 2`):                                                                     "retry:2{same_tick}(leaf:A)",
-		over("Limiter", `"maxLoop": 2`):                                                                                "limit:2(leaf:A)",
-		over("MaxTime", `"maxTime": 250`):                                                                              "custom:behavior3.MaxTime{maxTime=250}(leaf:A)",
-		over("Mine", `"n": 1`):                                                                                         "custom:Mine{n=1}(leaf:A)",
-		over("repeat_n", `"n": "{{times}}"`):                                                                           "repeat:$times(force_success(leaf:A))",
-		export(`"name": "runner", "title": "Mod.go({{x}}) w=<w>"`):                                                     `leaf:runner{call="Mod.go({{x}})" x=$x}`,
+		export(`"name": "Sequence", "children": ["2", "1"]`, leaf, `"name": "Runner"`):                                  "reactive_sequence(always:running, leaf:A)",
+		export(`"name": "MemPriority", "children": ["1"]`, `"name": "Failer"`):                                          "selector(always:failure)",
+		export(`"name": "MemSequence", "children": []`):                                                                 "always:success",
+		export(`"name": "Wait", "parameters": {"milliseconds": "500"}`):                                                 "wait:501ms",
+		export(`"name": "C", "category": "condition", "properties": {"a": "", "b": "$x", "c": [1, 2.5], "d": "true"}`):  `condition:C{b="$x" c=[1, 2.5] d=true}`,
+		export(`"title": "MemSequence", "children": ["1", "2"]`, `"title": "Look"`, `"title": "Wait <milliseconds>ms"`): "sequence(leaf:Look, wait:1ms)",
+		over("Repeater", `"maxLoop": 3`):                                                                                "custom:behavior3.Repeater{maxLoop=3}(leaf:A)",
+		over("Repeater", `"maxLoop": "1e999"`):                                                                          "repeat{same_tick}(force_success(leaf:A))",
+		over("RepeatUntilFailure", ""):                                                                                  "repeat{same_tick}(leaf:A)",
+		over("RepeatUntilSuccess", `"maxLoop": 2`):                                                                      "retry:2{same_tick}(leaf:A)",
+		over("Limiter", `"maxLoop": 2`):                                                                                 "limit:2(leaf:A)",
+		over("MaxTime", `"maxTime": 250`):                                                                               "custom:behavior3.MaxTime{maxTime=250}(leaf:A)",
+		over("Mine", `"n": 1`):                                                                                          "custom:Mine{n=1}(leaf:A)",
+		over("repeat_n", `"n": "{{times}}"`):                                                                            "repeat:$times(force_success(leaf:A))",
+		export(`"name": "runner", "title": "Mod.go({{x}}) w=<w>"`):                                                      `leaf:runner{call="Mod.go({{x}})" x=$x}`,
 	} {
 		assert.Equal(t, want, importtest.Outline(importtest.Main(t, read(text))), text)
 	}

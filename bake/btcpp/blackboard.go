@@ -37,12 +37,15 @@ const (
 	enumLike
 	// namesEnums meets words that are spelt like enums.
 	namesEnums
-	// used is an operand or a queue, of a type that is settled later.
+	// used is an operand or a loop's item, of a type that is settled later.
 	used
+	queued
 
 	// What the entries are given, as against what they are compared with.
 	holdsText
 	holdsNumber
+	// beyondBool is given a port or a text that is neither 0 nor 1.
+	beyondBool
 	mayBeZero
 	mayBeNaN
 	// leafWrites is a port that is not known to be an input.
@@ -115,7 +118,7 @@ func (c *class) typ() blob.Type {
 		return blob.TypeSymbol
 	case c.has(isReal | isWhole | ordered):
 		return number
-	case c.has(isBool):
+	case c.has(isBool) && !c.has(beyondBool):
 		return blob.TypeBool
 	case c.has(looksText):
 		return blob.TypeSymbol

@@ -121,7 +121,14 @@ func (tr *translator) term(t *term) code {
 	case "==", "!=", matches:
 		return tr.equality(t.op, args[0], args[1])
 	case "<", ">", "<=", ">=":
+		if tr.textIsUnsure(t.args[0], t.args[1]) {
+			tr.warn(tr.source.pos, "%s compares numbers here; where both sides are text, BehaviorTree.CPP goes by their letters", t.op)
+		}
 		return tr.order(t.op, args[0], args[1])
+	case "+":
+		if tr.textIsUnsure(t.args[0], t.args[1]) {
+			tr.warn(tr.source.pos, "+ adds numbers here; where both sides are text, BehaviorTree.CPP joins them")
+		}
 	case "/":
 		return tr.quotient(args[0], args[1], mayVanish(t.args[1], args[1].class))
 	}
@@ -163,6 +170,9 @@ func (tr *translator) spelledEquality(op string, a, b code) (test code, ok bool)
 	}
 	switch {
 	case b.constant == nil:
+		if op != matches {
+			tr.reportRespelling(bake.Warning, tr.source.pos, a.class)
+		}
 	case a.constant != nil && op == matches:
 		x, first := numberIn(*a.constant)
 		y, second := numberIn(*b.constant)
@@ -229,6 +239,10 @@ func commonType(a, b code) blob.Type {
 	case a.typ == blob.TypeSymbol && b.constant != nil && a.constant == nil:
 		return a.typ
 	case b.typ == blob.TypeSymbol && b.constant != nil:
+		// Text counts as its number, which need not be 0 or 1, nor whole.
+		if number, _ := numberIn(*b.constant); a.typ == blob.TypeBool && number != 0 && number != 1 {
+			return blob.TypeFloat
+		}
 		return a.typ
 	case a.typ == blob.TypeFloat || b.typ == blob.TypeFloat:
 		return blob.TypeFloat

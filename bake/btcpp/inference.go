@@ -26,11 +26,19 @@ func (in *inference) flow(from, to *class) { in.flows = append(in.flows, [2]*cla
 // hold records that c is given a text.
 func (in *inference) hold(c *class, text string) {
 	c.add(holdsText)
-	if number, ok := convert(textValue(text), blob.TypeBool); !ok || number.Int == 0 {
-		c.add(mayBeZero)
-	}
+	c.add(evidenceOfConstant(textValue(text)))
 	in.spell(c, text)
 	c.root().texts[text] = true
+}
+
+func evidenceOfConstant(v blob.Value) evidence {
+	switch number, _ := numberIn(v); number {
+	case 0:
+		return mayBeZero
+	case 1:
+		return 0
+	}
+	return beyondBool
 }
 
 // spell records a text that c holds or is compared with.
@@ -129,6 +137,11 @@ func (l *lowering) observe(t *term) *class {
 	case "?":
 		o.classes[0].add(tested)
 		o.classes[1].join(o.classes[2])
+		for _, branch := range t.args[1:] {
+			if branch.isConstant() {
+				l.observeAssigned(o.classes[1], branch)
+			}
+		}
 		return o.classes[1]
 	case "==", "!=", "=", matches:
 		l.observeEquality(o)
@@ -172,7 +185,7 @@ func (l *lowering) observeEquality(o observed) {
 	if name := o.args[1].name; name != "" && !capitalised.MatchString(name) {
 		l.project.mayBeValue(o.args[0])
 	}
-	if o.op != matches && o.args[0].name != "" && o.args[1].name != "" {
+	if o.op != matches && !o.args[0].isConstant() && !o.args[1].isConstant() {
 		c.add(exact)
 	}
 	for _, arg := range o.args {
@@ -198,8 +211,8 @@ func (l *lowering) observeAssigned(c *class, value *term) {
 		}
 	case value.op == "+" || value.op == "..":
 		c.add(mayBeZero) // whether it is a number is settled later
-	case value.op == "" && !isZero(value.value):
-		c.add(holdsNumber)
+	case value.op == "":
+		c.add(holdsNumber | evidenceOfConstant(value.value))
 	default:
 		c.add(holdsNumber | mayBeZero)
 	}
@@ -253,7 +266,7 @@ func mayVanish(divisor *term, c *class) bool {
 
 // settleOrder keeps texts as text if their order differs from that of their numbers.
 func (o observed) settleOrder() {
-	const mostCompared = 256
+	const mostCompared = 16
 	if !o.allText() {
 		o.mark(ordered)
 		return

@@ -20,7 +20,7 @@ func loopOver(typ string) translation {
 		if !shared {
 			return l.loop(e, s, typ, nil, []string{a.value})
 		}
-		queue := l.entry(key).note(used)
+		queue := l.entry(key).note(queued)
 		if !l.settled {
 			l.observeQueue(e, typ, queue)
 			return l.child(e, skip{result: success})
@@ -47,6 +47,9 @@ func (l *lowering) observeQueue(e *element, typ string, queue *entry) {
 			return
 		}
 		queue.add(keptText)
+		if !l.spend(a.pos, len(queue.root().texts)) {
+			return
+		}
 		for _, list := range queue.held() {
 			if l.spend(a.pos, len(list)) {
 				l.observeItems(value, typ, splitList(list))

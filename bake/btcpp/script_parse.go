@@ -151,7 +151,9 @@ func (p *scriptParser) binary(level int) *term {
 		right := p.binary(level + 1)
 		switch {
 		case compared != nil: // a < b < c
-			left = operation("&&", left, operation(op, compared, right))
+			left = operation("&&", left, comparison(op, compared, right))
+		case slices.Contains(comparisons, op):
+			left = comparison(op, left, right)
 		case op == "+" && left.isText() && right.isText(), op == ".." && left.isConstant() && right.isConstant():
 			left = &term{value: textValue(joined(left) + joined(right))}
 		default:
@@ -196,6 +198,28 @@ func (p *scriptParser) operand() *term {
 	}
 	p.unexpected("a value")
 	return &term{}
+}
+
+// comparison moves a test into the branches of a choice that involves text, since
+// how two values compare depends on whether both are text.
+func comparison(op string, a, b *term) *term {
+	splits := func(choice, other *term) bool {
+		return choice.op == "?" && a.size*b.size+a.size+b.size < maxSplit && (other.isText() || choice.mayBeTextConstant())
+	}
+	switch {
+	case splits(a, b):
+		return operation("?", a.args[0], comparison(op, a.args[1], b), comparison(op, a.args[2], b))
+	case splits(b, a):
+		return operation("?", b.args[0], comparison(op, a, b.args[1]), comparison(op, a, b.args[2]))
+	}
+	return operation(op, a, b)
+}
+
+// maxSplit bounds the copies that comparison makes of its operands.
+const maxSplit = 64
+
+func (t *term) mayBeTextConstant() bool {
+	return t.isText() || t.op == "?" && (t.args[1].mayBeTextConstant() || t.args[2].mayBeTextConstant())
 }
 
 func operation(op string, args ...*term) *term {

@@ -182,7 +182,7 @@ func (l *lowering) link(e *element, callee *tree, key string) (value any, linked
 	}
 	// Format 4 stores a number where the text is one.
 	number := interpret(a.value)
-	stored := !l.format3() && isNumber(number.Type) && strings.Trim(a.value, "+ ") == a.value
+	stored := !l.format3() && isNumber(number.Type) && strings.Trim(a.value, "+ ") == a.value && !inner.has(queued)
 	if stored && number.Type == blob.TypeInt && spell(number) != a.value && (inner.generic() || inner.typ() == blob.TypeSymbol) {
 		l.warn(a.pos, "%s=%q keeps its spelling here; on a subtree, BehaviorTree.CPP 4.10 turns it into %s", a.name, a.value, spell(number))
 	}

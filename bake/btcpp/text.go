@@ -29,12 +29,11 @@ func (tr *translator) lookUp(c code, typ blob.Type, value func(text string) (blo
 	var table strings.Builder
 	for _, text := range tr.heldBy(c) {
 		v, ok := value(text)
-		if !ok {
+		if !ok || !tr.spend(tr.source.pos, len(c.text)+len(text)) {
 			return c, false
 		}
 		table.WriteString(c.text + " == " + spell(textValue(text)) + " ? " + spell(v) + " : ")
 	}
-	tr.spend(tr.source.pos, table.Len())
 	return code{text: table.String() + spell(blob.Value{Type: typ}), typ: typ, compound: true}, true
 }
 
@@ -46,16 +45,14 @@ func (tr *translator) equalsNumber(entry, constant code) (_ code, ok bool) {
 		return entry, false
 	}
 	own := tr.as(constant, blob.TypeSymbol)
-	test := compound(blob.TypeBool, "%s == %s", entry, own)
+	tests := []string{compound(blob.TypeBool, "%s == %s", entry, own).text}
 	for _, text := range tr.heldBy(entry) {
-		if held, isNumber := numberIn(textValue(text)); isNumber && math.Abs(held-number) <= epsilon && text != own.constant.Text {
-			other := " or " + entry.text + " == " + spell(textValue(text))
-			if tr.spend(tr.source.pos, len(other)) {
-				test.text, ok = test.text+other, true
-			}
+		held, isNumber := numberIn(textValue(text))
+		if isNumber && math.Abs(held-number) <= epsilon && text != own.constant.Text && tr.spend(tr.source.pos, len(entry.text)+len(text)) {
+			tests = append(tests, entry.text+" == "+spell(textValue(text)))
 		}
 	}
-	return test, ok
+	return code{text: strings.Join(tests, " or "), typ: blob.TypeBool, compound: true}, len(tests) > 1
 }
 
 // ranks returns two texts as numbers that are in the texts' order.
@@ -84,6 +81,20 @@ func (tr *translator) ranks(a, b code) (code, code) {
 		}
 	}
 	return sides[0], sides[1]
+}
+
+// textIsUnsure says whether two terms are sometimes both text, and sometimes not.
+func (l *lowering) textIsUnsure(a, b *term) bool {
+	always := func(t *term) bool { return t.isText() || t.name != "" && l.lookup(t.name).closed() }
+	return l.mayBeText(a) && l.mayBeText(b) && (!always(a) || !always(b))
+}
+
+// mayBeText leaves out an entry that a port is bound to, whose type decides.
+func (l *lowering) mayBeText(t *term) bool {
+	if t.name != "" {
+		return l.lookup(t.name).has(holdsText) && !l.lookup(t.name).has(bound|declared)
+	}
+	return t.isText() || t.op == "?" && (l.mayBeText(t.args[1]) || l.mayBeText(t.args[2]))
 }
 
 // joined returns the text that a constant adds to a join. Only a whole number

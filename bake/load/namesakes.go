@@ -13,54 +13,65 @@ var defaultNames = []string{"BehaviorTree", "MainTree", "Untitled"}
 
 // separateNamesakes lets XML files bake together although their main trees have
 // one default name. Each such tree is named after its file, and a subtree that
-// several of those files hold a copy of stays private to each.
+// several files hold a copy of stays private to each.
 func (s *session) separateNamesakes() {
-	homes := map[string]map[string]bool{}
+	// claims gives the files that have a tree of a name, or that a name could stand for.
+	claims := map[string]map[string]bool{}
+	claim := func(name, file string) {
+		if claims[name] == nil {
+			claims[name] = map[string]bool{}
+		}
+		claims[name][file] = true
+	}
 	for _, f := range s.Files {
 		for _, t := range f.Trees {
-			if homes[t.Name] == nil {
-				homes[t.Name] = map[string]bool{}
-			}
-			homes[t.Name][t.Position.File] = true
+			claim(t.Name, t.Position.File)
 		}
 	}
-	clashes := func(t *bake.Tree) bool { return len(homes[t.Name]) > 1 }
-	names := map[string]string{}
+	clashing := map[string]bool{}
+	for name, files := range claims {
+		clashing[name] = len(files) > 1
+	}
+	mains := map[*bake.File]*bake.Tree{}
 	for _, f := range s.Files {
 		i := slices.IndexFunc(f.Trees, func(t *bake.Tree) bool { return t.Name == f.Main })
-		if !s.xml[f] || i < 0 || !slices.Contains(defaultNames, f.Main) || !clashes(f.Trees[i]) {
-			continue
-		}
-		main := f.Trees[i]
-		file := main.Position.File
-		if names[file] == "" {
-			names[file] = freeName(file, homes)
-			homes[names[file]] = map[string]bool{file: true}
-		}
-		s.Problems.Addf(bake.Note, main.Position, "another file has a tree called %q, so this one is named %q", main.Name, names[file])
-		// The file's other trees still find this one by its old name.
-		original, private := *main, &bake.File{}
-		main.Name, f.Main = names[file], names[file]
-		private.Trees = append(private.Trees, &original)
-		for _, t := range f.Trees {
-			if clashes(t) {
-				private.Trees = append(private.Trees, t)
+		if s.xml[f] && i >= 0 && slices.Contains(defaultNames, f.Main) && clashing[f.Main] {
+			mains[f] = f.Trees[i]
+			for _, name := range namesOf(mains[f].Position.File) {
+				claim(name, "file "+mains[f].Position.File)
 			}
 		}
-		f.Trees = slices.DeleteFunc(f.Trees, clashes)
-		private.Includes = []bake.Include{{File: f, Position: main.Position}}
-		f.Includes = slices.Insert(f.Includes, 0, bake.Include{File: private, Position: main.Position})
+	}
+	for f, main := range mains {
+		names := namesOf(main.Position.File)
+		name := names[len(names)-1]
+		if i := slices.IndexFunc(names, func(name string) bool { return len(claims[name]) == 1 }); i >= 0 {
+			name = names[i]
+		}
+		s.Problems.Addf(bake.Note, main.Position, "another file has a tree called %q, so this one is named %q", main.Name, name)
+		rename(f, main, name, func(t *bake.Tree) bool { return clashing[t.Name] })
 	}
 }
 
-// freeName returns a file's name without its extension, and with as many of its
-// folders as make it unlike the taken ones.
-func freeName(file string, taken map[string]map[string]bool) string {
+// namesOf returns a file's name without its extension, then with ever more of its folders, then whole.
+func namesOf(file string) (names []string) {
 	parts := strings.Split(strings.TrimSuffix(file, path.Ext(file)), "/")
-	for i := len(parts) - 1; i >= 0; i-- {
-		if name := strings.Join(parts[i:], "/"); taken[name] == nil {
-			return name
+	for i := range slices.Backward(parts) {
+		names = append(names, strings.Join(parts[i:], "/"))
+	}
+	return append(names, file)
+}
+
+// rename gives a file's main tree another name, and moves its clashing trees to
+// an include, where its own calls still find them by their names.
+func rename(f *bake.File, main *bake.Tree, name string, clashes func(*bake.Tree) bool) {
+	private := &bake.File{Includes: []bake.Include{{File: f, Position: main.Position}}}
+	for _, t := range f.Trees {
+		if clashes(t) {
+			private.Trees = append(private.Trees, new(*t))
 		}
 	}
-	return file
+	f.Trees = slices.DeleteFunc(f.Trees, func(t *bake.Tree) bool { return t != main && clashes(t) })
+	main.Name, f.Main = name, name
+	f.Includes = slices.Insert(f.Includes, 0, bake.Include{File: private, Position: main.Position})
 }

@@ -80,7 +80,7 @@ func parseObject(src *bake.Source, d document, problems *bake.Problems) *object 
 			o.members = append(o.members, text(member, "fileID"))
 		}
 	}
-	r := &fieldReader{object: o, src: src, problems: problems, taken: o.readPorts(body), budget: 4 * d.values()}
+	r := &fieldReader{object: o, src: src, problems: problems, taken: o.readPorts(body), budget: 8 * d.values()}
 	r.taken["nodes"] = !isNode
 	r.read(body)
 	return o

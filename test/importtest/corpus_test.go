@@ -4,6 +4,7 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -64,7 +65,7 @@ func TestCorpus(t *testing.T) {
 				requireNothingDropped(t, r, path, format)
 			}
 			for _, tree := range r.Store.Trees() {
-				requireRuns(t, tree)
+				requireRuns(t, tree, strings.Contains(path, "navigation2"))
 			}
 		})
 	}
@@ -74,14 +75,17 @@ func TestCorpus(t *testing.T) {
 	assert.GreaterOrEqual(t, 100*baked["btcpp"], 95*good["btcpp"])
 }
 
+// needRobot lists the parents of Nav2 that a game has to write.
+var needRobot = []string{"DistanceController", "SpeedController", "GoalUpdater", "PathLongerOnApproach"}
+
 // requireRuns adds a tree to a system whose leaves take any parameters, and ticks it.
-func requireRuns(t *testing.T, baked *blob.Tree) {
+func requireRuns(t *testing.T, baked *blob.Tree, nav2 bool) {
 	world := ecs.NewWorld()
 	leaves, bound := bt.NewLeaves(&world), map[string]bool{}
 	for i := range baked.Len() {
 		n := baked.Node(i)
 		name, open := baked.Data(n.DataID).Name, bt.With(map[string]any{})
-		if bound[name] || foreign.Reserved(name) {
+		if bound[name] || nav2 && n.Type == blob.KindCustom && !slices.Contains(needRobot, name) || foreign.Reserved(name) {
 			continue
 		}
 		switch n.Type {
@@ -95,6 +99,9 @@ func requireRuns(t *testing.T, baked *blob.Tree) {
 			continue
 		}
 		bound[name] = true
+	}
+	if nav2 {
+		leaves.Nav2Parents()
 	}
 	ai := systems.NewBehaviorTree(leaves)
 	tree, err := ai.Add(baked)
