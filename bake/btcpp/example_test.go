@@ -57,3 +57,45 @@ func Example() {
 	}
 	// Output: {Metres:7.5 Speed:1 Quietly:true}
 }
+
+// The planner runs twice a second, while the follower keeps running.
+func Example_nav2() {
+	trees, err := load.Bytes("navigate.xml", []byte(`
+		<root BTCPP_format="4">
+		  <BehaviorTree ID="Navigate">
+		    <PipelineSequence>
+		      <RateController hz="2"><ComputePath name="global" through="0;0;4;3"/></RateController>
+		      <FollowPath/>
+		    </PipelineSequence>
+		  </BehaviorTree>
+		</root>`))
+	if err != nil {
+		log.Fatal(err)
+	}
+	world := ecs.NewWorld()
+	leaves := bt.NewLeaves(&world)
+
+	leaves.Nav2Parents()
+	plan := bt.With(struct{ Through []float64 }{})
+	leaves.Action("ComputePath", func(a bt.Agent) bt.Status {
+		fmt.Println(a.Now(), a.Label(), plan.Of(a).Through)
+		return bt.Success
+	}, plan)
+	leaves.Action("FollowPath", func(bt.Agent) bt.Status { return bt.Running })
+
+	ai := systems.NewBehaviorTree(leaves)
+	navigate, err := ai.Add(trees.Named("Navigate"))
+	if err != nil {
+		log.Fatal(err)
+	}
+	agents := generic.NewMap1[bt.BehaviorTreeState](&world)
+	agents.NewWith(new(navigate.State()))
+	for range 4 {
+		if err := ai.Update(250 * time.Millisecond); err != nil {
+			log.Fatal(err)
+		}
+	}
+	// Output:
+	// 250ms global [0 0 4 3]
+	// 750ms global [0 0 4 3]
+}
