@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/thicket/thicket/bake"
 	"github.com/thicket/thicket/bake/internal/authored"
@@ -164,10 +165,20 @@ func (g *graph) readDataPorts(n *node) {
 	}
 	for _, p := range n.ports {
 		_, inTree := g.roleOf(p, link{})
+		if !inTree && !p.output && slices.ContainsFunc(p.links, func(l link) bool { return g.carriesData(p, l) }) {
+			g.warn(n, "the port %.80q of %.80q gets its value from another node, which Thicket does not read", p.name, n.name)
+		}
 		members, isStruct := p.value.(map[string]any)
 		// The field of a port that only links nodes is a placeholder, which nobody fills in.
 		if !inTree && !isParentPort(p.base) && p.value != nil && p.value != "0" && (!isStruct || len(members) > 0) {
 			n.fields = append(n.fields, field{name: p.name, value: p.value})
 		}
 	}
+}
+
+// carriesData says whether a link to an input is no part of the tree, seen from either end.
+func (g *graph) carriesData(input port, l link) bool {
+	_, fromHere := g.roleOf(input, l)
+	_, fromThere := g.roleOf(port{base: strings.TrimRight(fieldName(l.port), "0123456789 _"), output: true}, link{port: input.name})
+	return !fromHere && !fromThere && g.byID[l.node] != nil
 }

@@ -92,6 +92,13 @@ func TestOrphansAndDeletedNodes(t *testing.T) {
 	assert.Contains(t, importtest.Messages(r, bake.Note), "assumed composites that resume")
 }
 
+func TestAValueOverALinkIsNamed(t *testing.T) {
+	r := read(asset(over("Sequence", "", 2, 3),
+		node{name: "Sense", ports: []string{port("found", 1, 3)}},
+		node{name: "Chase", y: 10, ports: []string{port("target", 0, 2)}}))
+	assert.Contains(t, importtest.Messages(r, bake.Warning), `the port "target" of "Chase" gets its value from another node`)
+}
+
 func TestErrors(t *testing.T) {
 	for want, text := range map[string]string{
 		"every node has a parent, so the links form a cycle":     asset(over("Sequence", "", 2), over("Sequence", "", 1)),

@@ -65,7 +65,7 @@ func TestCorpus(t *testing.T) {
 				requireNothingDropped(t, r, path, format)
 			}
 			for _, tree := range r.Store.Trees() {
-				requireRuns(t, tree, strings.Contains(path, "navigation2"))
+				requireRuns(t, tree, strings.Contains(path, "nav2_bt_navigator"))
 			}
 		})
 	}

@@ -75,7 +75,7 @@ func (b *binder) surveyArgument(leaf string, arg blob.Arg) {
 		if u.held == blob.TypeAuto {
 			u.held = variableType(p)
 		}
-	case p.Name == "": // it is passed to a tree, or to a leaf that takes anything
+	case leaf == "": // it is passed to a tree
 		u.written = true
 	default:
 		u.reads = append(u.reads, p)
