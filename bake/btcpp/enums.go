@@ -32,11 +32,11 @@ func (p *project) mayBeEnum(name string) bool {
 
 // isEnum says whether a name can stand for its own text.
 func (p *project) isEnum(e *entry) bool {
-	if p.assigned[e.name] || e.typ() != blob.TypeSymbol || e.has(isText) {
+	if p.assigned[e.name] || e.typ() != blob.TypeSymbol {
 		return false
 	}
 	_, spelt := e.root().texts[e.name]
-	return spelt || p.mayBeEnum(e.name) && e.has(namesEnums)
+	return spelt || p.mayBeEnum(e.name) && e.has(namesEnums) && !e.has(isText)
 }
 
 func (tr *translator) name(name string) code {
@@ -52,6 +52,10 @@ func (tr *translator) name(name string) code {
 		tr.problems.Addf(bake.Note, tr.source.pos, "nothing writes %s, so the game must register it as an enum or set it as a variable", name)
 	}
 	return code{text: bake.Var(e.name), typ: e.typ(), class: e.class, mayBeNaN: e.has(mayBeNaN)}
+}
+
+func (tr *translator) warnOfEnumText(text string) {
+	tr.warn(tr.source.pos, "the text %.80q equals no number here; if it names an enum, BehaviorTree.CPP would compare that enum's number", text)
 }
 
 // caseOf returns the term that a Switch compares its variable with. A word

@@ -179,6 +179,9 @@ func (tr *translator) spelledEquality(op string, a, b code) (test code, ok bool)
 		return constantCode(boolValue(true)), first && second && x == y && a.text != b.text
 	case b.typ == blob.TypeSymbol && op != matches:
 		tr.reportRespelling(bake.Warning, tr.source.pos, a.class)
+		if a.typ == blob.TypeSymbol && a.class != nil && a.class.has(holdsNumber) && capitalised.MatchString(b.constant.Text) {
+			tr.warnOfEnumText(b.constant.Text)
+		}
 	case a.typ == blob.TypeSymbol:
 		return tr.equalsNumber(a, b)
 	}

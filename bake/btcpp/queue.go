@@ -64,7 +64,6 @@ func (l *lowering) observeItems(value *entry, typ string, items []string) {
 		value.add(holdsNumber | mayBeZero)
 		return
 	}
-	value.add(keptText)
 	for _, item := range items {
 		l.types.hold(value.class, item)
 	}

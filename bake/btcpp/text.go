@@ -48,6 +48,9 @@ func (tr *translator) equalsNumber(entry, constant code) (_ code, ok bool) {
 	tests := []string{compound(blob.TypeBool, "%s == %s", entry, own).text}
 	for _, text := range tr.heldBy(entry) {
 		held, isNumber := numberIn(textValue(text))
+		if capitalised.MatchString(text) && !isNumber {
+			tr.warnOfEnumText(text)
+		}
 		if isNumber && math.Abs(held-number) <= epsilon && text != own.constant.Text && tr.spend(tr.source.pos, len(entry.text)+len(text)) {
 			tests = append(tests, entry.text+" == "+spell(textValue(text)))
 		}

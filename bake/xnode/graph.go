@@ -142,8 +142,8 @@ func (g *graph) follow(n, from *node, depth int) *bake.Node {
 	n.take("isRoot")
 	g.readDataPorts(n)
 	out := g.translateNode(n, below[childrenRole])
-	if out.Position.Line == 0 && plainName(n.name) != n.typeName() {
-		out.Label = n.name
+	if out.Position.Line == 0 {
+		out.Label = n.label()
 	}
 	if tests := below[guardsRole]; len(tests) == 1 {
 		out = authored.Node("guard", nil, tests[0], out)

@@ -40,8 +40,23 @@ func (g *graph) translateNode(n *node, children []*bake.Node) *bake.Node {
 	if len(children) == 0 {
 		return g.refuse(n, "%.80q has no child", n.name)
 	}
+	if class == "" {
+		return g.refuseNameless(n)
+	}
 	g.note("%s is left for the game to bind as a custom parent; a mapping file can give it a kind", class)
 	return gameNode(n, "custom", class, children)
+}
+
+func (g *graph) refuseNameless(n *node) *bake.Node {
+	return g.refuse(n, "the node has no name, and no .cs.meta file has its script's GUID %q", n.script)
+}
+
+// label returns a node's title, unless that only repeats its class.
+func (n *node) label() string {
+	if plainName(n.name) == n.typeName() {
+		return ""
+	}
+	return n.name
 }
 
 // gameNode returns a node that the game must bind, with the fields as its parameters.
@@ -80,7 +95,7 @@ func (g *graph) leaf(n *node) *bake.Node {
 		class = g.genericLeafName(n, class)
 	}
 	if class == "" {
-		return g.refuse(n, "the node has no name, and no .cs.meta file has its script's GUID %q", n.script)
+		return g.refuseNameless(n)
 	}
 	if g.onOutputs {
 		return gameNode(n, kind, class, nil)
@@ -93,7 +108,7 @@ func (g *graph) leaf(n *node) *bake.Node {
 	} else if limit != nil {
 		kind = "action"
 	}
-	out := gameNode(n, kind, class, nil)
+	out := gameNode(n, kind, class, nil).Named(n.label()) // which stays the leaf's if it is wrapped
 	if inverted == "1" {
 		out = authored.Node("invert", nil, out)
 	}

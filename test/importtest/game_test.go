@@ -33,7 +33,7 @@ type gear int
 func newGame(t *testing.T) *game {
 	g := &game{t: t, world: ecs.NewWorld()}
 	g.leaves = bt.NewLeaves(&g.world)
-	bt.EnumValues(g.leaves, map[string]gear{"Low": 1, "High": 2, "REVERSE": -1})
+	bt.EnumValues(g.leaves, map[string]gear{"Low": 1, "High": 2, "REVERSE": -1, "neutral": 5})
 	return g
 }
 

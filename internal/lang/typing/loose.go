@@ -15,8 +15,8 @@ import (
 )
 
 // The files that importers read have no types, and convert a value wherever it
-// is used. So a variable is loose if its type is auto, or if it is a symbol that
-// the game reads and writes as something else: the constants that meet it take
+// is used. So a variable is loose if its type is auto, or if the tree and the
+// game disagree on whether it is text: the constants that meet it take
 // the type that it is given here.
 
 // usage is what a tree does with a variable.
@@ -26,8 +26,8 @@ type usage struct {
 	held blob.Type
 	// reads are the other parameters that the variable is bound to.
 	reads []catalog.Param
-	// written says that a node or the game may write it, and meetsText that it is given or compared with text.
-	written, meetsText bool
+	// written says that a node or the game may write it, and meetsConstant that it is given or compared with a constant.
+	written, meetsConstant bool
 	// copies are the variables that it is assigned from or to, or compared with.
 	copies []string
 }
@@ -35,7 +35,7 @@ type usage struct {
 // survey finds out how each variable is used.
 func (b *binder) survey(variables []blob.Variable, known func(blob.Variable) blob.Type) {
 	for _, v := range variables {
-		u := &usage{auto: v.Default.Type == blob.TypeAuto, written: v.Shared, meetsText: v.Default.Text != ""}
+		u := &usage{auto: v.Default.Type == blob.TypeAuto, written: v.Shared, meetsConstant: v.Default.Text != ""}
 		if known != nil {
 			u.held = known(v)
 		}
@@ -94,7 +94,7 @@ func (b *binder) surveyTests(x blob.Expr) {
 func (b *binder) meet(name string, x blob.Expr) {
 	switch u := b.usages[name]; x.Op {
 	case blob.OpConst:
-		u.meetsText = u.meetsText || x.Const.Type == blob.TypeSymbol
+		u.meetsConstant = true
 	case blob.OpVar:
 		other := b.usages[x.Name]
 		u.copies, other.copies = append(u.copies, x.Name), append(other.copies, name)
@@ -112,24 +112,26 @@ func variableType(p catalog.Param) blob.Type {
 	return TypeNamed(p.Type)
 }
 
-// loosenText gives the type of its handle to a symbol, and to those that it is copied with.
+// loosenText gives the type of its handle to a variable that is given text, and
+// to those that it is copied with. The baker may have read that text as a number.
 func (b *binder) loosenText(variables []blob.Variable) {
 	seen := map[string]bool{}
 	for _, v := range variables {
-		held := b.usages[v.Name].held
-		if v.Default.Type != blob.TypeSymbol || v.Shared || held == blob.TypeAuto || held == blob.TypeSymbol || seen[v.Name] {
+		declared, held := v.Default.Type, b.usages[v.Name].held
+		asText := held == blob.TypeSymbol && (declared == blob.TypeBool || declared == blob.TypeFloat) && v.Default == blob.Value{Type: declared}
+		if declared != blob.TypeSymbol && !asText || v.Shared || held == blob.TypeAuto || held == declared || seen[v.Name] {
 			continue
 		}
 		group := []string{v.Name}
 		seen[v.Name] = true
 		for i := 0; i < len(group); i++ {
 			for _, other := range b.usages[group[i]].copies {
-				if !seen[other] && b.types[other] == blob.TypeSymbol {
+				if !seen[other] && b.types[other] == declared {
 					group, seen[other] = append(group, other), true
 				}
 			}
 		}
-		if slices.ContainsFunc(group, func(name string) bool { return b.usages[name].meetsText }) {
+		if slices.ContainsFunc(group, func(name string) bool { return b.usages[name].meetsConstant }) {
 			for _, name := range group {
 				b.types[name], b.usages[name].loose = held, true
 			}
@@ -164,7 +166,10 @@ func (b *binder) enumName(v blob.Variable) (word string, capitalised bool) {
 	word = v.Name[strings.LastIndexByte(v.Name, '.')+1:]
 	first, _ := utf8.DecodeRuneInString(word)
 	capitalised = unicode.IsUpper(first)
-	if u.written || len(u.reads) > 0 || v.Default != (blob.Value{Type: v.Default.Type}) || !u.auto && !capitalised {
+	// An importer declares an entry as an out parameter, which is private in a subtree.
+	param, _ := b.tree.Param(v.Name)
+	entry := u.auto || capitalised || param.Out || word != v.Name
+	if !entry || u.written || len(u.reads) > 0 || v.Default != (blob.Value{Type: v.Default.Type}) {
 		return "", false
 	}
 	return word, capitalised
