@@ -63,6 +63,7 @@ func TestPlainDataStaysPlain(t *testing.T) {
 		`<Sequence><SetBlackboard output_key="k" value="1.0"/><A in="{k}"/></Sequence>`: "sequence(set{k=1.0}, leaf:A{in=$k})",
 		`<Script code="n := 4; a := b / n / 2"/>`:                                       "sequence(set{n=4}, set{a=$b / $n / 2})",
 		`<Script code="a := '0.50'; b := a > 0.2"/>`:                                    "sequence(set{a=0.5}, set{b=$a > 0.2})",
+		`<ScriptCondition code="door == 'door'"/>`:                                      `check:$door == "door"`,
 		`<ScriptCondition code="Health > Limit"/>`:                                      "check:$Health > $Limit",
 	} {
 		assert.Equal(t, want, outline(t, document(4, xml)), xml)

@@ -20,14 +20,14 @@ var (
 
 // mayBeValue records that a term stands where a value does: right of := or ==.
 func (p *project) mayBeValue(t *term) {
-	if capitalised.MatchString(t.name) {
+	if t.name != "" {
 		p.values[t.name] = true
 	}
 }
 
 // mayBeEnum says whether a name is spelt and used like an enum.
 func (p *project) mayBeEnum(name string) bool {
-	return !p.assigned[name] && (capitals.MatchString(name) || p.values[name])
+	return !p.assigned[name] && (capitals.MatchString(name) || p.values[name] && capitalised.MatchString(name))
 }
 
 // isEnum says whether a name can stand for its own text.
@@ -36,7 +36,7 @@ func (p *project) isEnum(e *entry) bool {
 		return false
 	}
 	_, spelt := e.root().texts[e.name]
-	return spelt || p.mayBeEnum(e.name) && e.has(namesEnums) && !e.has(isText)
+	return spelt && p.values[e.name] || p.mayBeEnum(e.name) && e.has(namesEnums) && !e.has(isText)
 }
 
 func (tr *translator) name(name string) code {

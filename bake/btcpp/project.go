@@ -19,7 +19,7 @@ type project struct {
 	loaded  map[string]*document
 	// assigned holds the keys that a script writes or a port names, in any tree.
 	assigned map[string]bool
-	// values holds the capitalised names that are assigned or compared with.
+	// values holds the names that are assigned or compared with.
 	values   map[string]bool
 	problems bake.Problems
 

@@ -55,16 +55,19 @@ func Listed(number func(word string) (int64, error)) Decoder {
 
 // Shape describes a Go type, or is nil if the name of its variable type says all.
 func (d Decoder) Shape(t reflect.Type) *catalog.Shape {
-	shape, typ := d.shape(t, nil), d.TypeOf(t)
-	if plain := plainTypes[typ.String()]; plain != nil && reflect.DeepEqual(shape, Listed(nil).shape(plain, nil)) {
+	shape, typ := d.shape(t, nil, new(mostParts)), d.TypeOf(t)
+	if plain := plainTypes[typ.String()]; plain != nil && reflect.DeepEqual(shape, Listed(nil).shape(plain, nil, new(mostParts))) {
 		return nil
 	}
 	return shape
 }
 
-func (d Decoder) shape(t reflect.Type, open []reflect.Type) *catalog.Shape {
-	const deepest = 8
-	if slices.Contains(open, t) || len(open) == deepest {
+// mostParts bounds a shape, since a pointer among the parameters may lead to the whole game.
+const mostParts = 256
+
+func (d Decoder) shape(t reflect.Type, open []reflect.Type, parts *int) *catalog.Shape {
+	*parts--
+	if slices.Contains(open, t) || *parts < 0 {
 		return &catalog.Shape{Kind: catalog.Any}
 	}
 	open = append(open, t)
@@ -74,7 +77,7 @@ func (d Decoder) shape(t reflect.Type, open []reflect.Type) *catalog.Shape {
 		s.Kind = typ.String()
 	case typ != blob.TypeAuto:
 	case kind == reflect.Array, kind == reflect.Slice, kind == reflect.Pointer, kind == reflect.Map && t.Key().Kind() == reflect.String:
-		s.Element = d.shape(t.Elem(), open)
+		s.Element = d.shape(t.Elem(), open, parts)
 		if kind == reflect.Array {
 			s.Length = t.Len()
 		}
@@ -82,7 +85,7 @@ func (d Decoder) shape(t reflect.Type, open []reflect.Type) *catalog.Shape {
 		fields := Fields(t)
 		vector := axes(fields)
 		for _, f := range fields {
-			member := d.shape(f.Type, open)
+			member := d.shape(f.Type, open, parts)
 			member.Name = f.Name
 			if slices.ContainsFunc(vector, func(axis Field) bool { return axis.goName == f.goName }) {
 				member.Axis = f.goName

@@ -43,9 +43,10 @@ func newConversion(decoder params.Decoder, v params.Variable, field param, stand
 	c.standard.Set(standard)
 	for _, value := range append([]blob.Value{{Type: v.Type}}, v.Given...) {
 		word := uint64(value.Int)
-		if v.Type == blob.TypeSymbol {
+		switch v.Type {
+		case blob.TypeSymbol:
 			word = uint64(engine.Intern(value.Text))
-		} else if v.Type == blob.TypeFloat {
+		case blob.TypeFloat:
 			word = math.Float64bits(value.Float[0])
 		}
 		c.given[word] = c.decode(word)
