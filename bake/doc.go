@@ -8,5 +8,6 @@
 //     takes a constant or a variable, as described at [Field].
 //   - Write a state machine in Go: [Machine], then [Machine.Bake].
 //   - Bake many at once, and see warnings: [Bake], [Problems].
+//   - Turn baked trees back into authored ones: [Unbake].
 //   - Read a source format of your own: [Format], [Source], [File].
 package bake

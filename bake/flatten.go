@@ -148,7 +148,7 @@ func (f *flattener) node(s *scope, n *Node, inTest bool) {
 		f.node(s, n.Children[0], inTest)
 		return
 	}
-	if inTest && !k.Test && !(kind == blob.KindSet && bindsCall(data)) {
+	if inTest && !k.Test && (kind != blob.KindSet || !bindsCall(data)) {
 		f.errorf(n.Position, "%s cannot stand in a guard's test, which takes a condition, check, best, signal or in_state, "+
 			"or an invert, sequence or selector of those", k.Key)
 		inTest = false

@@ -46,6 +46,8 @@ func (e element) inline(inTest bool) {
 	}
 }
 
+const notWrittenBack = `the parameter %q is not written back to a variable under "bind"; move it to "with"`
+
 // passAll binds the parameters of the callee's scope s, and returns the
 // assignments that the call starts with.
 func (e element) passAll(s *scope) (bound []blob.Arg) {
@@ -61,6 +63,9 @@ func (e element) passAll(s *scope) (bound []blob.Arg) {
 		if !computed[p.Name] {
 			e.bind(s, e.pass(s, p, arg, passed), true)
 			continue
+		}
+		if _, isVariable := reference(arg.Value); isVariable && p.Out {
+			e.report(Warning, e.at(arg), notWrittenBack, p.Name)
 		}
 		b := e.declare(s, p, nil)
 		b.readOnly = !p.Out

@@ -233,6 +233,11 @@ func (b *baker) lintRun(store *blob.Store, trees []string, d blob.Data, at blob.
 		}
 		return
 	}
+	for _, arg := range d.Bind {
+		if param, _ := callee.Param(arg.Name); param.Out && arg.Value.Op == blob.OpVar {
+			b.report(Warning, at, notWrittenBack, arg.Name)
+		}
+	}
 	for _, arg := range slices.Concat(d.Args, d.Bind) {
 		if _, takes := callee.Param(arg.Name); !takes {
 			hint := b.hint(arg.Name, func(yield func(string) bool) {

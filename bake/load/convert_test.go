@@ -18,6 +18,7 @@ func TestConvertKeepsComments(t *testing.T) {
 		"{root: {action: A}} # flow\n---\nstates: {idle: {}} # body\n":          "{name: \"wolf\", root: {action: A}} # flow\n---\nmachine: \"wolf\"\nstates: {idle: {}} # body\n",
 		"# Needs:\ninclude:\n  - lib.yaml # this\n\nroot: {subtree: nap}\n":     "# Needs:\n# this\n\nname: \"wolf\"\nroot: {subtree: nap}\n---\n# Sleeps.\nname: nap\nroot: {wait: 1s} # not long\n",
 		"name: w # mixed\nroot: {subtree: eat}\ninclude: eat.json\n":            "name: w # mixed\nroot: {subtree: eat}\n---\nname: eat\nroot:\n  action: Eat\n",
+		"\"name\": w # quoted\nroot: {action: A}\n":                             "\"name\": w # quoted\nroot: {action: A}\n",
 		"{include: [eat.json], root: {subtree: eat}} # moved up\n":              "# moved up\nname: wolf\nroot:\n  subtree: eat\n---\nname: eat\nroot:\n  action: Eat\n",
 	} {
 		r := load.Loader{FS: fstest.MapFS{

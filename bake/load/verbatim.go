@@ -20,9 +20,7 @@ import (
 
 // Converting YAML to YAML copies the text, so that comments and layout stay.
 
-func isJSON(text []byte) bool {
-	return json.NewDecoder(bytes.NewReader(textfile.PlainJSON(text))).Decode(new(json.RawMessage)) == nil
-}
+func isJSON(text []byte) bool { return json.Valid(textfile.PlainJSON(text)) }
 
 // verbatim writes a file like [native.YAML], but takes each tree and machine
 // that was read from YAML from its source.
@@ -100,9 +98,10 @@ func copyDocuments(source []byte, wanted *bake.File) (documents [][]byte) {
 func mappingsIn(doc []byte) (mappings []*yaml.Node) {
 	// Only directives fail to parse without the rest of their file.
 	_ = yamlfile.Each(doc, func(n *yaml.Node) {
-		if n.Kind == yaml.SequenceNode {
+		switch n.Kind {
+		case yaml.SequenceNode:
 			mappings = n.Content
-		} else if n.Kind == yaml.MappingNode {
+		case yaml.MappingNode:
 			mappings = []*yaml.Node{n}
 		}
 	})

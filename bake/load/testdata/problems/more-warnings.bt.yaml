@@ -20,5 +20,9 @@ root:
     - run: bnech ### warning: this bake has no tree "bnech" (did you mean "bench"?)
     - run: elsewhere
     - {run: bench, with: {tim: 1s}} ### warning: bench has no parameter "tim", so it is ignored (did you mean "time"?)
+    - {run: count, bind: {n: $a}} ### warning: the parameter "n" is not written back
+    - {subtree: count, bind: {n: $a}} ### warning: the parameter "n" is not written back
+---
+{name: count, params: {n: {type: int, out: true}}, root: {set: {n: $n + 1}}}
 ---
 {name: bench, params: {time: 1s}, root: {wait: $time}}
