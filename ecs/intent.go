@@ -25,7 +25,8 @@ type Intent[T any] struct{ inner *sim.Intent }
 
 // NewIntent registers an intent under a name that trees use as an action. Its
 // parameters are the struct T, as for [With]; through a field of type [Var] the
-// game's system can store a result. The only option that it takes is [OnEnd].
+// game's system can store a result. The only option that it takes is [OnEnd];
+// see also [Intent.OnEnd].
 func NewIntent[T any](leaves *Leaves, name string, defaults T, options ...Option) Intent[T] {
 	leaf := configure(&bind.Leaf{}, options)
 	if leaf.Params != nil || leaf.Memory != nil || leaf.Code.Timed {

@@ -56,6 +56,16 @@ func TestSleepHidesNothingThatHappensToABrain(t *testing.T) {
 	}
 }
 
+func TestANewBrainShowsTheSameBeforeAndAfterARollback(t *testing.T) {
+	r := newTraveller(t, "{action: Go}")
+	*r.mind() = bt.Brain{}
+	var snapshot systems.Snapshot
+	require.NoError(t, r.ai.Snapshot(&snapshot))
+	before := r.mind().Idle()
+	require.NoError(t, r.ai.Rollback(&snapshot))
+	assert.Equal(t, before, r.mind().Idle())
+}
+
 func TestACopiedBrainShowsNothingOfItsSource(t *testing.T) {
 	r := newTraveller(t, "{action: Go}")
 	idler := r.spawn(r.add("name: idler\nroot: {wait: 1h}"), r.brain)

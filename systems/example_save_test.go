@@ -21,8 +21,8 @@ func ExampleBehaviorTree_Save() {
 	}
 
 	var file bytes.Buffer
-	entities := world.DumpEntities() // the game stores these, and its own components
 	check(ai.Save(&file))
+	entities := world.DumpEntities() // the game stores these, and its own components
 
 	// Later, in another process.
 	world, leaves = newLeaves()

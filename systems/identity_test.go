@@ -160,6 +160,19 @@ func TestASemaphoreHasTheMaxOfATreeThatIsThere(t *testing.T) {
 	}
 }
 
+func TestASemaphoreThatAReloadBringsBackIsCounted(t *testing.T) {
+	const gated = "name: a\nroot: {semaphore: s, do: {action: Run}}"
+	r := newRig(t)
+	r.spawn(r.add("name: b\nroot: {wait: 1h}"))
+	r.tick(1)
+	r.reload("name: b\nroot: {wait: 2h}", systems.WhenFinished)
+	r.spawn(r.add(gated))
+	r.reload("name: a\nroot: {action: Run}", systems.AtOnce)
+	r.reload(gated, systems.AtOnce)
+	r.tick(1)
+	assert.Equal(t, 1, r.usage()[1])
+}
+
 func TestARollbackOutlivesAnAdd(t *testing.T) {
 	r := newRig(t)
 	e := r.spawn(r.add("name: a\nroot: {semaphore: s, do: {wait: 300ms}}"))

@@ -11,7 +11,8 @@ import (
 // from the State method of a system's tree; the zero value has no tree.
 //
 // It takes 32 bytes and holds no pointers. A copy on another entity is a new
-// agent of the same tree, with default variables, from its first tick on.
+// agent of the same tree, with default variables, from its first tick on. So is a
+// copy from before a reset of the world, on any entity.
 type BehaviorTreeState sim.StateComponent
 
 func (s *BehaviorTreeState) fields() *engine.State { return (*sim.StateComponent)(s).State() }

@@ -31,7 +31,8 @@ func (s *Bodies) Add(baked *blob.Machine) (*Machine, error) {
 
 // Update lets dt pass for every body, whether or not it has a tree and whatever
 // the [Filter]. It follows up the states that end, runs the update hooks and applies
-// their commands. Call it after [BehaviorTree.Update].
+// their commands. Call it after [BehaviorTree.Update]. With several [Workers], hooks
+// run on several goroutines at once, as leaves do.
 func (s *Bodies) Update(dt time.Duration) error { return s.system.UpdateBodies(dt) }
 
 // Request asks an entity's body for a state, as a request_state node does, and

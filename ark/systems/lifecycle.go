@@ -14,7 +14,8 @@ import (
 // Stop halts what the agent runs, and ticks it no more until [BehaviorTree.Restart].
 //
 // This and the other methods that halt also return the faults of end hooks. Inside
-// an open query, the hooks' commands and faults wait for the next Update.
+// an open query, the hooks' commands and faults wait for the next Update or
+// [BehaviorTree.Flush].
 func (s *BehaviorTree) Stop(e ecs.Entity) error { return s.system().Stop(adapter.Entity(e)) }
 
 // Restart halts what the agent runs; its next tick starts the root. Variables,

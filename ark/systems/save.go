@@ -17,6 +17,10 @@ import (
 // permits, signals, intents and body. The game saves its entities and its own
 // components beside it. A save is checksummed and portable, and every later
 // release reads it.
+//
+// Save first applies the commands that are waiting, as [BehaviorTree.Flush] does,
+// so store the entities afterwards. If they are stored before, the save still
+// restores, but without what those commands did to the world.
 func (s *BehaviorTree) Save(w io.Writer) error { return s.system().Save(w) }
 
 // Restore replaces all that with a save, which it reads to the end of r. First
@@ -83,7 +87,8 @@ func Remap(fn func(exported ecs.Entity) ecs.Entity) LoadOption {
 // zero Snapshot is empty and ready; using one again reuses its space.
 type Snapshot sim.Snapshot
 
-// Snapshot copies the system's state. It allocates only if to has to grow.
+// Snapshot copies the system's state, with the commands that are waiting. It
+// allocates only if to has to grow.
 func (s *BehaviorTree) Snapshot(to *Snapshot) error { return s.system().Snapshot((*sim.Snapshot)(to)) }
 
 // Rollback is [BehaviorTree.Restore] for a snapshot of this system, which can be

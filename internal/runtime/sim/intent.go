@@ -204,6 +204,18 @@ func (s *System) checkBrains(t *world.Table, pg *page) {
 	}
 }
 
+// mendBrains does that for the whole world, which then shows what it would after going back to this moment.
+func (s *System) mendBrains() {
+	if !s.showsIntents {
+		return
+	}
+	tables := s.openAgents()
+	defer s.agents.Close()
+	for i := range tables {
+		s.checkBrains(&tables[i], &page{rows: int32(len(tables[i].Entities))})
+	}
+}
+
 func (s *System) wakeIfWaiting(state *engine.State, e engine.Entity) {
 	v := s.versionAt(state.Tree)
 	if v == nil || !v.hasIntents() || state.Owner != e || !v.Pool.Owns(state) {

@@ -16,6 +16,7 @@ func (s *System) Save(to io.Writer) error {
 		return err
 	}
 	s.flushForSave()
+	s.mendBrains()
 	saved := savefile.World{Seed: s.clock.seed, Now: s.clock.now, Frame: s.clock.frame, Phases: s.clock.phases, Late: s.registry.late}
 	for _, v := range s.registry.Variables.Shared {
 		if v.Settled {

@@ -43,6 +43,7 @@ func (s *System) Snapshot(to *Snapshot) error {
 	if err := s.idle(); err != nil {
 		return err
 	}
+	s.mendBrains()
 	if !s.copyStates(to) {
 		// The world has changed since the last frame.
 		s.eachAgent(func(agent) {})

@@ -104,7 +104,7 @@ func (s *System) install(v *version, index uint16) {
 	}
 	if s.retired > 0 {
 		s.settleLimits(v.tree)
-		if !v.retired() {
+		if index == v.tree.index {
 			s.pruneSemaphores(v.tree)
 		}
 	}
