@@ -88,7 +88,8 @@ func newGame(t *testing.T, dir string) *game {
 	for i := range 3 {
 		e := world.NewEntity(state)
 		if i < 2 {
-			world.Assign(e, ecs.Component{ID: health, Comp: &Health{HP: 10 * (i + 1)}})
+			world.Add(e, health)
+			(*Health)(world.Get(e, health)).HP = 10 * (i + 1)
 		}
 		*(*bt.BehaviorTreeState)(world.Get(e, state)) = tree.State()
 		g.guards = append(g.guards, e)

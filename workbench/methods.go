@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"time"
 
+	"github.com/thicket/thicket/blob"
 	"github.com/thicket/thicket/internal/lang/kinds"
 	"github.com/thicket/thicket/internal/lang/leaflist"
 	"github.com/thicket/thicket/workbench/internal/document"
@@ -117,7 +118,8 @@ func (w *Workbench) step(_ context.Context, r stepRequest) (*stepper.Run, error)
 	if err != nil {
 		return nil, err
 	}
-	return stepper.Play(tree, r.Ticks)
+	others := func() *blob.Store { return w.editor.Store(append(r.Others, editor.Change{Draft: r.Draft})...) }
+	return stepper.Play(tree, others, r.Ticks)
 }
 
 type saved struct {

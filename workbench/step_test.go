@@ -65,3 +65,14 @@ root:
 	assert.Contains(t, run.Frames[2].Visits, picture.Visit{Node: 5, Status: "running"})
 	assert.Contains(t, run.Notes[0], "$renamed")
 }
+
+func TestSteppingThroughACall(t *testing.T) {
+	dir := folderWith(t, map[string]string{"errand.bt.yaml": "vars: {at: [0, 0]}\nroot: {for_each: Route.Points, as: $at, do: {action: Walk}}"})
+	request := draft(newFile(t, "scout.bt.yaml", "vars: {job: errand}\nroot: {run: $job}"))
+	request["tree"] = "scout"
+	request["ticks"] = []stepper.Tick{{DT: "1s", Results: map[string]string{"Route.Points": "3", "Walk": "S"}}}
+	run := decode[stepper.Run](t, open(t, workbench.Config{Dir: dir}).try("step", request))
+	require.Len(t, run.Frames, 1, run.Fault)
+	assert.Equal(t, "for_each", run.Called[0].Root.Kind)
+	assert.Contains(t, run.Frames[0].Visits, picture.Visit{Call: 1, Node: 0, Status: "running", Reason: "1 of 3 done"})
+}

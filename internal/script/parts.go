@@ -9,9 +9,10 @@ type Part struct {
 	Role string
 }
 
-// Parts lists what a script for the tree may hold, in the tree's order.
-func Parts(tree *blob.Tree) ([]Part, error) {
-	cast, err := newCast(tree, nil)
+// Parts lists what a script for the tree may hold, in the tree's order. The
+// store is that of [Options].
+func Parts(tree *blob.Tree, store *blob.Store) ([]Part, error) {
+	cast, err := newCast(tree, store)
 	if err != nil {
 		return nil, err
 	}

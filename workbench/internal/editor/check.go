@@ -129,3 +129,6 @@ func (e *Editor) Tree(d Draft, name string, others ...Change) (*blob.Tree, error
 	}
 	return nil, fmt.Errorf("%q does not bake as a tree of its own", name)
 }
+
+// Store bakes the whole folder as the changes would leave it. It is nil if that has an error.
+func (e *Editor) Store(changes ...Change) *blob.Store { return e.plan(changes).bakeAll().Store }

@@ -27,8 +27,8 @@ var byRole = map[string]Control{
 	"signal":    {Letters: "SF", Default: "F"},
 }
 
-func controlsOf(tree *blob.Tree) ([]Control, error) {
-	parts, err := script.Parts(tree)
+func controlsOf(tree *blob.Tree, store *blob.Store) ([]Control, error) {
+	parts, err := script.Parts(tree, store)
 	controls := []Control{}
 	for _, part := range parts {
 		c := byRole[part.Role]

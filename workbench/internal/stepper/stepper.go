@@ -45,16 +45,21 @@ type Run struct {
 	Fault string `json:"fault,omitempty"`
 }
 
-// Play runs one agent from the start.
-func Play(tree *blob.Tree, ticks []Tick) (*Run, error) {
+// Play runs one agent from the start. It asks for the other trees only if this one
+// has a run node. They are nil if they do not bake.
+func Play(tree *blob.Tree, others func() *blob.Store, ticks []Tick) (*Run, error) {
 	if len(ticks) > maxTicks {
 		return nil, fmt.Errorf("stepping ends at the limit of %d ticks: restart it", maxTicks)
 	}
-	controls, err := controlsOf(tree)
+	var store *blob.Store
+	if calls(tree) {
+		store = others()
+	}
+	controls, err := controlsOf(tree, store)
 	if err != nil {
 		return nil, err
 	}
-	world, err := script.Start(tree, []script.Script{scriptOf(controls, ticks)}, script.Options{NoSignals: true})
+	world, err := script.Start(tree, []script.Script{scriptOf(controls, ticks)}, script.Options{Store: store, NoSignals: true})
 	if err != nil {
 		return nil, err
 	}
@@ -70,6 +75,9 @@ func Play(tree *blob.Tree, ticks []Tick) (*Run, error) {
 	for _, v := range tree.Variables() {
 		run.Variables = append(run.Variables, v.Name)
 	}
+	if store == nil && calls(tree) {
+		run.note("note: another tree of the folder has an error, so run finds no trees")
+	}
 	for _, tick := range ticks {
 		if err := run.step(world, tick); err != nil {
 			run.Fault = err.Error()
@@ -78,12 +86,35 @@ func Play(tree *blob.Tree, ticks []Tick) (*Run, error) {
 	}
 	album := picture.NewAlbum(run.Tree.Version)
 	for _, frame := range watch.Since(0) {
-		// The stand-in has the tree's nodes, but stubs for those that need the game.
-		frame.Tree = tree
-		run.Frames = append(run.Frames, album.Frame(frame))
+		run.Frames = append(run.Frames, album.Frame(asWritten(frame, tree, store)))
 	}
 	run.Called = album.Trees
 	return run, nil
+}
+
+func calls(tree *blob.Tree) bool {
+	for i := range tree.Len() {
+		if tree.Node(i).Type == blob.KindRun {
+			return true
+		}
+	}
+	return false
+}
+
+// asWritten puts the trees in place of their stand-ins, which have the same nodes
+// but stubs for those that need the game, and variables of their own.
+func asWritten(f debug.Frame, tree *blob.Tree, store *blob.Store) debug.Frame {
+	f.Tree = tree
+	for i, call := range f.Calls {
+		f.Calls[i].Tree = tree
+		if name := call.Tree.Name(); name != tree.Name() {
+			f.Calls[i].Tree = store.Named(name)
+		}
+	}
+	f.Variables = slices.DeleteFunc(f.Variables, func(r debug.Reading) bool {
+		return !slices.ContainsFunc(f.TreeAt(r.Call).Variables(), func(v blob.Variable) bool { return v.Name == r.Name })
+	})
+	return f
 }
 
 func (run *Run) step(world *script.Run, tick Tick) error {

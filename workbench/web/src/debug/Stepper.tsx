@@ -17,6 +17,8 @@ import type { Control, Tick } from "./types";
 
 const results = { S: "success", F: "failure", R: "running" } as const;
 
+const icons: Record<string, string> = { scorer: "utility", value: "set" };
+
 function ControlRow({
   control: { name, role, letters },
   value,
@@ -28,9 +30,9 @@ function ControlRow({
 }) {
   return (
     <div className="control" title={name}>
-      <KindIcon kind={role === "scorer" ? "utility" : role} />
+      <KindIcon kind={icons[role] ?? role} />
       <span className="wrap">{name}</span>
-      {role === "scorer" ? (
+      {role === "scorer" || role === "value" ? (
         <Choice label={name} value={value} suggestions={[...letters]} onChange={onChange} />
       ) : role === "signal" ? (
         <button

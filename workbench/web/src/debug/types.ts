@@ -58,7 +58,7 @@ export interface Recording {
 
 export interface Tick {
   dt: string;
-  /** A letter for each control: S, F, R, or a scorer's digit. */
+  /** A letter for each control: S, F, R, or the digit of a score or a value. */
   results: Record<string, string>;
   variables: Record<string, string>;
 }
@@ -68,7 +68,7 @@ export interface Control {
   /** Its key in a tick's results. */
   key: string;
   name: string;
-  role: "action" | "condition" | "scorer" | "signal";
+  role: "action" | "condition" | "scorer" | "value" | "signal";
   letters: string;
   default: string;
 }

@@ -49,12 +49,12 @@ export function EmptySlot({ data: { slot } }: NodeProps<SlotNode>) {
   );
 }
 
-const tailLength = 12;
+const tailLength = 10;
 
 /** Long checks often differ only at their ends, so a title that does not fit loses its middle. */
 function Title({ text }: { text: string }) {
   const letters = [...text];
-  if (letters.length <= 2 * tailLength) return <span className="title">{text}</span>;
+  if (letters.length <= 1.5 * tailLength) return <span className="title">{text}</span>;
   return (
     <span className="title long">
       <span>{letters.slice(0, -tailLength).join("")}</span>
