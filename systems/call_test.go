@@ -185,6 +185,39 @@ func TestACallTravelsWithItsAgent(t *testing.T) {
 	assert.Equal(t, "1:Win start, 1:Win succeeded", patched.tick(1))
 }
 
+func TestADamagedCallIsRefusedOrHarmless(t *testing.T) {
+	r := newRig(t)
+	traits := ecs.ComponentID[Traits](r.world)
+	r.add(`name: job
+vars: {x: 0.0}
+root:
+  resumable: forever
+  do: {sequence: [{action: Win}, {parallel: [{for_each: Traits.Levels, as: $x, do: {semaphore: seat, do: {wait: 1s}}}, {wait_for: go}]}]}`)
+	r.add("name: middle\nroot: {parallel: [" + runJob + ", {action: Run}]}")
+	tree := r.add(`root: {run: '"middle"'}`)
+	e := r.spawn(tree, traits)
+	r.tick(2)
+	exported, err := r.ai.Export(e)
+	require.NoError(t, err)
+	require.NoError(t, r.ai.Despawn(e))
+	accepted := 0
+	for at := range len(exported) - 4 {
+		for _, change := range []byte{1, 2, 0xFF} {
+			damaged := bytes.Clone(exported[:len(exported)-4])
+			damaged[at] += change
+			e := r.spawn(tree, traits)
+			if r.ai.Import(e, resealed(damaged)) == nil {
+				accepted++
+				r.tick(2)
+			}
+			require.NoError(t, r.ai.Despawn(e))
+			require.Zero(t, r.calls(), "byte %d", at)
+			require.Zero(t, r.usage(), "byte %d", at)
+		}
+	}
+	assert.NotZero(t, accepted)
+}
+
 func TestTheCallsOfAVanishedAgentAreFreed(t *testing.T) {
 	r := newRig(t, systems.Workers(2), systems.BlockSize(64))
 	r.add("name: job\nroot: {semaphore: seat, max: 900, do: {wait: 1h}}")

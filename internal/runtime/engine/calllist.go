@@ -84,8 +84,10 @@ func (b *Block) leaveCalls(n *node, lv *level, rows []Row) []uint32 {
 		cursor := state.Node
 		(*invocation)(unsafe.Add(calls, uintptr(was.slot)*stride)).cursor = cursor
 		state.Slot, state.Node = was.slot, was.cursor
-		*element(found, count) = uint32(i)
-		count += one(cursor == Nowhere) | one(state.Status == 0) | one(r.Cursor() != here)
+		if r.Cursor() != here || cursor == Nowhere || state.Status == 0 {
+			*element(found, count) = uint32(i)
+			count++
+		}
 	}
 	return b.router.found[:count]
 }

@@ -52,6 +52,24 @@ func (b *Block) RunTraced(r Row, tree uint32, trace *Trace) {
 	b.ticking, b.Trace = false, nil
 }
 
+// CountReady returns how many of the first rows are awake and have their own
+// record, as long as they have the first one's tree.
+func (b *Block) CountReady(rows []Row, trees []uint32) int {
+	if len(rows) == 0 || int(trees[0]) >= len(b.Programs) || b.Programs[trees[0]] == nil {
+		return 0
+	}
+	tree, pool := trees[0], &b.Programs[trees[0]].Pool
+	base, stride, slots := pool.base(), pool.stride, pool.Slots()
+	for i, r := range rows {
+		state := b.state(r)
+		if *element(&trees[0], i) != tree || state.Flags&Asleep != 0 || state.Slot >= slots ||
+			(*Entity)(unsafe.Add(base, uintptr(state.Slot)*stride)).Bits() != state.Owner.Bits() {
+			return i
+		}
+	}
+	return len(rows)
+}
+
 // uniform reports whether a list holds one value. It does if it equals itself
 // shifted by one, and comparing strings is vectorised.
 func uniform(trees []uint32) bool {

@@ -25,9 +25,10 @@ func (w *worker) run(j *job, p pass) {
 // prepare wakes rows. It leaves out those whose tree has been released, and those
 // whose record is not theirs, which start afresh in the next frame.
 func (w *worker) prepare(rows []engine.Row, trees []uint32) ([]engine.Row, []uint32) {
-	s, kept := w.system, 0
+	s, kept := w.system, w.CountReady(rows, trees)
 	trees = trees[:len(rows)]
-	for i, r := range rows {
+	for i := kept; i < len(rows); i++ {
+		r := rows[i]
 		switch v, state := s.versionAt(uint16(trees[i])), w.State(r); {
 		case v == nil:
 			w.loseTree(state, state.Owner)
