@@ -2,6 +2,7 @@ package systems_test
 
 import (
 	"bytes"
+	"errors"
 	"fmt"
 	"math"
 	"sync"
@@ -63,8 +64,8 @@ func TestBodiesGiveTheSameOnAnyNumberOfWorkers(t *testing.T) {
 					*r.stateOf(entities[len(entities)-1]) = tree.State()
 				}
 			}
-			if fault, ok := motor.Update(rigStep).(interface{ Unwrap() []error }); ok {
-				history = append(history, fault.Unwrap()[0].(*systems.Fault).Entity)
+			if fault, ok := errors.AsType[*systems.Fault](motor.Update(rigStep)); ok {
+				history = append(history, fault.Entity)
 			}
 		}
 		var saved bytes.Buffer

@@ -87,8 +87,9 @@ func TestTheErrorNamesTheLeafThatLeftAQueryOpen(t *testing.T) {
 	}{
 		{name: "a return", want: `left open by the leaf "Scan"`},
 		{name: "a panic", panics: true, want: `left open by the leaf "Scan"`},
+		{name: "a return with idle workers", workers: 2, want: `left open by the leaf "Scan"`},
 		{name: "a late panic", frames: 50, panics: true, want: "(action Scan)"},
-		{name: "a panic with workers", workers: 2, panics: true, want: "(action Scan)"},
+		{name: "a late panic with workers", frames: 50, workers: 2, panics: true, want: "(action Scan)"},
 		{name: "a late return", frames: 50, want: "SetProfiling(true)"},
 		{name: "a late return in a profile", frames: 50, profile: true, want: `left open by the leaf "Scan"`},
 	} {

@@ -50,7 +50,7 @@ func newStock(t *testing.T, dice *rand.Rand, golden string) *stock {
 	return s
 }
 
-const bazaarCrowd = 12
+const bazaarCrowd, bazaarFrames = 12, 5
 
 // newBazaar returns a bazaar without agents. It has the trees of like, if that is
 // not nil, or else the first of its stock.
@@ -177,9 +177,9 @@ func (b *bazaar) changeTrees(dice *rand.Rand) {
 }
 
 // trade plays frames with calls before each, and returns what they showed.
-func (b *bazaar) trade(seed uint64, frames int) (history []any) {
+func (b *bazaar) trade(seed uint64) (history []any) {
 	dice := rand.New(rand.NewPCG(seed, 1))
-	for range frames {
+	for range bazaarFrames {
 		for range dice.IntN(4) {
 			b.call(dice)
 		}
@@ -199,7 +199,7 @@ func inAnyOrder(dice *rand.Rand, calls ...func()) []int {
 }
 
 func TestGoingBackWorksInWhateverOrderTheGameCallsThings(t *testing.T) {
-	const stocks, rounds, frames = 40, 12, 5
+	const stocks, rounds = 40, 12
 	golden := string(readGoldenFile(t, "saved.bt.yaml"))
 	for seed := range uint64(stocks) {
 		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {
@@ -217,9 +217,9 @@ func TestGoingBackWorksInWhateverOrderTheGameCallsThings(t *testing.T) {
 				future := dice.Uint64()
 				if round%2 == 0 {
 					inAnyOrder(dice, func() { dump = b.dump() }, func() { require.NoError(t, b.ai.Snapshot(&snapshot)) })
-					want := b.trade(future, frames)
+					want := b.trade(future)
 					require.NoError(t, b.rebuild(dump).ai.Rollback(&snapshot), "round %d", round)
-					require.Equal(t, want, b.trade(future, frames), "round %d", round)
+					require.Equal(t, want, b.trade(future), "round %d", round)
 					continue
 				}
 
@@ -230,10 +230,10 @@ func TestGoingBackWorksInWhateverOrderTheGameCallsThings(t *testing.T) {
 				// What the game stores first lacks the effects of waiting commands, and the
 				// agents of an old version start anew.
 				if order[0] == 0 || slices.Contains(slices.Collect(maps.Values(b.outdated)), true) {
-					loaded.run(frames)
-					b.trade(future, frames)
+					loaded.run(bazaarFrames)
+					b.trade(future)
 				} else {
-					require.Equal(t, b.trade(future, frames), loaded.trade(future, frames), "round %d", round)
+					require.Equal(t, b.trade(future), loaded.trade(future), "round %d", round)
 				}
 			}
 		})

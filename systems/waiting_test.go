@@ -55,7 +55,10 @@ func TestASaveRestoresWhetherTheEntitiesAreStoredBeforeOrAfter(t *testing.T) {
 
 		loaded, _ := newWatchPost(t)
 		loaded.world.LoadEntities(&entities)
-		require.NoError(t, loaded.ai.Restore(&file))
+		require.NoError(t, loaded.ai.Restore(bytes.NewReader(file.Bytes())))
+		var again bytes.Buffer
+		require.NoError(t, loaded.ai.Save(&again))
+		assert.Equal(t, !dumpFirst, again.String() == file.String())
 		assert.Equal(t, 1+min(len(want), 1), loaded.usage()[0])
 		assert.Equal(t, want, loaded.tick(1))
 	}

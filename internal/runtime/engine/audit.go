@@ -10,8 +10,8 @@ type Auditor interface {
 	After(before int) (again bool)
 }
 
-// Audit puts an auditor around the functions of a compiled leaf, for which only
-// one block may run. Once the audit is over, it costs nothing.
+// Audit puts an auditor around the functions of a compiled leaf, which only one
+// block may run meanwhile. Once the audit is over, it costs nothing.
 func (leaf *Leaf) Audit(auditor Auditor) {
 	if leaf.audit != nil {
 		return
@@ -29,6 +29,16 @@ func (leaf *Leaf) Audit(auditor Auditor) {
 	auditProcedure(a, &leaf.End)
 }
 
+// EndAudit ends the leaf's audit, if it has one.
+func (leaf *Leaf) EndAudit() {
+	if leaf.audit != nil {
+		for _, undo := range leaf.audit.undo {
+			undo()
+		}
+		leaf.audit = nil
+	}
+}
+
 type audit struct {
 	Auditor
 	leaf *Leaf
@@ -37,11 +47,8 @@ type audit struct {
 }
 
 func (a *audit) after(before int) {
-	if !a.After(before) && a.leaf.audit == a {
-		for _, undo := range a.undo {
-			undo()
-		}
-		a.leaf.audit = nil
+	if !a.After(before) {
+		a.leaf.EndAudit()
 	}
 }
 

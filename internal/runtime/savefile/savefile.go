@@ -29,6 +29,7 @@ func (w *World) DropLate(alive func(engine.Entity) bool) {
 	for _, e := range w.Late {
 		missing[e] = !alive(e)
 	}
+	w.Late = slices.DeleteFunc(w.Late, func(e engine.Entity) bool { return missing[e] })
 	w.Bodies = slices.DeleteFunc(w.Bodies, func(b Body) bool { return missing[b.Entity] })
 	for i := range w.Agents {
 		if a := &w.Agents[i]; missing[a.State.Owner] {

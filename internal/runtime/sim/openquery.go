@@ -38,9 +38,7 @@ type gameLeaf struct {
 }
 
 func (s *System) audit(v *version) {
-	if len(s.workers) > 1 {
-		return
-	}
+	s.auditing, v.audited = true, true
 	for _, leaf := range v.leaves {
 		if s.auditors[leaf.name] == nil {
 			s.auditors[leaf.name] = &queryAuditor{system: s, leaf: leaf.name}
@@ -48,6 +46,20 @@ func (s *System) audit(v *version) {
 		if a := s.auditors[leaf.name]; a.calls < auditedCalls || s.debug.profiling {
 			leaf.Audit(a)
 		}
+	}
+}
+
+// endAudits must come before workers run side by side.
+func (s *System) endAudits() {
+	if !s.auditing {
+		return
+	}
+	s.auditing = false
+	for v := range s.eachVersion {
+		for i := 0; v.audited && i < len(v.leaves); i++ {
+			v.leaves[i].EndAudit()
+		}
+		v.audited = false
 	}
 }
 

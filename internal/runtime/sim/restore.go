@@ -51,6 +51,7 @@ func (s *System) restore(data []byte, options LoadOptions) error {
 	s.clock = clock{seed: saved.Seed, now: saved.Now, frame: saved.Frame, phases: saved.Phases}
 	s.clock.history[uint8(saved.Frame)] = saved.Now
 	s.restoreShared(saved.Shared)
+	s.registry.late = saved.Late
 	for v := range s.eachVersion {
 		if pool := saved.Pools[v.Program]; pool != nil {
 			v.Pool = *pool
@@ -145,7 +146,6 @@ func (s *System) forgetAgents() {
 		semaphore.Clear()
 	}
 	s.dropCommands()
-	s.registry.late = nil
 }
 
 // place gives an entity its restored state, whose record is in the pool. It

@@ -50,6 +50,7 @@ type System struct {
 	closed, shelved  bool
 	// auditors is indexed by the name of a leaf.
 	auditors map[string]*queryAuditor
+	auditing bool
 	// rated says that some agent has had a rate.
 	rated bool
 

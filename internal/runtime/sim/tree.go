@@ -30,6 +30,7 @@ type version struct {
 	// serial numbers a system's versions by age.
 	serial  uint64
 	leaves  []gameLeaf
+	audited bool
 	intents []intentNode
 	limits  map[*engine.Semaphore]int64
 

@@ -83,10 +83,12 @@ func (s *System) dropCommands() {
 type backlog struct {
 	commandList
 	writes []engine.Write
+	late   []engine.Entity
 }
 
 func (s *System) copyWaiting(to *backlog) {
 	to.reset()
+	to.late = append(to.late[:0], s.registry.late...)
 	to.writes = append(to.writes[:0], s.workers[0].Writes...)
 	for _, w := range s.workers {
 		to.addAll(&w.commandList)
@@ -104,4 +106,5 @@ func (s *System) putWaiting(from *backlog) {
 	w.reset()
 	w.addAll(&from.commandList)
 	copy(w.Writes, from.writes)
+	s.registry.late = append(s.registry.late[:0], from.late...)
 }

@@ -83,6 +83,7 @@ func (h *helpers) help(w *worker) {
 
 // run shares out some tasks among the helpers and main, and waits for them.
 func (h *helpers) run(main *worker, tasks int, task func(*worker, int)) {
+	main.system.endAudits()
 	h.task, h.tasks = task, tasks
 	h.next.Store(0)
 	needed := h.signals[:min(len(h.signals), max(tasks-1, 0))]
