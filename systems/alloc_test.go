@@ -70,7 +70,8 @@ func TestUpdateAllocatesNothing(t *testing.T) {
 		}, work, bt.Timed(), bt.OnEnd(func(a bt.Agent, why bt.Outcome) {
 			if why == bt.Halted {
 				halted.Send(a, a.Entity(), "halt")
-			} else if why == bt.Failed {
+			}
+			if why == bt.Failed {
 				noise.Send(a, a.Entity(), bt.Vec2{X: 1})
 			}
 		}))
