@@ -232,6 +232,15 @@ func TestTheCallsOfAVanishedAgentAreFreed(t *testing.T) {
 	assert.Zero(t, r.usage())
 }
 
+func TestAHaltThatTakesAPermitInACallWaitsForTheOtherAgents(t *testing.T) {
+	r := newRig(t)
+	r.add("name: job\nroot: {finally: {semaphore: door, do: {action: Win}}, do: {wait: 1h}}")
+	r.spawn(r.add("root: {timeout: 100ms, do: " + runJob + "}"))
+	r.spawn(r.add("name: other\nroot: {action: Lose}"))
+	r.tick(1)
+	assert.Equal(t, "2:Lose start, 2:Lose failed, 1:Win start, 1:Win succeeded", r.tick(1))
+}
+
 func TestAnAgentSleepsInACall(t *testing.T) {
 	r := newRig(t)
 	alarm := bt.NewShared[bool](r.leaves, "alarm")
