@@ -69,6 +69,10 @@ const (
 	AtOnce ReloadMode = iota
 	// WhenFinished lets each agent go on until its root finishes.
 	WhenFinished
+	// InPlace lets each agent go on where it is, if the new tree still has the nodes
+	// that it runs. The others are halted as by AtOnce. [BehaviorTree.LastMigration]
+	// tells which, and why.
+	InPlace
 )
 
 // Reload replaces the tree of the same name. Agents keep their variables by name
@@ -76,7 +80,7 @@ const (
 // behaves like the old, only its labels and positions are taken. After an error
 // the old tree runs on.
 func (s *BehaviorTree) Reload(baked *blob.Tree, mode ReloadMode) error {
-	return s.system().Reload(baked, mode == AtOnce)
+	return s.system().Reload(baked, sim.ReloadMode(mode))
 }
 
 // Release forgets a tree and frees its storage. It fails while an agent has it.

@@ -27,7 +27,7 @@ func reload(watcher *watch.Watcher, ai *systems.BehaviorTree) (err error) {
 	}
 	for _, tree := range result.Store.Trees() {
 		if ai.Tree(tree.Name()) != nil { // the store may hold more than the game has added
-			err = errors.Join(err, ai.Reload(tree, systems.AtOnce))
+			err = errors.Join(err, ai.Reload(tree, systems.InPlace))
 		}
 	}
 	return err

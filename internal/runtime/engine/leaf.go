@@ -26,6 +26,8 @@ type Leaf struct {
 	Concurrent bool
 	// KeepMemory stops Memory from being zeroed at each start.
 	KeepMemory bool
+	// changed says that the game had another leaf there when the tree was saved.
+	changed bool
 
 	// End, if set, follows each start of an action or parent exactly once.
 	End func(Agent, Outcome)

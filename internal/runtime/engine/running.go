@@ -30,7 +30,7 @@ func (p *Program) transferLane(cursor *uint16, opener *node, lane uint32, record
 		return errBadCursor
 	}
 	deepest := &p.nodes[*cursor]
-	if !deepest.canBeCursor() || deepest.lane != lane || !deepest.inLaneOf(opener) {
+	if !deepest.canBeCursor() || deepest.lane != lane || deepest.opener() != opener {
 		return errBadCursor
 	}
 	for n := deepest; n != opener; n = n.parent {
@@ -60,15 +60,15 @@ func (n *node) canBeCursor() bool {
 	return n.rests && len(n.children) == 0 && n.kind != blob.KindRequestState
 }
 
-// inLaneOf reports whether opener is the nearest node above n that opens n's
-// lane. Offsets alone cannot tell, since lanes share storage.
-func (n *node) inLaneOf(opener *node) bool {
+// opener returns the node that opens n's lane, or nil for the root's. Offsets
+// alone cannot tell, since lanes share storage.
+func (n *node) opener() *node {
 	for ; n.parent != nil; n = n.parent {
 		if parent := n.parent; parent.lanes != nil && (parent.aside == nil || n == parent.aside) {
-			return parent == opener
+			return parent
 		}
 	}
-	return opener == nil
+	return nil
 }
 
 // runningLanes returns the lanes of n that outlast a tick.

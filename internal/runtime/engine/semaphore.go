@@ -63,14 +63,17 @@ func (n *node) permitKey(record unsafe.Pointer) uint64 {
 // semaphore's, which a reload of any tree can change.
 func (b *Block) acquire(n *node, r Row) bool {
 	b.release(n, r)
-	record := b.Record(r)
+	return b.Program.takePermit(n, b.Record(r))
+}
+
+func (p *Program) takePermit(n *node, record unsafe.Pointer) bool {
 	if n.per != nil {
 		copy(bytesAt(record, n.at, n.per.size()), n.per.Bytes(record))
 	}
-	key, limit, held := n.permitKey(record), b.integer(&n.value, r), n.holds(record)
+	key, limit, held := n.permitKey(record), n.value.integerIn(record), n.holds(record)
 	switch {
 	case n.ownScope:
-		for _, other := range b.Program.semaphores {
+		for _, other := range p.semaphores {
 			if other.semaphore == n.semaphore && *other.holds(record) && other.permitKey(record) == key {
 				limit--
 			}

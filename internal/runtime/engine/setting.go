@@ -3,6 +3,7 @@ package engine
 import (
 	"errors"
 	"slices"
+	"unsafe"
 
 	"github.com/thicket/thicket/blob"
 )
@@ -70,6 +71,14 @@ func (b *Block) integer(s *setting, r Row) int64 {
 		return s.constant
 	}
 	return *(*int64)(s.variable.Address(b.Record(r)))
+}
+
+// integerIn is Block.integer for a record.
+func (s *setting) integerIn(record unsafe.Pointer) int64 {
+	if s.variable == nil {
+		return s.constant
+	}
+	return *(*int64)(s.variable.Address(record))
 }
 
 // number returns a setting of type float.

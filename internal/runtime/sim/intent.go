@@ -38,24 +38,25 @@ type intentNode struct {
 // intentRun is an intent node's memory. It holds a number of 48 bits, which tells
 // the node's latest run from the others.
 type intentRun struct {
-	low uint32
-	// rest has the status in its low byte, takenBit, and the number's high bits in its high half.
-	rest uint32
+	low, _ uint32
+	// rest has the status in its low byte, takenBit, the number's high bits in the
+	// next 16, and in its high half the shift of shiftTickets.
+	rest uint64
 }
 
 const takenBit = 1 << 8
 
-func (run *intentRun) number() uint64 { return uint64(run.rest>>16)<<32 | uint64(run.low) }
+func (run *intentRun) number() uint64 { return uint64(uint16(run.rest>>16))<<32 | uint64(run.low) }
 
 func (run *intentRun) status() engine.Status { return engine.Status(run.rest) }
 
-func (run *intentRun) setStatus(status engine.Status) { run.rest = run.rest&^0xFF | uint32(status) }
+func (run *intentRun) setStatus(status engine.Status) { run.rest = run.rest&^0xFF | uint64(status) }
 
 // start numbers a run by its frame, which holds across reloads and other trees.
 // An imported agent's numbers may be ahead of the frame, and then count on.
 func (run *intentRun) start(frame uint64) {
 	number := max(frame, run.number()+1)
-	*run = intentRun{low: uint32(number), rest: uint32(number>>32)<<16 | uint32(engine.Running)}
+	*run = intentRun{low: uint32(number), rest: uint64(uint16(number>>32))<<16 | uint64(engine.Running)}
 }
 
 // waiting is a run of an intent that waits for a report.
@@ -67,7 +68,21 @@ type waiting struct {
 }
 
 func (w waiting) ticket() uint64 {
-	return uint64(w.path)<<48 ^ w.run(w.record).number()<<16 ^ uint64(w.node)
+	run := w.run(w.record)
+	return (uint64(w.path)^run.rest>>48)<<48 ^ run.number()<<16 ^ uint64(uint16(w.node)^uint16(run.rest>>32))
+}
+
+func pathInto(path uint16, f engine.Frame) uint16 { return path*251 + uint16(f.Node) + 1 }
+
+// shiftTickets comes before and after a migration. A ticket holds the path and the
+// node of its run, and the run's shift cancels the change in them.
+func (v *version) shiftTickets(record unsafe.Pointer, path uint16) {
+	for _, n := range v.intents {
+		if run := n.run(record); run.status() != 0 {
+			run.rest ^= uint64(path)<<48 | uint64(n.node)<<32
+		}
+	}
+	v.EachFrame(record, func(f engine.Frame) { versionOf(f.Program).shiftTickets(f.Record, pathInto(path, f)) })
 }
 
 // findIntent returns the first waiting run that matches, in a record or in its calls.
@@ -79,7 +94,7 @@ func (v *version) findIntent(record unsafe.Pointer, path uint16, match func(wait
 	}
 	v.EachFrame(record, func(f engine.Frame) {
 		if !ok {
-			found, ok = versionOf(f.Program).findIntent(f.Record, path*251+uint16(f.Node)+1, match)
+			found, ok = versionOf(f.Program).findIntent(f.Record, pathInto(path, f), match)
 		}
 	})
 	return found, ok
@@ -87,7 +102,7 @@ func (v *version) findIntent(record unsafe.Pointer, path uint16, match func(wait
 
 func (v *version) hasIntents() bool { return len(v.intents) > 0 || v.Calls() }
 
-var intentShape = engine.Shape{Size: 8, Align: 4, Fields: []engine.Field{{Size: 4}, {Offset: 4, Size: 4}}}
+var intentShape = engine.Shape{Size: 16, Align: 8, Fields: []engine.Field{{Size: 4}, {Offset: 8, Size: 8}}}
 
 func (n intentNode) run(record unsafe.Pointer) *intentRun {
 	return (*intentRun)(unsafe.Add(record, n.leaf.MemoryOffset))

@@ -10,9 +10,18 @@ import (
 	"github.com/thicket/thicket/internal/runtime/savefile"
 )
 
-// Reload replaces the tree of the same name: at once, or for each agent when
-// its root finishes. Faults of end hooks are reported by the next Update.
-func (s *System) Reload(baked *blob.Tree, atOnce bool) error {
+// ReloadMode says how agents change to a new version.
+type ReloadMode uint8
+
+// The modes, as in package systems.
+const (
+	AtOnce ReloadMode = iota
+	WhenFinished
+	InPlace
+)
+
+// Reload replaces the tree of the same name. Faults of end hooks are reported by the next Update.
+func (s *System) Reload(baked *blob.Tree, mode ReloadMode) error {
 	if baked == nil {
 		return errNoTree
 	}
@@ -37,7 +46,12 @@ func (s *System) Reload(baked *blob.Tree, atOnce bool) error {
 		t.current = v
 		s.install(v, t.index)
 	}
-	if atOnce {
+	switch mode {
+	case InPlace:
+		m := s.newMigration(s.versionsOf(t)[1:])
+		m.moveAll()
+		m.finish()
+	case AtOnce:
 		outdated := func(p *engine.Program) bool { return versionOf(p).tree == t && versionOf(p).retired() }
 		s.eachAgent(func(a agent) {
 			if outdated(a.Program) {

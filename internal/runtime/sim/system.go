@@ -54,6 +54,8 @@ type System struct {
 	// rated says that some agent has had a rate.
 	rated bool
 
+	migrated Report
+
 	outbox  outbox
 	faults  []*Fault
 	publish func(*Fault) error

@@ -67,7 +67,7 @@ func TestAReloadHaltsAndLeavesOneVersion(t *testing.T) {
 	b.populate(b.gated("Work", 1), 2)
 	b.step()
 	old := b.Tree("a").Program()
-	require.NoError(t, b.Reload(b.gated("Work", 2), true))
+	require.NoError(t, b.Reload(b.gated("Work", 2), AtOnce))
 	assert.ElementsMatch(t, []string{"1 ends", "1 starts", "2 starts"}, b.step())
 	for v := range b.eachVersion {
 		assert.NotSame(t, old, v.Program)

@@ -5,6 +5,7 @@ import (
 	"errors"
 
 	"github.com/thicket/thicket/blob"
+	"github.com/thicket/thicket/internal/runtime/sim"
 )
 
 // Trees returns the game's trees.
@@ -18,12 +19,12 @@ func (d *Debugger) Trees(ctx context.Context) (trees []*blob.Tree, err error) {
 	return trees, err
 }
 
-// Reload replaces some of the game's trees at once, and names those that it took.
+// Reload replaces some of the game's trees in place, and names those that it took.
 func (d *Debugger) Reload(ctx context.Context, trees []*blob.Tree) (taken []string, err error) {
 	err = d.do(ctx, func() (errs error) {
 		d.defaults.compare(d.system)
 		for _, t := range trees {
-			if err := d.system.Reload(t, true); err != nil {
+			if err := d.system.Reload(t, sim.InPlace); err != nil {
 				errs = errors.Join(errs, err)
 			} else {
 				taken = append(taken, t.Name())

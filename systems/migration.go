@@ -1,0 +1,60 @@
+package systems
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/mlange-42/arche/ecs"
+
+	adapter "github.com/thicket/thicket/internal/adapter/arche"
+)
+
+// Migration tells what a patch has done to the agents and bodies whose tree or
+// machine it changed. An entity that has both may be listed for each.
+type Migration struct {
+	// Continued lists those that go on where they were.
+	Continued []ecs.Entity
+	// Restarted lists those whose run, or one of whose calls, had to end.
+	Restarted []Restart
+	// Dropped describes each kind of value that has no place any more.
+	Dropped []string
+}
+
+// Restart is an agent or a body that could not go on through a patch.
+type Restart struct {
+	Entity ecs.Entity
+	// Reason is for people, and the same text for all with the same cause.
+	Reason string
+}
+
+// LastMigration returns the report of the latest call that migrated: a reload
+// [InPlace], a reload of a machine, or a load with Migrate. A call that fails leaves it as it was.
+func (s *BehaviorTree) LastMigration() Migration {
+	report := s.system().LastMigration()
+	m := Migration{Dropped: slices.Clone(report.Dropped)}
+	for _, e := range report.Continued {
+		m.Continued = append(m.Continued, adapter.Native(e))
+	}
+	for _, restart := range report.Restarted {
+		m.Restarted = append(m.Restarted, Restart{Entity: adapter.Native(restart.Entity), Reason: restart.Reason})
+	}
+	return m
+}
+
+// String sums the migration up for a log, with a line for each reason and each dropped value.
+func (m Migration) String() string {
+	lines := []string{fmt.Sprintf("%d continued, %d restarted", len(m.Continued), len(m.Restarted))}
+	counts := map[string]int{}
+	for _, restart := range m.Restarted {
+		counts[restart.Reason]++
+	}
+	for _, reason := range slices.Sorted(maps.Keys(counts)) {
+		lines = append(lines, fmt.Sprintf("restarted %d: %s", counts[reason], reason))
+	}
+	for _, dropped := range m.Dropped {
+		lines = append(lines, "dropped: "+dropped)
+	}
+	return strings.Join(lines, "\n")
+}
