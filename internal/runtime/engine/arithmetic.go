@@ -86,6 +86,8 @@ func binaryFunction(x *expr, left, right blob.Type) func(a, b value) value {
 }
 
 // byAxis applies an operation on floats to a vector, and a vector or a number.
+//
+//go:noinline
 func byAxis(fn func(a, b value) value, vector, right blob.Type) func(a, b value) value {
 	return func(a, b value) value {
 		if width(right) == 1 {
@@ -151,6 +153,8 @@ var intArithmetic = map[blob.Op]func(a, b value) value{
 func toDuration(nanoseconds float64) value { return saturate(math.Round(nanoseconds)) }
 
 // comparison returns a comparison of two values of a type.
+//
+//go:noinline
 func comparison(op blob.Op, t blob.Type) func(a, b value) value {
 	switch {
 	case width(t) > 1:

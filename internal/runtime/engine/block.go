@@ -1,7 +1,7 @@
 package engine
 
 // MaxRows is the most rows that a block takes.
-const MaxRows = 1 << 15
+const MaxRows = MaxPages * PageRows
 
 // Block is one worker's view of the rows that it ticks, and its scratch space.
 type Block struct {

@@ -29,12 +29,12 @@ func (l *lowering) keepAwakeFor(n *node, x *expr, next address) address {
 // condition divides agents by a boolean expression; void is the way of those for
 // which it has no value. Logic becomes jumps, as the composites do.
 func (l *lowering) condition(n *node, x *expr, yes, no, void address) address {
-	switch {
-	case x.fused != nil:
-		if x.fused.outside {
+	switch fused := x.fieldTest(); {
+	case fused != nil:
+		if fused.outside {
 			yes, no = no, yes
 		}
-		return l.test(n, instruction{opcode: opCompare, operand: unsafe.Pointer(x.fused), yes: yes, no: no, other: void})
+		return l.test(n, instruction{opcode: opCompare, operand: unsafe.Pointer(fused), yes: yes, no: no, other: void})
 	case x.op == blob.OpHas && len(x.args) == 0:
 		return l.test(n, instruction{opcode: opHas, operand: unsafe.Pointer(x.member), yes: yes, no: no})
 	case x.op == blob.OpNot:
@@ -44,21 +44,28 @@ func (l *lowering) condition(n *node, x *expr, yes, no, void address) address {
 	case x.op == blob.OpOr:
 		return l.condition(n, x.args[0], yes, l.condition(n, x.args[1], yes, no, void), void)
 	}
-	eval := x.eval
-	is := func(want uint64) decision {
-		return func(b *Block, r Row) bool {
-			v, ok := eval(b, r)
-			return ok && v.x == want
-		}
-	}
 	switch {
 	case void == yes:
-		return l.decide(n, is(0), no, yes)
+		return l.decide(n, x.is(false), no, yes)
 	case void == no || !x.fallible:
-		return l.decide(n, is(1), yes, no)
+		return l.decide(n, x.is(true), yes, no)
 	}
 	// Expressions change nothing, so one that has three ways on can be asked twice.
-	return l.decide(n, is(1), yes, l.decide(n, is(0), no, void))
+	return l.decide(n, x.is(true), yes, l.decide(n, x.is(false), no, void))
+}
+
+// is returns the question whether a boolean expression has that value.
+//
+//go:noinline
+func (x *expr) is(want bool) decision {
+	if test := x.variableTest(want); test != nil {
+		return test
+	}
+	eval, word := x.eval, uint64(one(want))
+	return func(b *Block, r Row) bool {
+		v, ok := eval(b, r)
+		return ok && v.x == word
+	}
 }
 
 // assignment is one key of a set node.

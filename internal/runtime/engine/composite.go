@@ -36,6 +36,8 @@ func (l *lowering) reactive(n *node, to exits) address {
 
 // unlessShielded sends the agents for which an uninterruptible node runs below n
 // to shielded, and the others to exposed.
+//
+//go:noinline
 func (l *lowering) unlessShielded(n *node, shielded, exposed address) address {
 	return l.decide(n, func(b *Block, r Row) bool { return b.shielded(n, r) }, shielded, exposed)
 }

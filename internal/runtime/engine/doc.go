@@ -48,4 +48,7 @@
 // one lowers it. If it holds something while it runs, set node.onHalt. If it
 // changes state or reads the world, it must use lowering.keepAwake, or agents
 // will sleep through it.
+//
+// A small function that builds a closure for ticks is marked go:noinline. When
+// the compiler inlines one, it inlines nothing into its copy of the closure.
 package engine

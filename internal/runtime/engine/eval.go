@@ -90,6 +90,7 @@ func (c *compiler) evaluator(n *node, x *expr) evaluator {
 	return operator(x)
 }
 
+//go:noinline
 func variableEvaluator(v *Variable) evaluator {
 	offset := v.Offset
 	if v.Shared == nil && v.size() == 8 && v.Type != blob.TypeEntity {
@@ -99,6 +100,8 @@ func variableEvaluator(v *Variable) evaluator {
 }
 
 // shortCircuit is and or or: the right side counts unless the left gives decisive.
+//
+//go:noinline
 func shortCircuit(left, right evaluator, decisive uint64) evaluator {
 	return func(b *Block, r Row) (value, bool) {
 		v, ok := left(b, r)
@@ -109,6 +112,7 @@ func shortCircuit(left, right evaluator, decisive uint64) evaluator {
 	}
 }
 
+//go:noinline
 func conditional(test, then, otherwise evaluator) evaluator {
 	return func(b *Block, r Row) (value, bool) {
 		switch v, ok := test(b, r); {
@@ -121,6 +125,7 @@ func conditional(test, then, otherwise evaluator) evaluator {
 	}
 }
 
+//go:noinline
 func unary(arg *expr, fn func(value) value) evaluator {
 	eval := arg.eval
 	return func(b *Block, r Row) (value, bool) {
@@ -132,6 +137,7 @@ func unary(arg *expr, fn func(value) value) evaluator {
 	}
 }
 
+//go:noinline
 func binary(left, right *expr, fn func(a, b value) value) evaluator {
 	first, second := left.eval, right.eval
 	if right.op == blob.OpConst {

@@ -25,8 +25,6 @@ type expr struct {
 	worldly bool
 	// fallible says that it may have no value.
 	fallible bool
-	// fused, if set, is the same comparison as a range test on a column.
-	fused *rangeTest
 	// eval, and for a path locate, are set once the record's layout is final.
 	eval   evaluator
 	locate locator
@@ -97,7 +95,6 @@ func (c *compiler) subexpression(e blob.Expr) (*expr, error) {
 		x.worldly = x.worldly || e.Op == blob.OpAlive
 		x.typ, err = e.Op.Result(types...)
 		x.widenArgs()
-		x.fuse()
 	}
 	return x, err
 }

@@ -25,6 +25,8 @@ func distance(a, b value) value {
 }
 
 // normalizer relies on a division by zero giving zero.
+//
+//go:noinline
 func normalizer(vector blob.Type) func(value) value {
 	divide := byAxis(floatArithmetic[blob.OpDiv], vector, blob.TypeFloat)
 	return func(v value) value { return divide(v, length(v)) }
@@ -53,6 +55,8 @@ func constantsOf(args []*expr) []value {
 }
 
 // among returns the test of "in".
+//
+//go:noinline
 func among(t blob.Type, constants []value) func(value) value {
 	equal := comparison(blob.OpEq, t)
 	return func(v value) value {
@@ -66,6 +70,8 @@ func among(t blob.Type, constants []value) func(value) value {
 }
 
 // curve returns the function through points whose X ascend.
+//
+//go:noinline
 func curve(points []value) func(value) value {
 	return func(v value) value {
 		x := v.float()

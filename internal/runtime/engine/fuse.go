@@ -9,9 +9,17 @@ import (
 	"github.com/thicket/thicket/internal/runtime/engine/kernel"
 )
 
-// rangeTest compares one of the agent's own fields with a constant. Every such
-// comparison asks whether the field lies in a range, or outside it, which one
-// kernel can load, test and split in a single pass.
+// Most checks compare one field or variable with a constant. Every such comparison
+// asks whether a number lies in a range, or outside it, which needs no evaluator.
+
+// bounds is a range, both of whose ends belong to it.
+type bounds struct {
+	lo, hi  float64
+	outside bool
+}
+
+// rangeTest compares one of the agent's own fields. One kernel can load, test and
+// split a list by it in a single pass.
 type rangeTest struct {
 	lo, hi float64
 	// offset is the field's place in its component, whose size is stride.
@@ -27,36 +35,39 @@ var mirrored = map[blob.Op]blob.Op{
 	blob.OpLt: blob.OpGt, blob.OpLe: blob.OpGe, blob.OpGt: blob.OpLt, blob.OpGe: blob.OpLe,
 }
 
-// fuse gives x a range test if it can have one.
-func (x *expr) fuse() {
-	op := x.op
-	if _, compares := mirrored[op]; !compares {
-		return
+// againstConstant takes a boolean expression apart into what it compares, how, and
+// with which constant. Anything else is its own subject, and compared with true.
+func (x *expr) againstConstant() (subject *expr, op blob.Op, constant value) {
+	switch _, compares := mirrored[x.op]; {
+	case compares && x.args[1].op == blob.OpConst:
+		return x.args[0], x.op, x.args[1].constant
+	case compares && x.args[0].op == blob.OpConst:
+		return x.args[1], mirrored[x.op], x.args[0].constant
 	}
-	field, constant := x.args[0], x.args[1]
-	if field.op == blob.OpConst {
-		field, constant, op = constant, field, mirrored[op]
-	}
-	if field.op != blob.OpField || len(field.args) > 0 || constant.op != blob.OpConst || len(field.member.Parts) != 1 {
-		return
-	}
-	v := constant.constant.float()
-	lo, hi := math.Inf(-1), math.Inf(1)
+	return x, blob.OpEq, boolValue(true)
+}
+
+// boundsOf returns the range of a comparison of a number of that kind, if it has one.
+func boundsOf(kind reflect.Kind, op blob.Op, constant value) (_ bounds, ok bool) {
+	v, lo, hi := constant.float(), math.Inf(-1), math.Inf(1)
 	var below, above float64
-	switch field.member.Parts[0].Kind {
+	switch kind {
 	case reflect.Float32:
 		below, above = float64(math.Nextafter32(float32(v), float32(lo))), float64(math.Nextafter32(float32(v), float32(hi)))
+		ok = v > lo && v < hi
 	case reflect.Float64:
 		below, above = math.Nextafter(v, lo), math.Nextafter(v, hi)
+		ok = v > lo && v < hi
 	case reflect.Int32:
-		v, lo, hi = float64(constant.constant.int()), math.MinInt32, math.MaxInt32
+		v, lo, hi = float64(constant.int()), math.MinInt32, math.MaxInt32
 		below, above = v-1, v+1
+		ok = v > lo && v < hi
+	case reflect.Struct:
 	default:
-		return
-	}
-	// At the ends of the type a strict comparison has no inclusive twin.
-	if inside := v > lo && v < hi; !inside {
-		return
+		// A larger number may be rounded, but stays on its side of such a constant.
+		v = float64(constant.int())
+		below, above = v-1, v+1
+		ok = math.Abs(v) < 1<<52
 	}
 	switch op {
 	case blob.OpLt:
@@ -70,11 +81,62 @@ func (x *expr) fuse() {
 	default:
 		lo, hi = v, v
 	}
-	m := field.member
-	x.fused = &rangeTest{
-		lo: lo, hi: hi, outside: op == blob.OpNe, member: m,
-		offset: uint32(m.Parts[0].Offset), stride: uint32(m.Stride), column: m.Column, kind: uint8(m.Parts[0].Kind),
+	return bounds{lo: lo, hi: hi, outside: op == blob.OpNe}, ok
+}
+
+// fieldTest returns x as a range test, or nil.
+func (x *expr) fieldTest() *rangeTest {
+	field, op, constant := x.againstConstant()
+	if field.op != blob.OpField || len(field.args) > 0 || len(field.member.Parts) != 1 {
+		return nil
 	}
+	m, part := field.member, field.member.Parts[0]
+	within, ok := boundsOf(part.Kind, op, constant)
+	if !ok {
+		return nil
+	}
+	return &rangeTest{
+		lo: within.lo, hi: within.hi, outside: within.outside, member: m,
+		offset: uint32(part.Offset), stride: uint32(m.Stride), column: m.Column, kind: uint8(part.Kind),
+	}
+}
+
+// variableTest returns the question whether x has that value, if x compares one of
+// the agent's own variables. Else it returns nil.
+//
+//go:noinline
+func (x *expr) variableTest(want bool) decision {
+	subject, op, constant := x.againstConstant()
+	kinds := map[blob.Type]reflect.Kind{
+		blob.TypeBool: reflect.Bool, blob.TypeSymbol: reflect.Uint32, blob.TypeFloat: reflect.Float64,
+		blob.TypeInt: reflect.Int64, blob.TypeDuration: reflect.Int64,
+	}
+	kind, scalar := kinds[subject.typ]
+	if subject.op != blob.OpVar || subject.variable.Shared != nil || !scalar {
+		return nil
+	}
+	within, ok := boundsOf(kind, op, constant)
+	if !ok {
+		return nil
+	}
+	offset, lo, hi, inside := subject.variable.Offset, within.lo, within.hi, want != within.outside
+	return func(b *Block, r Row) bool {
+		v := numberAt(unsafe.Add(b.Record(r), offset), kind)
+		return one(v >= lo)&one(v <= hi) == one(inside)
+	}
+}
+
+// numberAt returns the number of that kind at an address.
+func numberAt(at unsafe.Pointer, kind reflect.Kind) float64 {
+	switch kind {
+	case reflect.Float64:
+		return *(*float64)(at)
+	case reflect.Int64:
+		return float64(*(*int64)(at))
+	case reflect.Bool:
+		return float64(*(*uint8)(at))
+	}
+	return float64(*(*uint32)(at))
 }
 
 // passes reports whether a row's field lies in the range. first is the component
@@ -82,25 +144,40 @@ func (x *expr) fuse() {
 func (t *rangeTest) passes(first unsafe.Pointer, r Row) bool {
 	at := unsafe.Add(first, r.Offset()*uintptr(t.stride)+uintptr(t.offset))
 	var v float64
-	switch reflect.Kind(t.kind) {
-	case reflect.Float32:
+	if reflect.Kind(t.kind) == reflect.Float32 {
 		v = float64(*(*float32)(at))
-	case reflect.Float64:
-		v = *(*float64)(at)
-	default:
-		v = float64(*(*int32)(at))
+	} else {
+		v = t.number(at)
 	}
 	return v >= t.lo && v <= t.hi
 }
 
+// number returns a field that is no float32.
+func (t *rangeTest) number(at unsafe.Pointer) float64 {
+	if reflect.Kind(t.kind) == reflect.Float64 {
+		return *(*float64)(at)
+	}
+	return float64(int64(Part{Kind: reflect.Kind(t.kind)}.load(at)))
+}
+
 // split is passes for a list.
-func (t *rangeTest) split(pages *Pages, rows, in, out []Row) int {
-	column := kernel.Column{Pages: pages, Offset: uintptr(t.offset), Stride: uintptr(t.stride)}
+func (t *rangeTest) split(b *Block, rows, in, out []Row) int {
+	column := kernel.Column{Pages: b.Columns[t.column], Offset: uintptr(t.offset), Stride: uintptr(t.stride), Whole: b.mapping.whole}
 	switch reflect.Kind(t.kind) {
 	case reflect.Float32:
 		return kernel.SplitFloat32(rows, column, float32(t.lo), float32(t.hi), in, out)
 	case reflect.Float64:
 		return kernel.SplitFloat64(rows, column, t.lo, t.hi, in, out)
+	case reflect.Int32:
+		return kernel.SplitInt32(rows, column, int32(t.lo), int32(t.hi), in, out)
+	case reflect.Int:
+		return kernel.SplitNumbers[int](rows, column, t.lo, t.hi, in, out)
+	case reflect.Bool, reflect.Uint8:
+		return kernel.SplitNumbers[uint8](rows, column, t.lo, t.hi, in, out)
 	}
-	return kernel.SplitInt32(rows, column, int32(t.lo), int32(t.hi), in, out)
+	flags := b.router.results[:len(rows)]
+	for i, r := range rows {
+		flags[i] = uint8(one(t.passes(column.Pages[r.Page()], r)))
+	}
+	return kernel.SplitFlags(rows, flags, in, out)
 }

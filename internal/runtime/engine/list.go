@@ -31,6 +31,7 @@ func (x *expr) elements(b *Block, r Row) (elements, bool) {
 	return elements{first: unsafe.Pointer(unsafe.SliceData(slice)), len: len(slice), stride: l.Stride}, true
 }
 
+//go:noinline
 func lenEvaluator(list *expr) evaluator {
 	return func(b *Block, r Row) (value, bool) {
 		all, ok := list.elements(b, r)

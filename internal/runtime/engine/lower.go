@@ -266,6 +266,8 @@ func (l *lowering) suspend(n *node, next address) address {
 }
 
 // enterLane gives rows the cursor of the lane that n lies in.
+//
+//go:noinline
 func (l *lowering) enterLane(n *node, next address) address {
 	lane := n.lane
 	return l.move(n, func(b *Block, r Row) Row { return r.WithCursor(*b.cursor(lane, r)) }, next)

@@ -102,6 +102,7 @@ func (x *expr) locator(n *node) locator {
 	}
 }
 
+//go:noinline
 func elementLocator(list *expr, index evaluator) locator {
 	return func(b *Block, r Row) unsafe.Pointer {
 		all, ok := list.elements(b, r)
@@ -116,6 +117,7 @@ func elementLocator(list *expr, index evaluator) locator {
 	}
 }
 
+//go:noinline
 func pathEvaluator(n *node, x *expr) evaluator {
 	m, locate := x.member, x.locate
 	if x.op == blob.OpField && len(x.args) == 0 {
@@ -148,6 +150,7 @@ func hasEvaluator(x *expr) evaluator {
 	return unary(x.args[0], func(e value) value { return boolValue(m.Find(entityOf(e.x)) != nil) })
 }
 
+//go:noinline
 func targetEvaluator(x *expr) evaluator {
 	target := x.member.Target
 	if len(x.args) == 0 {

@@ -41,6 +41,8 @@ type mapping struct {
 	// pages is the number in use, and mixed says that they differ in their layouts.
 	pages int
 	mixed bool
+	// whole says that the pages show consecutive rows of one table.
+	whole bool
 }
 
 type mappedColumn struct {
@@ -87,14 +89,15 @@ func (b *Block) Map(page uint8, bases []unsafe.Pointer, first int, entity *Entit
 	m.shown[page], m.layouts[page] = entity, layout
 }
 
-// UsePages says how many pages the rows for [Block.Run] lie in.
-func (b *Block) UsePages(n int) {
+// UsePages says how many pages the rows for [Block.Run] lie in, and whether
+// those show consecutive rows of one table.
+func (b *Block) UsePages(n int, whole bool) {
 	m := &b.mapping
 	var differences uint64
 	for _, layout := range m.layouts[:n] {
 		differences |= layout ^ m.layouts[0]
 	}
-	m.pages, m.mixed = n, differences != 0
+	m.pages, m.mixed, m.whole = n, differences != 0, whole
 }
 
 // complete reports whether every page has a column.

@@ -47,7 +47,7 @@ func (b *Block) step(in *instruction, rows []Row) (address, []Row) {
 	switch in.opcode {
 	case opCompare:
 		t := (*rangeTest)(in.operand)
-		passed = t.split(b.Columns[t.column], rows, passing, failing)
+		passed = t.split(b, rows, passing, failing)
 	case opBranch:
 		passed = kernel.SplitSpan(rows, in.span, passing, failing)
 	default:

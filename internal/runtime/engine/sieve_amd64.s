@@ -49,6 +49,13 @@ TEXT ·siftAVX2(SB), NOSPLIT, $0-92
 	VPXOR        Y13, Y13, Y13
 
 loop:
+	// The processor's own prefetching stops at each 4 KiB.
+	PREFETCHT1 8192(SI)
+	PREFETCHT1 8256(SI)
+	PREFETCHT1 8320(SI)
+	PREFETCHT1 8384(SI)
+	PREFETCHT1 4096(R11)
+
 	OWNERS(0)
 	VMOVDQA Y0, Y2
 	OWNERS(2)

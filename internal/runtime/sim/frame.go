@@ -53,7 +53,7 @@ func (s *System) tick() {
 	}
 	s.library.Settle()
 	s.prepareFrame()
-	s.makeRoom(s.frame.plan(tables, s.blockSize))
+	s.makeRoom(s.frame.plan(tables, s.blockRows()))
 
 	s.registry.Columns.Freeze(tables)
 	s.registry.Busy = true
@@ -116,6 +116,16 @@ func (s *System) stir() (some bool) {
 	return some
 }
 
+// blockRows returns how many rows a job may have. Unless the game has chosen, that
+// balances long lists against the size of the L2 cache. Thousands of trees do not
+// fit there anyway, so each should be read for as many agents as it can.
+func (s *System) blockRows() int {
+	if s.blockSize > 0 {
+		return s.blockSize
+	}
+	return min(max(8192, 16*len(s.trees)/len(s.workers)), engine.MaxRows)
+}
+
 // plan cuts the tables into pages, and fills jobs with them. It returns the most
 // rows that a job can have.
 func (f *frame) plan(tables []world.Table, blockSize int) int {
@@ -148,7 +158,7 @@ func (s *System) makeRoom(rows int) {
 	if rows <= s.frame.room {
 		return
 	}
-	s.frame.room = min(2*rows, s.blockSize)
+	s.frame.room = min(2*rows, s.blockRows())
 	for _, w := range s.workers {
 		w.sieve = engine.NewSieve(s.frame.room)
 		w.Reserve(s.frame.room)

@@ -44,7 +44,7 @@ func (w *worker) scan(j *job, p pass) {
 			w.scanPage(j, p, pg, index, done)
 		}
 	}
-	w.UsePages(len(pages))
+	w.UsePages(len(pages), pages[0].table == pages[len(pages)-1].table)
 }
 
 // smallPage is the number of rows below which the vector code does not repay its call.
@@ -58,15 +58,18 @@ func (w *worker) scanPage(j *job, p pass, pg *page, index, i int) {
 	}
 	states, entities := statesOf(t)[pg.first:][:pg.rows], t.Entities[pg.first:][:pg.rows]
 	before := sieve.Due
-	for i = sieve.Sift(states, entities, index, i); i < len(states); i = sieve.Sift(states, entities, index, i+1) {
-		state := &states[i]
-		if w.admit(j, p, t, state, entities[i]) {
-			sieve.Add(index+i, state)
+	for i = sieve.Sift(states, entities, index, i); i < len(states); i = sieve.Sift(states, entities, index, i) {
+		// Agents that need care, such as those of another system, come in runs.
+		for system, flags := states[i].System, states[i].Flags; i < len(states) && states[i].System == system && states[i].Flags == flags; i++ {
+			state := &states[i]
+			if w.admit(j, p, t, state, entities[i]) {
+				sieve.Add(index+i, state)
+			}
+			sieve.Slots += one(state.Slot != 0 && state.Owner == entities[i] && state.System == s.tag)
 		}
-		sieve.Slots += one(state.Slot != 0 && state.Owner == entities[i] && state.System == s.tag)
 	}
 	sieve.Awake, sieve.Asleep = s.frame.gates.Awake, s.frame.gates.Asleep
-	// For scattered rows, prefetching costs more in page walks than it saves.
+	// For scattered rows, prefetching costs as much in page walks as it saves.
 	if sieve.Due-before >= engine.PageRows/4 && len(s.frame.jobs) > 1 {
 		w.prefetch(pg)
 	}

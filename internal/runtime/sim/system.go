@@ -24,9 +24,6 @@ type Config struct {
 	Publish func(*Fault) error
 }
 
-// DefaultBlockSize balances long lists against the size of the L2 cache.
-const DefaultBlockSize = 8192
-
 // System ticks the agents of one world that have its trees.
 type System struct {
 	registry *Registry
@@ -79,12 +76,9 @@ func NewSystem(r *Registry, config Config) *System {
 	r.MustBeIdle()
 	s := &System{
 		registry: r, world: r.World, auditors: map[string]*queryAuditor{},
-		blockSize: DefaultBlockSize, inOrder: config.InOrder, clock: clock{seed: config.Seed}, publish: config.Publish,
+		blockSize: min(config.BlockSize, engine.MaxRows), inOrder: config.InOrder, clock: clock{seed: config.Seed}, publish: config.Publish,
 		catalog: newCatalog(),
 		agents:  r.World.Query(r.Columns.State.ID, config.Filter), bodies: r.World.Query(r.Columns.Body.ID, nil),
-	}
-	if config.BlockSize > 0 {
-		s.blockSize = min(config.BlockSize, engine.MaxRows)
 	}
 	if config.InOrder {
 		config.Workers = 1

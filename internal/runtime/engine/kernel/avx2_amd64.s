@@ -81,22 +81,44 @@ GLOBL lanes<>(SB), RODATA|NOPTR, $8
 	IMULQ R12, reg \
 	ADDQ (R11)(R14*8), reg
 
-#define GATHER4(lane, x) \
-	ADDRESS((lane+0), AX) \
-	ADDRESS((lane+1), BX) \
-	VMOVD (AX)(R13*1), x \
-	VPINSRD $1, (BX)(R13*1), x, x \
-	ADDRESS((lane+2), AX) \
-	ADDRESS((lane+3), BX) \
-	VPINSRD $2, (AX)(R13*1), x, x \
-	VPINSRD $3, (BX)(R13*1), x, x
+// INDEX is ADDRESS for a whole column, which begins at R13.
+#define INDEX(lane, reg) \
+	MOVWLZX (4*lane)(SI), reg \
+	IMULQ R12, reg
+
+#define BLEND(lane, reg, y) \
+	VPBROADCASTD (reg)(R13*1), Y7 \
+	VPBLENDD $(1<<lane), Y7, y, y
+
+#define GATHER(LOCATE) \
+	LOCATE(0, AX) \
+	VPBROADCASTD (AX)(R13*1), Y5 \
+	LOCATE(1, BX) \
+	VPBROADCASTD (BX)(R13*1), Y6 \
+	LOCATE(2, AX) \
+	BLEND(2, AX, Y5) \
+	LOCATE(3, BX) \
+	BLEND(3, BX, Y6) \
+	LOCATE(4, AX) \
+	BLEND(4, AX, Y5) \
+	LOCATE(5, BX) \
+	BLEND(5, BX, Y6) \
+	LOCATE(6, AX) \
+	BLEND(6, AX, Y5) \
+	LOCATE(7, BX) \
+	BLEND(7, BX, Y6)
 
 // GATHER8 loads eight rows to Y0 and their four-byte numbers to Y5.
 #define GATHER8 \
-	VMOVDQU (SI), Y0 \
-	GATHER4(0, X5) \
-	GATHER4(4, X6) \
-	VINSERTI128 $1, X6, Y5, Y5
+	TESTQ R11, R11 \
+	JEQ whole \
+	GATHER(ADDRESS) \
+	JMP gathered \
+whole: \
+	GATHER(INDEX) \
+gathered: \
+	VPBLENDD $0xAA, Y6, Y5, Y5 \
+	VMOVDQU (SI), Y0
 
 #define GE $0x1D
 #define LE $0x12

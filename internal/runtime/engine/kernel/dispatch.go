@@ -45,9 +45,10 @@ func FindUnsettled(rows []Row, results []uint8, cursor uint16, running uint8, fo
 func SplitFloat32(rows []Row, column Column, lo, hi float32, in, out []Row) (count int) {
 	n := whole(len(rows))
 	if n > 0 {
-		count = splitFloat32AVX2(&rows[0], n, column.Pages, column.Offset, column.Stride, lo, hi, padded(in, n), padded(out, n))
+		pages, offset := column.vectorStart()
+		count = splitFloat32AVX2(&rows[0], n, pages, offset, column.Stride, lo, hi, padded(in, n), padded(out, n))
 	}
-	return count + splitBetween(rows[n:], column, lo, hi, in[count:], out[n-count:])
+	return count + splitBetween[float32](rows[n:], column, lo, hi, in[count:], out[n-count:])
 }
 
 // SplitFloat64 is [SplitFloat32] for a column of float64.
@@ -56,16 +57,31 @@ func SplitFloat64(rows []Row, column Column, lo, hi float64, in, out []Row) (cou
 	if n > 0 {
 		count = splitFloat64AVX2(&rows[0], n, column.Pages, column.Offset, column.Stride, lo, hi, padded(in, n), padded(out, n))
 	}
-	return count + splitBetween(rows[n:], column, lo, hi, in[count:], out[n-count:])
+	return count + splitBetween[float64](rows[n:], column, lo, hi, in[count:], out[n-count:])
 }
 
 // SplitInt32 is [SplitFloat32] for a column of int32.
 func SplitInt32(rows []Row, column Column, lo, hi int32, in, out []Row) (count int) {
 	n := whole(len(rows))
 	if n > 0 {
-		count = splitInt32AVX2(&rows[0], n, column.Pages, column.Offset, column.Stride, lo, hi, padded(in, n), padded(out, n))
+		pages, offset := column.vectorStart()
+		count = splitInt32AVX2(&rows[0], n, pages, offset, column.Stride, lo, hi, padded(in, n), padded(out, n))
 	}
-	return count + splitBetween(rows[n:], column, lo, hi, in[count:], out[n-count:])
+	return count + splitBetween[int32](rows[n:], column, lo, hi, in[count:], out[n-count:])
+}
+
+// SplitNumbers is [SplitFloat32] for a column of T, which has no vector code.
+func SplitNumbers[T int | uint8](rows []Row, column Column, lo, hi float64, in, out []Row) int {
+	return splitBetween[T](rows, column, lo, hi, in, out)
+}
+
+// vectorStart returns the column as the code for four-byte numbers takes it: a
+// whole one has no pages, and the address of its first number as its offset.
+func (c Column) vectorStart() (*Pages, uintptr) {
+	if c.Whole {
+		return nil, uintptr(c.Pages[0]) + c.Offset
+	}
+	return c.Pages, c.Offset
 }
 
 // FirstInvalid returns the position of the first number that is no status,

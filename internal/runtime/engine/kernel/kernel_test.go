@@ -91,9 +91,13 @@ func TestKernelsAgreeWithAFilter(t *testing.T) {
 		floats := func(i int) bool { v := at(rows[i]).f64; return v >= -1 && v <= 2 }
 		splits(floats, SplitFloat32(rows, f32, -1, 2, yes, no))
 		splits(floats, SplitFloat64(rows, f64, -1, 2, yes, no))
-		splits(floats, splitBetween[float32](rows, f32, -1, 2, yes, no))
+		splits(floats, splitBetween[float32, float32](rows, f32, -1, 2, yes, no))
 		ints := func(i int) bool { v := at(rows[i]).i32; return v >= -1 && v <= 2 }
 		splits(ints, SplitInt32(rows, i32, -1, 2, yes, no))
+
+		whole := i32
+		whole.Pages, whole.Whole = &Pages{unsafe.Pointer(&table[0]), unsafe.Pointer(&table[PageRows])}, true
+		splits(func(i int) bool { return table[rows[i].Index()].i32 >= 1 }, SplitInt32(rows, whole, 1, 9, yes, no))
 	}
 }
 

@@ -60,11 +60,11 @@ func findUnsettled(rows []Row, results []uint8, cursor uint16, running uint8, fo
 	return n
 }
 
-func splitBetween[T float32 | float64 | int32](rows []Row, column Column, lo, hi T, in, out []Row) int {
+func splitBetween[T, Bound number](rows []Row, column Column, lo, hi Bound, in, out []Row) int {
 	first, second := outputs(in, out, len(rows))
 	n := 0
 	for i, r := range rows {
-		v := *(*T)(unsafe.Add(column.Pages[r.Page()], r.Offset()*column.Stride+column.Offset))
+		v := Bound(*(*T)(unsafe.Add(column.Pages[r.Page()], r.Offset()*column.Stride+column.Offset)))
 		put(first, n, r)
 		put(second, i-n, r)
 		n += count(v >= lo) & count(v <= hi)
@@ -72,11 +72,17 @@ func splitBetween[T float32 | float64 | int32](rows []Row, column Column, lo, hi
 	return n
 }
 
+type number interface {
+	float32 | float64 | int32 | int | uint8
+}
+
 // Column locates one number for each row of a block: at Offset in elements that
 // lie Stride apart. Every row that is passed with it must have its page there.
 type Column struct {
 	Pages          *Pages
 	Offset, Stride uintptr
+	// Whole says that each page begins where the one before ends.
+	Whole bool
 }
 
 func count(b bool) int {
