@@ -4,19 +4,18 @@ import "unsafe"
 
 // Auditor is told of the calls of a leaf.
 type Auditor interface {
-	// Before returns a number for After, which also follows a call that panics, and
-	// says whether the audit goes on.
+	// Before returns a number for After, which also follows a call that panics.
 	Before() int
-	After(before int) (again bool)
+	After(before int)
 }
 
-// Audit puts an auditor around the functions of a compiled leaf, which only one
-// block may run meanwhile. Once the audit is over, it costs nothing.
+// Audit puts an auditor around the functions of a compiled leaf, for which only
+// one block may run. [Leaf.EndAudit] takes it away again.
 func (leaf *Leaf) Audit(auditor Auditor) {
 	if leaf.audit != nil {
 		return
 	}
-	a := &audit{Auditor: auditor, leaf: leaf}
+	a := &audit{Auditor: auditor}
 	leaf.audit = a
 	for _, c := range leaf.calls {
 		if leaf.TestBatch != nil || leaf.ActBatch != nil {
@@ -41,22 +40,15 @@ func (leaf *Leaf) EndAudit() {
 
 type audit struct {
 	Auditor
-	leaf *Leaf
 	// undo puts the leaf's own functions back.
 	undo []func()
-}
-
-func (a *audit) after(before int) {
-	if !a.After(before) {
-		a.leaf.EndAudit()
-	}
 }
 
 func auditFunction[X, Result any](a *audit, place *func(X) Result) {
 	if own := *place; own != nil {
 		a.undo = append(a.undo, func() { *place = own })
 		*place = func(x X) Result {
-			defer a.after(a.Before())
+			defer a.After(a.Before())
 			return own(x)
 		}
 	}
@@ -66,7 +58,7 @@ func auditProcedure[X, Y any](a *audit, place *func(X, Y)) {
 	if own := *place; own != nil {
 		a.undo = append(a.undo, func() { *place = own })
 		*place = func(x X, y Y) {
-			defer a.after(a.Before())
+			defer a.After(a.Before())
 			own(x, y)
 		}
 	}

@@ -29,6 +29,12 @@ func (l *lowering) keepAwakeFor(n *node, x *expr, next address) address {
 // condition divides agents by a boolean expression; void is the way of those for
 // which it has no value. Logic becomes jumps, as the composites do.
 func (l *lowering) condition(n *node, x *expr, yes, no, void address) address {
+	if test, outside := x.variableTest(); test != nil {
+		if outside {
+			yes, no = no, yes
+		}
+		return l.test(n, instruction{opcode: opVariable, operand: unsafe.Pointer(test), yes: yes, no: no})
+	}
 	switch fused := x.fieldTest(); {
 	case fused != nil:
 		if fused.outside {
@@ -58,9 +64,6 @@ func (l *lowering) condition(n *node, x *expr, yes, no, void address) address {
 //
 //go:noinline
 func (x *expr) is(want bool) decision {
-	if test := x.variableTest(want); test != nil {
-		return test
-	}
 	eval, word := x.eval, uint64(one(want))
 	return func(b *Block, r Row) bool {
 		v, ok := eval(b, r)

@@ -63,6 +63,12 @@ const (
 	opCompare
 	// opHas is opTest for whether the agent has the component of a *Member.
 	opHas
+	// opVariable is opTest for a *variableTest.
+	opVariable
+	// opDue asks whether the time at the offset in other has come.
+	opDue
+	// opLane loads the cursor of the lane in other.
+	opLane
 	// opBranch asks whether the cursor lies in span.
 	opBranch
 	// opDecide asks a decision.
@@ -95,7 +101,8 @@ func (op opcode) batch() bool     { return op&^opBound == opTestBatch || op&^opB
 
 var opcodeNames = [...]string{
 	opTest: "test", opTestBatch: "test batch", opAct: "act", opActBatch: "act batch", opCompare: "compare",
-	opHas: "has", opBranch: "branch", opDecide: "decide", opDo: "do", opDoIf: "do if", opHalt: "halt",
+	opHas: "has", opVariable: "variable", opDue: "due", opLane: "lane",
+	opBranch: "branch", opDecide: "decide", opDo: "do", opDoIf: "do if", opHalt: "halt",
 	opKeepAwake: "keep awake", opSuspend: "suspend", opMark: "mark", opCall: "call", opPreempt: "pre-empt", opJump: "jump",
 }
 
@@ -115,7 +122,7 @@ func (in *instruction) successors() []*address {
 	switch in.opcode &^ opBound {
 	case opAct, opActBatch, opCompare, opCall:
 		return []*address{&in.yes, &in.no, &in.other}
-	case opTest, opTestBatch, opHas, opBranch, opDecide:
+	case opTest, opTestBatch, opHas, opVariable, opDue, opBranch, opDecide:
 		return []*address{&in.yes, &in.no}
 	}
 	return []*address{&in.yes}

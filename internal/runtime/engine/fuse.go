@@ -101,42 +101,24 @@ func (x *expr) fieldTest() *rangeTest {
 	}
 }
 
-// variableTest returns the question whether x has that value, if x compares one of
-// the agent's own variables. Else it returns nil.
-//
-//go:noinline
-func (x *expr) variableTest(want bool) decision {
+// variableKinds says how the variables that a range can test are stored.
+var variableKinds = map[blob.Type]reflect.Kind{
+	blob.TypeBool: reflect.Bool, blob.TypeSymbol: reflect.Uint32, blob.TypeFloat: reflect.Float64,
+	blob.TypeInt: reflect.Int64, blob.TypeDuration: reflect.Int64,
+}
+
+// variableTest returns x as a test of one of the agent's own variables, or nil.
+func (x *expr) variableTest() (_ *variableTest, outside bool) {
 	subject, op, constant := x.againstConstant()
-	kinds := map[blob.Type]reflect.Kind{
-		blob.TypeBool: reflect.Bool, blob.TypeSymbol: reflect.Uint32, blob.TypeFloat: reflect.Float64,
-		blob.TypeInt: reflect.Int64, blob.TypeDuration: reflect.Int64,
-	}
-	kind, scalar := kinds[subject.typ]
+	kind, scalar := variableKinds[subject.typ]
 	if subject.op != blob.OpVar || subject.variable.Shared != nil || !scalar {
-		return nil
+		return nil, false
 	}
 	within, ok := boundsOf(kind, op, constant)
 	if !ok {
-		return nil
+		return nil, false
 	}
-	offset, lo, hi, inside := subject.variable.Offset, within.lo, within.hi, want != within.outside
-	return func(b *Block, r Row) bool {
-		v := numberAt(unsafe.Add(b.Record(r), offset), kind)
-		return one(v >= lo)&one(v <= hi) == one(inside)
-	}
-}
-
-// numberAt returns the number of that kind at an address.
-func numberAt(at unsafe.Pointer, kind reflect.Kind) float64 {
-	switch kind {
-	case reflect.Float64:
-		return *(*float64)(at)
-	case reflect.Int64:
-		return float64(*(*int64)(at))
-	case reflect.Bool:
-		return float64(*(*uint8)(at))
-	}
-	return float64(*(*uint32)(at))
+	return &variableTest{lo: within.lo, hi: within.hi, offset: subject.variable.Offset, kind: kind}, within.outside
 }
 
 // passes reports whether a row's field lies in the range. first is the component

@@ -266,11 +266,8 @@ func (l *lowering) suspend(n *node, next address) address {
 }
 
 // enterLane gives rows the cursor of the lane that n lies in.
-//
-//go:noinline
 func (l *lowering) enterLane(n *node, next address) address {
-	lane := n.lane
-	return l.move(n, func(b *Block, r Row) Row { return r.WithCursor(*b.cursor(lane, r)) }, next)
+	return l.emit(n, instruction{opcode: opLane, yes: next, other: address(n.lane)})
 }
 
 // resume sends an agent to the child of n that runs for it, or else to start.

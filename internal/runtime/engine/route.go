@@ -10,19 +10,21 @@ import (
 // it, and leaves the others with the router.
 func (b *Block) step(in *instruction, rows []Row) (address, []Row) {
 	q := &b.router
-	var flags []uint8
+	flags := q.results[:len(rows)]
 	switch in.opcode &^ opBound {
 	case opTest, opTestBatch:
-		flags = b.callAll(in, rows)
+		b.callAll(in, rows)
 	case opHas:
 		pages := b.Columns[(*Member)(in.operand).Column]
-		flags = q.results[:len(rows)]
 		for i, r := range rows {
 			flags[i] = uint8(one(pages[r.Page()] != nil))
 		}
+	case opVariable:
+		(*variableTest)(in.operand).testAll(b, rows, flags)
+	case opDue:
+		b.flagDue(uint32(in.other), rows, flags)
 	case opDecide:
 		decide := unpack[decision](in.operand)
-		flags = q.results[:len(rows)]
 		for i, r := range rows {
 			flags[i] = uint8(one(decide(b, r)))
 		}
@@ -78,6 +80,8 @@ func (b *Block) pass(in *instruction, rows []Row) []Row {
 		for _, i := range b.router.find(rows, in.span) {
 			rows[i] = apply(b, rows[i])
 		}
+	case opLane:
+		b.enterLaneAll(uint32(in.other), rows)
 	case opHalt:
 		b.haltAll(in, rows)
 	case opPreempt:
@@ -147,7 +151,7 @@ func (b *Block) act(in *instruction, rows []Row) (address, []Row) {
 	return in.other, rows[:running]
 }
 
-// callAll calls a leaf for all rows. A row that faults gets the result 0.
+// callAll calls a leaf for all rows, and leaves the results with the router. A row that faults gets the result 0.
 func (b *Block) callAll(in *instruction, rows []Row) []uint8 {
 	results := b.router.results[:len(rows)]
 	batch := in.opcode.batch()

@@ -52,11 +52,8 @@ func (l *lowering) startTimer(n *node, next, void address) address {
 }
 
 // whenDue divides agents by whether the time in node.at has come.
-//
-//go:noinline
 func (l *lowering) whenDue(n *node, due, pending address) address {
-	at := n.at
-	return l.decide(n, func(b *Block, r Row) bool { return b.hasCome(r, *field[int64](b, r, at)) }, due, pending)
+	return l.emit(n, instruction{opcode: opDue, yes: due, no: pending, other: address(n.at)})
 }
 
 // restUntilDue gives Running at n until its deadline.

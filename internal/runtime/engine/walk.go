@@ -149,6 +149,13 @@ func (b *Block) advance(w *walker) (through bool) {
 			} else {
 				jump(in.no)
 			}
+		case opVariable:
+			fork((*variableTest)(in.operand).passes(b, r))
+		case opDue:
+			fork(b.hasCome(r, *field[int64](b, r, uint32(in.other))))
+		case opLane:
+			r = r.WithCursor(*b.cursor(uint32(in.other), r))
+			jump(in.yes)
 		case opDecide:
 			fork(unpack[decision](in.operand)(b, r))
 		case opDoIf:

@@ -13,23 +13,30 @@ import (
 
 // auditedCalls is the number of calls for which a leaf is audited, unless the
 // system is being profiled.
-const auditedCalls = 4096
+const auditedCalls = 256
 
 // queryAuditor implements [engine.Auditor] for all nodes that call one leaf.
 type queryAuditor struct {
 	system *System
 	leaf   string
 	calls  int
+	// audited holds the nodes that it is around.
+	audited []*engine.Leaf
 }
 
 func (a *queryAuditor) Before() int { return a.system.world.Locks() }
 
-func (a *queryAuditor) After(locks int) (again bool) {
+func (a *queryAuditor) After(locks int) {
 	if r := a.system.registry; r.World.Locks() > locks && r.culprit == "" {
 		r.culprit = fmt.Sprintf("the leaf %q", a.leaf)
 	}
 	a.calls = min(a.calls+1, auditedCalls)
-	return a.calls < auditedCalls || a.system.debug.profiling
+	if a.calls == auditedCalls && !a.system.debug.profiling {
+		for _, leaf := range a.audited {
+			leaf.EndAudit()
+		}
+		a.audited = nil
+	}
 }
 
 type gameLeaf struct {
@@ -45,6 +52,7 @@ func (s *System) audit(v *version) {
 		}
 		if a := s.auditors[leaf.name]; a.calls < auditedCalls || s.debug.profiling {
 			leaf.Audit(a)
+			a.audited = append(a.audited, leaf.Leaf)
 		}
 	}
 }

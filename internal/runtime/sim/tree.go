@@ -16,6 +16,12 @@ type Tree struct {
 	// current is at index in catalog.versions until the tree is released.
 	current *version
 	index   uint16
+	// Behind a pointer, since the public Tree is comparable.
+	*holdings
+}
+
+// holdings is what a tree keeps from one version to the next.
+type holdings struct {
 	// spare holds the indexes of its dropped versions.
 	spare []uint16
 	// semaphores are those of its versions, including any that a rollback can revive.
@@ -79,7 +85,7 @@ func (s *System) Add(baked *blob.Tree) (*Tree, error) {
 	if err != nil {
 		return nil, err
 	}
-	t := &Tree{system: s, current: v}
+	t := &Tree{system: s, current: v, holdings: &holdings{}}
 	v.tree, s.trees[baked.Name()] = t, t
 	s.install(v, s.freeIndex(t))
 	t.index = v.index
