@@ -45,7 +45,7 @@ func (s *System) advanceBodies(dt time.Duration) {
 		w.Now, w.Step, w.newcomers = s.clock.now, int64(dt), w.newcomers[:0]
 	}
 	f, main := &s.bodyFrame, s.workers[0]
-	f.plan(tables, s.blockSize)
+	f.plan(tables, s.blockRows())
 	if !s.helpers.available() || len(f.jobs) < 2 {
 		for i := range f.pages {
 			main.advancePage(&f.pages[i], alone)
