@@ -29,6 +29,7 @@ type patient struct {
 // bothWays runs a test once with reloads, and once with saves.
 func bothWays(t *testing.T, test func(*testing.T, *patient)) {
 	t.Run("reload", func(t *testing.T) { test(t, newPatient(t, false)) })
+	t.Run("save", func(t *testing.T) { test(t, newPatient(t, true)) })
 }
 
 func newPatient(t testing.TB, bySave bool) *patient {
@@ -117,6 +118,12 @@ func (p *patient) successor() *patient {
 
 // patch changes to other trees and machines, and returns what that logged and reported.
 func (p *patient) patch(source string) (log string, report systems.Migration) {
+	if p.bySave {
+		saved := p.saved()
+		*p = *p.successor().install(source)
+		require.NoError(p.t, p.ai.Restore(bytes.NewReader(saved), systems.Migrate()))
+		return p.logged(), p.ai.LastMigration()
+	}
 	note := func(err error) {
 		require.NoError(p.t, err)
 		last := p.ai.LastMigration()
@@ -124,6 +131,9 @@ func (p *patient) patch(source string) (log string, report systems.Migration) {
 		report.Dropped = append(report.Dropped, last.Dropped...)
 	}
 	store := p.bakeAll(source)
+	for _, machine := range store.Machines() {
+		note(p.bodies.Reload(machine))
+	}
 	for _, tree := range store.Trees() {
 		note(p.ai.Reload(tree, systems.InPlace))
 	}

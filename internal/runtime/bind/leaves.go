@@ -91,7 +91,7 @@ func (ls *Leaves) vet(name string, leaf *Leaf) (err error) {
 	}
 	if leaf.Memory != nil {
 		leaf.Code.MemoryKey = unsafe.Pointer(leaf.Memory)
-		leaf.Code.Memory, err = ls.types.shapeOf(leaf.Memory.Value.Type())
+		err = ls.types.describeMemory(&leaf.Code, leaf.Memory.Value.Type())
 	}
 	return err
 }

@@ -83,16 +83,16 @@ func fieldOf(t reflect.Type, name string) (_ reflect.Type, offset uintptr, ok bo
 	return t, offset, true
 }
 
-// shapeOf describes a leaf's memory, which saves must be able to carry.
-func (ts Types) shapeOf(t reflect.Type) (engine.Shape, error) {
-	shape := engine.Shape{Size: uint32(t.Size()), Align: uint32(t.Align())}
-	if err := ts.addFields(&shape, t, 0); err != nil {
-		return shape, fmt.Errorf("its memory of type %s %w", t, err)
+// describeMemory gives a leaf its memory, which saves must be able to carry.
+func (ts Types) describeMemory(leaf *engine.Leaf, t reflect.Type) error {
+	leaf.Memory, leaf.MemoryNames = engine.Shape{Size: uint32(t.Size()), Align: uint32(t.Align())}, nil
+	if err := ts.addFields(leaf, t, 0, ""); err != nil {
+		return fmt.Errorf("its memory of type %s %w", t, err)
 	}
-	return shape, nil
+	return nil
 }
 
-func (ts Types) addFields(shape *engine.Shape, t reflect.Type, offset uintptr) error {
+func (ts Types) addFields(leaf *engine.Leaf, t reflect.Type, offset uintptr, name string) error {
 	class := engine.Unsigned
 	switch kind := t.Kind(); {
 	case t == ts.Entity:
@@ -109,14 +109,14 @@ func (ts Types) addFields(shape *engine.Shape, t reflect.Type, offset uintptr) e
 		class = engine.Float64
 	case kind == reflect.Array:
 		for i := range uintptr(t.Len()) {
-			if err := ts.addFields(shape, t.Elem(), offset+i*t.Elem().Size()); err != nil {
+			if err := ts.addFields(leaf, t.Elem(), offset+i*t.Elem().Size(), name); err != nil {
 				return err
 			}
 		}
 		return nil
 	case kind == reflect.Struct:
 		for field := range t.Fields() {
-			if err := ts.addFields(shape, field.Type, offset+field.Offset); err != nil {
+			if err := ts.addFields(leaf, field.Type, offset+field.Offset, name+"."+field.Name); err != nil {
 				return err
 			}
 		}
@@ -124,6 +124,7 @@ func (ts Types) addFields(shape *engine.Shape, t reflect.Type, offset uintptr) e
 	case kind < reflect.Uint || kind > reflect.Uint64:
 		return fmt.Errorf("holds a %s, but may hold only numbers, bools, entities and symbols", t)
 	}
-	shape.Fields = append(shape.Fields, engine.Field{Offset: uint32(offset), Size: uint8(t.Size()), Class: class})
+	leaf.MemoryNames = append(leaf.MemoryNames, name)
+	leaf.Memory.Fields = append(leaf.Memory.Fields, engine.Field{Offset: uint32(offset), Size: uint8(t.Size()), Class: class})
 	return nil
 }

@@ -50,6 +50,9 @@ func (m *Machine) Act(body *Body, agent engine.Agent) Actor {
 
 // Machines holds the machines of one system.
 type Machines struct {
+	// Replaced counts the reloads that have changed a machine.
+	Replaced uint64
+
 	registry *bind.Registry
 	tag      uint16
 	report   Reporter
@@ -69,19 +72,31 @@ func (s *Machines) Add(baked *blob.Machine) (*Machine, error) {
 	switch {
 	case baked == nil:
 		return nil, errors.New("thicket: the machine is nil; is its name in the store?")
-	case len(s.all) == math.MaxUint16 || baked.Len() >= math.MaxUint16:
-		return nil, fmt.Errorf("thicket: machines, and the states of one, must number less than %d", math.MaxUint16)
+	case len(s.all) == math.MaxUint16:
+		return nil, errTooMany
 	}
 	if m := s.Named(baked.Name()); m != nil {
 		if m.baked.Hash() != baked.Hash() {
-			return nil, fmt.Errorf("thicket: the system has another machine named %q", baked.Name())
+			return nil, fmt.Errorf("thicket: the system has another machine named %q; use Reload to replace it", baked.Name())
 		}
 		return m, nil
 	}
-	m := &Machine{
-		set: s, baked: baked, index: uint16(len(s.all) + 1),
-		states: make([]bodyState, baked.Len()), byName: map[engine.Symbol]*bodyState{},
+	m, err := s.bind(baked)
+	if err != nil {
+		return nil, err
 	}
+	m.index, s.all = uint16(len(s.all)+1), append(s.all, m)
+	return m, nil
+}
+
+var errTooMany = fmt.Errorf("thicket: machines, and the states of one, must number less than %d", math.MaxUint16)
+
+// bind returns a machine without an index, also if some of its hooks are missing.
+func (s *Machines) bind(baked *blob.Machine) (*Machine, error) {
+	if baked.Len() >= math.MaxUint16 {
+		return nil, errTooMany
+	}
+	m := &Machine{set: s, baked: baked, states: make([]bodyState, baked.Len()), byName: map[engine.Symbol]*bodyState{}}
 	problems := []error{s.registry.Leaves.Problems()}
 	for i := range m.states {
 		st := &m.states[i]
@@ -104,11 +119,7 @@ func (s *Machines) Add(baked *blob.Machine) (*Machine, error) {
 		}
 		st.enter, st.update, st.exit = hook(st.Enter), hook(st.Update), hook(st.Exit)
 	}
-	if err := errors.Join(problems...); err != nil {
-		return nil, err
-	}
-	s.all = append(s.all, m)
-	return m, nil
+	return m, errors.Join(problems...)
 }
 
 func (m *Machine) where(st *bodyState) string {
@@ -136,7 +147,7 @@ func (s *Machines) Of(body *Body) *Machine {
 		return nil
 	}
 	m := s.all[body.machine-1]
-	if body.era != s.registry.Era && body.state != 0 {
+	if body.era != s.registry.Era && body.state != 0 || s.Replaced > 0 && !m.fits(body) {
 		*body = m.NewBody()
 	}
 	return m

@@ -10,7 +10,12 @@ import (
 // hostLeaf asks the host for the code of a node, or of the scorer that rates it.
 func (c *compiler) hostLeaf(n *node, kind blob.Kind, data blob.Data) (*Leaf, error) {
 	leaf, err := c.binder.Leaf(c.Program, kind, data)
-	if err != nil {
+	switch {
+	case c.past != nil && err != nil:
+		leaf = c.recallLeaf(n, kind, nil)
+	case c.past != nil:
+		leaf = c.recallLeaf(n, kind, leaf)
+	case err != nil:
 		return nil, err
 	}
 	leaf.node, leaf.index = n, n.index
@@ -38,7 +43,7 @@ func (c *compiler) leaf(n *node, data blob.Data) error {
 		n.onHalt = func(b *Block, n *node, r Row) { b.end(n, r, Halted) }
 	}
 	if leaf.Timed {
-		c.whileRunning(n, runClockShape, &leaf.clock)
+		c.giveClock(n)
 	}
 	switch {
 	case leaf.Memory.Size == 0:

@@ -80,7 +80,7 @@ func (b *Block) matchCase(n *node, r Row) int {
 
 // A restart_on keeps in node.at the value with which its child started.
 func (c *compiler) restartOn(n *node, data blob.Data) (err error) {
-	n.test, err = c.expression(n, data.Value, blob.TypeAuto)
+	n.test, err = c.expression(n, data.Value, c.storedType(n, 0))
 	if err == nil {
 		c.whileRunning(n, ShapeOf(n.test.typ), &n.at)
 	}

@@ -35,6 +35,8 @@ type Binder interface {
 type compiler struct {
 	*Program
 	binder Binder
+	// past is set for [Recall].
+	past *past
 	// data holds each node's settings as they fit the game.
 	data []blob.Data
 	// misfits holds the type checker's problems by node. With any, nodes are not configured.
@@ -59,9 +61,13 @@ type follower struct{ node, first *node }
 // Compile binds a tree, given what the type checker made of it. The error lists
 // every problem, each with its position.
 func Compile(tree *blob.Tree, bound *typing.Bound, misfits []typing.Problem, binder Binder) (*Program, error) {
+	return compile(tree, bound, misfits, binder, nil)
+}
+
+func compile(tree *blob.Tree, bound *typing.Bound, misfits []typing.Problem, binder Binder, old *past) (*Program, error) {
 	p := &Program{Tree: tree, nodes: make([]node, tree.Len()), alive: binder.Alive}
 	c := compiler{
-		Program: p, binder: binder, variables: map[string]*Variable{}, keyed: map[string]*Cell{},
+		Program: p, binder: binder, past: old, variables: map[string]*Variable{}, keyed: map[string]*Cell{},
 		private: map[string]*Semaphore{}, resumables: map[string][]*node{}, data: bound.Data, misfits: map[int][]error{},
 	}
 	for _, problem := range misfits {
@@ -75,6 +81,10 @@ func Compile(tree *blob.Tree, bound *typing.Bound, misfits []typing.Problem, bin
 	if len(c.problems) > 0 {
 		return nil, errors.Join(c.problems...)
 	}
+	if old != nil {
+		c.timed = old.Timed
+	}
+	p.asksTime = c.timed
 	c.finishRecord(variables)
 	for _, x := range c.expressions {
 		c.finishExpression(x.node, x.root)

@@ -63,6 +63,8 @@ func (c *compiler) evaluator(n *node, x *expr) evaluator {
 	case blob.OpConst:
 		constant := x.constant
 		return func(*Block, Row) (value, bool) { return constant, true }
+	case opVoid:
+		return func(*Block, Row) (value, bool) { return value{}, false }
 	case blob.OpVar:
 		return variableEvaluator(x.variable)
 	case blob.OpSelf:

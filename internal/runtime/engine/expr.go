@@ -35,8 +35,12 @@ const opWiden blob.Op = 0xFF
 
 // expression compiles e, which belongs to n, to give the type want. With
 // auto it keeps its own.
-func (c *compiler) expression(n *node, e blob.Expr, want blob.Type) (*expr, error) {
-	x, err := c.subexpression(e)
+func (c *compiler) expression(n *node, e blob.Expr, want blob.Type) (x *expr, err error) {
+	if c.past != nil {
+		x = c.recallExpression(n, e, want)
+	} else {
+		x, err = c.subexpression(e)
+	}
 	if err != nil {
 		return nil, err
 	}

@@ -36,8 +36,8 @@ func (c *compiler) scratch(v *Variable) { c.layout.place(ShapeOf(v.Type), false,
 func (c *compiler) boundLeaf(n *node, data blob.Data) (*Leaf, error) {
 	defer func() { c.binding = nil }()
 	data.Args = slices.Clone(data.Args)
-	for _, arg := range data.Bind {
-		v, err := c.hide(n, arg.Value, blob.TypeAuto)
+	for i, arg := range data.Bind {
+		v, err := c.hide(n, arg.Value, c.storedType(n, i))
 		if err != nil {
 			return nil, err
 		}

@@ -43,9 +43,11 @@ type Leaf struct {
 	Score     func(Agent) float64
 	Parent    func(Children) Status
 
-	Memory    Shape
-	Params    Params
-	ParamsKey unsafe.Pointer
+	Memory Shape
+	// MemoryNames, if set, has the name of each of its fields.
+	MemoryNames []string
+	Params      Params
+	ParamsKey   unsafe.Pointer
 
 	node  *node
 	audit *audit

@@ -52,6 +52,9 @@ func (c *compiler) list(n *node, e blob.Expr, want blob.Type) (*list, error) {
 	if err != nil {
 		return nil, err
 	}
+	if x.op == opVoid {
+		return &list{expr: x, element: x.member}, nil
+	}
 	element, err := x.member.List.Element("")
 	if err != nil {
 		return nil, err

@@ -45,6 +45,12 @@ type Program struct {
 	// mailboxes has an element for each of Signals.
 	mailboxes []*mailbox
 	linkage
+
+	// asksTime says that one of its own leaves is timed.
+	asksTime bool
+	// portable is what Portable made of portableOf.
+	portable   []byte
+	portableOf *blob.Tree
 }
 
 // node holds what a node's instructions and halts need to know.

@@ -103,7 +103,7 @@ func (p *Program) eachRunning(deepest, opener *node, record unsafe.Pointer, fn f
 	}
 }
 
-// AppendSignature appends what a saved agent depends on beyond the tree's hash:
+// AppendSignature appends what saves of version 1 check in place of [Facts]:
 // the kinds of its leaves, the numbers that they store, and the types that the
 // game gives hidden variables.
 func (p *Program) AppendSignature(out []byte) []byte {

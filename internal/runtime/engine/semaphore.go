@@ -16,7 +16,7 @@ func (c *compiler) semaphore(n *node, data blob.Data) (err error) {
 	c.layout.place(scalar(1, Bool), false, &n.extra)
 	n.onHalt = (*Block).release
 	if data.Per.Op != blob.OpNone {
-		n.per, err = c.variableFor(n, data.Per, blob.TypeAuto)
+		n.per, err = c.variableFor(n, data.Per, c.storedType(n, 0))
 		if err != nil {
 			return err
 		}

@@ -41,7 +41,7 @@ func writeCalls(w *writer, trees *numbering[Tree], calls []Call) (err error) {
 
 // readCalls reads the calls of a caller at that depth, and drops those of which
 // either tree has changed. The run node of a dropped call calls anew.
-func (l *loader) readCalls(caller savedTree, cursor uint16, record unsafe.Pointer, depth int) (calls []Call) {
+func (l *loader) readCalls(caller *savedTree, cursor uint16, record unsafe.Pointer, depth int) (calls []Call) {
 	if l.version < 2 {
 		return nil
 	}

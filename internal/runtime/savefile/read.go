@@ -3,13 +3,10 @@ package savefile
 import (
 	"fmt"
 	"math"
-	"slices"
-	"time"
 	"unsafe"
 
 	"github.com/thicket/thicket/blob"
 	"github.com/thicket/thicket/internal/lang/kinds"
-	"github.com/thicket/thicket/internal/runtime/body"
 	"github.com/thicket/thicket/internal/runtime/engine"
 )
 
@@ -18,7 +15,7 @@ type loader struct {
 	*reader
 	Target
 	Members
-	trees []savedTree
+	trees []*savedTree
 	// current is the saved entity of the agent that is being read.
 	current engine.Entity
 }
@@ -47,7 +44,12 @@ func ReadWorld(data []byte, target Target) (*World, error) {
 	for i := range l.Agents {
 		seen[l.Agents[i].State.Owner] = true
 	}
-	if len(seen) != len(l.Agents) {
+	agents := len(seen)
+	clear(seen)
+	for i := range l.Bodies {
+		seen[l.Bodies[i].Entity] = true
+	}
+	if agents != len(l.Agents) || len(seen) != len(l.Bodies) {
 		l.fail(errMalformed)
 	}
 	saved.Members = l.Members
@@ -77,33 +79,33 @@ func ReadAgent(data []byte, target Target, e engine.Entity, now int64, remap fun
 	if len(l.Agents) > 1 || len(l.Bodies) > 1 || len(l.Agents)+len(l.Bodies) == 0 {
 		l.fail(errMalformed)
 	}
+	for i := range l.Bodies {
+		l.Bodies[i].Entity = e
+	}
+	for i := range l.Restarted {
+		l.Restarted[i].Entity = e
+	}
 	return &l.Members, l.Err
 }
 
 func (l *loader) readShared() engine.Shared {
 	v := engine.Shared{Name: l.text(), Type: l.readType()}
 	l.shape(unsafe.Pointer(&v.Value), engine.ShapeOf(v.Type))
-	if known := l.Variables.SharedNamed(v.Name); known != nil && known.Type != v.Type && !l.RestartChanged {
+	switch known := l.Variables.SharedNamed(v.Name); {
+	case known == nil || known.Type == v.Type:
+	case l.Migrate && known.Type.Accepts(v.Type):
+		v.Type = known.Type
+		widen(unsafe.Pointer(&v.Value))
+	case l.Migrate:
+		l.Dropped = append(l.Dropped, fmt.Sprintf("shared variable %q has changed from %s to %s", v.Name, v.Type, known.Type))
+	case !l.RestartChanged:
 		l.fail(fmt.Errorf("its shared variable %q has type %s, but the game's has type %s", v.Name, v.Type, known.Type))
 	}
 	return v
 }
 
-// savedTree says where the parts of a saved agent go.
-type savedTree struct {
-	version Tree
-	// changed says that only what has a name can be kept.
-	changed   bool
-	variables []destination
-	signals   []engine.Symbol
-	cells     []destination
-}
-
-// destination is a place in a record, or nowhere if offset is 0.
-type destination struct {
-	shape  engine.Shape
-	offset uint32
-}
+// widen makes a float of an int, in place.
+func widen(at unsafe.Pointer) { *(*float64)(at) = float64(*(*int64)(at)) }
 
 func (l *loader) readMembers() {
 	l.Pools = map[*engine.Program]*engine.Pool{}
@@ -112,6 +114,11 @@ func (l *loader) readMembers() {
 		entity := l.entity()
 		if tree, ok := choose(l.reader, l.trees); ok {
 			l.readAgent(entity, tree)
+		}
+	}
+	for _, tree := range l.trees {
+		for _, what := range tree.dropped {
+			l.Dropped = append(l.Dropped, fmt.Sprintf("%s (agents: %d)", what, tree.agents))
 		}
 	}
 	machines := readList(l.reader, l.readMachine)
@@ -150,78 +157,7 @@ func (l *loader) readType() blob.Type {
 	return typ
 }
 
-func (l *loader) readTree() (saved savedTree) {
-	name, hash, leaves := l.text(), l.text(), l.text()
-	outdated := l.upTo(1) == 1
-	versions := l.Versions(name)
-	if len(versions) == 0 {
-		l.fail(fmt.Errorf("it needs the tree %q, which has not been added", name))
-		return saved
-	}
-	saved.version, saved.changed = versions[0], true
-	what := fmt.Sprintf("the tree %q has", name)
-	for _, v := range versions {
-		if own := v.Tree.Hash(); string(own[:]) == hash && (saved.changed || v.Retired == outdated) {
-			what = fmt.Sprintf("the kinds, timing or memory of the leaves of tree %q have", name)
-			if signature(v.Program) == leaves {
-				saved.version, saved.changed = v, false
-			}
-		}
-	}
-	// Agents that were waiting to change to a reloaded tree just do so now.
-	if saved.changed && !l.RestartChanged && !outdated {
-		l.fail(fmt.Errorf("%s changed since; the option RestartChanged restarts those agents and keeps their variables", what))
-	}
-
-	// A tree that has not changed has everything that the save names, but for
-	// what it had for the sake of other trees.
-	lacks := func() {
-		if !saved.changed {
-			l.fail(errMalformed)
-		}
-	}
-	saved.variables = readList(l.reader, func() destination {
-		v, typ := saved.version.Variable(l.text()), l.readType()
-		if v == nil || v.Type != typ || v.Shared != nil {
-			lacks()
-			return destination{shape: engine.ShapeOf(typ)}
-		}
-		return destination{engine.ShapeOf(typ), v.Offset}
-	})
-	saved.signals = readList(l.reader, func() engine.Symbol {
-		signal := engine.Intern(l.text())
-		if !slices.Contains(saved.version.Signals, signal) && !saved.version.Calls() {
-			lacks()
-		}
-		return signal
-	})
-	saved.cells = readList(l.reader, func() destination {
-		key, fields := l.text(), l.readClasses()
-		cell := KeyedCell(saved.version.Program, key)
-		if cell != nil && slices.EqualFunc(cell.Fields, fields, func(a, b engine.Field) bool { return a.Class == b.Class }) {
-			return destination{shape: cell.Shape, offset: cell.Offset}
-		}
-		if cell != nil || !saved.version.Borrows(key) {
-			lacks()
-		}
-		return destination{shape: engine.Shape{Fields: fields}}
-	})
-	return saved
-}
-
-// readClasses reads the fields of a keyed cell, of which only the classes are known.
-func (l *loader) readClasses() []engine.Field {
-	if l.version < 2 {
-		return []engine.Field{{Class: engine.Class(l.upTo(uint64(engine.Time)))}}
-	}
-	fields := readList(l.reader, func() engine.Field { return engine.Field{Class: engine.Class(l.upTo(uint64(engine.Float64)))} })
-	if len(fields) == 0 {
-		l.fail(errMalformed)
-	}
-	return fields
-}
-
-func (l *loader) readAgent(entity engine.Entity, tree savedTree) {
+func (l *loader) readAgent(entity engine.Entity, tree *savedTree) {
 	l.current = entity
 	p := tree.version.Program
 	pool := l.Pools[p]
@@ -254,12 +190,16 @@ func (l *loader) readAgent(entity engine.Entity, tree savedTree) {
 			state.Status = 0
 		}
 	}
+	tree.agents++
+	if tree.restart != "" {
+		l.Restarted = append(l.Restarted, Restart{Entity: entity, Reason: tree.restart})
+	}
 	calls := l.readCalls(tree, state.Node, record, 0)
 	l.Agents = append(l.Agents, Agent{Tree: tree.version, State: state, HasBrain: flags&savedBrain != 0, Calls: calls})
 }
 
 // readPlace reads what runs, or skips it if the tree has changed.
-func (l *loader) readPlace(tree savedTree, state *engine.State, record unsafe.Pointer) {
+func (l *loader) readPlace(tree *savedTree, state *engine.State, record unsafe.Pointer) {
 	if tree.changed {
 		l.bytes()
 		return
@@ -279,42 +219,8 @@ func (l *loader) readInto(record unsafe.Pointer, destinations []destination) {
 		} else {
 			l.shape(unsafe.Add(record, d.offset), d.shape)
 		}
+		if d.widens {
+			widen(unsafe.Add(record, d.offset))
+		}
 	}
-}
-
-type savedMachine struct {
-	*body.Machine
-	changed bool
-}
-
-func (l *loader) readMachine() savedMachine {
-	name, hash := l.text(), l.text()
-	m := l.Machines.Named(name)
-	if m == nil {
-		l.fail(fmt.Errorf("it needs the machine %q, which has not been added", name))
-		return savedMachine{}
-	}
-	own := m.Baked().Hash()
-	if string(own[:]) != hash && !l.RestartChanged {
-		l.fail(fmt.Errorf("the machine %q has changed since; the option RestartChanged restarts those bodies", name))
-	}
-	return savedMachine{m, string(own[:]) != hash}
-}
-
-func (l *loader) readBody(entity engine.Entity, m savedMachine) {
-	most := uint64(m.Baked().Len())
-	if m.changed {
-		most = math.MaxUint16
-	}
-	progress := body.Progress{State: uint16(l.upTo(most)), FirstEnded: uint16(l.upTo(most)), Ended: uint16(l.upTo(most))}
-	for depth := range progress.Elapsed {
-		progress.Elapsed[depth] = min(time.Duration(l.int()), body.MaxElapsed)
-	}
-	if l.version >= 2 {
-		progress.Random = engine.Stream(l.uint())
-	}
-	if m.changed {
-		progress = body.Progress{}
-	}
-	l.Bodies = append(l.Bodies, Body{Entity: entity, Machine: m.Machine, Progress: progress})
 }

@@ -5,6 +5,7 @@ package savefile
 import (
 	"slices"
 
+	"github.com/thicket/thicket/blob"
 	"github.com/thicket/thicket/internal/runtime/bind"
 	"github.com/thicket/thicket/internal/runtime/body"
 	"github.com/thicket/thicket/internal/runtime/engine"
@@ -46,6 +47,15 @@ type Members struct {
 	// Pools holds the records of the agents that were read. Those of the agents
 	// to write are in their programs' own pools.
 	Pools map[*engine.Program]*engine.Pool
+	// Restarted and Dropped tell what reading has had to do for a migration.
+	Restarted []Restart
+	Dropped   []string
+}
+
+// Restart is an agent or a body that could not go on.
+type Restart struct {
+	Entity engine.Entity
+	Reason string
 }
 
 // Tree is one version of a system's tree.
@@ -69,6 +79,16 @@ type Body struct {
 	Entity  engine.Entity
 	Machine *body.Machine
 	body.Progress
+	// Moves says that Machine is the save's own, and the body has to move to Heir, or to none.
+	Moves bool
+	Heir  *body.Machine
+}
+
+// Policy says what to do about the trees and machines that have changed since a save.
+type Policy struct {
+	RestartChanged, Migrate bool
+	// TreeNames and MachineNames give the names that have taken the place of saved ones, or "" for none.
+	TreeNames, MachineNames map[string]string
 }
 
 // Target is the system that a save is read for.
@@ -77,8 +97,9 @@ type Target struct {
 	Versions  func(name string) []Tree
 	Machines  *body.Machines
 	Variables *bind.Variables
-	// RestartChanged accepts trees and machines that have changed since the save.
-	RestartChanged bool
+	// Recall returns a saved tree as a retired version of the one named heir, or of none.
+	Recall func(tree *blob.Tree, facts *engine.Facts, heir string) (Tree, error)
+	Policy
 }
 
 // KeyedCell returns the program's cell with that key, or nil.

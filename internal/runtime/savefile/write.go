@@ -19,11 +19,14 @@ import (
 //	          list of shared variables (name, type, value); list of late
 //	          entities; then members
 //	agent:    members, of one entity
-//	members:  list of trees; list of agents; list of machines (name, hash as a
-//	          text); list of bodies
-//	tree:     name; hash and signature as texts; 1 if a reload has replaced it,
-//	          else 0; lists of the agents' variables (name, type), of signals
-//	          (name) and of keyed cells (key, list of classes)
+//	members:  list of trees; list of agents; list of machines (name, hash and
+//	          a .btb file of it as texts); list of bodies
+//	tree:     name; hash and a .btb file of it as texts; facts; 1 if a reload has
+//	          replaced it, else 0; lists of the agents' variables (name, type), of
+//	          signals (name) and of keyed cells (key, list of classes)
+//	facts:    list of the types of all variables; 1 if a leaf is timed, else 0; list
+//	          of nodes (index, list of types, engine.LeafOptions, list of the fields
+//	          of its memory (name as a symbol, class))
 //	an agent: entity; index of its tree; flags (1 paused, 2 stopped, 4 once, 8 has
 //	          a Brain); period; phase; status; random stream; a value for each
 //	          variable, signal and keyed cell of its tree; a place; list of calls
@@ -36,7 +39,8 @@ import (
 //	          each of 4 depths; random stream, or 0
 //
 // Version 1 has no lists of calls or of late entities, no stream in a body, and
-// one class in place of a keyed cell's list.
+// one class in place of a keyed cell's list. It has no .btb files, and a signature
+// as a text in place of the facts.
 
 const (
 	savedFlags = engine.Paused | engine.Stopped | engine.Once
@@ -88,7 +92,9 @@ func writeMembers(w *writer, members *Members) error {
 	}
 	w.count(len(trees.items))
 	for _, v := range trees.items {
-		writeTree(w, v)
+		if err := writeTree(w, v); err != nil {
+			return err
+		}
 	}
 	w.count(len(agents))
 	for _, a := range agents {
@@ -102,9 +108,14 @@ func writeMembers(w *writer, members *Members) error {
 	machines := number(bodies, func(b Body) *body.Machine { return b.Machine })
 	w.count(len(machines.items))
 	for _, m := range machines.items {
+		portable, err := m.Portable()
+		if err != nil {
+			return err
+		}
 		hash := m.Baked().Hash()
 		w.text(m.Baked().Name())
 		w.text(string(hash[:]))
+		w.text(string(portable))
 	}
 	w.count(len(bodies))
 	for _, b := range bodies {
@@ -141,8 +152,8 @@ func (n *numbering[T]) add(item T) {
 	}
 }
 
-// signature covers what the game's leaves, and the variable types that they
-// decide, contribute to a saved agent.
+// signature stands in version 1 for what the game's leaves, and the variable types
+// that they decide, contribute to a saved agent.
 func signature(v *engine.Program) string {
 	description := v.AppendSignature(nil)
 	for _, variable := range v.Variables {
@@ -152,11 +163,16 @@ func signature(v *engine.Program) string {
 	return string(sum[:8])
 }
 
-func writeTree(w *writer, v Tree) {
+func writeTree(w *writer, v Tree) error {
+	portable, err := v.Portable()
+	if err != nil {
+		return err
+	}
 	hash := v.Tree.Hash()
 	w.text(v.Tree.Name())
 	w.text(string(hash[:]))
-	w.text(signature(v.Program))
+	w.text(string(portable))
+	writeFacts(w, v.Facts())
 	w.count(bit(v.Retired))
 	variables := slices.DeleteFunc(slices.Clone(v.Variables), func(v *engine.Variable) bool { return v.Shared != nil })
 	w.count(len(variables))
@@ -177,6 +193,7 @@ func writeTree(w *writer, v Tree) {
 			w.uint(uint64(field.Class))
 		}
 	}
+	return nil
 }
 
 func writeAgent(w *writer, saved *Agent) error {

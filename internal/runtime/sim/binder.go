@@ -67,9 +67,16 @@ func (b *binder) commit(v *version) {
 			v.watched = append(v.watched, variable.Shared)
 		}
 	}
+	s.connect(v)
+}
+
+// connect lets the game's intents and variable handles find their places in a version.
+func (s *System) connect(v *version) {
+	r := s.registry
 	for node := range v.Tree.Len() {
 		if n := v.Tree.Node(node); n.Type == blob.KindAction || n.Type == blob.KindLeaf {
-			if intent := r.intents[v.Tree.Data(n.DataID).Name]; intent != nil {
+			// What stands in for an intent in a recalled tree is not quiet.
+			if intent := r.intents[v.Tree.Data(n.DataID).Name]; intent != nil && v.Leaf(node).Quiet {
 				v.intents = append(v.intents, intentNode{Intent: intent, node: node, leaf: v.Leaf(node)})
 			}
 		}

@@ -153,12 +153,16 @@ func (s *System) withBody(e engine.Entity, fn func(body.Actor)) (found bool) {
 	b := s.registry.bodyOf(e)
 	m := s.machines.Of(b)
 	if m != nil {
-		w := s.focus(e)
-		defer s.unfocus()
-		owner, _ := s.registry.find(e)
-		w.act(m, b, e, bodyAgent{agent: owner, first: owner.state}, fn)
+		s.actOutside(m, b, e, fn)
 	}
 	return m != nil
+}
+
+func (s *System) actOutside(m *body.Machine, b *body.Body, e engine.Entity, fn func(body.Actor)) {
+	w := s.focus(e)
+	defer s.unfocus()
+	owner, _ := s.registry.find(e)
+	w.act(m, b, e, bodyAgent{agent: owner, first: owner.state}, fn)
 }
 
 // RequestState asks an entity's body for a state, between frames.

@@ -26,6 +26,8 @@ type catalog struct {
 	// owners is indexed like versions. An index stays with its tree until that is
 	// released, since the game may keep a state that has it.
 	owners []*Tree
+	// gone has no current version. It owns the saved trees that a load maps to none.
+	gone *Tree
 	// retired counts the versions that a reload has replaced and some agent still
 	// runs, and compiled all that there have been.
 	retired  int
@@ -36,7 +38,7 @@ type catalog struct {
 }
 
 func newCatalog() catalog {
-	return catalog{trees: map[string]*Tree{}, versions: make([]*version, 1), owners: make([]*Tree, 1)}
+	return catalog{trees: map[string]*Tree{}, versions: make([]*version, 1), owners: make([]*Tree, 1), gone: newTree(nil)}
 }
 
 func (c *catalog) permitsHeld() bool {

@@ -5,19 +5,14 @@ import (
 
 	"github.com/thicket/thicket/internal/runtime/engine"
 	"github.com/thicket/thicket/internal/runtime/match"
+	"github.com/thicket/thicket/internal/runtime/savefile"
 )
 
 // Report tells what a migration has done.
 type Report struct {
 	Continued []engine.Entity
-	Restarted []Restart
+	Restarted []savefile.Restart
 	Dropped   []string
-}
-
-// Restart is an agent or a body that could not go on.
-type Restart struct {
-	Entity engine.Entity
-	Reason string
 }
 
 // LastMigration returns the report of the latest migration, which must not be changed.
@@ -98,7 +93,7 @@ func goneForGood(kind, name string) string {
 }
 
 func (m *migration) restarted(e engine.Entity, why string) {
-	m.report.Restarted = append(m.report.Restarted, Restart{Entity: e, Reason: why})
+	m.report.Restarted = append(m.report.Restarted, savefile.Restart{Entity: e, Reason: why})
 }
 
 // follow moves the agent to the plan's new program, or says why it cannot.

@@ -12,12 +12,6 @@ import (
 	"github.com/thicket/thicket/internal/runtime/world"
 )
 
-// LoadOptions holds the options of Restore and Import.
-type LoadOptions struct {
-	RestartChanged bool
-	Remap          func(engine.Entity) engine.Entity
-}
-
 // Restore replaces everything that the system owns, or after an error nothing.
 func (s *System) Restore(from io.Reader, options LoadOptions) error {
 	if err := s.idle(); err != nil {
@@ -37,13 +31,16 @@ func (s *System) restore(data []byte, options LoadOptions) error {
 	if options.Remap != nil {
 		return errors.New("the option Remap is for Import; a world keeps its entities")
 	}
-	l := s.newLoading(options)
-	saved, err := savefile.ReadWorld(data, l.Target)
+	var saved *savefile.World
+	recalled, err := s.load(options, func(target savefile.Target) (err error) {
+		saved, err = savefile.ReadWorld(data, target)
+		if err != nil {
+			return err
+		}
+		saved.DropLate(s.world.Alive)
+		return s.expectMembers(&saved.Members)
+	})
 	if err != nil {
-		return err
-	}
-	saved.DropLate(s.world.Alive)
-	if err := s.expectMembers(&saved.Members); err != nil {
 		return err
 	}
 
@@ -62,34 +59,20 @@ func (s *System) restore(data []byte, options LoadOptions) error {
 	}
 	for i := range saved.Agents {
 		a := &saved.Agents[i]
-		a.State.Tree, a.State.System = l.versions[a.Tree.Program].index, s.tag
+		a.State.Tree, a.State.System = versionOf(a.Tree.Program).index, s.tag
 		placeCalls(a.Tree.Program, a.Tree.Pool.Record(a.State.Slot), a.Calls)
 		s.place(&a.State, a.HasBrain)
 	}
 	for _, b := range saved.Bodies {
-		s.placeBody(b.Entity, b.Machine.Resume(b.Entity, b.Progress))
+		s.placeBody(b.Entity, b.Component(b.Entity))
+	}
+	if options.Migrate {
+		m := s.migrateLoaded(recalled, &saved.Members)
+		m.moveAll()
+		m.finish()
+		s.applyCommands()
 	}
 	return nil
-}
-
-// loading offers a system's trees to the reader of a save.
-type loading struct {
-	savefile.Target
-	// versions holds those that the reader was offered.
-	versions map[*engine.Program]*version
-}
-
-func (s *System) newLoading(options LoadOptions) *loading {
-	l := &loading{versions: map[*engine.Program]*version{}}
-	l.Target = savefile.Target{Machines: s.machines, Variables: &s.registry.Variables, RestartChanged: options.RestartChanged}
-	l.Versions = func(name string) (offered []savefile.Tree) {
-		for _, v := range s.versionsOf(s.trees[name]) {
-			l.versions[v.Program] = v
-			offered = append(offered, v.savedTree())
-		}
-		return offered
-	}
-	return l
 }
 
 func (s *System) restoreShared(saved []engine.Shared) {
@@ -178,8 +161,11 @@ func (s *System) Import(e engine.Entity, data []byte, options LoadOptions) error
 	if !s.world.Alive(e) {
 		return noAgent(e)
 	}
-	l := s.newLoading(options)
-	saved, err := savefile.ReadAgent(data, l.Target, e, s.clock.now, options.Remap)
+	var saved *savefile.Members
+	recalled, err := s.load(options, func(target savefile.Target) (err error) {
+		saved, err = savefile.ReadAgent(data, target, e, s.clock.now, options.Remap)
+		return err
+	})
 	if err != nil {
 		return fmt.Errorf("thicket: cannot import the agent: %w", err)
 	}
@@ -190,11 +176,12 @@ func (s *System) Import(e engine.Entity, data []byte, options LoadOptions) error
 	}
 	for _, b := range saved.Bodies {
 		r.dismissBody(e)
-		s.placeBody(e, b.Machine.Resume(e, b.Progress))
+		s.placeBody(e, b.Component(e))
 	}
+	obstacle := ""
 	for _, loaded := range saved.Agents {
 		r.vacate(e, r.Columns.State.ID)
-		v, state := l.versions[loaded.Tree.Program], loaded.State
+		v, state := versionOf(loaded.Tree.Program), loaded.State
 		state.Tree, state.System = v.index, s.tag
 		state.Owner, state.Slot = e, v.Pool.Adopt(e, saved.Pools[v.Program], state.Slot)
 		state.Phase = s.nextPhase(state.Period)
@@ -203,8 +190,17 @@ func (s *System) Import(e engine.Entity, data []byte, options LoadOptions) error
 		a, _ := r.peek(e)
 		a.offerIntents()
 		if !fits {
-			a.halt()
+			obstacle = "a permit that it held is not free here"
 		}
+	}
+	if a, adopted := r.peek(e); options.Migrate {
+		m := s.migrateLoaded(recalled, saved)
+		if adopted && len(saved.Agents) > 0 {
+			m.move(a, obstacle)
+		}
+		m.finish()
+	} else if obstacle != "" {
+		a.halt()
 	}
 	s.applyCommands()
 	return nil

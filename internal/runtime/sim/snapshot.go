@@ -19,6 +19,8 @@ type Snapshot struct {
 	// treeless holds the entities whose state was zero.
 	treeless []engine.Entity
 	bodies   []placedBody
+	// machines is the number of their reloads so far.
+	machines uint64
 	waiting  backlog
 	// versions, pools and frames are indexed like catalog.versions.
 	versions []*version
@@ -52,6 +54,7 @@ func (s *System) Snapshot(to *Snapshot) error {
 	s.copyWaiting(&to.waiting)
 	to.system, to.clock, to.bodies = s, s.clock, to.bodies[:0]
 	s.eachBody(func(b *body.Body, e engine.Entity) { to.bodies = append(to.bodies, placedBody{entity: e, body: *b}) })
+	to.machines = s.machines.Replaced
 	to.versions = append(to.versions[:0], s.versions...)
 	for len(to.pools) < len(s.versions) {
 		to.pools, to.frames = append(to.pools, engine.Pool{}), append(to.frames, engine.FramesCopy{})
@@ -166,6 +169,9 @@ func (s *System) rollBackPools(to *Snapshot) {
 func (s *System) checkSnapshot(snapshot *Snapshot) error {
 	if snapshot.system != s {
 		return errors.New("the snapshot was not taken of this system")
+	}
+	if snapshot.machines != s.machines.Replaced && len(snapshot.bodies) > 0 {
+		return errors.New("a machine has been reloaded since the snapshot")
 	}
 	for index, was := range snapshot.versions {
 		// An old version that its last agent has left since can be brought back.

@@ -1,0 +1,93 @@
+package savefile
+
+import (
+	"fmt"
+	"math"
+	"time"
+
+	"github.com/thicket/thicket/blob"
+	"github.com/thicket/thicket/internal/runtime/body"
+	"github.com/thicket/thicket/internal/runtime/engine"
+)
+
+// savedMachine says what becomes of a saved body.
+type savedMachine struct {
+	// pattern is the body without its entity and progress.
+	pattern Body
+	// changed says that the progress is of no use, and restart why, for a migration's report.
+	changed bool
+	restart string
+}
+
+func (l *loader) readMachine() (saved savedMachine) {
+	name, hash := l.text(), l.text()
+	var portable []byte
+	if l.version >= 2 {
+		portable = l.bytes()
+	}
+	heir := mapped(l.MachineNames, name)
+	m := l.Machines.Named(heir)
+	if m == nil && (heir != "" || name == "") {
+		l.fail(missing("machine", "MapMachine", heir))
+		return saved
+	}
+	saved.pattern.Machine, saved.changed = m, true
+	if m != nil {
+		own := m.Baked().Hash()
+		saved.changed = string(own[:]) != hash
+	}
+	switch {
+	case !saved.changed:
+	case l.Migrate && l.version >= 2:
+		return savedMachine{pattern: Body{Machine: l.recallMachine(name, portable), Moves: true, Heir: m}}
+	case l.Migrate:
+		saved.restart = fmt.Sprintf("the machine %q has changed or is gone, and a save of format version 1 does not hold the old one: "+
+			"no exit hook has run", name)
+	case !l.RestartChanged:
+		l.fail(fmt.Errorf("the machine %q has changed since; the option RestartChanged restarts those bodies, and Migrate lets them go on", name))
+	}
+	return saved
+}
+
+func (l *loader) recallMachine(name string, portable []byte) *body.Machine {
+	store, err := blob.Decode(portable)
+	switch {
+	case err != nil:
+		l.fail(fmt.Errorf("its copy of the machine %q: %w", name, err))
+	case store.Machine(name) == nil || store.Machine(name).Len() >= math.MaxUint16:
+		l.fail(errMalformed)
+	default:
+		return l.Machines.Recall(store.Machine(name))
+	}
+	return nil
+}
+
+func (l *loader) readBody(entity engine.Entity, m savedMachine) {
+	b, most := m.pattern, uint64(math.MaxUint16)
+	if !m.changed {
+		most = uint64(b.Machine.Baked().Len())
+	}
+	b.Entity = entity
+	b.Progress = body.Progress{State: uint16(l.upTo(most)), FirstEnded: uint16(l.upTo(most)), Ended: uint16(l.upTo(most))}
+	for depth := range b.Elapsed {
+		b.Elapsed[depth] = min(time.Duration(l.int()), body.MaxElapsed)
+	}
+	if l.version >= 2 {
+		b.Random = engine.Stream(l.uint())
+	}
+	if m.changed {
+		b.Progress = body.Progress{}
+	}
+	if m.restart != "" {
+		l.Restarted = append(l.Restarted, Restart{Entity: entity, Reason: m.restart})
+	}
+	l.Bodies = append(l.Bodies, b)
+}
+
+// Component returns the body as it was saved, or the zero one if it has no machine.
+func (b *Body) Component(on engine.Entity) body.Body {
+	if b.Machine == nil {
+		return body.Body{}
+	}
+	return b.Machine.Resume(on, b.Progress)
+}
