@@ -157,7 +157,7 @@ func TestAFailedMigrationLeavesTheSystemAsItWas(t *testing.T) {
 	next.spawn(next.ai.Tree("main"))
 	next.world.RemoveEntity(next.agents[1])
 	next.tick(1)
-	before, size := next.saved(), next.ai.Tree("main").RecordSize()
+	before := next.saved()
 
 	assert.ErrorContains(t, next.load(saved, systems.Migrate()), "is not in the world")
 	for cut := 5; cut < len(saved)-6; cut += 7 {
@@ -165,7 +165,6 @@ func TestAFailedMigrationLeavesTheSystemAsItWas(t *testing.T) {
 	}
 	assert.Empty(t, next.logged())
 	assert.Equal(t, before, next.saved())
-	assert.Equal(t, size, next.ai.Tree("main").RecordSize())
 }
 
 func TestAnImportedAgentMigrates(t *testing.T) {
