@@ -73,7 +73,7 @@ root:
   finally: {sequence: [{action: Pray}, {set: {omen: 1}}, {action: Tidy, with: {broom: 1, room: 2}}, say $n]}
   do:
     parallel:
-      - sequence: [{set: {n: Relic.Power + 7}}, {utility: [{custom: Chant, children: [{action: A}], scorer: Faith}]}]
+      - sequence: [{set: {n: Relic.Power + 7}}, {utility: [{custom: Chant, children: [{action: A}], score: {scorer: Faith}}]}]
       - restart_on: Relic.Power
         do: {semaphore: altar, per: Relic.Power + 1, do: {action: Pray, bind: {zeal: Relic.Power}}}
       - {for_each: Relic.Marks, as: $mark, do: {wait_state: kneel}}

@@ -140,8 +140,9 @@ func TestAReloadThatChangesNothingOrFailsHaltsNothing(t *testing.T) {
 	r := smallRealm(t, "{semaphore: gate, do: {action: Toil}}")
 	r.spawn(3)
 	r.run(1)
-	before, seen := r.save(), r.view()
+	seen := r.view()
 	r.reload("{name: labelled, semaphore: gate, do: {action: Toil}}", systems.AtOnce)
+	before := r.save()
 	assert.Equal(t, "labelled", r.trees[0].Baked().Source(0).Label)
 	for want, baked := range map[string]*blob.Tree{
 		`unknown action "Toyl"`: bakeRealm(t, smallTree("a", "{semaphore: gate, max: 3, do: {action: Toyl}}")).Named("a"),

@@ -163,7 +163,7 @@ func (b *bazaar) call(dice *rand.Rand) {
 
 // changeTrees reloads or releases a tree.
 func (b *bazaar) changeTrees(dice *rand.Rand) {
-	name, mode := []string{"a", "b", "errand", "spare"}[dice.IntN(4)], systems.ReloadMode(dice.IntN(2))
+	name, mode := []string{"a", "b", "errand", "spare"}[dice.IntN(4)], systems.ReloadMode(dice.IntN(3))
 	switch tree := b.ai.Tree(name); {
 	case tree == nil:
 	case name == "spare":

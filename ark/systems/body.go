@@ -29,6 +29,15 @@ func (s *Bodies) Add(baked *blob.Machine) (*Machine, error) {
 	return (*Machine)(machine), err
 }
 
+// Reload replaces the machine of the same name. A body stays in the states that
+// still have their name, with the time that it has spent there. It leaves those that
+// are gone, through their exit hooks, for the initial state of what is left.
+// [BehaviorTree.LastMigration] tells which did.
+//
+// Reload a machine before the trees that name its states. After an error the old
+// machine runs on.
+func (s *Bodies) Reload(baked *blob.Machine) error { return s.system.ReloadMachine(baked) }
+
 // Update lets dt pass for every body, whether or not it has a tree and whatever
 // the [Filter]. It follows up the states that end, runs the update hooks and applies
 // their commands. Call it after [BehaviorTree.Update]. With several [Workers], hooks
@@ -41,7 +50,7 @@ func (s *Bodies) Request(e ecs.Entity, state bt.Symbol, force bool) (bool, error
 	return s.system.RequestState(adapter.Entity(e), engine.Symbol(state), force)
 }
 
-// Machine is a state machine that has been added to a system.
+// Machine is a state machine that has been added to a system. It stays valid across reloads.
 type Machine body.Machine
 
 // Body returns the component for a new body. Give it to any number of entities.

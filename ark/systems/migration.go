@@ -11,7 +11,34 @@ import (
 	"github.com/mlange-42/ark/ecs"
 
 	adapter "github.com/thicket/thicket/internal/adapter/ark"
+	"github.com/thicket/thicket/internal/runtime/sim"
 )
+
+// Migrate accepts trees, machines and leaves that have changed since the save. It
+// treats agents as a reload [InPlace] does, and bodies as [Bodies.Reload] does. So
+// hooks do run, for what cannot go on, once the whole save is known to fit.
+func Migrate() LoadOption {
+	return loadFunc(func(o *sim.LoadOptions) { o.Migrate = true })
+}
+
+// MapTree is [Migrate], and gives the agents of a saved tree the one named heir.
+// With "" their runs are ended, and they are left without a tree.
+func MapTree(saved, heir string) LoadOption {
+	return loadFunc(func(o *sim.LoadOptions) { o.Migrate, o.TreeNames = true, withName(o.TreeNames, saved, heir) })
+}
+
+// MapMachine is [MapTree] for the bodies of a machine.
+func MapMachine(saved, heir string) LoadOption {
+	return loadFunc(func(o *sim.LoadOptions) { o.Migrate, o.MachineNames = true, withName(o.MachineNames, saved, heir) })
+}
+
+func withName(names map[string]string, saved, heir string) map[string]string {
+	if names == nil {
+		names = map[string]string{}
+	}
+	names[saved] = heir
+	return names
+}
 
 // Migration tells what a patch has done to the agents and bodies whose tree or
 // machine it changed. An entity that has both may be listed for each.
@@ -32,7 +59,7 @@ type Restart struct {
 }
 
 // LastMigration returns the report of the latest call that migrated: a reload
-// [InPlace], a reload of a machine, or a load with Migrate. A call that fails leaves it as it was.
+// [InPlace], [Bodies.Reload], or a load with [Migrate]. A call that fails leaves it as it was.
 func (s *BehaviorTree) LastMigration() Migration {
 	report := s.system().LastMigration()
 	m := Migration{Dropped: slices.Clone(report.Dropped)}

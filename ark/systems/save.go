@@ -27,9 +27,9 @@ func (s *BehaviorTree) Save(w io.Writer) error { return s.system().Save(w) }
 // bring back the entities, as with Unsafe.LoadEntities, and add the trees and
 // machines, in any order. Thicket's components are added where they are missing.
 //
-// No hook runs. An agent that is not in the save starts anew, and so does one that
-// was waiting to finish an old version of its tree, if that is gone. After an
-// error the system is as it was.
+// No hook runs, unless [Migrate] is given. An agent that is not in the save starts
+// anew, and so does one that was waiting to finish an old version of its tree, if
+// that is gone. After an error the system is as it was.
 func (s *BehaviorTree) Restore(r io.Reader, options ...LoadOption) error {
 	return s.system().Restore(r, loadOptions(options))
 }

@@ -21,9 +21,9 @@ type savedMachine struct {
 
 func (l *loader) readMachine() (saved savedMachine) {
 	name, hash := l.text(), l.text()
-	var portable []byte
+	var own *blob.Machine
 	if l.version >= 2 {
-		portable = l.bytes()
+		own = l.readMachineCopy(name, hash)
 	}
 	heir := mapped(l.MachineNames, name)
 	m := l.Machines.Named(heir)
@@ -31,15 +31,11 @@ func (l *loader) readMachine() (saved savedMachine) {
 		l.fail(missing("machine", "MapMachine", heir))
 		return saved
 	}
-	saved.pattern.Machine, saved.changed = m, true
-	if m != nil {
-		own := m.Baked().Hash()
-		saved.changed = string(own[:]) != hash
-	}
+	saved.pattern.Machine, saved.changed = m, m == nil || !isHash(hash, m.Baked().Hash())
 	switch {
 	case !saved.changed:
-	case l.Migrate && l.version >= 2:
-		return savedMachine{pattern: Body{Machine: l.recallMachine(name, portable), Moves: true, Heir: m}}
+	case l.Migrate && own != nil:
+		return savedMachine{pattern: Body{Machine: l.Machines.Recall(own), Moves: true, Heir: m}}
 	case l.Migrate:
 		saved.restart = fmt.Sprintf("the machine %q has changed or is gone, and a save of format version 1 does not hold the old one: "+
 			"no exit hook has run", name)
@@ -49,15 +45,15 @@ func (l *loader) readMachine() (saved savedMachine) {
 	return saved
 }
 
-func (l *loader) recallMachine(name string, portable []byte) *body.Machine {
-	store, err := blob.Decode(portable)
+func (l *loader) readMachineCopy(name, hash string) *blob.Machine {
+	store, err := blob.Decode(l.bytes())
 	switch {
 	case err != nil:
 		l.fail(fmt.Errorf("its copy of the machine %q: %w", name, err))
-	case store.Machine(name) == nil || store.Machine(name).Len() >= math.MaxUint16:
+	case store.Machine(name) == nil || !isHash(hash, store.Machine(name).Hash()) || store.Machine(name).Len() >= math.MaxUint16:
 		l.fail(errMalformed)
 	default:
-		return l.Machines.Recall(store.Machine(name))
+		return store.Machine(name)
 	}
 	return nil
 }

@@ -1,6 +1,8 @@
 package savefile
 
 import (
+	"bytes"
+	"cmp"
 	"fmt"
 	"maps"
 	"slices"
@@ -77,7 +79,7 @@ func (l *loader) findVersion(o *origin, saved *savedTree) (err error) {
 	saved.changed = true
 	what := fmt.Sprintf("the tree %q has", o.name)
 	for _, v := range versions {
-		if own := v.Tree.Hash(); string(own[:]) == o.hash && (saved.changed || v.Retired == o.outdated) {
+		if isHash(o.hash, v.Tree.Hash()) && (saved.changed || v.Retired == o.outdated) {
 			what = fmt.Sprintf("the kinds, timing or memory of the leaves of tree %q have", o.name)
 			if o.agreesWith(v.Program) {
 				saved.version, saved.changed = v, false
@@ -86,6 +88,7 @@ func (l *loader) findVersion(o *origin, saved *savedTree) (err error) {
 	}
 	switch {
 	case !saved.changed:
+		err = o.checkCopy(saved.version.Program)
 	case l.Migrate && o.facts != nil:
 		saved.version, err = l.recall(o, heir)
 		saved.changed = false
@@ -114,14 +117,36 @@ func missing(kind, option, name string) error {
 	return fmt.Errorf("it needs the %s %q, which has not been added; the option %s names another in its place, or none", kind, name, option)
 }
 
-func (l *loader) recall(o *origin, heir string) (Tree, error) {
+// checkCopy refuses a damaged copy also where the game has the tree itself.
+func (o *origin) checkCopy(p *engine.Program) error {
+	if o.facts == nil {
+		return nil
+	}
+	own, err := p.Portable()
+	if err == nil && !bytes.Equal(own, o.copy) {
+		_, err = o.decodeCopy()
+	}
+	return err
+}
+
+func (o *origin) decodeCopy() (*blob.Tree, error) {
 	store, err := blob.Decode(o.copy)
 	if err != nil {
-		return Tree{}, fmt.Errorf("its copy of the tree %q: %w", o.name, err)
+		return nil, fmt.Errorf("its copy of the tree %q: %w", o.name, err)
 	}
 	tree := store.Named(o.name)
-	if tree == nil {
-		return Tree{}, errMalformed
+	if tree == nil || !isHash(o.hash, tree.Hash()) {
+		return nil, errMalformed
+	}
+	return tree, nil
+}
+
+func isHash(text string, hash blob.Hash) bool { return text == string(hash[:]) }
+
+func (l *loader) recall(o *origin, heir string) (Tree, error) {
+	tree, err := o.decodeCopy()
+	if err != nil {
+		return Tree{}, err
 	}
 	return l.Recall(tree, o.facts, heir)
 }
@@ -223,11 +248,11 @@ func (l *loader) readClass() engine.Class { return engine.Class(l.upTo(uint64(en
 func (l *loader) readFacts() *engine.Facts {
 	facts := &engine.Facts{Variables: readList(l.reader, l.readType), Timed: l.upTo(1) == 1, Nodes: map[int]engine.NodeFacts{}}
 	for n := l.count(); n > 0 && l.Err == nil; n-- {
-		node := int(l.upTo(engine.Nowhere))
+		node, name := int(l.upTo(engine.Nowhere)), ""
 		facts.Nodes[node] = engine.NodeFacts{
 			Types: readList(l.reader, l.readType), LeafOptions: engine.LeafOptions(l.upTo(uint64(engine.AllLeafOptions))),
 			Memory: readList(l.reader, func() engine.MemoryField {
-				name, _ := choose(l.reader, l.symbols)
+				name = cmp.Or(l.text(), name)
 				return engine.MemoryField{Name: name, Class: l.readClass()}
 			}),
 		}
@@ -251,8 +276,11 @@ func writeFacts(w *writer, facts *engine.Facts) {
 		types(f.Types)
 		w.uint(uint64(f.LeafOptions))
 		w.count(len(f.Memory))
-		for _, field := range f.Memory {
-			w.symbol(engine.Intern(field.Name))
+		for i, field := range f.Memory {
+			if i > 0 && field.Name == f.Memory[i-1].Name {
+				field.Name = ""
+			}
+			w.text(field.Name)
 			w.uint(uint64(field.Class))
 		}
 	}

@@ -26,7 +26,7 @@ import (
 //	          signals (name) and of keyed cells (key, list of classes)
 //	facts:    list of the types of all variables; 1 if a leaf is timed, else 0; list
 //	          of nodes (index, list of types, engine.LeafOptions, list of the fields
-//	          of its memory (name as a symbol, class))
+//	          of its memory (name, empty if as before; class))
 //	an agent: entity; index of its tree; flags (1 paused, 2 stopped, 4 once, 8 has
 //	          a Brain); period; phase; status; random stream; a value for each
 //	          variable, signal and keyed cell of its tree; a place; list of calls

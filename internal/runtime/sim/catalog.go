@@ -38,7 +38,7 @@ type catalog struct {
 }
 
 func newCatalog() catalog {
-	return catalog{trees: map[string]*Tree{}, versions: make([]*version, 1), owners: make([]*Tree, 1), gone: &Tree{}}
+	return catalog{trees: map[string]*Tree{}, versions: make([]*version, 1), owners: make([]*Tree, 1), gone: &Tree{holdings: &holdings{}}}
 }
 
 func (c *catalog) permitsHeld() bool {
