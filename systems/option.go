@@ -15,18 +15,17 @@ func Seed(seed uint64) Option { return optionFunc(func(c *sim.Config) { c.Seed =
 
 // Workers ticks blocks on n goroutines, of which the caller of Update is one.
 // Results do not depend on n, as long as leaves write only their own agent.
-// Trees with a system-wide semaphore still tick on one goroutine. Call
-// [BehaviorTree.Close] when done.
+// Call [BehaviorTree.Close] when done.
 func Workers(n int) Option { return optionFunc(func(c *sim.Config) { c.Workers = n }) }
 
 // InOrder ticks agents strictly one after another, in the order of an arche
-// query and on one goroutine, so that each sees what those before it did. It is
-// several times slower.
+// query and on one goroutine, so that each sees what those before it did. Batch
+// leaves then get one agent at a time.
 func InOrder() Option { return optionFunc(func(c *sim.Config) { c.InOrder = true }) }
 
-// BlockSize sets how many rows of a table are ticked together, from 1 to 32,768;
-// the default is 8,192. It decides who wins a contested permit, so fix it if
-// replays must match across releases.
+// BlockSize sets the most agents that are ticked together, from 1 to 65,536. No
+// game needs it: the system chooses, and results do not depend on the size as long
+// as leaves write only their own agent.
 func BlockSize(rows int) Option { return optionFunc(func(c *sim.Config) { c.BlockSize = rows }) }
 
 // NoSleep ticks agents even when that can change nothing. Results are the same;
