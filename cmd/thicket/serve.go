@@ -7,6 +7,7 @@ import (
 	"net"
 	"os"
 	"os/signal"
+	"path/filepath"
 	"syscall"
 
 	"github.com/spf13/cobra"
@@ -34,10 +35,14 @@ Its first line of output holds the URL to open. Whoever has that URL can change 
 			if info, err := os.Stat(args[0]); err == nil && !info.IsDir() {
 				config = workbench.Config{Recording: args[0]}
 			}
-			return serve(cmd, config, address, func(ctx context.Context, _ *workbench.Workbench) error {
+			err = serve(cmd, config, address, func(ctx context.Context, _ *workbench.Workbench) error {
 				<-ctx.Done()
 				return nil
 			})
+			if err != nil && config.Recording != "" && filepath.Ext(config.Recording) != ".btrec" {
+				return fmt.Errorf("%w; to edit a tree file, give its folder", err)
+			}
+			return err
 		},
 	}
 	addressFlag(cmd, &address)

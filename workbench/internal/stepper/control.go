@@ -23,7 +23,7 @@ var byRole = map[string]Control{
 	"action":    {Letters: "SFR", Default: "R"},
 	"condition": {Letters: "SF", Default: "F"},
 	"scorer":    {Letters: "0123456789", Default: "0"},
-	"value":     {Letters: "0123456789", Default: "1"},
+	"value":     {Letters: "0123456789F", Default: "1"},
 	"signal":    {Letters: "SF", Default: "F"},
 }
 
