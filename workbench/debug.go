@@ -2,14 +2,12 @@ package workbench
 
 import (
 	"context"
-	"slices"
+	"errors"
 
 	"github.com/mlange-42/arche/ecs"
 
-	"github.com/thicket/thicket/blob"
 	"github.com/thicket/thicket/internal/runtime/face"
 	"github.com/thicket/thicket/workbench/internal/live"
-	"github.com/thicket/thicket/workbench/internal/picture"
 	"github.com/thicket/thicket/workbench/internal/recording"
 	"github.com/thicket/thicket/workbench/internal/server"
 )
@@ -50,17 +48,16 @@ func (w *Workbench) offerRecording() error {
 	return err
 }
 
-// reload gives the game those of its trees that a saved file has changed.
-func (w *Workbench) reload(ctx context.Context, saved string) (reloaded []string, err error) {
-	running, err := w.debugger.Trees(ctx)
+// reload gives the game those of its trees and machines that saved files have changed.
+func (w *Workbench) reload(ctx context.Context, saved []string) (live.Reloaded, error) {
+	running, err := w.debugger.Running(ctx)
 	if err != nil {
-		return nil, err
+		return live.Reloaded{}, err
 	}
-	rebaked, err := w.editor.Rebake(saved, running)
-	if err != nil {
-		return nil, err
+	next, unbaked := w.editor.Rebake(saved, running)
+	if next == nil {
+		return live.Reloaded{}, unbaked
 	}
-	return w.debugger.Reload(ctx, slices.DeleteFunc(rebaked, func(t *blob.Tree) bool {
-		return slices.ContainsFunc(running, func(old *blob.Tree) bool { return old.Name() == t.Name() && picture.Version(old) == picture.Version(t) })
-	}))
+	taken, err := w.debugger.Reload(ctx, running, next)
+	return taken, errors.Join(unbaked, err)
 }

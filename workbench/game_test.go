@@ -11,6 +11,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/thicket/thicket/bake/load"
+	"github.com/thicket/thicket/blob"
 	bt "github.com/thicket/thicket/ecs"
 	"github.com/thicket/thicket/systems"
 	"github.com/thicket/thicket/workbench"
@@ -83,6 +84,10 @@ func newGame(t *testing.T, dir string) *game {
 	leaves.Scorer("Guess", func(bt.Agent) float64 { panic("no idea") })
 	health := ecs.ComponentID[Health](&world)
 	g.ai = systems.NewBehaviorTree(leaves)
+	if legs := g.store().Machine("legs"); legs != nil {
+		_, err := systems.NewBodies(g.ai).Add(legs)
+		require.NoError(t, err)
+	}
 	tree := g.add("guard")
 	state := ecs.ComponentID[bt.BehaviorTreeState](&world)
 	for i := range 3 {
@@ -101,11 +106,15 @@ func newGame(t *testing.T, dir string) *game {
 	return g
 }
 
+func (g *game) store() *blob.Store {
+	store, err := load.Files(g.dir)
+	require.NoError(g.t, err)
+	return store
+}
+
 // add gives the game one of the folder's trees.
 func (g *game) add(name string) *systems.Tree {
-	trees, err := load.Files(g.dir)
-	require.NoError(g.t, err)
-	tree, err := g.ai.Add(trees.Named(name))
+	tree, err := g.ai.Add(g.store().Named(name))
 	require.NoError(g.t, err)
 	return tree
 }

@@ -15,6 +15,7 @@ import (
 	"github.com/thicket/thicket/workbench/internal/document"
 	"github.com/thicket/thicket/workbench/internal/editor"
 	"github.com/thicket/thicket/workbench/internal/folder"
+	"github.com/thicket/thicket/workbench/internal/live"
 	"github.com/thicket/thicket/workbench/internal/server"
 	"github.com/thicket/thicket/workbench/internal/stepper"
 )
@@ -124,8 +125,8 @@ func (w *Workbench) step(_ context.Context, r stepRequest) (*stepper.Run, error)
 
 type saved struct {
 	editor.Saved
-	Reloaded    []string `json:"reloaded,omitempty"`
-	ReloadError string   `json:"reloadError,omitempty"`
+	live.Reloaded
+	ReloadError string `json:"reloadError,omitempty"`
 }
 
 type savedAll struct {
@@ -155,20 +156,26 @@ func (w *Workbench) saveAll(ctx context.Context, r projectRequest) (*savedAll, e
 		return nil, err
 	}
 	for _, file := range made {
-		answer.Files = append(answer.Files, w.passOn(ctx, file))
+		answer.Files = append(answer.Files, saved{Saved: file})
 	}
+	w.passOn(ctx, answer.Files)
 	return answer, nil
 }
 
-// passOn gives the game what a saved file has changed.
-func (w *Workbench) passOn(ctx context.Context, file editor.Saved) saved {
-	answer := saved{Saved: file}
-	if w.debugger == nil || file.Revision == "" {
-		return answer
+// passOn gives the game what saved files have changed, all in one frame. The first file's answer tells the outcome.
+func (w *Workbench) passOn(ctx context.Context, files []saved) {
+	var paths []string
+	for _, file := range files {
+		if file.Revision != "" {
+			paths = append(paths, file.Path)
+		}
+	}
+	if w.debugger == nil || paths == nil {
+		return
 	}
 	var err error
-	if answer.Reloaded, err = w.reload(ctx, file.Path); err != nil {
-		answer.ReloadError = err.Error()
+	files[0].Reloaded, err = w.reload(ctx, paths)
+	if err != nil {
+		files[0].ReloadError = err.Error()
 	}
-	return answer
 }

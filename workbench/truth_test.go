@@ -120,12 +120,6 @@ func TestSettingVariables(t *testing.T) {
 	})
 }
 
-func TestARenamedTreeIsNotTakenForReloaded(t *testing.T) {
-	play(t, func(t *testing.T, g *game) {
-		assert.Contains(t, g.edit("guard.bt.yaml", "name: sentry\nroot: {action: Sleep}"), `the tree "guard", which guard.bt.yaml no longer holds`)
-	})
-}
-
 func TestTheDebuggerWorksThroughRun(t *testing.T) {
 	files := map[string]string{
 		"guard.bt.yaml":  "vars: {job: errand}\nroot: {restart_on: $job, do: {run: $job}}",

@@ -130,6 +130,14 @@ func (m *Machine) where(st *bodyState) string {
 	return text
 }
 
+// Baked returns what the machines were made from.
+func (s *Machines) Baked() (all []*blob.Machine) {
+	for _, m := range s.all {
+		all = append(all, m.baked)
+	}
+	return all
+}
+
 // Named returns the machine of that name, or nil.
 func (s *Machines) Named(name string) *Machine {
 	for _, m := range s.all {

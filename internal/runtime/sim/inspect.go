@@ -46,6 +46,9 @@ func (s *System) SetProfiling(on bool) {
 	}
 }
 
+// Machines returns the system's machines.
+func (s *System) Machines() []*blob.Machine { return s.machines.Baked() }
+
 // Program returns the compiled form of the tree's current version.
 func (t *Tree) Program() *engine.Program { return t.current.Program }
 

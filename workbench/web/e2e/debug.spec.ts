@@ -96,7 +96,11 @@ test("a breakpoint outlives an edit, a Go debugger and a restart", async ({ page
   const source = page.getByRole("textbox").filter({ hasText: "reactive_selector" });
   const shifted = "          - wait: 10ms\n          - action: Shout";
   await source.fill(
-    project.read("camp.bt.yaml").replace("nerve: 5", "nerve: 6").replace("          - action: Shout", shifted),
+    project
+      .read("camp.bt.yaml")
+      .replace("nerve: 5", "nerve: 6")
+      .replaceAll("steady", "braced")
+      .replace("          - action: Shout", shifted),
   );
   await save(page);
   await button(page, "Agent").click();
@@ -105,6 +109,10 @@ test("a breakpoint outlives an edit, a Go debugger and a restart", async ({ page
   await expect(page.getByText("Set $nerve on 3 agents.")).toBeVisible();
   project.order("alarm 2");
   await expect(notice(page, "Paused: guard #2 reached Shoot.")).toBeVisible();
+
+  await button(page, "Body").click();
+  await expect(card(page, "braced")).toBeVisible();
+  await button(page, "Tree").click();
 
   project.signal("SIGSTOP");
   await expect(page.locator(".game-status")).toContainText("No answer");

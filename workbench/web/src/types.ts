@@ -149,6 +149,8 @@ export interface Saved {
   /** Empty for a file that was deleted. */
   revision: string;
   reloaded?: string[];
+  /** For each reason, how many agents or bodies could not go on. */
+  restarts?: string[];
   reloadError?: string;
 }
 

@@ -119,6 +119,7 @@ function announce(files: Saved[], failure?: string) {
       "Reloaded",
       files.flatMap((file) => file.reloaded ?? []),
     ),
+    ...files.flatMap((file) => file.restarts ?? []).map((restart) => `${restart}.`),
     ...(refusal ? [`The game keeps what it had: ${refusal}`] : []),
     ...(failure ? [`The rest is not saved: ${failure}`] : []),
   ];

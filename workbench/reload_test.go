@@ -1,0 +1,63 @@
+package workbench_test
+
+import (
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/thicket/thicket/workbench/internal/live"
+	"github.com/thicket/thicket/workbench/internal/picture"
+)
+
+type reloadOutcome struct {
+	Reloaded, Restarts []string
+	ReloadError        string
+}
+
+// saveTogether saves files, given as paths and texts in turn, with one request.
+func (g *game) saveTogether(files ...string) reloadOutcome {
+	var changes []object
+	for i := 0; i < len(files); i += 2 {
+		file := newFile(g.t, files[i], files[i+1])
+		file.Revision = g.openFile(files[i]).Revision
+		changes = append(changes, draft(file))
+	}
+	return decode[struct{ Files []reloadOutcome }](g.t, g.try("project/save", object{"changes": changes})).Files[0]
+}
+
+func TestSavingReloadsInPlace(t *testing.T) {
+	playTree(t, "root: {sequence: [{wait: 1s}, {action: Patrol}]}", func(t *testing.T, g *game) {
+		g.command("watch", object{"entity": g.guards[0].ID()})
+		g.command("pause", nil)
+		assert.Equal(t, reloadOutcome{Reloaded: []string{"guard"}},
+			g.saveTogether("guard.bt.yaml", "root: {sequence: [{action: Shout}, {wait: 1s}, {action: Patrol}]}"))
+		assert.Contains(t, g.poll(live.Query{}).Watched.Now.Visits, picture.Visit{Node: 2, Status: "running", Idle: true})
+
+		restarts := g.saveTogether("guard.bt.yaml", "root: {action: Sleep}").Restarts
+		require.Len(t, restarts, 1)
+		assert.Regexp(t, "^3 restarted: .+", restarts[0])
+	})
+}
+
+func TestAMachineIsReloadedBeforeTheTreesThatNameItsStates(t *testing.T) {
+	files := map[string]string{
+		"guard.bt.yaml": "root: {sequence: [{action: Patrol}, {in_state: walk}]}",
+		"legs.bt.yaml":  "machine: legs\nstates: {walk: {}}",
+	}
+	playFiles(t, files, func(t *testing.T, g *game) {
+		assert.Equal(t, reloadOutcome{Reloaded: []string{"legs", "guard"}}, g.saveTogether(
+			"guard.bt.yaml", "root: {sequence: [{action: Patrol}, {in_state: stroll}]}",
+			"legs.bt.yaml", "machine: legs\nstates: {stroll: {}}"))
+		assert.Contains(t, g.edit("legs.bt.yaml", "machine: feet\nstates: {stroll: {}}"), `the machine "legs", which legs.bt.yaml no longer holds`)
+	})
+}
+
+func TestARenamedTreeIsNotTakenForReloaded(t *testing.T) {
+	playTree(t, "name: guard\nroot: {action: Patrol}\n---\nname: cook\nroot: {action: Sleep}", func(t *testing.T, g *game) {
+		g.add("cook")
+		outcome := g.saveTogether("guard.bt.yaml", "name: sentry\nroot: {action: Patrol}\n---\nname: cook\nroot: {action: Shout}")
+		assert.Contains(t, outcome.ReloadError, `the tree "guard", which guard.bt.yaml no longer holds`)
+		assert.Equal(t, []string{"cook"}, outcome.Reloaded)
+	})
+}
