@@ -59,8 +59,9 @@ soak-short:
 api-check:
 	go run ./test/release
 
+# At a release: make api-record FILE=api/v3.txt
 api-record:
-	go run ./test/release -record
+	go run ./test/release -record $(FILE)
 
 install-check:
 	scripts/install-check.sh

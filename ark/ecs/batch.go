@@ -7,7 +7,13 @@ import "github.com/thicket/thicket/internal/runtime/engine"
 // Batch is the agents that reach a node together. They have the same components
 // and the same parameters, and are numbered from 0 in no particular order. It
 // is valid during the call only.
-type Batch struct{ inner engine.Batch }
+type Batch struct {
+	_     incomparable
+	inner engine.Batch
+}
+
+// incomparable keeps programs from relying on ==, so that a type's fields can change.
+type incomparable [0]func()
 
 // Len returns the number of agents, which is at least 1.
 func (b Batch) Len() int { return b.inner.Len }

@@ -66,6 +66,7 @@ func (c Column[T]) In(b Batch) Components[T] {
 
 // Components is a view of one component for each agent of a [Batch].
 type Components[T any] struct {
+	_ incomparable
 	// pages is an *engine.Pages, and rows the first of n engine.Row.
 	pages, rows unsafe.Pointer
 	n           int

@@ -1,9 +1,10 @@
 // Release lists the public API, one feature a line, and compares it with the
-// record in api/v1.txt. The record is text, so any release of Go can read it. The
-// package's tests hold the imports to the layers of the architecture.
+// records under api/, each of which holds what one release added. They are text, so
+// any release of Go can read them. The package's tests hold the imports to the
+// layers of the architecture.
 //
-//	go run ./test/release          # fails if a recorded feature is gone
-//	go run ./test/release -record  # rewrites the record
+//	go run ./test/release                     # fails if a recorded feature is gone
+//	go run ./test/release -record api/v3.txt  # writes the new features to a new file
 package main
 
 import (
@@ -12,14 +13,13 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 )
 
-const recordFile = "api/v1.txt"
-
 func main() {
-	record := flag.Bool("record", false, "rewrite "+recordFile)
+	record := flag.String("record", "", "write the features that are not recorded yet to this new `file`")
 	flag.Parse()
 	if err := run(*record); err != nil {
 		fmt.Fprintln(os.Stderr, err)
@@ -27,7 +27,7 @@ func main() {
 	}
 }
 
-func run(record bool) error {
+func run(record string) error {
 	packages, err := loadPublic()
 	if err != nil {
 		return err
@@ -36,14 +36,35 @@ func run(record bool) error {
 	for _, pkg := range packages {
 		current = append(current, features(pkg)...)
 	}
-	if record {
-		return os.WriteFile(recordFile, []byte(strings.Join(current, "\n")+"\n"), 0o644)
-	}
-	recorded, err := os.ReadFile(recordFile)
+	recorded, err := readRecords()
 	if err != nil {
 		return err
 	}
-	return compare(os.Stdout, strings.Split(strings.TrimSpace(string(recorded)), "\n"), current)
+	if err := compare(os.Stdout, recorded, current); err != nil || record == "" {
+		return err
+	}
+	added := slices.DeleteFunc(current, func(feature string) bool { return slices.Contains(recorded, feature) })
+	file, err := os.OpenFile(record, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o644)
+	if err != nil {
+		return err
+	}
+	_, err = fmt.Fprintln(file, strings.Join(added, "\n"))
+	return errors.Join(err, file.Close())
+}
+
+func readRecords() (recorded []string, err error) {
+	entries, err := os.ReadDir("api")
+	if err != nil {
+		return nil, err
+	}
+	for _, entry := range entries {
+		text, err := os.ReadFile(filepath.Join("api", entry.Name()))
+		if err != nil {
+			return nil, err
+		}
+		recorded = append(recorded, strings.Split(strings.TrimSpace(string(text)), "\n")...)
+	}
+	return recorded, nil
 }
 
 // compare returns what would break a user's program, and prints what is new.
