@@ -92,34 +92,6 @@ func (g *game) meddle(i int, stealthy bool) error {
 	return g.ai.Signal(e, shout)
 }
 
-// reload replaces every tree, at once or as its agents finish.
-func (g *game) reload() error {
-	g.tally.Reloads++
-	mode := systems.WhenFinished
-	// The heap is measured after one of these, when no old version is left.
-	if g.tally.Reloads%5 == 0 {
-		mode = systems.AtOnce
-	}
-	store, err := bakeVersion(g.tally.Reloads)
-	if err != nil {
-		return err
-	}
-	for _, tree := range store.Trees() {
-		if err := g.ai.Reload(tree, mode); err != nil {
-			return err
-		}
-	}
-	if mode == systems.WhenFinished {
-		return nil
-	}
-	for _, e := range g.agents {
-		if open := g.ledgerOf(e).open &^ swordBit; open != 0 {
-			return fmt.Errorf("a reload left actions %08b of %v open", open, e)
-		}
-	}
-	return g.checkUsage(len(g.agents), 0)
-}
-
 // goBack plays some frames and undoes them, by a save or by a snapshot.
 func (g *game) goBack(bySnapshot bool) error {
 	var before, after bytes.Buffer

@@ -83,6 +83,8 @@ type game struct {
 // tally counts what has happened, so that a soak in which nothing did fails.
 type tally struct {
 	Removals, Signals, Reports, Panics, Reloads, Restores, Rollbacks, Audits, FullWells, FullCamps int
+	// Of the agents in patches, some go on and some restart.
+	MigratedSaves, Continued, Restarted int
 }
 
 func newGame(agents, workers int) (*game, error) {
@@ -127,7 +129,11 @@ func newGame(agents, workers int) (*game, error) {
 }
 
 func bakeVersion(n int) (*blob.Store, error) {
-	return load.Bytes("soak.bt.yaml", []byte(strings.ReplaceAll(source, "VERSION", strconv.Itoa(n))))
+	text := strings.ReplaceAll(source, "VERSION", strconv.Itoa(n))
+	if n%2 == 1 {
+		text = strings.ReplaceAll(text, "\n#+", "\n")
+	}
+	return load.Bytes("soak.bt.yaml", []byte(text))
 }
 
 func (g *game) register(leaves *bt.Leaves) {

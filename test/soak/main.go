@@ -1,6 +1,6 @@
 // Soak runs a large world for a long time, with churn, signals, panicking leaves,
-// reloads, saves and rollbacks. It fails if an action's start is not followed by
-// exactly one end, if permits or records are miscounted, or if the heap grows.
+// reloads, patches, saves and rollbacks. It fails if an action's start is not followed
+// by exactly one end, if permits or records are miscounted, or if the heap grows.
 package main
 
 import (

@@ -1,5 +1,6 @@
-# Each reload puts another number in place of VERSION. The actions of one tree
-# have different bits; bits 0 and 1 are for those that hold a permit.
+# Each reload puts another number in place of VERSION, and every other one has
+# the lines that start with #+. The actions of one tree have different bits; bits 0
+# and 1 are for those that hold a permit.
 name: peasant
 vars:
   version: VERSION
@@ -15,6 +16,7 @@ root:
     - resumable: 10s
       do:
         sequence:
+#+          - {timer: 300ms, do: {action: Work, with: {bit: 6}}}
           - wait: [100ms, 8s]
           - {run: '$camp % 2 == 0 ? "chores" : "rounds"', with: {camp: $camp}}
 ---
@@ -23,6 +25,7 @@ vars: {version: VERSION}
 root:
   selector:
     - {semaphore: wells, max: 200, do: {action: Work, with: {bit: 0}}}
+#+    - {chance: 0.5, do: {finally: {action: Flinch}, do: {action: Work, with: {bit: 6}}}}
     - {cooldown: 5s, key: chore, do: {action: Work, with: {bit: 4}}}
 ---
 name: rounds
@@ -54,7 +57,11 @@ root:
           max: 3
           do: {action: Work, with: {bit: 1, camp: $camp}}
         - {semaphore: wells, max: 200, do: {uninterruptible: true, do: {action: Work, with: {bit: 0}}}}
-        - parallel: [{action: Work, with: {bit: 2}}, {retry: 2, do: {action: Work, with: {bit: 3}}}, {wait_for: shout}]
+        - parallel:
+#+            - {timer: 1s, do: {action: Work, with: {bit: 4}}}
+            - {restart_on: $camp, do: {action: Work, with: {bit: 2}}}
+            - {retry: 2, do: {action: Work, with: {bit: 3}}}
+            - wait_for: shout
           succeed: any
 ---
 name: knight
@@ -72,6 +79,8 @@ root:
         - action: March
 ---
 machine: body
+initial: idle
 states:
+#+  block: {}
   idle: {}
   attack: {enter: Draw, exit: Sheathe, lock: 200ms, duration: 400ms, next: idle}
