@@ -8,6 +8,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/thicket/thicket/systems"
 	"github.com/thicket/thicket/workbench/internal/live"
 	"github.com/thicket/thicket/workbench/internal/picture"
 )
@@ -151,5 +152,23 @@ func TestTheDebuggerWorksThroughRun(t *testing.T) {
 		frame = g.poll(live.Query{}).Frames[1]
 		assert.Equal(t, picture.Call{Node: 1, Version: fright}, frame.Calls[2])
 		assert.Equal(t, picture.Visit{Call: 2, Node: 1, Status: "halted", Reason: "the value of restart_on $job changed"}, frame.Visits[1])
+	})
+}
+
+func TestAPageGetsTheFramesThatARollbackPlaysAgain(t *testing.T) {
+	play(t, func(t *testing.T, g *game) {
+		g.command("watch", object{"entity": g.guards[0].ID()})
+		var snapshot systems.Snapshot
+		require.NoError(t, g.ai.Snapshot(&snapshot))
+		g.run(3)
+		before := g.poll(live.Query{})
+		require.NoError(t, g.ai.Rollback(&snapshot))
+		g.run(5)
+		after := g.poll(live.Query{Lease: before.Lease, Session: before.Watched.Session, Serial: before.Watched.Serial})
+		var numbers []uint64
+		for _, frame := range after.Frames {
+			numbers = append(numbers, frame.Number)
+		}
+		assert.Equal(t, []uint64{2, 3, 4, 5, 6}, numbers)
 	})
 }

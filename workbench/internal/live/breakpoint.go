@@ -9,6 +9,7 @@ import (
 	"github.com/thicket/thicket/internal/runtime/debug"
 	"github.com/thicket/thicket/internal/runtime/engine"
 	"github.com/thicket/thicket/internal/runtime/match"
+	"github.com/thicket/thicket/internal/runtime/sim"
 	"github.com/thicket/thicket/workbench/internal/picture"
 )
 
@@ -42,11 +43,24 @@ type breakpoint struct {
 	node             int
 	scope, condition string
 
-	// tried is the game's tree when it was last looked at, or nil if there was none.
-	tried *blob.Tree
+	tried running
 	// trap is nil if there is a problem.
 	trap    *debug.Trap
 	problem string
+}
+
+// running is what the game had under a tree's name when it was last looked at, if anything.
+// A reload may change either part and keep the other.
+type running struct {
+	baked   *blob.Tree
+	program *engine.Program
+}
+
+func runningOf(tree *sim.Tree) running {
+	if tree == nil {
+		return running{}
+	}
+	return running{baked: tree.Baked(), program: tree.Program()}
 }
 
 type hit struct {
@@ -130,22 +144,21 @@ func (d *Debugger) setBreakpoint(r breakRequest) error {
 // The error is the condition's.
 func (d *Debugger) place(b *breakpoint) error {
 	b.lift()
-	b.trap, b.tried, b.problem = nil, nil, ""
 	tree := d.system.Tree(b.baked.Name())
+	b.trap, b.tried, b.problem = nil, runningOf(tree), ""
 	if tree == nil {
 		b.problem = "The game has no such tree now."
 		return nil
 	}
-	b.tried = tree.Baked()
 	node := b.node
-	if b.baked != b.tried {
-		node = int(match.Trees(b.baked, b.tried).Nodes[b.node])
+	if b.baked != tree.Baked() {
+		node = int(match.Trees(b.baked, tree.Baked()).Nodes[b.node])
 	}
 	if node == blob.None {
 		b.problem = "Its node is no longer in the tree."
 		return nil
 	}
-	b.baked, b.node = b.tried, node
+	b.baked, b.node = tree.Baked(), node
 	condition, err := conditionOf(b.baked, b.condition)
 	if err == nil {
 		b.trap, err = debug.NewTrap(d.system, tree, node, condition)
@@ -160,11 +173,7 @@ func (d *Debugger) place(b *breakpoint) error {
 func (d *Debugger) followReloads() {
 	for i := range d.breakpoints.all {
 		b := &d.breakpoints.all[i]
-		var current *blob.Tree
-		if tree := d.system.Tree(b.baked.Name()); tree != nil {
-			current = tree.Baked()
-		}
-		if current != b.tried {
+		if runningOf(d.system.Tree(b.baked.Name())) != b.tried {
 			_ = d.place(b) // the breakpoint shows its problem
 			d.breakpoints.edits++
 		}

@@ -126,7 +126,15 @@ func (s *sample) sampleWatch(w *watched, q Query) {
 		q.After = 0
 	}
 	s.Watched = &Watched{Entity: w.entity.ID, Session: w.session, Serial: w.Serial(), Gone: w.Gone()}
-	s.frames = slices.DeleteFunc(w.Since(q.Serial), func(f debug.Frame) bool { return f.Tree == nil || f.Number <= q.After })
+	for _, f := range w.Since(q.Serial) {
+		// A frame that is played again after a rollback replaces those that were undone.
+		for len(s.frames) > 0 && s.frames[len(s.frames)-1].Number >= f.Number {
+			s.frames = s.frames[:len(s.frames)-1]
+		}
+		if f.Tree != nil && f.Number > q.After {
+			s.frames = append(s.frames, f)
+		}
+	}
 	if s.Paused {
 		s.present = w.Present()
 	}

@@ -14,7 +14,7 @@ import { Notices } from "./Notices";
 import { Picker } from "./Picker";
 import { censusOf, saveHistory } from "./recording";
 import { gistOf, marksOfFrame } from "./scene";
-import { liveKey, seek, select, sightOf, useDebug } from "./store";
+import { listedPart, liveKey, seek, select, sightOf, useDebug } from "./store";
 import { Timeline } from "./Timeline";
 import { Transport } from "./Transport";
 
@@ -65,7 +65,7 @@ export function Debugger({ crowd }: { crowd: boolean }) {
 
   return (
     <>
-      <Picker census={census} tree={name} node={scene.parts.get(selected ?? "")?.node} />
+      <Picker census={census} tree={name} node={listedPart(state, sight)?.node} />
       <main className="stage">
         <div className="stage-bar">
           <h1>{agent ? `${name} ${agent.name}` : name}</h1>

@@ -45,9 +45,12 @@ function NewDefault({ change }: { change: Snapshot["defaults"][number] }) {
 
 /** Says whatever makes the picture differ from a game that simply runs. */
 export function Notices({ history }: { history?: History }) {
-  const { snapshot, graphs, error, stalled, lapsed } = useDebug();
+  const { snapshot, graphs, histories, error, stalled, lapsed } = useDebug();
   const online = useConnection((connection) => connection.online);
   const hit = snapshot?.stoppedAt;
+  const caught = histories.find(({ key }) => key === liveKey(snapshot));
+  const itsTree = graphs[caught?.frames.at(-1)?.version ?? ""]?.name ?? hit?.tree;
+  const callee = hit?.tree === itsTree ? "" : ` in ${hit?.tree}`;
   return (
     <>
       <Notice state="error">
@@ -58,7 +61,7 @@ export function Notices({ history }: { history?: History }) {
       <Notice>
         {lapsed && "The game heard nothing from this page for a while, and ended its pause and its watch."}
       </Notice>
-      <Notice>{hit && `Paused: ${hit.tree} #${hit.entity} reached ${titleOf(hit, graphs)}.`}</Notice>
+      <Notice>{hit && `Paused: ${itsTree} #${hit.entity} reached ${titleOf(hit, graphs)}${callee}.`}</Notice>
       <Notice>{aboutHistory(history, snapshot)}</Notice>
       {snapshot?.defaults.map((change) => (
         <NewDefault key={`${change.tree} ${change.variable}`} change={change} />

@@ -2,7 +2,7 @@
 import { call, messageOf, onReconnect } from "../api";
 import { show, tell, useApp } from "../app";
 import { keepBreakpoints } from "./keepsake";
-import { byVersion, type DebugState, type History, liveKey, select, sightOf, useDebug } from "./store";
+import { byVersion, type DebugState, type History, listedPart, liveKey, select, sightOf, useDebug } from "./store";
 import type { Snapshot } from "./types";
 
 const keptFrames = 600;
@@ -16,12 +16,10 @@ const inView = () => ["agent", "crowd"].includes(useApp.getState().view);
 
 function queryOf(state: DebugState) {
   const crowd = useApp.getState().view === "crowd";
-  const { scene, selected } = sightOf(state, crowd);
-  const part = scene?.parts.get(selected ?? "");
-  const current = state.snapshot?.trees.some(({ version }) => version === scene?.tree.version);
+  const sight = sightOf(state, crowd);
   return {
-    tree: inView() ? scene?.tree.name : undefined,
-    node: part && current && part.tree === scene?.tree ? part.index : -1,
+    tree: inView() ? sight.scene?.tree.name : undefined,
+    node: listedPart(state, sight)?.index ?? -1,
     known: [...Object.keys(state.graphs), ...Object.keys(state.machines)],
     lease: state.snapshot?.lease,
     session: state.snapshot?.watched?.session,

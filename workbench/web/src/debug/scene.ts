@@ -20,6 +20,12 @@ export interface Scene {
   idOf: (place: Place) => string;
 }
 
+/** A called tree's root bears the tree's name, as a subtree's does, unless it has a label. */
+function namedRootOf({ name, root }: BakedTree): TreeNode {
+  if (root.fields.some(({ key }) => key === "name")) return root;
+  return { ...root, fields: [{ key: "name", text: name }, ...root.fields] };
+}
+
 function build(tree: BakedTree, calls: NonNullable<Frame["calls"]>, graphs: Graphs): Scene {
   const prefixes = [""];
   const idOf = ({ call = 0, node }: Place) => `${prefixes[call]}${node}`;
@@ -36,7 +42,7 @@ function build(tree: BakedTree, calls: NonNullable<Frame["calls"]>, graphs: Grap
     const node: TreeNode = { ...from, id };
     parts.set(id, { node, tree, index: Number(from.id) });
     node.children =
-      called.get(id)?.map((callee) => draw(callee, callee.root, `${id}/${callee.version}/`)) ??
+      called.get(id)?.map((callee) => draw(callee, namedRootOf(callee), `${id}/${callee.version}/`)) ??
       from.children.map((child) => draw(tree, child, prefix));
     return node;
   };

@@ -88,6 +88,13 @@ export function sightOf(state: DebugState, crowd: boolean): Sight {
   return { ...(timed ? { history, ...own } : { frames: [], present: false }), scene, selected };
 }
 
+/** Returns the selected node if the game can list the agents in it. */
+export function listedPart({ snapshot }: DebugState, { scene, selected }: Sight) {
+  const part = scene?.parts.get(selected ?? "");
+  const current = snapshot?.trees.some(({ version }) => version === part?.tree.version);
+  return current && part?.tree === scene?.tree ? part : undefined;
+}
+
 export const select = (scene: Scene, id?: string) =>
   useDebug.setState({ selection: id === undefined ? undefined : { version: scene.tree.version, id } });
 

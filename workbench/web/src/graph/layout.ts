@@ -86,7 +86,7 @@ function stacksOf(root: TreeNode, collapsed: ReadonlySet<string>, withSlots: boo
       stack.cards.push(...slots(true));
       for (const child of node.children) {
         if (child.aside && child.children.length === 0) stack.cards.push(rowOf(child, row, true));
-        else if (child.aside || takesMany(node)) stack.branches.push(stackOf(child, row));
+        else if (child.aside || takesMany(node) || node.kind === "run") stack.branches.push(stackOf(child, row));
         else next = rowOf(child, row);
       }
       stack.cards.push(...slots(false));
