@@ -222,7 +222,13 @@ func (p *Program) title(n *node) string {
 		text += " " + name
 	}
 	if label := p.Tree.Source(int(n.index)).Label; label != "" {
-		text += fmt.Sprintf(", %q", label)
+		return fmt.Sprintf("node %d (%s, %q)", n.index, text, label)
+	}
+	// Nobody knows a node by its number, so say which labelled branch it is in.
+	for above := n.parent; above != nil; above = above.parent {
+		if label := p.Tree.Source(int(above.index)).Label; label != "" {
+			return fmt.Sprintf("node %d (%s, in %q)", n.index, text, label)
+		}
 	}
 	return fmt.Sprintf("node %d (%s)", n.index, text)
 }
