@@ -79,7 +79,6 @@ func New(version Version) (*Colony, error) {
 func newWorld() *Colony {
 	c := &Colony{world: new(ecs.NewWorld(1024, 8))}
 	c.leaves = bt.NewLeaves(c.world)
-	ecs.AddResource(c.world, &c.Tally)
 	ecs.ComponentID[Commons](c.world)
 	ecs.ComponentID[Smart](c.world)
 	ecs.ComponentID[MemberOf](c.world)
@@ -88,7 +87,13 @@ func newWorld() *Colony {
 	c.addErrands()
 	c.addNoises()
 	c.addFights()
+	c.addResources()
 	return c
+}
+
+func (c *Colony) addResources() {
+	ecs.AddResource(c.world, &c.Tally)
+	ecs.AddResource(c.world, &c.paths.Requests)
 }
 
 // Step runs one frame.
@@ -118,8 +123,10 @@ func (c *Colony) Save() (SavedGame, error) {
 	return SavedGame{World: world, Thicket: thicket.Bytes()}, err
 }
 
-// Load fills an empty colony from a save, which may be from before the patch.
+// Load replaces the game with a save, which may be from before the patch.
 func (c *Colony) Load(saved SavedGame) error {
+	c.world.Reset()
+	c.addResources()
 	if err := archeserde.Deserialize(saved.World, c.world); err != nil {
 		return err
 	}

@@ -47,7 +47,6 @@ func newPathfinder(world *ecs.World, leaves *bt.Leaves, tally *Tally) *pathfinde
 		paths:   generic.NewMap2[Pos, Path](world),
 		walkers: generic.NewFilter3[Pos, Path, bt.Brain](),
 	}
-	ecs.AddResource(world, &f.Requests)
 	cancel := bt.NewEvent(leaves, f.cancel)
 	f.moveTo.OnEnd(func(a bt.Agent, _ journey, ticket bt.Ticket, why bt.Outcome) {
 		if why == bt.Halted {
