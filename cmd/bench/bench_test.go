@@ -29,12 +29,13 @@ func TestPeersGiveTheChecksums(t *testing.T) {
 func TestReport(t *testing.T) {
 	var out strings.Builder
 	path := filepath.Join(t.TempDir(), "plot.svg")
-	require.NoError(t, bench(options{runs: 1, frames: 8, sizes: sizes{grid: []int{70}, crowd: 2000}, plot: path}, &out, io.Discard))
+	require.NoError(t, bench(options{runs: 1, frames: 8, sizes: sizes{grid: []int{70}, crowd: 2000}, colony: colonySize{villages: 2, rounds: 1}, plot: path}, &out, io.Discard))
 	assert.Contains(t, out.String(), "Over the 8 cells")
 	assert.Regexp(t, "\n\\| `deep` \\| `mixed` (\\| [0-9.,]+ ){6}\\|\n", out.String())
 	assert.Regexp(t, "\n\\| `soldier` \\| `squads` \\|  \\| [0-9.,]+ \\|  (\\| [0-9.,]+ ){3}\\|\n", out.String())
 	assert.Contains(t, out.String(), "| 200 squads of `wolf`, of which one dies (each) | A steady frame |")
 	assert.Regexp(t, "(?s)### Ark.*\n\\| `squads` (\\| [0-9.]+ ){2}\\|\n", out.String())
+	assert.Regexp(t, "(?s)### The colony.* 50 agents.*\n\\| `Update` (\\| [0-9.,]+ ){2}\\|\n", out.String())
 
 	svg, err := os.ReadFile(path)
 	require.NoError(t, err)

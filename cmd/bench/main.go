@@ -14,17 +14,19 @@ import (
 	"os"
 	"runtime"
 
+	"github.com/thicket/thicket/examples/colony/game"
 	"github.com/thicket/thicket/internal/base/atomicfile"
 )
 
 type options struct {
 	runs, frames int
 	sizes        sizes
+	colony       colonySize
 	plot         string
 }
 
 func main() {
-	o := options{sizes: sizes{grid: []int{100, 1000, 5000}}}
+	o := options{sizes: sizes{grid: []int{100, 1000, 5000}}, colony: colonySize{villages: game.Villages, rounds: 30}}
 	flag.IntVar(&o.runs, "runs", 3, "repeat everything `n` times, and report the median")
 	flag.IntVar(&o.frames, "frames", 100, "the `number` of frames; the largest worlds get fewer")
 	flag.IntVar(&o.sizes.crowd, "agents", 100_000, "the `number` of agents in the large crowd; the largest worlds have ten times as many")
@@ -42,14 +44,19 @@ func main() {
 
 func bench(o options, out, progress io.Writer) error {
 	s, all := o.sizes, results{}
+	var colony colonyCost
 	for i := range o.runs {
 		fmt.Fprintf(progress, "run %d of %d ", i+1, o.runs)
 		if err := all.measure(plan(s, o.frames), progress); err != nil {
 			return err
 		}
+		if err := colony.measure(o.colony); err != nil {
+			return err
+		}
 	}
 	fmt.Fprintf(out, "%s on %s/%s with %d cores; the median of %d runs.\n", runtime.Version(), runtime.GOOS, runtime.GOARCH, runtime.NumCPU(), o.runs)
 	writeTables(out, all, s)
+	colony.write(out)
 	if o.plot == "" {
 		return nil
 	}
