@@ -1,5 +1,5 @@
 // Package game is the colony: its components, leaves and systems. What the
-// agents decide is in the folder trees.
+// agents decide is in the folder trees. As part of an example, its API may change.
 package game
 
 import (

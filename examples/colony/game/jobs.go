@@ -59,7 +59,11 @@ func (b *jobBoard) update() {
 	query := b.brains.Query(b.world)
 	for query.Next() {
 		p, ticket, ok := b.claim.Take(query.Get())
-		if ok && !b.grant(ticket.Entity, p.Job) {
+		if !ok {
+			continue
+		}
+		granted := b.grant(ticket.Entity, p.Job)
+		if !granted {
 			b.claim.Report(ticket, bt.Failure)
 			b.tally.Refused++
 		}

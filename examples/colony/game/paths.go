@@ -69,18 +69,22 @@ func (f *pathfinder) update() {
 	query := f.walkers.Query(f.world)
 	for query.Next() {
 		at, path, brain := query.Get()
-		if trip, ticket, ok := f.moveTo.Take(brain); ok {
-			f.Queue = append(f.Queue, Request{Ticket: ticket, To: trip.To})
-		}
 		trip, ticket, ok := f.moveTo.Of(brain)
-		if !ok || ticket != path.Ticket {
-			continue
-		}
 		step := trip.Speed * Frame.Seconds()
-		if !path.Turned {
+		switch {
+		case !ok:
+		case ticket != path.Ticket:
+			_, _, isNew := f.moveTo.Take(brain)
+			if isNew {
+				f.Queue = append(f.Queue, Request{Ticket: ticket, To: trip.To})
+			}
+		case !path.Turned:
 			path.Turned = at.approach(path.Corner, step)
-		} else if at.approach(trip.To, step) { // a bound goal may have moved meanwhile
-			f.moveTo.Report(ticket, bt.Success)
+		default:
+			arrived := at.approach(trip.To, step) // a bound goal may have moved meanwhile
+			if arrived {
+				f.moveTo.Report(ticket, bt.Success)
+			}
 		}
 	}
 }

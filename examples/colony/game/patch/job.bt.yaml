@@ -1,6 +1,6 @@
 # The patch: nobody fetches timber any more, building is quicker, and painting is new.
 name: job
-include: [errands.bt.yaml]
+include: [../trees/errands.bt.yaml]
 params:
   job: {type: entity}
 root:
