@@ -66,6 +66,10 @@ var patchesThatGoOn = map[string]patchStory{
 		before: patchResumed + "{sequence: [say x, {action: A}]}}]}", after: patchResumed + "{sequence: [say x, say y]}}]}", then: "x, y",
 		dropped: "the remembered place in node 5 (sequence) is gone",
 	},
+	"a remembered parallel and its count stay": {
+		before: patchResumed + "{parallel: [say x, {action: A}, {repeat: 3, do: say y}]}}]}",
+		after:  patchResumed + "{parallel: [say new, {repeat: 3, do: say y}, say x, {action: A}]}}]}", then: "new, y, A start|y|",
+	},
 	"the caller changes": {
 		before: "{run: job}" + patchCallee + "{action: Steps}", after: "{sequence: [say x, {run: job}]}" + patchCallee + "{action: Steps}",
 		then: "step 3 after 200ms",
@@ -112,6 +116,10 @@ var patchesThatRestart = map[string]patchStory{
 	"two that run are put in a sequence": {
 		before: "{parallel: [{action: A}, {action: B}]}", after: "{parallel: [{sequence: [{action: A}, {action: B}]}]}",
 		ended: "A halted, B halted", then: "A start", reason: "can no longer run beside",
+	},
+	"a parallel cannot tell which result it has lost": {
+		before: "{parallel: [say x, {always: failure}, {action: A}], succeed: 2, fail: 3}",
+		after:  "{parallel: [{always: failure}, {action: A}], succeed: 1, fail: 2}", ended: "A halted", then: "A start", reason: "with which result",
 	},
 	"it is moved into a clean-up": {
 		before: "{action: A, name: it}", after: "{finally: {action: A, name: it}, do: {action: B}}", ended: "A halted", then: "B start",

@@ -2,8 +2,10 @@ package systems_test
 
 import (
 	"errors"
+	"slices"
 	"testing"
 
+	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
 	"github.com/thicket/thicket/blob"
@@ -39,30 +41,55 @@ func fuzzLoads(f *testing.F, before, after *blob.Store, agentFile string, lenien
 		f.Add(saved[:len(saved)-4], true)
 	}
 	f.Fuzz(func(t *testing.T, content []byte, isLenient bool) {
-		r := newRealm(t, systems.BlockSize(4)).add(after, 0).rebuild(dump)
-		require.NoError(t, r.restore(old, systems.Migrate()))
-		world, seen := r.save(), r.view()
 		var options []systems.LoadOption
 		if isLenient {
 			options = append(options, lenient)
 		}
-		saved := resealed(content)
-		if r.restore(saved, options...) != nil && r.ai.Import(dump.Rows[0].Entity, saved, options...) != nil {
-			require.Equal(t, world, r.save())
-			require.Equal(t, seen, r.view())
-			return
-		}
-		for range 12 {
-			// A forged status is a fault, and a forged clock may be at its end. Nothing may panic.
-			var fault *systems.Fault
-			if err := errors.Join(r.ai.Update(realmStep), r.bodies.Update(realmStep)); errors.As(err, &fault) {
-				require.NotContains(t, err.Error(), "runtime error")
-			}
-		}
-		require.NoError(t, r.restore(r.save()))
-		for _, row := range dump.Rows {
-			require.NoError(t, r.ai.Despawn(row.Entity))
-		}
-		require.Zero(t, r.usage())
+		r := newRealm(t, systems.BlockSize(4)).add(after, 0)
+		r.tryForged(dump, old, resealed(content), options...)
 	})
+}
+
+// tryForged goes back to a save, and then loads a forged one. It reports whether that was accepted.
+func (r *realm) tryForged(dump realmDump, old, saved []byte, options ...systems.LoadOption) bool {
+	t := r.t
+	require.NoError(t, r.rebuild(dump).restore(old, systems.Migrate()))
+	world, seen := r.save(), r.view()
+	if r.restore(saved, options...) != nil && r.ai.Import(dump.Rows[0].Entity, saved, options...) != nil {
+		require.Equal(t, world, r.save())
+		require.Equal(t, seen, r.view())
+		return false
+	}
+	for range 12 {
+		// A forged status is a fault, and a forged clock may be at its end. Nothing may panic.
+		var fault *systems.Fault
+		if err := errors.Join(r.ai.Update(realmStep), r.bodies.Update(realmStep)); errors.As(err, &fault) {
+			require.NotContains(t, err.Error(), "runtime error")
+		}
+	}
+	require.NoError(t, r.restore(r.save()))
+	for _, row := range dump.Rows {
+		require.NoError(t, r.ai.Despawn(row.Entity))
+	}
+	require.Zero(t, r.usage())
+	return true
+}
+
+func TestAForgedSaveIsRefusedOrMigratesSafely(t *testing.T) {
+	source := string(readGoldenFile(t, "saved2.bt.yaml"))
+	before, after := golden2Realm(t, false), newRealm(t).add(bakeRealm(t, golden2Patch.Replace(source)), 0)
+	before.spawn(8)
+	before.run(12)
+	dump, saved := before.dump(), before.save()
+	accepted, tried := 0, 0
+	for at := 0; at < 8*(len(saved)-4); at += 211 {
+		forged := slices.Clone(saved[:len(saved)-4])
+		forged[at/8] ^= 1 << (at % 8)
+		if after.tryForged(dump, saved, resealed(forged), systems.Migrate()) {
+			accepted++
+		}
+		tried++
+	}
+	assert.Positive(t, accepted)
+	assert.Less(t, accepted, tried/2)
 }

@@ -5,6 +5,8 @@ import (
 	"reflect"
 	"slices"
 
+	"github.com/stretchr/testify/require"
+
 	"github.com/thicket/thicket/bake"
 	"github.com/thicket/thicket/blob"
 	"github.com/thicket/thicket/internal/runtime/match"
@@ -55,9 +57,9 @@ func cloneNode(n *bake.Node) *bake.Node {
 func (d *draft) bake() (*blob.Tree, error) {
 	for _, part := range d.parts {
 		walk(part.Root, func(n *bake.Node) {
-			if n.Position.Line == 0 {
+			if n.Position.File != "draft" {
 				d.lines++
-				n.Position.Line = d.lines
+				n.Position = blob.Position{File: "draft", Line: d.lines}
 			}
 			if d.labelled {
 				n.Label = fmt.Sprint("n", n.Position.Line)
@@ -105,6 +107,17 @@ func (d *draft) next() edit {
 			part.Root = before[i]
 		}
 	}
+}
+
+// shift gives every node another index and all storage another place, and changes nothing else.
+func (d *draft) shift() edit {
+	tree := d.parts[0]
+	tree.Root = bake.Sequence(bake.Always("success"), tree.Root)
+	tree.Vars = append(tree.Vars, bake.Variable{Name: fmt.Sprint("a", d.lines), Type: pick(d.grower, blob.TypeInt, blob.TypeBool, blob.TypeSymbol)})
+	var err error
+	d.baked, err = d.bake()
+	require.NoError(d.t, err)
+	return edit{baked: d.baked, what: "shift"}
 }
 
 // keepsIdentities reports whether no leaf is taken for a tuned version of another.

@@ -32,7 +32,7 @@ type history struct {
 
 func (h history) GoString() string { return h.sources }
 
-func drawHistory(t *rapid.T, s style, edits int) (h history) {
+func drawHistory(t *rapid.T, s style, edits int, next func(*draft) edit) (h history) {
 	labelled := rapid.Bool().Draw(t, "labelled")
 	note := func(d *draft, what string) {
 		source, err := native.YAML(&bake.File{Trees: d.parts})
@@ -55,10 +55,18 @@ func drawHistory(t *rapid.T, s style, edits int) (h history) {
 	h.job, h.tree = drafts[0].baked, drafts[1].baked
 	for range edits {
 		d := pick(drafts[0].grower, drafts[1], drafts[1], drafts[0])
-		h.edits = append(h.edits, d.next())
+		h.edits = append(h.edits, next(d))
 		note(d, h.edits[len(h.edits)-1].what)
 	}
 	return h
+}
+
+func drawPatchedTrial(t *rapid.T, next func(*draft) edit) (trial, options, []edit) {
+	s := style{contested: rapid.Bool().Draw(t, "contested"), sleepy: rapid.Bool().Draw(t, "sleepy")}
+	trial := trial{seed: rapid.Uint64().Draw(t, "seed"), agents: 30, frames: 24, upheaval: rapid.Bool().Draw(t, "upheaval")}
+	h := rapid.Custom(func(t *rapid.T) history { return drawHistory(t, s, trial.frames/patchPeriod-1, next) }).Draw(t, "history")
+	trial.trees, trial.jobs = []*blob.Tree{h.tree}, []*blob.Tree{h.job}
+	return trial, drawOptions(t), h.edits
 }
 
 // chronicle is what a game with patches has shown.
@@ -123,12 +131,8 @@ func (g *game) untouchedBy(e edit) map[ecs.Entity]bool {
 func TestRandomEditsOfRunningTrees(t *testing.T) {
 	continued, restarted := 0, 0
 	rapid.Check(t, func(t *rapid.T) {
-		s := style{contested: rapid.Bool().Draw(t, "contested"), sleepy: rapid.Bool().Draw(t, "sleepy")}
-		trial, o := trial{seed: rapid.Uint64().Draw(t, "seed"), agents: 30, frames: 24, upheaval: rapid.Bool().Draw(t, "upheaval")}, drawOptions(t)
-		h := rapid.Custom(func(t *rapid.T) history { return drawHistory(t, s, trial.frames/patchPeriod-1) }).Draw(t, "history")
-		trial.trees, trial.jobs = []*blob.Tree{h.tree}, []*blob.Tree{h.job}
-
-		byReload, bySave := playPatched(t, trial, o, h.edits, false), playPatched(t, trial, o, h.edits, true)
+		trial, o, edits := drawPatchedTrial(t, (*draft).next)
+		byReload, bySave := playPatched(t, trial, o, edits, false), playPatched(t, trial, o, edits, true)
 		for i, report := range byReload.reports {
 			require.Equal(t, report, bySave.reports[i], "edit %d", i+1)
 			require.True(t, bytes.Equal(byReload.saves[i], bySave.saves[i]), "after edit %d, the two save other bytes", i+1)
@@ -141,4 +145,18 @@ func TestRandomEditsOfRunningTrees(t *testing.T) {
 	t.Logf("%d agents went on, and %d restarted", continued, restarted)
 	assert.NotZero(t, restarted)
 	assert.Greater(t, continued, restarted)
+}
+
+// Reloads and saves share their plan, so what that forgets would not show above.
+func TestAnEditThatChangesNoBehaviorChangesNoResult(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		trial, o, edits := drawPatchedTrial(t, (*draft).shift)
+		want, got := playPatched(t, trial, o, nil, false), playPatched(t, trial, o, edits, false)
+		for i, frame := range want.frames {
+			require.Equal(t, frame, got.frames[i])
+		}
+		for _, report := range got.reports {
+			require.Empty(t, report.Dropped)
+		}
+	})
 }

@@ -18,6 +18,8 @@ type Machine struct {
 	index  uint16
 	states []bodyState
 	byName map[engine.Symbol]*bodyState
+	// portable is set by the first call of Portable.
+	portable []byte
 }
 
 // bodyState is a state, ready to run.

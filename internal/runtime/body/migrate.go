@@ -46,6 +46,9 @@ func (m *Machine) fits(body *Body) bool {
 
 // Portable returns the machine as a .btb file without positions.
 func (m *Machine) Portable() ([]byte, error) {
+	if m.portable != nil {
+		return m.portable, nil
+	}
 	spec := blob.MachineSpec{Name: m.baked.Name(), Initial: int32(m.baked.Initial())}
 	for i := range m.states {
 		spec.States = append(spec.States, m.states[i].State)
@@ -58,7 +61,8 @@ func (m *Machine) Portable() ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	return store.Encode(), nil
+	m.portable = store.Encode()
+	return m.portable, nil
 }
 
 // MoveTo takes the body to the innermost of its states that another machine has by
