@@ -47,7 +47,8 @@
 // Give it a row in rules.go: one function takes its settings and storage, and
 // one lowers it. If it holds something while it runs, set node.onHalt. If it
 // changes state or reads the world, it must use lowering.keepAwake, or agents
-// will sleep through it.
+// will sleep through it. If it has storage that outlasts a tick, a [Plan] must carry
+// that to an edited tree: see move.goOn and Plan.planKept.
 //
 // A small function that builds a closure for ticks is marked go:noinline. When
 // the compiler inlines one, it inlines nothing into its copy of the closure.
