@@ -62,7 +62,8 @@ var excesses = []struct {
 	{"many more nodes", "limit of 65535 nodes", func() string { return "root:\n  sequence:\n" + strings.Repeat("  - wait: 1s\n", 1_000_000) }},
 	{"JSON nodes", "limit of 65535 nodes", func() string { return `{"root": {"sequence": [` + strings.Repeat(`{"wait": "1s"},`, 100_000) + "]}}" }},
 	{"values", "1000000 keys and values", func() string { return "root: {action: A, with: {x: [" + strings.Repeat("0,", 4_000_000) + "]}}" }},
-	{"documents", "limit of 100000 documents", func() string { return strings.Repeat("---\nroot: {action: A}\n", 570_000) }},
+	{"documents", "empty or repeat a name", func() string { return strings.Repeat("---\nroot: {action: A}\n", 570_000) }},
+	{"rootless documents", "empty or repeat a name", func() string { return numbered(50_000, "---\nname: t%d_%d\n") }},
 	{"file", "limit of 16 MiB", func() string { return strings.Repeat(" ", bake.MaxFileSize+1) }},
 }
 

@@ -97,13 +97,14 @@ func copyDocuments(source []byte, wanted *bake.File) (documents [][]byte) {
 // mappingsIn returns the trees and machines of a document.
 func mappingsIn(doc []byte) (mappings []*yaml.Node) {
 	// Only directives fail to parse without the rest of their file.
-	_ = yamlfile.Each(doc, func(n *yaml.Node) {
+	_ = yamlfile.Each(doc, func(n *yaml.Node) bool {
 		switch n.Kind {
 		case yaml.SequenceNode:
 			mappings = n.Content
 		case yaml.MappingNode:
 			mappings = []*yaml.Node{n}
 		}
+		return true
 	})
 	return mappings
 }

@@ -14,8 +14,8 @@ import (
 	"github.com/thicket/thicket/internal/lang/syntax"
 )
 
-// document reads a tree, a machine, or a list of them.
-func (r *reader) document(doc *yaml.Node) {
+// document reads a tree, a machine, or a list of them, and says whether to go on.
+func (r *reader) document(doc *yaml.Node) bool {
 	r.untagged(doc)
 	for _, n := range r.list(doc) {
 		entries, intact := r.mapping(n, "a document")
@@ -25,10 +25,31 @@ func (r *reader) document(doc *yaml.Node) {
 		if slices.ContainsFunc(entries, func(e entry) bool { return strings.EqualFold(e.name, "machine") || e.name == "states" }) {
 			if m := r.machine(n, entries); !r.stopped {
 				r.file.Machines = append(r.file.Machines, m)
+				r.tally(n, definition{name: m.Name, machine: true}, len(m.States) == 0)
 			}
 		} else if t := r.tree(n, entries); !r.stopped {
 			r.file.Trees = append(r.file.Trees, t)
+			r.tally(n, definition{name: t.Name}, t.Root == nil)
 		}
+	}
+	return !r.stopped
+}
+
+// definition is the name of a tree or a machine.
+type definition struct {
+	name    string
+	machine bool
+}
+
+// tally gives up on a file in which the bake would refuse one definition after
+// another, since parsing it all takes seconds.
+func (r *reader) tally(n *yaml.Node, d definition, empty bool) {
+	if empty || r.defined[d] {
+		r.unusable++
+	}
+	r.defined[d] = true
+	if r.unusable == maxProblems {
+		r.stop(n, "%d definitions up to this one, %q, are empty or repeat a name; the rest of the file is not checked", r.unusable, d.name)
 	}
 }
 

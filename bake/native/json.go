@@ -24,7 +24,7 @@ var (
 )
 
 func isLimit(err error) bool {
-	return errors.Is(err, errTooMany) || errors.Is(err, errTooDeep) || errors.Is(err, errManyDocuments)
+	return errors.Is(err, errTooMany) || errors.Is(err, errTooDeep)
 }
 
 // asJSON returns text without comments and trailing commas, if it starts as JSON does.
@@ -67,9 +67,6 @@ func parseJSON(text []byte) ([]*yaml.Node, int, error) {
 			return nil, p.offset, fmt.Errorf("invalid JSON: %w", err)
 		}
 		docs, p.nodes = append(docs, doc), 0
-		if len(docs) > maxDocuments {
-			return nil, p.offset, errManyDocuments
-		}
 	}
 	return docs, 0, nil
 }

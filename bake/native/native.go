@@ -23,7 +23,10 @@ func (Format) Detect(text []byte) bool { return documentKey.Match(text) }
 
 // Read reads all documents of a file.
 func (Format) Read(src *bake.Source) (*bake.File, bake.Problems) {
-	r := &reader{src: src, file: &bake.File{}, budget: maxValues + len(src.Text), shared: map[*yaml.Node]*bake.Node{}}
+	r := &reader{
+		src: src, file: &bake.File{}, budget: maxValues + len(src.Text), shared: map[*yaml.Node]*bake.Node{},
+		defined: map[definition]bool{},
+	}
 	r.documents()
 	if r.problems.Err() != nil {
 		r.notePasteMarks()

@@ -29,6 +29,9 @@ type reader struct {
 	shared map[*yaml.Node]*bake.Node
 	// nodes counts those of the present document.
 	nodes int
+	// unusable counts the definitions that are empty, or among defined already.
+	defined  map[definition]bool
+	unusable int
 }
 
 func (r *reader) at(n *yaml.Node) blob.Position { return r.src.At(n.Line, n.Column) }

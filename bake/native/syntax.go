@@ -2,7 +2,6 @@ package native
 
 import (
 	"bytes"
-	"fmt"
 	"strings"
 	"unicode/utf8"
 
@@ -19,11 +18,6 @@ import (
 // library needs some 200 bytes for each before any other limit can apply.
 const maxValues = 1_000_000
 
-// maxDocuments bounds the time that parsing a file takes before any other limit can apply.
-const maxDocuments = 100_000
-
-var errManyDocuments = fmt.Errorf("the file has more than the limit of %d documents; split it", maxDocuments)
-
 // documents parses the text, and reads each document in it.
 func (r *reader) documents() {
 	text := r.src.Text
@@ -35,7 +29,9 @@ func (r *reader) documents() {
 		docs, at, err := parseJSON(plain)
 		if err == nil {
 			for _, doc := range docs {
-				r.document(doc)
+				if !r.document(doc) {
+					break
+				}
 			}
 			return
 		}
@@ -57,7 +53,7 @@ func (r *reader) documents() {
 
 func (r *reader) isYAML() bool {
 	_, err := overfullLine(r.src.Text)
-	return err == nil && yamlfile.Each(r.src.Text, func(*yaml.Node) {}) == nil
+	return err == nil && yamlfile.Each(r.src.Text, func(*yaml.Node) bool { return true }) == nil
 }
 
 // firstUnreadable returns the offset of a control character or of bytes that are not UTF-8, or -1.
@@ -72,20 +68,16 @@ func firstUnreadable(text []byte) int {
 	return -1
 }
 
-// overfullLine returns the line at which the text seems to pass a limit, and
-// which. It counts the marks that introduce documents, values and listed nodes,
-// even inside quotes.
+// overfullLine returns the line at which a document seems to pass a limit. It
+// counts the marks that introduce values and listed nodes, even inside quotes.
 func overfullLine(text []byte) (number int, err error) {
-	documents, values, nodes := 0, 0, 0
+	values, nodes := 0, 0
 	// keyed says that the present item in braces has been counted at its colon.
 	keyed := false
 	for line := range bytes.Lines(text) {
 		number++
 		if yamlfile.StartsDocument(line) {
-			documents, values, nodes = documents+1, 0, 0
-		}
-		if documents > maxDocuments {
-			return number, errManyDocuments
+			values, nodes = 0, 0
 		}
 		if bytes.HasPrefix(bytes.TrimLeft(line, " "), []byte("#")) && !bytes.ContainsAny(line, "\"'\u0085\u2028\u2029") {
 			continue

@@ -9,8 +9,9 @@ import (
 	"go.yaml.in/yaml/v4"
 )
 
-// Each calls read with the content of each document, until there is a syntax error.
-func Each(text []byte, read func(*yaml.Node)) error {
+// Each calls read with the content of each document, until it returns false or there
+// is a syntax error.
+func Each(text []byte, read func(*yaml.Node) bool) error {
 	text = blankLines(text)
 	if rest, found := bytes.CutPrefix(text, []byte("%YAML 1.2")); found {
 		text = append([]byte("%YAML 1.1"), rest...) // the library takes no other; the reader types scalars itself
@@ -24,7 +25,9 @@ func Each(text []byte, read func(*yaml.Node)) error {
 			return err
 		}
 		for _, content := range doc.Content {
-			read(content)
+			if !read(content) {
+				return nil
+			}
 		}
 	}
 }
