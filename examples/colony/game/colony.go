@@ -3,13 +3,10 @@
 package game
 
 import (
-	"bytes"
 	"embed"
 	"time"
 
-	archeserde "github.com/mlange-42/arche-serde"
 	"github.com/mlange-42/arche/ecs"
-	"github.com/mlange-42/arche/generic"
 
 	"github.com/thicket/thicket/bake/load"
 	"github.com/thicket/thicket/blob"
@@ -87,13 +84,7 @@ func newWorld() *Colony {
 	c.addErrands()
 	c.addNoises()
 	c.addFights()
-	c.addResources()
 	return c
-}
-
-func (c *Colony) addResources() {
-	ecs.AddResource(c.world, &c.Tally)
-	ecs.AddResource(c.world, &c.paths.Requests)
 }
 
 // Step runs one frame.
@@ -107,28 +98,4 @@ func (c *Colony) Step() error {
 func (c *Colony) Act() {
 	c.board.update()
 	c.paths.update()
-}
-
-// SavedGame holds both halves of a save.
-type SavedGame struct{ World, Thicket []byte }
-
-// Save returns the whole game.
-func (c *Colony) Save() (SavedGame, error) {
-	var thicket bytes.Buffer
-	if err := c.AI.Save(&thicket); err != nil {
-		return SavedGame{}, err
-	}
-	own := archeserde.Opts.SkipComponents(generic.T3[bt.BehaviorTreeState, bt.Brain, bt.Body]()...)
-	world, err := archeserde.Serialize(c.world, own)
-	return SavedGame{World: world, Thicket: thicket.Bytes()}, err
-}
-
-// Load replaces the game with a save, which may be from before the patch.
-func (c *Colony) Load(saved SavedGame) error {
-	c.world.Reset()
-	c.addResources()
-	if err := archeserde.Deserialize(saved.World, c.world); err != nil {
-		return err
-	}
-	return c.AI.Restore(bytes.NewReader(saved.Thicket), systems.Migrate())
 }

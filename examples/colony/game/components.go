@@ -62,7 +62,7 @@ type (
 // Stance is what a squad does: patrol or hunt.
 type Stance uint8
 
-// Tally is a resource that counts what has happened.
+// Tally counts what has happened.
 type Tally struct {
 	Claimed, Refused, Released, Reclaimed, Built int
 	PathsFound, PathsCancelled                   int

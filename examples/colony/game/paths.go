@@ -19,11 +19,8 @@ type journey struct {
 	Speed float64
 }
 
-// Requests is a resource, so that a save holds the searches in progress.
-type Requests struct{ Queue []Request }
-
-// Request is the search for one path.
-type Request struct {
+// request is the search for one path.
+type request struct {
 	Ticket bt.Ticket
 	To     Pos
 	Frames int
@@ -31,7 +28,7 @@ type Request struct {
 
 // pathfinder carries out the intent MoveTo: it finds a path, and walks along it.
 type pathfinder struct {
-	Requests
+	queue   []request
 	world   *ecs.World
 	tally   *Tally
 	moveTo  bt.Intent[journey]
@@ -57,9 +54,9 @@ func newPathfinder(world *ecs.World, leaves *bt.Leaves, tally *Tally) *pathfinde
 }
 
 func (f *pathfinder) cancel(_, _ ecs.Entity, ticket bt.Ticket) {
-	i := slices.IndexFunc(f.Queue, func(r Request) bool { return r.Ticket == ticket })
+	i := slices.IndexFunc(f.queue, func(r request) bool { return r.Ticket == ticket })
 	if i >= 0 {
-		f.Queue = slices.Delete(f.Queue, i, i+1)
+		f.queue = slices.Delete(f.queue, i, i+1)
 		f.tally.PathsCancelled++
 	}
 }
@@ -76,7 +73,7 @@ func (f *pathfinder) update() {
 		case ticket != path.Ticket:
 			_, _, isNew := f.moveTo.Take(brain)
 			if isNew {
-				f.Queue = append(f.Queue, Request{Ticket: ticket, To: trip.To})
+				f.queue = append(f.queue, request{Ticket: ticket, To: trip.To})
 			}
 		case !path.Turned:
 			path.Turned = at.approach(path.Corner, step)
@@ -92,15 +89,15 @@ func (f *pathfinder) update() {
 // search stands in for a real one: each path follows the streets round one corner.
 func (f *pathfinder) search() {
 	found := 0
-	for i := range min(len(f.Queue), searches) {
-		request := &f.Queue[i]
-		request.Frames++
-		if request.Frames == searchFrames {
-			at, path := f.paths.Get(request.Ticket.Entity)
-			*path = Path{Ticket: request.Ticket, Corner: Pos{X: request.To.X, Y: at.Y}}
+	for i := range min(len(f.queue), searches) {
+		r := &f.queue[i]
+		r.Frames++
+		if r.Frames == searchFrames {
+			at, path := f.paths.Get(r.Ticket.Entity)
+			*path = Path{Ticket: r.Ticket, Corner: Pos{X: r.To.X, Y: at.Y}}
 			found++
 		}
 	}
-	f.Queue = slices.Delete(f.Queue, 0, found) // the oldest finish first
+	f.queue = slices.Delete(f.queue, 0, found) // the oldest finish first
 	f.tally.PathsFound += found
 }

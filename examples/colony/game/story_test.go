@@ -102,7 +102,7 @@ func TestStory(t *testing.T) {
 	}
 	requireNoStrayClaim(t, c)
 	assert.Equal(t, c.Tally.Claimed, c.Tally.Released, "every claim is released")
-	assert.Empty(t, c.paths.Queue, "every search is cancelled")
+	assert.Empty(t, c.paths.queue, "every search is cancelled")
 }
 
 // musterAndResume checks that, right after an order, each builder is at the step
