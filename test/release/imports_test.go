@@ -25,7 +25,7 @@ var storeys = []string{
 	"internal/runtime/match", "internal/runtime/face", "internal/runtime/engine", "internal/runtime/foreign", "internal/runtime/world",
 	"internal/runtime/bind", "internal/runtime/nav2", "internal/runtime/body", "internal/runtime/savefile", "internal/runtime/sim", "internal/runtime/debug",
 	"internal/adapter", "internal/script",
-	"bake", "ecs", "systems", "ark", "workbench", "test", "cmd", "examples", "docs",
+	"bake", "ecs", "systems", "treetest", "ark", "workbench", "test", "cmd", "examples", "docs",
 }
 
 var (

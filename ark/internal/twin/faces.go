@@ -12,7 +12,7 @@ import (
 const module = "github.com/thicket/thicket"
 
 // faces maps each package for arche to its twin.
-var faces = map[string]string{"ecs": "ark/ecs", "systems": "ark/systems", "workbench": "workbench/ark"}
+var faces = map[string]string{"ecs": "ark/ecs", "systems": "ark/systems", "treetest": "ark/treetest", "workbench": "workbench/ark"}
 
 // twinFiles maps single files for arche to their twins in the same package.
 var twinFiles = map[string]string{"test/workload/thicket.go": "test/workload/thicket_ark.go"}
@@ -21,6 +21,7 @@ var twinFiles = map[string]string{"test/workload/thicket.go": "test/workload/thi
 var sharedWords = []string{
 	`"` + module + `/ecs"`, `"` + module + `/ark/ecs"`,
 	`"` + module + `/systems"`, `"` + module + `/ark/systems"`,
+	`"` + module + `/treetest"`, `"` + module + `/ark/treetest"`,
 	`"` + module + `/workbench"`, `workbench "` + module + `/workbench/ark"`,
 	`/internal/adapter/arche"`, `/internal/adapter/ark"`,
 }

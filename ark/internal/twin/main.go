@@ -1,7 +1,7 @@
 // Twin keeps one source for arche and Ark.
 //
-// Without arguments it writes ark/ecs, ark/systems and workbench/ark from their
-// twins for arche. A file named *_arche.go is left out, and the Ark package has a
+// Without arguments it writes ark/ecs, ark/systems, ark/treetest and workbench/ark
+// from their twins for arche. A file named *_arche.go is left out, and the Ark package has a
 // hand-written *_ark.go in its place.
 //
 // With arguments it runs that go command while the tests and the soak, which are

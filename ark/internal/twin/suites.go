@@ -11,7 +11,7 @@ import (
 )
 
 // suites are the packages whose tests run on both ECSs.
-var suites = []string{"systems", "test/proof", "test/soak"}
+var suites = []string{"systems", "treetest", "test/proof", "test/soak"}
 
 // A suite reaches Ark through a package that offers it under arche's names.
 const likeArche = `"` + module + `/test/likearche"`

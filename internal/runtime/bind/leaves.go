@@ -65,6 +65,26 @@ func (ls *Leaves) Register(name string, leaf *Leaf) {
 	ls.byName[name], ls.order = leaf, append(ls.order, name)
 }
 
+// Substitute gives a condition or an action other code, and keeps only its
+// parameters. An intent becomes an action. A new name takes any parameters.
+func (ls *Leaves) Substitute(name string, role Role, code engine.Leaf) error {
+	if !ls.Has(name) {
+		ls.Register(name, &Leaf{Role: role, Code: code, Params: &TypeKey{Value: reflect.ValueOf(new(map[string]any)).Elem()}})
+		return ls.Problems()
+	}
+	roles := []Role{role}
+	if role == Action {
+		roles = append(roles, IntentRole)
+	}
+	old, err := ls.Find(name, roles...)
+	if err != nil {
+		return err
+	}
+	code.ParamsKey = old.Code.ParamsKey
+	ls.byName[name] = &Leaf{Role: role, Code: code, Params: old.Params}
+	return nil
+}
+
 // Has reports whether a name is taken.
 func (ls *Leaves) Has(name string) bool { return ls.byName[name] != nil }
 

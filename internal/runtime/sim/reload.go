@@ -3,9 +3,12 @@ package sim
 import (
 	"errors"
 	"fmt"
+	"maps"
+	"slices"
 	"unsafe"
 
 	"github.com/thicket/thicket/blob"
+	"github.com/thicket/thicket/internal/runtime/bind"
 	"github.com/thicket/thicket/internal/runtime/engine"
 	"github.com/thicket/thicket/internal/runtime/savefile"
 )
@@ -32,20 +35,56 @@ func (s *System) Reload(baked *blob.Tree, mode ReloadMode) error {
 	if t == nil {
 		return fmt.Errorf("thicket: cannot reload %q, since the system has no tree of that name", baked.Name())
 	}
-	old := t.current
-	if old.Tree.Hash() == baked.Hash() {
-		old.Tree = baked
-		s.library.Publish(old.Program)
-	} else {
-		v, err := s.compile(baked, true)
-		if err != nil {
+	if t.current.Tree.Hash() == baked.Hash() {
+		t.current.Tree = baked
+		s.library.Publish(t.current.Program)
+	} else if err := s.addVersion(t, baked); err != nil {
+		return err
+	}
+	s.changeOver(t, mode)
+	return nil
+}
+
+// Substitute puts a test's code in the place of a leaf's. The trees that call the
+// leaf are bound again, as by a reload [AtOnce].
+func (s *System) Substitute(name string, role bind.Role, code engine.Leaf) error {
+	if err := s.idle(); err != nil {
+		return err
+	}
+	if err := s.registry.Leaves.Substitute(name, role, code); err != nil {
+		return err
+	}
+	for _, treeName := range slices.Sorted(maps.Keys(s.trees)) {
+		t := s.trees[treeName]
+		if !slices.ContainsFunc(t.current.leaves, func(leaf gameLeaf) bool { return leaf.name == name }) {
+			continue
+		}
+		if err := s.room(); err != nil {
 			return err
 		}
-		v.tree = t
-		s.retire(old)
-		t.current = v
-		s.install(v, t.index)
+		if err := s.addVersion(t, t.current.Tree); err != nil {
+			return err
+		}
+		s.changeOver(t, AtOnce)
 	}
+	return nil
+}
+
+// addVersion binds a tree anew, and retires the version that it had.
+func (s *System) addVersion(t *Tree, baked *blob.Tree) error {
+	v, err := s.compile(baked, true)
+	if err != nil {
+		return err
+	}
+	v.tree = t
+	s.retire(t.current)
+	t.current = v
+	s.install(v, t.index)
+	return nil
+}
+
+// changeOver moves the agents of a tree's retired versions to the current one.
+func (s *System) changeOver(t *Tree, mode ReloadMode) {
 	switch mode {
 	case InPlace:
 		m := s.newMigration(s.versionsOf(t)[1:])
@@ -68,7 +107,6 @@ func (s *System) Reload(baked *blob.Tree, mode ReloadMode) error {
 		}
 	}
 	s.applyCommands()
-	return nil
 }
 
 // retire moves a version and its agents to another index, so that the tree's
