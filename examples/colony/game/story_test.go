@@ -1,8 +1,8 @@
 package game
 
 import (
-	"regexp"
 	"runtime"
+	"slices"
 	"testing"
 	"time"
 
@@ -12,7 +12,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	bt "github.com/thicket/thicket/ecs"
-	"github.com/thicket/thicket/systems"
+	"github.com/thicket/thicket/treetest"
 )
 
 // settled returns a colony that has been playing for a while.
@@ -58,31 +58,26 @@ func requireNoStrayClaim(t *testing.T, c *Colony) {
 	require.Equal(t, owned, c.Tally.Claimed-c.Tally.Released)
 }
 
-var runningStep = regexp.MustCompile(`"(survey|fetch|build|paint)": running`)
-
-// stepOf returns the step of a job that was running in the last recorded frame, or "".
-func stepOf(recording *systems.Recording) string {
-	if match := runningStep.FindStringSubmatch(recording.String()); match != nil {
-		return match[1]
-	}
-	return ""
+var jobSteps = map[Version][]string{
+	Released: {"survey", "fetch", "build"},
+	Patched:  {"survey", "build", "paint"},
 }
 
-// stepsInNextFrame plays one frame, and returns the step that each builder runs in it.
-func stepsInNextFrame(t *testing.T, c *Colony, builders []ecs.Entity) map[ecs.Entity]string {
+// stepsInNextFrame plays one frame, and returns the step of a job that each builder
+// runs in it. The subtest ends the watches.
+func stepsInNextFrame(t *testing.T, c *Colony, version Version, builders []ecs.Entity) map[ecs.Entity]string {
 	t.Helper()
-	recordings := map[ecs.Entity]*systems.Recording{}
-	for _, builder := range builders {
-		recording, err := c.AI.Watch(builder, 1)
-		require.NoError(t, err)
-		recordings[builder] = recording
-	}
 	play(t, c, Frame)
 	steps := map[ecs.Entity]string{}
-	for builder, recording := range recordings {
-		recording.Stop()
-		steps[builder] = stepOf(recording)
-	}
+	t.Run("steps", func(t *testing.T) {
+		h := treetest.New(t, c.AI)
+		for _, builder := range builders {
+			watched := h.Watch(builder)
+			if i := slices.IndexFunc(jobSteps[version], watched.Running); i >= 0 {
+				steps[builder] = jobSteps[version][i]
+			}
+		}
+	})
 	return steps
 }
 
@@ -114,7 +109,7 @@ func musterAndResume(t *testing.T, c *Colony) {
 	}
 	called := c.Agents("builder")[:300]
 	left, steps := map[ecs.Entity]work{}, map[string]int{}
-	for builder, step := range stepsInNextFrame(t, c, called) {
+	for builder, step := range stepsInNextFrame(t, c, Released, called) {
 		// A builder whose claim has just been refused has no work to leave.
 		if job := claimed(c, builder); step != "" && !job.IsZero() {
 			left[builder] = work{job: job, step: step}
@@ -146,7 +141,7 @@ func musterAndResume(t *testing.T, c *Colony) {
 				delete(left, builder)
 			}
 		}
-		for builder, step := range stepsInNextFrame(t, c, free) {
+		for builder, step := range stepsInNextFrame(t, c, Released, free) {
 			resumed, err := job.Load(builder)
 			require.NoError(t, err)
 			require.Equal(t, left[builder], work{job: resumed, step: step})
@@ -161,7 +156,7 @@ func musterAndResume(t *testing.T, c *Colony) {
 // removes the step "fetch", retunes "build" and adds "paint".
 func loadAfterPatch(t *testing.T, old *Colony) *Colony {
 	builders := old.Agents("builder")
-	before := stepsInNextFrame(t, old, builders)
+	before := stepsInNextFrame(t, old, Released, builders)
 	saved, err := old.Save()
 	require.NoError(t, err)
 	c, err := New(Patched)
@@ -189,8 +184,8 @@ func loadAfterPatch(t *testing.T, old *Colony) *Colony {
 	assert.Zero(t, going["fetch"])
 
 	// A builder who goes on is at the same step as without the patch, unless that step ends.
-	unpatched := stepsInNextFrame(t, old, report.Continued)
-	for builder, step := range stepsInNextFrame(t, c, report.Continued) {
+	unpatched := stepsInNextFrame(t, old, Released, report.Continued)
+	for builder, step := range stepsInNextFrame(t, c, Patched, report.Continued) {
 		if before[builder] != "" && unpatched[builder] == before[builder] {
 			require.Equal(t, before[builder], step)
 		}
