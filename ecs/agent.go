@@ -46,8 +46,8 @@ func (a Agent) Rand() *Rand { return (*Rand)(&a.inner.State().Random) }
 // still be read, and removes it from the world.
 func (a Agent) Despawn(target ecs.Entity) { sim.Despawn(a.inner, adapter.Entity(target)) }
 
-// Signal is a command: it gives the target a signal for its signal and wait_for
-// nodes.
+// Signal is a command: it gives the target a signal for its signal, wait_for and
+// on_signal nodes.
 func (a Agent) Signal(target ecs.Entity, signal Symbol) {
 	sim.Signal(a.inner, adapter.Entity(target), engine.Symbol(signal))
 }

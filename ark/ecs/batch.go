@@ -4,9 +4,10 @@ package ecs
 
 import "github.com/thicket/thicket/internal/runtime/engine"
 
-// Batch is the agents that reach a node together. They have the same components
-// and the same parameters, and are numbered from 0 in no particular order. It
-// is valid during the call only.
+// Batch is agents that reach a node together. They have the same parameters, and
+// [Column.Has] gives the same for all of them, but they may be of several
+// archetypes. They are numbered from 0 in no particular order. A Batch is valid
+// during the call only.
 type Batch struct {
 	_     incomparable
 	inner engine.Batch

@@ -41,6 +41,6 @@
 //
 // # Order between agents
 //
-// Each agent sees its own nodes in tree order, but agents interleave: a whole
-// block tests a condition before any of them runs the action behind it.
+// Each agent sees its own nodes in tree order, but agents interleave: many may
+// test a condition before any of them runs the action behind it.
 package ecs

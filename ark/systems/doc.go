@@ -22,6 +22,7 @@
 //   - Rollback: [BehaviorTree.Snapshot], [BehaviorTree.Rollback].
 //   - One agent to another world: [BehaviorTree.Export], [BehaviorTree.Import].
 //   - An edited tree: [BehaviorTree.Reload], [BehaviorTree.Release].
+//   - A save from before a patch: [Migrate], [MapTree], [BehaviorTree.LastMigration].
 //
 // # Finding out why
 //
