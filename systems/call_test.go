@@ -300,3 +300,16 @@ func TestASignalHasOneType(t *testing.T) {
 	assert.ErrorIs(t, noise.Store(r.world.NewEntity(), bt.Vec2{}), systems.ErrNoAgent)
 	assert.ErrorContains(t, bt.Signal[int]{}.Store(r.world.NewEntity(), 1), "not made by NewSignal")
 }
+
+func TestOnlyADeclaredSignalHasAValueToReceive(t *testing.T) {
+	for _, node := range []string{"signal: noise", "wait_for: noise", "on_signal: noise, do: {action: Run}"} {
+		r := newRig(t)
+		tree := r.bake("vars: {n: 0}\nroot: {" + node + ", as: $n}")
+		_, err := r.ai.Add(tree)
+		assert.ErrorContains(t, err, `the game has no signal "noise" that carries a value`)
+
+		bt.NewSignal[int](r.leaves, "noise")
+		_, err = r.ai.Add(tree)
+		assert.NoError(t, err)
+	}
+}

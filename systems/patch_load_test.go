@@ -137,6 +137,14 @@ func TestAChangeInAnActionsMemoryIsNoticed(t *testing.T) {
 	assert.Equal(t, "1:{Pit:3 Depth:9}", renamed.logged())
 }
 
+func TestASaveMayReceiveASignalThatTheGameHasDropped(t *testing.T) {
+	old := newPatient(t, true)
+	bt.NewSignal[int](old.leaves, "noise")
+	saved, next := old.savedAfter("vars: {n: 0}\nroot: {sequence: [{action: A}, {signal: noise, as: $n}]}")
+	require.NoError(t, next.install("{sequence: [{action: A}]}").load(saved, systems.Migrate()))
+	assert.Equal(t, next.agents, next.ai.LastMigration().Continued)
+}
+
 func TestASharedIntBecomesAFloat(t *testing.T) {
 	const source = "vars: {gold: {type: %s, scope: shared}}\nroot: {sequence: [{set: {gold: %s}}, {wait: 200ms}, %s]}"
 	saved, next := newPatient(t, true).savedAfter(fmt.Sprintf(source, "int", "50", "say $gold"))

@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 	"unsafe"
@@ -106,6 +107,10 @@ func (c *compiler) signal(n *node, data blob.Data) error {
 	n.signal.aged = n.signal.aged || data.Value.Op != blob.OpNone
 	if data.As != "" {
 		n.as, n.signal.typ = c.variables[data.As], c.binder.SignalType(data.Name)
+		// A recalled tree may name a signal that the game has dropped since.
+		if n.signal.typ == blob.TypeAuto && c.past == nil {
+			return fmt.Errorf("the game has no signal %q that carries a value; call NewSignal before adding the tree", data.Name)
+		}
 	}
 	return c.settings(n, data, blob.TypeDuration)
 }
