@@ -137,6 +137,45 @@ func TestAChangeInAnActionsMemoryIsNoticed(t *testing.T) {
 	assert.Equal(t, "1:{Pit:3 Depth:9}", renamed.logged())
 }
 
+func TestANumberThatOutgrowsItsMemoryRestartsItsAgent(t *testing.T) {
+	type (
+		wide   struct{ Hole, Depth int }
+		narrow struct{ Hole, Depth int8 }
+	)
+	const (
+		direct  = "{sequence: [{action: Dig}]}"
+		edited  = "{sequence: [{action: Dig}, say x]}"
+		calling = "{run: '\"job\"'}\n---\nname: job\nroot: {action: Dig}"
+		cause   = "(action Dig) has memory that is now too small for a saved number"
+	)
+	for _, sources := range [][2]string{{direct, direct}, {direct, edited}, {calling, calling}} {
+		old := digger(newPatient(t, true), wide{Hole: 3, Depth: 300})
+		saved, next := old.savedAfter(sources[0])
+		exported, err := old.ai.Export(old.agents[0])
+		require.NoError(t, err)
+		digger(next, narrow{Hole: 1}).install(sources[1])
+		if sources[0] == sources[1] {
+			assert.ErrorContains(t, next.load(saved), cause+"; the option Migrate")
+		}
+		restarts := func(err error) {
+			require.NoError(t, err)
+			assert.Contains(t, next.ai.LastMigration().String(), cause)
+			assert.Len(t, next.ai.LastMigration().Restarted, 1)
+			assert.Equal(t, "1:{Hole:3 Depth:0}", next.logged(), "the end hook finds what fits")
+			next.tick(1)
+			require.NoError(t, next.ai.Stop(next.agents[0]))
+			assert.Equal(t, "1:{Hole:1 Depth:0}", next.logged())
+		}
+		restarts(next.load(saved, systems.Migrate()))
+		restarts(next.ai.Import(next.agents[0], exported, systems.Migrate()))
+	}
+
+	saved, next := digger(newPatient(t, true), wide{Hole: 3, Depth: -9}).savedAfter(direct)
+	require.NoError(t, digger(next, narrow{}).install(direct).load(saved))
+	require.NoError(t, next.ai.Stop(next.agents[0]))
+	assert.Equal(t, "1:{Hole:3 Depth:-9}", next.logged(), "numbers that fit go on")
+}
+
 func TestASaveMayReceiveASignalThatTheGameHasDropped(t *testing.T) {
 	old := newPatient(t, true)
 	bt.NewSignal[int](old.leaves, "noise")

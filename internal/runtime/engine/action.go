@@ -45,6 +45,9 @@ func (c *compiler) leaf(n *node, data blob.Data) error {
 	if leaf.Timed {
 		c.giveClock(n)
 	}
+	if leaf.MemoryNames != nil {
+		leaf.Memory.Owner = c.title(n)
+	}
 	switch {
 	case leaf.Memory.Size == 0:
 	case leaf.KeepMemory:

@@ -37,10 +37,13 @@ type Field struct {
 type Shape struct {
 	Size, Align uint32
 	Fields      []Field
+	// Owner names the node, if the game chooses the sizes of the fields. A save does
+	// not record those, so a number in it may be too large without any damage.
+	Owner string
 }
 
 func scalar(size uint8, class Class) Shape {
-	return Shape{uint32(size), uint32(size), []Field{{0, size, class}}}
+	return Shape{Size: uint32(size), Align: uint32(size), Fields: []Field{{0, size, class}}}
 }
 
 func bitsetSize(bits int) uint32 { return uint32(bits+7) / 8 }

@@ -18,6 +18,8 @@ type loader struct {
 	trees []*savedTree
 	// current is the saved entity of the agent that is being read.
 	current engine.Entity
+	// obstacle says why it cannot go on.
+	obstacle string
 }
 
 // ReadWorld decodes what [WriteWorld] wrote.
@@ -158,7 +160,7 @@ func (l *loader) readType() blob.Type {
 }
 
 func (l *loader) readAgent(entity engine.Entity, tree *savedTree) {
-	l.current = entity
+	l.current, l.obstacle = entity, ""
 	p := tree.version.Program
 	pool := l.Pools[p]
 	if pool == nil {
@@ -195,7 +197,7 @@ func (l *loader) readAgent(entity engine.Entity, tree *savedTree) {
 		l.Restarted = append(l.Restarted, Restart{Entity: entity, Reason: tree.restart})
 	}
 	calls := l.readCalls(tree, state.Node, record, 0)
-	l.Agents = append(l.Agents, Agent{Tree: tree.version, State: state, HasBrain: flags&savedBrain != 0, Calls: calls})
+	l.Agents = append(l.Agents, Agent{Tree: tree.version, State: state, HasBrain: flags&savedBrain != 0, Calls: calls, Obstacle: l.obstacle})
 }
 
 // readPlace reads what runs, or skips it if the tree has changed.
@@ -204,12 +206,20 @@ func (l *loader) readPlace(tree *savedTree, state *engine.State, record unsafe.P
 		l.bytes()
 		return
 	}
+	l.overflowed = ""
 	l.section(func() {
 		transferKept(tree.version.Program, record, false, l.shape)
 		if tree.version.TransferRunning(state, record, l.shape) != nil {
 			l.fail(errMalformed)
 		}
 	})
+	if l.overflowed == "" {
+		return
+	}
+	l.obstacle = fmt.Sprintf("tree %q: %s has memory that is now too small for a saved number", tree.version.Tree.Name(), l.overflowed)
+	if !l.Migrate {
+		l.fail(fmt.Errorf("%s; the option Migrate restarts those agents", l.obstacle))
+	}
 }
 
 func (l *loader) readInto(record unsafe.Pointer, destinations []destination) {

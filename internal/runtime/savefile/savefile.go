@@ -52,6 +52,17 @@ type Members struct {
 	Dropped   []string
 }
 
+// Obstacles returns the agents that have an obstacle, with that.
+func (m *Members) Obstacles() map[engine.Entity]string {
+	obstacles := map[engine.Entity]string{}
+	for i := range m.Agents {
+		if a := &m.Agents[i]; a.Obstacle != "" {
+			obstacles[a.State.Owner] = a.Obstacle
+		}
+	}
+	return obstacles
+}
+
 // Restart is an agent or a body that could not go on.
 type Restart struct {
 	Entity engine.Entity
@@ -72,6 +83,8 @@ type Agent struct {
 	HasBrain bool
 	// Calls are those of the tree's run nodes, in the order of the nodes.
 	Calls []Call
+	// Obstacle, if set, says why a migration has to restart an agent that was read.
+	Obstacle string
 }
 
 // Body is an entity's body.

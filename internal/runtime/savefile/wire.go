@@ -112,6 +112,8 @@ type reader struct {
 	symbols []string
 	// remap, if set, translates the entities in stored values.
 	remap func(engine.Entity) engine.Entity
+	// overflowed names the latest node whose memory could not hold a number, and got 0.
+	overflowed string
 }
 
 var errMalformed = wire.ErrMalformed
@@ -177,7 +179,12 @@ func (r *reader) shape(at unsafe.Pointer, shape engine.Shape) {
 			continue
 		}
 		f.Store(at, word)
-		if f.Load(at) != word {
+		switch {
+		case f.Load(at) == word:
+		case shape.Owner != "" && (f.Class == engine.Signed || f.Class == engine.Unsigned):
+			f.Store(at, 0)
+			r.overflowed = shape.Owner
+		default:
 			r.fail(errMalformed) // it does not fit
 		}
 	}

@@ -27,6 +27,8 @@ type migration struct {
 	// nothing takes the place of its tree.
 	olds  []*version
 	plans map[*engine.Program]*engine.Plan
+	// obstacles says why some agents of a save have to restart, whatever their version.
+	obstacles map[engine.Entity]string
 }
 
 func (s *System) newMigration(olds []*version) *migration {
@@ -50,8 +52,8 @@ func (m *migration) covers(p *engine.Program) bool {
 
 // moveAll moves every agent of the system.
 func (m *migration) moveAll() {
-	if len(m.olds) > 0 {
-		m.system.eachAgent(func(a agent) { m.move(a, "") })
+	if len(m.olds)+len(m.obstacles) > 0 {
+		m.system.eachAgent(func(a agent) { m.move(a, m.obstacles[a.state.Owner]) })
 	}
 }
 

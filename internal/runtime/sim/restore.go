@@ -68,6 +68,7 @@ func (s *System) restore(data []byte, options LoadOptions) error {
 	}
 	if options.Migrate {
 		m := s.migrateLoaded(recalled, &saved.Members)
+		m.obstacles = saved.Obstacles()
 		m.moveAll()
 		m.finish()
 		s.applyCommands()
@@ -180,6 +181,7 @@ func (s *System) Import(e engine.Entity, data []byte, options LoadOptions) error
 	}
 	obstacle := ""
 	for _, loaded := range saved.Agents {
+		obstacle = loaded.Obstacle
 		r.vacate(e, r.Columns.State.ID)
 		v, state := versionOf(loaded.Tree.Program), loaded.State
 		state.Tree, state.System = v.index, s.tag
