@@ -121,18 +121,14 @@ func (x *expr) variableTest() (_ *variableTest, outside bool) {
 	return &variableTest{lo: within.lo, hi: within.hi, offset: subject.variable.Offset, kind: kind}, within.outside
 }
 
-// passes reports whether a row's field lies in the range. first is the component
-// at the start of the row's page.
-func (t *rangeTest) passes(first unsafe.Pointer, r Row) bool {
-	at := unsafe.Add(first, r.Offset()*uintptr(t.stride)+uintptr(t.offset))
-	var v float64
-	if reflect.Kind(t.kind) == reflect.Float32 {
-		v = float64(*(*float32)(at))
-	} else {
-		v = t.number(at)
-	}
-	return v >= t.lo && v <= t.hi
+// field returns the row's number, in a page that begins at first.
+func (t *rangeTest) field(first unsafe.Pointer, r Row) unsafe.Pointer {
+	return unsafe.Add(first, r.Offset()*uintptr(t.stride)+uintptr(t.offset))
 }
+
+func (t *rangeTest) isFloat32() bool { return reflect.Kind(t.kind) == reflect.Float32 }
+
+func (t *rangeTest) holds(v float64) bool { return v >= t.lo && v <= t.hi }
 
 // number returns a field that is no float32.
 func (t *rangeTest) number(at unsafe.Pointer) float64 {
@@ -142,7 +138,7 @@ func (t *rangeTest) number(at unsafe.Pointer) float64 {
 	return float64(int64(Part{Kind: reflect.Kind(t.kind)}.load(at)))
 }
 
-// split is passes for a list.
+// split sorts a list by the test.
 func (t *rangeTest) split(b *Block, rows, in, out []Row) int {
 	column := kernel.Column{Pages: b.Columns[t.column], Offset: uintptr(t.offset), Stride: uintptr(t.stride), Whole: b.mapping.whole}
 	switch reflect.Kind(t.kind) {
@@ -159,7 +155,7 @@ func (t *rangeTest) split(b *Block, rows, in, out []Row) int {
 	}
 	flags := b.router.results[:len(rows)]
 	for i, r := range rows {
-		flags[i] = uint8(one(t.passes(column.Pages[r.Page()], r)))
+		flags[i] = uint8(one(t.holds(t.number(t.field(column.Pages[r.Page()], r)))))
 	}
 	return kernel.SplitFlags(rows, flags, in, out)
 }

@@ -126,11 +126,14 @@ func (b *Block) advance(w *walker) (through bool) {
 		}
 		for in.opcode == opCompare {
 			t := (*rangeTest)(in.operand)
-			if first := b.Columns[in.column][r.Page()]; first != nil {
-				fork(t.passes(first, r))
-			} else {
+			switch first := b.Columns[in.column][r.Page()]; {
+			case first == nil:
 				b.lacks(in.node, r, t.member)
 				jump(in.other)
+			case t.isFloat32():
+				fork(t.holds(float64(*(*float32)(t.field(first, r)))))
+			default:
+				fork(t.holds(t.number(t.field(first, r))))
 			}
 		}
 		if in.opcode == opActBatch {
