@@ -67,7 +67,7 @@ func (g *game) checkUsage(agents, holders int) error {
 // despawn removes an agent through Thicket, which must end all that is open first.
 func (g *game) despawn(e ecs.Entity) error {
 	g.tally.Removals++
-	if err := g.ai.Despawn(e); err != nil {
+	if err := g.excuse(g.ai.Despawn(e)); err != nil {
 		return err
 	}
 	if g.departed.open != 0 {
