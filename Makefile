@@ -67,11 +67,12 @@ install-check:
 	scripts/install-check.sh
 
 # Each fuzz target in turn.
+# Shrinking each new input for the default minute would leave no time to fuzz.
 fuzz:
 	@set -e; for package in $$(go list ./...); do \
 		for target in $$(go test -list '^Fuzz' $$package | grep '^Fuzz'); do \
 			echo "$$package $$target"; \
-			go test -run '^$$' -fuzz "^$$target\$$" -fuzztime $(FUZZ_TIME) $$package; \
+			go test -run '^$$' -fuzz "^$$target\$$" -fuzztime $(FUZZ_TIME) -fuzzminimizetime 10x $$package; \
 		done; \
 	done
 
