@@ -82,6 +82,9 @@ func stepsInNextFrame(t *testing.T, c *Colony, version Version, builders []ecs.E
 }
 
 func TestStory(t *testing.T) {
+	if testing.Short() {
+		t.Skip("3,000 agents take minutes under the race detector")
+	}
 	c := settled(t, Villages, 20*time.Second)
 	require.Len(t, c.Agents(""), 3000)
 	musterAndResume(t, c)
