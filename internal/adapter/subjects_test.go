@@ -15,8 +15,10 @@ import (
 )
 
 type (
-	health  struct{ HP int }
-	name    struct{ Text string }
+	health struct{ HP int }
+	// name holds no pointer: Ark v0.8.1 steps past the end of such a column when it
+	// moves a full table, which the race detector's checks do not allow.
+	name    struct{ Text [16]byte }
 	frozen  struct{}
 	weather struct{ Rain int }
 
