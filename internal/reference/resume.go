@@ -39,8 +39,13 @@ func (a *Agent) resumable(n *node) Status {
 			a.forget(n.children[0])
 		}
 	}
-	return a.tick(n.children[0])
+	status := a.tick(n.children[0])
+	*a.wasReset(n) = 0
+	return status
 }
+
+// wasReset returns the cell that is 1 if a resumable has been reset since its last tick.
+func (a *Agent) wasReset(resumable *node) *int64 { return &a.cells[resumable.cell+1] }
 
 // remember notes how far the running nodes at and under n have come.
 func (a *Agent) remember(n *node) {

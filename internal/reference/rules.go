@@ -93,7 +93,7 @@ func kindOf(k blob.Kind) kind {
 	case blob.KindRestartOn:
 		return kind{tick: settled((*Agent).restartOn), cells: valueCells}
 	case blob.KindResumable:
-		return kind{tick: settled((*Agent).resumable), cells: 1}
+		return kind{tick: settled((*Agent).resumable), cells: 2}
 	case blob.KindRepeat:
 		return kind{tick: settled((*Agent).loop), cells: 1, onward: Success, resumes: true}
 	case blob.KindRetry:

@@ -140,6 +140,7 @@ func (a *Agent) reset(n *node) Status {
 	}
 	for _, resumable := range n.resets {
 		a.forget(resumable.children[0])
+		*a.wasReset(resumable) = 1
 	}
 	return Success
 }

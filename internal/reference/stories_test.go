@@ -149,6 +149,16 @@ func TestStories(t *testing.T) {
 				{resumable: forever, key: k, do: {sequence: [{action: Do, with: {n: 1}}, {action: Stay, with: {n: 2}}]}}]}`,
 			before: changes{1: send(0)}, want: "+1 +2 R | -2 +9 S | +1 +2 R",
 		},
+		"reset forgets the place of a resumable that has yet to be halted": {
+			source: `root: {reactive_selector: [{on_signal: noise, do: {sequence: [{reset: k}, {action: Do, with: {n: 9}}]}},
+				{resumable: forever, key: k, do: {sequence: [{action: Do, with: {n: 1}}, {action: Stay, with: {n: 2}}]}}]}`,
+			before: changes{1: send(0)}, want: "+1 +2 R | -2 +9 S | +1 +2 R",
+		},
+		"a resumable that is ticked after a reset has a place again": {
+			source: `root: {reactive_selector: [{on_signal: noise, do: {action: Do, with: {n: 9}}},
+				{resumable: forever, key: k, do: {sequence: [{action: Do, with: {n: 1}}, {reset: k}, {action: Stay, with: {n: 2}}]}}]}`,
+			before: changes{1: send(0)}, want: "+1 +2 R | -2 +9 S | +2 R",
+		},
 		"run passes values in and out, and has fresh variables": {
 			source: `vars: {i: 1}
 				root: {sequence: [{run: add, with: {sum: $i, unknown: 1}, bind: {more: Unit.N + 2}}, {action: Do, with: {n: $i}}]}

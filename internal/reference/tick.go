@@ -52,7 +52,7 @@ func (a *Agent) halt(n *node) {
 	if !a.running(n) {
 		return
 	}
-	if n.kind == blob.KindResumable {
+	if n.kind == blob.KindResumable && *a.wasReset(n) == 0 {
 		a.cells[n.cell] = a.now
 		a.remember(n.children[0])
 	}

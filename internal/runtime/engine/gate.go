@@ -69,6 +69,7 @@ func (l *lowering) reset(n *node, to exits) address {
 		}
 		for _, resumable := range n.forgets {
 			b.forgetAll(resumable, r)
+			*field[bool](b, r, resumable.extra) = true
 		}
 		p, record := b.own(r)
 		for _, number := range n.commons {

@@ -169,6 +169,9 @@ func (p *Plan) planKept(n, partner *node) {
 		p.copy(n.extra, partner.extra, 1)
 	case n.kind == blob.KindResumable && partner.bookmarks != nil:
 		p.copy(n.at, partner.at, 8)
+		if n.extra != 0 && partner.extra != 0 {
+			p.copy(n.extra, partner.extra, 1)
+		}
 	}
 }
 

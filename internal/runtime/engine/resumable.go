@@ -7,12 +7,14 @@ import "github.com/thicket/thicket/blob"
 // there, and so have lasted. Bookmarks that the way back does not reach are dropped.
 //
 // The resumable keeps the time of the halt in node.at, or never while there are
-// no bookmarks.
+// no bookmarks. One with a key notes in node.extra that it has been reset since its
+// last tick: the branch that resets it usually runs before the halt.
 
 func (c *compiler) resumable(n *node, data blob.Data) error {
 	c.keep(scalar(8, Time), "", &n.at).initial = never
 	if data.Name != "" {
 		c.resumables[data.Name] = append(c.resumables[data.Name], n)
+		c.keep(scalar(1, Bool), "", &n.extra)
 	}
 	return c.settings(n, data, blob.TypeDuration)
 }
@@ -54,6 +56,9 @@ func (l *lowering) resumable(n *node, to exits) address {
 		to.running = l.do(n, func(b *Block, r Row) {
 			if halted := field[int64](b, r, n.at); *halted != never && !b.prune(child, r) {
 				*halted = never
+			}
+			if n.extra != 0 {
+				*field[bool](b, r, n.extra) = false
 			}
 		}, to.running)
 	}
@@ -129,7 +134,8 @@ func (b *Block) runs(n *node, r Row) bool {
 // rememberAbove comes before a halt of all from n up to, but without, the nodes that contain keep.
 func (b *Block) rememberAbove(n *node, r Row, keep uint16) {
 	for resumable := n.resumer; resumable != nil && !resumable.contains(keep); resumable = resumable.resumer {
-		if resumable.bookmarks != nil {
+		wasReset := resumable.extra != 0 && *field[bool](b, r, resumable.extra)
+		if resumable.bookmarks != nil && !wasReset {
 			*field[int64](b, r, resumable.at) = b.Now
 			b.remember(resumable.children[0], r)
 		}
