@@ -33,6 +33,8 @@ func TestRareShapes(t *testing.T) {
 		"a loop passes a remembered place by": bake.Guard(test(), bake.Resumable("forever", bake.Retry(3,
 			identified(bake.Custom("Whim", bake.Guard(test(), bake.Sequence(act(), act())), bake.ReactiveSelector(
 				bake.Guard(test(), act()), bake.Selector(act(), act()))))).SameTick())),
+		"a reset comes before the halt": bake.ReactiveSelector(bake.Sequence(test(), bake.Reset("job"), act()),
+			bake.Resumable("forever", bake.Sequence(act(), act(), act())).Key("job")),
 		"a game's component is named Body": bake.Check("0.1 < Body.HP"),
 	} {
 		t.Run(name, func(t *testing.T) {
