@@ -89,7 +89,7 @@ func compile(tree *blob.Tree, bound *typing.Bound, misfits []typing.Problem, bin
 	for _, x := range c.expressions {
 		c.finishExpression(x.node, x.root)
 	}
-	packCalls(c.leaves, binder.Workers())
+	c.packedCalls = packCalls(c.leaves, binder.Workers())
 	p.findShortcuts()
 	p.lowerOwn()
 	return p, nil

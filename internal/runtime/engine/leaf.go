@@ -165,8 +165,9 @@ func (p *Params) sameInputs(a, b unsafe.Pointer) bool {
 }
 
 // packCalls gives leaves their calls. Those of one type lie side by side, so that
-// a tree takes few cache lines; those that a worker writes lie apart.
-func packCalls(leaves []*Leaf, workers int) {
+// a tree takes few cache lines; those that a worker writes lie apart. It returns the
+// memory of the former.
+func packCalls(leaves []*Leaf, workers int) (packed [][]byte) {
 	constant := map[reflect.Type][]*Leaf{}
 	for _, leaf := range leaves {
 		if !leaf.Params.Value.IsValid() {
@@ -186,7 +187,10 @@ func packCalls(leaves []*Leaf, workers int) {
 		for i, leaf := range group {
 			leaf.addCall(calls.Index(i))
 		}
+		size := len(group) * int(calls.Type().Elem().Size())
+		packed = append(packed, unsafe.Slice((*byte)(calls.UnsafePointer()), size))
 	}
+	return packed
 }
 
 // callWith returns a type that is laid out like a [CallWith].

@@ -17,6 +17,8 @@ type Program struct {
 
 	// shortcuts has an element for each node.
 	shortcuts []shortcut
+	// packedCalls is the memory that holds the calls of leaves with constant parameters.
+	packedCalls [][]byte
 
 	Tree *blob.Tree
 	// Variables are in the tree's order.

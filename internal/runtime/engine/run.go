@@ -133,12 +133,31 @@ func (g *grouping) sort(rows []Row, trees, present []uint32, fn func(tree uint32
 
 // runGroups ticks rows that have several trees.
 func (b *Block) runGroups(rows []Row, trees []uint32) {
-	if len(rows) < 64*b.short && len(rows) < b.short*atLeastDistinct(trees) {
+	if len(rows) < fewAgents && len(rows) < b.short*atLeastDistinct(trees) {
 		b.walkAll(rows, trees)
 		return
 	}
 	g := &b.grouping
-	g.sort(rows, trees, g.count(trees), func(tree uint32, rows []Row) { b.runTree(b.Programs[tree], rows) })
+	g.sort(rows, trees, g.count(trees), func(tree uint32, rows []Row) {
+		p := b.Programs[tree]
+		p.prefetch(len(rows))
+		b.runTree(p, rows)
+	})
+}
+
+// prefetch asks for all of a large program, if that many rows will visit a good part
+// of it. The rest of a game's frame has pushed it out of the cache, and a walk would
+// wait for one line after another.
+func (p *Program) prefetch(rows int) {
+	const large, visitsOfARow = 32, 32
+	all := p.plain.instructions
+	if len(all) < large || len(all) > visitsOfARow*rows {
+		return
+	}
+	kernel.Prefetch(unsafe.Pointer(&all[0]), uintptr(len(all))*unsafe.Sizeof(all[0]))
+	for _, calls := range p.packedCalls {
+		kernel.Prefetch(unsafe.Pointer(&calls[0]), uintptr(len(calls)))
+	}
 }
 
 func (b *Block) walkAll(rows []Row, trees []uint32) {
