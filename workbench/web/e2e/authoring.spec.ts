@@ -2,7 +2,7 @@ import { readFileSync } from "node:fs";
 import { resolve } from "node:path";
 import { expect, type Page } from "@playwright/test";
 import { add, enter, noProblems, selected } from "./editing";
-import { button, card, field, save, test } from "./fixtures";
+import { button, card, field, fill, save, test } from "./fixtures";
 
 const leaves = readFileSync(resolve(import.meta.dirname, "../../../testdata/golden/additions.leaves.json"), "utf8");
 
@@ -37,7 +37,7 @@ test("the new nodes are built in their slots, and expressions complete the game'
   await field(page, "Case").focus();
   await type(page, "[sw\t, a\t]\n");
   await button(page, "Add a bound parameter").click();
-  await field(page, "Name of a bound parameter").fill("target");
+  await fill(field(page, "Name of a bound parameter"), "target");
   await enter(page, "Value of target", "Senses.Enemy");
   await noProblems(page);
   await save(page);

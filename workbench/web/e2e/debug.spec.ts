@@ -3,16 +3,12 @@ import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, type Page } from "@playwright/test";
 import { camp, campSource, thicket } from "./build";
-import { button, card, field, save, test } from "./fixtures";
+import { enter } from "./editing";
+import { button, card, fill, save, test } from "./fixtures";
 
 const section = (page: Page, name: string) => page.getByRole("region", { name, exact: true });
 const notice = (page: Page, text: string) => page.getByRole("status").filter({ hasText: text });
 const heading = (page: Page, name: string) => page.getByRole("heading", { name, exact: true });
-
-async function enter(page: Page, label: string, text: string) {
-  await field(page, label).fill(text);
-  await field(page, label).press("Enter");
-}
 
 async function breakOn(page: Page, title: string) {
   await card(page, title).click();
@@ -95,7 +91,8 @@ test("a breakpoint outlives an edit, a Go debugger and a restart", async ({ page
   await button(page, "YAML").click();
   const source = page.getByRole("textbox").filter({ hasText: "reactive_selector" });
   const shifted = "          - wait: 10ms\n          - action: Shout";
-  await source.fill(
+  await fill(
+    source,
     project
       .read("camp.bt.yaml")
       .replace("nerve: 5", "nerve: 6")
@@ -123,9 +120,6 @@ test("a breakpoint outlives an edit, a Go debugger and a restart", async ({ page
 
   await project.stop("SIGKILL");
   await expect(notice(page, "This page reconnects by itself")).toBeVisible();
-  const download = page.waitForEvent("download");
-  await button(page, "Save this history").click();
-  await (await download).saveAs(join(project.dir, "crash.btrec"));
   edit("- wait: 10ms", "- always: success\n          - wait: 10ms");
   await project.restart();
   await expect(notice(page, "The game has restarted.")).toBeVisible();
@@ -133,6 +127,21 @@ test("a breakpoint outlives an edit, a Go debugger and a restart", async ({ page
   project.order("alarm 1");
   await expect(notice(page, "Paused: guard #1 reached Shoot.")).toBeVisible();
   await expect(card(page, "Always success")).toBeVisible();
+});
+
+test("the page saves its history after the game has crashed", async ({ page, project, browserName }) => {
+  test.skip(browserName === "firefox", "Playwright does not report Firefox's download of a blob.");
+  await page.goto(await project.startCamp());
+  await breakOn(page, "Shoot");
+  await expect(section(page, "Breakpoints")).toContainText("Shoot");
+  project.order("alarm 2");
+  await expect(notice(page, "Paused: guard #2 reached Shoot.")).toBeVisible();
+
+  await project.stop("SIGKILL");
+  await expect(notice(page, "This page reconnects by itself")).toBeVisible();
+  const download = page.waitForEvent("download");
+  await button(page, "Save this history").click();
+  await (await download).saveAs(join(project.dir, "crash.btrec"));
 
   await page.goto(await project.start("serve", "crash.btrec"));
   await expect(heading(page, "guard #2")).toBeVisible();

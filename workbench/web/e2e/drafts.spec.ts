@@ -2,7 +2,7 @@ import { renameSync } from "node:fs";
 import { join } from "node:path";
 import { expect } from "@playwright/test";
 import { add, change, comeBack, noProblems, selected, sentry, showFile, source } from "./editing";
-import { button, card, save, test } from "./fixtures";
+import { button, card, fill, save, test } from "./fixtures";
 
 const file = "sentry.bt.yaml";
 
@@ -38,7 +38,7 @@ test("edits outlast unfinished text, a load from disk and merge markers", async 
   await button(page, "YAML").click();
   await expect(source(page)).toHaveValue(/5s/);
   const unfinished = `${sentry.replace("4s", "5s")}    - {action: [`;
-  await source(page).fill(unfinished);
+  await fill(source(page), unfinished);
   project.write(file, `<<<<<<< ours\n${sentry}=======\n>>>>>>> theirs\n`);
   await comeBack(page);
   await button(page, "Load it from disk").click();

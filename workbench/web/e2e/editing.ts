@@ -1,6 +1,6 @@
 // What the editor's tests share.
 import { expect, type Page } from "@playwright/test";
-import { button, card, field } from "./fixtures";
+import { button, card, field, fill } from "./fixtures";
 
 export const sentry = `# Keeps watch.
 root:
@@ -26,7 +26,7 @@ export async function change(page: Page, title: string, label: string, text: str
 }
 
 export async function enter(page: Page, label: string, text: string) {
-  await field(page, label).fill(text);
+  await fill(field(page, label), text);
   await page.keyboard.press("Enter");
 }
 

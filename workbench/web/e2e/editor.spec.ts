@@ -1,6 +1,6 @@
 import { expect, type Locator, type Page } from "@playwright/test";
 import { add, sentry } from "./editing";
-import { button, card, field, save, test } from "./fixtures";
+import { button, card, field, fill, save, test } from "./fixtures";
 
 async function drag(page: Page, from: Locator, to: Locator, y: number) {
   await from.hover();
@@ -41,7 +41,7 @@ test("an error shows on its node, and undo clears it", async ({ page, project })
   project.write("sentry.bt.yaml", sentry);
   await page.goto(await project.start("serve", "."));
   await card(page, "Cooldown 4s").click();
-  await field(page, "Cooldown").fill("4");
+  await fill(field(page, "Cooldown"), "4");
   await expect(card(page, "Cooldown 4")).toHaveAttribute("data-state", "error");
   await expect(card(page, "Cooldown 4")).toContainText("unit");
   await expect(page.locator(".card[data-state]")).toHaveCount(1);

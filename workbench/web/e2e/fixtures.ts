@@ -4,7 +4,7 @@ import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
-import { test as base, expect, type Page } from "@playwright/test";
+import { test as base, expect, type Locator, type Page } from "@playwright/test";
 import { camp, campSource, thicket } from "./build";
 
 /** A temporary folder, and the command running in it. */
@@ -87,6 +87,13 @@ export const button = (page: Page, name: string) => page.getByRole("button", { n
 
 export const field = (page: Page, label: string) =>
   page.getByLabel(label, { exact: true }).and(page.locator("input, select"));
+
+/** Replaces a field's text. In Firefox, Playwright's own `fill` assigns the value, which React does not notice. */
+export async function fill(input: Locator, text: string) {
+  await expect(input).toBeEditable();
+  await input.selectText();
+  await input.evaluate((_, inserted) => document.execCommand("insertText", false, inserted), text);
+}
 
 export async function save(page: Page) {
   await expect(button(page, "Save")).toBeEnabled();

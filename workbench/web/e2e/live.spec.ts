@@ -1,5 +1,5 @@
 import { expect } from "@playwright/test";
-import { button, card, field, save, test } from "./fixtures";
+import { button, card, field, fill, save, test } from "./fixtures";
 
 test("a live agent changes branch after an edit", async ({ page, project }) => {
   await page.goto(await project.start("demo", "--serve", "--wolves", "200"));
@@ -12,7 +12,7 @@ test("a live agent changes branch after an edit", async ({ page, project }) => {
   const editAndStep = async (from: string, to: string) => {
     await button(page, "Edit").click();
     await card(page, from).click();
-    await field(page, "Check").fill(to);
+    await fill(field(page, "Check"), to);
     await save(page);
     await button(page, "Agent").click();
     await expect(card(page, to)).toBeVisible();

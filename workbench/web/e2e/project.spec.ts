@@ -1,6 +1,6 @@
 import { expect } from "@playwright/test";
 import { enter, noProblems, selected, showFile } from "./editing";
-import { button, card, field, save, test } from "./fixtures";
+import { button, card, field, fill, save, test } from "./fixtures";
 
 const folder = {
   "boss.bt.yaml": `vars:
@@ -55,7 +55,7 @@ test("each sort of name is renamed in every file, as one step", async ({ page, p
     ["idle state of body", /idle/g, "rest"],
     ["chase tree", /chase/g, "hunt"],
   ] as const) {
-    await field(page, "Find in the folder").fill(chip.split(" ")[0] ?? "");
+    await fill(field(page, "Find in the folder"), chip.split(" ")[0] ?? "");
     await button(page, chip).click();
     await enter(page, "Rename everywhere", to);
     expected = expected.replace(from, to);

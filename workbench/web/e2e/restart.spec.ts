@@ -1,5 +1,5 @@
 import { expect } from "@playwright/test";
-import { card, field, save, test } from "./fixtures";
+import { card, field, fill, save, test } from "./fixtures";
 
 test("the editor outlives its server, and a stranger's page stays out", async ({ page, project, browser }) => {
   project.write("cat.bt.yaml", "root: {action: Nap}\n");
@@ -7,7 +7,7 @@ test("the editor outlives its server, and a stranger's page stays out", async ({
   await page.goto(url);
   await card(page, "Nap").click();
   await project.stop("SIGKILL");
-  await field(page, "Action").fill("Purr");
+  await fill(field(page, "Action"), "Purr");
   await expect(page.getByText("This page reconnects by itself")).toBeVisible();
 
   await project.restart();
