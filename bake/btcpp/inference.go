@@ -253,12 +253,12 @@ func (o observed) settleArithmetic(in *inference) {
 	}
 }
 
-// mayVanish says whether a divisor may be 0. An entry's class is c.
+// mayVanish says whether a divisor may be 0. An entry's class is c, which is nil for an enum's name.
 func mayVanish(divisor *term, c *class) bool {
 	switch {
-	case divisor.name != "":
+	case divisor.name != "" && c != nil:
 		return !c.has(written) || c.has(mayBeZero|leafWrites)
-	case divisor.op == "":
+	case divisor.isConstant():
 		return isZero(divisor.value)
 	}
 	return true
