@@ -5,6 +5,7 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/thicket/thicket/blob"
 	"github.com/thicket/thicket/internal/lang/kinds"
@@ -132,6 +133,9 @@ func (f *flattener) node(s *scope, n *Node, inTest bool) {
 		return
 	}
 	f.checkShape(n, k)
+	if !utf8.ValidString(n.Label) {
+		f.report(Warning, n.Position, "the label %.80q is not UTF-8; save the file as UTF-8", n.Label)
+	}
 	n = f.withoutDisabled(s, n, k)
 	if n == nil {
 		f.placeholder()

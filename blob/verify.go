@@ -43,7 +43,10 @@ func verifyTree(spec *TreeSpec) (*body, error) {
 		types: map[string]Type{}, keys: map[string]bool{}, permits: map[string]string{},
 	}
 	for i, variable := range spec.Variables {
-		if !validName(variable.Name) || i > 0 && variable.Name <= spec.Variables[i-1].Name || !variable.Default.valid() {
+		if !validName(variable.Name) {
+			return nil, fmt.Errorf("variable %q: %w", variable.Name, errBadName)
+		}
+		if i > 0 && variable.Name <= spec.Variables[i-1].Name || !variable.Default.valid() {
 			return nil, fmt.Errorf("variable %q is malformed or out of order", variable.Name)
 		}
 		v.types[variable.Name] = variable.Default.Type

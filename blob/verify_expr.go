@@ -134,7 +134,10 @@ func (v *verifier) typed(x *Expr, want Type) error {
 
 func verifyArgs(args []Arg, verify func(*Arg) error) error {
 	for i := range args {
-		if !validName(args[i].Name) || i > 0 && args[i].Name <= args[i-1].Name {
+		if !validName(args[i].Name) {
+			return fmt.Errorf("argument %q: %w", args[i].Name, errBadName)
+		}
+		if i > 0 && args[i].Name <= args[i-1].Name {
 			return errors.New("the names of its arguments are malformed or out of order")
 		}
 		if err := verify(&args[i]); err != nil {

@@ -115,3 +115,24 @@ func TestDifferencesInDataAreNamed(t *testing.T) {
 		assert.Contains(t, importtest.Messages(r, c.severity), c.want, c.xml)
 	}
 }
+
+func TestANameInCapitalsCanBeADivisor(t *testing.T) {
+	r := read(document(4, `<ScriptCondition code="hp := 5; hp / MAX_HP > 0.5"/>`))
+	assert.Contains(t, importtest.Messages(r, bake.Note), "nothing writes MAX_HP")
+	assert.Equal(t, []string{"S"}, importtest.Play(t, importtest.Main(t, r), script.Script{"Unused": "S"}), "5 / 0 is infinite")
+}
+
+func TestAnotherEncodingIsNamedWhereItMatters(t *testing.T) {
+	for xml, want := range map[string]string{
+		"<A name='Caf\xe9'/>":               `the label "Caf\xe9" is not UTF-8`,
+		"<Script code=\"a := 'Caf\xe9'\"/>": "the script in code is not UTF-8",
+	} {
+		r := read(document(4, xml))
+		assert.Contains(t, importtest.Messages(r, bake.Warning), want)
+		importtest.RequireConverts(t, r)
+	}
+	for _, xml := range []string{"<A p='Caf\xe9'/>", "<A caf\xe9='1'/>", "<A p='{caf\xe9}'/>", "<Caf\xe9/>"} {
+		assert.ErrorContains(t, read(document(4, xml)).Problems.Err(), "not UTF-8", xml)
+	}
+	assert.Empty(t, read(document(4, "<!-- Caf\xe9 --><A/>")).Problems)
+}

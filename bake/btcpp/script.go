@@ -2,6 +2,7 @@ package btcpp
 
 import (
 	"strings"
+	"unicode/utf8"
 
 	"github.com/thicket/thicket/bake"
 	"github.com/thicket/thicket/bake/internal/authored"
@@ -36,6 +37,9 @@ func (l *lowering) parse(a attribute) []*term {
 	}
 	if len(statements) == 0 {
 		l.refuse(a.pos, "the script in %s is missing or empty", a.name)
+	}
+	if !utf8.ValidString(a.value) {
+		l.warn(a.pos, "the script in %s is not UTF-8, so its texts lose characters; save the file as UTF-8", a.name)
 	}
 	return statements
 }

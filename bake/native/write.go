@@ -187,7 +187,7 @@ func (w *writer) node(n *bake.Node, depth int) *yaml.Node {
 	}
 	out := newMapping(0)
 	if n.Label != "" {
-		put(out, "name", text(n.Label))
+		put(out, "name", text(strings.ToValidUTF8(n.Label, "\ufffd")))
 	}
 	put(out, k.Key, own)
 	for _, s := range n.Settings {
