@@ -3,7 +3,7 @@ import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, type Page } from "@playwright/test";
 import { camp, campSource, thicket } from "./build";
-import { enter } from "./editing";
+import { enter, source } from "./editing";
 import { button, card, fill, save, test } from "./fixtures";
 
 const section = (page: Page, name: string) => page.getByRole("region", { name, exact: true });
@@ -89,10 +89,9 @@ test("a breakpoint outlives an edit, a Go debugger and a restart", async ({ page
 
   await button(page, "Edit").click();
   await button(page, "YAML").click();
-  const source = page.getByRole("textbox").filter({ hasText: "reactive_selector" });
   const shifted = "          - wait: 10ms\n          - action: Shout";
   await fill(
-    source,
+    source(page),
     project
       .read("camp.bt.yaml")
       .replace("nerve: 5", "nerve: 6")
