@@ -159,7 +159,7 @@ func (b *Block) runCallees(lv *level, rows []Row, callees []uint32) {
 	}
 	g := &lv.grouping
 	g.counts = grown(g.counts, len(programs)-1)
-	g.sort(rows, callees, g.count(callees), run)
+	g.each(rows, callees, run)
 }
 
 func (b *Block) runCallee(p *Program, rows []Row) {

@@ -95,9 +95,8 @@ const (
 	opBound opcode = 32
 )
 
-func (op opcode) callsLeaf() bool { return op&^opBound >= opTest && op&^opBound <= opActBatch }
-func (op opcode) acts() bool      { return op&^opBound == opAct || op&^opBound == opActBatch }
-func (op opcode) batch() bool     { return op&^opBound == opTestBatch || op&^opBound == opActBatch }
+func (op opcode) acts() bool  { return op&^opBound == opAct || op&^opBound == opActBatch }
+func (op opcode) batch() bool { return op&^opBound == opTestBatch || op&^opBound == opActBatch }
 
 var opcodeNames = [...]string{
 	opTest: "test", opTestBatch: "test batch", opAct: "act", opActBatch: "act batch", opCompare: "compare",

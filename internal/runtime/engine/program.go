@@ -9,12 +9,12 @@ import (
 type Program struct {
 	// What every tick reads comes first, so that it shares a cache line.
 	plain code
-	Pool  Pool
-	// lastTick, tickBefore and repeats are offsets in the record, or 0 if unused.
-	lastTick, tickBefore, repeats uint32
 	// Profile has an element for each node while the program is profiled.
 	Profile []NodeProfile
 
+	Pool Pool
+	// lastTick, tickBefore and repeats are offsets in the record, or 0 if unused.
+	lastTick, tickBefore, repeats uint32
 	// shortcuts has an element for each node.
 	shortcuts []shortcut
 	// packedCalls is the memory that holds the calls of leaves with constant parameters.

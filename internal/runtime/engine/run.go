@@ -34,7 +34,7 @@ func (b *Block) Run(rows []Row, trees []uint32) {
 	switch {
 	case len(rows) == 0:
 	case b.Exclusive || len(rows) == 1:
-		b.walkAll(rows, trees)
+		b.walkTrees(rows, trees)
 	case !uniform(trees):
 		b.runGroups(rows, trees)
 	default:
@@ -45,10 +45,11 @@ func (b *Block) Run(rows []Row, trees []uint32) {
 
 // RunTraced is Run for one row, of which it records the tick.
 func (b *Block) RunTraced(r Row, tree uint32, trace *Trace) {
-	rows, trees := [1]Row{r}, [1]uint32{tree}
+	rows := [1]Row{r}
 	trace.begin(b.Programs[tree].Tree)
 	b.ticking, b.Trace, trace.Ticked = true, trace, true
-	b.walkAll(rows[:], trees[:])
+	b.use(b.Programs[tree])
+	b.walk(b.code.start, rows[:])
 	b.ticking, b.Trace = false, nil
 }
 
@@ -86,59 +87,13 @@ func atLeastDistinct(trees []uint32) int {
 	return bits.OnesCount64(seen)
 }
 
-// grouping is the space in which rows are sorted by tree.
-type grouping struct {
-	// counts is indexed like Block.Programs, and all zero between uses.
-	counts  []int32
-	present []uint32
-	sorted  []Row
-}
-
-func (g *grouping) init(rows int) {
-	g.present, g.sorted = make([]uint32, rows), make([]Row, rows+kernel.Pad)
-}
-
-// count counts the rows of each tree, and returns the trees that have some.
-func (g *grouping) count(trees []uint32) []uint32 {
-	counts, present, groups := g.counts, g.present, 0
-	for _, tree := range trees {
-		count := &counts[tree]
-		if *count == 0 {
-			present[groups] = tree
-			groups++
-		}
-		*count++
-	}
-	return present[:groups]
-}
-
-// sort follows count, and calls fn with the rows of each tree.
-func (g *grouping) sort(rows []Row, trees, present []uint32, fn func(tree uint32, rows []Row)) {
-	counts, sorted, start := g.counts, g.sorted, int32(0)
-	for _, tree := range present {
-		start, counts[tree] = start+counts[tree], start
-	}
-	for i, tree := range trees {
-		sorted[counts[tree]] = rows[i]
-		counts[tree]++
-	}
-	start = 0
-	for _, tree := range present {
-		end := counts[tree]
-		counts[tree] = 0
-		fn(tree, sorted[start:end])
-		start = end
-	}
-}
-
 // runGroups ticks rows that have several trees.
 func (b *Block) runGroups(rows []Row, trees []uint32) {
 	if len(rows) < fewAgents && len(rows) < b.short*atLeastDistinct(trees) {
-		b.walkAll(rows, trees)
+		b.walkTrees(rows, trees)
 		return
 	}
-	g := &b.grouping
-	g.sort(rows, trees, g.count(trees), func(tree uint32, rows []Row) {
+	b.grouping.each(rows, trees, func(tree uint32, rows []Row) {
 		p := b.Programs[tree]
 		p.prefetch(len(rows))
 		b.runTree(p, rows)
@@ -158,11 +113,6 @@ func (p *Program) prefetch(rows int) {
 	for _, calls := range p.packedCalls {
 		kernel.Prefetch(unsafe.Pointer(&calls[0]), uintptr(len(calls)))
 	}
-}
-
-func (b *Block) walkAll(rows []Row, trees []uint32) {
-	b.use(b.Programs[trees[0]])
-	b.walkTrees(rows, trees)
 }
 
 func (b *Block) runTree(p *Program, rows []Row) {

@@ -26,6 +26,7 @@ func (b *Block) walk(entry address, rows []Row) address {
 
 // walkTrees takes each row through a whole tick of its own tree.
 func (b *Block) walkTrees(rows []Row, trees []uint32) {
+	b.use(b.Programs[trees[0]])
 	w := walker{rows: rows, trees: trees}
 	for !b.advance(&w) {
 		b.failLeaf(&w)
@@ -58,21 +59,20 @@ func (b *Block) haltIn(in *instruction, r Row) Row {
 
 // advance walks until all rows are through, or until the leaf at w.at panics.
 //
-// It is written for few instructions. The tests have loops of their own, since
-// they tend to follow one another, which spares the jump through the switch.
+// It is written for few instructions and few jumps. The tests have loops of their
+// own, since they tend to follow one another.
 func (b *Block) advance(w *walker) (through bool) {
 	code := unsafe.SliceData(b.code.instructions)
-	in, r, next := element(code, int(w.at)), w.row, w.next
+	at, r, next := w.at, w.row, w.next
+	// What the deferred function reads has to stay in memory, so in is not among it.
+	var in, calling *instruction
 	defer func() {
-		w.at = address((uintptr(unsafe.Pointer(in)) - uintptr(unsafe.Pointer(code))) / unsafe.Sizeof(*in))
-		w.row, w.next = r, next
-		if in.opcode.callsLeaf() {
-			b.panicked(&b.Program.nodes[in.node], r, recover())
+		if calling != nil {
+			w.at, w.row, w.next = b.code.addressOf(calling), r, next
+			b.panicked(&b.Program.nodes[calling.node], r, recover())
 		}
 	}()
-	jump := func(to address) {
-		in = (*instruction)(unsafe.Add(unsafe.Pointer(code), uintptr(to)*unsafe.Sizeof(*in)))
-	}
+	jump := func(to address) { at, in = to, element(code, int(to)) }
 	// fork goes on after a test.
 	fork := func(passed bool) {
 		if passed {
@@ -86,43 +86,52 @@ func (b *Block) advance(w *walker) (through bool) {
 	}
 	// settle goes on after an action.
 	settle := func(result Status) {
-		to := in.other
-		if result != Running || r.Cursor() != in.node {
-			r, to = b.settle(in, r, result)
+		if at = in.other; result != Running || r.Cursor() != in.node {
+			r, at = b.settle(in, r, result)
 		}
-		jump(to)
 	}
-	callAlone := func(c *Call) uint8 {
-		b.alone.row, b.alone.result[0] = r, 0
+	callEach := func() uint8 {
+		c := (*Call)(in.operand)
+		calling = in
+		result := unpack[eachFunction](c.function)(Agent{Block: b, Call: c, Row: r})
+		in, calling = calling, nil
+		return result
+	}
+	callAlone := func() uint8 {
+		c := (*Call)(in.operand)
+		calling, b.alone.row, b.alone.result[0] = in, r, 0
 		unpack[batchFunction](c.function)(b.batch(c, &b.alone.row, 1), b.alone.result[:])
+		in, calling = calling, nil
 		return b.alone.result[0]
 	}
 	for {
-		for in.opcode == opExit {
+		if at < firstInstruction {
 			if uint(next) >= uint(len(w.rows)) {
+				w.at = at
 				return true
 			}
-			r = w.rows[next]
-			if w.trees == nil {
-				jump(w.entry)
-			} else {
-				b.use(b.Programs[*element(unsafe.SliceData(w.trees), next)])
-				code = unsafe.SliceData(b.code.instructions)
-				jump(b.code.start)
+			r, at = w.rows[next], w.entry
+			if w.trees != nil {
+				p := *element(unsafe.SliceData(b.Programs), int(*element(unsafe.SliceData(w.trees), next)))
+				// This is use, which is too large to be inlined, for a row that is not traced.
+				b.Program, b.code, b.pool = p, &p.plain, &p.Pool
+				if p.Profile != nil {
+					b.observe()
+				}
+				code, at = unsafe.SliceData(b.code.instructions), b.code.start
 			}
 			next++
 		}
+		jump(at)
 		for in.opcode == opTest {
-			c := (*Call)(in.operand)
-			fork(unpack[func(Agent) bool](c.function)(Agent{Block: b, Call: c, Row: r}))
+			fork(callEach() != 0)
 		}
 		if in.opcode == opAct {
-			c := (*Call)(in.operand)
-			settle(unpack[func(Agent) Status](c.function)(Agent{Block: b, Call: c, Row: r}))
+			settle(Status(callEach()))
 			continue
 		}
 		for in.opcode == opTestBatch {
-			fork(callAlone((*Call)(in.operand)) != 0)
+			fork(callAlone() != 0)
 		}
 		for in.opcode == opCompare {
 			t := (*rangeTest)(in.operand)
@@ -137,7 +146,7 @@ func (b *Block) advance(w *walker) (through bool) {
 			}
 		}
 		if in.opcode == opActBatch {
-			settle(Status(callAlone((*Call)(in.operand))))
+			settle(Status(callAlone()))
 			continue
 		}
 		switch in.opcode {
@@ -147,32 +156,34 @@ func (b *Block) advance(w *walker) (through bool) {
 				fork(b.Columns[(*Member)(in.operand).Column][r.Page()] != nil)
 			}
 		case opBranch:
-			if in.span.Holds(r) {
-				jump(in.yes)
-			} else {
-				jump(in.no)
+			if at = in.no; in.span.Holds(r) {
+				at = in.yes
 			}
 		case opVariable:
 			fork((*variableTest)(in.operand).passes(b, r))
 		case opDue:
 			fork(b.hasCome(r, *field[int64](b, r, uint32(in.other))))
 		case opLane:
-			r = r.WithCursor(*b.cursor(uint32(in.other), r))
-			jump(in.yes)
+			r, at = r.WithCursor(*b.cursor(uint32(in.other), r)), in.yes
 		case opDecide:
 			fork(unpack[decision](in.operand)(b, r))
 		case opDoIf:
 			if in.span.Holds(r) {
 				r = unpack[effect](in.operand)(b, r)
 			}
-			jump(in.yes)
+			at = in.yes
 		case opDo:
-			r = unpack[effect](in.operand)(b, r)
-			jump(in.yes)
+			r, at = unpack[effect](in.operand)(b, r), in.yes
+		case opTest | opBound, opTestBatch | opBound, opAct | opBound, opActBatch | opBound:
+			calling = in
+			result := b.callBound(in, r)
+			if calling = nil; in.opcode.acts() {
+				settle(Status(result))
+			} else {
+				fork(result != 0)
+			}
 		default:
-			var to address
-			r, to = b.stepAside(in, r)
-			jump(to)
+			r, at = b.stepAside(in, r)
 		}
 	}
 }
@@ -180,12 +191,6 @@ func (b *Block) advance(w *walker) (through bool) {
 // stepAside runs the rarer instructions for one row.
 func (b *Block) stepAside(in *instruction, r Row) (Row, address) {
 	switch in.opcode {
-	case opTest | opBound, opTestBatch | opBound:
-		if b.callBound(in, r) == 0 {
-			return b.haltIn(in, r), in.no
-		}
-	case opAct | opBound, opActBatch | opBound:
-		return b.settle(in, r, Status(b.callBound(in, r)))
 	case opHalt:
 		r = b.haltIn(in, r)
 	case opKeepAwake:
