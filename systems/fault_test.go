@@ -82,6 +82,38 @@ func TestFaultFailsOneAgentAndTheOthersFinish(t *testing.T) {
 	}
 }
 
+// The engine calls leaves in three ways: along a walk, for eight agents of a list, and for the rest of it.
+func TestPanicAtAnyPlaceInACrowdCallsEachAgentOnce(t *testing.T) {
+	const agents = 29
+	for _, options := range [][]systems.Option{nil, {systems.InOrder()}} {
+		for _, leaf := range []string{"condition: Test", "action: Act", "condition: Test, with: {n: $n}", "action: Act, with: {n: $n}"} {
+			r := newRig(t, options...)
+			calls, culprit := make([]int, agents), 0
+			call := func(a bt.Agent) {
+				i := number(a.Entity()) - 1
+				calls[i]++
+				if i == culprit {
+					panic(io.EOF)
+				}
+			}
+			params := bt.With(struct{ N int }{})
+			r.leaves.Condition("Test", func(a bt.Agent) bool { call(a); return true }, params)
+			r.leaves.Action("Act", func(a bt.Agent) bt.Status { call(a); return bt.Success }, params)
+			crowd := r.spawnMany(agents, r.add("vars: {n: 0}\nroot: {"+leaf+"}"))
+
+			for culprit = range crowd {
+				var fault *systems.Fault
+				require.ErrorAs(t, r.ai.Update(rigStep), &fault, leaf)
+				require.Equal(t, crowd[culprit], fault.Entity, leaf)
+				for i, e := range crowd {
+					require.Equal(t, culprit+1, calls[i], leaf)
+					require.Equal(t, i == culprit, r.stateOf(e).Status() == bt.Failure, leaf)
+				}
+			}
+		}
+	}
+}
+
 func TestPanicKeepsItsStackAndCause(t *testing.T) {
 	r := newRig(t, systems.Workers(2), systems.BlockSize(4))
 	r.leaves.Condition("Boom", func(bt.Agent) bool { panic(io.EOF) })

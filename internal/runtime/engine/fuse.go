@@ -18,8 +18,8 @@ type bounds struct {
 	outside bool
 }
 
-// rangeTest compares one of the agent's own fields. One kernel can load, test and
-// split a list by it in a single pass.
+// rangeTest compares one of the agent's own fields. One kernel can load and test
+// it for a whole list.
 type rangeTest struct {
 	lo, hi float64
 	// offset is the field's place in its component, whose size is stride.
@@ -138,24 +138,23 @@ func (t *rangeTest) number(at unsafe.Pointer) float64 {
 	return float64(int64(Part{Kind: reflect.Kind(t.kind)}.load(at)))
 }
 
-// split sorts a list by the test.
-func (t *rangeTest) split(b *Block, rows, in, out []Row) int {
+// testAll flags the rows that pass.
+func (t *rangeTest) testAll(b *Block, rows []Row, flags []uint8) {
 	column := kernel.Column{Pages: b.Columns[t.column], Offset: uintptr(t.offset), Stride: uintptr(t.stride), Whole: b.mapping.whole}
 	switch reflect.Kind(t.kind) {
 	case reflect.Float32:
-		return kernel.SplitFloat32(rows, column, float32(t.lo), float32(t.hi), in, out)
+		kernel.FlagFloat32(rows, column, float32(t.lo), float32(t.hi), flags)
 	case reflect.Float64:
-		return kernel.SplitFloat64(rows, column, t.lo, t.hi, in, out)
+		kernel.FlagFloat64(rows, column, t.lo, t.hi, flags)
 	case reflect.Int32:
-		return kernel.SplitInt32(rows, column, int32(t.lo), int32(t.hi), in, out)
+		kernel.FlagInt32(rows, column, int32(t.lo), int32(t.hi), flags)
 	case reflect.Int:
-		return kernel.SplitNumbers[int](rows, column, t.lo, t.hi, in, out)
+		kernel.FlagNumbers[int](rows, column, t.lo, t.hi, flags)
 	case reflect.Bool, reflect.Uint8:
-		return kernel.SplitNumbers[uint8](rows, column, t.lo, t.hi, in, out)
+		kernel.FlagNumbers[uint8](rows, column, t.lo, t.hi, flags)
+	default:
+		for i, r := range rows {
+			flags[i] = uint8(one(t.holds(t.number(t.field(column.Pages[r.Page()], r)))))
+		}
 	}
-	flags := b.router.results[:len(rows)]
-	for i, r := range rows {
-		flags[i] = uint8(one(t.holds(t.number(t.field(column.Pages[r.Page()], r)))))
-	}
-	return kernel.SplitFlags(rows, flags, in, out)
 }

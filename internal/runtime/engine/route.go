@@ -29,9 +29,11 @@ func (b *Block) step(in *instruction, rows []Row) (address, []Row) {
 			flags[i] = uint8(one(decide(b, r)))
 		}
 	case opCompare:
-		if t := (*rangeTest)(in.operand); !b.mapping.complete(b.Columns[t.column]) {
+		t := (*rangeTest)(in.operand)
+		if !b.mapping.complete(b.Columns[t.column]) {
 			rows = b.dropLacking(in, t, rows)
 		}
+		t.testAll(b, rows, flags)
 	case opBranch:
 	case opAct, opActBatch:
 		return b.act(in, rows)
@@ -46,19 +48,16 @@ func (b *Block) step(in *instruction, rows []Row) (address, []Row) {
 	if yes == no {
 		failing = q.spare
 	}
-	switch in.opcode {
-	case opCompare:
-		t := (*rangeTest)(in.operand)
-		passed = t.split(b, rows, passing, failing)
-	case opBranch:
+	if in.opcode == opBranch {
 		passed = kernel.SplitSpan(rows, in.span, passing, failing)
-	default:
-		passed = kernel.SplitFlags(rows, flags, passing, failing)
+	} else {
+		var running int
+		passed, running = kernel.SplitFlags(rows, flags, passing, failing, in.span, q.found)
+		for _, i := range q.found[:running] {
+			failing[i] = b.halt(failing[i], in.node)
+		}
 	}
 	failing = failing[:len(rows)-passed]
-	if in.opcode != opBranch && !in.span.Empty() {
-		b.haltAll(in, failing)
-	}
 	yes.end += int32(passed)
 	if yes == no {
 		copy(q.tail(no), failing)
@@ -206,19 +205,40 @@ func (b *Block) alike(in *instruction, rows []Row, batch bool) int {
 
 // callEach calls a leaf for one row after another, and returns how many it has
 // dealt with: all, unless the last of them panicked.
+//
+// Some processors hold a load back until they know the addresses of all stores before
+// it. Copying eight rows at a time to the stack spares most calls one such wait.
 func (b *Block) callEach(c *Call, rows []Row, results []uint8) (done int) {
+	var lane int
 	defer func() {
-		if done < len(rows) {
+		if done += lane; done < len(rows) {
 			b.panicked(c.leaf.node, rows[done], recover())
 			results[done] = 0
 			done++
 		}
 	}()
-	// Every variable here is reloaded after each call, so there are few of them.
-	first, out, n := unsafe.SliceData(rows), unsafe.SliceData(results), len(rows)
-	for done < n {
-		result := unpack[eachFunction](c.function)(Agent{Block: b, Call: c, Row: *element(first, done)})
-		*element(out, done) = result
+	leaf := unpack[eachFunction](c.function)
+	for done+8 <= len(rows) {
+		eight := *(*[8]Row)(unsafe.Pointer(element(unsafe.SliceData(rows), done)))
+		out := (*[8]uint8)(unsafe.Pointer(element(unsafe.SliceData(results), done)))
+		call := func(i int) {
+			lane = i
+			out[i] = leaf(Agent{Block: b, Call: c, Row: eight[i]})
+		}
+		call(0)
+		call(1)
+		call(2)
+		call(3)
+		call(4)
+		call(5)
+		call(6)
+		call(7)
+		done += 8
+	}
+	lane = 0
+	for done < len(rows) {
+		result := leaf(Agent{Block: b, Call: c, Row: *element(unsafe.SliceData(rows), done)})
+		*element(unsafe.SliceData(results), done) = result
 		done++
 	}
 	return done

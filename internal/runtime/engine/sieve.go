@@ -101,20 +101,18 @@ func (s *Sieve) sift(states []State, entities []Entity, first, i int) int {
 // SiftAwake adds up to n agents in a row that are awake and have no period, and
 // returns how many. It is all that most small tables need, so it checks no bounds.
 func (s *Sieve) SiftAwake(states *State, entities *Entity, first, n int) (i int) {
+	rows, trees := element(unsafe.SliceData(s.Rows), s.Due), element(unsafe.SliceData(s.Trees), s.Due)
+	highest, slots := s.Highest, s.Slots
 	for ; i < n; i++ {
 		state := element(states, i)
 		if state.Owner.Bits() != element(entities, i).Bits() || state.gate() != s.Awake {
 			break
 		}
-		due, tree := s.Due, uint32(state.Tree)
-		*element(unsafe.SliceData(s.Rows), due) = newRow(first+i, state.Node)
-		*element(unsafe.SliceData(s.Trees), due) = tree
-		s.Due = due + 1
-		if tree > s.Highest {
-			s.Highest = tree
-		}
-		s.Slots += one(state.Slot != 0)
+		*element(rows, i), *element(trees, i) = newRow(first+i, state.Node), uint32(state.Tree)
+		highest = max(highest, uint32(state.Tree))
+		slots += one(state.Slot != 0)
 	}
+	s.Due, s.Highest, s.Slots = s.Due+i, highest, slots
 	return i
 }
 

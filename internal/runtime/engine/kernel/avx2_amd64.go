@@ -27,7 +27,7 @@ var Packing = func() (table [256][8]uint8) {
 }()
 
 //go:noescape
-func splitFlagsAVX2(rows *Row, n int, flags *uint8, yes, no *Row) int
+func splitFlagsAVX2(rows *Row, n int, flags *uint8, yes, no *Row, from, width Row, found *uint32) (passed, finds int)
 
 //go:noescape
 func splitSpanAVX2(rows *Row, n int, from, width Row, yes, no *Row) int
@@ -39,13 +39,13 @@ func findSpanAVX2(rows *Row, n int, from, width Row, yes *uint32) int
 func findUnsettledAVX2(rows *Row, n int, results *uint8, cursor, running uint32, yes *uint32) int
 
 //go:noescape
-func splitFloat32AVX2(rows *Row, n int, pages *Pages, offset, stride uintptr, lo, hi float32, yes, no *Row) int
+func flagFloat32AVX2(rows *Row, n int, pages *Pages, offset, stride uintptr, lo, hi float32, flags *uint8)
 
 //go:noescape
-func splitFloat64AVX2(rows *Row, n int, pages *Pages, offset, stride uintptr, lo, hi float64, yes, no *Row) int
+func flagFloat64AVX2(rows *Row, n int, pages *Pages, offset, stride uintptr, lo, hi float64, flags *uint8)
 
 //go:noescape
-func splitInt32AVX2(rows *Row, n int, pages *Pages, offset, stride uintptr, lo, hi int32, yes, no *Row) int
+func flagInt32AVX2(rows *Row, n int, pages *Pages, offset, stride uintptr, lo, hi int32, flags *uint8)
 
 //go:noescape
 func prefetch(start unsafe.Pointer, size uintptr)

@@ -28,7 +28,7 @@ GLOBL lanes<>(SB), RODATA|NOPTR, $8
 	POPCNTL AX, DX \
 	LEAQ (DI)(DX*4), DI
 
-// SPLIT is KEEP, and appends the other lanes to "no".
+// SPLIT is KEEP, and appends the other lanes to "no". It leaves their mask in BX.
 #define SPLIT(v) \
 	KEEP(v) \
 	MOVL AX, BX \
@@ -61,11 +61,11 @@ GLOBL lanes<>(SB), RODATA|NOPTR, $8
 	SPREAD(from, X8, Y8) \
 	SPREAD(width, X9, Y9)
 
-#define IN_SPAN \
+#define IN_SPAN(mask) \
 	VMOVDQU (SI), Y0 \
 	VPSUBD Y8, Y0, Y3 \
 	VPCMPGTD Y3, Y9, Y3 \
-	VMOVMSKPS Y3, AX
+	VMOVMSKPS Y3, mask
 
 // POSITIONS sets Y10 to the positions 0 to 7, and Y11 to their step.
 #define POSITIONS \
@@ -108,7 +108,7 @@ GLOBL lanes<>(SB), RODATA|NOPTR, $8
 	LOCATE(7, BX) \
 	BLEND(7, BX, Y6)
 
-// GATHER8 loads eight rows to Y0 and their four-byte numbers to Y5.
+// GATHER8 loads the four-byte numbers of eight rows to Y5.
 #define GATHER8 \
 	TESTQ R11, R11 \
 	JEQ whole \
@@ -117,31 +117,72 @@ GLOBL lanes<>(SB), RODATA|NOPTR, $8
 whole: \
 	GATHER(INDEX) \
 gathered: \
-	VPBLENDD $0xAA, Y6, Y5, Y5 \
-	VMOVDQU (SI), Y0
+	VPBLENDD $0xAA, Y6, Y5, Y5
+
+// FLAGS stores the eight masks of two registers as bytes, and advances DI.
+#define FLAGS(low, high) \
+	VPACKSSDW high, low, X3 \
+	VPACKSSWB X3, X3, X3 \
+	VMOVQ X3, (DI) \
+	ADDQ $8, DI
 
 #define GE $0x1D
 #define LE $0x12
 
-TEXT ·splitFlagsAVX2(SB), NOSPLIT, $0-48
+// R11 is the next flag, R12 the lanes in the span, and R13 the next find.
+TEXT ·splitFlagsAVX2(SB), NOSPLIT, $0-72
 	MOVQ rows+0(FP), SI
 	MOVQ n+8(FP), CX
 	MOVQ flags+16(FP), R11
 	MOVQ yes+24(FP), DI
 	MOVQ no+32(FP), R8
+	MOVL from+40(FP), AX
+	MOVL width+44(FP), BX
+	MOVQ found+48(FP), R13
 	START
+	SPAN(AX, BX)
+
+	// The surplus lanes pass, so that nothing is found there.
+	MOVQ $-1, (R11)(CX*1)
 
 loop:
-	VMOVDQU   (SI), Y0
+	IN_SPAN(R12)
 	VMOVQ     (R11), X3
 	VPSLLW    $7, X3, X3
 	VPMOVMSKB X3, AX
+	MOVQ      R8, R14
 	SPLIT(Y0)
-	ADDQ      $8, R11
+	ANDL      BX, R12
+	JNE       find
+
+next:
+	ADDQ $8, R11
 	NEXT
 	FINISH
-	MOVQ      DI, ret+40(FP)
+	SUBQ found+48(FP), R13
+	SHRQ $2, R13
+	MOVQ DI, passed+56(FP)
+	MOVQ R13, finds+64(FP)
 	RET
+
+find:
+	SUBQ no+32(FP), R14
+	SHRQ $2, R14
+
+lane:
+	// A lane lies behind those below it that have failed too.
+	LEAL    -1(R12), DX
+	XORL    R12, DX
+	SHRL    $1, DX
+	ANDL    BX, DX
+	POPCNTL DX, DX
+	ADDL    R14, DX
+	MOVL    DX, (R13)
+	ADDQ    $4, R13
+	LEAL    -1(R12), DX
+	ANDL    DX, R12
+	JNE     lane
+	JMP     next
 
 TEXT ·splitSpanAVX2(SB), NOSPLIT, $0-48
 	MOVQ rows+0(FP), SI
@@ -154,7 +195,7 @@ TEXT ·splitSpanAVX2(SB), NOSPLIT, $0-48
 	SPAN(AX, BX)
 
 loop:
-	IN_SPAN
+	IN_SPAN(AX)
 	SPLIT(Y0)
 	NEXT
 	FINISH
@@ -172,7 +213,7 @@ TEXT ·findSpanAVX2(SB), NOSPLIT, $0-40
 	POSITIONS
 
 loop:
-	IN_SPAN
+	IN_SPAN(AX)
 	KEEP(Y10)
 	VPADDD Y11, Y10, Y10
 	NEXT
@@ -212,31 +253,28 @@ loop:
 // The comparisons take a multiple of eight rows: a surplus lane would load from
 // a garbage index.
 
-TEXT ·splitFloat32AVX2(SB), NOSPLIT, $0-72
-	MOVQ         rows+0(FP), SI
-	MOVQ         n+8(FP), CX
-	MOVQ         pages+16(FP), R11
-	MOVQ         offset+24(FP), R13
-	MOVQ         stride+32(FP), R12
+TEXT ·flagFloat32AVX2(SB), NOSPLIT, $0-56
+	MOVQ rows+0(FP), SI
+	MOVQ n+8(FP), CX
+	MOVQ pages+16(FP), R11
+	MOVQ offset+24(FP), R13
+	MOVQ stride+32(FP), R12
 	VBROADCASTSS lo+40(FP), Y8
 	VBROADCASTSS hi+44(FP), Y9
-	MOVQ         yes+48(FP), DI
-	MOVQ         no+56(FP), R8
-	START
+	MOVQ flags+48(FP), DI
 
 loop:
 	GATHER8
-	VCMPPS    GE, Y8, Y5, Y3
-	VCMPPS    LE, Y9, Y5, Y4
-	VANDPS    Y3, Y4, Y3
-	VMOVMSKPS Y3, AX
-	SPLIT(Y0)
+	VCMPPS       GE, Y8, Y5, Y3
+	VCMPPS       LE, Y9, Y5, Y4
+	VANDPS       Y3, Y4, Y3
+	VEXTRACTI128 $1, Y3, X4
+	FLAGS(X3, X4)
 	NEXT
-	FINISH
-	MOVQ      DI, ret+64(FP)
+	VZEROUPPER
 	RET
 
-TEXT ·splitInt32AVX2(SB), NOSPLIT, $0-72
+TEXT ·flagInt32AVX2(SB), NOSPLIT, $0-56
 	MOVQ rows+0(FP), SI
 	MOVQ n+8(FP), CX
 	MOVQ pages+16(FP), R11
@@ -244,23 +282,19 @@ TEXT ·splitInt32AVX2(SB), NOSPLIT, $0-72
 	MOVQ stride+32(FP), R12
 	MOVL lo+40(FP), AX
 	MOVL hi+44(FP), BX
-	MOVQ yes+48(FP), DI
-	MOVQ no+56(FP), R8
-	START
 	SPREAD(AX, X8, Y8)
 	SPREAD(BX, X9, Y9)
+	MOVQ flags+48(FP), DI
 
 loop:
 	GATHER8
-	VPCMPGTD  Y5, Y8, Y3
-	VPCMPGTD  Y9, Y5, Y4
-	VPOR      Y3, Y4, Y3
-	VMOVMSKPS Y3, AX
-	XORL      $0xFF, AX
-	SPLIT(Y0)
+	VPMAXSD      Y8, Y5, Y3
+	VPMINSD      Y9, Y3, Y3
+	VPCMPEQD     Y5, Y3, Y3
+	VEXTRACTI128 $1, Y3, X4
+	FLAGS(X3, X4)
 	NEXT
-	FINISH
-	MOVQ      DI, ret+64(FP)
+	VZEROUPPER
 	RET
 
 #define GATHER2(lane, x) \
@@ -269,7 +303,7 @@ loop:
 	VMOVQ (AX)(R13*1), x \
 	VPINSRQ $1, (BX)(R13*1), x, x
 
-// BETWEEN_PD tests four float64 and leaves the lane mask in out.
+// BETWEEN_PD tests four float64 and leaves their masks in out, four bytes each.
 #define BETWEEN_PD(lane, out) \
 	GATHER2(lane, X5) \
 	GATHER2((lane+2), X6) \
@@ -277,30 +311,25 @@ loop:
 	VCMPPD GE, Y8, Y5, Y6 \
 	VCMPPD LE, Y9, Y5, Y7 \
 	VANDPD Y6, Y7, Y6 \
-	VMOVMSKPD Y6, out
+	VEXTRACTI128 $1, Y6, X7 \
+	VSHUFPS $0x88, X7, X6, out
 
-TEXT ·splitFloat64AVX2(SB), NOSPLIT, $0-80
-	MOVQ         rows+0(FP), SI
-	MOVQ         n+8(FP), CX
-	MOVQ         pages+16(FP), R11
-	MOVQ         offset+24(FP), R13
-	MOVQ         stride+32(FP), R12
+TEXT ·flagFloat64AVX2(SB), NOSPLIT, $0-64
+	MOVQ rows+0(FP), SI
+	MOVQ n+8(FP), CX
+	MOVQ pages+16(FP), R11
+	MOVQ offset+24(FP), R13
+	MOVQ stride+32(FP), R12
 	VBROADCASTSD lo+40(FP), Y8
 	VBROADCASTSD hi+48(FP), Y9
-	MOVQ         yes+56(FP), DI
-	MOVQ         no+64(FP), R8
-	START
+	MOVQ flags+56(FP), DI
 
 loop:
-	VMOVDQU (SI), Y0
-	BETWEEN_PD(4, DX)
-	BETWEEN_PD(0, AX)
-	SHLL    $4, DX
-	ORL     DX, AX
-	SPLIT(Y0)
+	BETWEEN_PD(0, X3)
+	BETWEEN_PD(4, X4)
+	FLAGS(X3, X4)
 	NEXT
-	FINISH
-	MOVQ    DI, ret+72(FP)
+	VZEROUPPER
 	RET
 
 TEXT ·prefetch(SB), NOSPLIT, $0-16

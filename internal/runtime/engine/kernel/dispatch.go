@@ -5,16 +5,23 @@ import (
 	"unsafe"
 )
 
-// SplitFlags copies the rows whose flag is 1 to yes and the others to no, in
-// order, and returns the number in yes.
-func SplitFlags(rows []Row, flags []uint8, yes, no []Row) int {
-	if n := len(rows); vectored(n) {
-		return splitFlagsAVX2(padded(rows, n), n, padded(flags, n), padded(yes, n), padded(no, n))
+// SplitFlags copies the rows whose flag is odd to yes and the others to no, in
+// order, and returns the number in yes. It then does what [FindSpan] does for no.
+// It may overwrite the padding of flags.
+func SplitFlags(rows []Row, flags []uint8, yes, no []Row, span Span, found []uint32) (passed, finds int) {
+	n := len(rows)
+	if vectored(n) {
+		return splitFlagsAVX2(padded(rows, n), n, padded(flags, n), padded(yes, n), padded(no, n), span.from, span.width, padded(found, n))
 	}
-	return splitFlags(rows, flags, yes, no)
+	passed = splitFlags(rows, flags, yes, no)
+	if span.Empty() {
+		return passed, 0
+	}
+	return passed, findSpan(no[:n-passed], span, found)
 }
 
-// SplitSpan is [SplitFlags] for the rows whose cursor lies in span.
+// SplitSpan copies the rows whose cursor lies in span to in and the others to out,
+// in order, and returns the number in the first.
 func SplitSpan(rows []Row, span Span, in, out []Row) int {
 	if n := len(rows); vectored(n) {
 		return splitSpanAVX2(padded(rows, n), n, span.from, span.width, padded(in, n), padded(out, n))
@@ -40,39 +47,39 @@ func FindUnsettled(rows []Row, results []uint8, cursor uint16, running uint8, fo
 	return findUnsettled(rows, results, cursor, running, found)
 }
 
-// SplitFloat32 is [SplitFlags] for the rows whose number lies from lo to hi
-// inclusive. NaN lies nowhere.
-func SplitFloat32(rows []Row, column Column, lo, hi float32, in, out []Row) (count int) {
+// FlagFloat32 gives an odd flag to the rows whose number lies from lo to hi
+// inclusive, and an even one to the others. NaN lies nowhere.
+func FlagFloat32(rows []Row, column Column, lo, hi float32, flags []uint8) {
 	n := whole(len(rows))
 	if n > 0 {
 		pages, offset := column.vectorStart()
-		count = splitFloat32AVX2(&rows[0], n, pages, offset, column.Stride, lo, hi, padded(in, n), padded(out, n))
+		flagFloat32AVX2(&rows[0], n, pages, offset, column.Stride, lo, hi, &flags[:n][0])
 	}
-	return count + splitBetween[float32](rows[n:], column, lo, hi, in[count:], out[n-count:])
+	flagBetween[float32](rows[n:], column, lo, hi, flags[n:])
 }
 
-// SplitFloat64 is [SplitFloat32] for a column of float64.
-func SplitFloat64(rows []Row, column Column, lo, hi float64, in, out []Row) (count int) {
+// FlagFloat64 is [FlagFloat32] for a column of float64.
+func FlagFloat64(rows []Row, column Column, lo, hi float64, flags []uint8) {
 	n := whole(len(rows))
 	if n > 0 {
-		count = splitFloat64AVX2(&rows[0], n, column.Pages, column.Offset, column.Stride, lo, hi, padded(in, n), padded(out, n))
+		flagFloat64AVX2(&rows[0], n, column.Pages, column.Offset, column.Stride, lo, hi, &flags[:n][0])
 	}
-	return count + splitBetween[float64](rows[n:], column, lo, hi, in[count:], out[n-count:])
+	flagBetween[float64](rows[n:], column, lo, hi, flags[n:])
 }
 
-// SplitInt32 is [SplitFloat32] for a column of int32.
-func SplitInt32(rows []Row, column Column, lo, hi int32, in, out []Row) (count int) {
+// FlagInt32 is [FlagFloat32] for a column of int32. lo must not exceed hi.
+func FlagInt32(rows []Row, column Column, lo, hi int32, flags []uint8) {
 	n := whole(len(rows))
 	if n > 0 {
 		pages, offset := column.vectorStart()
-		count = splitInt32AVX2(&rows[0], n, pages, offset, column.Stride, lo, hi, padded(in, n), padded(out, n))
+		flagInt32AVX2(&rows[0], n, pages, offset, column.Stride, lo, hi, &flags[:n][0])
 	}
-	return count + splitBetween[int32](rows[n:], column, lo, hi, in[count:], out[n-count:])
+	flagBetween[int32](rows[n:], column, lo, hi, flags[n:])
 }
 
-// SplitNumbers is [SplitFloat32] for a column of T, which has no vector code.
-func SplitNumbers[T int | uint8](rows []Row, column Column, lo, hi float64, in, out []Row) int {
-	return splitBetween[T](rows, column, lo, hi, in, out)
+// FlagNumbers is [FlagFloat32] for a column of T, which has no vector code.
+func FlagNumbers[T int | uint8](rows []Row, column Column, lo, hi float64, flags []uint8) {
+	flagBetween[T](rows, column, lo, hi, flags)
 }
 
 // vectorStart returns the column as the code for four-byte numbers takes it: a

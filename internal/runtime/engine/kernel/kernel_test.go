@@ -37,7 +37,7 @@ func TestKernelsAgreeWithAFilter(t *testing.T) {
 	for n := range len(table) {
 		rows, flags, results := make([]Row, n+Pad), make([]uint8, n+Pad), make([]uint8, n+Pad)
 		for i := range rows {
-			rows[i], flags[i], results[i] = Row(rng.Uint32()), uint8(rng.IntN(2)), uint8(rng.IntN(4))
+			rows[i], flags[i], results[i] = Row(rng.Uint32()), uint8(rng.Uint32()), uint8(rng.IntN(4))
 			if i < n {
 				rows[i] = NewRow(rng.IntN(len(table)), uint16(rng.IntN(8)-1))
 			}
@@ -68,15 +68,16 @@ func TestKernelsAgreeWithAFilter(t *testing.T) {
 			require.Equal(t, want, found[:count])
 		}
 
-		flagged := func(i int) bool { return flags[i] == 1 }
-		splits(flagged, SplitFlags(rows, flags, yes, no))
+		span := NewSpan(2, 5)
+		flagged := func(i int) bool { return flags[i]%2 == 1 }
 		splits(flagged, splitFlags(rows, flags, yes, no))
-
-		for _, output := range [][]Row{yes, no} {
-			splits(flagged, SplitFlags(output[:copy(output, rows)], flags, yes, no))
+		for _, input := range [][]Row{slices.Clone(rows[:n+Pad]), yes, no} {
+			passed, running := SplitFlags(input[:copy(input, rows)], flags, yes, no, span, found)
+			splits(flagged, passed)
+			want := make([]uint32, n)
+			require.Equal(t, want[:findSpan(no[:n-passed], span, want)], found[:running])
 		}
 
-		span := NewSpan(2, 5)
 		inside := func(i int) bool { return rows[i].Cursor() >= 2 && rows[i].Cursor() < 5 }
 		outside := func(i int) bool { return !inside(i) }
 		splits(inside, SplitSpan(rows, span, yes, no))
@@ -88,16 +89,29 @@ func TestKernelsAgreeWithAFilter(t *testing.T) {
 		finds(unsettled, FindUnsettled(rows, results, 1, 3, found))
 		finds(unsettled, findUnsettled(rows, results, 1, 3, found))
 
+		flagsOnly := func(keep func(i int) bool) {
+			t.Helper()
+			for i := range rows {
+				if keep(i) != flagged(i) {
+					t.Fatalf("row %d of %d has the flag %d", i, n, flags[i])
+				}
+				flags[i]++ // so that the next kernel cannot pass on this one's work
+			}
+		}
 		floats := func(i int) bool { v := at(rows[i]).f64; return v >= -1 && v <= 2 }
-		splits(floats, SplitFloat32(rows, f32, -1, 2, yes, no))
-		splits(floats, SplitFloat64(rows, f64, -1, 2, yes, no))
-		splits(floats, splitBetween[float32, float32](rows, f32, -1, 2, yes, no))
-		ints := func(i int) bool { v := at(rows[i]).i32; return v >= -1 && v <= 2 }
-		splits(ints, SplitInt32(rows, i32, -1, 2, yes, no))
+		FlagFloat32(rows, f32, -1, 2, flags)
+		flagsOnly(floats)
+		FlagFloat64(rows, f64, -1, 2, flags)
+		flagsOnly(floats)
+		flagBetween[float32, float32](rows, f32, -1, 2, flags)
+		flagsOnly(floats)
+		FlagInt32(rows, i32, -1, 2, flags)
+		flagsOnly(func(i int) bool { v := at(rows[i]).i32; return v >= -1 && v <= 2 })
 
 		whole := i32
 		whole.Pages, whole.Whole = &Pages{unsafe.Pointer(&table[0]), unsafe.Pointer(&table[PageRows])}, true
-		splits(func(i int) bool { return table[rows[i].Index()].i32 >= 1 }, SplitInt32(rows, whole, 1, 9, yes, no))
+		FlagInt32(rows, whole, 1, 9, flags)
+		flagsOnly(func(i int) bool { return table[rows[i].Index()].i32 >= 1 })
 	}
 }
 

@@ -1,6 +1,8 @@
 package kernel
 
-import "unsafe"
+import (
+	"unsafe"
+)
 
 // The loops that split write each row to both outputs and advance only one of
 // them, since a branch on the data would be mispredicted. Those that find do
@@ -19,9 +21,10 @@ func splitFlags(rows []Row, flags []uint8, yes, no []Row) int {
 	first, second := outputs(yes, no, len(rows))
 	n := 0
 	for i, r := range rows {
+		passed := int(flags[i] & 1) // before the stores, which a load may have to wait for
 		put(first, n, r)
 		put(second, i-n, r)
-		n += int(flags[i] & 1)
+		n += passed
 	}
 	return n
 }
@@ -60,16 +63,12 @@ func findUnsettled(rows []Row, results []uint8, cursor uint16, running uint8, fo
 	return n
 }
 
-func splitBetween[T, Bound number](rows []Row, column Column, lo, hi Bound, in, out []Row) int {
-	first, second := outputs(in, out, len(rows))
-	n := 0
+func flagBetween[T, Bound number](rows []Row, column Column, lo, hi Bound, flags []uint8) {
+	flags = flags[:len(rows)]
 	for i, r := range rows {
 		v := Bound(*(*T)(unsafe.Add(column.Pages[r.Page()], r.Offset()*column.Stride+column.Offset)))
-		put(first, n, r)
-		put(second, i-n, r)
-		n += count(v >= lo) & count(v <= hi)
+		flags[i] = uint8(count(v >= lo) & count(v <= hi))
 	}
-	return n
 }
 
 type number interface {
