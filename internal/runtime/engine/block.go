@@ -1,5 +1,7 @@
 package engine
 
+import "unsafe"
+
 // MaxRows is the most rows that a block takes.
 const MaxRows = MaxPages * PageRows
 
@@ -38,8 +40,9 @@ type Block struct {
 	// Trace is set while a row is traced.
 	Trace *Trace
 
-	code *code
-	pool *Pool
+	code   *code
+	pool   *Pool
+	places places
 	// depth counts the calls that the rows are in, each of which has a level.
 	depth  int
 	levels [MaxCalls]*level
@@ -78,7 +81,10 @@ func (b *Block) Init() {
 	for i := range b.Columns {
 		b.Columns[i] = &noPages
 	}
+	b.places = b.ownPlaces()
 }
+
+func (b *Block) ownPlaces() places { return places{pages: &b.states, stride: unsafe.Sizeof(State{})} }
 
 // Reserve gives the block room for lists of up to that many rows.
 func (b *Block) Reserve(rows int) {
@@ -121,7 +127,7 @@ func (b *Block) Abandon() {
 	if b.ticking {
 		b.router.reset()
 		clear(b.grouping.counts)
-		b.depth, b.levels = 0, [MaxCalls]*level{}
+		b.depth, b.levels, b.places = 0, [MaxCalls]*level{}, b.ownPlaces()
 		b.ticking, b.Trace, b.Suspended = false, nil, b.Suspended[:0]
 	}
 }

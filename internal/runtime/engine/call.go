@@ -99,7 +99,7 @@ func (b *Block) beginCall(n *node, r Row, call *invocation) bool {
 		b.refuseCall(n, r, Symbol(name.x))
 		return false
 	}
-	*call = invocation{program: callee.id, slot: callee.Frames.take(b.Worker), cursor: Nowhere}
+	*call = invocation{program: callee.id, slot: callee.Frames.hands[b.Worker].take(), cursor: Nowhere}
 	for i := range n.arguments {
 		arg := &n.arguments[i]
 		if to := callee.param(arg.name); to != nil && !b.passArgument(n, r, arg, to, callee.Frames.record(call.slot)) {
@@ -183,7 +183,7 @@ func (b *Block) finishCall(n *node, r Row, call *invocation) {
 }
 
 func (b *Block) endCall(call *invocation) {
-	b.Program.library.programs[call.program].Frames.give(b.Worker, call.slot)
+	b.Program.library.programs[call.program].Frames.hands[b.Worker].give(call.slot)
 	call.program = 0
 }
 

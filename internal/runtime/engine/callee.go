@@ -1,20 +1,22 @@
 package engine
 
 import (
+	"math"
+	"math/bits"
 	"unsafe"
 
 	"github.com/thicket/thicket/internal/runtime/engine/kernel"
 )
 
-// While a callee is ticked, the agent's state has the callee's slot and cursor, and
-// the block its program. So a node cannot tell whether its tree was called. The
-// result comes back in the state too; see invocation.result.
+// While a callee is ticked, the block has its program, its frames, and places that are
+// copied from the invocations. So a node cannot tell whether its tree was called.
 
-// level is what a block keeps of a caller while its callee is ticked.
+// level is what a block keeps while the callees of one depth are ticked.
 type level struct {
 	caller
-	// places holds the caller's slot and cursor, by the index of each row.
-	places *[MaxPages * PageRows]place
+	// visits is indexed like the block's rows, and pages locates its elements.
+	visits *[MaxRows]visit
+	pages  Pages
 
 	// The rest is the space in which the callees' lists are ticked.
 	router   router
@@ -28,13 +30,23 @@ type caller struct {
 	program *Program
 	code    *code
 	pool    *Pool
+	places  places
 	// preempts says that the callee's actions may have to halt something in a caller.
 	preempts bool
 }
 
-type place struct {
-	slot   uint32
-	cursor uint16
+// visit is a row's place in a callee. The two bytes behind that keep the cursor that it came with.
+type visit struct{ slot, cursors uint32 }
+
+func newVisit(slot uint32, cursor uint16) visit {
+	return visit{slot: slot, cursors: uint32(cursor) * 0x10001}
+}
+
+func (v *visit) place() *place { return (*place)(unsafe.Pointer(v)) }
+
+// steady reports whether the row runs where it did when it came.
+func (v *visit) steady() bool {
+	return v.cursors == bits.RotateLeft32(v.cursors, 16) && uint16(v.cursors) != Nowhere && v.slot != suspendedSlot
 }
 
 // PrepareCalls makes room for calls of that depth. Otherwise the first one does.
@@ -45,7 +57,15 @@ func (b *Block) PrepareCalls(depth int) {
 }
 
 func newLevel(rows int) *level {
-	lv := &level{places: new([MaxPages * PageRows]place), rows: make([]Row, rows+kernel.Pad), callees: make([]uint32, rows)}
+	lv := &level{rows: make([]Row, rows+kernel.Pad), callees: make([]uint32, rows)}
+	space := new(struct {
+		_      [placeOffset]byte
+		visits [MaxRows]visit
+	})
+	lv.visits = &space.visits
+	for page := range lv.pages {
+		lv.pages[page] = unsafe.Add(unsafe.Pointer(&lv.visits[page*PageRows]), -int(placeOffset))
+	}
 	lv.router.init(rows)
 	lv.grouping.init(rows)
 	return lv
@@ -56,7 +76,8 @@ func (b *Block) descend(n *node) *level {
 	b.PrepareCalls(b.depth + 1)
 	lv := b.levels[b.depth]
 	preempts := n.preempt != nil || b.depth > 0 && !n.cleansUp && b.levels[b.depth-1].preempts
-	lv.caller = caller{node: n, program: b.Program, code: b.code, pool: b.pool, preempts: preempts}
+	lv.caller = caller{node: n, program: b.Program, code: b.code, pool: b.pool, places: b.places, preempts: preempts}
+	b.places = places{pages: &lv.pages, stride: unsafe.Sizeof(visit{})}
 	b.depth++
 	return lv
 }
@@ -64,7 +85,7 @@ func (b *Block) descend(n *node) *level {
 func (b *Block) ascend() *level {
 	b.depth--
 	lv := b.levels[b.depth]
-	b.Program, b.code, b.pool = lv.program, lv.code, lv.pool
+	b.Program, b.code, b.pool, b.places = lv.program, lv.code, lv.pool, lv.places
 	return lv
 }
 
@@ -86,7 +107,7 @@ func (b *Block) own(r Row) (*Program, unsafe.Pointer) {
 
 // record returns the row's record in the caller.
 func (lv *level) record(r Row) unsafe.Pointer {
-	return unsafe.Add(lv.pool.base(), uintptr(lv.places[r.Index()].slot)*lv.pool.stride)
+	return unsafe.Add(lv.pool.base(), uintptr(lv.places.of(r).slot)*lv.pool.stride)
 }
 
 // Own returns the agent's own tree and its record there, also inside a callee.
@@ -94,28 +115,36 @@ func (a Agent) Own() (*Program, unsafe.Pointer) { return a.Block.own(a.Row) }
 
 // enterCall takes one row into n's callee, until leaveCall.
 func (b *Block) enterCall(n *node, r Row, call *invocation) {
-	state, callee := b.state(r), b.Program.library.programs[call.program]
-	b.descend(n).places[r.Index()] = place{slot: state.Slot, cursor: state.Node}
+	callee := b.Program.library.programs[call.program]
+	lv := b.descend(n)
 	b.useCalled(callee)
-	b.pool, state.Slot = callee.Frames.shelf(call.slot)
-	state.Node, state.Status = call.cursor, Running
+	pool, slot := callee.Frames.shelf(call.slot)
+	b.pool, lv.visits[r.Index()] = pool, newVisit(slot, call.cursor)
 }
 
 func (b *Block) leaveCall(r Row, call *invocation) Status {
-	state, was := b.state(r), b.ascend().places[r.Index()]
-	call.cursor, state.Slot, state.Node = state.Node, was.slot, was.cursor
-	return call.result(state)
+	return call.leave(b.ascend().visits[r.Index()].place())
 }
 
-// result takes that of the callee's tick, which is 0 if it was suspended. Only that
-// and a failure have to be noted in the state, so that a success costs no instruction.
-func (call *invocation) result(state *State) Status {
-	noted := state.Status
-	state.Status = Running
-	if noted == Running && call.cursor == Nowhere {
+// A tick that is over needs its slot no more, so it notes there what its cursor does
+// not tell. A success thus costs no instruction.
+const (
+	failedSlot = math.MaxUint32 - iota
+	suspendedSlot
+)
+
+// leave takes over a row's place, and returns the result of its tick there, or 0 if that is suspended.
+func (call *invocation) leave(at *place) Status {
+	call.cursor = at.cursor
+	switch {
+	case at.slot == suspendedSlot:
+		return 0
+	case at.slot == failedSlot:
+		return Failure
+	case at.cursor == Nowhere:
 		return Success
 	}
-	return noted
+	return Running
 }
 
 // callOne runs an opCall for one row.
@@ -165,7 +194,7 @@ func (b *Block) suspendCall(next address, r Row) {
 	lv := b.levels[b.depth-1]
 	call := lv.node.invocation(lv.record(r))
 	call.resumeAt, call.resumeCursor = next, r.Cursor()
-	b.state(r).Status = 0
+	b.places.of(r).slot = suspendedSlot
 }
 
 // preemptAll runs an opPreempt.
@@ -179,18 +208,15 @@ func (b *Block) preemptAll(in *instruction, rows []Row) {
 
 // preemptCallers halts, before an action of a callee starts, what the run nodes above take over from.
 func (b *Block) preemptCallers(r Row) {
-	lv := b.levels[b.depth-1]
-	n := lv.node
-	state, callee := b.state(r), caller{program: b.Program, code: b.code, pool: b.pool}
-	own, was := place{slot: state.Slot, cursor: state.Node}, &lv.places[r.Index()]
-	state.Slot, state.Node = was.slot, was.cursor
-	b.ascend()
+	program, code, pool := b.Program, b.code, b.pool
+	lv := b.ascend()
+	// What is halted may be another call, which uses the same level.
+	n, own := lv.node, lv.visits[r.Index()]
 	b.preemptFor(n, b.inLane(n, r))
 	if b.depth > 0 && !n.cleansUp && b.levels[b.depth-1].preempts {
 		b.preemptCallers(r)
 	}
 	b.descend(n)
-	*was = place{slot: state.Slot, cursor: state.Node}
-	state.Slot, state.Node = own.slot, own.cursor
-	b.Program, b.code, b.pool = callee.program, callee.code, callee.pool
+	lv.visits[r.Index()] = own
+	b.Program, b.code, b.pool = program, code, pool
 }

@@ -1,9 +1,8 @@
 package engine
 
 import (
-	"unsafe"
-
 	"github.com/thicket/thicket/blob"
+	"github.com/thicket/thicket/internal/runtime/engine/kernel"
 )
 
 // callList runs an opCall for a list. The rows of each callee stay a list there.
@@ -17,11 +16,8 @@ func (b *Block) callList(in *instruction, rows []Row) (address, []Row) {
 	lv := b.levels[b.depth]
 	// A cursor elsewhere is the usual sign of a start, and the cheapest to find.
 	b.beginCalls(n, rows, q.find(rows, n.here().Complement()))
-	for done := 0; done < len(rows); {
-		done = b.enterCalls(n, lv, rows, done)
-		if done < len(rows) {
-			b.beginCalls(n, rows, append(q.found[:0], uint32(done)))
-		}
+	if rows = b.enterCalls(in, lv, rows); len(rows) == 0 {
+		return exitRunning, nil
 	}
 
 	b.descend(n)
@@ -29,137 +25,132 @@ func (b *Block) callList(in *instruction, rows []Row) (address, []Row) {
 	b.runCallees(lv, lv.rows[:len(rows)], lv.callees[:len(rows)])
 	b.router, lv.router = lv.router, b.router
 	b.ascend()
-	return b.settleCalls(in, rows, b.leaveCalls(n, lv, rows))
+	return b.settleCalls(in, lv, rows, findUnsteady(rows, n.here(), lv.visits, q.found))
 }
 
-// beginCalls begins the calls of the rows at some positions. One that cannot begin
-// is left like a callee that has failed.
+// beginCalls begins the calls of the rows at some positions, as far as it can.
 func (b *Block) beginCalls(n *node, rows []Row, starting []uint32) {
-	calls, stride := unsafe.Add(b.pool.base(), n.at), b.pool.stride
+	calls := b.recordsAt(n.at)
 	// Without arguments, a tree that is named by a constant needs nothing of the agent.
-	var known *Program
-	if n.arguments == nil && n.test.op == blob.OpConst {
-		known = b.Program.library.find(Symbol(n.test.constant.x))
+	if n.arguments == nil && n.test.op == blob.OpConst && !b.code.sleeps {
+		if callee := b.Program.library.find(Symbol(n.test.constant.x)); callee != nil {
+			beginPlainCalls(calls, rows, starting, callee, &callee.Frames.hands[b.Worker])
+		}
+		return
 	}
 	for _, i := range starting {
-		state := b.state(rows[i])
-		call := (*invocation)(unsafe.Add(calls, uintptr(state.Slot)*stride))
-		state.Status = Running
-		switch {
-		case call.program != 0:
-		case known != nil:
-			state.Flags &^= Asleep
-			*call = invocation{program: known.id, slot: known.Frames.take(b.Worker), cursor: Nowhere}
-		case !b.beginCall(n, rows[i], call):
-			*call, state.Status = invocation{cursor: Nowhere}, Failure
+		if call := (*invocation)(calls.of(rows[i])); call.program == 0 {
+			b.beginCall(n, rows[i], call)
 		}
 	}
 }
 
-// enterCalls is enterCall for the rows from a position on. It stops at a row
-// whose call has yet to begin, and returns its position, or else their number.
-func (b *Block) enterCalls(n *node, lv *level, rows []Row, i int) int {
-	calls, stride := unsafe.Add(b.pool.base(), n.at), b.pool.stride
-	places, inner, callees := lv.places, lv.rows[:len(rows)], lv.callees[:len(rows)]
-	for ; uint(i) < uint(len(rows)); i++ {
-		r := rows[i]
-		state := b.state(r)
-		was := place{slot: state.Slot, cursor: state.Node}
-		call := (*invocation)(unsafe.Add(calls, uintptr(was.slot)*stride))
-		if call.program == 0 && state.Status != Failure {
-			break
+func beginPlainCalls(calls records, rows []Row, starting []uint32, callee *Program, h *hand) {
+	for _, i := range starting {
+		if call := (*invocation)(calls.of(rows[i])); call.program == 0 {
+			*call = invocation{program: callee.id, slot: h.take(), cursor: Nowhere}
 		}
-		places[r.Index()], inner[i], callees[i] = was, r.WithCursor(call.cursor), call.program
-		state.Slot, state.Node = call.slot, call.cursor
 	}
-	return i
 }
 
-// leaveCalls is leaveCall for all rows. It returns the positions of those that do not simply go on running.
-func (b *Block) leaveCalls(n *node, lv *level, rows []Row) []uint32 {
-	calls, stride := unsafe.Add(b.pool.base(), n.at), b.pool.stride
-	places, found, count, here := lv.places, unsafe.SliceData(b.router.found), 0, n.index
+// enterCalls is enterCall for a list. It sends on the rows whose call cannot begin, and returns the others.
+func (b *Block) enterCalls(in *instruction, lv *level, rows []Row) []Row {
+	n := &b.Program.nodes[in.node]
+	calls := b.recordsAt(n.at)
+	for i := 0; ; {
+		i += enterBegun(calls, rows[i:], &lv.visits[0], &lv.rows[i], element(&lv.callees[0], i))
+		if i == len(rows) {
+			return rows
+		}
+		if r, last := rows[i], len(rows)-1; !b.beginCall(n, r, (*invocation)(calls.of(r))) {
+			b.router.parkOne(in.no, b.vacate(n, r))
+			rows[i], rows = rows[last], rows[:last]
+		}
+	}
+}
+
+// enterBegun fills in the visit, the row and the callee of each row, up to one that has
+// no call, and returns their number. It takes only what it uses, to keep that in registers.
+func enterBegun(calls records, rows []Row, visits *visit, inner *Row, callees *uint32) int {
 	for i, r := range rows {
-		state, was := b.state(r), places[r.Index()]
-		cursor := state.Node
-		(*invocation)(unsafe.Add(calls, uintptr(was.slot)*stride)).cursor = cursor
-		state.Slot, state.Node = was.slot, was.cursor
-		if r.Cursor() != here || cursor == Nowhere || state.Status == 0 {
-			*element(found, count) = uint32(i)
+		call := (*invocation)(calls.of(r))
+		if call.program == 0 {
+			return i
+		}
+		*element(callees, i) = call.program
+		cursor := call.cursor
+		*element(visits, r.Index()) = newVisit(call.slot, cursor)
+		*element(inner, i) = r.WithCursor(cursor)
+	}
+	return len(rows)
+}
+
+// findUnsteady returns the positions of the rows that do not simply go on running where
+// they did, at the run node and in its callee. The others have nothing to take back.
+func findUnsteady(rows []Row, here kernel.Span, visits *[MaxRows]visit, found []uint32) []uint32 {
+	first, count := &visits[0], 0
+	for i, r := range rows {
+		if !here.Holds(r) || !element(first, r.Index()).steady() {
+			found[count] = uint32(i)
 			count++
 		}
 	}
-	return b.router.found[:count]
+	return found[:count]
 }
 
-// settleCalls is settleCall for the rows at some positions, and routes all rows.
-func (b *Block) settleCalls(in *instruction, rows []Row, unsettled []uint32) (address, []Row) {
-	if len(unsettled) == 0 {
+// settleCalls is leaveCall and settleCall for the rows at some positions, and routes all rows.
+func (b *Block) settleCalls(in *instruction, lv *level, rows []Row, unsteady []uint32) (address, []Row) {
+	if len(unsteady) == 0 {
 		return in.other, rows
 	}
 	q, n := &b.router, &b.Program.nodes[in.node]
-	calls, stride := unsafe.Add(b.pool.base(), n.at), b.pool.stride
+	calls, programs := b.recordsAt(n.at), b.Program.library.programs
 	succeeded, failed := q.openBoth(in)
-	gone, plain := q.results[:len(rows)], n.preempt == nil && n.arguments == nil
-	clear(gone)
-	var callee *Program
-	for _, i := range unsettled {
+	results, plain := q.results[:len(rows)], n.preempt == nil && n.arguments == nil
+	for i := 0; in.other != exitRunning && i < len(results); i++ {
+		results[i] = uint8(Running)
+	}
+	var h *hand
+	var callee uint32
+	for _, i := range unsteady {
 		r := rows[i]
-		state := b.state(r)
-		call := (*invocation)(unsafe.Add(calls, uintptr(state.Slot)*stride))
-		result := call.result(state)
-		switch {
-		case call.program == 0:
-		case plain && (result == Success || result == Failure):
-			if callee == nil || callee.id != call.program {
-				callee = b.Program.library.programs[call.program]
+		call := (*invocation)(calls.of(r))
+		result := call.leave(lv.visits[r.Index()].place())
+		results[i] = uint8(result)
+		over := result == Success || result == Failure
+		if over && plain {
+			if call.program != callee {
+				callee, h = call.program, &programs[call.program].Frames.hands[b.Worker]
 			}
-			callee.Frames.give(b.Worker, call.slot)
+			h.give(call.slot)
 			call.program = 0
-		default:
-			r, _ = b.settleCall(in, r, call, result)
-			rows[i] = r
-			if result == Running || result == 0 {
-				gone[i] = uint8(one(result == 0))
-				continue
+			if r.Cursor() == in.node {
+				r = b.vacate(n, r)
 			}
-		}
-		if r.Cursor() == in.node {
-			r = b.vacate(n, r)
+		} else if r, _ = b.settleCall(in, r, call, result); !over {
+			rows[i] = r
+			continue
 		}
 		list := failed
 		if result == Success {
 			list = succeeded
 		}
-		q.space[list.end], gone[i] = r, 1
+		q.space[list.end] = r
 		list.end++
 	}
-	if in.other == exitRunning {
-		return in.other, rows
-	}
-	running := 0
-	for i, r := range rows {
-		rows[running] = r
-		running += one(gone[i] == 0)
-	}
-	return in.other, rows[:running]
+	return in.other, stillRunning(in, rows, results)
 }
 
 // runCallees ticks rows, each in the program whose id is its element of callees.
 func (b *Block) runCallees(lv *level, rows []Row, callees []uint32) {
 	programs := b.Program.library.programs
-	run := func(id uint32, rows []Row) {
-		if id != 0 {
-			b.runCallee(programs[id], rows)
-		}
-	}
 	if uniform(callees) {
-		run(callees[0], rows)
+		b.runCallee(programs[callees[0]], rows)
 		return
 	}
 	g := &lv.grouping
 	g.counts = grown(g.counts, len(programs)-1)
-	g.each(rows, callees, run)
+	g.each(rows, callees, func(id uint32, rows []Row) { b.runCallee(programs[id], rows) })
 }
 
 func (b *Block) runCallee(p *Program, rows []Row) {
@@ -168,8 +159,8 @@ func (b *Block) runCallee(p *Program, rows []Row) {
 		// A list lies in one pool, and frames that were added during this tick do not.
 		together := rows[:0]
 		for i, r := range rows {
-			if state := b.state(r); state.Slot >= frames.size {
-				b.pool, state.Slot = frames.shelf(state.Slot)
+			if at := b.places.of(r); at.slot >= frames.size {
+				b.pool, at.slot = frames.shelf(at.slot)
 				b.walk(b.code.entry, rows[i:i+1])
 			} else {
 				together = append(together, r)

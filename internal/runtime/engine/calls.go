@@ -57,7 +57,7 @@ func (p *Program) NewRecord() unsafe.Pointer {
 // PlaceFrame gives a run node a call, outside a tick. It copies f's record, which
 // must have no calls yet, and returns the copy.
 func (p *Program) PlaceFrame(record unsafe.Pointer, f Frame) unsafe.Pointer {
-	slot := f.Frames.take(0)
+	slot := f.Frames.hands[0].take()
 	*p.nodes[f.Node].invocation(record) = invocation{program: f.id, slot: slot, cursor: f.Cursor}
 	own, size := f.Frames.record(slot), uint32(f.Frames.first.stride)
 	copy(bytesAt(own, 0, size), bytesAt(f.Record, 0, size))
@@ -70,7 +70,7 @@ func (p *Program) DropCalls(record unsafe.Pointer) {
 		f.ReleasePermits(f.Record)
 		f.DropCalls(f.Record)
 		call := p.nodes[f.Node].invocation(record)
-		f.Frames.give(0, call.slot)
+		f.Frames.hands[0].give(call.slot)
 		call.program = 0
 	})
 }

@@ -32,7 +32,7 @@ func (b *Block) vacate(n *node, r Row) Row {
 // those that contain the node keep. With Nowhere, it stops them all.
 func (b *Block) halt(r Row, keep uint16) Row {
 	if s := b.shortcutTo(r.Cursor()); s != nil && keep != r.Cursor() {
-		b.state(r).Node = Nowhere
+		b.places.of(r).cursor = Nowhere
 		b.KeepAwake(r)
 		if s.end != nil {
 			b.notify(s.end, Agent{Block: b, Call: s.call, Row: r}, Halted)

@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"math"
 	"math/bits"
 	"slices"
 	"sync"
@@ -24,28 +25,38 @@ type Frames struct {
 	pattern []uint64
 	library *Library
 
-	mutex      sync.Mutex
-	free       []uint32
+	mutex sync.Mutex
+	// free is handed out in its order, from the word at next on, and from the start in each
+	// of the library's rounds. Agents ask in their order too, so neighbours get frames side by side.
+	free       Slots
+	next       int
+	round      uint64
 	shelves    [32]*Pool
 	overflowed atomic.Bool
 }
 
 type hand struct {
+	// frames is nil if the program needs no record.
+	frames *Frames
 	// calls is the number that began on this worker, less those that ended there.
 	calls int
 	count int
 	slots [2 * handSize]uint32
-	_     [48]byte // keeps two workers off one cache line
+	_     [40]byte // keeps two workers off one cache line
 }
 
 // handSize is the number of slots that pass the lock together.
 const handSize = 32
 
 func newFrames(p *Program) *Frames {
-	return &Frames{
+	f := &Frames{
 		first: Pool{stride: p.Pool.stride}, size: 2 * handSize, pattern: p.pattern,
 		hands: make([]hand, p.library.Workers), library: p.library,
 	}
+	for i := 0; len(f.pattern) > 0 && i < len(f.hands); i++ {
+		f.hands[i].frames = f
+	}
+	return f
 }
 
 // Used returns the number of calls that are going on. The frames may be nil.
@@ -71,16 +82,16 @@ func (f *Frames) record(slot uint32) unsafe.Pointer {
 }
 
 // take returns the slot of a new frame.
-func (f *Frames) take(worker int) uint32 {
-	h := &f.hands[worker]
+func (h *hand) take() (slot uint32) {
 	h.calls++
-	if len(f.pattern) == 0 {
-		return 0
+	if h.frames != nil {
+		slot = h.pop()
 	}
-	return f.takeSlot(h)
+	return slot
 }
 
-func (f *Frames) takeSlot(h *hand) uint32 {
+func (h *hand) pop() uint32 {
+	f := h.frames
 	if h.count == 0 {
 		f.refill(h)
 	}
@@ -90,19 +101,19 @@ func (f *Frames) takeSlot(h *hand) uint32 {
 	return slot
 }
 
-func (f *Frames) give(worker int, slot uint32) {
-	h := &f.hands[worker]
+func (h *hand) give(slot uint32) {
 	h.calls--
-	if len(f.pattern) != 0 {
-		f.giveSlot(h, slot)
+	if h.frames != nil {
+		h.push(slot)
 	}
 }
 
-func (f *Frames) giveSlot(h *hand, slot uint32) {
-	if h.count == len(h.slots) {
+func (h *hand) push(slot uint32) {
+	if f := h.frames; h.count == len(h.slots) {
 		f.mutex.Lock()
-		f.free, h.count = append(f.free, h.slots[handSize:]...), handSize
+		f.free.add(h.slots[:handSize])
 		f.mutex.Unlock()
+		h.count = copy(h.slots[:], h.slots[handSize:])
 	}
 	h.slots[h.count] = slot
 	h.count++
@@ -111,17 +122,38 @@ func (f *Frames) giveSlot(h *hand, slot uint32) {
 func (f *Frames) refill(h *hand) {
 	f.mutex.Lock()
 	defer f.mutex.Unlock()
-	if len(f.free) == 0 {
-		f.grow()
+	if f.round != f.library.rounds {
+		f.round, f.next = f.library.rounds, 0
 	}
-	rest := max(len(f.free)-handSize, 0)
-	h.count, f.free = copy(h.slots[:], f.free[rest:]), f.free[:rest]
+	if f.deal(h); h.count == 0 {
+		f.next = 0
+		f.deal(h)
+	}
+	if h.count == 0 {
+		f.grow()
+		f.deal(h)
+	}
+}
+
+// deal gives an empty hand the next free slots, and stops at the last.
+func (f *Frames) deal(h *hand) {
+	for f.next < len(f.free) && h.count < handSize {
+		word := &f.free[f.next]
+		if *word == 0 {
+			f.next++
+			continue
+		}
+		h.slots[h.count] = uint32(64*f.next + bits.TrailingZeros64(*word))
+		h.count++
+		*word &= *word - 1
+	}
+	slices.Reverse(h.slots[:h.count])
 }
 
 func (f *Frames) grow() {
 	if f.first.words == nil {
 		f.first.words = make([]uint64, int(f.size)*len(f.pattern))
-		f.offer(0, f.size)
+		f.offer(f.size)
 		return
 	}
 	top := bits.Len32(f.size) - 1
@@ -129,16 +161,15 @@ func (f *Frames) grow() {
 		top++
 	}
 	f.shelves[top] = &Pool{words: make([]uint64, len(f.pattern)<<top), stride: f.first.stride}
-	f.offer(1<<top, 2<<top)
+	f.offer(2 << top)
 	f.overflowed.Store(true)
 	f.library.overflowed.Store(true)
 }
 
-// offer frees a range of slots, so that they are taken in their order.
-func (f *Frames) offer(first, end uint32) {
-	f.free = slices.Grow(f.free, int(end)-len(f.free))
-	for slot := end; slot > first; slot-- {
-		f.free = append(f.free, slot-1)
+// offer frees the new slots up to end.
+func (f *Frames) offer(end uint32) {
+	for 64*len(f.free) < int(end) {
+		f.free = append(f.free, math.MaxUint64)
 	}
 }
 
@@ -159,7 +190,7 @@ func (f *Frames) settle() {
 // FramesCopy is the content of some [Frames]. Its zero value has no calls.
 type FramesCopy struct {
 	words []uint64
-	free  []uint32
+	free  Slots
 	calls int
 }
 
@@ -172,7 +203,7 @@ func (f *Frames) CopyTo(to *FramesCopy) {
 	f.settle()
 	to.words, to.free = append(to.words, f.first.words...), append(to.free, f.free...)
 	for i := range f.hands {
-		to.free = append(to.free, f.hands[i].slots[:f.hands[i].count]...)
+		to.free.add(f.hands[i].slots[:f.hands[i].count])
 	}
 }
 
@@ -182,10 +213,13 @@ func (f *Frames) CopyFrom(from *FramesCopy) {
 		return
 	}
 	f.settle()
-	clear(f.hands)
-	f.hands[0].calls, f.free = from.calls, f.free[:0]
+	for i := range f.hands {
+		f.hands[i].calls, f.hands[i].count = 0, 0
+	}
+	f.hands[0].calls = from.calls
 	if f.first.words != nil {
-		f.offer(uint32(copy(f.first.words, from.words)/len(f.pattern)), f.size)
-		f.free = append(f.free, from.free...)
+		copy(f.first.words, from.words)
+		f.free = append(f.free[:0], from.free...)
+		f.offer(f.size)
 	}
 }

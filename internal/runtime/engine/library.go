@@ -30,6 +30,8 @@ type Library struct {
 
 	// overflowed says that some Frames have to settle.
 	overflowed atomic.Bool
+	// rounds counts the calls of Settle.
+	rounds uint64
 }
 
 // linkage is a program's part in its library.
@@ -129,6 +131,7 @@ func (lib *Library) find(name Symbol) *Program {
 
 // Settle tidies the frames that were taken since its last call. No block may be running.
 func (lib *Library) Settle() {
+	lib.rounds++
 	if !lib.overflowed.Load() {
 		return
 	}

@@ -112,7 +112,7 @@ func (l *lowering) conclude(root *node, result Status) address {
 	}
 	if l.called {
 		return l.move(root, func(b *Block, r Row) Row {
-			b.state(r).Status = result
+			b.places.of(r).slot = failedSlot
 			return r
 		}, exitRunning)
 	}

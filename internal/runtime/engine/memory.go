@@ -9,7 +9,7 @@ import (
 // This file holds the engine's unchecked addressing. It rests on three rules:
 //
 //   - Every row in a list lies within a page that is mapped.
-//   - Such a row's Slot is a record of the block's pool: the current program's,
+//   - The slot in such a row's place is a record of the block's pool: the current program's,
 //     or in a call a shelf of its frames.
 //   - Offsets come from that program's layout, and records hold no pointers.
 
@@ -19,9 +19,28 @@ func (b *Block) state(r Row) *State {
 	return (*State)(unsafe.Add(b.states[r.Page()], r.Offset()*unsafe.Sizeof(State{})))
 }
 
+// place is where an agent stands in one tree: its record, and the cursor of the root's
+// lane. In its own tree these are State.Slot and State.Node.
+type place struct {
+	slot   uint32
+	cursor uint16
+}
+
+// places finds the place of each row, in elements that lie stride apart and have it where a State does.
+type places struct {
+	pages  *Pages
+	stride uintptr
+}
+
+const placeOffset = unsafe.Offsetof(State{}.Slot)
+
+func (ps places) of(r Row) *place {
+	return (*place)(unsafe.Add(ps.pages[r.Page()], r.Offset()*ps.stride+placeOffset))
+}
+
 // Record returns the row's record in the current program's pool.
 func (b *Block) Record(r Row) unsafe.Pointer {
-	return unsafe.Add(b.pool.base(), uintptr(b.state(r).Slot)*b.pool.stride)
+	return unsafe.Add(b.pool.base(), uintptr(b.places.of(r).slot)*b.pool.stride)
 }
 
 // field returns the T at offset in the row's record.
@@ -38,10 +57,11 @@ func bytesAt(record unsafe.Pointer, offset, size uint32) []byte {
 
 // cursor returns where a lane's cursor is stored.
 func (b *Block) cursor(lane uint32, r Row) *uint16 {
+	at := b.places.of(r)
 	if lane == 0 {
-		return &b.state(r).Node
+		return &at.cursor
 	}
-	return (*uint16)(unsafe.Add(b.Record(r), lane))
+	return (*uint16)(unsafe.Add(b.pool.base(), uintptr(at.slot)*b.pool.stride+uintptr(lane)))
 }
 
 // element returns element i of the array that begins at first.

@@ -290,15 +290,15 @@ func (p *Program) MoveCalls(record unsafe.Pointer, now int64, planFor func(*Prog
 }
 
 func (p *Plan) moveCall(call *invocation, now int64) (obstacle string) {
-	slot, old := p.To.Frames.take(0), p.From.Frames.record(call.slot)
+	slot, old := p.To.Frames.hands[0].take(), p.From.Frames.record(call.slot)
 	cursor, obstacle := p.Move(call.cursor, old, p.To.Frames.record(slot), now)
 	if obstacle != "" {
-		p.To.Frames.give(0, slot)
+		p.To.Frames.hands[0].give(slot)
 		return obstacle
 	}
 	p.From.ReleasePermits(old)
 	p.From.DropCalls(old)
-	p.From.Frames.give(0, call.slot)
+	p.From.Frames.hands[0].give(call.slot)
 	*call = invocation{program: p.To.id, slot: slot, cursor: cursor}
 	return ""
 }

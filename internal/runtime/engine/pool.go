@@ -131,6 +131,12 @@ type Slots []uint64
 // Taken returns the slots that have an owner, in the space of into.
 func (p *Pool) Taken(into Slots) Slots { return append(into[:0], p.taken...) }
 
+func (s Slots) add(slots []uint32) {
+	for _, slot := range slots {
+		s[slot/64] |= 1 << (slot % 64)
+	}
+}
+
 // Remove takes a slot out of the set.
 func (s Slots) Remove(slot uint32) {
 	if int(slot/64) < len(s) {

@@ -10,22 +10,18 @@ import (
 
 // records finds the records of a block's rows, while the pool stays as it is.
 type records struct {
-	states *Pages
+	places places
 	base   unsafe.Pointer
 	stride uintptr
 }
 
 // recordsAt returns the records of the current pool, moved by an offset.
 func (b *Block) recordsAt(offset uint32) records {
-	return records{states: &b.states, base: unsafe.Add(b.pool.base(), offset), stride: b.pool.stride}
+	return records{places: b.places, base: unsafe.Add(b.pool.base(), offset), stride: b.pool.stride}
 }
 
-func (rs records) state(r Row) *State {
-	return (*State)(unsafe.Add(rs.states[r.Page()], r.Offset()*unsafe.Sizeof(State{})))
-}
-
-func (rs records) of(state *State) unsafe.Pointer {
-	return unsafe.Add(rs.base, uintptr(state.Slot)*rs.stride)
+func (rs records) of(r Row) unsafe.Pointer {
+	return unsafe.Add(rs.base, uintptr(rs.places.of(r).slot)*rs.stride)
 }
 
 // variableTest asks whether one of the agent's variables lies in a range.
@@ -67,23 +63,24 @@ func (t *variableTest) testAll(b *Block, rows []Row, flags []uint8) {
 func flagBetween[T number](rs records, rows []Row, lo, hi float64, flags []uint8) {
 	flags = flags[:len(rows)]
 	for i, r := range rows {
-		v := float64(*(*T)(rs.of(rs.state(r))))
+		v := float64(*(*T)(rs.of(r)))
 		flags[i] = uint8(one(v >= lo) & one(v <= hi))
 	}
 }
 
 // flagDue is hasCome for a list, with the time at an offset in each record.
 func (b *Block) flagDue(offset uint32, rows []Row, flags []uint8) {
-	rs, now, all := b.recordsAt(offset), b.Now, Flags(0)
+	rs, now := b.recordsAt(offset), b.Now
 	flags = flags[:len(rows)]
 	for i, r := range rows {
-		state := rs.state(r)
-		flags[i] = uint8(one(*(*int64)(rs.of(state)) <= now))
-		all |= state.Flags
+		flags[i] = uint8(one(*(*int64)(rs.of(r)) <= now))
 	}
-	if all&Asleep != 0 {
-		for _, r := range rows {
-			b.hasCome(r, *field[int64](b, r, offset))
+	if !b.code.sleeps {
+		return
+	}
+	for _, r := range rows {
+		if b.state(r).Flags&Asleep != 0 {
+			b.hasCome(r, *(*int64)(rs.of(r)))
 		}
 	}
 }
@@ -91,12 +88,13 @@ func (b *Block) flagDue(offset uint32, rows []Row, flags []uint8) {
 // enterLaneAll gives rows the cursors of a lane.
 func (b *Block) enterLaneAll(lane uint32, rows []Row) {
 	rs := b.recordsAt(lane)
-	for i, r := range rows {
-		state := rs.state(r)
-		cursor := state.Node
-		if lane != 0 {
-			cursor = *(*uint16)(rs.of(state))
+	if lane == 0 {
+		for i, r := range rows {
+			rows[i] = r.WithCursor(rs.places.of(r).cursor)
 		}
-		rows[i] = r.WithCursor(cursor)
+		return
+	}
+	for i, r := range rows {
+		rows[i] = r.WithCursor(*(*uint16)(rs.of(r)))
 	}
 }

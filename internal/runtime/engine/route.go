@@ -139,15 +139,23 @@ func (b *Block) act(in *instruction, rows []Row) (address, []Row) {
 			q.parkOne(next, rows[i])
 		}
 	}
-	if in.other == exitRunning || finished == 0 {
+	if finished == 0 {
 		return in.other, rows
+	}
+	return in.other, stillRunning(in, rows, results)
+}
+
+// stillRunning returns the rows for which an instruction gave Running, if they go anywhere.
+func stillRunning(in *instruction, rows []Row, results []uint8) []Row {
+	if in.other == exitRunning {
+		return nil
 	}
 	running := 0
 	for i, r := range rows {
 		rows[running] = r
 		running += one(Status(results[i]) == Running)
 	}
-	return in.other, rows[:running]
+	return rows[:running]
 }
 
 // callAll calls a leaf for all rows, and leaves the results with the router. A row that faults gets the result 0.

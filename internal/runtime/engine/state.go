@@ -46,7 +46,7 @@ type State struct {
 	Tree uint16
 	// Slot is the agent's record in the program's pool, or 0 for none.
 	Slot uint32
-	// Node is the cursor of the root's lane.
+	// Node is the cursor of the root's lane. With Slot, it is laid out as a place.
 	Node uint16
 	// Wake is when an agent that is Asleep must tick again; see [Beat].
 	Wake   uint16
