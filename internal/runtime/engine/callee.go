@@ -44,9 +44,9 @@ func newVisit(slot uint32, cursor uint16) visit {
 
 func (v *visit) place() *place { return (*place)(unsafe.Pointer(v)) }
 
-// steady reports whether the row runs where it did when it came.
-func (v *visit) steady() bool {
-	return v.cursors == bits.RotateLeft32(v.cursors, 16) && uint16(v.cursors) != Nowhere && v.slot != suspendedSlot
+// unsteady is 0 if the row runs where it did when it came, and else 1.
+func (v *visit) unsteady() int {
+	return one(v.cursors != bits.RotateLeft32(v.cursors, 16)) | one(uint16(v.cursors) == Nowhere) | one(v.slot == suspendedSlot)
 }
 
 // PrepareCalls makes room for calls of that depth. Otherwise the first one does.

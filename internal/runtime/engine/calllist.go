@@ -78,9 +78,8 @@ func enterBegun(calls records, rows []Row, visits *visit, inner *Row, callees *u
 			return i
 		}
 		*element(callees, i) = call.program
-		cursor := call.cursor
-		*element(visits, r.Index()) = newVisit(call.slot, cursor)
-		*element(inner, i) = r.WithCursor(cursor)
+		*element(inner, i) = r.WithCursor(call.cursor)
+		*element(visits, r.Index()) = newVisit(call.slot, call.cursor)
 	}
 	return len(rows)
 }
@@ -88,12 +87,11 @@ func enterBegun(calls records, rows []Row, visits *visit, inner *Row, callees *u
 // findUnsteady returns the positions of the rows that do not simply go on running where
 // they did, at the run node and in its callee. The others have nothing to take back.
 func findUnsteady(rows []Row, here kernel.Span, visits *[MaxRows]visit, found []uint32) []uint32 {
-	first, count := &visits[0], 0
+	first, out, count := &visits[0], &found[:len(rows)][0], 0
 	for i, r := range rows {
-		if !here.Holds(r) || !element(first, r.Index()).steady() {
-			found[count] = uint32(i)
-			count++
-		}
+		unsteady := one(!here.Holds(r)) | element(first, r.Index()).unsteady()
+		*element(out, count) = uint32(i)
+		count += unsteady
 	}
 	return found[:count]
 }
@@ -117,6 +115,9 @@ func (b *Block) settleCalls(in *instruction, lv *level, rows []Row, unsteady []u
 		call := (*invocation)(calls.of(r))
 		result := call.leave(lv.visits[r.Index()].place())
 		results[i] = uint8(result)
+		if result == Running && plain && r.Cursor() == in.node {
+			continue
+		}
 		over := result == Success || result == Failure
 		if over && plain {
 			if call.program != callee {
@@ -168,5 +169,17 @@ func (b *Block) runCallee(p *Program, rows []Row) {
 		}
 		b.pool, rows = &frames.first, together
 	}
+	b.fetchFrames(rows)
 	b.run(b.code.entry, rows)
+}
+
+// fetchFrames brings the frames of a long list into the cache, if they lie side by side.
+func (b *Block) fetchFrames(rows []Row) {
+	if len(rows) < PageRows || b.pool.stride == 0 {
+		return
+	}
+	first, last := b.places.of(rows[0]).slot, b.places.of(rows[len(rows)-1]).slot
+	if first < last && last-first < 2*uint32(len(rows)) {
+		kernel.Touch(b.Record(rows[0]), uintptr(last-first)*b.pool.stride)
+	}
 }

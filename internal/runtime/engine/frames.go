@@ -40,9 +40,23 @@ type hand struct {
 	frames *Frames
 	// calls is the number that began on this worker, less those that ended there.
 	calls int
+	// round is that of the last refill.
+	round uint64
+	// A slot that is given back waits to be dealt again in its order.
+	dealt, given slotStack
+	_            [40]byte // keeps two workers off one cache line
+}
+
+type slotStack struct {
 	count int
-	slots [2 * handSize]uint32
-	_     [40]byte // keeps two workers off one cache line
+	slots [handSize]uint32
+}
+
+func (s *slotStack) all() []uint32 { return s.slots[:s.count] }
+
+func (s *slotStack) add(slot uint32) {
+	s.slots[s.count] = slot
+	s.count++
 }
 
 // handSize is the number of slots that pass the lock together.
@@ -92,11 +106,11 @@ func (h *hand) take() (slot uint32) {
 
 func (h *hand) pop() uint32 {
 	f := h.frames
-	if h.count == 0 {
+	if h.dealt.count == 0 || h.round != f.library.rounds {
 		f.refill(h)
 	}
-	h.count--
-	slot := h.slots[h.count]
+	h.dealt.count--
+	slot := h.dealt.slots[h.dealt.count]
 	copy(unsafe.Slice((*uint64)(f.record(slot)), len(f.pattern)), f.pattern)
 	return slot
 }
@@ -109,14 +123,17 @@ func (h *hand) give(slot uint32) {
 }
 
 func (h *hand) push(slot uint32) {
-	if f := h.frames; h.count == len(h.slots) {
+	if f := h.frames; h.given.count == handSize {
 		f.mutex.Lock()
-		f.free.add(h.slots[:handSize])
+		f.takeBack(h)
 		f.mutex.Unlock()
-		h.count = copy(h.slots[:], h.slots[handSize:])
 	}
-	h.slots[h.count] = slot
-	h.count++
+	h.given.add(slot)
+}
+
+func (f *Frames) takeBack(h *hand) {
+	f.free.add(h.given.all())
+	h.given.count = 0
 }
 
 func (f *Frames) refill(h *hand) {
@@ -125,29 +142,31 @@ func (f *Frames) refill(h *hand) {
 	if f.round != f.library.rounds {
 		f.round, f.next = f.library.rounds, 0
 	}
-	if f.deal(h); h.count == 0 {
+	f.free.add(h.dealt.all())
+	h.dealt.count, h.round = 0, f.round
+	f.takeBack(h)
+	if f.deal(&h.dealt); h.dealt.count == 0 {
 		f.next = 0
-		f.deal(h)
+		f.deal(&h.dealt)
 	}
-	if h.count == 0 {
+	if h.dealt.count == 0 {
 		f.grow()
-		f.deal(h)
+		f.deal(&h.dealt)
 	}
 }
 
-// deal gives an empty hand the next free slots, and stops at the last.
-func (f *Frames) deal(h *hand) {
-	for f.next < len(f.free) && h.count < handSize {
+// deal fills an empty stack with the next free slots, and stops at the last.
+func (f *Frames) deal(to *slotStack) {
+	for f.next < len(f.free) && to.count < handSize {
 		word := &f.free[f.next]
 		if *word == 0 {
 			f.next++
 			continue
 		}
-		h.slots[h.count] = uint32(64*f.next + bits.TrailingZeros64(*word))
-		h.count++
+		to.add(uint32(64*f.next + bits.TrailingZeros64(*word)))
 		*word &= *word - 1
 	}
-	slices.Reverse(h.slots[:h.count])
+	slices.Reverse(to.all())
 }
 
 func (f *Frames) grow() {
@@ -203,7 +222,8 @@ func (f *Frames) CopyTo(to *FramesCopy) {
 	f.settle()
 	to.words, to.free = append(to.words, f.first.words...), append(to.free, f.free...)
 	for i := range f.hands {
-		to.free.add(f.hands[i].slots[:f.hands[i].count])
+		to.free.add(f.hands[i].dealt.all())
+		to.free.add(f.hands[i].given.all())
 	}
 }
 
@@ -214,7 +234,7 @@ func (f *Frames) CopyFrom(from *FramesCopy) {
 	}
 	f.settle()
 	for i := range f.hands {
-		f.hands[i].calls, f.hands[i].count = 0, 0
+		f.hands[i] = hand{frames: f.hands[i].frames}
 	}
 	f.hands[0].calls = from.calls
 	if f.first.words != nil {

@@ -86,9 +86,7 @@ func (b *Block) pass(in *instruction, rows []Row) []Row {
 	case opPreempt:
 		b.preemptAll(in, rows)
 	case opKeepAwake:
-		for _, r := range rows {
-			b.KeepAwake(r)
-		}
+		b.keepAllAwake(rows)
 	case opMark:
 		b.count(in, len(rows))
 	case opSuspend:

@@ -40,6 +40,16 @@ func (b *Block) KeepAwake(r Row) {
 	}
 }
 
+func (b *Block) keepAllAwake(rows []Row) {
+	// A callee has one code for all its callers, and most of those never sleep.
+	if b.depth > 0 && !b.levels[0].code.sleeps {
+		return
+	}
+	for _, r := range rows {
+		b.KeepAwake(r)
+	}
+}
+
 // wakeAt has an agent that sleeps after this tick wake by a deadline.
 func (b *Block) wakeAt(r Row, deadline int64) {
 	switch state := b.state(r); {

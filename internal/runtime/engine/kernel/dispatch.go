@@ -110,7 +110,8 @@ func FirstInvalid(numbers []uint8) int {
 	return -1
 }
 
-// Prefetch asks for some memory to be brought into the cache.
+// Prefetch asks for some memory to be brought into the cache. A processor may ignore
+// the end of a long request; [Touch] waits until all of it is there.
 func Prefetch(start unsafe.Pointer, size uintptr) { prefetch(start, size) }
 
 // whole returns how many of n elements fill whole vectors, if there are vectors.

@@ -71,6 +71,18 @@ func flagBetween[T, Bound number](rows []Row, column Column, lo, hi Bound, flags
 	}
 }
 
+// Touch reads a byte of each cache line in some memory, which others may be writing.
+// The result only keeps the compiler from dropping the reads.
+//
+//go:noinline
+//go:norace
+func Touch(start unsafe.Pointer, size uintptr) (sum byte) {
+	for at := uintptr(0); at < size; at += 64 {
+		sum += *(*byte)(unsafe.Add(start, at))
+	}
+	return sum
+}
+
 type number interface {
 	float32 | float64 | int32 | int | uint8
 }
