@@ -102,6 +102,9 @@ func (c *Column) Row(a engine.Agent) unsafe.Pointer {
 	return a.Block.Component(engine.Column{Index: c.Index, Size: c.Size}, a.Row)
 }
 
+// IsWritten reports whether some leaf may write the component.
+func (c *Column) IsWritten() bool { return c.copier != nil }
+
 // Written returns the column of a component that leaves write.
 func Written[T any](cs *Columns) *Column {
 	c := cs.Read(reflect.TypeFor[T]())

@@ -1,6 +1,10 @@
 package engine
 
-import "unsafe"
+import (
+	"unsafe"
+
+	"github.com/thicket/thicket/internal/runtime/engine/kernel"
+)
 
 // MaxRows is the most rows that a block takes.
 const MaxRows = MaxPages * PageRows
@@ -39,6 +43,8 @@ type Block struct {
 	Writes []Write
 	// Trace is set while a row is traced.
 	Trace *Trace
+	// Upcoming is what the next rows will need, which arrives while these are ticked.
+	Upcoming kernel.Upcoming
 
 	code   *code
 	pool   *Pool

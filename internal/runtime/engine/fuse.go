@@ -141,6 +141,7 @@ func (t *rangeTest) number(at unsafe.Pointer) float64 {
 // testAll flags the rows that pass.
 func (t *rangeTest) testAll(b *Block, rows []Row, flags []uint8) {
 	column := kernel.Column{Pages: b.Columns[t.column], Offset: uintptr(t.offset), Stride: uintptr(t.stride), Whole: b.mapping.whole}
+	column.Ahead = b.Upcoming.Take(rows)
 	switch reflect.Kind(t.kind) {
 	case reflect.Float32:
 		kernel.FlagFloat32(rows, column, float32(t.lo), float32(t.hi), flags)

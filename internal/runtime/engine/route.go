@@ -52,7 +52,7 @@ func (b *Block) step(in *instruction, rows []Row) (address, []Row) {
 		passed = kernel.SplitSpan(rows, in.span, passing, failing)
 	} else {
 		var running int
-		passed, running = kernel.SplitFlags(rows, flags, passing, failing, in.span, q.found)
+		passed, running = kernel.SplitFlags(rows, flags, passing, failing, in.span, q.found, b.Upcoming.Take(rows))
 		for _, i := range q.found[:running] {
 			failing[i] = b.halt(failing[i], in.node)
 		}
@@ -127,7 +127,7 @@ func (b *Block) dropLacking(in *instruction, t *rangeTest, rows []Row) []Row {
 // search for those that do not.
 func (b *Block) act(in *instruction, rows []Row) (address, []Row) {
 	q, results := &b.router, b.callAll(in, rows)
-	unsettled := q.found[:kernel.FindUnsettled(rows, results, in.node, uint8(Running), q.found)]
+	unsettled := q.found[:kernel.FindUnsettled(rows, results, in.node, uint8(Running), q.found, b.Upcoming.Take(rows))]
 	finished := 0
 	for _, i := range unsettled {
 		var next address

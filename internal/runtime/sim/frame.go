@@ -29,7 +29,8 @@ type page struct {
 
 // job is a block's worth of pages, from any number of tables.
 type job struct {
-	first, end int
+	// number is its place among the frame's jobs, and first and end are those of its pages.
+	number, first, end int
 	// waiting says that the job has newcomers whose records must be allocated,
 	// which only one goroutine may do.
 	waiting bool
@@ -137,13 +138,13 @@ func (f *frame) plan(tables []world.Table, blockSize int) int {
 			pages = append(pages, page{table: int32(i), first: int32(first), rows: int32(rows)})
 			first, left, room = first+rows, left-rows, room-rows
 			if room == 0 || len(pages)-start == engine.MaxPages {
-				f.jobs = append(f.jobs, job{first: start, end: len(pages)})
+				f.jobs = append(f.jobs, job{number: len(f.jobs), first: start, end: len(pages)})
 				start, room = len(pages), blockSize
 			}
 		}
 	}
 	if start < len(pages) {
-		f.jobs = append(f.jobs, job{first: start, end: len(pages)})
+		f.jobs = append(f.jobs, job{number: len(f.jobs), first: start, end: len(pages)})
 	}
 	f.pages = pages
 	if start > 0 {

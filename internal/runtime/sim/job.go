@@ -9,6 +9,7 @@ func (w *worker) run(j *job, p pass) {
 	if p == first && j.waiting {
 		return
 	}
+	w.lookAhead(j)
 	w.records += w.sieve.Slots
 	rows, trees := w.sieve.Rows[:w.sieve.Due], w.sieve.Trees[:w.sieve.Due]
 	if w.system.needsCare || int(w.sieve.Highest) >= len(w.Programs) {

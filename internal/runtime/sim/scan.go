@@ -1,11 +1,7 @@
 package sim
 
 import (
-	"unsafe"
-
-	"github.com/thicket/thicket/internal/runtime/bind"
 	"github.com/thicket/thicket/internal/runtime/engine"
-	"github.com/thicket/thicket/internal/runtime/engine/kernel"
 	"github.com/thicket/thicket/internal/runtime/world"
 )
 
@@ -57,7 +53,6 @@ func (w *worker) scanPage(j *job, p pass, pg *page, index, i int) {
 		sieve.Awake, sieve.Asleep = engine.Shut, engine.Shut
 	}
 	states, entities := statesOf(t)[pg.first:][:pg.rows], t.Entities[pg.first:][:pg.rows]
-	before := sieve.Due
 	for i = sieve.Sift(states, entities, index, i); i < len(states); i = sieve.Sift(states, entities, index, i) {
 		// Agents that need care, such as those of another system, come in runs.
 		for system, flags := states[i].System, states[i].Flags; i < len(states) && states[i].System == system && states[i].Flags == flags; i++ {
@@ -69,25 +64,6 @@ func (w *worker) scanPage(j *job, p pass, pg *page, index, i int) {
 		}
 	}
 	sieve.Awake, sieve.Asleep = s.frame.gates.Awake, s.frame.gates.Asleep
-	// For scattered rows, prefetching costs as much in page walks as it saves.
-	if sieve.Due-before >= engine.PageRows/4 && len(s.frame.jobs) > 1 {
-		w.prefetch(pg)
-	}
-}
-
-// prefetchBytes bounds what is prefetched for each row, since a tick may not use it.
-const prefetchBytes = 128
-
-// prefetch asks for a page's smaller components, which then arrive during the scan.
-func (w *worker) prefetch(pg *page) {
-	budget := uintptr(prefetchBytes)
-	for i, c := range w.system.registry.Columns.All {
-		base := w.system.frame.tables[pg.table].Columns[i]
-		if base != nil && i != bind.StateColumn && c.Size > 0 && c.Size <= min(budget, prefetchBytes/2) {
-			kernel.Prefetch(unsafe.Add(base, uintptr(pg.first)*c.Size), uintptr(pg.rows)*c.Size)
-			budget -= c.Size
-		}
-	}
 }
 
 func one(b bool) int {

@@ -27,7 +27,7 @@ var Packing = func() (table [256][8]uint8) {
 }()
 
 //go:noescape
-func splitFlagsAVX2(rows *Row, n int, flags *uint8, yes, no *Row, from, width Row, found *uint32) (passed, finds int)
+func splitFlagsAVX2(rows *Row, n int, flags *uint8, yes, no *Row, from, width Row, found *uint32, ahead Ahead) (passed, finds int)
 
 //go:noescape
 func splitSpanAVX2(rows *Row, n int, from, width Row, yes, no *Row) int
@@ -36,16 +36,16 @@ func splitSpanAVX2(rows *Row, n int, from, width Row, yes, no *Row) int
 func findSpanAVX2(rows *Row, n int, from, width Row, yes *uint32) int
 
 //go:noescape
-func findUnsettledAVX2(rows *Row, n int, results *uint8, cursor, running uint32, yes *uint32) int
+func findUnsettledAVX2(rows *Row, n int, results *uint8, cursor, running uint32, yes *uint32, ahead Ahead) int
 
 //go:noescape
-func flagFloat32AVX2(rows *Row, n int, pages *Pages, offset, stride uintptr, lo, hi float32, flags *uint8)
+func flagFloat32AVX2(rows *Row, n int, pages *Pages, offset, stride uintptr, lo, hi float32, flags *uint8, ahead Ahead)
 
 //go:noescape
-func flagFloat64AVX2(rows *Row, n int, pages *Pages, offset, stride uintptr, lo, hi float64, flags *uint8)
+func flagFloat64AVX2(rows *Row, n int, pages *Pages, offset, stride uintptr, lo, hi float64, flags *uint8, ahead Ahead)
 
 //go:noescape
-func flagInt32AVX2(rows *Row, n int, pages *Pages, offset, stride uintptr, lo, hi int32, flags *uint8)
+func flagInt32AVX2(rows *Row, n int, pages *Pages, offset, stride uintptr, lo, hi int32, flags *uint8, ahead Ahead)
 
 //go:noescape
 func prefetch(start unsafe.Pointer, size uintptr)

@@ -39,6 +39,9 @@ GLOBL lanes<>(SB), RODATA|NOPTR, $8
 	NEGQ DX \
 	LEAQ 32(R8)(DX*4), R8
 
+// AHEAD prefetches at the distance R15 from the rows at hand.
+#define AHEAD PREFETCHT1 (R15)(SI*1)
+
 #define NEXT \
 	ADDQ $32, SI \
 	SUBQ $8, CX \
@@ -130,7 +133,7 @@ gathered: \
 #define LE $0x12
 
 // R11 is the next flag, R12 the lanes in the span, and R13 the next find.
-TEXT ·splitFlagsAVX2(SB), NOSPLIT, $0-72
+TEXT ·splitFlagsAVX2(SB), NOSPLIT, $0-80
 	MOVQ rows+0(FP), SI
 	MOVQ n+8(FP), CX
 	MOVQ flags+16(FP), R11
@@ -144,8 +147,10 @@ TEXT ·splitFlagsAVX2(SB), NOSPLIT, $0-72
 
 	// The surplus lanes pass, so that nothing is found there.
 	MOVQ $-1, (R11)(CX*1)
+	MOVQ ahead+56(FP), R15
 
 loop:
+	AHEAD
 	IN_SPAN(R12)
 	VMOVQ     (R11), X3
 	VPSLLW    $7, X3, X3
@@ -161,8 +166,8 @@ next:
 	FINISH
 	SUBQ found+48(FP), R13
 	SHRQ $2, R13
-	MOVQ DI, passed+56(FP)
-	MOVQ R13, finds+64(FP)
+	MOVQ DI, passed+64(FP)
+	MOVQ R13, finds+72(FP)
 	RET
 
 find:
@@ -221,7 +226,7 @@ loop:
 	MOVQ   DI, ret+32(FP)
 	RET
 
-TEXT ·findUnsettledAVX2(SB), NOSPLIT, $0-48
+TEXT ·findUnsettledAVX2(SB), NOSPLIT, $0-56
 	MOVQ rows+0(FP), SI
 	MOVQ n+8(FP), CX
 	MOVQ results+16(FP), R11
@@ -232,8 +237,10 @@ TEXT ·findUnsettledAVX2(SB), NOSPLIT, $0-48
 	SPREAD(AX, X8, Y8)
 	SPREAD(BX, X9, Y9)
 	POSITIONS
+	MOVQ ahead+40(FP), R15
 
 loop:
+	AHEAD
 	VMOVDQU   (SI), Y0
 	VPSRLD    $16, Y0, Y0
 	VPCMPEQD  Y8, Y0, Y0
@@ -247,13 +254,13 @@ loop:
 	ADDQ      $8, R11
 	NEXT
 	FINISH
-	MOVQ      DI, ret+40(FP)
+	MOVQ      DI, ret+48(FP)
 	RET
 
 // The comparisons take a multiple of eight rows: a surplus lane would load from
 // a garbage index.
 
-TEXT ·flagFloat32AVX2(SB), NOSPLIT, $0-56
+TEXT ·flagFloat32AVX2(SB), NOSPLIT, $0-64
 	MOVQ rows+0(FP), SI
 	MOVQ n+8(FP), CX
 	MOVQ pages+16(FP), R11
@@ -262,8 +269,10 @@ TEXT ·flagFloat32AVX2(SB), NOSPLIT, $0-56
 	VBROADCASTSS lo+40(FP), Y8
 	VBROADCASTSS hi+44(FP), Y9
 	MOVQ flags+48(FP), DI
+	MOVQ ahead+56(FP), R15
 
 loop:
+	AHEAD
 	GATHER8
 	VCMPPS       GE, Y8, Y5, Y3
 	VCMPPS       LE, Y9, Y5, Y4
@@ -274,7 +283,7 @@ loop:
 	VZEROUPPER
 	RET
 
-TEXT ·flagInt32AVX2(SB), NOSPLIT, $0-56
+TEXT ·flagInt32AVX2(SB), NOSPLIT, $0-64
 	MOVQ rows+0(FP), SI
 	MOVQ n+8(FP), CX
 	MOVQ pages+16(FP), R11
@@ -285,8 +294,10 @@ TEXT ·flagInt32AVX2(SB), NOSPLIT, $0-56
 	SPREAD(AX, X8, Y8)
 	SPREAD(BX, X9, Y9)
 	MOVQ flags+48(FP), DI
+	MOVQ ahead+56(FP), R15
 
 loop:
+	AHEAD
 	GATHER8
 	VPMAXSD      Y8, Y5, Y3
 	VPMINSD      Y9, Y3, Y3
@@ -314,7 +325,7 @@ loop:
 	VEXTRACTI128 $1, Y6, X7 \
 	VSHUFPS $0x88, X7, X6, out
 
-TEXT ·flagFloat64AVX2(SB), NOSPLIT, $0-64
+TEXT ·flagFloat64AVX2(SB), NOSPLIT, $0-72
 	MOVQ rows+0(FP), SI
 	MOVQ n+8(FP), CX
 	MOVQ pages+16(FP), R11
@@ -323,8 +334,10 @@ TEXT ·flagFloat64AVX2(SB), NOSPLIT, $0-64
 	VBROADCASTSD lo+40(FP), Y8
 	VBROADCASTSD hi+48(FP), Y9
 	MOVQ flags+56(FP), DI
+	MOVQ ahead+64(FP), R15
 
 loop:
+	AHEAD
 	BETWEEN_PD(0, X3)
 	BETWEEN_PD(4, X4)
 	FLAGS(X3, X4)

@@ -12,7 +12,7 @@ var Packing [256][8]uint8
 
 const unreachable = "kernel: built without AVX2"
 
-func splitFlagsAVX2(*Row, int, *uint8, *Row, *Row, Row, Row, *uint32) (passed, finds int) {
+func splitFlagsAVX2(*Row, int, *uint8, *Row, *Row, Row, Row, *uint32, Ahead) (passed, finds int) {
 	panic(unreachable)
 }
 
@@ -20,17 +20,17 @@ func splitSpanAVX2(*Row, int, Row, Row, *Row, *Row) int { panic(unreachable) }
 
 func findSpanAVX2(*Row, int, Row, Row, *uint32) int { panic(unreachable) }
 
-func findUnsettledAVX2(*Row, int, *uint8, uint32, uint32, *uint32) int { panic(unreachable) }
+func findUnsettledAVX2(*Row, int, *uint8, uint32, uint32, *uint32, Ahead) int { panic(unreachable) }
 
-func flagFloat32AVX2(*Row, int, *Pages, uintptr, uintptr, float32, float32, *uint8) {
+func flagFloat32AVX2(*Row, int, *Pages, uintptr, uintptr, float32, float32, *uint8, Ahead) {
 	panic(unreachable)
 }
 
-func flagFloat64AVX2(*Row, int, *Pages, uintptr, uintptr, float64, float64, *uint8) {
+func flagFloat64AVX2(*Row, int, *Pages, uintptr, uintptr, float64, float64, *uint8, Ahead) {
 	panic(unreachable)
 }
 
-func flagInt32AVX2(*Row, int, *Pages, uintptr, uintptr, int32, int32, *uint8) { panic(unreachable) }
+func flagInt32AVX2(*Row, int, *Pages, uintptr, uintptr, int32, int32, *uint8, Ahead) { panic(unreachable) }
 
 // prefetch does nothing, since Go has no portable way to prefetch.
 func prefetch(unsafe.Pointer, uintptr) {}

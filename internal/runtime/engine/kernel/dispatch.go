@@ -8,10 +8,10 @@ import (
 // SplitFlags copies the rows whose flag is odd to yes and the others to no, in
 // order, and returns the number in yes. It then does what [FindSpan] does for no.
 // It may overwrite the padding of flags.
-func SplitFlags(rows []Row, flags []uint8, yes, no []Row, span Span, found []uint32) (passed, finds int) {
+func SplitFlags(rows []Row, flags []uint8, yes, no []Row, span Span, found []uint32, ahead Ahead) (passed, finds int) {
 	n := len(rows)
 	if vectored(n) {
-		return splitFlagsAVX2(padded(rows, n), n, padded(flags, n), padded(yes, n), padded(no, n), span.from, span.width, padded(found, n))
+		return splitFlagsAVX2(padded(rows, n), n, padded(flags, n), padded(yes, n), padded(no, n), span.from, span.width, padded(found, n), ahead)
 	}
 	passed = splitFlags(rows, flags, yes, no)
 	if span.Empty() {
@@ -40,9 +40,9 @@ func FindSpan(rows []Row, span Span, found []uint32) int {
 
 // FindUnsettled is [FindSpan] for the rows that did not simply go on running
 // at cursor.
-func FindUnsettled(rows []Row, results []uint8, cursor uint16, running uint8, found []uint32) int {
+func FindUnsettled(rows []Row, results []uint8, cursor uint16, running uint8, found []uint32, ahead Ahead) int {
 	if n := len(rows); vectored(n) {
-		return findUnsettledAVX2(padded(rows, n), n, padded(results, n), uint32(cursor), uint32(running), padded(found, n))
+		return findUnsettledAVX2(padded(rows, n), n, padded(results, n), uint32(cursor), uint32(running), padded(found, n), ahead)
 	}
 	return findUnsettled(rows, results, cursor, running, found)
 }
@@ -53,7 +53,7 @@ func FlagFloat32(rows []Row, column Column, lo, hi float32, flags []uint8) {
 	n := whole(len(rows))
 	if n > 0 {
 		pages, offset := column.vectorStart()
-		flagFloat32AVX2(&rows[0], n, pages, offset, column.Stride, lo, hi, &flags[:n][0])
+		flagFloat32AVX2(&rows[0], n, pages, offset, column.Stride, lo, hi, &flags[:n][0], column.Ahead)
 	}
 	flagBetween[float32](rows[n:], column, lo, hi, flags[n:])
 }
@@ -62,7 +62,7 @@ func FlagFloat32(rows []Row, column Column, lo, hi float32, flags []uint8) {
 func FlagFloat64(rows []Row, column Column, lo, hi float64, flags []uint8) {
 	n := whole(len(rows))
 	if n > 0 {
-		flagFloat64AVX2(&rows[0], n, column.Pages, column.Offset, column.Stride, lo, hi, &flags[:n][0])
+		flagFloat64AVX2(&rows[0], n, column.Pages, column.Offset, column.Stride, lo, hi, &flags[:n][0], column.Ahead)
 	}
 	flagBetween[float64](rows[n:], column, lo, hi, flags[n:])
 }
@@ -72,7 +72,7 @@ func FlagInt32(rows []Row, column Column, lo, hi int32, flags []uint8) {
 	n := whole(len(rows))
 	if n > 0 {
 		pages, offset := column.vectorStart()
-		flagInt32AVX2(&rows[0], n, pages, offset, column.Stride, lo, hi, &flags[:n][0])
+		flagInt32AVX2(&rows[0], n, pages, offset, column.Stride, lo, hi, &flags[:n][0], column.Ahead)
 	}
 	flagBetween[int32](rows[n:], column, lo, hi, flags[n:])
 }

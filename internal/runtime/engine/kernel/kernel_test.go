@@ -68,11 +68,11 @@ func TestKernelsAgreeWithAFilter(t *testing.T) {
 			require.Equal(t, want, found[:count])
 		}
 
-		span := NewSpan(2, 5)
+		span, ahead := NewSpan(2, 5), Ahead(rng.Uint64())
 		flagged := func(i int) bool { return flags[i]%2 == 1 }
 		splits(flagged, splitFlags(rows, flags, yes, no))
 		for _, input := range [][]Row{slices.Clone(rows[:n+Pad]), yes, no} {
-			passed, running := SplitFlags(input[:copy(input, rows)], flags, yes, no, span, found)
+			passed, running := SplitFlags(input[:copy(input, rows)], flags, yes, no, span, found, ahead)
 			splits(flagged, passed)
 			want := make([]uint32, n)
 			require.Equal(t, want[:findSpan(no[:n-passed], span, want)], found[:running])
@@ -86,7 +86,7 @@ func TestKernelsAgreeWithAFilter(t *testing.T) {
 		finds(inside, findSpan(rows, span, found))
 
 		unsettled := func(i int) bool { return rows[i].Cursor() != 1 || results[i] != 3 }
-		finds(unsettled, FindUnsettled(rows, results, 1, 3, found))
+		finds(unsettled, FindUnsettled(rows, results, 1, 3, found, ahead))
 		finds(unsettled, findUnsettled(rows, results, 1, 3, found))
 
 		flagsOnly := func(keep func(i int) bool) {
@@ -113,6 +113,18 @@ func TestKernelsAgreeWithAFilter(t *testing.T) {
 		FlagInt32(rows, whole, 1, 9, flags)
 		flagsOnly(func(i int) bool { return table[rows[i].Index()].i32 >= 1 })
 	}
+}
+
+func TestUpcomingHandsOutEachRangeInTurn(t *testing.T) {
+	var u Upcoming
+	space := make([]Row, 1<<16) // too large for the stack, which may move
+	memory, rows := space[10:], space[:10]
+	u.Add(unsafe.Pointer(&memory[125]), 100)
+	u.Add(unsafe.Pointer(&memory[0]), 40)
+	for _, want := range []int{125, 135, 145, 0} {
+		require.Equal(t, uintptr(unsafe.Pointer(&memory[want])), uintptr(unsafe.Pointer(&rows[0]))+uintptr(u.Take(rows)))
+	}
+	require.Zero(t, u.Take(rows))
 }
 
 func TestFirstInvalid(t *testing.T) {

@@ -94,6 +94,7 @@ type Column struct {
 	Offset, Stride uintptr
 	// Whole says that each page begins where the one before ends.
 	Whole bool
+	Ahead Ahead
 }
 
 func count(b bool) int {
