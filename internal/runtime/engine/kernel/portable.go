@@ -94,6 +94,7 @@ type Column struct {
 	Offset, Stride uintptr
 	// Whole says that each page begins where the one before ends.
 	Whole bool
+	// Ahead is what the vector code prefetches meanwhile. The pure Go ignores it.
 	Ahead Ahead
 }
 
