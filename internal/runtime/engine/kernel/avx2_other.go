@@ -30,7 +30,9 @@ func flagFloat64AVX2(*Row, int, *Pages, uintptr, uintptr, float64, float64, *uin
 	panic(unreachable)
 }
 
-func flagInt32AVX2(*Row, int, *Pages, uintptr, uintptr, int32, int32, *uint8, Ahead) { panic(unreachable) }
+func flagInt32AVX2(*Row, int, *Pages, uintptr, uintptr, int32, int32, *uint8, Ahead) {
+	panic(unreachable)
+}
 
 // prefetch does nothing, since Go has no portable way to prefetch.
 func prefetch(unsafe.Pointer, uintptr) {}
