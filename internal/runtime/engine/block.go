@@ -29,10 +29,8 @@ type Block struct {
 	// needs to be suspended.
 	Exclusive bool
 
-	// Programs is indexed by State.Tree.
-	Programs []*Program
-	// Program is that of the rows that are being ticked.
-	Program *Program
+	// scope is that of the rows that are being ticked.
+	scope
 	// Suspended lists the agents whose ticks wait for [Block.Resume].
 	Suspended []Suspension
 	// Disturbed is set by a write to a variable that the tree reads.
@@ -46,9 +44,9 @@ type Block struct {
 	// Upcoming is what the next rows will need, which arrives while these are ticked.
 	Upcoming kernel.Upcoming
 
-	code   *code
-	pool   *Pool
-	places places
+	// openings is indexed by State.Tree.
+	openings []opening
+	places   places
 	// depth counts the calls that the rows are in, each of which has a level.
 	depth  int
 	levels [MaxCalls]*level
@@ -101,13 +99,6 @@ func (b *Block) Reserve(rows int) {
 			b.levels[depth] = newLevel(rows)
 		}
 	}
-}
-
-// SetPrograms gives the block the programs that Run's trees name.
-func (b *Block) SetPrograms(programs []*Program) {
-	b.Programs = programs
-	g := &b.grouping
-	g.counts = append(g.counts, make([]int32, len(programs)-len(g.counts))...)
 }
 
 // Resume finishes a suspended tick. The block must be Exclusive, and have the
@@ -171,10 +162,3 @@ func (b *Block) Outside(p *Program) Agent {
 }
 
 var noProgram Program
-
-func (b *Block) use(p *Program) {
-	b.Program, b.code, b.pool = p, &p.plain, &p.Pool
-	if b.Trace != nil || p.Profile != nil {
-		b.observe()
-	}
-}

@@ -26,11 +26,9 @@ type level struct {
 }
 
 type caller struct {
-	node    *node
-	program *Program
-	code    *code
-	pool    *Pool
-	places  places
+	scope
+	node   *node
+	places places
 	// preempts says that the callee's actions may have to halt something in a caller.
 	preempts bool
 }
@@ -76,7 +74,7 @@ func (b *Block) descend(n *node) *level {
 	b.PrepareCalls(b.depth + 1)
 	lv := b.levels[b.depth]
 	preempts := n.preempt != nil || b.depth > 0 && !n.cleansUp && b.levels[b.depth-1].preempts
-	lv.caller = caller{node: n, program: b.Program, code: b.code, pool: b.pool, places: b.places, preempts: preempts}
+	lv.caller = caller{scope: b.scope, node: n, places: b.places, preempts: preempts}
 	b.places = places{pages: &lv.pages, stride: unsafe.Sizeof(visit{})}
 	b.depth++
 	return lv
@@ -85,12 +83,12 @@ func (b *Block) descend(n *node) *level {
 func (b *Block) ascend() *level {
 	b.depth--
 	lv := b.levels[b.depth]
-	b.Program, b.code, b.pool, b.places = lv.program, lv.code, lv.pool, lv.places
+	b.scope, b.places = lv.scope, lv.places
 	return lv
 }
 
 func (b *Block) useCalled(p *Program) {
-	b.Program, b.code, b.pool = p, &p.called, &p.Frames.first
+	b.scope = scope{Program: p, code: &p.called, pool: &p.Frames.first}
 	if b.Trace != nil || p.Profile != nil {
 		b.observe()
 	}
@@ -102,7 +100,7 @@ func (b *Block) own(r Row) (*Program, unsafe.Pointer) {
 		return b.Program, b.Record(r)
 	}
 	root := b.levels[0]
-	return root.program, root.record(r)
+	return root.Program, root.record(r)
 }
 
 // record returns the row's record in the caller.
@@ -208,7 +206,7 @@ func (b *Block) preemptAll(in *instruction, rows []Row) {
 
 // preemptCallers halts, before an action of a callee starts, what the run nodes above take over from.
 func (b *Block) preemptCallers(r Row) {
-	program, code, pool := b.Program, b.code, b.pool
+	callee := b.scope
 	lv := b.ascend()
 	// What is halted may be another call, which uses the same level.
 	n, own := lv.node, lv.visits[r.Index()]
@@ -218,5 +216,5 @@ func (b *Block) preemptCallers(r Row) {
 	}
 	b.descend(n)
 	lv.visits[r.Index()] = own
-	b.Program, b.code, b.pool = program, code, pool
+	b.scope = callee
 }

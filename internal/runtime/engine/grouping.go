@@ -8,7 +8,7 @@ import (
 
 // grouping is the space in which rows are sorted by tree.
 type grouping struct {
-	// counts is indexed like Block.Programs, and all zero between uses.
+	// counts is indexed like Block.openings, and all zero between uses.
 	counts  []int32
 	present []uint32
 	// ranks holds, for each row, how many rows before it have its tree.

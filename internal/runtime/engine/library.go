@@ -19,8 +19,10 @@ type Library struct {
 
 	// programs is indexed by Program.id, and named by the symbol of a tree's name.
 	programs, named []*Program
-	callers         int
-	traits          traits
+	// openings is indexed by State.Tree.
+	openings []opening
+	callers  int
+	traits   traits
 
 	// signals and cells list what any program has named. A cell is nil while only a
 	// reset names it. numbers has their positions, by key.
@@ -39,6 +41,8 @@ type linkage struct {
 	library *Library
 	// id is never given to another program.
 	id uint32
+	// index is where it was last installed, or 0.
+	index uint16
 	// pattern is a new record, as wide as the library has made them.
 	pattern []uint64
 	// ownSignals and ownKept count what the program had before that.
@@ -100,6 +104,14 @@ func (lib *Library) Add(p *Program) {
 	}
 }
 
+// Install adds a program, and makes it that of the agents whose State.Tree is index.
+// Blocks learn of it through [Block.SetLibrary].
+func (lib *Library) Install(p *Program, index uint16) {
+	p.index, lib.openings = index, grown(lib.openings, int(index))
+	lib.openings[index] = p.opening()
+	lib.Add(p)
+}
+
 // Publish makes p what run nodes find under its tree's name.
 func (lib *Library) Publish(p *Program) {
 	name := Intern(p.Tree.Name())
@@ -115,7 +127,7 @@ func (lib *Library) Publish(p *Program) {
 
 // Remove forgets a program that nobody runs.
 func (lib *Library) Remove(p *Program) {
-	lib.programs[p.id] = nil
+	lib.programs[p.id], lib.openings[p.index] = nil, opening{}
 	lib.callers -= one(p.Calls())
 	if name := Intern(p.Tree.Name()); lib.find(name) == p {
 		lib.named[name] = nil
@@ -210,6 +222,9 @@ func (lib *Library) fit(p *Program) {
 			}
 		}
 		p.lowerOwn()
+		if p.index != 0 {
+			lib.openings[p.index] = p.opening()
+		}
 	}
 	if lib.callers > 0 && p.Frames == nil {
 		p.Frames, outdated = newFrames(p), true

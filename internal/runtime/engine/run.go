@@ -21,8 +21,8 @@ const fewAgents = 256
 // that agents interleave.
 const handful = 12
 
-// Run ticks rows, each with the program that its element of trees names in
-// b.Programs. The rows need the padding of a list. An Exclusive block finishes
+// Run ticks rows, each with the program that is installed at its element of
+// trees. The rows need the padding of a list. An Exclusive block finishes
 // each row's tick before it begins the next.
 func (b *Block) Run(rows []Row, trees []uint32) {
 	b.ticking, b.short = true, ShortList
@@ -38,7 +38,7 @@ func (b *Block) Run(rows []Row, trees []uint32) {
 	case !uniform(trees):
 		b.runGroups(rows, trees)
 	default:
-		b.runTree(b.Programs[trees[0]], rows)
+		b.runTree(b.program(trees[0]), rows)
 	}
 	b.ticking = false
 }
@@ -46,9 +46,9 @@ func (b *Block) Run(rows []Row, trees []uint32) {
 // RunTraced is Run for one row, of which it records the tick.
 func (b *Block) RunTraced(r Row, tree uint32, trace *Trace) {
 	rows := [1]Row{r}
-	trace.begin(b.Programs[tree].Tree)
+	trace.begin(b.program(tree).Tree)
 	b.ticking, b.Trace, trace.Ticked = true, trace, true
-	b.use(b.Programs[tree])
+	b.use(b.program(tree))
 	b.walk(b.code.start, rows[:])
 	b.ticking, b.Trace = false, nil
 }
@@ -56,10 +56,10 @@ func (b *Block) RunTraced(r Row, tree uint32, trace *Trace) {
 // CountReady returns how many of the first rows are awake and have their own
 // record, as long as they have the first one's tree.
 func (b *Block) CountReady(rows []Row, trees []uint32) int {
-	if len(rows) == 0 || int(trees[0]) >= len(b.Programs) || b.Programs[trees[0]] == nil {
+	if len(rows) == 0 || int(trees[0]) >= b.Trees() || b.program(trees[0]) == nil {
 		return 0
 	}
-	tree, pool := trees[0], &b.Programs[trees[0]].Pool
+	tree, pool := trees[0], &b.program(trees[0]).Pool
 	base, stride, slots := pool.base(), pool.stride, pool.Slots()
 	for i, r := range rows {
 		state := b.state(r)
@@ -94,7 +94,7 @@ func (b *Block) runGroups(rows []Row, trees []uint32) {
 		return
 	}
 	b.grouping.each(rows, trees, func(tree uint32, rows []Row) {
-		p := b.Programs[tree]
+		p := b.program(tree)
 		p.prefetch(len(rows))
 		b.runTree(p, rows)
 	})

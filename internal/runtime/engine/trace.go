@@ -104,7 +104,7 @@ func (b *Block) tracedCall() (number int) {
 	for depth, lv := range b.levels[:b.depth] {
 		callee := b.Program
 		if depth+1 < b.depth {
-			callee = b.levels[depth+1].program
+			callee = b.levels[depth+1].Program
 		}
 		number = b.Trace.NumberOf(TracedCall{Call: number, Node: int(lv.node.index), Tree: callee.Tree})
 	}

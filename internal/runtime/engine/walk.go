@@ -26,7 +26,15 @@ func (b *Block) walk(entry address, rows []Row) address {
 
 // walkTrees takes each row through a whole tick of its own tree.
 func (b *Block) walkTrees(rows []Row, trees []uint32) {
-	b.use(b.Programs[trees[0]])
+	// A system profiles all its programs or none, and openings lead to plain code.
+	if b.program(trees[0]).Profile != nil {
+		for i, tree := range trees {
+			b.use(b.program(tree))
+			b.walk(b.code.start, rows[i:i+1])
+		}
+		return
+	}
+	b.scope = b.openings[trees[0]].scope
 	w := walker{rows: rows, trees: trees}
 	for !b.advance(&w) {
 		b.failLeaf(&w)
@@ -112,13 +120,8 @@ func (b *Block) advance(w *walker) (through bool) {
 			}
 			r, at = w.rows[next], w.entry
 			if w.trees != nil {
-				p := *element(unsafe.SliceData(b.Programs), int(*element(unsafe.SliceData(w.trees), next)))
-				// This is use, which is too large to be inlined, for a row that is not traced.
-				b.Program, b.code, b.pool = p, &p.plain, &p.Pool
-				if p.Profile != nil {
-					b.observe()
-				}
-				code, at = unsafe.SliceData(b.code.instructions), b.code.start
+				o := element(unsafe.SliceData(b.openings), int(*element(unsafe.SliceData(w.trees), next)))
+				b.scope, code, at = o.scope, o.instructions, o.start
 			}
 			next++
 		}

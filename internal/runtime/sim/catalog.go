@@ -16,8 +16,6 @@ type catalog struct {
 	trees map[string]*Tree
 	// versions is indexed by State.Tree; unused elements are nil.
 	versions []*version
-	// programs holds the program of each version.
-	programs []*engine.Program
 	// needsCare says that due agents cannot just be ticked, since some version has
 	// had records or sleepers, or has been dropped.
 	needsCare bool
@@ -146,7 +144,7 @@ func (c *catalog) dropRetired() {
 func (c *catalog) drop(v *version) {
 	v.releaseAll()
 	c.library.Remove(v.Program)
-	c.versions[v.index], c.programs[v.index], c.needsCare = nil, nil, true
+	c.versions[v.index], c.needsCare = nil, true
 	v.tree.spare = append(v.tree.spare, v.index)
 	c.retired -= one(v.retired())
 	c.settleLimits(v.tree)

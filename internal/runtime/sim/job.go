@@ -12,7 +12,7 @@ func (w *worker) run(j *job, p pass) {
 	w.lookAhead(j)
 	w.records += w.sieve.Slots
 	rows, trees := w.sieve.Rows[:w.sieve.Due], w.sieve.Trees[:w.sieve.Due]
-	if w.system.needsCare || int(w.sieve.Highest) >= len(w.Programs) {
+	if w.system.needsCare || int(w.sieve.Highest) >= w.Trees() {
 		rows, trees = w.prepare(rows, trees)
 	}
 	if w.probed || w.system.debug.trapping {
@@ -54,7 +54,7 @@ func (w *worker) runProbed(rows []engine.Row, trees []uint32) {
 		state := w.State(r)
 		// A leaf may have stopped the probe.
 		traced := state.Flags&engine.Traced != 0 && w.system.debug.probes.traces[state.Owner] != nil
-		if !traced && (!w.system.debug.trapping || !w.Programs[trees[i]].Trapped()) {
+		if !traced && (!w.system.debug.trapping || !w.system.versions[trees[i]].Trapped()) {
 			rows[plain], trees[plain] = r, trees[i]
 			plain++
 			continue

@@ -94,15 +94,13 @@ func (s *System) Add(baked *blob.Tree) (*Tree, error) {
 
 func (s *System) install(v *version, index uint16) {
 	v.index, s.versions[index] = index, v
-	s.library.Add(v.Program)
+	s.library.Install(v.Program, index)
 	if !v.retired() {
 		s.library.Publish(v.Program)
 	}
 	if s.debug.profiling && v.Profile == nil {
 		v.Profile = make([]engine.NodeProfile, v.Tree.Len())
 	}
-	s.programs = append(s.programs, make([]*engine.Program, len(s.versions)-len(s.programs))...)
-	s.programs[index] = v.Program
 	s.showsIntents = s.showsIntents || len(v.intents) > 0
 	for semaphore := range v.limits {
 		if !slices.Contains(v.tree.semaphores, semaphore) {
@@ -118,7 +116,7 @@ func (s *System) install(v *version, index uint16) {
 	s.audit(v)
 	s.needsCare = s.needsCare || v.Pool.RecordSize() > 0 || v.Sleeps()
 	for _, w := range s.workers {
-		w.SetPrograms(s.programs)
+		w.SetLibrary(&s.library)
 		w.PrepareCalls(one(v.Calls()))
 	}
 }
