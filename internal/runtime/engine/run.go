@@ -1,7 +1,6 @@
 package engine
 
 import (
-	"math/bits"
 	"unsafe"
 
 	"github.com/thicket/thicket/internal/runtime/engine/kernel"
@@ -78,18 +77,24 @@ func uniform(trees []uint32) bool {
 	return bytes[4:] == bytes[:len(bytes)-4]
 }
 
-// atLeastDistinct counts the different values in a list, but tells only 64 apart.
-func atLeastDistinct(trees []uint32) int {
-	var seen uint64
+// thinlySpread reports whether the trees have fewer than short rows each, on
+// average. It tells only 64 trees apart.
+func thinlySpread(trees []uint32, short int) bool {
+	seen, rowsLeft := uint64(0), len(trees)
 	for _, tree := range trees {
-		seen |= 1 << (tree % 64)
+		if bit := uint64(1) << (tree % 64); seen&bit == 0 {
+			seen, rowsLeft = seen|bit, rowsLeft-short
+			if rowsLeft < 0 {
+				return true
+			}
+		}
 	}
-	return bits.OnesCount64(seen)
+	return false
 }
 
 // runGroups ticks rows that have several trees.
 func (b *Block) runGroups(rows []Row, trees []uint32) {
-	if len(rows) < fewAgents && len(rows) < b.short*atLeastDistinct(trees) {
+	if len(rows) < fewAgents && thinlySpread(trees, b.short) {
 		b.walkTrees(rows, trees)
 		return
 	}

@@ -152,7 +152,8 @@ func (s *System) applyCommands() {
 	box.applying = true
 	defer func() { box.applying = false }()
 	s.applyWrites()
-	for s.collectCommands() {
+	for slices.ContainsFunc(s.workers, (*worker).hasCommands) {
+		s.collectCommands()
 		// A handler that resets the world cuts the order short.
 		for i := 0; i < len(box.order); i++ {
 			s.apply(&box.commands[uint32(box.order[i])])
@@ -165,7 +166,9 @@ func (s *System) applyCommands() {
 	}
 }
 
-func (s *System) collectCommands() bool {
+func (w *worker) hasCommands() bool { return len(w.commands) > 0 }
+
+func (s *System) collectCommands() {
 	box := &s.outbox
 	box.commands, box.order = box.commands[:0], box.order[:0]
 	for _, w := range s.workers {
@@ -175,7 +178,6 @@ func (s *System) collectCommands() bool {
 		box.order = append(box.order, uint64(box.commands[i].from.ID)<<32|uint64(i))
 	}
 	slices.Sort(box.order)
-	return len(box.order) > 0
 }
 
 func (s *System) apply(c *command) {

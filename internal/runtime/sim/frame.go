@@ -203,6 +203,9 @@ func (s *System) resume() {
 	for _, w := range s.workers {
 		all = append(all, w.suspended...)
 	}
+	if len(all) == 0 {
+		return
+	}
 	slices.SortFunc(all, func(a, b suspended) int {
 		return cmp.Or(cmp.Compare(a.page, b.page), cmp.Compare(a.Row.Offset(), b.Row.Offset()))
 	})
