@@ -94,7 +94,8 @@ func thinlySpread(trees []uint32, short int) bool {
 
 // runGroups ticks rows that have several trees.
 func (b *Block) runGroups(rows []Row, trees []uint32) {
-	if len(rows) < fewAgents && thinlySpread(trees, b.short) {
+	// Sorting takes time too, so the lists must be a third longer to repay it.
+	if len(rows) < fewAgents && thinlySpread(trees, b.short+b.short/3) {
 		b.walkTrees(rows, trees)
 		return
 	}
@@ -133,12 +134,13 @@ func (b *Block) run(at address, rows []Row) {
 		short = 1 // the clock is read once for a list, but for each row of a walk
 	}
 	for at, rows = q.next(at, rows); len(rows) > 0; {
-		if len(rows) < short || q.crowded() {
+		in := &b.code.instructions[at]
+		// A batch of one costs more than a call for one agent, so batches keep shorter lists.
+		if len(rows) < short && (len(rows) < ShortList || !in.opcode.batch()) || q.crowded() {
 			b.walk(at, rows)
 			at, rows = q.next(exitRunning, nil)
 			continue
 		}
-		in := &b.code.instructions[at]
 		at, rows = q.next(b.step(in, rows))
 		if profiled && in.opcode != opMark {
 			b.lap(in.node)
