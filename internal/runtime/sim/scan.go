@@ -23,6 +23,9 @@ func (w *worker) scan(j *job, p pass) {
 	sieve.Reset()
 	sieve.Gates, w.probed = w.system.frame.gates, false
 	for number := range pages {
+		if ahead := number + pagesAhead; ahead < len(pages) && pages[ahead].first == 0 {
+			prefetchStart(&tables[pages[ahead].table])
+		}
 		pg := &pages[number]
 		t := &tables[pg.table]
 		entities := &t.Entities[pg.first]

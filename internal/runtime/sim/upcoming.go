@@ -5,6 +5,8 @@ import (
 
 	"github.com/thicket/thicket/internal/runtime/bind"
 	"github.com/thicket/thicket/internal/runtime/engine"
+	"github.com/thicket/thicket/internal/runtime/engine/kernel"
+	"github.com/thicket/thicket/internal/runtime/world"
 )
 
 // smallComponent is the largest size that is prefetched. A tick may use little of a larger one.
@@ -48,4 +50,16 @@ func (w *worker) expect(pages []page, wanted func(*bind.Column) bool) {
 			}
 		}
 	}
+}
+
+// pagesAhead is how long before its scan the first page of a table is prefetched.
+const pagesAhead = 6
+
+// prefetchStart asks for the first rows that the scan of a table reads. The processor
+// follows a column by itself, but cannot guess where the next table lies.
+func prefetchStart(t *world.Table) {
+	const firstRows = 16
+	rows := uintptr(min(len(t.Entities), firstRows))
+	kernel.Prefetch(unsafe.Pointer(&t.Entities[0]), rows*unsafe.Sizeof(engine.Entity{}))
+	kernel.Prefetch(unsafe.Pointer(&statesOf(t)[0]), rows*unsafe.Sizeof(engine.State{}))
 }
