@@ -77,16 +77,22 @@ func uniform(trees []uint32) bool {
 	return bytes[4:] == bytes[:len(bytes)-4]
 }
 
-// thinlySpread reports whether the trees have fewer than short rows each, on
-// average. It tells only 64 trees apart.
-func thinlySpread(trees []uint32, short int) bool {
+// thinlySpread reports whether the trees have too few rows, on average, for lists to
+// repay the sorting. It tells only 64 trees apart.
+func (b *Block) thinlySpread(trees []uint32) bool {
 	seen, rowsLeft := uint64(0), len(trees)
 	for _, tree := range trees {
-		if bit := uint64(1) << (tree % 64); seen&bit == 0 {
-			seen, rowsLeft = seen|bit, rowsLeft-short
-			if rowsLeft < 0 {
-				return true
-			}
+		bit := uint64(1) << (tree % 64)
+		if seen&bit != 0 {
+			continue
+		}
+		seen |= bit
+		rowsLeft -= b.short
+		if !b.openings[tree].testsBatches {
+			rowsLeft -= b.short / 3 // its lists gain less
+		}
+		if rowsLeft < 0 {
+			return true
 		}
 	}
 	return false
@@ -94,8 +100,7 @@ func thinlySpread(trees []uint32, short int) bool {
 
 // runGroups ticks rows that have several trees.
 func (b *Block) runGroups(rows []Row, trees []uint32) {
-	// Sorting takes time too, so the lists must be a third longer to repay it.
-	if len(rows) < fewAgents && thinlySpread(trees, b.short+b.short/3) {
+	if len(rows) < fewAgents && b.thinlySpread(trees) {
 		b.walkTrees(rows, trees)
 		return
 	}

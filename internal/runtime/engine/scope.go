@@ -1,6 +1,9 @@
 package engine
 
-import "unsafe"
+import (
+	"slices"
+	"unsafe"
+)
 
 // scope is the program that rows are in, with the code that they follow and the
 // pool that has their records.
@@ -18,10 +21,16 @@ type opening struct {
 	scope
 	instructions *instruction
 	start        address
+	// testsBatches says that the tree has a batch condition.
+	testsBatches bool
 }
 
 func (p *Program) opening() opening {
-	return opening{scope: p.ownScope(), instructions: unsafe.SliceData(p.plain.instructions), start: p.plain.start}
+	all := p.plain.instructions
+	return opening{
+		scope: p.ownScope(), instructions: unsafe.SliceData(all), start: p.plain.start,
+		testsBatches: slices.ContainsFunc(all, func(in instruction) bool { return in.opcode == opTestBatch }),
+	}
 }
 
 func (b *Block) use(p *Program) {
