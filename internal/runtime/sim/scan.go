@@ -23,7 +23,7 @@ func (w *worker) scan(j *job, p pass) {
 	sieve.Reset()
 	sieve.Gates, w.probed = w.system.frame.gates, false
 	for number := range pages {
-		if ahead := number + pagesAhead; ahead < len(pages) && pages[ahead].first == 0 {
+		if ahead := number + pagesAhead; len(pages) > fewPages && ahead < len(pages) && pages[ahead].first == 0 {
 			prefetchStart(&tables[pages[ahead].table])
 		}
 		pg := &pages[number]

@@ -55,6 +55,9 @@ func (w *worker) expect(pages []page, wanted func(*bind.Column) bool) {
 // pagesAhead is how long before its scan the first page of a table is prefetched.
 const pagesAhead = 6
 
+// fewPages is the size of a job up to which that costs more than it gains.
+const fewPages = 64
+
 // prefetchStart asks for the first rows that the scan of a table reads. The processor
 // follows a column by itself, but cannot guess where the next table lies.
 func prefetchStart(t *world.Table) {
