@@ -35,7 +35,7 @@ func (b *Block) fallAsleep(r Row) Row {
 // KeepAwake stops an agent from sleeping after this tick. Outside one, the host
 // does the waking.
 func (b *Block) KeepAwake(r Row) {
-	if b.ticking {
+	if b.ticking && (b.code.sleeps || b.depth > 0) {
 		b.state(r).Flags &^= Asleep
 	}
 }
