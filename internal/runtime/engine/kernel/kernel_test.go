@@ -115,6 +115,23 @@ func TestKernelsAgreeWithAFilter(t *testing.T) {
 	}
 }
 
+// The random lists above have finds everywhere, so they skip next to nothing.
+func TestALoneRowIsFoundAtEachPosition(t *testing.T) {
+	const n, resting, running = 11, 1, 3
+	for at := range n {
+		rows, results, found := make([]Row, n), make([]uint8, n), make([]uint32, n)
+		for i := range rows {
+			rows[i], results[i] = NewRow(i, resting), running
+		}
+		want := []uint32{uint32(at)}
+		results[at] = 1
+		require.Equal(t, want, found[:findUnsettled(rows, results, resting, running, found)])
+		results[at], rows[at] = running, NewRow(at, 4)
+		require.Equal(t, want, found[:findUnsettled(rows, results, resting, running, found)])
+		require.Equal(t, want, found[:findSpan(rows, NewSpan(2, 5), found)])
+	}
+}
+
 func TestUpcomingHandsOutEachRangeInTurn(t *testing.T) {
 	var u Upcoming
 	space := make([]Row, 1<<16) // too large for the stack, which may move

@@ -1,12 +1,13 @@
 package kernel
 
 import (
+	"encoding/binary"
 	"unsafe"
 )
 
 // The loops that split write each row to both outputs and advance only one of
-// them, since a branch on the data would be mispredicted. Those that find do
-// branch, since they seldom find anything.
+// them, since a branch on the data would be mispredicted. Those that find
+// branch once for four rows, since they seldom find anything.
 
 // outputs checks that two lists have room for n rows each, and returns their starts.
 func outputs(yes, no []Row, n int) (_, _ unsafe.Pointer) {
@@ -42,23 +43,45 @@ func splitSpan(rows []Row, span Span, in, out []Row) int {
 
 func findSpan(rows []Row, span Span, found []uint32) int {
 	n := 0
-	for i, r := range rows {
-		if span.Holds(r) {
-			found[n] = uint32(i)
-			n++
+	note := func(i int) {
+		found[n] = uint32(i)
+		n += count(span.Holds(rows[i]))
+	}
+	i := 0
+	for ; i < len(rows)-3; i += 4 {
+		if min(rows[i]-span.from, rows[i+1]-span.from, rows[i+2]-span.from, rows[i+3]-span.from) < span.width {
+			note(i)
+			note(i + 1)
+			note(i + 2)
+			note(i + 3)
 		}
+	}
+	for ; i < len(rows); i++ {
+		note(i)
 	}
 	return n
 }
 
 func findUnsettled(rows []Row, results []uint8, cursor uint16, running uint8, found []uint32) int {
 	results = results[:len(rows)]
-	n := 0
-	for i, r := range rows {
-		if r.Cursor() != cursor || results[i] != running {
-			found[n] = uint32(i)
-			n++
+	n, settled, allRunning := 0, NewRow(0, cursor), uint32(running)*0x01010101
+	note := func(i int) {
+		found[n] = uint32(i)
+		n += count(rows[i].Cursor() != cursor) | count(results[i] != running)
+	}
+	i := 0
+	for ; i < len(rows)-3; i += 4 {
+		moved := (rows[i] ^ settled) | (rows[i+1] ^ settled) | (rows[i+2] ^ settled) | (rows[i+3] ^ settled)
+		ended := binary.LittleEndian.Uint32(results[i:i+4:i+4]) ^ allRunning
+		if uint32(moved.Cursor())|ended != 0 {
+			note(i)
+			note(i + 1)
+			note(i + 2)
+			note(i + 3)
 		}
+	}
+	for ; i < len(rows); i++ {
+		note(i)
 	}
 	return n
 }
