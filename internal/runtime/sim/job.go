@@ -1,6 +1,9 @@
 package sim
 
-import "github.com/thicket/thicket/internal/runtime/engine"
+import (
+	"github.com/thicket/thicket/internal/runtime/engine"
+	"github.com/thicket/thicket/internal/runtime/engine/kernel"
+)
 
 // run ticks the rows of a job that are due.
 func (w *worker) run(j *job, p pass) {
@@ -9,7 +12,11 @@ func (w *worker) run(j *job, p pass) {
 	if p == first && j.waiting {
 		return
 	}
-	w.lookAhead(j)
+	if kernel.HasAVX2 {
+		w.lookAhead(j)
+	} else {
+		w.warmUp(j)
+	}
 	w.records += w.sieve.Slots
 	rows, trees := w.sieve.Rows[:w.sieve.Due], w.sieve.Trees[:w.sieve.Due]
 	if w.system.needsCare || int(w.sieve.Highest) >= w.Trees() {

@@ -22,21 +22,43 @@ func (w *worker) lookAhead(j *job) {
 	if next >= len(s.frame.jobs) {
 		return
 	}
-	pages := s.frame.pages[s.frame.jobs[next].first:s.frame.jobs[next].end]
-	states := s.registry.Columns.State
-	// Where most agents sleep or wait for their turn, most components are not read.
-	if w.sieve.Due >= (j.end-j.first)*engine.PageRows/4 {
+	ahead := &s.frame.jobs[next]
+	if w.manyAreDue(j) {
 		// Actions get shorter lists than the conditions before them.
-		w.expect(pages, func(c *bind.Column) bool { return c.IsWritten() && c != states })
-		w.expect(pages, func(c *bind.Column) bool { return !c.IsWritten() })
+		w.eachStretch(ahead, s.actionsWrite, w.Upcoming.Add)
+		w.eachStretch(ahead, func(c *bind.Column) bool { return !c.IsWritten() }, w.Upcoming.Add)
 	}
-	w.expect(pages, func(c *bind.Column) bool { return c == states })
+	w.eachStretch(ahead, func(c *bind.Column) bool { return c == s.registry.Columns.State }, w.Upcoming.Add)
 }
 
-// expect adds some columns of the tables that fill one of the pages to the upcoming memory.
-func (w *worker) expect(pages []page, wanted func(*bind.Column) bool) {
+// warmUp takes the place of lookAhead in pure Go, which cannot prefetch. It reads in order
+// what a large world's actions would read scattered. That takes time, so it has a limit.
+func (w *worker) warmUp(j *job) {
+	if len(w.system.frame.jobs) == 1 || !w.manyAreDue(j) {
+		return
+	}
+	left := uintptr(w.sieve.Due) * smallComponent
+	w.eachStretch(j, w.system.actionsWrite, func(start unsafe.Pointer, size uintptr) {
+		size = min(size, left)
+		kernel.Touch(start, size)
+		left -= size
+	})
+}
+
+// manyAreDue is false where most agents sleep or wait for their turn, and most
+// components are therefore not read.
+func (w *worker) manyAreDue(scanned *job) bool {
+	return w.sieve.Due >= (scanned.end-scanned.first)*engine.PageRows/4
+}
+
+func (s *System) actionsWrite(c *bind.Column) bool {
+	return c.IsWritten() && c != s.registry.Columns.State
+}
+
+// eachStretch visits a job's part of some columns, in the tables that fill one of its pages.
+func (w *worker) eachStretch(j *job, wanted func(*bind.Column) bool, visit func(start unsafe.Pointer, size uintptr)) {
 	s := w.system
-	for len(pages) > 0 {
+	for pages := s.frame.pages[j.first:j.end]; len(pages) > 0; {
 		first, rows := pages[0], uintptr(0)
 		for ; len(pages) > 0 && pages[0].table == first.table; pages = pages[1:] {
 			rows += uintptr(pages[0].rows)
@@ -46,7 +68,7 @@ func (w *worker) expect(pages []page, wanted func(*bind.Column) bool) {
 		}
 		for i, c := range s.registry.Columns.All {
 			if base := s.frame.tables[first.table].Columns[i]; base != nil && c.Size > 0 && c.Size <= smallComponent && wanted(c) {
-				w.Upcoming.Add(unsafe.Add(base, uintptr(first.first)*c.Size), rows*c.Size)
+				visit(unsafe.Add(base, uintptr(first.first)*c.Size), rows*c.Size)
 			}
 		}
 	}
