@@ -35,18 +35,26 @@ func (b *Block) fallAsleep(r Row) Row {
 // KeepAwake stops an agent from sleeping after this tick. Outside one, the host
 // does the waking.
 func (b *Block) KeepAwake(r Row) {
-	if b.ticking && (b.code.sleeps || b.depth > 0) {
+	if b.ticking && b.maySleep() {
 		b.state(r).Flags &^= Asleep
 	}
 }
 
+// maySleep reports whether the agents' own tree lets them sleep, also inside a callee.
+// Most trees do not, and their agents' flags need not be fetched from memory.
+func (b *Block) maySleep() bool {
+	if b.depth > 0 {
+		return b.levels[0].code.sleeps
+	}
+	return b.code.sleeps
+}
+
 func (b *Block) keepAllAwake(rows []Row) {
-	// A callee has one code for all its callers, and most of those never sleep.
-	if b.depth > 0 && !b.levels[0].code.sleeps {
+	if !b.maySleep() {
 		return
 	}
 	for _, r := range rows {
-		b.KeepAwake(r)
+		b.state(r).Flags &^= Asleep
 	}
 }
 
