@@ -1,20 +1,14 @@
 package workbench
 
 import (
-	"cmp"
-	"errors"
 	"net/http"
-	"os"
-	"path/filepath"
-	"runtime/debug"
-	"sync"
+
+	"github.com/mlange-42/arche/ecs"
 
 	"github.com/thicket/thicket/bake"
+	"github.com/thicket/thicket/internal/runtime/face"
 	"github.com/thicket/thicket/systems"
-	"github.com/thicket/thicket/workbench/internal/editor"
-	"github.com/thicket/thicket/workbench/internal/folder"
-	"github.com/thicket/thicket/workbench/internal/live"
-	"github.com/thicket/thicket/workbench/internal/server"
+	"github.com/thicket/thicket/workbench/internal/app"
 )
 
 // Config says what a [Workbench] offers. It needs a Dir, a System or a Recording.
@@ -44,102 +38,65 @@ type Config struct {
 	_ struct{}
 }
 
+// Dot is something on the debugger's map.
+type Dot struct {
+	// X grows to the right and Y downwards, in any unit.
+	X, Y float64
+	// Agent is watched when the dot is clicked. It is zero for scenery.
+	Agent ecs.Entity
+	// Group chooses the dot's colour, and names it in the legend.
+	Group string
+
+	_ struct{}
+}
+
 // Workbench is the editor and the debugger, as an [http.Handler].
 type Workbench struct {
-	config   Config
-	server   *server.Server
-	folder   *folder.Folder
-	editor   *editor.Editor
-	debugger *live.Debugger
-
-	mutex     sync.Mutex
-	listeners []*http.Server
+	_   [0]func() // keeps == out of the API
+	app *app.App
 }
 
 // New returns a workbench that does not listen yet. With a System, call it
 // from the game's goroutine.
 func New(config Config) (*Workbench, error) {
-	switch {
-	case config.Dir == "" && config.System == nil && config.Recording == "":
-		return nil, errors.New("the workbench needs a folder, a system or both")
-	case config.System != nil && config.Recording != "":
-		return nil, errors.New("the workbench shows a system or a recording, not both")
-	}
-	w := &Workbench{config: config, server: server.New(config.project(), config.Hosts)}
-	if config.Recording != "" {
-		if err := w.offerRecording(); err != nil {
-			return nil, err
-		}
-	}
-	if config.Dir != "" {
-		var err error
-		if w.folder, err = folder.Open(config.Dir); err != nil {
-			return nil, err
-		}
-		w.editor = editor.New(w.folder, config.Formats)
-		if err := w.readLeavesFile(); err != nil {
-			return nil, errors.Join(err, w.Close())
-		}
-		w.offerEditor()
-	}
+	plain := app.Config{Dir: config.Dir, Leaves: config.Leaves, Recording: config.Recording, Formats: config.Formats, Hosts: config.Hosts}
 	if config.System != nil {
-		w.offerDebugger()
+		plain.System = face.Behind(config.System)
 	}
-	server.Handle(w.server, "workspace", w.workspace)
-	return w, nil
-}
-
-// project is the same in each run of one game, or of an editor of one folder.
-func (c Config) project() string {
-	if c.System == nil {
-		dir, _ := filepath.Abs(cmp.Or(c.Dir, c.Recording)) // without a working directory, New fails anyway
-		return dir
+	if config.Map != nil {
+		plain.Map = func(plot func(x, y float64, entity uint32, group string)) {
+			config.Map(func(dot Dot) { plot(dot.X, dot.Y, dot.Agent.ID(), dot.Group) })
+		}
 	}
-	dir, _ := os.Getwd()
-	if build, ok := debug.ReadBuildInfo(); ok {
-		return dir + "\x00" + build.Path
+	made, err := app.New(plain)
+	if err != nil {
+		return nil, err
 	}
-	return dir + "\x00"
+	return &Workbench{app: made}, nil
 }
 
 // Listen serves the workbench in the background until [Workbench.Close], and
 // returns the URL to open. An address without a host, such as ":8080", means
 // loopback. An empty one also picks a free port, which is the same in each run
 // if it can be, so that an open page finds the restarted game.
-func (w *Workbench) Listen(address string) (string, error) {
-	listener, page, err := w.server.Listen(address)
-	if err != nil {
-		return "", err
-	}
-	w.mutex.Lock()
-	defer w.mutex.Unlock()
-	w.listeners = append(w.listeners, listener)
-	return page, nil
-}
+func (w *Workbench) Listen(address string) (string, error) { return w.app.Listen(address) }
 
 // ServeHTTP serves the workbench on a server of the game's own. Mount it at a
 // path that ends in a slash, with [http.StripPrefix], and open that path with
 // "?token=" and the [Workbench.Token].
-func (w *Workbench) ServeHTTP(rw http.ResponseWriter, r *http.Request) { w.server.ServeHTTP(rw, r) }
+func (w *Workbench) ServeHTTP(rw http.ResponseWriter, r *http.Request) {
+	w.app.Server().ServeHTTP(rw, r)
+}
 
 // Token returns the random secret without which the workbench gives no data
 // and takes no change.
-func (w *Workbench) Token() string { return w.server.Token() }
+func (w *Workbench) Token() string { return w.app.Server().Token() }
 
 // Close stops listening and lets go of the folder and the game. Any goroutine
 // may call it. A paused game runs on from its next Update.
-func (w *Workbench) Close() error {
-	w.mutex.Lock()
-	defer w.mutex.Unlock()
-	if w.debugger != nil {
-		w.debugger.Close()
-	}
-	var errs []error
-	for _, s := range w.listeners {
-		errs = append(errs, s.Close())
-	}
-	if w.folder != nil {
-		errs = append(errs, w.folder.Close())
-	}
-	return errors.Join(errs...)
-}
+func (w *Workbench) Close() error { return w.app.Close() }
+
+// Paused reports whether the debugger made the system's last Update do nothing.
+// A game that skips its other systems then stands still as a whole; it must go
+// on calling Update. Call Paused from the game's goroutine.
+func (w *Workbench) Paused() bool { return w.app.Paused() }

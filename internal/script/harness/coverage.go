@@ -1,4 +1,4 @@
-package treetest
+package harness
 
 import (
 	"fmt"
@@ -11,12 +11,10 @@ import (
 	"github.com/thicket/thicket/internal/runtime/debug"
 )
 
-// Unreached lists the branches that no watched agent has entered, in the trees that
-// those agents have run or called. A line has the position and the title of a
-// branch's first node.
+// Unreached lists the branches that no watched agent has entered.
 func (h *Harness) Unreached() []string { return h.coverage.unreached() }
 
-// Unreached is [Harness.Unreached] for all tests of the process so far. Call it in TestMain.
+// Unreached is [Harness.Unreached] for all harnesses of the process so far.
 func Unreached() []string { return allTests.unreached() }
 
 var allTests coverage
