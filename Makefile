@@ -6,16 +6,21 @@
 GOLANGCI_LINT := bin/golangci-lint-v2.15.0
 FUZZ_TIME ?= 30s
 RUNS ?= 3
+# The packages whose tests also run on Ark; see test/either.
+ON_ARK := ./systems ./treetest ./test/proof ./test/soak
 
+# Only the adapter differs on Ark, so fewer random games do there.
 test:
 	go test ./...
+	go test -short -tags ark $(ON_ARK)
 
-# The packages for Ark, from those for arche.
+# The packages for Ark, from those for arche, and the aliases in test/either.
 generate:
 	go run ./ark/internal/twin
 
 race:
 	go test -race -short ./...
+	go test -race -short -tags ark $(ON_ARK)
 
 # The engine without its assembly.
 purego:
@@ -28,6 +33,8 @@ bin/golangci-lint-%:
 lint: $(GOLANGCI_LINT)
 	go vet ./...
 	$(GOLANGCI_LINT) run --allow-serial-runners ./...
+	go vet -tags ark $(ON_ARK) ./test/either/...
+	$(GOLANGCI_LINT) run --allow-serial-runners --build-tags ark $(ON_ARK) ./test/either/...
 	cd cmd/bench && go vet ./... && ../../$(GOLANGCI_LINT) run --allow-serial-runners ./...
 	cd test/companions && go vet ./... && ../../$(GOLANGCI_LINT) run --allow-serial-runners ./...
 
@@ -50,11 +57,11 @@ companions:
 
 soak:
 	go run ./test/soak
-	go run ./ark/internal/twin run ./test/soak
+	go run -tags ark ./test/soak
 
 soak-short:
 	go run ./test/soak -frames 4000
-	go run ./ark/internal/twin run ./test/soak -frames 4000
+	go run -tags ark ./test/soak -frames 4000
 
 api-check:
 	go run ./test/release

@@ -5,12 +5,12 @@ import (
 	"testing"
 	"time"
 
-	"github.com/mlange-42/arche/ecs"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	bt "github.com/thicket/thicket/ecs"
-	"github.com/thicket/thicket/systems"
+	"github.com/thicket/thicket/test/either/bt"
+	"github.com/thicket/thicket/test/either/ecs"
+	"github.com/thicket/thicket/test/either/systems"
 )
 
 const puppetMachine = `
@@ -203,7 +203,7 @@ func TestABodyNeedsNoTreeAndACopyStartsAnew(t *testing.T) {
 
 	require.NoError(t, p.ai.Despawn(p.e))
 	assert.Equal(t, "-windup -attack", p.heard())
-	p.world.SetListener(p.ai.Listener())
+	p.world.SetListener(systems.Listener(p.ai))
 	p.world.RemoveEntity(twin)
 	assert.Equal(t, "-idle", p.heard())
 }

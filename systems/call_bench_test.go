@@ -7,11 +7,11 @@ import (
 	"testing"
 	"time"
 
-	"github.com/mlange-42/arche/ecs"
 	"github.com/stretchr/testify/require"
 
-	bt "github.com/thicket/thicket/ecs"
-	"github.com/thicket/thicket/systems"
+	"github.com/thicket/thicket/test/either/bt"
+	"github.com/thicket/thicket/test/either/ecs"
+	"github.com/thicket/thicket/test/either/systems"
 )
 
 // Urges is what the called trees read.

@@ -4,12 +4,12 @@ import (
 	"fmt"
 	"testing"
 
-	"github.com/mlange-42/arche/ecs"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
 	"github.com/thicket/thicket/bake/load"
-	bt "github.com/thicket/thicket/ecs"
+	"github.com/thicket/thicket/test/either/bt"
+	"github.com/thicket/thicket/test/either/ecs"
 )
 
 const guardSource = `name: guard
@@ -50,7 +50,7 @@ func TestTheGuardsStory(t *testing.T) {
 		Needs    struct{ Seat ecs.Entity }
 		Smart    struct{ Tree bt.Symbol }
 		Route    struct{ Points [3]bt.Vec2 }
-		MemberOf struct{ ecs.Relation }
+		MemberOf ecs.Relation
 	)
 	r := newRig(t)
 	w := r.world

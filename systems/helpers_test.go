@@ -6,14 +6,14 @@ import (
 	"testing"
 	"time"
 
-	"github.com/mlange-42/arche/ecs"
 	"github.com/stretchr/testify/require"
 
 	"github.com/thicket/thicket/bake/load"
 	"github.com/thicket/thicket/blob"
-	bt "github.com/thicket/thicket/ecs"
 	"github.com/thicket/thicket/internal/runtime/face"
-	"github.com/thicket/thicket/systems"
+	"github.com/thicket/thicket/test/either/bt"
+	"github.com/thicket/thicket/test/either/ecs"
+	"github.com/thicket/thicket/test/either/systems"
 )
 
 const rigStep = 100 * time.Millisecond

@@ -6,14 +6,14 @@ import (
 	"time"
 	"weak"
 
-	"github.com/mlange-42/arche/ecs"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	bt "github.com/thicket/thicket/ecs"
 	"github.com/thicket/thicket/internal/runtime/face"
 	"github.com/thicket/thicket/internal/runtime/sim"
-	"github.com/thicket/thicket/systems"
+	"github.com/thicket/thicket/test/either/bt"
+	"github.com/thicket/thicket/test/either/ecs"
+	"github.com/thicket/thicket/test/either/systems"
 )
 
 // These tests are about telling agents, trees and systems apart as time goes on.
@@ -133,7 +133,7 @@ func TestAClosedSystemStillWorks(t *testing.T) {
 	tree := r.add("vars: {x: 0}\nroot: {action: Run}")
 	r.ai.Close()
 	runtime.GC()
-	r.world.SetListener(r.ai.Listener())
+	r.world.SetListener(systems.Listener(r.ai))
 	bt.NewShared[int](r.leaves, "late")
 	x, e := bt.NewVar[int](r.leaves, "x"), r.spawn(tree)
 	require.NoError(t, x.Store(e, 1))

@@ -5,12 +5,12 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/mlange-42/arche/ecs"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	bt "github.com/thicket/thicket/ecs"
-	"github.com/thicket/thicket/systems"
+	"github.com/thicket/thicket/test/either/bt"
+	"github.com/thicket/thicket/test/either/ecs"
+	"github.com/thicket/thicket/test/either/systems"
 )
 
 type errandOrder struct {

@@ -5,13 +5,12 @@ import (
 	"testing"
 	"unsafe"
 
-	"github.com/mlange-42/arche/ecs"
-	"github.com/mlange-42/arche/listener"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	bt "github.com/thicket/thicket/ecs"
-	"github.com/thicket/thicket/systems"
+	"github.com/thicket/thicket/test/either/bt"
+	"github.com/thicket/thicket/test/either/ecs"
+	"github.com/thicket/thicket/test/either/systems"
 )
 
 const onePermit = "root: {semaphore: seat, max: 1, do: {action: Run}}"
@@ -77,15 +76,15 @@ func TestRemovalsFreePermitsInTheNextUpdate(t *testing.T) {
 		"batch":     {func(r *rig, _ ecs.Entity) { r.world.Batch().RemoveEntities(ecs.All(r.state)) }, ""},
 		"reset":     {func(r *rig, _ ecs.Entity) { r.world.Reset() }, ""},
 		"listener": {func(r *rig, e ecs.Entity) {
-			r.world.SetListener(new(listener.NewDispatch(r.ai.Listener())))
+			r.world.SetListener(ecs.Dispatch(systems.Listener(r.ai)))
 			r.world.RemoveEntity(e)
 		}, "1:Run halted"},
 		"listener and batch": {func(r *rig, _ ecs.Entity) {
-			r.world.SetListener(r.ai.Listener())
+			r.world.SetListener(systems.Listener(r.ai))
 			r.world.Batch().RemoveEntities(ecs.All(r.state))
 		}, "1:Run halted"},
 		"listener and despawn": {func(r *rig, e ecs.Entity) {
-			r.world.SetListener(r.ai.Listener())
+			r.world.SetListener(systems.Listener(r.ai))
 			require.NoError(t, r.ai.Despawn(e))
 		}, "1:Run halted"},
 	} {
@@ -135,7 +134,7 @@ func TestStateThatIsPutBackLaterStartsAnew(t *testing.T) {
 	assert.Equal(t, []any{bt.Failure, [2]int{2, 1}}, []any{r.stateOf(e).Status(), r.usage()})
 }
 
-type packOf struct{ ecs.Relation }
+type packOf ecs.Relation
 
 func TestFilterPausesAndRelationsSplitTables(t *testing.T) {
 	world := ecs.NewWorld()

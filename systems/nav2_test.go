@@ -5,7 +5,7 @@ import (
 
 	"github.com/stretchr/testify/assert"
 
-	bt "github.com/thicket/thicket/ecs"
+	"github.com/thicket/thicket/test/either/bt"
 )
 
 // The parents' rules are tested with the importers. This test also runs on Ark.

@@ -6,7 +6,7 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	"github.com/thicket/thicket/systems"
+	"github.com/thicket/thicket/test/either/systems"
 )
 
 // BenchmarkMigrate loads one save into the game that wrote it, and into one where

@@ -7,7 +7,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	bt "github.com/thicket/thicket/ecs"
+	"github.com/thicket/thicket/test/either/bt"
 )
 
 // A story runs one agent for two frames of 100ms, patches its tree, and runs on.

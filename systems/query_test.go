@@ -4,12 +4,12 @@ import (
 	"bytes"
 	"testing"
 
-	"github.com/mlange-42/arche/ecs"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	bt "github.com/thicket/thicket/ecs"
-	"github.com/thicket/thicket/systems"
+	"github.com/thicket/thicket/test/either/bt"
+	"github.com/thicket/thicket/test/either/ecs"
+	"github.com/thicket/thicket/test/either/systems"
 )
 
 type headcount struct{ Own, Seen int }
@@ -64,7 +64,7 @@ func TestAPanicInEachLeavesTheWorldUnlocked(t *testing.T) {
 
 func TestEndHooksGoOverEntitiesDuringABatchRemoval(t *testing.T) {
 	r := newRig(t)
-	r.world.SetListener(r.ai.Listener())
+	r.world.SetListener(systems.Listener(r.ai))
 	all := bt.Lookup[bt.BehaviorTreeState](r.leaves)
 	r.leaves.Action("Stand", func(bt.Agent) bt.Status { return bt.Running }, bt.OnEnd(func(a bt.Agent, _ bt.Outcome) {
 		for e := range all.Each {

@@ -10,8 +10,8 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/thicket/thicket/blob"
-	bt "github.com/thicket/thicket/ecs"
-	"github.com/thicket/thicket/systems"
+	"github.com/thicket/thicket/test/either/bt"
+	"github.com/thicket/thicket/test/either/systems"
 )
 
 // reload replaces tree "a" of a small realm.

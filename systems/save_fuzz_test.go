@@ -9,7 +9,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/thicket/thicket/blob"
-	"github.com/thicket/thicket/systems"
+	"github.com/thicket/thicket/test/either/systems"
 )
 
 // FuzzLoad seals its input, so that it gets past the checksum. What is accepted

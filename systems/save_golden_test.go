@@ -8,12 +8,12 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/mlange-42/arche/ecs"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	bt "github.com/thicket/thicket/ecs"
-	"github.com/thicket/thicket/systems"
+	"github.com/thicket/thicket/test/either/bt"
+	"github.com/thicket/thicket/test/either/ecs"
+	"github.com/thicket/thicket/test/either/systems"
 )
 
 // Players have saves like these. If one of these tests fails, mend the code.
@@ -44,7 +44,7 @@ func describeViews(views []realmView) string {
 	var text strings.Builder
 	for _, v := range views {
 		fmt.Fprintf(&text, "entity %d.%d: digest %016x, node %d, %s, %s for %v\n",
-			number(v.Entity), v.Entity.Generation(), v.Diary.Digest, v.Node, v.Status, v.Pose, v.InPose)
+			number(v.Entity), ecs.Generation(v.Entity), v.Diary.Digest, v.Node, v.Status, v.Pose, v.InPose)
 	}
 	return text.String()
 }

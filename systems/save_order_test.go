@@ -8,12 +8,12 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/mlange-42/arche/ecs"
 	"github.com/stretchr/testify/require"
 
 	"github.com/thicket/thicket/blob"
-	bt "github.com/thicket/thicket/ecs"
-	"github.com/thicket/thicket/systems"
+	"github.com/thicket/thicket/test/either/bt"
+	"github.com/thicket/thicket/test/either/ecs"
+	"github.com/thicket/thicket/test/either/systems"
 )
 
 // bazaar is a realm whose game calls things in any order between frames, and whose
@@ -57,7 +57,7 @@ const bazaarCrowd, bazaarFrames = 12, 5
 func newBazaar(t *testing.T, s *stock, like *bazaar, options ...systems.Option) *bazaar {
 	b := &bazaar{realm: newRealm(t, options...), stock: s, outdated: map[string]bool{}}
 	t.Cleanup(b.ai.Close)
-	b.world.SetListener(b.ai.Listener())
+	b.world.SetListener(systems.Listener(b.ai))
 	heir := bt.NewEvent(b.leaves, func(_, _ ecs.Entity, gift uint64) {
 		if len(b.rows()) < 2*bazaarCrowd {
 			e := b.spawn(1)[0]

@@ -11,7 +11,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/thicket/thicket/blob"
-	"github.com/thicket/thicket/systems"
+	"github.com/thicket/thicket/test/either/systems"
 )
 
 // In these patterns @ stands for a node, ~ for a duration and ? for a test.

@@ -6,14 +6,14 @@ import (
 	"math/rand/v2"
 	"time"
 
-	"github.com/mlange-42/arche/ecs"
 	"github.com/stretchr/testify/require"
 
 	"github.com/thicket/thicket/bake/load"
 	"github.com/thicket/thicket/blob"
-	bt "github.com/thicket/thicket/ecs"
 	"github.com/thicket/thicket/internal/runtime/face"
-	"github.com/thicket/thicket/systems"
+	"github.com/thicket/thicket/test/either/bt"
+	"github.com/thicket/thicket/test/either/ecs"
+	"github.com/thicket/thicket/test/either/systems"
 )
 
 // realm is a game whose leaves fold all that they can see into a digest, so that

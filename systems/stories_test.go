@@ -5,14 +5,13 @@ import (
 	"testing"
 	"time"
 
-	"github.com/mlange-42/arche/ecs"
-	"github.com/mlange-42/arche/generic"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
 	"github.com/thicket/thicket/bake/load"
-	bt "github.com/thicket/thicket/ecs"
-	"github.com/thicket/thicket/systems"
+	"github.com/thicket/thicket/test/either/bt"
+	"github.com/thicket/thicket/test/either/ecs"
+	"github.com/thicket/thicket/test/either/systems"
 )
 
 // Vitals is the one component that the stories need.
@@ -22,14 +21,14 @@ type Vitals struct{ HP int }
 type stage struct {
 	*testing.T
 	world  ecs.World
-	vitals generic.Map[Vitals]
+	vitals ecs.Map[Vitals]
 	leaves *bt.Leaves
 	ai     *systems.BehaviorTree
 }
 
 func newStage(t *testing.T) *stage {
 	s := &stage{T: t, world: ecs.NewWorld()}
-	s.vitals, s.leaves = generic.NewMap[Vitals](&s.world), bt.NewLeaves(&s.world)
+	s.vitals, s.leaves = ecs.NewMap[Vitals](&s.world), bt.NewLeaves(&s.world)
 	s.ai = systems.NewBehaviorTree(s.leaves)
 	return s
 }
@@ -39,7 +38,7 @@ func (s *stage) cast(n int, source string) (actors []ecs.Entity) {
 	require.NoError(s, err)
 	tree, err := s.ai.Add(store.Named("story"))
 	require.NoError(s, err)
-	builder := generic.NewMap2[Vitals, bt.BehaviorTreeState](&s.world)
+	builder := ecs.NewMap2[Vitals, bt.BehaviorTreeState](&s.world)
 	for range n {
 		actors = append(actors, builder.NewWith(&Vitals{HP: 100}, new(tree.State())))
 	}
@@ -204,7 +203,7 @@ func TestStorySquadSharesATarget(t *testing.T) {
 	}, aim)
 
 	squad := s.cast(4, squadStory)
-	enemies := generic.NewMap1[Vitals](&s.world)
+	enemies := ecs.NewMap1[Vitals](&s.world)
 	near, far := enemies.NewWith(&Vitals{HP: 100}), enemies.NewWith(&Vitals{HP: 100})
 	sighted[squad[0]], sighted[squad[2]] = far, near
 

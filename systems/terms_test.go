@@ -8,14 +8,14 @@ import (
 	"testing"
 	"time"
 
-	"github.com/mlange-42/arche/ecs"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
 	"github.com/thicket/thicket/bake/load"
-	bt "github.com/thicket/thicket/ecs"
 	"github.com/thicket/thicket/internal/lang/leaflist"
-	"github.com/thicket/thicket/systems"
+	"github.com/thicket/thicket/test/either/bt"
+	"github.com/thicket/thicket/test/either/ecs"
+	"github.com/thicket/thicket/test/either/systems"
 )
 
 type (
@@ -41,7 +41,7 @@ type (
 		Steps []Plan
 	}
 	Dazed   struct{}
-	Follows struct{ ecs.Relation }
+	Follows ecs.Relation
 	Climate struct {
 		Night bool
 		Winds []float64

@@ -4,12 +4,12 @@ import (
 	"bytes"
 	"testing"
 
-	"github.com/mlange-42/arche/ecs"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	bt "github.com/thicket/thicket/ecs"
-	"github.com/thicket/thicket/systems"
+	"github.com/thicket/thicket/test/either/bt"
+	"github.com/thicket/thicket/test/either/ecs"
+	"github.com/thicket/thicket/test/either/systems"
 )
 
 // newWatchPost returns a rig with the listener, in which a guard that ends is relieved.
@@ -28,7 +28,7 @@ func newWatchPost(t *testing.T) (*rig, *systems.Tree) {
 		reliefs.Set(a, reliefs.Get()+1)
 	}))
 	tree = r.add("vars: {x: 0}\nroot: {action: Guard}")
-	r.world.SetListener(r.ai.Listener())
+	r.world.SetListener(systems.Listener(r.ai))
 	return r, tree
 }
 
@@ -119,7 +119,7 @@ func TestAPostedEventNeedsNoLiveTarget(t *testing.T) {
 		"listener": func(r *rig, e ecs.Entity) error { r.world.RemoveEntity(e); return r.ai.Flush() },
 	} {
 		r := newRig(t)
-		r.world.SetListener(r.ai.Listener())
+		r.world.SetListener(systems.Listener(r.ai))
 		var released [][2]ecs.Entity
 		release := bt.NewEvent(r.leaves, func(from, to ecs.Entity, _ int) { released = append(released, [2]ecs.Entity{from, to}) })
 		r.leaves.Action("Claim", func(bt.Agent) bt.Status { return bt.Running }, bt.OnEnd(func(a bt.Agent, _ bt.Outcome) {

@@ -3,13 +3,13 @@ package systems_test
 import (
 	"testing"
 
-	"github.com/mlange-42/arche/ecs"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
 	"github.com/thicket/thicket/bake/load"
-	bt "github.com/thicket/thicket/ecs"
-	"github.com/thicket/thicket/systems"
+	"github.com/thicket/thicket/test/either/bt"
+	"github.com/thicket/thicket/test/either/ecs"
+	"github.com/thicket/thicket/test/either/systems"
 )
 
 func TestRecordingSaysWhy(t *testing.T) {

@@ -1,6 +1,6 @@
 package systems_test
 
-// The tests of the package for arche run on this one too; see ark/internal/twin.
+// The tests of the package for arche run on this one too; see test/either.
 // These are about what is particular to Ark.
 
 import (

@@ -10,16 +10,16 @@ import (
 	"sync/atomic"
 	"time"
 
-	"github.com/mlange-42/arche/ecs"
 	"github.com/stretchr/testify/require"
 
 	"github.com/thicket/thicket/bake/load"
 	"github.com/thicket/thicket/blob"
-	bt "github.com/thicket/thicket/ecs"
 	"github.com/thicket/thicket/internal/runtime/engine"
 	"github.com/thicket/thicket/internal/runtime/face"
 	"github.com/thicket/thicket/internal/runtime/sim"
-	"github.com/thicket/thicket/systems"
+	"github.com/thicket/thicket/test/either/bt"
+	"github.com/thicket/thicket/test/either/ecs"
+	"github.com/thicket/thicket/test/either/systems"
 )
 
 // Body is the component that expressions read.
@@ -42,7 +42,7 @@ type (
 	tagA    struct{}
 	tagB    struct{ Padding [3]byte }
 	benched struct{}
-	squad   struct{ ecs.Relation }
+	squad   ecs.Relation
 )
 
 // trial is what happens in a game, whatever the system's options.
@@ -163,7 +163,7 @@ func newGame(t require.TestingT, trial trial, o options) *game {
 	}
 	g.ai = systems.NewBehaviorTree(leaves, chosen...)
 	if trial.listener {
-		w.SetListener(g.ai.Listener())
+		w.SetListener(systems.Listener(g.ai))
 	}
 	var err error
 	g.bodies = systems.NewBodies(g.ai)

@@ -5,9 +5,8 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/mlange-42/arche/ecs"
-
-	bt "github.com/thicket/thicket/ecs"
+	"github.com/thicket/thicket/test/either/bt"
+	"github.com/thicket/thicket/test/either/ecs"
 )
 
 // params are those of every leaf.

@@ -1,12 +1,12 @@
 package proof
 
 import (
-	"github.com/mlange-42/arche/ecs"
 	"github.com/stretchr/testify/require"
 
 	"github.com/thicket/thicket/blob"
-	bt "github.com/thicket/thicket/ecs"
 	"github.com/thicket/thicket/internal/reference"
+	"github.com/thicket/thicket/test/either/bt"
+	"github.com/thicket/thicket/test/either/ecs"
 )
 
 // meddle does what a game does between two frames.
@@ -163,4 +163,4 @@ func (g *game) abandon(a *agent) {
 	}
 }
 
-func entityFor(e ecs.Entity) reference.Entity { return reference.NewEntity(e.ID(), e.Generation()) }
+func entityFor(e ecs.Entity) reference.Entity { return reference.NewEntity(e.ID(), ecs.Generation(e)) }

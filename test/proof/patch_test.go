@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"testing"
 
-	"github.com/mlange-42/arche/ecs"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 	"pgregory.net/rapid"
@@ -13,11 +12,11 @@ import (
 	"github.com/thicket/thicket/bake"
 	"github.com/thicket/thicket/bake/native"
 	"github.com/thicket/thicket/blob"
-	adapter "github.com/thicket/thicket/internal/adapter/arche"
 	"github.com/thicket/thicket/internal/runtime/engine"
 	"github.com/thicket/thicket/internal/runtime/face"
 	"github.com/thicket/thicket/internal/runtime/sim"
-	"github.com/thicket/thicket/systems"
+	"github.com/thicket/thicket/test/either/ecs"
+	"github.com/thicket/thicket/test/either/systems"
 )
 
 // patchPeriod is the number of frames between two patches.
@@ -122,7 +121,7 @@ func (g *game) untouchedBy(e edit) map[ecs.Entity]bool {
 		v.EachFrame(v.Record, func(f engine.Frame) { touched = touched || touches(v.Called(f)) })
 		return touched
 	}
-	face.Behind(g.ai).EachAgent(func(v sim.View) { safe[adapter.Native(v.State.Owner)] = !touches(v) })
+	face.Behind(g.ai).EachAgent(func(v sim.View) { safe[ecs.Native(v.State.Owner)] = !touches(v) })
 	return safe
 }
 

@@ -6,16 +6,15 @@ import (
 	"slices"
 	"time"
 
-	"github.com/mlange-42/arche/ecs"
 	"github.com/stretchr/testify/require"
 
 	"github.com/thicket/thicket/blob"
-	bt "github.com/thicket/thicket/ecs"
-	adapter "github.com/thicket/thicket/internal/adapter/arche"
 	"github.com/thicket/thicket/internal/reference"
 	"github.com/thicket/thicket/internal/runtime/engine"
 	"github.com/thicket/thicket/internal/runtime/face"
 	"github.com/thicket/thicket/internal/runtime/sim"
+	"github.com/thicket/thicket/test/either/bt"
+	"github.com/thicket/thicket/test/either/ecs"
 )
 
 // twin plays a game over again on the interpreter. It reads the game's world,
@@ -74,7 +73,7 @@ func (t *twin) add(tree *blob.Tree) *reference.Program {
 }
 
 func (t *twin) find(e reference.Entity) (ecs.Entity, bool) {
-	entity := adapter.Native(engine.Entity{ID: e.ID(), Generation: uint32(e >> 32)})
+	entity := ecs.Native(engine.Entity{ID: e.ID(), Generation: uint32(e >> 32)})
 	return entity, e != 0 && t.world.Alive(entity)
 }
 

@@ -12,7 +12,7 @@ import (
 	"github.com/thicket/thicket/blob"
 	"github.com/thicket/thicket/internal/reference"
 	"github.com/thicket/thicket/internal/runtime/face"
-	"github.com/thicket/thicket/systems"
+	"github.com/thicket/thicket/test/either/systems"
 )
 
 // The interpreter keeps all that any tree could ask of an agent, and the system

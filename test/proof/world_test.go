@@ -4,10 +4,9 @@ import (
 	"reflect"
 	"time"
 
-	"github.com/mlange-42/arche/ecs"
-
-	bt "github.com/thicket/thicket/ecs"
 	"github.com/thicket/thicket/internal/reference"
+	"github.com/thicket/thicket/test/either/bt"
+	"github.com/thicket/thicket/test/either/ecs"
 )
 
 // Kit is the part of a Body that has lists and named values.

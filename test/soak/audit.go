@@ -5,9 +5,8 @@ import (
 	"fmt"
 	"reflect"
 
-	"github.com/mlange-42/arche/ecs"
-
 	"github.com/thicket/thicket/internal/runtime/face"
+	"github.com/thicket/thicket/test/either/ecs"
 )
 
 func (l *ledger) check(e ecs.Entity) error {

@@ -6,10 +6,9 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/mlange-42/arche/ecs"
-
-	bt "github.com/thicket/thicket/ecs"
-	"github.com/thicket/thicket/systems"
+	"github.com/thicket/thicket/test/either/bt"
+	"github.com/thicket/thicket/test/either/ecs"
+	"github.com/thicket/thicket/test/either/systems"
 )
 
 // step meddles with the world and plays one frame.

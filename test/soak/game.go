@@ -8,14 +8,11 @@ import (
 	"strings"
 	"time"
 
-	"github.com/mlange-42/arche/ecs"
-	"github.com/mlange-42/arche/ecs/event"
-	"github.com/mlange-42/arche/listener"
-
 	"github.com/thicket/thicket/bake/load"
 	"github.com/thicket/thicket/blob"
-	bt "github.com/thicket/thicket/ecs"
-	"github.com/thicket/thicket/systems"
+	"github.com/thicket/thicket/test/either/bt"
+	"github.com/thicket/thicket/test/either/ecs"
+	"github.com/thicket/thicket/test/either/systems"
 )
 
 //go:embed soak.bt.yaml
@@ -96,9 +93,7 @@ func newGame(agents, workers int) (*game, error) {
 		agents: make([]ecs.Entity, agents), dice: rand.New(rand.NewPCG(1, 2)),
 	}
 	g.everyone, g.knights = w.Cache().Register(ecs.All(g.ledger)), w.Cache().Register(ecs.All(g.brain))
-	w.SetListener(new(listener.NewCallback(func(_ *ecs.World, removal ecs.EntityEvent) {
-		g.departed = *g.ledgerOf(removal.Entity)
-	}, event.EntityRemoved)))
+	w.SetListener(ecs.OnRemoval(func(e ecs.Entity) { g.departed = *g.ledgerOf(e) }))
 	ecs.AddResource(w, land)
 	g.register(leaves)
 	g.ai = systems.NewBehaviorTree(leaves, systems.Workers(workers))

@@ -6,7 +6,7 @@ import (
 	"fmt"
 
 	"github.com/thicket/thicket/blob"
-	"github.com/thicket/thicket/systems"
+	"github.com/thicket/thicket/test/either/systems"
 )
 
 // reload replaces every tree and the machine, in each of the ways in turn.

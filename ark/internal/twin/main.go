@@ -1,14 +1,8 @@
 // Twin keeps one source for arche and Ark.
 //
-// Without arguments it writes ark/ecs, ark/systems, ark/treetest and workbench/ark
-// from their twins for arche. A file named *_arche.go is left out, and the Ark package has a
-// hand-written *_ark.go in its place.
-//
-// With arguments it runs that go command while the tests and the soak, which are
-// written for arche, are translated to Ark:
-//
-//	go run ./ark/internal/twin test ./systems -run Reload
-//	go run ./ark/internal/twin run ./test/soak
+// It writes ark/ecs, ark/systems, ark/treetest and workbench/ark from their twins
+// for arche. A file named *_arche.go is left out, and the Ark package has a
+// hand-written *_ark.go in its place. It then writes the aliases in test/either.
 package main
 
 //go:generate go run .
@@ -20,21 +14,25 @@ import (
 )
 
 func main() {
-	if err := run(os.Args[1:]); err != nil {
+	if err := run(); err != nil {
 		fmt.Fprintln(os.Stderr, "twin:", err)
 		os.Exit(1)
 	}
 }
 
-func run(args []string) error {
+func run() error {
 	root, err := moduleRoot()
 	if err != nil {
 		return err
 	}
-	if len(args) > 0 {
-		return goOnArk(root, os.Stdout, args...)
+	if err := refresh(root, staleFaces); err != nil {
+		return err
 	}
-	changes, err := staleFaces(root)
+	return refresh(root, staleAliases)
+}
+
+func refresh(root string, stale func(root string) (map[string][]byte, error)) error {
+	changes, err := stale(root)
 	if err != nil {
 		return err
 	}

@@ -1,5 +1,7 @@
+//go:build ark
+
 //nolint:revive // arche documents these names
-package likearche
+package ecs
 
 import (
 	"unsafe"
@@ -9,7 +11,11 @@ import (
 	adapter "github.com/thicket/thicket/internal/adapter/ark"
 )
 
-type Filter interface{ describe() Mask }
+type Filter interface {
+	// On returns the filter for a world of Ark.
+	On(*ecs.World) *ecs.Filter0
+	describe() Mask
+}
 
 // Mask is any filter.
 type Mask struct {
@@ -17,11 +23,7 @@ type Mask struct {
 	target        *Entity
 }
 
-type (
-	MaskFilter     = Mask
-	RelationFilter = Mask
-	CachedFilter   = Mask
-)
+type CachedFilter = Mask
 
 func All(ids ...ID) Mask { return Mask{with: ids} }
 
@@ -44,7 +46,7 @@ func (m Mask) relations(w *ecs.World) (relations []ecs.Relation) {
 	return relations
 }
 
-func (m Mask) on(w *ecs.World) *ecs.Filter0 {
+func (m Mask) On(w *ecs.World) *ecs.Filter0 {
 	comps := func(ids []ID) (all []ecs.Comp) {
 		for _, id := range ids {
 			info, _ := ecs.ComponentInfo(w, id)

@@ -1,5 +1,7 @@
+//go:build ark
+
 //nolint:revive // arche documents these names
-package likearche
+package ecs
 
 import "github.com/mlange-42/ark/ecs"
 
@@ -23,11 +25,3 @@ type Map2[A, B any] struct{ *ecs.Map2[A, B] }
 func NewMap2[A, B any](w *World) Map2[A, B] { return Map2[A, B]{ecs.NewMap2[A, B](w.World)} }
 
 func (m Map2[A, B]) NewWith(a *A, b *B) Entity { return m.NewEntity(a, b) }
-
-type Map3[A, B, C any] struct{ *ecs.Map3[A, B, C] }
-
-func NewMap3[A, B, C any](w *World) Map3[A, B, C] {
-	return Map3[A, B, C]{ecs.NewMap3[A, B, C](w.World)}
-}
-
-func (m Map3[A, B, C]) NewWith(a *A, b *B, c *C) Entity { return m.NewEntity(a, b, c) }

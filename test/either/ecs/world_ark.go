@@ -1,12 +1,7 @@
-// Package likearche offers an Ark world under the names of arche's packages ecs,
-// generic, listener and event, as far as the tests use them. With it
-// ark/internal/twin runs on Ark the tests that are written for arche.
-//
-// A test that needs more of arche adds it here. One that is about arche itself
-// goes into a file named *_arche_test.go.
-//
+//go:build ark
+
 //nolint:revive // arche documents these names
-package likearche
+package ecs
 
 import (
 	"unsafe"
@@ -17,17 +12,27 @@ import (
 )
 
 type (
-	Entity         = ecs.Entity
-	EntityDump     = ecs.EntityDump
-	ID             = ecs.ID
-	ResID          = ecs.ResID
-	RelationMarker = ecs.RelationMarker
+	Entity     = ecs.Entity
+	EntityDump = ecs.EntityDump
+	ID         = ecs.ID
+	ResID      = ecs.ResID
+	Listener   = *ecs.Observer
+
+	// Relation is the underlying type of a relation.
+	Relation = struct{ ecs.RelationMarker }
 )
+
+// OnArk says which ECS this is.
+const OnArk = true
+
+// Native returns the ECS's name for an entity of the runtime.
+var Native = adapter.Native
+
+func Generation(e Entity) uint32 { return e.Gen() }
 
 type World struct {
 	*ecs.World
-	// observers stand for the listener.
-	observers []*ecs.Observer
+	listener Listener
 }
 
 func NewWorld(capacity ...int) World { return World{World: ecs.NewWorld(capacity...)} }
@@ -67,10 +72,10 @@ func (w *World) LoadEntities(dump *EntityDump) { w.Unsafe().LoadEntities(dump) }
 
 // Reset keeps the listener, as arche does.
 func (w *World) Reset() {
-	observers := w.observers
-	w.listen(nil)
+	listener := w.listener
+	w.SetListener(nil)
 	w.World.Reset()
-	w.listen(observers)
+	w.SetListener(listener)
 }
 
 type Relations struct{ world *World }
@@ -94,7 +99,7 @@ func (b Batch) New(count int, ids ...ID) {
 }
 
 func (b Batch) RemoveEntities(filter Filter) {
-	b.world.RemoveEntities(filter.describe().on(b.world.World).Batch(), nil)
+	b.world.RemoveEntities(filter.On(b.world.World).Batch(), nil)
 }
 
 type Builder struct {
@@ -117,37 +122,17 @@ func (b *Builder) New(target ...Entity) Entity {
 	return b.world.Unsafe().NewEntityRel(b.ids, ecs.RelID(b.relation, target[0]))
 }
 
-// Dispatch is any listener. It hears only of removed entities.
-type Dispatch struct{ observers []*ecs.Observer }
+// OnRemoval returns a listener that calls fn before an entity is removed.
+func OnRemoval(fn func(Entity)) Listener { return ecs.Observe(ecs.OnRemoveEntity).Do(fn) }
 
-type EntityEvent struct{ Entity Entity }
+// Dispatch returns a listener that passes events on to another.
+func Dispatch(to Listener) Listener { return to }
 
-const EntityRemoved = ecs.OnRemoveEntity
-
-func NewDispatch(observers ...*ecs.Observer) Dispatch { return Dispatch{observers} }
-
-func NewCallback(fn func(*World, EntityEvent), event ecs.EventType) Dispatch {
-	return NewDispatch(ecs.Observe(event).Do(func(e Entity) { fn(nil, EntityEvent{e}) }))
-}
-
-// SetListener takes a *Dispatch, a system's observer, or nil.
-func (w *World) SetListener(listener any) {
-	switch listener := listener.(type) {
-	case nil:
-		w.listen(nil)
-	case *Dispatch:
-		w.listen(listener.observers)
-	default:
-		w.listen([]*ecs.Observer{listener.(*ecs.Observer)})
+func (w *World) SetListener(listener Listener) {
+	if w.listener != nil {
+		w.listener.Unregister(w.World)
 	}
-}
-
-func (w *World) listen(observers []*ecs.Observer) {
-	for _, o := range w.observers {
-		o.Unregister(w.World)
-	}
-	w.observers = observers
-	for _, o := range observers {
-		o.Register(w.World)
+	if w.listener = listener; listener != nil {
+		listener.Register(w.World)
 	}
 }
