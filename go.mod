@@ -6,7 +6,7 @@ require (
 	github.com/expr-lang/expr v1.18.1
 	github.com/fsnotify/fsnotify v1.10.1
 	github.com/mlange-42/arche v0.15.3
-	github.com/mlange-42/ark v0.8.1
+	github.com/mlange-42/ark v0.8.3
 	github.com/santhosh-tekuri/jsonschema/v6 v6.0.3
 	github.com/spf13/cobra v1.10.2
 	github.com/stretchr/testify v1.12.1

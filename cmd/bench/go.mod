@@ -14,7 +14,7 @@ require (
 	github.com/expr-lang/expr v1.18.1 // indirect
 	github.com/joeycumines/go-bigbuff v1.21.0 // indirect
 	github.com/mlange-42/arche v0.15.3 // indirect
-	github.com/mlange-42/ark v0.8.1 // indirect
+	github.com/mlange-42/ark v0.8.3 // indirect
 	github.com/tidwall/jsonc v0.3.3 // indirect
 	go.yaml.in/yaml/v3 v3.0.6 // indirect
 	go.yaml.in/yaml/v4 v4.0.0 // indirect

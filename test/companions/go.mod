@@ -6,7 +6,7 @@ require (
 	github.com/mlange-42/arche v0.15.3
 	github.com/mlange-42/arche-model v0.10.0
 	github.com/mlange-42/arche-serde v0.2.1
-	github.com/mlange-42/ark v0.8.1
+	github.com/mlange-42/ark v0.8.3
 	github.com/mlange-42/ark-serde v0.3.2
 	github.com/thicket/thicket v0.0.0
 	github.com/stretchr/testify v1.12.1

@@ -32,7 +32,7 @@ func staleAliases(root string) (map[string][]byte, error) {
 				return nil, err
 			}
 			want, err := format.Source(fmt.Appendf(nil,
-				"%s%s. DO NOT EDIT.\n\n//go:build %s\n\n// Package %s stands for %[2]s in a test. See package either.\npackage %[4]s\n\nimport (\nface %q\n%s\n)\n\n%s",
+				"%s%s. DO NOT EDIT.\n\n//go:build %s\n\npackage %s\n\nimport (\nface %q\n%s\n)\n\n%s",
 				generated, side.face, side.tag, path.Base(dir), module+"/"+side.face,
 				strings.Join(slices.Sorted(maps.Keys(a.imports)), "\n"), &a.text))
 			if err != nil {

@@ -2,7 +2,6 @@
 
 //go:build ark
 
-// Package bt stands for ark/ecs in a test. See package either.
 package bt
 
 import (

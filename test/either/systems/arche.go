@@ -2,7 +2,6 @@
 
 //go:build !ark
 
-// Package systems stands for systems in a test. See package either.
 package systems
 
 import (

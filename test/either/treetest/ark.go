@@ -2,7 +2,6 @@
 
 //go:build ark
 
-// Package treetest stands for ark/treetest in a test. See package either.
 package treetest
 
 import (

@@ -1,0 +1,2 @@
+// Package bt stands for the public package ecs in a test. See package either.
+package bt

@@ -1,0 +1,2 @@
+// Package systems stands for the public package systems in a test. See package either.
+package systems

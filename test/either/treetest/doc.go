@@ -1,0 +1,2 @@
+// Package treetest stands for the public package treetest in a test. See package either.
+package treetest
