@@ -1,6 +1,7 @@
 package adapter_test
 
 import (
+	"fmt"
 	"math"
 	"math/rand/v2"
 	"reflect"
@@ -8,6 +9,7 @@ import (
 	"testing"
 	"unsafe"
 
+	arkecs "github.com/mlange-42/ark/ecs"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
@@ -178,6 +180,29 @@ func TestQueriesOutliveAReset(t *testing.T) {
 	})
 }
 
+// After a Shrink, Ark's queries miss whoever joins a relation's table that was empty.
+func TestAnEntityInNoQueryCanBeRead(t *testing.T) {
+	w := arkecs.NewWorld()
+	s := arkSubject(w)
+	red, blue := s.spawn(), s.spawn()
+	other, hero := s.enlist(blue), s.enlist(red)
+	s.putHealth(hero, &health{HP: 42})
+	s.setTarget(hero, blue)
+	w.Shrink()
+	s.setTarget(hero, red)
+	require.Equal(t, []engine.Entity{other}, included(s.Query(s.health, nil)), "has Ark been mended?")
+	assert.True(t, s.Alive(hero))
+	assert.Equal(t, 42, s.hp(hero))
+	assert.Nil(t, s.Get(hero, s.name))
+	assert.Equal(t, red, s.Target(hero, s.squad))
+}
+
+func TestOnlyArcheLosesPointers(t *testing.T) {
+	for name, build := range subjects {
+		assert.Equal(t, name != "arche", build().KeepsPointers(), name)
+	}
+}
+
 func squads(s *subject, n int) {
 	for range n {
 		leader := s.spawn()
@@ -201,20 +226,21 @@ func TestOpeningAllocatesNothing(t *testing.T) {
 }
 
 func BenchmarkOpen(b *testing.B) {
-	const tables = 10_000
 	for name, build := range ecss {
-		s := build()
-		squads(s, tables)
-		columns := []world.Component{s.health, s.name, s.frozen, s.squad, s.health}
-		for kind, filter := range map[string]world.Filter{"plain": nil, "filtered": s.thawed()} {
-			b.Run(name+"/"+kind, func(b *testing.B) {
-				query := s.Query(s.health, filter)
-				for b.Loop() {
-					query.Open(columns)
-					query.Close()
-				}
-				b.ReportMetric(float64(b.Elapsed())/float64(b.N)/tables, "ns/table")
-			})
+		for _, tables := range []int{1, 32, 10_000} {
+			s := build()
+			squads(s, tables)
+			columns := []world.Component{s.health, s.name, s.frozen, s.squad, s.health}
+			for kind, filter := range map[string]world.Filter{"plain": nil, "filtered": s.thawed()} {
+				b.Run(fmt.Sprint(name, "/", kind, "/", tables), func(b *testing.B) {
+					query := s.Query(s.health, filter)
+					for b.Loop() {
+						query.Open(columns)
+						query.Close()
+					}
+					b.ReportMetric(float64(b.Elapsed())/float64(b.N*tables), "ns/table")
+				})
+			}
 		}
 	}
 }

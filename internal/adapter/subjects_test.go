@@ -5,6 +5,8 @@ import (
 	"testing"
 
 	archeecs "github.com/mlange-42/arche/ecs"
+	"github.com/mlange-42/arche/ecs/event"
+	"github.com/mlange-42/arche/listener"
 	arkecs "github.com/mlange-42/ark/ecs"
 
 	"github.com/thicket/thicket/internal/adapter/arche"
@@ -16,7 +18,7 @@ import (
 
 type (
 	health struct{ HP int }
-	// name holds no pointer: Ark v0.8.1 steps past the end of such a column when it
+	// name holds no pointer: Ark steps past the end of such a column when it
 	// moves a full table, which the race detector's checks do not allow.
 	name    struct{ Text [16]byte }
 	frozen  struct{}
@@ -36,7 +38,20 @@ type subject struct {
 	setTarget   func(e, target engine.Entity)
 	addResource func(*weather)
 	thawed      func() world.Filter
-	// ledBy and reset are nil for the world in memory.
+	putHealth   func(engine.Entity, *health)
+	// putSquad gives an entity the relation.
+	putSquad func(engine.Entity)
+
+	// The rest is nil for the world in memory.
+	removeAll func()
+	// another returns a further adapter for the same world.
+	another func() world.World
+	// leak opens a query of the game's, and returns what closes it.
+	leak func() (closeIt func())
+	// creator returns the adapter's Creator for health and squad.
+	creator func(setUp func(engine.Entity, int)) func(int)
+	// watch has the ECS tell the game when a health is created, added or set.
+	watch func(note func(engine.Entity))
 	ledBy func(leader engine.Entity) []world.Filter
 	reset func()
 }
@@ -55,6 +70,8 @@ func (s *subject) spawn(components ...world.Component) engine.Entity {
 	return e
 }
 
+func (s *subject) hp(e engine.Entity) int { return (*health)(s.Get(e, s.health)).HP }
+
 func (s *subject) enlist(leader engine.Entity) engine.Entity {
 	e := s.spawn(s.health, s.squad)
 	s.setTarget(e, leader)
@@ -63,8 +80,9 @@ func (s *subject) enlist(leader engine.Entity) engine.Entity {
 
 // The capacities are small, so that columns often move.
 
-func onArche() *subject {
-	w := new(archeecs.NewWorld(2, 2))
+func onArche() *subject { return archeSubject(new(archeecs.NewWorld(2, 2))) }
+
+func archeSubject(w *archeecs.World) *subject {
 	s := &subject{
 		World: arche.New(w), reset: w.Reset,
 		newEntity: func() engine.Entity { return arche.Entity(w.NewEntity()) },
@@ -78,11 +96,25 @@ func onArche() *subject {
 			return []world.Filter{&filter, new(w.Cache().Register(&filter))}
 		},
 	}
+	putSquad := arche.Putter[archeSquad](s.World)
+	s.putHealth, s.putSquad = arche.Putter[health](s.World), func(e engine.Entity) { putSquad(e, &archeSquad{}) }
+	s.removeAll = func() { w.Batch().RemoveEntities(archeecs.All()) }
+	s.another = func() world.World { return arche.New(w) }
+	s.leak = func() func() { return new(w.Query(archeecs.All())).Close }
+	s.creator = func(setUp func(engine.Entity, int)) func(int) {
+		ids := []archeecs.ID{archeecs.ComponentID[health](w), archeecs.ComponentID[archeSquad](w)}
+		return arche.Creator(s.World, ids, func(e archeecs.Entity, n int) { setUp(arche.Entity(e), n) })
+	}
+	s.watch = func(note func(engine.Entity)) {
+		w.SetListener(new(listener.NewCallback(func(_ *archeecs.World, e archeecs.EntityEvent) { note(arche.Entity(e.Entity)) },
+			event.ComponentAdded, archeecs.ComponentID[health](w))))
+	}
 	return s.register(reflect.TypeFor[archeSquad]())
 }
 
-func onArk() *subject {
-	w := arkecs.NewWorld(2, 2)
+func onArk() *subject { return arkSubject(arkecs.NewWorld(2, 2)) }
+
+func arkSubject(w *arkecs.World) *subject {
 	s := &subject{
 		World: ark.New(w), reset: w.Reset,
 		newEntity: func() engine.Entity { return ark.Entity(w.NewEntity()) },
@@ -98,6 +130,21 @@ func onArk() *subject {
 			return []world.Filter{filter(), filter().Register()}
 		},
 	}
+	putSquad := ark.Putter[arkSquad](s.World)
+	s.putHealth, s.putSquad = ark.Putter[health](s.World), func(e engine.Entity) { putSquad(e, &arkSquad{}) }
+	everything := arkecs.NewFilter0(w)
+	s.removeAll = func() { w.RemoveEntities(everything.Batch(), nil) }
+	s.another = func() world.World { return ark.New(w) }
+	s.leak = func() func() { return new(everything.Query()).Close }
+	s.creator = func(setUp func(engine.Entity, int)) func(int) {
+		ids := []arkecs.ID{arkecs.ComponentID[health](w), arkecs.ComponentID[arkSquad](w)}
+		return ark.Creator(s.World, ids, func(e arkecs.Entity, n int) { setUp(ark.Entity(e), n) })
+	}
+	s.watch = func(note func(engine.Entity)) {
+		for _, kind := range []arkecs.EventType{arkecs.OnCreateEntity, arkecs.OnAddComponents, arkecs.OnSetComponents} {
+			arkecs.Observe(kind).For(arkecs.C[health]()).Do(func(e arkecs.Entity) { note(ark.Entity(e)) }).Register(w)
+		}
+	}
 	return s.register(reflect.TypeFor[arkSquad]())
 }
 
@@ -106,6 +153,8 @@ func inMemory() *subject {
 	s := &subject{World: w, newEntity: func() engine.Entity { return w.Spawn() }, addResource: func(r *weather) { w.AddResource(r) }}
 	s.setTarget = func(e, target engine.Entity) { w.SetTarget(e, s.squad, target) }
 	s.thawed = func() world.Filter { return memory.Without(s.frozen) }
+	putSquad := memory.Putter[memorySquad](w)
+	s.putHealth, s.putSquad = memory.Putter[health](w), func(e engine.Entity) { putSquad(e, &memorySquad{}) }
 	return s.register(reflect.TypeFor[memorySquad]())
 }
 

@@ -50,7 +50,6 @@ type query struct {
 	// nodes are those that have the component, of the first seen of the world's.
 	nodes  []node
 	seen   int
-	lock   ecs.Query
 	tables world.Tables
 }
 
@@ -73,7 +72,7 @@ type node struct {
 }
 
 func (q *query) Open(columns []world.Component) []world.Table {
-	q.lock = q.world.game.Query(nil)
+	q.world.Lock()
 	q.learnNodes()
 	q.tables.Reset(columns)
 	for _, n := range q.nodes {
@@ -109,7 +108,9 @@ func (q *query) learnNodes() {
 
 func (q *query) add(table unsafe.Pointer, columns []world.Component) {
 	t, moved := q.tables.Add((*engine.Entity)(*tableEntities.In(table)), int(*tableRows.In(table)))
-	t.Excluded = q.filter != nil && !q.matches(table)
+	if q.filter != nil {
+		t.Excluded = !q.matches(table)
+	}
 	for i := 0; moved && i < len(columns); i++ {
 		t.Columns[i] = q.world.game.GetUnchecked(Native(t.Entities[0]), q.world.ids[columns[i]])
 	}
@@ -124,4 +125,4 @@ func (q *query) matches(table unsafe.Pointer) bool {
 	return q.filter.Matches(tableMask.In(table))
 }
 
-func (q *query) Close() { q.lock.Close() }
+func (q *query) Close() { q.world.Unlock() }

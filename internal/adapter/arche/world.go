@@ -3,6 +3,7 @@ package arche
 
 import (
 	"reflect"
+	"sync/atomic"
 	"unsafe"
 
 	"github.com/mlange-42/arche/ecs"
@@ -24,18 +25,23 @@ func Native(e engine.Entity) ecs.Entity { return *(*ecs.Entity)(unsafe.Pointer(&
 // of a free ID for alive.
 var entityPool = layout.Find[[]engine.Entity](reflect.TypeFor[ecs.World](), "entityPool", "entities")
 
-var (
-	worldLocks     = layout.Find[ecs.Mask](reflect.TypeFor[ecs.World](), "locks", "locks")
-	worldResources = layout.Find[[]any](reflect.TypeFor[ecs.World](), "resources", "resources")
-)
+var worldResources = layout.Find[[]any](reflect.TypeFor[ecs.World](), "resources", "resources")
 
 // World implements [world.World].
 type World struct {
 	game *ecs.World
 	// ids holds the components that Register and Components have named.
 	ids    [ecs.MaskTotalBits]ecs.ID
-	lock   ecs.Query
 	resets layout.ResetCounter
+
+	// lockers counts Lock and the open queries, which share lock.
+	lockers   atomic.Int32
+	lock      ecs.Query
+	holdsLock bool
+
+	// relay is the last one that hook was put into.
+	hook  *removalHook
+	relay *relay
 }
 
 // New returns the adapter for a world.
@@ -109,17 +115,9 @@ func (w *World) Remove(e engine.Entity, c world.Component) {
 // Despawn implements [world.World].
 func (w *World) Despawn(e engine.Entity) { w.game.RemoveEntity(Native(e)) }
 
-// Lock implements [world.World]. Only a query can lock an arche world.
-func (w *World) Lock() { w.lock = w.game.Query(nil) }
-
-// Unlock implements [world.World].
-func (w *World) Unlock() { w.lock.Close() }
-
-// Locked implements [world.World].
-func (w *World) Locked() bool { return w.game.IsLocked() }
-
-// Locks implements [world.World].
-func (w *World) Locks() int { return worldLocks.In(unsafe.Pointer(w.game)).TotalBitsSet() }
+// KeepsPointers implements [world.World]. arche moves components as plain bytes,
+// behind the collector's back.
+func (*World) KeepsPointers() bool { return false }
 
 // Resets implements [world.World].
 func (w *World) Resets() uint32 { return w.resets.Count() }

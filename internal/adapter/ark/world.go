@@ -2,7 +2,6 @@
 package ark
 
 import (
-	"math/bits"
 	"reflect"
 	"unsafe"
 
@@ -21,16 +20,13 @@ func Entity(e ecs.Entity) engine.Entity { return engine.Entity{ID: e.ID(), Gener
 func Native(e engine.Entity) ecs.Entity { return *(*ecs.Entity)(unsafe.Pointer(&e)) }
 
 var (
+	worldType = reflect.TypeFor[ecs.World]()
 	// entityPool has an element for each ID that was issued. That of a free ID
 	// holds another ID. World.Alive reads beyond its end, and takes the next
 	// generation of a free ID for alive.
-	entityPool = layout.Find[[]engine.Entity](reflect.TypeFor[ecs.World](), "storage", "entityPool", "entities")
-	compType   = layout.Find[reflect.Type](reflect.TypeFor[ecs.Comp](), "tp")
-)
-
-var (
-	worldLocks     = layout.Find[uint64](reflect.TypeFor[ecs.World](), "storage", "locks", "locks", "bits")
-	worldResources = layout.Find[[]any](reflect.TypeFor[ecs.World](), "resources", "resources")
+	entityPool     = layout.Find[[]engine.Entity](worldType, "storage", "entityPool", "entities")
+	compType       = layout.Find[reflect.Type](reflect.TypeFor[ecs.Comp](), "tp")
+	worldResources = layout.Find[[]any](worldType, "resources", "resources")
 )
 
 // firstID follows those of the zero entity and of Ark's wildcard.
@@ -48,13 +44,22 @@ type World struct {
 	// ids holds the components that Register and Components have named.
 	ids        [256]ecs.ID
 	everything *ecs.Filter0
-	lock       ecs.Query0
-	resets     layout.ResetCounter
+	lock       lock
+	// spareCursor is a copy of a query for everything, as it was before its first step.
+	spareCursor ecs.Query0
+	resets      layout.ResetCounter
+	// observer tells of removals. It was registered after that many resets.
+	observer      *ecs.Observer
+	observedSince uint32
 }
 
 // New returns the adapter for a world.
-func New(w *ecs.World) *World {
-	return &World{game: w, everything: ecs.NewFilter0(w), resets: layout.NewResetCounter(worldResources.In(unsafe.Pointer(w)))}
+func New(game *ecs.World) *World {
+	w := &World{game: game, everything: ecs.NewFilter0(game), resets: layout.NewResetCounter(worldResources.In(unsafe.Pointer(game)))}
+	query := w.everything.Query()
+	w.spareCursor = query
+	query.Close()
+	return w
 }
 
 // Game returns the Ark world behind an adapter of this package.
@@ -97,10 +102,18 @@ func (w *World) Alive(e engine.Entity) bool {
 
 // Get implements [world.World].
 func (w *World) Get(e engine.Entity, c world.Component) unsafe.Pointer {
-	if !w.Alive(e) || !w.game.Unsafe().HasUnchecked(Native(e), w.ids[c]) {
+	if !w.Alive(e) {
 		return nil
 	}
-	return w.game.Unsafe().GetUnchecked(Native(e), w.ids[c])
+	return w.get(Native(e), c)
+}
+
+// get is Get for an entity that is alive.
+func (w *World) get(e ecs.Entity, c world.Component) unsafe.Pointer {
+	if !w.game.Unsafe().HasUnchecked(e, w.ids[c]) {
+		return nil
+	}
+	return w.game.Unsafe().GetUnchecked(e, w.ids[c])
 }
 
 // Target implements [world.World].
@@ -136,17 +149,8 @@ func (w *World) Remove(e engine.Entity, c world.Component) {
 // Despawn implements [world.World].
 func (w *World) Despawn(e engine.Entity) { w.game.RemoveEntity(Native(e)) }
 
-// Lock implements [world.World]. Only a query can lock an Ark world.
-func (w *World) Lock() { w.lock = w.everything.Query() }
-
-// Unlock implements [world.World].
-func (w *World) Unlock() { w.lock.Close() }
-
-// Locked implements [world.World].
-func (w *World) Locked() bool { return w.game.IsLocked() }
-
-// Locks implements [world.World].
-func (w *World) Locks() int { return bits.OnesCount64(*worldLocks.In(unsafe.Pointer(w.game))) }
+// KeepsPointers implements [world.World].
+func (*World) KeepsPointers() bool { return true }
 
 // Resets implements [world.World].
 func (w *World) Resets() uint32 { return w.resets.Count() }

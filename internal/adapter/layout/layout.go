@@ -31,6 +31,23 @@ func Find[T any](in reflect.Type, path ...string) Field[T] {
 	return Field[T]{offset: offset}
 }
 
+// Bytes is a field that holds no pointer, of a type that cannot be named.
+type Bytes struct{ offset, size uintptr }
+
+// In returns the field of the struct at base.
+func (f Bytes) In(base unsafe.Pointer) []byte {
+	return unsafe.Slice((*byte)(unsafe.Add(base, f.offset)), f.size)
+}
+
+// FindBytes is [Find] for a set of bits: a struct of one word, or of four.
+func FindBytes(in reflect.Type, path ...string) Bytes {
+	found, offset := lookUp(in, path)
+	if !alike(found, reflect.TypeFor[struct{ bits uint64 }]()) && !alike(found, reflect.TypeFor[struct{ bits [4]uint64 }]()) {
+		panic(unsupported(in, path, fmt.Sprintf("has type %s, which is no set of bits", found)))
+	}
+	return Bytes{offset: offset, size: found.Size()}
+}
+
 // TypeOf returns the type of the field at a path, or panics like [Find].
 func TypeOf(in reflect.Type, path ...string) reflect.Type {
 	found, _ := lookUp(in, path)

@@ -22,9 +22,10 @@ type World struct {
 	tables     []*table
 	byMask     map[mask]*table
 	// places is indexed by an entity's ID.
-	places []place
-	free   []uint32
-	locks  int
+	places    []place
+	free      []uint32
+	locks     int
+	onRemoval func(engine.Entity)
 }
 
 // place is where an entity lies. Its table is nil while the ID is free.
@@ -131,9 +132,35 @@ func (w *World) Remove(e engine.Entity, c world.Component) {
 // Despawn implements [world.World].
 func (w *World) Despawn(e engine.Entity) {
 	w.mustBeUnlocked()
+	if w.onRemoval != nil {
+		w.Lock()
+		w.onRemoval(e)
+		w.Unlock()
+	}
 	w.vacate(w.places[e.ID])
 	w.places[e.ID] = place{generation: e.Generation + 1}
 	w.free = append(w.free, e.ID)
+}
+
+// OnRemoval implements [world.World].
+func (w *World) OnRemoval(fn func(engine.Entity)) { w.onRemoval = fn }
+
+// Listen implements [world.World]. Nothing displaces this world's hook.
+func (*World) Listen() {}
+
+// KeepsPointers implements [world.World].
+func (*World) KeepsPointers() bool { return true }
+
+// Putter returns a function that gives a live entity a component with its value, or
+// sets the one that it has.
+func Putter[T any](w world.World) func(e engine.Entity, value *T) {
+	id := w.Register(reflect.TypeFor[T]())
+	return func(e engine.Entity, value *T) {
+		if w.Get(e, id) == nil {
+			w.Add(e, id)
+		}
+		*(*T)(w.Get(e, id)) = *value
+	}
 }
 
 // move takes an entity to the table that has or lacks one more component.
@@ -169,6 +196,9 @@ func (w *World) Locked() bool { return w.locks > 0 }
 
 // Locks implements [world.World].
 func (w *World) Locks() int { return w.locks }
+
+// Recovered implements [world.World]. This world has no limit of locks.
+func (*World) Recovered(any) (outOfLocks bool) { return false }
 
 // Resets implements [world.World]. This world never starts over.
 func (*World) Resets() uint32 { return 0 }

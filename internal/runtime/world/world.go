@@ -73,13 +73,30 @@ type World interface {
 	// Despawn removes a live entity.
 	Despawn(engine.Entity)
 
+	// KeepsPointers reports whether the collector keeps what a component points at.
+	KeepsPointers() bool
+
+	// OnRemoval sets the function that is called before the world removes an entity,
+	// but not in a Reset. The world is locked then, and the entity's components can be
+	// read. The world holds on to fn, and to nothing else of the adapter.
+	OnRemoval(fn func(engine.Entity))
+	// Listen brings back that call, which ends when the game sets a listener on arche
+	// or resets an Ark world. It allocates nothing unless that has happened.
+	Listen()
+
 	// Lock forbids Add, Remove and Despawn until Unlock. It does not nest.
 	Lock()
 	Unlock()
 	// Locked reports whether Lock or an open query, the game's too, forbids them.
 	Locked() bool
-	// Locks returns how many of those there are.
+	// Locks returns how many of the ECS's locks are in use.
 	Locks() int
+	// Recovered must be told, once and at once, of each panic that is recovered from the
+	// game's code. It reports whether too many queries were open, after which an Ark
+	// world would otherwise hang. Several goroutines may call it at once.
+	//
+	// Lock, Unlock, Open and Close work even when the game holds all locks.
+	Recovered(cause any) (outOfLocks bool)
 	// Resets counts the times that the world has started over, after which it issues
 	// the same entities again. Several between two calls may count as one.
 	Resets() uint32
