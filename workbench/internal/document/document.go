@@ -103,6 +103,40 @@ func (s *source) number(file *yamledit.File, origin int) {
 			s.values[key] = value
 		}
 	}, file.Roots...)
+	for _, root := range file.Roots {
+		s.separateNode(s.values[keyNamed(root, rootKey)])
+		s.separateDeclarations(root)
+	}
+}
+
+// separateNode lets each node of a tree take its comments along when it is deleted.
+// Those of a mere setting stay with its node.
+func (s *source) separateNode(y *yaml.Node) {
+	if y == nil {
+		return
+	}
+	s.Separate(y)
+	kind, kindKey := kindOf(y)
+	for key, value := range pairs(y) {
+		switch roleOf(shapeOf(kind), key.Value, key == kindKey) {
+		case holdsOne, holdsAside:
+			s.separateNode(value)
+		case holdsMany:
+			for _, item := range value.Content {
+				s.separateNode(item)
+			}
+		}
+	}
+}
+
+// separateDeclarations does the same for variables, parameters and states.
+func (s *source) separateDeclarations(owner *yaml.Node) {
+	for _, list := range []string{"vars", "params", statesKey} {
+		for _, declared := range pairs(s.values[keyNamed(owner, list)]) {
+			s.Separate(declared)
+			s.separateDeclarations(declared)
+		}
+	}
 }
 
 // pairs yields the keys and values of n, if it is a mapping.

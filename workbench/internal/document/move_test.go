@@ -98,3 +98,22 @@ func TestTextOfSeveralLinesStaysABlock(t *testing.T) {
 		assert.Equal(t, want, write(t, base, docs))
 	}
 }
+
+func TestBlankLinesStayWhereTheyAre(t *testing.T) {
+	const head, a, b, c = "root:\n  sequence:\n", "    - action: A\n", "    # On B.\n    - action: B\n", "    - action: C\n"
+	const base = head + a + "\n" + b + "\n" + c
+	for want, order := range map[string][]int{
+		b + "\n" + a + "\n" + c:            {1, 0, 2},
+		c + "\n" + a + "\n" + b:            {2, 0, 1},
+		b + "\n" + c:                       {1, 2},
+		a + "\n" + a + "\n" + b + "\n" + c: {0, 0, 1, 2},
+	} {
+		docs := read(t, base)
+		old := docs[0].Root.Children
+		docs[0].Root.Children = nil
+		for _, i := range order {
+			docs[0].Root.Children = append(docs[0].Root.Children, old[i])
+		}
+		assert.Equal(t, head+want, write(t, base, docs))
+	}
+}

@@ -55,6 +55,13 @@ func kindOf(mapping *yaml.Node) (*kinds.Kind, *yaml.Node) {
 	return nil, nil
 }
 
+func shapeOf(kind *kinds.Kind) kinds.Shape {
+	if kind == nil {
+		return kinds.Open
+	}
+	return kind.Shape
+}
+
 // node returns nil for an empty place.
 func (s *source) node(y *yaml.Node) *Node {
 	if isNull(y) {
@@ -66,13 +73,12 @@ func (s *source) node(y *yaml.Node) *Node {
 		return n
 	}
 	kind, kindKey := kindOf(y)
-	shape := kinds.Open
 	if kind != nil {
-		n.Kind, shape = kind.Key, kind.Shape
+		n.Kind = kind.Key
 	}
 	var aside *Node
 	for key, value := range pairs(y) {
-		role, name := roleOf(shape, key.Value, key == kindKey), key.Value
+		role, name := roleOf(shapeOf(kind), key.Value, key == kindKey), key.Value
 		if key == kindKey {
 			name = kind.Key
 		}

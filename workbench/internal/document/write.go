@@ -68,13 +68,29 @@ func (w *writer) document(doc Document) *yaml.Node {
 		return old
 	}
 	var all []pair
-	for _, f := range doc.Fields {
+	for _, f := range w.reunited(doc.Fields, old) {
 		all = append(all, w.pair(f, yamlQuotes, 0))
 	}
 	if was := keyNamed(old, rootKey); doc.Root != nil || was != nil {
 		all = append(all, pair{w.key(rootKey, was), w.node(doc.Root), was})
 	}
 	return w.mapping(old, all)
+}
+
+// reunited gives a field without an origin that of old's key of its name. A form
+// removes a field while it is empty, and what is typed next is the same field.
+func (w *writer) reunited(fields []Field, old *yaml.Node) []Field {
+	fields = slices.Clone(fields)
+	for i, f := range fields {
+		if f.Origin != 0 {
+			continue
+		}
+		origin := w.origins[keyNamed(old, f.Key)]
+		if !slices.ContainsFunc(fields, func(other Field) bool { return other.Origin == origin }) {
+			fields[i].Origin = origin
+		}
+	}
+	return fields
 }
 
 // mapping keeps the pairs that old had in old's order, and the rest in theirs.
@@ -104,7 +120,7 @@ func (w *writer) key(name string, was *yaml.Node) *yaml.Node {
 	return key
 }
 
-// pair writes a field. A new mapping at flowDepth or below goes on one line.
+// pair writes a field. A new mapping at flowDepth or below goes on one line, unless it lists states.
 func (w *writer) pair(f Field, q quoting, depth int) pair {
 	const flowDepth = 1
 	was := w.nodes[f.Origin]
@@ -112,13 +128,13 @@ func (w *writer) pair(f Field, q quoting, depth int) pair {
 	p := pair{key: w.key(f.Key, was), was: was}
 	switch {
 	case f.Fields != nil:
-		p.value = w.Derive(old, yaml.MappingNode)
-		if depth >= flowDepth && (old == nil || len(old.Content) == 0) {
-			p.value.Style = yaml.FlowStyle
+		var all []pair
+		for _, inner := range w.reunited(f.Fields, old) {
+			all = append(all, w.pair(inner, q, depth+1))
 		}
-		for _, inner := range f.Fields {
-			entry := w.pair(inner, q, depth+1)
-			p.value.Content = append(p.value.Content, entry.key, entry.value)
+		p.value = w.mapping(old, all)
+		if depth >= flowDepth && f.Key != statesKey && (old == nil || old.Kind != yaml.MappingNode || len(old.Content) == 0) {
+			p.value.Style = yaml.FlowStyle
 		}
 	case old != nil && old.Kind != yaml.MappingNode && textOf(old, q) == f.Text:
 		p.value = old
@@ -168,7 +184,13 @@ func (w *writer) nodePairs(n *Node, old *yaml.Node) []pair {
 		kindKey = oldKey // it may be another spelling
 	}
 	var label, head, settings []pair
-	for _, f := range n.Fields {
+	for _, f := range w.reunited(n.Fields, old) {
+		switch kindOrigin := w.origins[oldKey]; {
+		case f.Key != n.Kind && f.Origin == kindOrigin:
+			f.Origin = 0 // the new kind has that key
+		case f.Key == n.Kind && f.Origin == 0 && roleOf(shapeOf(oldKind), "", true) == holdsValue:
+			f.Origin = kindOrigin
+		}
 		p := w.pair(f, quotingOf(kind, f.Key), 1)
 		switch {
 		case f.Key == labelKey:
@@ -180,15 +202,12 @@ func (w *writer) nodePairs(n *Node, old *yaml.Node) []pair {
 		}
 	}
 
-	shape := kinds.Open
-	if kind != nil {
-		shape = kind.Shape
-	}
+	shape := shapeOf(kind)
 	main, aside := w.split(n, shape)
 	var tail []pair
 	switch {
 	case shape == kinds.List && (head == nil || len(main) > 0):
-		head, tail = nil, []pair{{kindKey, w.list(main, w.values[oldKey]), oldKey}}
+		head, tail = nil, []pair{{kindKey, w.list(main, listOf(old)), oldKey}}
 	case shape == kinds.Wrap:
 		head, tail = nil, []pair{{kindKey, w.node(first(main)), oldKey}}
 	case shape == kinds.Pair:
@@ -201,9 +220,9 @@ func (w *writer) nodePairs(n *Node, old *yaml.Node) []pair {
 	case len(main) == 0 || tail != nil:
 	case shape == kinds.Cases:
 		was := keyNamed(old, casesKey)
-		tail = []pair{{w.key(casesKey, was), w.list(main, w.values[was]), was}}
+		tail = []pair{{w.key(casesKey, was), w.list(main, listOf(old)), was}}
 	case len(main) > 1 || shape == kinds.Open && wasChildren != nil:
-		tail = []pair{{w.key(childrenKey, wasChildren), w.list(main, w.values[wasChildren]), wasChildren}}
+		tail = []pair{{w.key(childrenKey, wasChildren), w.list(main, listOf(old)), wasChildren}}
 	default:
 		tail = []pair{{w.key(doKey, wasDo), w.node(main[0]), wasDo}}
 	}
@@ -227,10 +246,18 @@ func (w *writer) split(n *Node, shape kinds.Shape) (main []*Node, aside *Node) {
 	return main, aside
 }
 
-func (w *writer) list(nodes []*Node, old *yaml.Node) *yaml.Node {
-	if old != nil && old.Kind != yaml.SequenceNode {
-		old = nil
+// listOf returns the list that held an old node's children, or nil.
+func listOf(old *yaml.Node) *yaml.Node {
+	kind, kindKey := kindOf(old)
+	for key, value := range pairs(old) {
+		if roleOf(shapeOf(kind), key.Value, key == kindKey) == holdsMany && value.Kind == yaml.SequenceNode {
+			return value
+		}
 	}
+	return nil
+}
+
+func (w *writer) list(nodes []*Node, old *yaml.Node) *yaml.Node {
 	y := w.Derive(old, yaml.SequenceNode)
 	for _, n := range nodes {
 		y.Content = append(y.Content, w.node(n))

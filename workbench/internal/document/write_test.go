@@ -75,6 +75,15 @@ func TestAnEditChangesOnlyItsOwnLines(t *testing.T) {
 		"a renamed variable": {
 			func(d []Document) { d[0].Fields[1].Fields[0].Key = "fury" },
 			"rage: 0.0    ", "fury: 0.0    "},
+		"a setting that was emptied and typed again": {
+			func(d []Document) {
+				n := at(d[0], 3, 0)
+				n.Fields = []Field{{Key: "weight", Text: "4"}, n.Fields[0]}
+			},
+			"weight: 3}", "weight: 4}"},
+		"a kind with another value": {
+			func(d []Document) { n := at(d[0], 1, 1, 0); n.Kind, n.Fields = "retry", leaf("retry", "3").Fields },
+			"cooldown: 4s   # tuned", "retry: 3   # tuned"},
 		"a new child": {
 			func(d []Document) { n := at(d[0], 3); n.Children = append(n.Children, leaf("action", "Howl")) },
 			"      - wait: [1s, 2s]\n", "      - wait: [1s, 2s]\n      - {action: Howl}\n"},

@@ -18,7 +18,9 @@ type File struct {
 	// Native says that the editor can save it in place.
 	Native bool     `json:"native"`
 	Trees  []string `json:"trees"`
-	leaves []Leaf
+	// machines are those that it holds, and calls the subtrees that it names.
+	machines, calls []string
+	leaves          []Leaf
 }
 
 // index lists the folder's tree files by path.
@@ -54,9 +56,11 @@ func indexOf(result *load.Result) index {
 		for _, t := range f.Trees {
 			file := fileAt(t.Position.File)
 			file.Trees, file.leaves = append(file.Trees, t.Name), append(file.leaves, leavesOf(t)...)
+			file.calls = append(file.calls, subtreesOf(t)...)
 		}
 		for _, m := range f.Machines {
-			fileAt(m.Position.File)
+			file := fileAt(m.Position.File)
+			file.machines = append(file.machines, m.Name)
 		}
 	}
 	for _, p := range result.Problems {
@@ -98,10 +102,27 @@ func (e *Editor) bake(file string, overlay map[string][]byte) *load.Result {
 	return e.known().bake(loader, file)
 }
 
-// bake bakes a file with just the files whose trees it calls, so that a fault
-// elsewhere in the folder does not get in its way.
+// bake bakes a file with just the files that it needs, so that a fault elsewhere
+// in the folder does not get in its way.
 func (x index) bake(loader load.Loader, file string) *load.Result {
-	for paths := []string{file}; ; {
+	result, paths := x.withSubtrees(loader, []string{file})
+	// Some trees bake only where they are called, such as one whose parameter names a signal.
+	for wider := result; wider.Store == nil; {
+		callers := x.callers(wider.Files)
+		callers = slices.DeleteFunc(callers, func(caller string) bool { return slices.Contains(paths, caller) })
+		if len(callers) == 0 {
+			break
+		}
+		if wider, paths = x.withSubtrees(loader, append(paths, callers...)); wider.Store != nil {
+			return wider
+		}
+	}
+	return result
+}
+
+// withSubtrees bakes files with those whose trees they call, and returns all their paths.
+func (x index) withSubtrees(loader load.Loader, paths []string) (*load.Result, []string) {
+	for {
 		result := loader.Load(paths...)
 		before := len(paths)
 		for _, name := range missingSubtrees(result.Files) {
@@ -110,9 +131,39 @@ func (x index) bake(loader load.Loader, file string) *load.Result {
 			}
 		}
 		if len(paths) == before {
-			return result
+			return result, paths
 		}
 	}
+}
+
+// callers returns the other files that call those trees with parameters that none of the given files calls.
+func (x index) callers(files []*bake.File) (paths []string) {
+	defined, uncalled := map[string]bool{}, map[string]bool{}
+	var called []string
+	for _, f := range files {
+		for _, t := range f.Trees {
+			defined[t.Name], uncalled[t.Name], called = true, len(t.Params) > 0, append(called, subtreesOf(t)...)
+		}
+	}
+	for _, name := range called {
+		delete(uncalled, name)
+	}
+	for _, f := range x {
+		if slices.ContainsFunc(f.calls, func(name string) bool { return uncalled[name] }) &&
+			!slices.ContainsFunc(f.Trees, func(name string) bool { return defined[name] }) {
+			paths = append(paths, f.Path)
+		}
+	}
+	return paths
+}
+
+func subtreesOf(t *bake.Tree) (called []string) {
+	for kind, name := range names(t) {
+		if kind == kinds.Subtree {
+			called = append(called, name)
+		}
+	}
+	return called
 }
 
 func missingSubtrees(files []*bake.File) []string {
@@ -125,12 +176,7 @@ func missingSubtrees(files []*bake.File) []string {
 		}
 		seenFiles[f] = true
 		for _, t := range f.Trees {
-			defined[t.Name] = true
-			for kind, name := range names(t) {
-				if kind == kinds.Subtree {
-					called = append(called, name)
-				}
-			}
+			defined[t.Name], called = true, append(called, subtreesOf(t)...)
 		}
 		for _, include := range f.Includes {
 			queue = append(queue, include.File)

@@ -10,6 +10,7 @@ import (
 	"github.com/thicket/thicket/bake/load"
 	"github.com/thicket/thicket/blob"
 	"github.com/thicket/thicket/workbench/internal/document"
+	"github.com/thicket/thicket/workbench/internal/folder"
 )
 
 // Listed is a file of the folder. It is not opened if the page has it already.
@@ -20,16 +21,21 @@ type Listed struct {
 	Opened *Opened `json:"opened,omitempty"`
 	// Failure says why it cannot be opened.
 	Failure string `json:"failure,omitempty"`
+	// Original is the file itself, where saving what was opened would not bring it back.
+	Original []byte `json:"original,omitempty"`
 }
 
 // List opens the folder's files, but for those that still have the given stamps.
 func (e *Editor) List(stamps map[string]string) []Listed {
 	list := []Listed{}
 	for _, f := range e.known() {
-		_, stamp, err := e.folder.Read(f.Path)
+		data, stamp, err := e.folder.Read(f.Path)
 		listed := Listed{Path: f.Path, Stamp: stamp}
 		if err == nil && stamp != stamps[f.Path] {
 			listed.Opened, err = e.Open(f.Path)
+			if o := listed.Opened; o == nil || o.Unreadable != "" || o.Text != string(data) || !f.Native {
+				listed.Original = data
+			}
 		}
 		if err != nil {
 			listed.Failure = err.Error()
@@ -47,6 +53,8 @@ type Change struct {
 	Removed  bool   `json:"removed"`
 	// Typed is text that is no YAML yet. It is checked in place of the draft.
 	Typed string `json:"typed"`
+	// Original is what [Listed] had of the file before a change that is being undone. It is written in place of the draft.
+	Original []byte `json:"original"`
 	// Replaces names the imported file that the draft stands for in a check.
 	Replaces string `json:"replaces"`
 }
@@ -71,6 +79,10 @@ func (e *Editor) plan(changes []Change) *plan {
 		if c.Removed {
 			removed[c.Path] = true
 			delete(p.paths, c.Path)
+			continue
+		}
+		if c.Original != nil && folder.CheckPath(c.Path) == nil {
+			p.paths[c.Path], p.loader.Overlay[c.Path] = true, c.Original
 			continue
 		}
 		written, err := c.write()

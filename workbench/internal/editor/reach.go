@@ -4,10 +4,12 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"testing/fstest"
 
 	"github.com/thicket/thicket/bake"
 	"github.com/thicket/thicket/bake/behavior3"
 	"github.com/thicket/thicket/bake/btcpp"
+	"github.com/thicket/thicket/bake/load"
 	"github.com/thicket/thicket/bake/native"
 	"github.com/thicket/thicket/bake/xnode"
 )
@@ -32,6 +34,15 @@ func (e *Editor) holdsTrees(file string) bool {
 	}
 	src, err := bake.OpenSource(e.folder.FS(), file)
 	return err == nil && slices.ContainsFunc(slices.Concat(e.formats, builtIn), func(f bake.Format) bool { return f.Detect(src.Text) })
+}
+
+// wouldList reports whether a bake of the folder would take a new file for a tree file.
+func (e *Editor) wouldList(file string, data []byte) bool {
+	if target, err := e.folder.Resolve(file); err != nil || target != file {
+		return false
+	}
+	alone := load.Loader{FS: fstest.MapFS{file: {Data: data}}, Formats: e.formats}
+	return slices.Contains(alone.Load(".").Read, file)
 }
 
 func isNamedAsTree(file string) bool {

@@ -55,6 +55,12 @@ func (e *Editor) prepare(c Change) (text string, err error) {
 		}
 		return "", e.folder.Expect(c.Path, c.Revision)
 	}
+	if c.Original != nil {
+		if !e.wouldList(c.Path, c.Original) || c.Revision != "" && !e.isTreeFile(c.Path) {
+			return "", fmt.Errorf("%s would not be a tree file", c.Path)
+		}
+		return string(c.Original), e.folder.Expect(c.Path, c.Revision)
+	}
 	if !isNative(c.Path) || !e.isTreeFile(c.Path) {
 		return "", errors.New("the name of a tree file must end in .bt.yaml")
 	}

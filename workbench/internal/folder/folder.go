@@ -104,14 +104,22 @@ func (f *Folder) Write(file, revision string, data []byte) (string, error) {
 }
 
 // Remove deletes a file, provided that it still has the given revision. Of a
-// link it deletes only the link.
+// link it deletes only the link. The folders that this leaves empty go too.
 func (f *Folder) Remove(file, revision string) error {
 	f.writing.Lock()
 	defer f.writing.Unlock()
 	if err := f.Expect(file, revision); err != nil {
 		return err
 	}
-	return f.root.Remove(file)
+	if err := f.root.Remove(file); err != nil {
+		return err
+	}
+	for dir := path.Dir(file); dir != "."; dir = path.Dir(dir) {
+		if info, err := f.root.Lstat(dir); err != nil || !info.IsDir() || f.root.Remove(dir) != nil {
+			break
+		}
+	}
+	return nil
 }
 
 // Expect gives a [ConflictError] unless a file has the revision. That of a

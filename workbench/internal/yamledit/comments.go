@@ -9,6 +9,9 @@ import (
 // Bequeath puts the comments of old, a node that is gone, above heir.
 func (f *File) Bequeath(old, heir *yaml.Node) { f.bequests[heir] = append(f.bequests[heir], old) }
 
+// Separate says that old is a thing of its own, whose comments are deleted with it.
+func (f *File) Separate(old *yaml.Node) { f.separate[old] = true }
+
 // heading returns the comments at the top of the file, unless its first document prints them.
 func (f *File) heading() []line {
 	if len(f.Roots) == 0 {
@@ -24,17 +27,32 @@ func (f *File) heading() []line {
 func (f *File) inherited(n *yaml.Node) []line {
 	var lines []line
 	for _, old := range f.bequests[n] {
-		lines = append(lines, f.abandoned(old)...)
+		lines = append(lines, f.abandoned(old, nil)...)
 	}
 	if e := f.byValue[f.Origin(n)]; e != nil && e.key != nil && !f.printed[e.key] {
 		lines = append(lines, e.outerComments()...)
+	}
+	return append(lines, f.leftOver(n)...)
+}
+
+// leftOver returns the comments of the parts that n has lost.
+func (f *File) leftOver(n *yaml.Node) (lines []line) {
+	old := f.Origin(n)
+	if old == n {
+		return nil
+	}
+	for _, part := range old.Content {
+		lines = append(lines, f.abandoned(part, f.separate)...)
+	}
+	if len(n.Content) == 0 {
+		lines = append(lines, commentsIn(f.feet[old])...)
 	}
 	return lines
 }
 
 // abandoned returns the comments on old and in it that are not printed anywhere.
-func (f *File) abandoned(old *yaml.Node) []line {
-	if f.printed[old] {
+func (f *File) abandoned(old *yaml.Node, except map[*yaml.Node]bool) []line {
+	if f.printed[old] || except[old] {
 		return nil
 	}
 	var lines []line
@@ -47,7 +65,7 @@ func (f *File) abandoned(old *yaml.Node) []line {
 		}
 	}
 	for _, inner := range old.Content {
-		lines = append(lines, f.abandoned(inner)...)
+		lines = append(lines, f.abandoned(inner, except)...)
 	}
 	return append(lines, commentsIn(f.feet[old])...)
 }

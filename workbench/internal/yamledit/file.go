@@ -3,7 +3,7 @@
 //
 // [Parse] a file, build the new documents from its nodes, from [File.Derive]
 // copies of them and from fresh nodes, then [File.Print] them. A comment goes
-// wherever its node goes.
+// wherever its node goes. If the node is dropped, the comment stays with what held it.
 package yamledit
 
 import (
@@ -41,6 +41,8 @@ type File struct {
 	origins   map[*yaml.Node]*yaml.Node
 	// bequests lists the old nodes whose comments a new one takes over.
 	bequests map[*yaml.Node][]*yaml.Node
+	// separate holds the old nodes whose comments go when they do.
+	separate map[*yaml.Node]bool
 	// printed holds the old nodes that the new documents have kept.
 	printed map[*yaml.Node]bool
 }
@@ -63,6 +65,7 @@ func Parse(text string) (*File, error) {
 		feet:      map[*yaml.Node][]line{},
 		tags:      map[*yaml.Node]string{},
 		origins:   map[*yaml.Node]*yaml.Node{},
+		separate:  map[*yaml.Node]bool{},
 		bequests:  map[*yaml.Node][]*yaml.Node{},
 	}
 	body = strings.ReplaceAll(body, "\r\n", "\n")
@@ -170,6 +173,15 @@ func Equal(a, b *yaml.Node) bool {
 		}
 	}
 	return a.Value == b.Value
+}
+
+// unchanged reports whether n holds the data of old, with no part from elsewhere, which would have other comments.
+func (f *File) unchanged(n, old *yaml.Node) bool { return Equal(n, old) && f.inPlace(n, old) }
+
+func (f *File) inPlace(n, old *yaml.Node) bool {
+	origin := f.Origin(n)
+	return (origin == old || origin.Line == 0 && !f.separate[old]) && len(f.bequests[n]) == 0 &&
+		(len(n.Content) == 0 || slices.EqualFunc(n.Content, old.Content, f.inPlace))
 }
 
 // scalarTag gives a plain scalar that was built, not parsed, the tag that it

@@ -11,7 +11,7 @@ import (
 // Print returns the text of a file with these documents. It reads the text
 // back, and gives an error rather than text that means something else.
 func (f *File) Print(roots []*yaml.Node) (string, error) {
-	if slices.EqualFunc(roots, f.Roots, Equal) {
+	if slices.EqualFunc(roots, f.Roots, f.unchanged) {
 		return f.text, nil
 	}
 	text := f.splice(roots)
@@ -79,7 +79,7 @@ func (f *File) splice(roots []*yaml.Node) string {
 func (f *File) document(root *yaml.Node) []line {
 	old := f.Origin(root)
 	doc, known := f.documents[old]
-	if known && Equal(root, old) {
+	if known && f.unchanged(root, old) {
 		return f.cut(doc.start, doc.end, 0)
 	}
 	lines := f.cut(doc.start, doc.bodyStart, 0)
@@ -87,6 +87,7 @@ func (f *File) document(root *yaml.Node) []line {
 		trail, others := f.comments(doc.bodyStart, doc.bodyEnd, old)
 		lines = append(appendComment(lines, trail), others...)
 	}
+	lines = append(lines, f.leftOver(root)...)
 	if len(root.Content) == 0 {
 		lines = append(lines, line{text: f.inline(root, true)})
 	}
@@ -96,15 +97,23 @@ func (f *File) document(root *yaml.Node) []line {
 
 func (f *File) block(n *yaml.Node) []line {
 	var lines []line
-	for i := 0; i < len(n.Content); i += strideOf(n) {
-		lines = append(lines, f.inherited(n.Content[i+strideOf(n)-1])...)
-		if n.Kind == yaml.MappingNode {
-			lines = append(lines, f.pair(n.Content[i], n.Content[i+1])...)
-		} else {
-			lines = append(lines, f.item(n.Content[i])...)
+	if n.Kind == yaml.MappingNode {
+		for i := 0; i < len(n.Content); i += 2 {
+			lines = appendEntry(lines, f.inherited(n.Content[i+1]), f.pair(n.Content[i], n.Content[i+1]))
+		}
+	} else {
+		for i, gap := range f.gaps(n) {
+			_, item := cutGap(f.item(n.Content[i]))
+			lines = append(append(append(lines, gap...), f.inherited(n.Content[i])...), item...)
 		}
 	}
 	return append(lines, f.feet[f.Origin(n)]...)
+}
+
+// appendEntry puts comments between an entry and the blank lines above it.
+func appendEntry(lines, comments, entry []line) []line {
+	gap, rest := cutGap(entry)
+	return append(append(append(lines, gap...), comments...), rest...)
 }
 
 // verbatim returns an entry's own lines.
@@ -116,7 +125,7 @@ func (e *entry) verbatim() []line {
 func (f *File) pair(key, value *yaml.Node) []line {
 	var was, moved entry
 	if e := f.byKey[f.Origin(key)]; e != nil {
-		if e.value == f.Origin(value) && Equal(key, e.key) && Equal(value, e.value) {
+		if e.value == f.Origin(value) && Equal(key, e.key) && f.unchanged(value, e.value) {
 			return e.verbatim()
 		}
 		was = *e
@@ -126,7 +135,8 @@ func (f *File) pair(key, value *yaml.Node) []line {
 	}
 	lines := slices.Clone(was.lead)
 	if moved.key == nil {
-		lines = append(lines, moved.lead...)
+		_, lead := cutGap(moved.lead)
+		lines = append(lines, lead...)
 	}
 	trail := ""
 	if was.value != nil && isBlock(was.value) {
@@ -160,7 +170,7 @@ func (f *File) item(value *yaml.Node) []line {
 	var lines []line
 	trail, indent := "", 2
 	if e := f.byValue[f.Origin(value)]; e != nil {
-		if e.key == nil && Equal(value, e.value) {
+		if e.key == nil && f.unchanged(value, e.value) {
 			return e.verbatim()
 		}
 		if e.key == nil {

@@ -75,8 +75,8 @@ test("a machine is drawn, edited in its diagram, and has its errors on its state
   await enter(page, "Name of the state", "rest");
   await noProblems(page);
   await save(page);
-  expect(project.read("body.bt.yaml")).toMatch(/^machine: body\d?\nstates:\n {2}rest: \{to: \[attack\]\}\n/);
-  expect(project.read("body.bt.yaml")).toContain("state2: {next: rest, duration: 1s}");
+  expect(project.read("body.bt.yaml")).toMatch(/^machine: body\nstates:\n {2}rest: \{to: \[attack\]\}\n/);
+  expect(project.read("body.bt.yaml")).toContain("\n          state2: {next: rest, duration: 1s}\n");
 });
 
 test("a tree of 5,000 nodes opens readable, and draws only what is in sight", async ({ page, project }) => {

@@ -1,7 +1,7 @@
 import { execFileSync } from "node:child_process";
 import { dirname, resolve } from "node:path";
 
-const repository = resolve(import.meta.dirname, "../../..");
+export const repository = resolve(import.meta.dirname, "../../..");
 
 /** The command under test, with the committed assets embedded. */
 export const thicket = resolve(import.meta.dirname, "../node_modules/.cache/thicket");

@@ -43,3 +43,20 @@ export async function showFile(page: Page, path: string) {
   await button(page, path).click();
   await expect(button(page, path)).toHaveAttribute("aria-current", "true");
 }
+
+/** Empties a field key by key, and types another text. */
+export async function retype(page: Page, label: string, text: string) {
+  const input = field(page, label);
+  await input.click();
+  await page.keyboard.press("End");
+  for (const _ of await input.inputValue()) await page.keyboard.press("Backspace");
+  await page.keyboard.type(text);
+}
+
+/** Keeps a picture of the page in each theme, if THICKET_SHOTS names a folder. */
+export async function shoot(page: Page, name: string) {
+  for (const colorScheme of process.env.THICKET_SHOTS ? (["dark", "light"] as const) : []) {
+    await page.emulateMedia({ colorScheme });
+    await page.screenshot({ path: `${process.env.THICKET_SHOTS}/${name}-${colorScheme}.png`, animations: "disabled" });
+  }
+}

@@ -1,11 +1,11 @@
 import { type ChildProcess, execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
-import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { cpSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { join } from "node:path";
+import { join, relative } from "node:path";
 import { createInterface } from "node:readline";
 import { test as base, expect, type Locator, type Page } from "@playwright/test";
-import { camp, campSource, thicket } from "./build";
+import { camp, campSource, repository, thicket } from "./build";
 
 /** A temporary folder, and the command running in it. */
 class Project {
@@ -15,9 +15,24 @@ class Project {
   private server?: ChildProcess;
   private command: [string, string[]] = [thicket, []];
 
-  write = (name: string, text: string) => writeFileSync(join(this.dir, name), text);
+  write = (name: string, text: string | Buffer) => writeFileSync(join(this.dir, name), text);
 
   read = (name: string) => readFileSync(join(this.dir, name), "utf8");
+
+  /** Copies a folder of the repository into the project. */
+  copy = (folder: string) => cpSync(join(repository, folder), this.dir, { recursive: true });
+
+  /** Returns the bytes of each file, and nothing for each folder. */
+  snapshot() {
+    const entries = readdirSync(this.dir, { recursive: true, withFileTypes: true });
+    const paths = entries.map((entry) => [join(entry.parentPath, entry.name), entry.isFile()] as const);
+    return Object.fromEntries(
+      paths.map(([path, isFile]) => [relative(this.dir, path), isFile ? readFileSync(path, "latin1") : ""]),
+    );
+  }
+
+  /** Throws unless the folder bakes. */
+  check = () => execFileSync(thicket, ["check", "."], { cwd: this.dir, stdio: "pipe" });
 
   hashOf(name: string): string {
     const output = execFileSync(thicket, ["inspect", "--json", name], { cwd: this.dir, encoding: "utf8" });

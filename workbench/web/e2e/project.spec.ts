@@ -1,5 +1,5 @@
 import { expect } from "@playwright/test";
-import { enter, noProblems, selected, showFile } from "./editing";
+import { comeBack, enter, noProblems, selected, showFile } from "./editing";
 import { button, card, field, fill, save, test } from "./fixtures";
 
 const folder = {
@@ -106,6 +106,7 @@ root:
 test("files are renamed and deleted, and problems come from all of them", async ({ page, project }) => {
   project.write("boss.bt.yaml", "include: [nap.bt.yaml]\nroot: {subtree: nap}\n");
   project.write("nap.bt.yaml", "root: {wait: 1s}\n");
+  const before = project.snapshot();
   await page.goto(await project.start("serve", "."));
   await button(page, "New file").click();
   await page.keyboard.type("../up\n");
@@ -119,16 +120,19 @@ test("files are renamed and deleted, and problems come from all of them", async 
   expect(project.read("boss.bt.yaml")).toContain("[lib/rest.bt.yaml]");
 
   await button(page, "Delete the file").click();
-  await expect(button(page, "lib/rest.bt.yaml")).toHaveCount(0);
+  await expect(page.locator(".toast")).toContainText(
+    "Not deleted, since the folder would no longer bake. boss.bt.yaml",
+  );
+  await button(page, "Undo").click();
+  await expect.poll(() => project.snapshot()).toEqual(before);
+
+  project.write("nap.bt.yaml", "name: doze\nroot: {wait: 1s}\n");
+  await comeBack(page);
   await page.locator(".problems .row").filter({ hasText: 'unknown tree "nap"' }).click();
   await expect(selected(page)).toHaveText("nap");
-  await button(page, "Undo").click();
-  await noProblems(page);
-  await save(page);
-  expect(project.read("lib/rest.bt.yaml")).toContain("wait: 1s");
 });
 
-test("an imported file shows its importer's problems, and can be saved twice", async ({ page, project }) => {
+test("an imported file shows its importer's problems, and is saved in its place", async ({ page, project }) => {
   const nodes = { a: { id: "a", name: "Open", category: "action" }, b: { id: "b", name: "Stray", category: "action" } };
   project.write(
     "door.json",
@@ -143,16 +147,23 @@ test("an imported file shows its importer's problems, and can be saved twice", a
   await showFile(page, "door.json");
   await card(page, "Open").click();
   await enter(page, "Action", "Kick");
+  const before = project.snapshot();
+  page.on("dialog", (dialog) => dialog.accept());
   await save(page);
   expect(project.read("door.bt.yaml")).toContain("Kick");
-  await expect(button(page, "Undo")).toBeEnabled();
+  await expect(button(page, "door.json")).toHaveCount(0);
 
-  await showFile(page, "door.json");
-  await button(page, "Save").click();
-  await button(page, "Keep only mine").click();
-  await save(page);
-  expect(project.read("door.bt.yaml")).toContain("Open");
-  page.once("dialog", (dialog) => dialog.accept());
+  // Undo brings back the file, and the edit as a draft.
+  await button(page, "Undo").click();
+  await expect.poll(() => project.snapshot()).toEqual(before);
+  await expect(card(page, "Kick")).toBeVisible();
+  await expect(page.locator(".unsaved")).toHaveCount(1);
+  await button(page, "Undo").click();
+  await expect(page.locator(".unsaved")).toHaveCount(0);
+
+  project.write("door.bt.yaml", "root: {action: Slam}\n");
+  await comeBack(page);
   await button(page, "Delete the original").click();
   await expect(button(page, "door.json")).toHaveCount(0);
+  await expect(card(page, "Slam")).toBeVisible();
 });

@@ -133,6 +133,8 @@ export interface ListedFile {
   /** Left out if the page has this revision, and after a failure. */
   opened?: OpenedFile;
   failure?: string;
+  /** The file's bytes in base64, if saving what was opened would not bring them back. */
+  original?: string;
 }
 
 export interface Report {

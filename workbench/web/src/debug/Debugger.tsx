@@ -99,7 +99,7 @@ export function Debugger({ crowd }: { crowd: boolean }) {
         </div>
         <Notices history={agent} />
         {machine && subject === "Body" ? (
-          <MachineDiagram machine={machine} active={frame?.body?.states} />
+          <MachineDiagram key={machine.name} machine={machine} active={frame?.body?.states} />
         ) : (
           <Graph
             key={name}

@@ -3,8 +3,9 @@ import type { ReactNode } from "react";
 import { useApp } from "../app";
 import type { Problem } from "../types";
 import { Button } from "../ui/controls";
-import { fileAt, inConflict, isDirty, isImported, type OpenFile, useEditor } from "./files";
-import { deleteFile, discard, follow, settle } from "./folder";
+import { inConflict, isDirty, isImported, type OpenFile, useEditor } from "./files";
+import { discard, follow, settle } from "./folder";
+import { convertedWith, hasNativeCopy, saveFiles } from "./operations";
 
 function Notice({ state, text, children }: { state: Problem["severity"]; text: string; children?: ReactNode }) {
   return (
@@ -55,14 +56,17 @@ export function Banner({ file }: { file: OpenFile }) {
     );
   }
   const original = files.find((other) => isImported(other) && other.savePath === savePath && !other.draft.removed);
-  if (original && !fileAt(savePath).clean.removed) {
+  if (original && hasNativeCopy(original)) {
     return (
       <Notice state="warning" text={`${original.path} was saved as ${savePath}. The folder cannot bake with both.`}>
-        <Button icon={Trash2} label="Delete the original" onClick={() => deleteFile(original)} />
+        <Button icon={Trash2} label="Delete the original" onClick={() => saveFiles([original.path])} />
       </Notice>
     );
   }
-  if (isImported(file))
-    return <Notice state="note" text={`Imported from ${path}, which stays as it is. Saving writes ${savePath}.`} />;
+  if (isImported(file)) {
+    const others = convertedWith([file]).flatMap((other) => (other.path === path ? [] : other.path));
+    const along = others.length > 0 ? `, and converts ${others.join(", ")} too` : "";
+    return <Notice state="note" text={`This file is imported. Saving replaces it by ${savePath}${along}.`} />;
+  }
   return warning && <Notice state="warning" text={warning} />;
 }

@@ -1,4 +1,5 @@
 import { Plus, Trash2, X } from "lucide-react";
+import { useRef } from "react";
 import { KindIcon } from "../graph/KindIcon";
 import { counted } from "../model/describe";
 import { fieldOf, freeKey, isMachine, listOf, put, putOptional, textOf } from "../model/fields";
@@ -10,7 +11,7 @@ import type { Doc, Field, Problem } from "../types";
 import { IconButton, Section } from "../ui/controls";
 import { removeDocument, setDocFields } from "./edits";
 import { UsesButton } from "./Find";
-import { Choice, Complaints, eachField, Labelled, NameInput, TextInput, Tick } from "./inputs";
+import { addRow, Choice, Complaints, eachField, Labelled, NameInput, TextInput, Tick } from "./inputs";
 import { StateChips } from "./Machine";
 import { rename, useHomes } from "./refactor";
 
@@ -25,9 +26,10 @@ function Declarations({ doc, list }: { doc: Doc; list: keyof typeof lists }) {
   const all = [...declarationsOf(doc, "params"), ...declarationsOf(doc, "vars")];
   const change = (next: Field[]) =>
     setDocFields(putOptional(doc.fields, list, next), next.length === fields.length ? `${doc.id} ${list}` : undefined);
-  const append = () => change(put(fields, freeKey(all, "value"), put([], "type", "float")));
+  const section = useRef<HTMLElement>(null);
+  const append = () => addRow(section, () => change(put(fields, freeKey(all, "value"), put([], "type", "float"))));
   return (
-    <Section title={title} action={<IconButton icon={Plus} label={`Add a ${noun}`} onClick={append} />}>
+    <Section ref={section} title={title} action={<IconButton icon={Plus} label={`Add a ${noun}`} onClick={append} />}>
       {eachField(fields, change, (variable, replace, index) => {
         const { key } = variable;
         const isTwin = all.some((other) => other !== variable && other.key === key);

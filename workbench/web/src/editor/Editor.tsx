@@ -26,27 +26,17 @@ import { DocForm } from "./DocForm";
 import * as edits from "./edits";
 import { FileList } from "./FileList";
 import { closeFind, Find } from "./Find";
-import {
-  docIn,
-  fileIn,
-  goTo,
-  inConflict,
-  isDirty,
-  isImported,
-  type OpenFile,
-  select,
-  travel,
-  useEditor,
-} from "./files";
+import { docIn, fileIn, goTo, inConflict, isDirty, isImported, type OpenFile, select, useEditor } from "./files";
 import { keepInSight } from "./inputs";
+import { LeftOut } from "./LeftOut";
 import { MachineCanvas, StateForm } from "./Machine";
 import { Merge } from "./Merge";
 import { NodeForm } from "./NodeForm";
+import { save, undoOrRedo } from "./operations";
 import { Palette } from "./Palette";
 import { Problems } from "./Problems";
 import { useHomes } from "./refactor";
 import { Source } from "./Source";
-import { save } from "./sync";
 
 function useProblems(doc: Doc | undefined) {
   const report = useReport((state) => state.report);
@@ -161,7 +151,7 @@ function Content({ file, doc }: { file: OpenFile; doc?: Doc }) {
   const text = textOfDraft(file);
   if (mode === "picture" && doc) {
     return isMachine(doc) ? (
-      <MachineCanvas doc={doc} marks={marks} />
+      <MachineCanvas key={doc.id} doc={doc} marks={marks} />
     ) : (
       <TreeCanvas key={doc.id} doc={doc} marks={marks} />
     );
@@ -182,15 +172,19 @@ function Stage({ file, doc }: { file?: OpenFile; doc?: Doc }) {
   const canRedo = useEditor((state) => state.future.length > 0);
   const mode = useMode(file, doc);
   const toggleSource = () => useEditor.setState({ mode: mode === "source" ? "picture" : "source" });
-  useKeys({ "mod+z": () => travel("undo"), "mod+shift+z": () => travel("redo"), "mod+y": () => travel("redo") });
+  useKeys({
+    "mod+z": () => undoOrRedo("undo"),
+    "mod+shift+z": () => undoOrRedo("redo"),
+    "mod+y": () => undoOrRedo("redo"),
+  });
   return (
     <main className="stage">
       <div className="stage-bar">
         {canGoBack && <IconButton icon={ArrowLeft} label="Back to the calling tree" onClick={edits.goBack} />}
         {file && mode && <Tabs file={file} doc={doc} />}
         <span className="grow" />
-        <IconButton icon={Undo2} label="Undo" disabled={!canUndo} onClick={() => travel("undo")} />
-        <IconButton icon={Redo2} label="Redo" disabled={!canRedo} onClick={() => travel("redo")} />
+        <IconButton icon={Undo2} label="Undo" disabled={!canUndo} onClick={() => undoOrRedo("undo")} />
+        <IconButton icon={Redo2} label="Redo" disabled={!canRedo} onClick={() => undoOrRedo("redo")} />
         <Button icon={Code} label="YAML" pressed={mode === "source"} disabled={!mode} onClick={toggleSource} />
         <Button
           icon={Save}
@@ -201,6 +195,7 @@ function Stage({ file, doc }: { file?: OpenFile; doc?: Doc }) {
         />
       </div>
       {file && <Banner file={file} />}
+      <LeftOut />
       {file ? (
         <Content file={file} doc={doc} />
       ) : (
@@ -218,10 +213,13 @@ function Inspector({ file, doc }: { file: OpenFile; doc: Doc }) {
   const home = useHomes().find((other) => other.path === file.path && other.doc === doc);
   const path = pathTo(doc.root, selected);
   const node = path.at(-1);
-  const state = statesUnder(doc.fields).find(({ state }) => state.key === selected)?.state;
+  const states = statesUnder(doc.fields).map(({ state }) => state);
+  const state = states.find(({ key }) => key === selected);
   const problems = useProblems(doc).filter((problem) => problem.node === node?.id && problem.state === state?.key);
   if (!home) return null;
-  if (state) return <StateForm key={state.key} doc={doc} state={state} problems={problems} />;
+  // A rename must not replace the form, whose next field may have the focus by then.
+  if (state)
+    return <StateForm key={`${doc.id} ${states.indexOf(state)}`} doc={doc} state={state} problems={problems} />;
   if (node) return <NodeForm key={node.id} home={home} node={node} parent={path.at(-2)} problems={problems} />;
   return <DocForm key={doc.id} home={home} alone={file.draft.documents.length === 1} problems={problems} />;
 }
@@ -237,7 +235,7 @@ export function Editor() {
         <Find>{mode === "picture" && doc && !isMachine(doc) && <Palette />}</Find>
       </aside>
       <Stage file={file} doc={doc} />
-      <aside className="side right scroll">
+      <aside className="side right scroll form">
         {mode === "picture" && file && doc && <Inspector file={file} doc={doc} />}
       </aside>
     </>

@@ -4,9 +4,9 @@ import { IconButton, Section } from "../ui/controls";
 import { StateIcon } from "../ui/StateIcon";
 import { useReport } from "./check";
 import { fileIn, inConflict, isDirty, isImported, isListed, type OpenFile, open, useEditor } from "./files";
-import { closeFile, createFile, deleteFile, renameFile } from "./folder";
+import { closeFile, createFile } from "./folder";
 import { keepInSight, NamePrompt } from "./inputs";
-import { saveFiles } from "./sync";
+import { deleteFile, renameFile, saveFiles } from "./operations";
 
 function Row({ file, current }: { file: OpenFile; current: boolean }) {
   const { path } = file;

@@ -11,12 +11,13 @@ import { goTo, useEditor } from "./files";
 import { NameInput } from "./inputs";
 import { rename, useHomes } from "./refactor";
 
-const useFind = create<{ query: string; name?: Name }>(() => ({ query: "" }));
+/** `names` are those that one thing has had, the latest first, since undo may bring any of them back. */
+const useFind = create<{ query: string; names: Name[] }>(() => ({ query: "", names: [] }));
 
 const mostRows = 200;
 const mostNames = 20;
 
-const showUses = (name: Name) => useFind.setState({ name });
+const showUses = (name: Name) => useFind.setState({ names: [name] });
 
 const spellName = ({ sort, text }: Name) => (sort === "variable" ? referenceTo(text) : text);
 
@@ -71,18 +72,18 @@ function Hits({ hits }: { hits: Hit[] }) {
   );
 }
 
-function Uses({ name }: { name: Name }) {
-  const homes = useHomes();
-  const hits = useMemo(() => usesIn(homes).filter((use) => isSame(use.name, name)), [homes, name]);
+function Uses({ name, hits }: { name: Name; hits: Hit[] }) {
   return (
     <Section
       title={`Uses of the ${name.sort}`}
-      action={<IconButton icon={X} label="Close the uses" onClick={() => useFind.setState({ name: undefined })} />}
+      action={<IconButton icon={X} label="Close the uses" onClick={() => useFind.setState({ names: [] })} />}
     >
       <NameInput
         label="Rename everywhere"
         value={name.text}
-        onRename={(text) => rename(name, text) && showUses({ ...name, text })}
+        onRename={(text) =>
+          rename(name, text) && useFind.setState(({ names }) => ({ names: [{ ...name, text }, ...names] }))
+        }
       />
       <p className="help">{counted(hits.length, "use")}. Change the name to rename them all.</p>
       <Hits hits={hits} />
@@ -122,7 +123,13 @@ function Results({ query }: { query: string }) {
 
 /** Searches the whole folder. Its children stand in the place of the results while there are none to show. */
 export function Find({ children }: { children: ReactNode }) {
-  const { query, name } = useFind();
+  const { query, names } = useFind();
+  const homes = useHomes();
+  const uses = useMemo(() => {
+    const all = names.length > 0 ? usesIn(homes) : [];
+    const each = names.map((name) => ({ name, hits: all.filter((use) => isSame(use.name, name)) }));
+    return each.find(({ hits }) => hits.length > 0);
+  }, [homes, names]);
   const wanted = useDeferredValue(query.trim());
   const input = useRef<HTMLInputElement>(null);
   useKeys({ "mod+shift+f": () => input.current?.select() });
@@ -135,12 +142,12 @@ export function Find({ children }: { children: ReactNode }) {
           aria-label="Find in the folder"
           placeholder="Find in the folder"
           value={query}
-          onChange={(event) => useFind.setState({ query: event.target.value, name: undefined })}
+          onChange={(event) => useFind.setState({ query: event.target.value, names: [] })}
           onKeyDown={(event) => event.key === "Escape" && closeFind()}
         />
       </label>
-      {name || wanted ? (
-        <div className="scroll found">{name ? <Uses name={name} /> : <Results query={wanted} />}</div>
+      {uses || wanted ? (
+        <div className="scroll found">{uses ? <Uses {...uses} /> : <Results query={wanted} />}</div>
       ) : (
         children
       )}
@@ -148,4 +155,4 @@ export function Find({ children }: { children: ReactNode }) {
   );
 }
 
-export const closeFind = () => useFind.setState({ query: "", name: undefined });
+export const closeFind = () => useFind.setState({ query: "", names: [] });

@@ -24,14 +24,9 @@ export function MachineCanvas({ doc, marks }: { doc: Doc; marks: Marks }) {
   const machine = useMemo(() => JSON.parse(shape) as MachineShape, [shape]);
   useKeys({ a: addState, escape: select });
   return (
-    <div className="graph machine-stage">
-      <MachineDiagram machine={machine} marks={marks} selected={selected} onSelect={select} />
-      <div className="toolbars">
-        <div className="toolbar">
-          <Button icon={Plus} label="Add a state" onClick={addState} />
-        </div>
-      </div>
-    </div>
+    <MachineDiagram machine={machine} marks={marks} selected={selected} onSelect={select}>
+      <Button icon={Plus} label="Add a state" onClick={addState} />
+    </MachineDiagram>
   );
 }
 

@@ -84,7 +84,11 @@ export function Palette() {
     [workspace, trees, wanted],
   );
   const titled = (test: (title: string) => boolean) => entries.find(({ title }) => test(plain(title)));
-  const best = wanted ? (titled((t) => t === wanted) ?? titled((t) => t.startsWith(wanted)) ?? entries[0]) : undefined;
+  // `wait` is the node, even if the game has a leaf named `Wait`.
+  const spelt = entries.find(({ kind, value }) => value === undefined && kind === filter.trim().replaceAll(" ", "_"));
+  const best = wanted
+    ? (spelt ?? titled((t) => t === wanted) ?? titled((t) => t.startsWith(wanted)) ?? entries[0])
+    : undefined;
 
   return (
     <div className="palette">

@@ -147,14 +147,16 @@ export function duplicate() {
 
 export function addDocument(key: "name" | "machine") {
   const { files, path } = useEditor.getState();
+  // It takes the place of the blank tree that a new file starts with.
+  const isBlank = (doc: Doc) => !doc.origin && !doc.root && doc.fields.length === 0;
+  const taken = homesIn(files).filter((home) => home.path !== path || !isBlank(home.doc));
   const name = freeName(
-    homesIn(files).map((home) => home.name),
+    taken.map((home) => home.name),
     key === "name" ? "tree" : "body",
   );
   const fields = put([], key, name);
   const doc = { id: tree.newId(), fields: key === "name" ? fields : put(fields, "states", put([], "idle", [])) };
-  // It takes the place of the blank tree that a new file starts with.
-  editDocuments((all) => [...all.filter((other) => other.origin || other.root || other.fields.length > 0), doc]);
+  editDocuments((all) => [...all.filter((other) => !isBlank(other)), doc]);
   goTo({ path, document: doc.id });
 }
 

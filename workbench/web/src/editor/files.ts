@@ -32,6 +32,8 @@ export interface OpenFile {
   notes: Problem[];
   /** Why the file cannot be opened. */
   failure?: string;
+  /** The bytes of a file that no draft can spell, such as an imported one, and the draft that they gave. */
+  original?: { data: string; draft: Draft };
 }
 
 export interface Place {
@@ -45,6 +47,8 @@ export interface Place {
 export interface Step {
   drafts: Record<string, Draft>;
   place: Place;
+  /** The step was saved at once, and so is its undo. */
+  saved?: boolean;
 }
 
 export interface EditorState extends Place {
@@ -146,10 +150,10 @@ function swap(drafts: Step["drafts"]): Step["drafts"] {
 }
 
 /** Changes any number of files, as one step of undo. */
-export function commit(drafts: Step["drafts"], key?: string) {
+export function commit(drafts: Step["drafts"], key?: string, saved?: boolean) {
   const state = useEditor.getState();
   const lastEdit = key && `${state.path} ${key}`;
-  const step = { drafts: swap(drafts), place: placeIn(state) };
+  const step = { drafts: swap(drafts), place: placeIn(state), saved };
   const continues = lastEdit !== undefined && lastEdit === state.lastEdit;
   useEditor.setState({
     past: continues ? state.past : [...state.past, step].slice(-longestHistory),
@@ -158,14 +162,16 @@ export function commit(drafts: Step["drafts"], key?: string) {
   });
 }
 
+/** Returns the step that it took. */
 export function travel(way: "undo" | "redo") {
   const state = useEditor.getState();
   const [from, to] = way === "undo" ? (["past", "future"] as const) : (["future", "past"] as const);
   const step = state[from].at(-1);
   if (!step) return;
-  const back = { drafts: swap(step.drafts), place: step.place };
+  const back = { ...step, drafts: swap(step.drafts) };
   useEditor.setState({ [from]: state[from].slice(0, -1), [to]: [...state[to], back], lastEdit: undefined });
   goTo(step.place);
+  return step;
 }
 
 /** Notes that a draft is on disk now. Undo may go on past it, and that is no conflict. */
@@ -186,13 +192,27 @@ export function markSaved(path: string, saved: Draft, version: Version) {
     tied: tied.filter((other) => other !== path),
     lastEdit: undefined,
   }));
-  patch(path, { draft: move(fileAt(path).draft), clean: move(saved) });
+  const { draft, original } = fileAt(path);
+  patch(path, {
+    draft: move(draft),
+    clean: move(saved),
+    original: original && { ...original, draft: move(original.draft) },
+  });
+}
+
+/** Returns the original that saving must bring back, after an undo. */
+export function originalToRestore(file: OpenFile) {
+  const { original, draft, clean } = file;
+  const wanted = isImported(file) ? clean.removed && !draft.removed : draft === original?.draft && draft !== clean;
+  return wanted ? original : undefined;
 }
 
 /** Spells a draft as the server takes it. */
 export function changeOf(file: OpenFile) {
   const { ancestor, sources, documents, typed, removed } = file.draft;
   if (removed) return { path: file.path, revision: ancestor.revision, removed };
+  const original = originalToRestore(file)?.data;
+  if (original !== undefined) return { path: file.path, revision: ancestor.revision, original };
   const [base, ...borrowed] = sources;
   const replaces = isImported(file) ? file.path : undefined;
   return { path: file.savePath, revision: ancestor.revision, base, borrowed, documents, typed, replaces };

@@ -1,5 +1,6 @@
 import { Plus, X } from "lucide-react";
-import { type KeyboardEvent, type ReactNode, useLayoutEffect, useRef, useState } from "react";
+import { type KeyboardEvent, type ReactNode, type RefObject, useLayoutEffect, useRef, useState } from "react";
+import { flushSync } from "react-dom";
 import { type Completer, names } from "../model/complete";
 import { foldKey, freeKey, spell } from "../model/fields";
 import type { Field, Param, Problem } from "../types";
@@ -29,12 +30,20 @@ export function useFreshFocus(subject: string) {
   const isFresh = useAttention((state) => state.fresh === subject);
   useLayoutEffect(() => {
     if (!isFresh) return;
-    const field = form.current?.querySelector<HTMLElement>("input, select, .chip");
+    const field =
+      form.current?.querySelector<HTMLElement>("input, select, .chip") ?? form.current?.querySelector("button");
     field?.focus();
     if (field instanceof HTMLInputElement) field.select();
     useAttention.setState({ fresh: undefined });
   }, [isFresh]);
   return form;
+}
+
+/** Adds a row to a section, and gives one of the row's fields the focus. */
+export function addRow(section: RefObject<HTMLElement | null>, add: () => void, column = 0) {
+  flushSync(add);
+  const row = [...(section.current?.querySelectorAll(".pair, .declaration") ?? [])].at(-1);
+  selectAll(row?.querySelectorAll("input")[column] ?? null);
 }
 
 export function TextInput({ label, value, onChange, placeholder, complete }: TextProps & { complete?: Completer }) {
@@ -171,11 +180,14 @@ interface PairsProps {
 export function Pairs({ title, noun, fields, onChange, known = [], elsewhere = [], complete }: PairsProps) {
   const knownAs = ({ key }: Field) => known.find(({ name }) => foldKey(name) === foldKey(key));
   const missing = known.filter((param) => ![...fields, ...elsewhere].some((field) => knownAs(field) === param));
-  const append = (key: string) => onChange([...fields, { key, text: "" }]);
+  const section = useRef<HTMLElement>(null);
+  const append = (key: string, column: number) =>
+    addRow(section, () => onChange([...fields, { key, text: "" }]), column);
   return (
     <Section
+      ref={section}
       title={title}
-      action={<IconButton icon={Plus} label={`Add ${noun}`} onClick={() => append(freeKey(fields, "key"))} />}
+      action={<IconButton icon={Plus} label={`Add ${noun}`} onClick={() => append(freeKey(fields, "key"), 0)} />}
     >
       {eachField(fields, onChange, (field, replace, key) => (
         <div className="pair" key={key}>
@@ -198,7 +210,7 @@ export function Pairs({ title, noun, fields, onChange, known = [], elsewhere = [
       {missing.length > 0 && (
         <div className="chips">
           {missing.map(({ name, type }) => (
-            <button type="button" className="chip" key={name} onClick={() => append(name)}>
+            <button type="button" className="chip" key={name} onClick={() => append(name, 1)}>
               + {name} <span className="muted">{type}</span>
             </button>
           ))}

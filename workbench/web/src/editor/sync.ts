@@ -6,10 +6,8 @@ import type { ListedFile, Saved } from "../types";
 import { checkSoon, readTyped } from "./check";
 import {
   changeOf,
-  commit,
   type Draft,
   fileAt,
-  goTo,
   inConflict,
   isDirty,
   isImported,
@@ -18,13 +16,14 @@ import {
   missingFile,
   type OpenFile,
   open,
+  originalToRestore,
   useEditor,
 } from "./files";
 import { keep, restore } from "./keep";
 
 let queue: Promise<unknown> = Promise.resolve();
 
-function enqueue(work: () => Promise<void>) {
+export function enqueue(work: () => Promise<void>) {
   queue = queue.then(work).catch(complain);
 }
 
@@ -35,7 +34,7 @@ const withDisk = (old: OpenFile, clean: Draft): OpenFile => ({
   draft: isDirty(old) ? old.draft : clean,
 });
 
-function withListed(old: OpenFile, { stamp, opened, failure }: ListedFile): OpenFile {
+function withListed(old: OpenFile, { stamp, opened, failure, original }: ListedFile): OpenFile {
   if (!opened && failure === old.failure && stamp === old.clean.ancestor.revision) return old;
   const text = opened?.text ?? "";
   const clean: Draft = {
@@ -44,17 +43,25 @@ function withListed(old: OpenFile, { stamp, opened, failure }: ListedFile): Open
     documents: reidentify(opened?.documents ?? [], old.draft.documents),
     typed: opened?.unreadable ? text : undefined,
   };
-  return { ...withDisk(old, clean), savePath: opened?.savePath ?? old.savePath, notes: opened?.notes ?? [], failure };
+  return {
+    ...withDisk(old, clean),
+    savePath: opened?.savePath ?? old.savePath,
+    notes: opened?.notes ?? [],
+    failure,
+    original: original === undefined ? undefined : { data: original, draft: clean },
+  };
 }
 
 async function readFolder() {
   await loadWorkspace();
-  const known = Object.values(useEditor.getState().files).filter((file) => !file.failure);
+  const known = Object.values(useEditor.getState().files).filter(
+    (file) => !file.failure && (file.original || !isImported(file)),
+  );
   const stamps = Object.fromEntries(known.map((file) => [file.path, file.clean.ancestor.revision]));
   const listed = await call<ListedFile[]>("project/list", { stamps });
   const files = Object.fromEntries(listed.map((entry) => [entry.path, withListed(fileAt(entry.path), entry)]));
   for (const old of Object.values(useEditor.getState().files)) {
-    files[old.path] ??= old.clean.removed ? old : withDisk(old, missingFile(old.path).clean);
+    files[old.path] ??= old.clean.removed ? old : { ...withDisk(old, missingFile(old.path).clean), failure: undefined };
   }
   useEditor.setState({ files });
 }
@@ -80,25 +87,11 @@ export async function startEditor() {
   });
 }
 
-/** Moves an imported file's draft to the native file that it is saved as, and returns the path to save. */
-function converted(path: string): string {
-  const file = fileAt(path);
-  if (!isImported(file) || file.draft.removed || file.failure) return path;
-  // The original stays, and two documents must not share an ID.
-  const twin = (id?: string) => `${id} saved`;
-  const documents = file.draft.documents.map((doc) => ({ ...doc, id: twin(doc.id) }));
-  commit({
-    [path]: file.clean,
-    [file.savePath]: { ...file.draft, documents, ancestor: missingFile(path).clean.ancestor },
-  });
-  const { path: shown, document, selected } = useEditor.getState();
-  if (shown === path) goTo({ path: file.savePath, document: twin(document), selected });
-  return file.savePath;
-}
-
 /** Shows the first file that cannot be saved as it is, and throws the reason. */
 function refuseUnready(files: OpenFile[]) {
-  const unready = files.find((file) => inConflict(file) || (file.draft.typed !== undefined && !file.draft.removed));
+  const unready = files.find(
+    (file) => inConflict(file) || (file.draft.typed !== undefined && !file.draft.removed && !originalToRestore(file)),
+  );
   if (!unready) return;
   if (unready.path !== useEditor.getState().path) open(unready.path);
   useEditor.setState({ mode: inConflict(unready) ? "merge" : "source" });
@@ -126,13 +119,18 @@ function announce(files: Saved[], failure?: string) {
   tell(sentences.join(" "), Boolean(refusal || failure));
 }
 
-async function write(asked: string[]) {
-  await readTyped();
-  const paths = asked.map(converted);
+/** Adds the files that are saved together with these. */
+export function withTied(paths: string[]): string[] {
   const { tied } = useEditor.getState();
-  const together = new Set(paths.some((path) => tied.includes(path)) ? [...paths, ...tied] : paths);
-  const pending = () =>
-    [...together].map(fileAt).filter((file) => isDirty(file) && (file.draft.removed || !isImported(file)));
+  return [...new Set(paths.some((path) => tied.includes(path)) ? [...paths, ...tied] : paths)];
+}
+
+/** Saves files. The edits of an imported one stay a draft. Call it from the queue. */
+export async function write(paths: string[]) {
+  await readTyped();
+  const together = withTied(paths);
+  const writable = (file: OpenFile) => !isImported(file) || file.draft.removed || originalToRestore(file);
+  const pending = () => together.map(fileAt).filter((file) => isDirty(file) && writable(file));
   const files = pending();
   if (files.length === 0) return;
   refuseUnready(files);
@@ -145,14 +143,15 @@ async function write(asked: string[]) {
     }
     throw error;
   });
-  for (const { path, draft } of files) {
-    const saved = answer.files.find((file) => file.path === path);
-    if (saved) markSaved(path, draft, { text: saved.text, revision: saved.revision });
+  for (const file of files) {
+    const { path, draft } = file;
+    const saved = answer.files.find((other) => other.path === path);
+    if (!saved) continue;
+    const restored = originalToRestore(file)?.draft;
+    const sameAge = restored?.ancestor === draft.ancestor;
+    const onDisk = !restored ? draft : sameAge ? restored : { ...restored, ancestor: draft.ancestor };
+    markSaved(path, onDisk, { text: restored?.ancestor.text ?? saved.text, revision: saved.revision });
   }
   announce(answer.files, answer.failure);
   await readFolder();
 }
-
-export const saveFiles = (paths: string[]) => enqueue(() => write(paths));
-
-export const save = () => saveFiles([useEditor.getState().path ?? ""]);

@@ -1,5 +1,5 @@
-import { Background, type Node, ReactFlow, ReactFlowProvider, useReactFlow, ViewportPortal } from "@xyflow/react";
-import { ChevronsDownUp, ChevronsUpDown, Maximize, ZoomIn, ZoomOut } from "lucide-react";
+import { Background, type Node, ReactFlow, ReactFlowProvider, ViewportPortal } from "@xyflow/react";
+import { ChevronsDownUp, ChevronsUpDown } from "lucide-react";
 import { type ReactNode, useMemo, useRef, useState } from "react";
 import { matches } from "../model/describe";
 import { find, flatten } from "../model/tree";
@@ -7,16 +7,17 @@ import type { TreeNode } from "../types";
 import { IconButton } from "../ui/controls";
 import { useKeys } from "../ui/keys";
 import { Card, EmptySlot, type Marks, SceneContext, type SlotNode } from "./Card";
-import { minZoom, useCamera } from "./camera";
+import { steering, useCamera } from "./camera";
 import { type Editing, useDragging } from "./dragging";
 import { nodesOf } from "./elements";
 import { useFolding } from "./folding";
 import { Links } from "./Links";
-import { layOut } from "./layout";
+import { boundsOf, layOut } from "./layout";
 import { type Direction, neighbour } from "./navigate";
 import { FromAfar, Minimap } from "./Overview";
 import { Search } from "./Search";
 import { useSight } from "./sight";
+import { ZoomButtons } from "./ZoomButtons";
 
 interface Props {
   root?: TreeNode;
@@ -36,7 +37,6 @@ const cardsForMinimap = 45;
 
 function Canvas({ root, marks, selected, onSelect, onOpen, editing, follow, children }: Props) {
   const frame = useRef<HTMLDivElement>(null);
-  const flow = useReactFlow();
   const [query, setQuery] = useState("");
   const { collapsed, toggle, toggleAll } = useFolding(root, selected, onSelect);
   const editable = editing !== undefined;
@@ -44,7 +44,14 @@ function Canvas({ root, marks, selected, onSelect, onOpen, editing, follow, chil
   const { top, bottom, far, look } = useSight(layout);
   const [steered, setSteered] = useState(false);
   const [openings, setOpenings] = useState(0);
-  const { showAll, pointAt } = useCamera(frame, layout, openings, selected ?? (steered ? undefined : follow));
+  const subject = useMemo(
+    () => ({
+      bounds: boundsOf(layout.cards),
+      cards: layout.cards.map(({ node: { id }, x, y, width }) => ({ id, x, y, width })),
+    }),
+    [layout],
+  );
+  const { showAll, pointAt } = useCamera(frame, subject, openings, selected ?? (steered ? undefined : follow));
   const { drag, handlers } = useDragging(root, layout, editing);
 
   const resting = useMemo(
@@ -85,7 +92,6 @@ function Canvas({ root, marks, selected, onSelect, onOpen, editing, follow, chil
     " ": () => selected !== undefined && find(root, selected)?.children[0] && toggle(selected),
     enter: () => open(selected),
     escape: () => onSelect(undefined),
-    f: showAll,
   });
 
   const click = (node: Node) => {
@@ -103,20 +109,12 @@ function Canvas({ root, marks, selected, onSelect, onOpen, editing, follow, chil
             {...handlers}
             nodes={nodes}
             nodeTypes={nodeTypes}
-            minZoom={minZoom}
-            maxZoom={1.6}
+            {...steering}
             nodesDraggable={editable}
             nodeDragThreshold={5}
-            panOnScroll
-            panOnScrollSpeed={1}
             connectOnClick={false}
             elementsSelectable={false}
             nodesFocusable={false}
-            zoomOnDoubleClick={false}
-            deleteKeyCode={null}
-            selectionKeyCode={null}
-            panActivationKeyCode={null}
-            attributionPosition="bottom-right"
             onNodeClick={(_, node) => click(node)}
             onNodeDoubleClick={(_, node) => open(node.id)}
             onMove={(event, viewport) => {
@@ -139,7 +137,14 @@ function Canvas({ root, marks, selected, onSelect, onOpen, editing, follow, chil
         </SceneContext>
         <div className="toolbars">
           <div className="toolbar">
-            <Search query={query} onQuery={setQuery} found={[...found]} selected={selected} onSelect={onSelect} />
+            <Search
+              whole="tree"
+              query={query}
+              onQuery={setQuery}
+              found={[...found]}
+              selected={selected}
+              onSelect={onSelect}
+            />
           </div>
           <div className="toolbar last">
             <IconButton
@@ -150,9 +155,7 @@ function Canvas({ root, marks, selected, onSelect, onOpen, editing, follow, chil
                 setOpenings(openings + 1);
               }}
             />
-            <IconButton icon={ZoomOut} label="Zoom out" onClick={() => flow.zoomOut({ duration: 150 })} />
-            <IconButton icon={ZoomIn} label="Zoom in" onClick={() => flow.zoomIn({ duration: 150 })} />
-            <IconButton icon={Maximize} label="Show the whole tree" onClick={showAll} />
+            <ZoomButtons noun="tree" showAll={showAll} />
           </div>
         </div>
         {children}

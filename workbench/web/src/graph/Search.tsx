@@ -3,6 +3,7 @@ import { useRef } from "react";
 import { useKeys } from "../ui/keys";
 
 interface Props {
+  whole: "tree" | "machine";
   query: string;
   onQuery: (query: string) => void;
   found: string[];
@@ -10,7 +11,7 @@ interface Props {
   onSelect: (id?: string) => void;
 }
 
-export function Search({ query, onQuery, found, selected, onSelect }: Props) {
+export function Search({ whole, query, onQuery, found, selected, onSelect }: Props) {
   const input = useRef<HTMLInputElement>(null);
   const focus = () => input.current?.select();
   useKeys({ "mod+f": focus, "/": focus });
@@ -20,8 +21,8 @@ export function Search({ query, onQuery, found, selected, onSelect }: Props) {
       <SearchIcon />
       <input
         ref={input}
-        aria-label="Find a node"
-        placeholder="Find in this tree"
+        aria-label={whole === "tree" ? "Find a node" : "Find a state"}
+        placeholder={`Find in this ${whole}`}
         value={query}
         onChange={(event) => onQuery(event.target.value)}
         onKeyDown={(event) => {

@@ -152,7 +152,7 @@ export function layOut(root: TreeNode | undefined, collapsed: ReadonlySet<string
   return layout;
 }
 
-export function boundsOf(cards: Placed[]) {
+export function boundsOf(cards: Pick<Placed, "x" | "y" | "width">[]) {
   const box = { left: Infinity, top: Infinity, right: -Infinity, bottom: -Infinity };
   for (const { x, y, width } of cards) {
     box.left = Math.min(box.left, x);

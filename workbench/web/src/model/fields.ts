@@ -24,6 +24,10 @@ export const spell = (field: Field): string => (field.fields ? `{${spellAll(fiel
 export const spellAll = (fields: Field[], between = ": ") =>
   fields.map((field) => field.key + between + spell(field)).join(", ");
 
+/** Whether a YAML alias stands for a field's value, or for a part of it. */
+export const holdsAlias = (field: Field): boolean =>
+  field.fields ? field.fields.some(holdsAlias) : /^(?:\[(?:.*[[,:]\s*)?)?\*\S/.test(field.text);
+
 export function freeName(taken: string[], stem: string): string {
   for (let n = 1; ; n++) {
     const name = n === 1 ? stem : `${stem}${n}`;

@@ -2,7 +2,7 @@
 // uses, renaming it and working out a subtree's parameters are all this one walk.
 import { kindOf, useApp } from "../app";
 import type { Doc, Field, TreeNode } from "../types";
-import { fieldOf, foldKey, isMachine, itemsOf, listOf, mapSame, put, textOf } from "./fields";
+import { fieldOf, foldKey, holdsAlias, isMachine, itemsOf, listOf, mapSame, put, textOf } from "./fields";
 import { statesUnder } from "./machine";
 import { flatten } from "./tree";
 
@@ -241,3 +241,22 @@ export const usesInNode = (node: TreeNode, home: Home, homes: Home[]) =>
 
 export const usesIn = (homes: Home[]) =>
   homes.flatMap((home) => collect((visit) => mapNames(home, homes, visit)).map((use) => ({ ...use, home })));
+
+/** Returns the calls that may rely on a tree's or a parameter's name, in a way that no rename can follow. */
+export function callsBeyondReach(name: Name, homes: Home[]): { home: Home; node: TreeNode }[] {
+  const owner = homes.find(({ doc }) => doc.id === name.owner);
+  const isParameter = name.sort === "variable" && fieldOf(declarationsOf(owner?.doc, "params"), name.text);
+  const relies = (node: TreeNode, home: Home) => {
+    const value = textOf(node.fields, node.kind);
+    const computed = node.kind === "run" && !calleeOf(node, home.path, homes) && !/^(["'])[^"']*\1$/.test(value);
+    if (name.sort === "tree") return computed || (node.kind === "subtree" && value.startsWith("*"));
+    const passed = node.fields.filter(({ key }) => key === "with" || key === "bind");
+    const hidden = passed.some((field) => (field.fields ? fieldOf(field.fields, "<<") : holdsAlias(field)));
+    if (computed) return hidden || passed.some(({ fields }) => fieldOf(fields, name.text));
+    return hidden && calleeOf(node, home.path, homes) === owner;
+  };
+  if (name.sort !== "tree" && !isParameter) return [];
+  return homes.flatMap((home) =>
+    (home.doc.root ? flatten(home.doc.root) : []).filter((node) => relies(node, home)).map((node) => ({ home, node })),
+  );
+}

@@ -18,12 +18,14 @@ export const defaultOf = (variable: Field) => (variable.fields ? textOf(variable
 
 export const typeOf = (variable: Field) => textOf(variable.fields, "type") || impliedType(defaultOf(variable));
 
-/** Sets one key of a declaration. The short form stays for as long as it says the same. */
+/** Sets one key of a declaration. Unless the file has the long form, the short one stands wherever it says the same. */
 export function declare(variable: Field, key: string, text: string): Field {
-  const type = typeOf(variable);
-  if (!variable.fields && key === "default" && text !== "" && impliedType(text) === type) return { ...variable, text };
-  const long = variable.fields ?? putOptional(put([], "type", type), "default", variable.text);
-  return { ...variable, text: "", fields: putOptional(long, key, text) };
+  const long = variable.fields ?? putOptional(put([], "type", typeOf(variable)), "default", variable.text);
+  const fields = putOptional(long, key, text);
+  const initial = textOf(fields, "default");
+  const implied = fields.length === 2 && initial !== "" && impliedType(initial) === textOf(fields, "type");
+  if (implied && !fields.some(({ origin }) => origin)) return { ...variable, text: initial, fields: undefined };
+  return { ...variable, text: "", fields };
 }
 
 export const declaredIn = (doc: Doc | undefined, list: "vars" | "params") =>

@@ -1,5 +1,5 @@
 import type { LucideIcon } from "lucide-react";
-import type { ReactNode } from "react";
+import type { ReactNode, Ref } from "react";
 
 interface ButtonProps {
   icon: LucideIcon;
@@ -47,9 +47,16 @@ export function Button({
   );
 }
 
-export function Section({ title, action, children }: { title: string; action?: ReactNode; children?: ReactNode }) {
+interface SectionProps {
+  title: string;
+  action?: ReactNode;
+  children?: ReactNode;
+  ref?: Ref<HTMLElement>;
+}
+
+export function Section({ title, action, children, ref }: SectionProps) {
   return (
-    <section className="section" aria-label={title}>
+    <section ref={ref} className="section" aria-label={title}>
       <header>
         <h2>{title}</h2>
         {action}

@@ -14,9 +14,36 @@ function chordOf(event: KeyboardEvent): string {
 function uses(target: HTMLElement, chord: string): boolean {
   if (target.matches("[type=range]")) return /^(arrow|page|home|end)/.test(chord);
   if (target.matches("[type=checkbox], [type=radio]")) return chord === " ";
+  // Whoever types on a button of a form means to fill the form in.
+  if (target.matches(".form .section button")) return /^(.|backspace|delete)$/u.test(chord);
   if (target.matches("select")) return !chord.startsWith("mod+");
   return target.matches("input, textarea") && !everywhere.includes(chord);
 }
+
+/** The field that the user is in, even if the page has taken it away since. */
+let field: Element | undefined;
+
+for (const type of ["focusin", "input"]) {
+  addEventListener(type, ({ target }) => {
+    field = target instanceof Element && target.matches("input, textarea") ? target : undefined;
+  });
+}
+addEventListener(
+  "click",
+  () => {
+    if (field !== document.activeElement) field = undefined;
+  },
+  { capture: true },
+);
+// The rest of what was being typed for a lost field goes nowhere.
+addEventListener(
+  "keydown",
+  (event) => {
+    if (field && !field.isConnected && !event.ctrlKey && !event.metaKey) event.stopImmediatePropagation();
+    if (event.key === "Enter" || event.key === "Escape") field = undefined;
+  },
+  { capture: true },
+);
 
 /** Binds chords such as "mod+z" while the component is shown. */
 export function useKeys(bindings: Record<string, () => unknown>) {
