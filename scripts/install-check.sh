@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # Installs the last commit as a user would, first from a git URL and then from
-# the module zip that Go made of it, and tries the command and a game on each ECS
-# outside the checkout. Other modules come from the local module cache.
+# the module zip that Go made of it, and tries the command and two games on each
+# ECS outside the checkout. Other modules come from the local module cache.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
@@ -14,7 +14,7 @@ trap '[ -z "$server" ] || kill "$server"; rm -rf "$scratch"' EXIT
 
 git init --quiet --bare "$scratch/origin"
 git -C "$scratch/origin" fetch --quiet --update-shallow "$repository" "HEAD:refs/tags/$version"
-go list -deps ./cmd/thicket >/dev/null
+go mod download
 go mod graph >/dev/null
 others=file://$(go env GOMODCACHE)/cache/download
 export GOFLAGS="-modcacherw -trimpath" GOSUMDB=off GOWORK=off GIT_ALLOW_PROTOCOL=file
@@ -51,6 +51,66 @@ try_game() {
   [ "$(go version -m game | grep -o 'mlange-42/[a-z]*')" = "mlange-42/$ecs" ]
 }
 
+# try_generate starts a game with plain functions as leaves, and then makes two mistakes in it.
+try_generate() {
+  local folder=$1 prefix=$2 ecs=$3 world=$4 spawn=$5
+  mkdir -p "$folder/trees"
+  cd "$folder"
+  echo 'root: {sequence: [{check: Health.HP < 10}, {action: Rest}]}' >trees/wolf.bt.yaml
+  cat >main.go <<GO
+package main
+
+import (
+	"fmt"
+	"time"
+
+	"github.com/mlange-42/$ecs/ecs"
+	bt "$module/${prefix}ecs"
+	"$module/${prefix}systems"
+)
+
+//go:generate go tool thicket generate trees
+
+type Health struct{ HP int }
+
+//thicket:leaf gain=4
+func Rest(h *Health, gain int) bt.Status {
+	h.HP += gain
+	fmt.Println("rested to", h.HP)
+	return bt.Success
+}
+
+func main() {
+	world := $world
+	leaves := bt.NewLeaves(world)
+	RegisterLeaves(leaves)
+	ai := systems.NewBehaviorTree(leaves)
+	for _, baked := range Trees().Trees() {
+		tree, err := ai.Add(baked)
+		if err != nil {
+			panic(err)
+		}
+		health, state := &Health{HP: 1}, new(tree.State())
+		$spawn
+	}
+	if err := ai.Update(time.Second); err != nil {
+		panic(err)
+	}
+}
+GO
+  go mod init example.com/game
+  go get -tool "$module/cmd/thicket@$version"
+  go get "$module/${prefix}systems@$version"
+  go generate
+  go run . | grep 'rested to 5'
+  go tool thicket generate --check trees
+
+  sed -i.old 's/gain=4/gain=5/' main.go
+  (! go tool thicket generate --check trees 2>&1) | grep 'thicket_gen.go is stale'
+  sed -i.old 's/gain int) bt.Status/gain int) error/' main.go
+  (! go generate 2>&1) | grep '^main.go:[0-9]*:[0-9]*: Rest returns error'
+}
+
 try() {
   local home=$scratch/$1
   export GOMODCACHE=$home/modules GOBIN=$home/bin PATH=$home/bin:$PATH
@@ -64,6 +124,11 @@ try() {
 
   try_game "$home/arche" hello systems arche
   try_game "$home/ark" ark ark/systems ark
+  try_generate "$home/arche-generated" "" arche 'new(ecs.NewWorld())' \
+    'ecs.NewBuilderWith(world, ecs.Component{ID: ecs.ComponentID[Health](world), Comp: health},
+      ecs.Component{ID: ecs.ComponentID[bt.BehaviorTreeState](world), Comp: state}).New()'
+  try_generate "$home/ark-generated" ark/ ark 'ecs.NewWorld()' \
+    'ecs.NewMap2[Health, bt.BehaviorTreeState](world).NewEntity(health, state)'
   echo "install-check: $1 works"
 }
 

@@ -29,6 +29,7 @@ var commands = []func() *cobra.Command{
 	checkCommand,
 	convertCommand,
 	demoCommand,
+	generateCommand,
 	inspectCommand,
 	schemaCommand,
 	serveCommand,

@@ -16,6 +16,7 @@ const (
 	arche = "github.com/mlange-42/arche"
 	ark   = "github.com/mlange-42/ark"
 	cpu   = "golang.org/x/sys/cpu"
+	tools = "golang.org/x/tools"
 )
 
 // storeys lists the module's folders from the bottom up. A package imports only
@@ -25,7 +26,7 @@ var storeys = []string{
 	"internal/runtime/match", "internal/runtime/face", "internal/runtime/engine", "internal/runtime/foreign", "internal/runtime/world",
 	"internal/runtime/bind", "internal/runtime/nav2", "internal/runtime/body", "internal/runtime/savefile", "internal/runtime/sim", "internal/runtime/debug",
 	"internal/adapter", "internal/script",
-	"bake", "ecs", "systems", "treetest", "ark", "workbench", "test", "cmd", "examples", "docs",
+	"bake", "internal/generate", "ecs", "systems", "treetest", "ark", "workbench", "test", "cmd", "examples", "docs",
 }
 
 var (
@@ -123,6 +124,7 @@ func TestImportsFollowTheLayers(t *testing.T) {
 					assert.True(t, under(other, ecsOf[ecsRule]), "%s links %s", path, other)
 				}
 				assert.True(t, !under(other, "workbench") || under(path, "workbench", "cmd", "examples"), "%s links %s", path, other)
+				assert.True(t, !under(other, tools) || under(path, tools, "internal/generate", "cmd/thicket", "test"), "%s links %s", path, other)
 			}
 		}
 		assert.Len(t, met, len(layers), "a layer has no package")

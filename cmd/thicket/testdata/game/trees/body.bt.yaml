@@ -1,0 +1,3 @@
+machine: body
+states:
+  idle: {update: Heal}
