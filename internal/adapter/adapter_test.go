@@ -29,9 +29,17 @@ func included(q world.Query) (all []engine.Entity) {
 }
 
 func TestTablesShowEveryRowAsTheWorldChanges(t *testing.T) {
+	t.Run("plain", func(t *testing.T) { showEveryRow(t, false) })
+	t.Run("filtered", func(t *testing.T) { showEveryRow(t, true) })
+}
+
+func showEveryRow(t *testing.T, filtered bool) {
 	onEach(t, subjects, func(t *testing.T, s *subject) {
 		dice := rand.New(rand.NewPCG(1, 2))
-		query := s.Query(s.health, s.thawed())
+		query := s.Query(s.health, nil)
+		if filtered {
+			query = s.Query(s.health, s.thawed())
+		}
 		columns := []world.Component{s.name, s.health, s.squad}
 		// Each entity's health is its ID, if it has any.
 		var alive []engine.Entity
@@ -42,7 +50,7 @@ func TestTablesShowEveryRowAsTheWorldChanges(t *testing.T) {
 				require.NotEmpty(t, table.Entities)
 				for row, e := range table.Entities {
 					require.Equal(t, int(e.ID), world.Column[health](&table, 1)[row].HP)
-					require.Equal(t, s.Get(e, s.frozen) != nil, table.Excluded)
+					require.Equal(t, filtered && s.Get(e, s.frozen) != nil, table.Excluded)
 					require.Equal(t, s.Get(e, s.squad) != nil, table.Columns[2] != nil)
 					if names := world.Column[name](&table, 0); names != nil {
 						require.Equal(t, s.Get(e, s.name), unsafe.Pointer(&names[row]))
@@ -162,6 +170,20 @@ func TestARelationFilterForgetsRetiredTables(t *testing.T) {
 		for _, q := range queries {
 			assert.Empty(t, included(q))
 		}
+	})
+}
+
+// The table keeps its place, its address and its size, and only its target changes.
+func TestAReusedTableLeavesTheFilter(t *testing.T) {
+	onEach(t, ecss, func(t *testing.T, s *subject) {
+		leader := s.spawn()
+		query := s.Query(s.health, s.ledBy(leader)[0])
+		member := s.enlist(leader)
+		assert.Equal(t, []engine.Entity{member}, included(query))
+		s.Despawn(member)
+		s.Despawn(leader)
+		s.enlist(s.spawn())
+		assert.Empty(t, included(query))
 	})
 }
 

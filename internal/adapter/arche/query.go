@@ -69,30 +69,43 @@ func (w *World) Query(with world.Component, filter world.Filter) world.Query {
 type node struct {
 	data    unsafe.Pointer
 	related bool
+	// table is the only one of a node without a relation, once it has been made.
+	table unsafe.Pointer
 }
 
 func (q *query) Open(columns []world.Component) []world.Table {
 	q.world.Lock()
 	q.learnNodes()
 	q.tables.Reset(columns)
-	for _, n := range q.nodes {
-		if !n.related {
-			if table := *dataTable.In(n.data); table != nil && *tableRows.In(table) > 0 {
-				q.add(table, columns)
+	for i := range q.nodes {
+		n := &q.nodes[i]
+		if n.table == nil {
+			if n.related {
+				q.addRelated(n, columns)
+				continue
 			}
-			continue
+			if n.table = *dataTable.In(n.data); n.table == nil {
+				continue
+			}
 		}
-		left := int(*dataTables.In(n.data))
-		for _, page := range *dataPages.In(n.data) {
-			for i := range uintptr(min(page.Len, left)) {
-				if table := unsafe.Add(page.First, i*tableSize); *tableRows.In(table) > 0 {
-					q.add(table, columns)
-				}
-			}
-			left -= page.Len
+		if rows := int(*tableRows.In(n.table)); rows > 0 && (q.filter != nil || !q.tables.Keep(entitiesOf(n.table), rows)) {
+			q.add(n.table, columns)
 		}
 	}
 	return q.tables.All()
+}
+
+func (q *query) addRelated(n *node, columns []world.Component) {
+	left := int(*dataTables.In(n.data))
+	for _, page := range *dataPages.In(n.data) {
+		for i := range uintptr(min(page.Len, left)) {
+			table := unsafe.Add(page.First, i*tableSize)
+			if rows := int(*tableRows.In(table)); rows > 0 && (q.filter != nil || !q.tables.Keep(entitiesOf(table), rows)) {
+				q.add(table, columns)
+			}
+		}
+		left -= page.Len
+	}
 }
 
 // learnNodes looks at the nodes that are new. A world only ever appends them.
@@ -107,13 +120,17 @@ func (q *query) learnNodes() {
 }
 
 func (q *query) add(table unsafe.Pointer, columns []world.Component) {
-	t, moved := q.tables.Add((*engine.Entity)(*tableEntities.In(table)), int(*tableRows.In(table)))
+	t, moved := q.tables.Add(entitiesOf(table), int(*tableRows.In(table)))
 	if q.filter != nil {
 		t.Excluded = !q.matches(table)
 	}
 	for i := 0; moved && i < len(columns); i++ {
 		t.Columns[i] = q.world.game.GetUnchecked(Native(t.Entities[0]), q.world.ids[columns[i]])
 	}
+}
+
+func entitiesOf(table unsafe.Pointer) *engine.Entity {
+	return (*engine.Entity)(*tableEntities.In(table))
 }
 
 // matches decides as World.Query does, for which a target says nothing about

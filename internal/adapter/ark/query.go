@@ -32,16 +32,15 @@ func (w *World) Query(with world.Component, filter world.Filter) world.Query {
 func (q *query) Open(columns []world.Component) []world.Table {
 	cursor := &q.cursor.query
 	if q.filter != nil && q.cursor.take(q.world, q.filter) {
-		q.included.reset(cap(*entityPool.In(unsafe.Pointer(q.world.game))))
-		for cursor.NextTable() {
-			q.included.add(cursor.Entities())
-		}
+		q.included.read(cursor, cap(*entityPool.In(unsafe.Pointer(q.world.game))))
 	}
 	q.lock.take(q.world, q.with)
 	q.tables.Reset(columns)
 	if q.cursor.take(q.world, q.with) {
 		for cursor.NextTable() {
-			q.add(cursor.Entities(), columns)
+			if entities := cursor.Entities(); q.included.changed || !q.tables.Keep(first(entities), len(entities)) {
+				q.add(entities, columns)
+			}
 		}
 	} else {
 		q.addWithoutLock(columns)
@@ -63,7 +62,7 @@ func (q *query) addWithoutLock(columns []world.Component) {
 }
 
 func (q *query) add(entities []ecs.Entity, columns []world.Component) {
-	t, moved := q.tables.Add((*engine.Entity)(unsafe.Pointer(&entities[0])), len(entities))
+	t, moved := q.tables.Add(first(entities), len(entities))
 	if q.filter != nil {
 		t.Excluded = !q.included.has(entities)
 	}
@@ -72,33 +71,57 @@ func (q *query) add(entities []ecs.Entity, columns []world.Component) {
 	}
 }
 
-func (q *query) Close() { q.lock.release() }
-
-// tableSet knows a table by the ID of its first entity, since Ark gives it no name.
-type tableSet struct {
-	bits []uint64
-	// members lets reset cost by the tables, not by the entities.
-	members []uint32
+func first(entities []ecs.Entity) *engine.Entity {
+	return (*engine.Entity)(unsafe.Pointer(&entities[0]))
 }
 
-// reset empties the set, and makes room for IDs below a limit.
-func (s *tableSet) reset(limit int) {
-	for _, id := range s.members {
-		s.bits[id/64] = 0
+func (q *query) Close() { q.lock.release() }
+
+// tableSet holds the tables of a filter, for which Ark has no names.
+type tableSet struct {
+	// columns are their columns of entities, and changed says that they differ from the last.
+	columns []*engine.Entity
+	changed bool
+	// bits has the ID of each table's first entity, if indexed. Reading those misses
+	// the cache, so it waits until somebody asks.
+	bits    []uint64
+	indexed bool
+	// ids lets the bits be cleared at a cost by the tables, not by the entities.
+	ids []uint32
+}
+
+// read replaces the set by a query's tables, whose entities have IDs below a limit.
+func (s *tableSet) read(cursor *ecs.Query0, limit int) {
+	last := s.columns
+	s.columns, s.changed, s.indexed = last[:0], false, false
+	for i := 0; cursor.NextTable(); i++ {
+		column := first(cursor.Entities())
+		s.changed = s.changed || i >= len(last) || last[i] != column
+		s.columns = append(s.columns, column)
 	}
-	s.members = s.members[:0]
+	s.changed = s.changed || len(s.columns) != len(last)
 	if words := limit/64 + 1; len(s.bits) < words {
 		s.bits = make([]uint64, words)
 	}
 }
 
-func (s *tableSet) add(table []ecs.Entity) {
-	id := table[0].ID()
-	s.bits[id/64] |= 1 << (id % 64)
-	s.members = append(s.members, id)
-}
-
 func (s *tableSet) has(table []ecs.Entity) bool {
+	if !s.indexed {
+		s.index()
+	}
 	id := table[0].ID()
 	return int(id/64) < len(s.bits) && s.bits[id/64]&(1<<(id%64)) != 0
+}
+
+func (s *tableSet) index() {
+	for _, id := range s.ids {
+		s.bits[id/64] = 0
+	}
+	s.ids, s.indexed = s.ids[:0], true
+	for _, e := range s.columns {
+		if int(e.ID/64) < len(s.bits) {
+			s.bits[e.ID/64] |= 1 << (e.ID % 64)
+			s.ids = append(s.ids, e.ID)
+		}
+	}
 }

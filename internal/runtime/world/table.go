@@ -30,18 +30,29 @@ func Column[T any](t *Table, i int) []T {
 
 // Tables is the space that a [Query] reuses for its result.
 type Tables struct {
-	// all were filled in for columns, and the first used are the result.
-	all     []Table
-	used    int
-	columns []Component
+	// all were filled in for columns. The first used are the result, and the first
+	// kept were the last one.
+	all        []Table
+	used, kept int
+	columns    []Component
 }
 
 // Reset empties the result, whose tables will have those columns.
 func (t *Tables) Reset(columns []Component) {
 	if !slices.Equal(columns, t.columns) {
-		t.all, t.columns = nil, slices.Clone(columns)
+		t.all, t.used, t.columns = nil, 0, slices.Clone(columns)
 	}
-	t.used = 0
+	t.used, t.kept = 0, t.used
+}
+
+// Keep appends the table that the last result had in this place, if that still has
+// those entities. It is the usual case of Add, and small enough to be inlined.
+func (t *Tables) Keep(entities *engine.Entity, rows int) bool {
+	if t.used >= t.kept || unsafe.SliceData(t.all[t.used].Entities) != entities || len(t.all[t.used].Entities) != rows {
+		return false
+	}
+	t.used++
+	return true
 }
 
 // Add appends a table, and says whether the caller must fill in its Columns.
