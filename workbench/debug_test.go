@@ -188,5 +188,6 @@ func TestAnIdleWorkbenchAllocatesNothing(t *testing.T) {
 	g.run(3)
 	var err error
 	assert.Zero(t, testing.AllocsPerRun(100, func() { err = g.ai.Update(frame) }))
+	assert.Zero(t, testing.AllocsPerRun(100, g.bench.Poll))
 	assert.NoError(t, err)
 }

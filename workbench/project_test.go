@@ -90,3 +90,17 @@ func TestGraphsOpenWithTheGivenMapping(t *testing.T) {
 	assert.Contains(t, mapped.Text, "IsHurt")
 	assert.NotContains(t, open(t, workbench.Config{Dir: dir}).try("open", object{"path": boar}).Body.String(), "IsHurt")
 }
+
+func TestOnlyATreeFileCanBeRestored(t *testing.T) {
+	const xml = `<root BTCPP_format="4"><BehaviorTree ID="Door"><Action ID="Open"/></BehaviorTree></root>`
+	dir := folderWith(t, map[string]string{"settings.json": "{}"})
+	b := open(t, workbench.Config{Dir: dir})
+	restore := func(path, text string) int {
+		return b.try("project/save", changes(object{"path": path, "original": []byte(text)})).Code
+	}
+	for _, file := range [][2]string{{"main.go", xml}, {"other.json", "{}"}, {".hidden/door.xml", xml}, {"settings.json", xml}} {
+		assert.NotEqual(t, http.StatusOK, restore(file[0], file[1]), file[0])
+	}
+	assert.Equal(t, http.StatusOK, restore("door.xml", xml))
+	assert.Equal(t, xml, contents(t, dir, "door.xml"))
+}

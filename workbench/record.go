@@ -2,6 +2,7 @@ package workbench
 
 import (
 	"errors"
+	"io"
 
 	"github.com/mlange-42/arche/ecs"
 
@@ -23,10 +24,23 @@ type Recorder struct{ recorder *recording.Recorder }
 // must be from 64 KiB to 128 MiB. It is written in the background once a second,
 // and can be opened at any time, also after a crash.
 func Record(system *systems.BehaviorTree, path string, maxBytes int) (*Recorder, error) {
+	return record(system, recording.ToFile(path), maxBytes)
+}
+
+// RecordTo is [Record] for a game that has no files, as in a browser. It keeps the
+// latest frames in memory, and [Recorder.Close] writes them to w.
+func RecordTo(system *systems.BehaviorTree, w io.Writer, maxBytes int) (*Recorder, error) {
+	if w == nil {
+		return nil, errors.New("the writer to record to is nil")
+	}
+	return record(system, recording.ToWriter(w), maxBytes)
+}
+
+func record(system *systems.BehaviorTree, to recording.Target, maxBytes int) (*Recorder, error) {
 	if system == nil {
 		return nil, errors.New("the system to record is nil")
 	}
-	recorder, err := recording.Start(face.Behind(system), path, maxBytes)
+	recorder, err := recording.Start(face.Behind(system), to, maxBytes)
 	if err != nil {
 		return nil, err
 	}

@@ -1,6 +1,7 @@
 package workbench_test
 
 import (
+	"bytes"
 	"os"
 	"path/filepath"
 	"testing"
@@ -84,4 +85,24 @@ func TestRecordRefusesWhatItCannotDo(t *testing.T) {
 	require.ErrorContains(t, err, "from 64 KiB to 128 MiB")
 	_, err = workbench.Record(g.ai, filepath.Join(dir, "absent", "a.btrec"), 1<<20)
 	require.ErrorIs(t, err, os.ErrNotExist)
+}
+
+func TestAWriterGetsTheLatestFramesThatFit(t *testing.T) {
+	play(t, func(t *testing.T, g *game) {
+		var written bytes.Buffer
+		recorder, err := workbench.RecordTo(g.ai, &written, 64<<10)
+		require.NoError(t, err)
+		require.NoError(t, recorder.Add(g.guards[0]))
+		for range 10 {
+			g.run(100)
+			time.Sleep(time.Second)
+		}
+		require.NoError(t, recorder.Close())
+		recorded, err := recording.Read(&written)
+		require.NoError(t, err)
+		frames := recorded.Agents[0].Frames
+		assert.EqualValues(t, 1000, frames[len(frames)-1].Number)
+		assert.EqualValues(t, 1001-len(frames), frames[0].Number)
+		assert.Less(t, len(frames), 500)
+	})
 }

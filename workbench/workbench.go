@@ -15,8 +15,8 @@ import (
 type Config struct {
 	// System is the one to debug. It can have one workbench at a time.
 	System *systems.BehaviorTree
-	// Dir is the folder of tree files to edit. Saving one reloads the System's
-	// trees that depend on it.
+	// Dir is the folder of tree files to edit. When any program saves one, the
+	// System's trees and machines are reloaded in place.
 	Dir string
 	// Leaves is the path of a game's list of leaves, for the editor to offer
 	// and to check against. Without it the System's leaves serve.
@@ -79,6 +79,7 @@ func New(config Config) (*Workbench, error) {
 // returns the URL to open. An address without a host, such as ":8080", means
 // loopback. An empty one also picks a free port, which is the same in each run
 // if it can be, so that an open page finds the restarted game.
+// In WebAssembly it gives an error.
 func (w *Workbench) Listen(address string) (string, error) { return w.app.Listen(address) }
 
 // ServeHTTP serves the workbench on a server of the game's own. Mount it at a
@@ -100,3 +101,8 @@ func (w *Workbench) Close() error { return w.app.Close() }
 // A game that skips its other systems then stands still as a whole; it must go
 // on calling Update. Call Paused from the game's goroutine.
 func (w *Workbench) Paused() bool { return w.app.Paused() }
+
+// Poll answers the pages and reloads saved files, as the system's Update does, but
+// ticks nobody. Call it in each frame in which the game calls no Update, as in a
+// pause menu, from the game's goroutine and with no query open.
+func (w *Workbench) Poll() { w.app.Poll() }

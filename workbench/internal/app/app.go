@@ -15,6 +15,7 @@ import (
 	"github.com/thicket/thicket/internal/runtime/sim"
 	"github.com/thicket/thicket/workbench/internal/editor"
 	"github.com/thicket/thicket/workbench/internal/folder"
+	"github.com/thicket/thicket/workbench/internal/follow"
 	"github.com/thicket/thicket/workbench/internal/live"
 	"github.com/thicket/thicket/workbench/internal/server"
 )
@@ -35,6 +36,7 @@ type App struct {
 	folder   *folder.Folder
 	editor   *editor.Editor
 	debugger *live.Debugger
+	follower *follow.Follower
 
 	mutex     sync.Mutex
 	listeners []*http.Server
@@ -67,7 +69,10 @@ func New(config Config) (*App, error) {
 	}
 	if config.System != nil {
 		a.debugger = live.Attach(config.System, config.Map)
-		a.debugger.Offer(a.server)
+		if a.editor != nil {
+			a.follower = follow.Start(a.editor, a.debugger)
+		}
+		a.offerDebugger()
 	}
 	server.Handle(a.server, "workspace", a.workspace)
 	return a, nil
@@ -102,6 +107,9 @@ func (a *App) Listen(address string) (string, error) {
 func (a *App) Close() error {
 	a.mutex.Lock()
 	defer a.mutex.Unlock()
+	if a.follower != nil {
+		a.follower.Stop()
+	}
 	if a.debugger != nil {
 		a.debugger.Close()
 	}
@@ -117,6 +125,13 @@ func (a *App) Close() error {
 
 // Server returns the handler of all requests.
 func (a *App) Server() *server.Server { return a.server }
+
+// Poll answers the pages without a frame.
+func (a *App) Poll() {
+	if a.debugger != nil {
+		a.debugger.Poll()
+	}
+}
 
 // Paused reports whether the debugger made the last Update do nothing.
 func (a *App) Paused() bool { return a.debugger != nil && a.config.System.Held() }

@@ -15,6 +15,7 @@ import (
 	"github.com/thicket/thicket/workbench/internal/document"
 	"github.com/thicket/thicket/workbench/internal/editor"
 	"github.com/thicket/thicket/workbench/internal/folder"
+	"github.com/thicket/thicket/workbench/internal/follow"
 	"github.com/thicket/thicket/workbench/internal/live"
 	"github.com/thicket/thicket/workbench/internal/recording"
 	"github.com/thicket/thicket/workbench/internal/server"
@@ -145,7 +146,18 @@ func (a *App) save(ctx context.Context, change editor.Change) (*saved, error) {
 }
 
 func (a *App) saveAll(ctx context.Context, r projectRequest) (*savedAll, error) {
-	made, err := a.editor.Save(r.Changes...)
+	var made []editor.Saved
+	var err, refusal error
+	var taken live.Reloaded
+	save := func() bool {
+		made, err = a.editor.Save(r.Changes...)
+		return len(made) > 0
+	}
+	if a.follower != nil {
+		taken, refusal = a.follower.After(ctx, save)
+	} else {
+		save()
+	}
 	answer := &savedAll{Files: []saved{}}
 	switch _, conflict := errors.AsType[folder.ConflictError](err); {
 	case err == nil:
@@ -159,26 +171,14 @@ func (a *App) saveAll(ctx context.Context, r projectRequest) (*savedAll, error) 
 	for _, file := range made {
 		answer.Files = append(answer.Files, saved{Saved: file})
 	}
-	a.passOn(ctx, answer.Files)
+	// The first file's answer tells what the game made of them all.
+	if len(made) > 0 {
+		answer.Files[0].Reloaded = taken
+	}
+	if refusal != nil {
+		answer.Files[0].ReloadError = refusal.Error()
+	}
 	return answer, nil
-}
-
-// passOn gives the game what saved files have changed, all in one frame. The first file's answer tells the outcome.
-func (a *App) passOn(ctx context.Context, files []saved) {
-	var paths []string
-	for _, file := range files {
-		if file.Revision != "" {
-			paths = append(paths, file.Path)
-		}
-	}
-	if a.debugger == nil || paths == nil {
-		return
-	}
-	var err error
-	files[0].Reloaded, err = a.reload(ctx, paths)
-	if err != nil {
-		files[0].ReloadError = err.Error()
-	}
 }
 
 func (a *App) offerRecording() error {
@@ -187,16 +187,23 @@ func (a *App) offerRecording() error {
 	return err
 }
 
-// reload gives the game those of its trees and machines that saved files have changed.
-func (a *App) reload(ctx context.Context, saved []string) (live.Reloaded, error) {
-	running, err := a.debugger.Running(ctx)
-	if err != nil {
-		return live.Reloaded{}, err
+// snapshot is the game, and how it stands to the folder.
+type snapshot struct {
+	*live.Snapshot
+	Folder follow.Standing `json:"folder"`
+}
+
+func (a *App) offerDebugger() {
+	a.debugger.Offer(a.server)
+	server.Handle(a.server, "live/poll", func(ctx context.Context, q live.Query) (answer snapshot, err error) {
+		if answer.Snapshot, err = a.debugger.Look(ctx, q); err == nil && a.follower != nil {
+			answer.Folder = a.follower.Compare(answer.Running)
+		}
+		return answer, err
+	})
+	if a.follower != nil {
+		server.Handle(a.server, "live/follow", func(ctx context.Context, _ struct{}) (live.Reloaded, error) {
+			return a.follower.After(ctx, func() bool { return true })
+		})
 	}
-	next, unbaked := a.editor.Rebake(saved, running)
-	if next == nil {
-		return live.Reloaded{}, unbaked
-	}
-	taken, err := a.debugger.Reload(ctx, running, next)
-	return taken, errors.Join(unbaked, err)
 }

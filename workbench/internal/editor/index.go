@@ -32,15 +32,7 @@ func isNative(file string) bool {
 }
 
 // Files looks through the folder again.
-func (e *Editor) Files() []File {
-	loader, inFolder := e.loader(), map[string]bool{}
-	loader.Progress = func(name string, _, _ int) { inFolder[name] = true }
-	found := slices.DeleteFunc(indexOf(loader.Load(".")), func(f File) bool {
-		return !inFolder[f.Path] && !isNamedAsTree(f.Path) || !e.folder.Has(f.Path) || !e.holdsTrees(f.Path)
-	})
-	e.index.Store(&found)
-	return found
-}
+func (e *Editor) Files() []File { return e.Look(nil).index }
 
 func (e *Editor) loader() load.Loader { return load.Loader{FS: e.folder.FS(), Formats: e.formats} }
 

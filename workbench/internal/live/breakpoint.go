@@ -28,7 +28,7 @@ type Breakpoint struct {
 	Problem string `json:"problem,omitempty"`
 }
 
-// Hit is the breakpoint that has paused the game.
+// Hit is a breakpoint that has paused the game.
 type Hit struct {
 	Breakpoint
 	Entity uint32 `json:"entity"`
@@ -65,15 +65,15 @@ func runningOf(tree *sim.Tree) running {
 
 type hit struct {
 	breakpoint
-	entity uint32
+	catch  *debug.Catch
 	number int
 }
 
 type breakpoints struct {
 	all   []breakpoint
 	edits int
-	// hit is the one that paused the game, or nil. It is replaced, never changed.
-	hit *hit
+	// hits are those of the frame that paused the game. They are replaced, never changed.
+	hits []hit
 }
 
 func (b breakpoint) shown(album *picture.Album) Breakpoint {
@@ -197,27 +197,36 @@ func (d *Debugger) armBreakpoints() {
 	}
 }
 
-// takeHit pauses the game if an agent sprang a trap in the last frame, and watches that agent.
+// takeHits pauses the game if agents sprang traps in the last frame, and watches the first.
 // The watched one goes before all others.
-func (d *Debugger) takeHit() {
-	all := &d.breakpoints
-	var first *debug.Catch
-	var at breakpoint
-	isWatched := func(c *debug.Catch) bool { return d.watched != nil && c.Entity == d.watched.entity }
-	for _, b := range all.all {
+func (d *Debugger) takeHits() {
+	var hits []hit
+	for _, b := range d.breakpoints.all {
 		if b.trap == nil {
 			continue
 		}
-		if c := b.trap.Caught(); c != nil && (first == nil || isWatched(c) && !isWatched(first)) {
-			first, at = c, b
+		if c := b.trap.Caught(); c != nil {
+			d.hits++
+			hits = append(hits, hit{breakpoint: b, catch: c, number: d.hits})
 		}
 	}
-	if first == nil {
+	if hits == nil {
 		return
 	}
-	if !isWatched(first) {
-		d.watch(first.Entity, first.Watch(keptFrames))
+	d.paused, d.steps, d.breakpoints.hits = true, 0, hits
+	if !slices.ContainsFunc(hits, d.watches) {
+		d.turnToHit(hits[0].catch.Entity.ID)
 	}
-	d.hits++
-	d.paused, d.steps, all.hit = true, 0, &hit{breakpoint: at, entity: first.Entity.ID, number: d.hits}
+}
+
+func (d *Debugger) watches(h hit) bool { return d.watched != nil && h.catch.Entity == d.watched.entity }
+
+// turnToHit watches an agent from the frame of its hit on, if it has one.
+func (d *Debugger) turnToHit(entity uint32) bool {
+	i := slices.IndexFunc(d.breakpoints.hits, func(h hit) bool { return h.catch.Entity.ID == entity })
+	if i >= 0 && !d.watches(d.breakpoints.hits[i]) {
+		c := d.breakpoints.hits[i].catch
+		d.watch(c.Entity, c.Watch(keptFrames))
+	}
+	return i >= 0
 }

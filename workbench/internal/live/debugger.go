@@ -1,7 +1,7 @@
 // Package live lets HTTP handlers look into a running game.
 //
 // A handler queues a function and waits; the game runs it at the start of its
-// next Update. The function only copies data. Turning that into JSON and sending
+// next Update, or in Poll. The function only copies data. Turning that into JSON and sending
 // it is left to the handler, so the game never waits for a browser.
 package live
 
@@ -38,6 +38,9 @@ type Debugger struct {
 	plot     Plotter
 	faults   faultLog
 	defaults defaults
+	restarts restartLog
+	// resting is since when the game has only polled, or zero.
+	resting time.Time
 	// These count the leases, the watches and the hits that there have been.
 	leases, sessions, hits int
 	lease
@@ -52,6 +55,7 @@ type lease struct {
 	breakpoints breakpoints
 	census      census
 	profiles    profiles
+	passers     passers
 }
 
 type watched struct {
@@ -84,7 +88,6 @@ func (d *Debugger) Offer(s *server.Server) {
 	server.Handle(s, "live/keep", d.keep)
 	server.Handle(s, "live/restore", d.restore)
 	server.Handle(s, "live/set", d.set)
-	server.Handle(s, "live/poll", d.poll)
 }
 
 // command adds a method that runs wholly on the game's goroutine, and has no answer.
@@ -101,6 +104,32 @@ func (d *Debugger) do(ctx context.Context, work func() error) error {
 	return d.queue.do(ctx, work)
 }
 
+// Poll does what the pages have asked for, without a frame. It must be called on the game's goroutine.
+func (d *Debugger) Poll() {
+	// Once closed, the system may have another debugger.
+	if !d.closed.Load() && d.serve() && d.resting.IsZero() {
+		d.resting = time.Now()
+	}
+}
+
+// serve reports whether any page is there.
+func (d *Debugger) serve() (attended bool) {
+	if !d.attended && len(d.queue) == 0 {
+		return false
+	}
+	d.takeHits()
+	d.passers.collect(d.system.Frame())
+	if d.presence.lapsed.Swap(false) {
+		d.release()
+	}
+	d.restarts.note(d.system)
+	d.followReloads()
+	if d.queue.drain() {
+		d.attended = true
+	}
+	return true
+}
+
 func (d *Debugger) between() (proceed bool) {
 	if d.closed.Load() {
 		d.release()
@@ -108,19 +137,14 @@ func (d *Debugger) between() (proceed bool) {
 		d.system.SetFaultObserver(nil)
 		return true
 	}
-	if !d.attended && len(d.queue) == 0 {
+	if !d.serve() {
 		return true
 	}
-	d.takeHit()
-	if d.presence.lapsed.Swap(false) {
-		d.release()
-	}
-	d.followReloads()
-	if d.queue.drain() {
-		d.attended = true
-	}
+	d.resting = time.Time{}
 	d.armBreakpoints()
-	d.profiles.expire(d.system, time.Now())
+	if !d.paused { // a pause keeps the last profile, which it cannot take anew
+		d.profiles.expire(d.system, time.Now())
+	}
 	if d.steps > 0 {
 		d.steps--
 		return true
@@ -133,18 +157,22 @@ func (d *Debugger) release() {
 	d.unwatch()
 	d.profiles.stop(d.system)
 	d.breakpoints.disarm()
+	d.passers.lift()
 	d.lease = lease{}
 	d.leases++
 }
 
 // pace pauses or resumes the game. A paused game is first given some frames.
 func (d *Debugger) pace(paused bool, frames int) error {
-	d.paused, d.steps, d.breakpoints.hit = paused, d.steps+frames, nil
+	d.paused, d.steps, d.breakpoints.hits = paused, d.steps+frames, nil
 	return nil
 }
 
 // watchID records the agent whose entity has this ID, in place of any other.
 func (d *Debugger) watchID(id uint32) error {
+	if d.turnToHit(id) {
+		return nil
+	}
 	e, found := debug.AgentByID(d.system, id)
 	if !found {
 		return fmt.Errorf("entity %d is not an agent", id)
@@ -154,7 +182,7 @@ func (d *Debugger) watchID(id uint32) error {
 	}
 	watch, err := debug.NewWatch(d.system, e, keptFrames)
 	if err == nil {
-		d.breakpoints.hit = nil
+		d.breakpoints.hits = nil
 		d.watch(e, watch)
 	}
 	return err

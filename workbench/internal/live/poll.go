@@ -6,6 +6,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/thicket/thicket/blob"
 	"github.com/thicket/thicket/internal/runtime/debug"
 	"github.com/thicket/thicket/workbench/internal/picture"
 )
@@ -29,10 +30,14 @@ type Query struct {
 // Snapshot is the game between two frames.
 type Snapshot struct {
 	// Run changes when the game restarts, and Lease also when its pages have been away.
-	Run         string       `json:"run"`
-	Lease       string       `json:"lease"`
-	Frame       uint64       `json:"frame"`
-	Paused      bool         `json:"paused"`
+	Run    string `json:"run"`
+	Lease  string `json:"lease"`
+	Frame  uint64 `json:"frame"`
+	Paused bool   `json:"paused"`
+	// Resting says that the game has called only Poll for a while.
+	Resting bool `json:"resting"`
+	// Hits have paused the game. StoppedAt is the first of the watched agent's.
+	Hits        []Hit        `json:"hits"`
 	StoppedAt   *Hit         `json:"stoppedAt,omitempty"`
 	Breakpoints []Breakpoint `json:"breakpoints"`
 	// Edits counts the changes to the breakpoints in this lease.
@@ -48,10 +53,15 @@ type Snapshot struct {
 	Loads     []Load     `json:"loads"`
 	Standings []Standing `json:"standings"`
 	Agents    []uint32   `json:"agents"`
+	// Passers have started the node in a recent frame. They are looked for if it holds no Agents.
+	Passers  []uint32  `json:"passers"`
+	Restarts []Restart `json:"restarts"`
 	// Defaults are those that a reload changed, and that living agents did not get.
 	Defaults []Setting `json:"defaults"`
 	Faults   []Fault   `json:"faults"`
 	Map      *World    `json:"map,omitempty"`
+	// Running is all that the game runs.
+	Running *blob.Store `json:"-"`
 }
 
 // TreeSummary is a line of the list of trees.
@@ -85,11 +95,14 @@ type sample struct {
 	present     debug.Frame
 	costs       []Load
 	breakpoints []breakpoint
-	hit         *hit
+	hits        []hit
 }
 
-// poll looks at the game before its next frame.
-func (d *Debugger) poll(ctx context.Context, q Query) (*Snapshot, error) {
+// restingAfter is longer than a frame of any game.
+const restingAfter = time.Second
+
+// Look looks at the game before its next frame.
+func (d *Debugger) Look(ctx context.Context, q Query) (*Snapshot, error) {
 	var s sample
 	if err := d.do(ctx, func() error { s = d.sample(q); return nil }); err != nil {
 		return nil, err
@@ -100,14 +113,22 @@ func (d *Debugger) poll(ctx context.Context, q Query) (*Snapshot, error) {
 func (d *Debugger) sample(q Query) sample {
 	now := time.Now()
 	d.defaults.compare(d.system)
-	s := sample{breakpoints: slices.Clone(d.breakpoints.all), hit: d.breakpoints.hit}
+	s := sample{breakpoints: slices.Clone(d.breakpoints.all), hits: d.breakpoints.hits}
 	s.Snapshot = Snapshot{
 		Run: d.run, Lease: fmt.Sprint(d.run, d.leases), Frame: d.system.Frame(), Paused: d.paused, Edits: d.breakpoints.edits,
 		Defaults: append([]Setting{}, d.defaults.changed...), Faults: append([]Fault{}, d.faults...),
+		Restarts: append([]Restart{}, d.restarts.all...), Running: d.running(),
+		Resting: !d.resting.IsZero() && now.Sub(d.resting) >= restingAfter,
 	}
 	s.trees, s.Agents = d.takeCensus(q, now)
 	if w := d.watched; w != nil {
 		s.sampleWatch(w, q)
+		if d.paused || !d.resting.IsZero() {
+			s.present = w.Present()
+		}
+	}
+	if tree := d.system.Tree(q.Tree); tree != nil && len(s.Agents) == 0 {
+		s.Passers = d.passers.at(d.system, tree, q.Node, now)
 	}
 	if tree := d.system.Tree(q.Tree); tree != nil && q.Crowd {
 		s.costs = d.profiles.read(d.system, tree, now)
@@ -135,9 +156,6 @@ func (s *sample) sampleWatch(w *watched, q Query) {
 			s.frames = append(s.frames, f)
 		}
 	}
-	if s.Paused {
-		s.present = w.Present()
-	}
 }
 
 // develop does the rest of the work, on the handler's goroutine.
@@ -160,8 +178,13 @@ func (s *sample) develop(q Query) *Snapshot {
 	for _, b := range s.breakpoints {
 		s.Breakpoints = append(s.Breakpoints, b.shown(album))
 	}
-	if s.hit != nil {
-		s.StoppedAt = &Hit{Breakpoint: s.hit.shown(album), Entity: s.hit.entity, Number: s.hit.number}
+	s.Hits, s.Passers = []Hit{}, append([]uint32{}, s.Passers...)
+	for _, h := range s.hits {
+		shown := Hit{Breakpoint: h.shown(album), Entity: h.catch.Entity.ID, Number: h.number}
+		s.Hits = append(s.Hits, shown)
+		if s.StoppedAt == nil && s.Watched != nil && s.Watched.Entity == shown.Entity {
+			s.StoppedAt = &shown
+		}
 	}
 	s.Graphs, s.Machines = album.Trees, album.Machines
 	return &s.Snapshot

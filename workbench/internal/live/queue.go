@@ -16,6 +16,9 @@ const (
 	patience = 5 * time.Second
 )
 
+// ErrAway says that the game took no request for a long time.
+var ErrAway = server.Errorf(http.StatusServiceUnavailable, "the game is not calling Update or Poll")
+
 // queue carries work from HTTP handlers to the game's goroutine. Only the
 // handlers ever wait.
 type queue chan *job
@@ -42,7 +45,7 @@ func (q queue) do(ctx context.Context, work func() error) error {
 	case <-ctx.Done():
 	}
 	if j.taken.CompareAndSwap(false, true) {
-		return server.Errorf(http.StatusServiceUnavailable, "the game is not calling Update")
+		return ErrAway
 	}
 	return <-j.done
 }

@@ -12,20 +12,37 @@ import (
 )
 
 // Running returns the game's trees and machines.
-func (d *Debugger) Running(ctx context.Context) (*blob.Store, error) {
+func (d *Debugger) Running(ctx context.Context) (store *blob.Store, err error) {
+	err = d.do(ctx, func() error { store = d.running(); return nil })
+	return store, err
+}
+
+func (d *Debugger) running() *blob.Store {
 	var trees []*blob.Tree
-	var machines []*blob.Machine
-	err := d.do(ctx, func() error {
-		for _, t := range d.system.Trees() {
-			trees = append(trees, t.Baked())
-		}
-		machines = d.system.Machines()
-		return nil
-	})
-	if err != nil {
-		return nil, err
+	for _, t := range d.system.Trees() {
+		trees = append(trees, t.Baked())
 	}
-	return blob.NewStore(trees, machines)
+	store, _ := blob.NewStore(trees, d.system.Machines()) // a system has each name once
+	return store
+}
+
+// Differing returns the part of next that is not as it runs. All of next must run in some version.
+func Differing(running, next *blob.Store) *blob.Store {
+	machines := slices.DeleteFunc(next.Machines(), func(m *blob.Machine) bool { return m.Hash() == running.Machine(m.Name()).Hash() })
+	trees := slices.DeleteFunc(next.Trees(), func(t *blob.Tree) bool { return picture.Version(t) == picture.Version(running.Named(t.Name())) })
+	store, _ := blob.NewStore(trees, machines) // they are of one store
+	return store
+}
+
+// NamesIn lists a store's machines, and then its trees.
+func NamesIn(store *blob.Store) (names []string) {
+	for _, m := range store.Machines() {
+		names = append(names, m.Name())
+	}
+	for _, t := range store.Trees() {
+		names = append(names, t.Name())
+	}
+	return names
 }
 
 // Reloaded is what the game took.
@@ -35,40 +52,32 @@ type Reloaded struct {
 	Restarts []string `json:"restarts,omitempty"`
 }
 
-// Reload replaces in place what differs from the running. Machines go first, since trees name their states.
-func (d *Debugger) Reload(ctx context.Context, running, next *blob.Store) (taken Reloaded, err error) {
-	machines := slices.DeleteFunc(next.Machines(), func(m *blob.Machine) bool { return m.Hash() == running.Machine(m.Name()).Hash() })
-	trees := slices.DeleteFunc(next.Trees(), func(t *blob.Tree) bool { return picture.Version(t) == picture.Version(running.Named(t.Name())) })
-	err = d.do(ctx, func() (errs error) {
+// Reload replaces trees and machines in place, between two frames.
+func (d *Debugger) Reload(ctx context.Context, next *blob.Store) (taken Reloaded, err error) {
+	err = d.do(ctx, func() (err error) {
 		d.defaults.compare(d.system)
-		for _, m := range machines {
-			errs = errors.Join(errs, taken.note(d.system, m.Name(), d.system.ReloadMachine(m)))
-		}
-		for _, t := range trees {
-			errs = errors.Join(errs, taken.note(d.system, t.Name(), d.system.Reload(t, sim.InPlace)))
-		}
+		taken, err = d.patch(next)
 		d.followReloads()
-		return errs
+		return err
 	})
 	return taken, err
 }
 
-// note takes the outcome of one reload, and passes its error on.
-func (r *Reloaded) note(system *sim.System, name string, err error) error {
-	if err != nil {
-		return err
-	}
-	r.Names = append(r.Names, name)
-	var reasons []string
-	counts := map[string]int{}
-	for _, restart := range system.LastMigration().Restarted {
-		if counts[restart.Reason] == 0 {
-			reasons = append(reasons, restart.Reason)
+// patch applies a store to the system. Machines go first, since trees name their states.
+func (d *Debugger) patch(next *blob.Store) (taken Reloaded, errs error) {
+	note := func(name string, err error) {
+		if errs = errors.Join(errs, err); err == nil {
+			taken.Names = append(taken.Names, name)
+			for _, r := range d.restarts.note(d.system) {
+				taken.Restarts = append(taken.Restarts, fmt.Sprintf("%d restarted: %s", r.Agents, r.Reason))
+			}
 		}
-		counts[restart.Reason]++
 	}
-	for _, reason := range reasons {
-		r.Restarts = append(r.Restarts, fmt.Sprintf("%d restarted: %s", counts[reason], reason))
+	for _, m := range next.Machines() {
+		note(m.Name(), d.system.ReloadMachine(m))
 	}
-	return nil
+	for _, t := range next.Trees() {
+		note(t.Name(), d.system.Reload(t, sim.InPlace))
+	}
+	return taken, errs
 }

@@ -11,11 +11,13 @@ import (
 	"github.com/thicket/thicket/internal/runtime/sim"
 )
 
-// Setting is a value for a variable of all agents of a tree, or without one of the watched agent.
+// Setting is a value for a variable of all agents of a tree, or without a tree of the watched agent.
 type Setting struct {
 	Tree     string `json:"tree"`
 	Variable string `json:"variable"`
 	Value    string `json:"value"`
+	// Entity is the agent that the value was typed for. Another may be watched by now.
+	Entity uint32 `json:"entity,omitempty"`
 }
 
 type setAnswer struct {
@@ -35,6 +37,8 @@ func (d *Debugger) apply(s Setting) (agents int, err error) {
 	switch {
 	case s.Tree == "" && d.watched == nil:
 		return 0, errors.New("no agent is watched")
+	case s.Tree == "" && s.Entity != 0 && s.Entity != d.watched.entity.ID:
+		return 0, fmt.Errorf("not set: the value is for #%d, and #%d is watched now", s.Entity, d.watched.entity.ID)
 	case s.Tree == "":
 		return 1, debug.SetVariable(d.system, d.watched.entity, s.Variable, s.Value)
 	case tree == nil:

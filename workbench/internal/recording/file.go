@@ -7,6 +7,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"os"
 
@@ -22,10 +23,23 @@ type chunk struct {
 	needs map[string]bool
 }
 
+// Target is where a recording goes.
+type Target struct {
+	path string
+	// writer, if set, gets the whole recording at its end, since it cannot take back old frames.
+	writer io.Writer
+}
+
+// ToFile returns a target that is kept up to date.
+func ToFile(path string) Target { return Target{path: path} }
+
+// ToWriter returns a target that is written once.
+func ToWriter(w io.Writer) Target { return Target{path: "the recording", writer: w} }
+
 // file is a recording on disk. It keeps its chunks in memory too, so that it can
 // write itself anew without the oldest.
 type file struct {
-	path  string
+	Target
 	limit int
 	// pictures hold one tree or machine each, by version.
 	pictures map[string]chunk
@@ -39,15 +53,22 @@ type file struct {
 }
 
 // create makes room at the path, and writes a recording without frames.
-func create(path string, limit int) (*file, error) {
+func create(to Target, limit int) (*file, error) {
 	if limit < minBytes || limit > maxBytes {
 		return nil, fmt.Errorf("the size of a recording must be from %d KiB to %d MiB, not %d bytes", minBytes>>10, maxBytes>>20, limit)
 	}
-	if err := setAside(path); err != nil {
-		return nil, err
+	f := &file{Target: to, limit: limit, pictures: map[string]chunk{}, packer: gzip.NewWriter(nil)}
+	var err error
+	if to.writer == nil {
+		err = setAside(to.path)
 	}
-	f := &file{path: path, limit: limit, pictures: map[string]chunk{}, packer: gzip.NewWriter(nil)}
-	return f, f.rewrite()
+	if err == nil {
+		err = f.rewrite()
+	}
+	if errors.Is(err, errors.ErrUnsupported) {
+		err = fmt.Errorf("%w; where there are no files, as in a browser, use RecordTo", err)
+	}
+	return f, err
 }
 
 // setAside keeps the last run's recording, which may show why that run ended.
@@ -111,6 +132,10 @@ func (f *file) add(c chunk) error {
 	if f.stale || f.size+size > f.limit {
 		return f.rewrite()
 	}
+	if f.writer != nil {
+		f.size += size
+		return nil
+	}
 	out, err := os.OpenFile(f.path, os.O_WRONLY, 0)
 	if err != nil {
 		return f.rewrite() // someone has taken the file away
@@ -145,13 +170,30 @@ func (f *file) rewrite() error {
 		return fmt.Errorf("%s: the agents' trees leave no room for frames within %d bytes", f.path, f.limit)
 	}
 
+	body := f.body()
+	var err error
+	if f.writer == nil {
+		err = atomicfile.Write(atomicfile.File{Path: f.path, Data: append(header(len(body)), body...)})
+	}
+	f.stale, f.bodySize = err != nil, len(body)
+	return err
+}
+
+// body returns all chunks with their pictures, and takes them for written.
+func (f *file) body() (body []byte) {
 	f.written, f.size = map[string]bool{}, len(header(0))
-	var body []byte
 	for _, c := range f.chunks {
 		packed, size := f.extend(c)
 		body, f.size = append(body, packed...), f.size+size
 	}
-	err := atomicfile.Write(atomicfile.File{Path: f.path, Data: append(header(len(body)), body...)})
-	f.stale, f.bodySize = err != nil, len(body)
+	return body
+}
+
+func (f *file) finish() error {
+	if f.writer == nil {
+		return nil
+	}
+	body := f.body()
+	_, err := f.writer.Write(append(header(len(body)), body...))
 	return err
 }

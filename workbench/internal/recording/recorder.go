@@ -45,8 +45,8 @@ type entry struct {
 }
 
 // Start begins a file that keeps the latest frames that fit the limit.
-func Start(system *sim.System, path string, limit int) (*Recorder, error) {
-	f, err := create(path, limit)
+func Start(system *sim.System, to Target, limit int) (*Recorder, error) {
+	f, err := create(to, limit)
 	if err != nil {
 		return nil, err
 	}
@@ -96,7 +96,7 @@ func (r *Recorder) Close() error {
 	}
 	r.probes = nil
 	close(r.wake)
-	return <-r.done
+	return errors.Join(<-r.done, r.file.finish())
 }
 
 // hold never waits for the disk. If that lags, it drops frames that would not fit the file anyway.

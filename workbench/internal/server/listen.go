@@ -2,9 +2,11 @@ package server
 
 import (
 	"cmp"
+	"errors"
 	"net"
 	"net/http"
 	"net/url"
+	"runtime"
 	"strconv"
 	"time"
 )
@@ -15,6 +17,10 @@ const loopback = "127.0.0.1"
 // the URL to open. An empty host is loopback, and port 0 a free one: if it can
 // be, that of the project's last run, where its pages are waiting.
 func (s *Server) Listen(address string) (*http.Server, string, error) {
+	// There net.Listen succeeds, on a network that only the program itself can reach.
+	if runtime.GOARCH == "wasm" {
+		return nil, "", errors.New("the workbench cannot listen in WebAssembly; record agents with RecordTo instead")
+	}
 	host, port, err := net.SplitHostPort(cmp.Or(address, ":0"))
 	if err != nil {
 		return nil, "", err

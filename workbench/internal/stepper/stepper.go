@@ -104,11 +104,18 @@ func calls(tree *blob.Tree) bool {
 // asWritten puts the trees in place of their stand-ins, which have the same nodes
 // but stubs for those that need the game, and variables of their own.
 func asWritten(f debug.Frame, tree *blob.Tree, store *blob.Store) debug.Frame {
+	standIns := debug.Frame{Tree: f.Tree, Calls: slices.Clone(f.Calls)}
 	f.Tree = tree
 	for i, call := range f.Calls {
 		f.Calls[i].Tree = tree
 		if name := call.Tree.Name(); name != tree.Name() {
 			f.Calls[i].Tree = store.Named(name)
+		}
+	}
+	for i, v := range f.Visits {
+		kind := f.TreeAt(v.Call).Node(v.Node).Type
+		if kind == blob.KindCheck && standIns.TreeAt(v.Call).Node(v.Node).Type != kind {
+			f.Visits[i].Reason = "set by its control, since it reads the game's data"
 		}
 	}
 	f.Variables = slices.DeleteFunc(f.Variables, func(r debug.Reading) bool {
@@ -137,10 +144,14 @@ func (run *Run) step(world *script.Run, tick Tick) error {
 			err = errors.Join(err, world.System.Signal(agent, engine.Intern(c.Name)))
 		}
 	}
-	if err == nil {
-		_, err = world.Step(dt)
+	if err != nil {
+		return err
 	}
-	return err
+	before := world.System.Frame()
+	if _, err := world.Step(dt); world.System.Frame() == before {
+		return err
+	}
+	return nil // the frame shows its faults, and the agent goes on as in a game
 }
 
 func (run *Run) note(text string) {

@@ -1,7 +1,8 @@
 // Command camp is the game of the browser tests. It has intents, a body, permits
 // and faults, and takes the trees of its working directory.
 //
-// It reads orders from its input: "alarm ID", "calm ID", "curse ID" and "kill ID".
+// It reads orders from its input: "alarm ID", "calm ID", "curse ID", "kill ID" and
+// "demote ID". "menu 1" opens its pause menu, and "menu 0" closes it.
 // With -record it ticks as fast as it can for a while, and ends.
 package main
 
@@ -38,6 +39,7 @@ type camp struct {
 	motor  *systems.Bodies
 	spawn  func(tree string) ecs.Entity
 	agents map[uint32]ecs.Entity
+	inMenu bool
 }
 
 func must[T any](value T, err error) T {
@@ -91,6 +93,10 @@ func (c *camp) obey(order string) {
 	var verb string
 	var id uint32
 	must(fmt.Sscan(order, &verb, &id))
+	if verb == "menu" {
+		c.inMenu = id == 1
+		return
+	}
 	mood := (*Mood)(c.world.Get(c.agents[id], ecs.ComponentID[Mood](&c.world)))
 	switch verb {
 	case "alarm":
@@ -99,6 +105,8 @@ func (c *camp) obey(order string) {
 		mood.Fear = 0
 	case "curse":
 		mood.Cursed = true
+	case "demote":
+		must(0, c.ai.SetTree(c.agents[id], c.ai.Tree("errand")))
 	case "kill":
 		must(0, c.ai.Despawn(c.agents[id]))
 		c.spawn("guard") // it takes over the ID
@@ -142,7 +150,11 @@ func main() {
 		case order := <-orders:
 			c.obey(order)
 		case <-pace:
-			c.update()
+			if c.inMenu {
+				bench.Poll()
+			} else {
+				c.update()
+			}
 		}
 	}
 }

@@ -10,9 +10,16 @@ export const thicket = resolve(import.meta.dirname, "../node_modules/.cache/thic
 export const camp = resolve(import.meta.dirname, "../node_modules/.cache/camp");
 export const campSource = resolve(repository, "workbench/testdata/camp");
 
+/** A game on Ark that ticks only on order. */
+export const arkcamp = resolve(import.meta.dirname, "../node_modules/.cache/arkcamp");
+
 export default function build() {
-  execFileSync("go", ["build", "-o", `${dirname(thicket)}/`, "./cmd/thicket", campSource], {
-    cwd: repository,
-    stdio: "inherit",
-  });
+  execFileSync(
+    "go",
+    ["build", "-o", `${dirname(thicket)}/`, "./cmd/thicket", campSource, "./workbench/testdata/arkcamp"],
+    {
+      cwd: repository,
+      stdio: "inherit",
+    },
+  );
 }

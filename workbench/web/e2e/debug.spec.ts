@@ -1,20 +1,11 @@
 import { execFileSync, spawnSync } from "node:child_process";
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { expect, type Page } from "@playwright/test";
+import { expect } from "@playwright/test";
 import { camp, campSource, thicket } from "./build";
+import { breakOn, heading, notice, section } from "./debugging";
 import { enter, source } from "./editing";
 import { button, card, fill, save, test } from "./fixtures";
-
-const section = (page: Page, name: string) => page.getByRole("region", { name, exact: true });
-const notice = (page: Page, text: string) => page.getByRole("status").filter({ hasText: text });
-const heading = (page: Page, name: string) => page.getByRole("heading", { name, exact: true });
-
-async function breakOn(page: Page, title: string) {
-  await card(page, title).click();
-  await button(page, "Break").click();
-  await expect(card(page, title).getByTitle("Breakpoint")).toBeVisible();
-}
 
 test("a hit shows the agent's whole frame, and the page tells the truth about it", async ({ page, project }) => {
   await page.goto(await project.startCamp());
@@ -82,8 +73,6 @@ test("a hit shows the agent's whole frame, and the page tells the truth about it
 });
 
 test("a breakpoint outlives an edit, a Go debugger and a restart", async ({ page, project }) => {
-  const edit = (from: string, to: string) =>
-    project.write("camp.bt.yaml", project.read("camp.bt.yaml").replace(from, to));
   await page.goto(await project.startCamp());
   await breakOn(page, "Shoot");
 
@@ -119,7 +108,7 @@ test("a breakpoint outlives an edit, a Go debugger and a restart", async ({ page
 
   await project.stop("SIGKILL");
   await expect(notice(page, "This page reconnects by itself")).toBeVisible();
-  edit("- wait: 10ms", "- always: success\n          - wait: 10ms");
+  project.replace("camp.bt.yaml", "- wait: 10ms", "- always: success\n          - wait: 10ms");
   await project.restart();
   await expect(notice(page, "The game has restarted.")).toBeVisible();
   await expect(section(page, "Breakpoints")).toContainText("Shoot");
@@ -158,7 +147,9 @@ test("a server's recording opens without the game", async ({ page, project }) =>
   await page.getByLabel("Frame", { exact: true }).fill("45");
   await expect(section(page, "Agent")).toContainText("armed › aiming");
   await button(page, "Crowd").click();
-  await expect(section(page, "Agents in each leaf").getByRole("button")).toHaveText(["Shoot1", "Walk1"]);
+  await expect(section(page, "Agents in each leaf").getByRole("button")).toHaveText([/^Shoot.*1$/, /^Walk.*1$/]);
+  await page.getByLabel("Frame", { exact: true }).press("End");
+  await expect(section(page, "All agents").locator("dt")).toHaveText(["running"]);
 
   writeFileSync(file, readFileSync(file).subarray(0, -100));
   const refusal = spawnSync(thicket, ["serve", file], { encoding: "utf8" });

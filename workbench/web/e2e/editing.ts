@@ -57,6 +57,7 @@ export async function retype(page: Page, label: string, text: string) {
 export async function shoot(page: Page, name: string) {
   for (const colorScheme of process.env.THICKET_SHOTS ? (["dark", "light"] as const) : []) {
     await page.emulateMedia({ colorScheme });
+    await page.waitForTimeout(400); // the camera glides
     await page.screenshot({ path: `${process.env.THICKET_SHOTS}/${name}-${colorScheme}.png`, animations: "disabled" });
   }
 }

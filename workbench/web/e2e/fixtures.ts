@@ -5,7 +5,7 @@ import { tmpdir } from "node:os";
 import { join, relative } from "node:path";
 import { createInterface } from "node:readline";
 import { test as base, expect, type Locator, type Page } from "@playwright/test";
-import { camp, campSource, repository, thicket } from "./build";
+import { arkcamp, camp, campSource, repository, thicket } from "./build";
 
 /** A temporary folder, and the command running in it. */
 class Project {
@@ -52,7 +52,17 @@ class Project {
     return this.restart();
   }
 
-  /** Gives that game an order, such as "alarm 2". */
+  /** Starts the game on Ark, whose one agent runs this tree. */
+  startOnArk(tree: string): Promise<string> {
+    this.write("clock.bt.yaml", tree);
+    this.command = [arkcamp, []];
+    return this.restart();
+  }
+
+  /** Replaces some text in a file, as another editor would. */
+  replace = (name: string, from: string, to: string) => this.write(name, this.read(name).replace(from, to));
+
+  /** Gives the game an order, such as "alarm 2". */
   order = (order: string) => this.server?.stdin?.write(`${order}\n`);
 
   /** Starts the last command again, as after a rebuild. It picks its port by itself. */

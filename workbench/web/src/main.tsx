@@ -4,8 +4,9 @@ import { createRoot } from "react-dom/client";
 import { messageOf, onReconnect, pair } from "./api";
 import { loadWorkspace, show, useApp } from "./app";
 import { Debugger } from "./debug/Debugger";
+import { Lag } from "./debug/Lag";
 import { followGame } from "./debug/live";
-import { loadRecording } from "./debug/recording";
+import { followRecording } from "./debug/recording";
 import { Stepper } from "./debug/Stepper";
 import { Editor } from "./editor/Editor";
 import { save } from "./editor/operations";
@@ -23,6 +24,7 @@ function App() {
     <>
       <Header />
       <Offline />
+      <Lag />
       <div className="body">
         {view === "edit" ? <Editor /> : view === "step" ? <Stepper /> : <Debugger crowd={view === "crowd"} />}
       </div>
@@ -40,7 +42,7 @@ async function start() {
   await pair();
   const { live, recording, folder } = await loadWorkspace();
   if (folder) await startEditor();
-  if (recording) await loadRecording();
+  if (recording) await followRecording();
   if (live || recording) show("agent");
   if (live) void followGame();
   addEventListener("focus", refresh);

@@ -1,9 +1,13 @@
+import { StepForward } from "lucide-react";
+import type { ReactNode } from "react";
 import type { Mark } from "../graph/Card";
 import { KindIcon } from "../graph/KindIcon";
 import { describe } from "../model/describe";
+import { textOf } from "../model/fields";
+import { pathTo } from "../model/tree";
 import type { TreeNode } from "../types";
-import { Section } from "../ui/controls";
-import { setVariable } from "./commands";
+import { Button, Section } from "../ui/controls";
+import { control, setOnAll } from "./commands";
 import { Entry } from "./Entry";
 import type { Scene } from "./scene";
 import { select } from "./store";
@@ -25,14 +29,27 @@ export function marksOfCrowd(loads: NodeLoad[], agents: number): Map<string, Mar
   return marks;
 }
 
+/** Tells a node from its namesakes: by its settings, and by the nearest label or subtree above it, or else its parent. */
+function whereabouts(root: TreeNode, node: TreeNode): string {
+  const above = pathTo(root, node.id).slice(0, -1);
+  const place = above.findLast(({ fields }) => textOf(fields, "name")) ?? above.at(-1);
+  const { detail } = describe(node);
+  return [`node ${node.id}${place ? ` in ${describe(place).title}` : ""}`, detail !== node.kind && detail]
+    .filter(Boolean)
+    .join(" · ");
+}
+
 interface RankingProps {
   title: string;
+  root: TreeNode;
+  /** Stands in the place of no rows. */
+  empty?: ReactNode;
   rows: { node: TreeNode; amount: number; text: string; detail?: string }[];
   selected?: string;
   onSelect: (id: string) => void;
 }
 
-function Ranking({ title, rows, selected, onSelect }: RankingProps) {
+function Ranking({ title, root, empty, rows, selected, onSelect }: RankingProps) {
   const sorted = rows.filter((row) => row.amount > 0).sort((a, b) => b.amount - a.amount);
   const top = sorted.slice(0, rowsShown);
   return (
@@ -47,14 +64,17 @@ function Ranking({ title, rows, selected, onSelect }: RankingProps) {
             onClick={() => onSelect(node.id)}
           >
             <KindIcon kind={node.kind} />
-            <span className="wrap">{describe(node).title}</span>
+            <span className="wrap">
+              {describe(node).title}
+              <span className="reason">{whereabouts(root, node)}</span>
+            </span>
             {detail && <span className="muted number">{detail}</span>}
             <span className="number">{text}</span>
             <span className="bar" style={{ scale: `${amount / (top[0]?.amount ?? 1)} 1` }} />
           </button>
         ))}
       </div>
-      {top.length === 0 && <p className="help">Nothing yet.</p>}
+      {top.length === 0 && (empty || <p className="help">Nothing yet.</p>)}
       {sorted.length > top.length && <p className="help">And {sorted.length - top.length} more.</p>}
     </Section>
   );
@@ -65,16 +85,17 @@ interface Props {
   census: Census;
   /** Only a running game has variables to set, and a profile. */
   live: boolean;
+  paused?: boolean;
   selected?: string;
 }
 
-export function Crowd({ scene, census: { loads, standings }, live, selected }: Props) {
+export function Crowd({ scene, census: { loads, standings }, live, paused, selected }: Props) {
   const { variables = [] } = scene.tree;
   const nodes = [...scene.parts.values()].flatMap(({ node, index }) =>
     loads[index] ? [{ node, ...loads[index] }] : [],
   );
   const leaves = nodes.filter(({ node }) => node.children.length === 0);
-  const selection = { selected, onSelect: (id: string) => select(scene, id) };
+  const selection = { root: scene.root, selected, onSelect: (id: string) => select(scene, id) };
   return (
     <>
       <Section title="All agents">
@@ -96,6 +117,7 @@ export function Crowd({ scene, census: { loads, standings }, live, selected }: P
       {live && (
         <Ranking
           title="Visits and time in a frame"
+          empty={paused && <Button icon={StepForward} label="Measure the next frame" onClick={() => control("step")} />}
           {...selection}
           rows={nodes.map(({ node, nanos, visits }) => ({
             node,
@@ -116,7 +138,7 @@ export function Crowd({ scene, census: { loads, standings }, live, selected }: P
                     label={`$${name}`}
                     value=""
                     placeholder="keep"
-                    onEnter={(text) => setVariable(name, text, scene.tree.name)}
+                    onEnter={(text) => setOnAll(name, text, scene.tree.name)}
                   />
                 </dd>
               </div>

@@ -44,7 +44,11 @@ export function Debugger({ crowd }: { crowd: boolean }) {
     return (
       <main className="stage">
         <Empty icon={Unplug} title="Waiting for the game">
-          <p>{state.error ?? (snapshot && "It has added no tree yet.")}</p>
+          <p>
+            {snapshot && !state.error
+              ? "It has added no tree yet."
+              : "It answers in each Update. In a pause menu, have it call the workbench's Poll."}
+          </p>
         </Empty>
       </main>
     );
@@ -116,9 +120,17 @@ export function Debugger({ crowd }: { crowd: boolean }) {
       <aside className="side right scroll">
         {snapshot && <Breakpoints snapshot={snapshot} graphs={graphs} />}
         {crowd ? (
-          <Crowd scene={scene} census={census} live={!!snapshot} selected={selected} />
+          <Crowd scene={scene} census={census} live={!!snapshot} paused={snapshot?.paused} selected={selected} />
         ) : frame ? (
-          <FrameDetails frame={frame} scene={scene} settable={present} selected={selected} onSelect={onSelect} />
+          // What was typed for one agent goes with it.
+          <FrameDetails
+            key={history?.key}
+            frame={frame}
+            scene={scene}
+            entity={present ? snapshot?.watched?.entity : undefined}
+            selected={selected}
+            onSelect={onSelect}
+          />
         ) : (
           <Empty icon={Crosshair} title={agent ? "No frame yet" : "Pick an agent"}>
             <p>

@@ -1,7 +1,8 @@
+import { RefreshCw } from "lucide-react";
 import { describe } from "../model/describe";
 import { Section } from "../ui/controls";
 import { StateIcon } from "../ui/StateIcon";
-import { setVariable } from "./commands";
+import { setOnAll, setVariable } from "./commands";
 import { Entry } from "./Entry";
 import type { Scene } from "./scene";
 import type { Fact, Frame, Place } from "./types";
@@ -9,8 +10,8 @@ import type { Fact, Frame, Place } from "./types";
 interface Props {
   frame: Frame;
   scene: Scene;
-  /** The frame is a live agent's latest, so its variables can be typed over. */
-  settable?: boolean;
+  /** The live agent whose latest frame it is, and whose variables can be typed over. */
+  entity?: number;
   selected?: string;
   onSelect: (id: string) => void;
 }
@@ -24,14 +25,14 @@ function keyed(facts: Fact[]) {
   });
 }
 
-function Variable({ name, value, tree }: Pick<Fact, "name" | "value"> & { tree: string }) {
+function Variable({ name, value, tree, entity }: Pick<Fact, "name" | "value"> & { tree: string; entity: number }) {
   const variable = name.replace(/ \(shared\)$/, "");
-  const onAll = { label: "Set on all", use: (text: string) => setVariable(variable, text, tree) };
+  const onAll = { label: "Set on all", use: (text: string) => setOnAll(variable, text, tree) };
   return (
     <Entry
       label={`$${variable}`}
       value={value}
-      onEnter={(text) => setVariable(variable, text)}
+      onEnter={(text) => setVariable(variable, text, entity)}
       other={variable === name ? onAll : undefined}
     />
   );
@@ -61,6 +62,15 @@ function Events({ frame, scene, selected, onSelect }: Props) {
   return (
     <Section title="In this frame">
       <div className="rows">
+        {frame.changes?.map(({ text, halted = [] }) => (
+          <div className="row event" key={text}>
+            {halted.length > 0 ? <StateIcon state="halted" /> : <RefreshCw />}
+            <span className="wrap">
+              {halted.length > 0 ? halted.join(", ") : "No halt"}
+              <span className="reason">{text}</span>
+            </span>
+          </div>
+        ))}
         {events.map(({ about, order, state, reason }) => (
           <button
             type="button"
@@ -84,7 +94,7 @@ function Events({ frame, scene, selected, onSelect }: Props) {
 
 /** Lists an agent's state after a frame, and the results that led to it. */
 export function FrameDetails(props: Props) {
-  const { frame, scene, settable } = props;
+  const { frame, scene, entity } = props;
   return (
     <>
       {[...new Set(frame.facts.map((fact) => fact.group))].map((group) => (
@@ -94,8 +104,8 @@ export function FrameDetails(props: Props) {
               <div key={key}>
                 <dt title={name}>{name}</dt>
                 <dd>
-                  {settable && group === "Variables" ? (
-                    <Variable name={name} value={value} tree={scene.tree.name} />
+                  {entity !== undefined && group === "Variables" ? (
+                    <Variable name={name} value={value} tree={scene.tree.name} entity={entity} />
                   ) : (
                     value
                   )}

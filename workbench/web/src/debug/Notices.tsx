@@ -5,9 +5,9 @@ import { useConnection } from "../api";
 import { complain } from "../app";
 import { Button, IconButton } from "../ui/controls";
 import { titleOf } from "./Breakpoints";
-import { setVariable } from "./commands";
+import { setOnAll, turnTo } from "./commands";
 import { type History, liveKey, useDebug } from "./store";
-import type { Snapshot } from "./types";
+import type { Hit, Snapshot } from "./types";
 
 function Notice({ state = "warning", children }: { state?: string; children?: ReactNode }) {
   return (
@@ -37,7 +37,7 @@ function NewDefault({ change }: { change: Snapshot["defaults"][number] }) {
       <span className="wrap">
         ${variable} of {tree} now starts as {value}. Living agents keep the value that they had.
       </span>
-      <Button icon={Check} label="Set on all" onClick={() => setVariable(variable, value, tree).catch(complain)} />
+      <Button icon={Check} label="Set on all" onClick={() => setOnAll(variable, value, tree).catch(complain)} />
       <IconButton icon={X} label="Leave them" onClick={() => useDismissed.setState({ [key]: true })} />
     </Notice>
   );
@@ -47,10 +47,12 @@ function NewDefault({ change }: { change: Snapshot["defaults"][number] }) {
 export function Notices({ history }: { history?: History }) {
   const { snapshot, graphs, histories, error, stalled, lapsed } = useDebug();
   const online = useConnection((connection) => connection.online);
-  const hit = snapshot?.stoppedAt;
   const caught = histories.find(({ key }) => key === liveKey(snapshot));
-  const itsTree = graphs[caught?.frames.at(-1)?.version ?? ""]?.name ?? hit?.tree;
-  const callee = hit?.tree === itsTree ? "" : ` in ${hit?.tree}`;
+  const itsTree = graphs[caught?.frames.at(-1)?.version ?? ""]?.name;
+  const { stoppedAt, hits = [] } = snapshot ?? {};
+  const others = hits.filter(({ hit }) => hit !== stoppedAt?.hit);
+  const spell = (hit: Hit, tree = hit.tree) =>
+    `${tree} #${hit.entity} reached ${titleOf(hit, graphs)}${hit.tree === tree ? "" : ` in ${hit.tree}`}`;
   return (
     <>
       <Notice state="error">
@@ -61,7 +63,19 @@ export function Notices({ history }: { history?: History }) {
       <Notice>
         {lapsed && "The game heard nothing from this page for a while, and ended its pause and its watch."}
       </Notice>
-      <Notice>{hit && `Paused: ${itsTree} #${hit.entity} reached ${titleOf(hit, graphs)}${callee}.`}</Notice>
+      <Notice>
+        {hits.length > 0 && (
+          <span className="wrap chips">
+            Paused: {stoppedAt && `${spell(stoppedAt, itsTree)}.`}{" "}
+            {stoppedAt && others.length > 0 && "In the same frame:"}
+            {others.map((hit) => (
+              <button type="button" className="chip" key={hit.hit} onClick={() => turnTo(hit)}>
+                {spell(hit)}
+              </button>
+            ))}
+          </span>
+        )}
+      </Notice>
       <Notice>{aboutHistory(history, snapshot)}</Notice>
       {snapshot?.defaults.map((change) => (
         <NewDefault key={`${change.tree} ${change.variable}`} change={change} />

@@ -6,12 +6,36 @@ import { Section } from "../ui/controls";
 import { StateIcon } from "../ui/StateIcon";
 import { watch, watchTyped } from "./commands";
 import { liveKey, showHistory, useDebug } from "./store";
-import type { Census, Fault } from "./types";
+import type { Census, Fault, Snapshot } from "./types";
 import { WorldMap } from "./WorldMap";
 
-function Agents({ agents, watched, node }: { agents: number[]; watched?: number; node?: TreeNode }) {
+function Chips({ agents, watched }: { agents: number[]; watched?: number }) {
   return (
-    <Section title={node ? `Agents in ${describe(node).title}` : "Agents"}>
+    <div className="agents">
+      {agents.map((entity) => (
+        // The list changes under the pointer, so the press counts and not the release.
+        <button
+          type="button"
+          className="chip"
+          key={entity}
+          aria-pressed={entity === watched}
+          onPointerDown={() => watch(entity)}
+          onClick={(event) => event.detail === 0 && watch(entity)}
+        >
+          #{entity}
+        </button>
+      ))}
+    </div>
+  );
+}
+
+function Agents({ snapshot, watched, node }: { snapshot: Snapshot; watched?: number; node?: TreeNode }) {
+  const passing = !!node && snapshot.agents.length === 0 && snapshot.passers.length > 0;
+  const agents = passing ? snapshot.passers : snapshot.agents;
+  const unseen =
+    node && snapshot.paused ? "None rests here. The next frame shows who passes through." : "None just now.";
+  return (
+    <Section title={node ? `Agents ${passing ? "passing through" : "in"} ${describe(node).title}` : "Agents"}>
       <label className="search boxed">
         <Crosshair />
         <input
@@ -21,22 +45,31 @@ function Agents({ agents, watched, node }: { agents: number[]; watched?: number;
           onKeyDown={({ key, currentTarget: input }) => key === "Enter" && watchTyped(input.value)}
         />
       </label>
-      <div className="agents">
-        {agents.map((entity) => (
-          // The list changes under the pointer, so the press counts and not the release.
-          <button
-            type="button"
-            className="chip"
-            key={entity}
-            aria-pressed={entity === watched}
-            onPointerDown={() => watch(entity)}
-            onClick={(event) => event.detail === 0 && watch(entity)}
-          >
-            #{entity}
-          </button>
-        ))}
-      </div>
-      {agents.length === 0 && <p className="help">None just now.</p>}
+      <Chips agents={agents} watched={watched} />
+      {agents.length === 0 && <p className="help">{unseen}</p>}
+    </Section>
+  );
+}
+
+function Restarts({ restarts, watched }: { restarts: Snapshot["restarts"]; watched?: number }) {
+  if (restarts.length === 0) return null;
+  return (
+    <Section title="Restarted">
+      {restarts.toReversed().map(({ number, reason, agents, entities }, i) => (
+        <details className="fault" key={number} open={i === 0}>
+          <summary>
+            <StateIcon state="halted" />
+            <span className="wrap">
+              {counted(agents, "agent")}
+              <span className="reason">{reason}</span>
+            </span>
+          </summary>
+          <Chips agents={entities} watched={watched} />
+          {agents > entities.length && (
+            <p className="help">And {(agents - entities.length).toLocaleString("en")} more.</p>
+          )}
+        </details>
+      ))}
     </Section>
   );
 }
@@ -124,7 +157,8 @@ export function Picker({ census, tree, node }: { census: Census; tree: string; n
         </div>
       </Section>
       {snapshot && <Faults faults={snapshot.faults} />}
-      {snapshot && <Agents agents={snapshot.agents} watched={watched} node={node} />}
+      {snapshot && <Agents snapshot={snapshot} watched={watched} node={node} />}
+      {snapshot && <Restarts restarts={snapshot.restarts} watched={watched} />}
       <Histories />
     </aside>
   );

@@ -81,7 +81,7 @@ function Session({ file, tree }: { file: OpenFile; tree: string }) {
     setPosition(undefined);
   };
   const tick = () => {
-    // A tick that the server refused has no frame, and is dropped.
+    // A tick that the server refused has no frame, and this one takes its place.
     const kept = position !== undefined ? position + 1 : error ? run?.frames.length : undefined;
     replace([...ticks.slice(0, kept), next]);
     const sent = run?.controls.filter(({ role }) => role === "signal").map(({ key }) => [key, "F"]) ?? [];
@@ -118,7 +118,9 @@ function Session({ file, tree }: { file: OpenFile; tree: string }) {
           <Section title="Set before the next tick">
             {run.variables.map((name) => (
               <div className="control" key={name}>
-                <span className="grow code">${name}</span>
+                <span className="grow code" title={name}>
+                  ${name}
+                </span>
                 <TextInput
                   label={`Set ${name}`}
                   value={next.variables[name] ?? ""}

@@ -1,5 +1,6 @@
-import { ChevronLeft, ChevronRight, ChevronsRight, CircleAlert } from "lucide-react";
+import { ChevronLeft, ChevronRight, ChevronsRight, CircleAlert, SkipBack, SkipForward } from "lucide-react";
 import { useMemo } from "react";
+import { shallow } from "zustand/shallow";
 import { describe } from "../model/describe";
 import { IconButton } from "../ui/controls";
 import { useKeys } from "../ui/keys";
@@ -42,26 +43,44 @@ function spansOf(frames: Frame[], graphs: Graphs) {
   return spans;
 }
 
+/** Returns the nearest frame in which the agent did something else than in the one before, or else the end of the frames. */
+function turnFrom(index: number, by: 1 | -1, frames: Frame[], graphs: Graphs): number {
+  for (let i = index + by; ; i += by) {
+    const [before, frame] = [frames[i - 1], frames[i]];
+    if (!before || !frame) return by < 0 ? 0 : frames.length - 1;
+    if (frame.changes || !shallow(gistIn(before, graphs), gistIn(frame, graphs))) return i;
+  }
+}
+
 export function Timeline({ frames, graphs, position, onSeek }: Props) {
   const spans = useMemo(() => spansOf(frames, graphs), [frames, graphs]);
   const faulty = useMemo(() => frames.flatMap(({ faults }, i) => (faults ? [i] : [])), [frames]);
-  const faultSpots = new Set(faulty.map((i) => Math.round(((i + 0.5) / frames.length) * faultMarks)));
+  const changed = useMemo(() => frames.flatMap(({ changes }, i) => (changes ? [i] : [])), [frames]);
+  const spotsOf = (indexes: number[]) => [
+    ...new Set(indexes.map((i) => Math.round(((i + 0.5) / frames.length) * faultMarks))),
+  ];
   const last = frames.length - 1;
   const index = position ?? last;
   const frame = frames[index];
   const seek = (to: number) => frames[to] && onSeek(to);
-  useKeys({ ",": () => seek(index - 1), ".": () => seek(index + 1) });
+  const turn = (by: 1 | -1) => seek(turnFrom(index, by, frames, graphs));
+  useKeys({ ",": () => seek(index - 1), ".": () => seek(index + 1), "[": () => turn(-1), "]": () => turn(1) });
   return (
     <footer className="timeline">
+      <IconButton icon={SkipBack} label="Previous change" disabled={index <= 0} onClick={() => turn(-1)} />
       <IconButton icon={ChevronLeft} label="Earlier frame" disabled={index <= 0} onClick={() => seek(index - 1)} />
       <IconButton icon={ChevronRight} label="Later frame" disabled={index >= last} onClick={() => seek(index + 1)} />
+      <IconButton icon={SkipForward} label="Next change" disabled={index >= last} onClick={() => turn(1)} />
       <div className="track">
         {spans.map(({ first, length, title, state }) => (
           <span key={first} className="span" data-state={state} style={{ flexGrow: length }}>
             {length / frames.length > 0.05 && <span>{title}</span>}
           </span>
         ))}
-        {[...faultSpots].map((spot) => (
+        {spotsOf(changed).map((spot) => (
+          <span key={spot} className="fault-mark change" style={{ left: `${(spot / faultMarks) * 100}%` }} />
+        ))}
+        {spotsOf(faulty).map((spot) => (
           <span key={spot} className="fault-mark" style={{ left: `${(spot / faultMarks) * 100}%` }} />
         ))}
         {frame && <span className="cursor" style={{ left: `${((index + 0.5) / frames.length) * 100}%` }} />}

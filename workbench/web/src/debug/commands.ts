@@ -2,10 +2,10 @@
 import { call } from "../api";
 import { complain, show, tell } from "../app";
 import { counted } from "../model/describe";
-import { pollSoon } from "./live";
+import { pollSoon, showHit } from "./live";
 import type { Part } from "./scene";
 import { liveKey, seek, useDebug } from "./store";
-import type { Breakpoint } from "./types";
+import type { Breakpoint, Hit } from "./types";
 
 async function command<Answer>(name: string, request: object = {}) {
   const answer = await call<Answer>(`live/${name}`, request);
@@ -25,6 +25,15 @@ export function watch(entity: number) {
     show("agent");
   }, complain);
 }
+
+/** Turns to another hit of the frame. A poll shows that of another agent. */
+export function turnTo(hit: Hit) {
+  const { snapshot } = useDebug.getState();
+  if (snapshot?.watched?.entity === hit.entity) showHit(snapshot, hit);
+  else watch(hit.entity);
+}
+
+export const followFolder = () => command("follow").catch(complain);
 
 /** Takes an ID as people write or paste it, such as "1,500", "#12" or "entity 12". */
 export function watchTyped(text: string) {
@@ -50,8 +59,12 @@ export function toggleBreakpoint(part: Part | undefined, forWatched: boolean) {
   setBreakpoint(old ?? fresh, !old).catch(complain);
 }
 
-/** Sets a variable on the watched agent, or on all agents of a tree. */
-export async function setVariable(variable: string, value: string, tree?: string) {
+/** Sets a variable on an agent, if that is still the watched one. */
+export const setVariable = (variable: string, value: string, entity: number) =>
+  command("set", { variable, value, entity });
+
+export async function setOnAll(variable: string, value: string, tree: string) {
   const { agents } = await command<{ agents: number }>("set", { variable, value, tree });
-  if (tree) tell(`Set $${variable} on ${counted(agents, "agent")}.`);
+  if (agents === 0) throw new Error(`Not set: no agent is in ${tree} just now.`);
+  tell(`Set $${variable} on ${counted(agents, "agent")}.`);
 }

@@ -1,9 +1,10 @@
 // Polls the running game. The browser sets the pace, so a slow one only sees fewer updates.
 import { call, messageOf, onReconnect } from "../api";
 import { show, tell, useApp } from "../app";
+import { refresh } from "../editor/sync";
 import { keepBreakpoints } from "./keepsake";
 import { byVersion, type DebugState, type History, listedPart, liveKey, select, sightOf, useDebug } from "./store";
-import type { Snapshot } from "./types";
+import type { Hit, Snapshot } from "./types";
 
 const keptFrames = 600;
 const keptHistories = 6;
@@ -34,10 +35,11 @@ function withNewFrames(histories: History[], snapshot: Snapshot): History[] {
   const key = liveKey(snapshot);
   if (!watched || !key) return histories;
   const old = histories.find((history) => history.key === key);
-  if (old && frames.length === 0 && old.gone === watched.gone) return histories;
-  // After a rollback, the frames that were played again replace those that were undone.
+  const undone = (old?.frames.at(-1)?.number ?? 0) > snapshot.frame;
+  if (old && frames.length === 0 && old.gone === watched.gone && !undone) return histories;
+  // A rollback undoes frames, and those that are played again take their place.
   const kept = old?.frames.filter(({ number }) => number < (frames[0]?.number ?? Infinity)) ?? [];
-  const all = [...kept, ...frames].slice(-keptFrames);
+  const all = [...kept, ...frames].filter(({ number }) => number <= snapshot.frame).slice(-keptFrames);
   const others = histories.filter((history) => history !== old && history.frames.length > 0);
   return [{ key, run, name: `#${watched.entity}`, gone: watched.gone, frames: all }, ...others].slice(0, keptHistories);
 }
@@ -63,7 +65,7 @@ function take(snapshot: Snapshot) {
 }
 
 /** Turns to the agent and the node of a hit, whatever was in view. */
-function showHit(snapshot: Snapshot, { entity, version, node }: NonNullable<Snapshot["stoppedAt"]>) {
+export function showHit(snapshot: Snapshot, { entity, version, node }: Hit) {
   useDebug.setState({ shown: liveKey(snapshot), held: undefined, chosenTree: undefined });
   const { scene } = sightOf(useDebug.getState(), false);
   const part = [...(scene?.parts.values() ?? [])].find(({ tree, index }) => tree.version === version && index === node);
@@ -80,6 +82,7 @@ async function poll() {
     useDebug.setState({ stalled: false });
   });
   take(snapshot);
+  if (before.snapshot && before.snapshot.folder.changes !== snapshot.folder.changes) refresh();
   const { stoppedAt } = snapshot;
   const known = before.snapshot?.run === snapshot.run ? before.snapshot.stoppedAt?.hit : undefined;
   if (stoppedAt && stoppedAt.hit !== known) showHit(snapshot, stoppedAt);

@@ -1,17 +1,41 @@
 // Recordings stand in for the game, and a history can be saved as one.
-import { call } from "../api";
+import { call, onReconnect, useConnection } from "../api";
+import { complain } from "../app";
 import { byVersion, type DebugState, type History, useDebug } from "./store";
 import type { Census, Frame, Recording } from "./types";
 
-export async function loadRecording() {
+const knockMillis = 1000;
+
+async function loadRecording() {
   const { trees, machines, agents } = await call<Recording>("recording");
   const histories = agents.map((agent, i) => ({ ...agent, key: String(i) }));
-  useDebug.setState({ graphs: byVersion(trees), machines: byVersion(machines), histories, shown: "0" });
+  useDebug.setState({
+    graphs: byVersion(trees),
+    machines: byVersion(machines),
+    histories,
+    shown: "0",
+    held: undefined,
+    chosenTree: undefined,
+  });
+}
+
+/** Shows the server's recording, and that of each later server at this address. */
+export async function followRecording() {
+  await loadRecording();
+  let { run } = useConnection.getState();
+  onReconnect(() => {
+    if (run !== useConnection.getState().run) loadRecording().catch(complain);
+    run = useConnection.getState().run;
+  });
+  setInterval(() => call("pair").catch(() => {}), knockMillis);
 }
 
 /** Counts the recorded agents in one frame, as the game counts its own. */
 export function censusOf({ histories, graphs }: DebugState, number: number | undefined, version: string): Census {
-  const frames = histories.flatMap((history) => history.frames.findLast((frame) => frame.number === number) ?? []);
+  // The last frame of an agent that is gone may be the one in which it went, which leaves it no state.
+  const living = ({ frames, gone }: History) =>
+    gone && frames.at(-1)?.facts.length === 0 ? frames.slice(0, -1) : frames;
+  const frames = histories.flatMap((history) => living(history).findLast((frame) => frame.number === number) ?? []);
   const trees = Object.values(Object.fromEntries(Object.values(graphs).map((tree) => [tree.name, tree])));
   const census: Census = {
     trees: trees.map((tree) => ({

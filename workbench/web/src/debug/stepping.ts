@@ -44,6 +44,9 @@ export function useStepping(file: OpenFile, tree: string) {
         if (!current) return;
         setAnswer({ run, error: run.fault });
         change(tree, (old) => following(old, run.variables));
+        // The user gets a refused tick back, with its signals and values, to mend it.
+        const refused = run.fault ? ticks[run.frames.length] : undefined;
+        if (refused) change(tree, () => ({ next: refused }));
       },
       (error: unknown) => current && setAnswer(({ run }) => ({ run, error: messageOf(error) })),
     );

@@ -48,6 +48,8 @@ export interface Frame {
   /** The node is -1 for a fault outside the tree. */
   faults?: (Place & { text: string; after: number })[];
   body?: { version: string; states: string[] };
+  /** What the game did to the agent since the frame before, and the nodes of its former tree that this halted. */
+  changes?: { text: string; halted?: string[] }[];
 }
 
 export interface Recording {
@@ -108,6 +110,8 @@ export interface Breakpoint {
   problem?: string;
 }
 
+export type Hit = Breakpoint & { entity: number; hit: number };
+
 export interface Fault {
   where: string;
   text: string;
@@ -138,8 +142,11 @@ export interface Snapshot extends Census {
   lease: string;
   frame: number;
   paused: boolean;
-  /** Why the game is paused, if a breakpoint did it. */
-  stoppedAt?: Breakpoint & { entity: number; hit: number };
+  /** The game has called no Update for a while, as in a pause menu. */
+  resting: boolean;
+  /** Why the game is paused, if breakpoints did it, and the first of them that the watched agent hit. */
+  hits: Hit[];
+  stoppedAt?: Hit;
   breakpoints: Breakpoint[];
   /** Counts the changes to the breakpoints in this lease. */
   edits: number;
@@ -151,6 +158,12 @@ export interface Snapshot extends Census {
   frames: Frame[];
   /** Some of those in the selected node. */
   agents: number[];
+  /** If it holds none, some that have lately passed through it. */
+  passers: number[];
+  /** Who had to start anew in a reload or a load, the latest last. */
+  restarts: { number: number; reason: string; agents: number; entities: number[] }[];
+  /** `changes` counts the folder's. The game has other versions of `behind`, and `why` says what keeps it from them. */
+  folder: { changes: number; behind?: string[]; why?: string };
   /** Defaults that a reload changed, and that the living agents did not get. */
   defaults: { tree: string; variable: string; value: string }[];
   faults: Fault[];

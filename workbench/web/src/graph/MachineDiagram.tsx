@@ -36,16 +36,17 @@ function Canvas({ machine, active = [], marks, selected, onSelect, children }: P
     leastZoom,
   };
   const { showAll, pointAt } = useCamera(frame, subject, cards.length, selected);
+  const [far, setFar] = useState(false);
   const [query, setQuery] = useState("");
   const wanted = query.trim().toLowerCase();
   const found = cards.map(({ state }) => state.name).filter((name) => wanted && name.toLowerCase().includes(wanted));
   return (
     <div className="machine">
       <div className="graph" ref={frame}>
-        <ReactFlow {...steering} onPaneClick={() => onSelect?.(undefined)}>
+        <ReactFlow {...steering} onMove={(_, { zoom }) => setFar(zoom < 0.7)} onPaneClick={() => onSelect?.(undefined)}>
           <Background gap={22} size={1.3} />
           <ViewportPortal>
-            <div className="diagram" style={{ width, height }}>
+            <div className="diagram" data-far={far || undefined} style={{ width, height }}>
               <svg width={width} height={height} role="img" aria-label="Transitions">
                 <marker id={head} viewBox="0 0 8 8" refX="8" refY="4" markerWidth="6" markerHeight="6" orient="auto">
                   <path d="M0 0L8 4L0 8z" />

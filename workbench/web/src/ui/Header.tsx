@@ -23,10 +23,11 @@ function toggleTheme() {
 
 function GameStatus() {
   const state = useDebug(({ error, stalled, snapshot }) =>
-    error || stalled || !snapshot ? "error" : snapshot.paused ? "warning" : "success",
+    error || stalled || !snapshot ? "error" : snapshot.paused || snapshot.resting ? "warning" : "success",
   );
   const frame = useDebug(({ snapshot }) => snapshot?.frame ?? 0);
-  const word = { error: "No answer", warning: "Paused", success: "Live" }[state];
+  const paused = useDebug(({ snapshot }) => snapshot?.paused);
+  const word = { error: "No answer", warning: paused ? "Paused" : "Not ticking", success: "Live" }[state];
   return (
     <span className="game-status" data-state={state}>
       {word}

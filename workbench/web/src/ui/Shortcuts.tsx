@@ -17,6 +17,7 @@ const shortcuts = {
     ["P", "Pause or resume the game"],
     ["B", "Break on the node"],
     [", .", "Earlier or later frame"],
+    ["[ ]", "Previous or next change"],
   ],
   Editing: [
     ["A", "Add a node by name"],

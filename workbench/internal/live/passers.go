@@ -1,0 +1,60 @@
+package live
+
+import (
+	"slices"
+	"time"
+
+	"github.com/thicket/thicket/internal/runtime/debug"
+	"github.com/thicket/thicket/internal/runtime/engine"
+	"github.com/thicket/thicket/internal/runtime/sim"
+)
+
+// passerPeriod is long, since a frame with a trap for all agents is slow.
+const passerPeriod = time.Second
+
+// passers finds agents in a node that ends within its tick, and so holds nobody
+// between frames. Now and then it lays a trap for a single frame.
+type passers struct {
+	tree running
+	node int
+	laid time.Time
+	// trap is nil between those frames.
+	trap  *debug.Trap
+	frame uint64
+	found []uint32
+}
+
+func (p *passers) at(system *sim.System, tree *sim.Tree, node int, now time.Time) []uint32 {
+	if node < 0 || node >= tree.Baked().Len() {
+		return nil
+	}
+	if p.tree != runningOf(tree) || p.node != node {
+		p.lift()
+		*p = passers{tree: runningOf(tree), node: node}
+	}
+	if p.trap == nil && now.Sub(p.laid) >= passerPeriod {
+		if trap, err := debug.NewTrap(system, tree, node, nil); err == nil {
+			trap.Arm(engine.Entity{}, true)
+			p.trap, p.laid, p.frame = trap, now, system.Frame()
+		}
+	}
+	return slices.Clone(p.found)
+}
+
+// collect empties the trap once its frame is over.
+func (p *passers) collect(frame uint64) {
+	if p.trap == nil || p.frame == frame {
+		return
+	}
+	if c := p.trap.Caught(); c != nil {
+		p.found = []uint32{c.Entity.ID}
+	}
+	p.lift()
+}
+
+func (p *passers) lift() {
+	if p.trap != nil {
+		p.trap.Lift()
+		p.trap = nil
+	}
+}
