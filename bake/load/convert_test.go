@@ -16,10 +16,11 @@ func TestConvertKeepsComments(t *testing.T) {
 	for source, want := range map[string]string{
 		"# A wolf.\r\n\r\nroot:   # top\r\n  fallback: [{action: A}]\r\n# End.": "# A wolf.\n\nname: \"wolf\"\nroot:   # top\n  fallback: [{action: A}]\n# End.\n",
 		"{root: {action: A}} # flow\n---\nstates: {idle: {}} # body\n":          "{name: \"wolf\", root: {action: A}} # flow\n---\nmachine: \"wolf\"\nstates: {idle: {}} # body\n",
-		"# Needs:\ninclude:\n  - lib.yaml # this\n\nroot: {subtree: nap}\n":     "# Needs:\n# this\n\nname: \"wolf\"\nroot: {subtree: nap}\n---\n# Sleeps.\nname: nap\nroot: {wait: 1s} # not long\n",
+		"# Needs:\ninclude:\n  - lib.yaml # this\n\nroot: {subtree: nap}\n":     "# Needs:\n# this\nname: \"wolf\"\n\nroot: {subtree: nap}\n---\n# Sleeps.\nname: nap\nroot: {wait: 1s} # not long\n",
 		"name: w # mixed\nroot: {subtree: eat}\ninclude: eat.json\n":            "name: w # mixed\nroot: {subtree: eat}\n---\nname: eat\nroot:\n  action: Eat\n",
 		"\"name\": w # quoted\nroot: {action: A}\n":                             "\"name\": w # quoted\nroot: {action: A}\n",
-		"{include: [eat.json], root: {subtree: eat}} # moved up\n":              "# moved up\nname: wolf\nroot:\n  subtree: eat\n---\nname: eat\nroot:\n  action: Eat\n",
+		"{include: [eat.json], root: {subtree: eat}} # stays\n":                 "{name: \"wolf\", root: {subtree: eat}} # stays\n---\nname: eat\nroot:\n  action: Eat\n",
+		"# Soon.\n---\n# Nothing.\n---\nroot: {action: A}\n":                    "# Soon.\n---\n# Nothing.\n---\nname: \"wolf\"\nroot: {action: A}\n",
 	} {
 		r := load.Loader{FS: fstest.MapFS{
 			"wolf.bt.yaml": {Data: []byte(source)}, "lib.yaml": {Data: []byte(library)}, "eat.json": {Data: []byte(`{"root": {"action": "Eat"}}`)},

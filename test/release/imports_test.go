@@ -39,7 +39,7 @@ var (
 	// bakeParts turn files into trees, and know nothing of the runtime.
 	bakeParts = []string{
 		"blob", "bake", "internal/lang/kinds", "internal/base/catalog", "internal/base/suggest", "internal/lang/syntax", "internal/lang/textfile",
-		"internal/lang/params", "internal/lang/parse", "internal/lang/yamlerr", "github.com/expr-lang/expr", "go.yaml.in/yaml/v4",
+		"internal/lang/params", "internal/lang/parse", "internal/lang/yamlerr", "internal/lang/yamledit", "github.com/expr-lang/expr", "go.yaml.in/yaml/v4",
 		"internal/base/wire", "github.com/tidwall/jsonc", "golang.org/x/text",
 	}
 )

@@ -5,7 +5,7 @@ import (
 
 	"go.yaml.in/yaml/v4"
 
-	"github.com/thicket/thicket/workbench/internal/yamledit"
+	"github.com/thicket/thicket/internal/lang/yamledit"
 )
 
 // linker sees to it that each alias follows its anchor, wherever the two were moved.

@@ -12,7 +12,7 @@ import (
 
 	"go.yaml.in/yaml/v4"
 
-	"github.com/thicket/thicket/workbench/internal/yamledit"
+	"github.com/thicket/thicket/internal/lang/yamledit"
 )
 
 // Document is one tree or one state machine.

@@ -6,7 +6,7 @@ import (
 	"go.yaml.in/yaml/v4"
 
 	"github.com/thicket/thicket/internal/lang/kinds"
-	"github.com/thicket/thicket/workbench/internal/yamledit"
+	"github.com/thicket/thicket/internal/lang/yamledit"
 )
 
 // Read returns the documents of a file. It fails only if the text is not YAML mappings.

@@ -7,7 +7,7 @@ import (
 	"go.yaml.in/yaml/v4"
 
 	"github.com/thicket/thicket/internal/lang/kinds"
-	"github.com/thicket/thicket/workbench/internal/yamledit"
+	"github.com/thicket/thicket/internal/lang/yamledit"
 )
 
 // quoting says whose the quotes in a form's text are.

@@ -9,7 +9,7 @@ import (
 	"go.yaml.in/yaml/v4"
 
 	"github.com/thicket/thicket/internal/lang/kinds"
-	"github.com/thicket/thicket/workbench/internal/yamledit"
+	"github.com/thicket/thicket/internal/lang/yamledit"
 )
 
 // Written is the text of some documents.

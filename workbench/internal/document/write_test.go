@@ -148,6 +148,13 @@ func TestRareLayoutsKeepTheirComments(t *testing.T) {
 	assert.Equal(t, "# Head.\nroot:\n  wait: 2s # slow\n", write(t, base, docs))
 }
 
+func TestWhatTheBakerTakesCanBeEdited(t *testing.T) {
+	const base = "%YAML 1.2\n---\nroot:\n  sequence:\n\t# First.\n    - wait: 1s\n\t\n    - action: Go\n"
+	docs := read(t, base)
+	at(docs[0], 0).Fields[0].Text = "2s"
+	assert.Equal(t, strings.Replace(base, "1s", "2s", 1), write(t, base, docs))
+}
+
 func TestWriteRefusesWhatItWouldLose(t *testing.T) {
 	const base = "root:\n  sequence:\n    - &a {wait: 1s}\n    - *a\n"
 	docs := read(t, base)

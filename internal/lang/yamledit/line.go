@@ -19,7 +19,7 @@ func lineOf(source string, column int) line {
 
 func (l line) blank() bool { return strings.TrimSpace(l.text) == "" }
 
-func (l line) comment() bool { return strings.HasPrefix(l.text, "#") }
+func (l line) comment() bool { return strings.HasPrefix(strings.TrimLeft(l.text, " \t"), "#") }
 
 func (l line) content() bool { return !l.blank() && !l.comment() }
 

@@ -11,6 +11,7 @@ import (
 	"fmt"
 	"io"
 	"maps"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -70,7 +71,7 @@ func Parse(text string) (*File, error) {
 	}
 	body = strings.ReplaceAll(body, "\r\n", "\n")
 	var err error
-	if f.Roots, err = decode(body); err != nil {
+	if f.Roots, err = decode(readable(body)); err != nil {
 		line, _, why := yamlerr.Locate(err, 0)
 		return nil, fmt.Errorf("line %d: invalid YAML: %s", line, why)
 	}
@@ -93,6 +94,16 @@ func Parse(text string) (*File, error) {
 		f.listStep = f.step
 	}
 	return f, nil
+}
+
+var tabbedMargin = regexp.MustCompile(`(?m)^ *\t[ \t]*(#|$)`)
+
+// readable mends what the baker takes and the library does not, and moves nothing.
+func readable(text string) string {
+	if rest, found := strings.CutPrefix(text, "%YAML 1.2"); found {
+		text = "%YAML 1.1" + rest
+	}
+	return tabbedMargin.ReplaceAllStringFunc(text, func(margin string) string { return strings.ReplaceAll(margin, "\t", " ") })
 }
 
 func decode(text string) ([]*yaml.Node, error) {

@@ -32,7 +32,7 @@ func (f *File) Print(roots []*yaml.Node) (string, error) {
 }
 
 func means(text string, roots []*yaml.Node) bool {
-	got, err := decode(text)
+	got, err := decode(readable(text))
 	return err == nil && slices.EqualFunc(got, roots, Equal)
 }
 
@@ -85,6 +85,9 @@ func (f *File) document(root *yaml.Node) []line {
 	lines := f.cut(doc.start, doc.bodyStart, 0)
 	if known && !isBlock(old) {
 		trail, others := f.comments(doc.bodyStart, doc.bodyEnd, old)
+		if len(root.Content) > 0 && !f.needsBlock(root) {
+			return slices.Concat(lines, others, []line{{text: f.inline(root, true) + trail}}, f.cut(doc.bodyEnd, doc.end, 0))
+		}
 		lines = append(appendComment(lines, trail), others...)
 	}
 	lines = append(lines, f.leftOver(root)...)

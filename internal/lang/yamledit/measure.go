@@ -132,7 +132,7 @@ func (f *File) startOf(block *yaml.Node, i int) (row, column int) {
 func (f *File) skipBack(first, end, column int) int {
 	for ; end > first+1; end-- {
 		l := lineOf(f.lines[end-1], 0)
-		if !l.blank() && (l.text[0] != '#' || l.indent > column) {
+		if !l.blank() && (!l.comment() || l.indent > column) {
 			break
 		}
 	}
