@@ -8,6 +8,9 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"runtime"
+	"syscall"
+	"time"
 )
 
 // File is the new content of a path.
@@ -89,5 +92,34 @@ func Stage(root *os.Root, file string, data []byte) (commit func() error, discar
 		discard()
 		return nil, nil, err
 	}
-	return func() error { return root.Rename(name, file) }, discard, nil
+	return func() error {
+		return replace(func() error { return root.Rename(name, file) }, isInUse, patience)
+	}, discard, nil
+}
+
+// patience is how long a game, an editor or a virus scanner may keep a file open.
+const patience = 2 * time.Second
+
+// replace renames until the target is no longer in use. Its error names no file.
+func replace(rename func() error, inUse func(error) bool, patience time.Duration) error {
+	deadline := time.Now().Add(patience)
+	for pause := time.Millisecond; ; pause = min(2*pause, patience/10) {
+		err := rename()
+		if linkErr, ok := errors.AsType[*os.LinkError](err); ok {
+			err = linkErr.Err
+		}
+		if err == nil || !inUse(err) {
+			return err
+		}
+		if time.Now().After(deadline) {
+			return fmt.Errorf("another program may have it open: %w", err)
+		}
+		time.Sleep(pause)
+	}
+}
+
+// isInUse says whether Windows refused because a file is open. Other systems replace such a file.
+func isInUse(err error) bool {
+	const accessDenied, sharingViolation = syscall.Errno(5), syscall.Errno(32)
+	return runtime.GOOS == "windows" && (errors.Is(err, accessDenied) || errors.Is(err, sharingViolation))
 }
