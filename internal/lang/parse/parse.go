@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"math"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"unicode/utf8"
@@ -33,6 +34,9 @@ var (
 	durationLiteral = regexp.MustCompile(`^((\d+\.?\d*|\.\d+) ?(ns|us|µs|ms|s|m|h))+\b`)
 	wideInteger     = regexp.MustCompile(`^(0[xXoObB][0-9a-fA-F_]+|[0-9_]{10,})\b`)
 	placeholder     = regexp.MustCompile(`\$\d+`)
+
+	// libraryKeywords are ordinary words in a tree.
+	libraryKeywords = []string{"contains", "matches", "startsWith", "endsWith", "let", "if", "else"}
 )
 
 // Expr reads an expression without knowing any types. So it gives an
@@ -59,8 +63,8 @@ type exprParser struct {
 	err   error
 }
 
-// mask replaces variables, durations and wide ints, which the library's lexer
-// does not know, with identifiers.
+// mask replaces variables, durations, wide ints and some words, which the
+// library's lexer would misread, with identifiers.
 func (p *exprParser) mask(source string) (string, error) {
 	if strings.TrimSpace(source) == "" {
 		return "", errors.New("it is empty")
@@ -79,6 +83,10 @@ func (p *exprParser) mask(source string) (string, error) {
 				return "", errors.New(`a variable's name must follow "$"`)
 			}
 			n, atom = len(rest)-len(after), blob.Expr{Op: blob.OpVar, Name: name}
+		case slices.Contains(libraryKeywords, rest[:n]):
+			if before := strings.TrimSpace(source[:len(source)-len(rest)]); !strings.HasSuffix(before, ".") {
+				atom = blob.Expr{Op: blob.OpField, Name: rest[:n]}
+			}
 		case c == '.' || c >= '0' && c <= '9':
 			if literal := durationLiteral.FindString(rest[:min(len(rest), 64)]); literal != "" {
 				d, err := syntax.ParseDuration(literal)

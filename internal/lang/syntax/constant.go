@@ -15,6 +15,7 @@ import (
 
 var (
 	decimal      = regexp.MustCompile(`^[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?$`)
+	grouped      = regexp.MustCompile(`^[-+]?\d+(_\d+)*(\.\d+(_\d+)*)?([eE][-+]?\d+)?$`)
 	decimalComma = regexp.MustCompile(`^[-+]?\d+,\d+\s*(ns|us|ms|s|m|h)?$`)
 )
 
@@ -67,6 +68,9 @@ func Number(s string) (blob.Value, bool) {
 	s = strings.TrimSpace(s)
 	if s == "" || s[0] > '9' {
 		return blob.Value{}, false
+	}
+	if strings.Contains(s, "_") && grouped.MatchString(s) {
+		s = strings.ReplaceAll(s, "_", "") // as in an expression
 	}
 	base := 10
 	if strings.ContainsAny(s, "xXob") {
