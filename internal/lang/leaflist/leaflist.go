@@ -3,6 +3,7 @@
 package leaflist
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -57,7 +58,29 @@ func validate(l *catalog.List) error {
 			return fmt.Errorf("the signal %q has the unknown type %q%s", s.Name, s.Type, suggest.Hint(s.Type, types))
 		}
 	}
-	return validateFields(slices.Concat(l.Components, l.Resources), append(types, ""))
+	return cmp.Or(validateFields(slices.Concat(l.Components, l.Resources), append(types, "")), validateNames(l))
+}
+
+func validateNames(l *catalog.List) error {
+	errs := []error{
+		nameless(`"leaves"`, l.Leaves, func(leaf catalog.Leaf) string { return leaf.Name }),
+		nameless(`"components"`, l.Components, func(f catalog.Field) string { return f.Name }),
+		nameless(`"resources"`, l.Resources, func(f catalog.Field) string { return f.Name }),
+		nameless(`"enums"`, l.Enums, func(e catalog.Enum) string { return e.Name }),
+		nameless(`"signals"`, l.Signals, func(s catalog.Signal) string { return s.Name }),
+		nameless(`"variables"`, l.Variables, func(v catalog.Variable) string { return v.Name }),
+	}
+	for _, leaf := range l.Leaves {
+		errs = append(errs, nameless(fmt.Sprintf("the parameters of %q", leaf.Name), leaf.Params, func(p catalog.Param) string { return p.Name }))
+	}
+	return cmp.Or(errs...)
+}
+
+func nameless[T any](part string, entries []T, name func(T) string) error {
+	if i := slices.IndexFunc(entries, func(entry T) bool { return name(entry) == "" }); i >= 0 {
+		return fmt.Errorf(`entry %d of %s has no "name"`, i+1, part)
+	}
+	return nil
 }
 
 func validateFields(fields []catalog.Field, types []string) error {

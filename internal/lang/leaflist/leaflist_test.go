@@ -91,3 +91,16 @@ func TestCheckAgainstVersion2(t *testing.T) {
 		}
 	}
 }
+
+func TestANamelessEntryIsTheListsFault(t *testing.T) {
+	for part, want := range map[string]string{
+		`"leaves": [{"name": "A", "kind": "action"}, {"kind": "action"}]`:          `entry 2 of "leaves"`,
+		`"leaves": [{"name": "A", "kind": "action", "params": [{"type": "int"}]}]`: `entry 1 of the parameters of "A"`,
+		`"components": [{"type": "int"}]`:                                          `entry 1 of "components"`,
+		`"enums": [{"values": {"A": 1}}]`:                                          `entry 1 of "enums"`,
+		`"variables": [{"type": "int"}]`:                                           `entry 1 of "variables"`,
+	} {
+		_, err := Parse("leaves.json", []byte(`{"version": 2, `+part+"}"))
+		require.EqualError(t, err, "leaves.json: not a valid list of leaves: "+want+` has no "name"`)
+	}
+}
