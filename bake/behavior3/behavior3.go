@@ -35,7 +35,7 @@ func (Format) Detect(text []byte) bool {
 	if !json.Valid(plain) {
 		return marks.Match(head)
 	}
-	return shapeOf(valueAt(plain, 0)) != unknown
+	return shapeOf(wholeValue(plain)) != unknown
 }
 
 type shape int
@@ -85,7 +85,7 @@ func (Format) Read(src *bake.Source) (*bake.File, bake.Problems) {
 		return nil, r.problems
 	}
 
-	switch top := valueAt(text, 0); shapeOf(top) {
+	switch top := wholeValue(text); shapeOf(top) {
 	case treeExport:
 		r.tree(top)
 	case projectExport:

@@ -16,33 +16,28 @@ type value struct {
 	start, end int
 }
 
-const separators = " \t\r\n,:"
+func wholeValue(text []byte) value {
+	const blanks = " \t\r\n"
+	return value{text, len(text) - len(bytes.TrimLeft(text, blanks)), len(bytes.TrimRight(text, blanks))}
+}
 
-// valueAt returns the first value at or after offset. At a closing bracket it is empty.
-func valueAt(text []byte, offset int) value {
-	start := len(text) - len(bytes.TrimLeft(text[offset:], separators))
-	end := start
-	for depth := 0; end < len(text); end++ {
-		switch text[end] {
-		case '"':
-			for end++; text[end] != '"'; end++ {
-				if text[end] == '\\' {
-					end++
-				}
-			}
-		case '{', '[':
-			depth++
-		case '}', ']':
-			if depth--; depth < 0 {
-				return value{text, start, end}
-			}
-		case ' ', '\t', '\r', '\n', ',', ':':
-			if depth == 0 {
-				return value{text, start, end}
-			}
+// parts yields what lies between the brackets of v: items, or keys and members in turn.
+func (v value) parts(yield func(value) bool) {
+	decoder := json.NewDecoder(bytes.NewReader(v.raw()))
+	_, err := decoder.Token()
+	var raw json.RawMessage
+	for isKey := v.isObject(); err == nil && decoder.More(); isKey = v.isObject() && !isKey {
+		start := v.start + int(decoder.InputOffset())
+		if isKey {
+			_, err = decoder.Token()
+		} else {
+			err = decoder.Decode(&raw)
+		}
+		end := v.start + int(decoder.InputOffset())
+		if !yield(value{v.text, end - len(bytes.TrimLeft(v.text[start:end], " \t\r\n,:")), end}) {
+			return
 		}
 	}
-	return value{text, start, end}
 }
 
 func (v value) raw() []byte { return v.text[v.start:v.end] }
@@ -59,9 +54,7 @@ func (v value) isMissing() bool { return v.start == v.end || v.opens('n') }
 func (v value) items() iter.Seq[value] {
 	return func(yield func(value) bool) {
 		if v.isArray() {
-			for item := valueAt(v.text, v.start+1); item.end > item.start && yield(item); {
-				item = valueAt(v.text, item.end)
-			}
+			v.parts(yield)
 		}
 	}
 }
@@ -69,16 +62,18 @@ func (v value) items() iter.Seq[value] {
 // members yields the keys and values of an object.
 func (v value) members() iter.Seq2[value, value] {
 	return func(yield func(key, member value) bool) {
-		for offset := v.start + 1; v.isObject(); {
-			key := valueAt(v.text, offset)
-			if key.start == key.end {
+		if !v.isObject() {
+			return
+		}
+		var key value
+		for part := range v.parts {
+			if key.text == nil {
+				key = part
+			} else if yield(key, part) {
+				key = value{}
+			} else {
 				return
 			}
-			member := valueAt(v.text, key.end)
-			if !yield(key, member) {
-				return
-			}
-			offset = member.end
 		}
 	}
 }

@@ -60,11 +60,7 @@ var unityKeys = []string{
 
 // parseObject returns nil for what is neither a node nor a graph.
 func parseObject(src *bake.Source, d document, problems *bake.Problems) *object {
-	root := parsePlain(d.body)
-	if root == nil {
-		root = parseYAML(src, d.line, d.body, problems)
-	}
-	body := get(root, "MonoBehaviour")
+	body := get(parseYAML(src, d.line, d.body, problems), "MonoBehaviour")
 	isNode, nodes := get(body, "ports") != nil, get(body, "nodes")
 	if !isNode && nodes == nil && get(body, "graph") == nil {
 		return nil
