@@ -18,10 +18,13 @@ type library struct {
 	// homes and contents cover included files too.
 	homes    map[*Tree]*File
 	contents map[*File]map[string]*Tree
+	// terms holds each [File.Terms] by the file's name in positions.
+	terms map[string]map[string]string
 }
 
 func (b *baker) gather(files []*File) {
 	b.library = library{files: files, byName: map[string]*Tree{}, homes: map[*Tree]*File{}, contents: map[*File]map[string]*Tree{}}
+	b.terms = map[string]map[string]string{}
 	for _, f := range files {
 		b.index(f)
 		for _, t := range f.Trees {
@@ -44,6 +47,9 @@ func (b *baker) index(f *File) {
 		}
 		b.claim(b.contents[f], t)
 		b.homes[t] = f
+		if f.Terms != nil {
+			b.terms[t.Position.File] = f.Terms
+		}
 	}
 	for _, include := range f.Includes {
 		if include.File == nil {

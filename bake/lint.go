@@ -1,6 +1,7 @@
 package bake
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
 	"strings"
@@ -143,14 +144,34 @@ func (l linter) generated(node, parent int) bool {
 	return at.Column > 0 && at == l.tree.Source(parent).Position
 }
 
-// starved warns of a node that a reactive sequence starts anew as soon as it has succeeded.
+// starved warns of a node that a reactive sequence starts anew while a later one runs.
 func (l linter) starved(children []int) {
-	for _, child := range children[:len(children)-1] {
-		switch kind := l.tree.Node(child).Type; kind {
-		case blob.KindAction, blob.KindWait, blob.KindDelay, blob.KindTimer, blob.KindWaitFor:
-			l.warn(child, "this %v restarts on every tick of its reactive_sequence, and starves what follows it whenever it runs; "+
-				"use a sequence, or a guard for the test", kind)
+	laterRuns := false
+	for _, child := range slices.Backward(children) {
+		if laterRuns {
+			l.restarts(child)
 		}
+		laterRuns = laterRuns || l.results[child]&mayRun != 0
+	}
+}
+
+func (l linter) restarts(node int) {
+	at := l.tree.Source(node).Position
+	terms := l.terms[at.File]
+	reactive, resuming := cmp.Or(terms["reactive_sequence"], "reactive_sequence"), cmp.Or(terms["sequence"], "sequence")
+	severity, advice := Warning, ", or a guard for the test"
+	if terms != nil {
+		advice = ""
+	}
+	switch kind := l.tree.Node(node).Type; kind {
+	case blob.KindAction:
+		if terms != nil {
+			severity = Note // their trees often start with an action that is instant
+		}
+		l.report(severity, at, "this action restarts on every tick of its %s, which is harmless if it finishes at once and may be repeated; "+
+			"if it takes longer, it interrupts what follows it, so use a %s%s", reactive, resuming, advice)
+	case blob.KindWait, blob.KindDelay, blob.KindTimer, blob.KindWaitFor:
+		l.warn(node, "this %v restarts on every tick of its %s, and starves what follows it whenever it runs; use a %s%s", kind, reactive, resuming, advice)
 	}
 }
 

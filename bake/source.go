@@ -33,6 +33,9 @@ type File struct {
 	Main string
 	// Includes are files whose trees the subtree nodes of this one may name.
 	Includes []Include
+	// Terms holds what an imported file calls the kinds that warnings name,
+	// such as "MemSequence" for "sequence".
+	Terms map[string]string
 }
 
 // Include refers to another source file.

@@ -127,7 +127,7 @@ func (r *reader) nameTrees() {
 }
 
 func (r *reader) translate() *bake.File {
-	file := &bake.File{}
+	file := &bake.File{Terms: map[string]string{"reactive_sequence": "Sequence", "sequence": "MemSequence"}}
 	for _, t := range r.trees {
 		if t.root == "" {
 			severity := bake.Warning

@@ -38,7 +38,7 @@ func TestNodesMapByMeaning(t *testing.T) {
 		export(`"name": "MemPriority", "children": ["1"]`, `"name": "Failer"`):                                          "selector(always:failure)",
 		export(`"name": "MemSequence", "children": []`):                                                                 "always:success",
 		export(`"name": "Wait", "parameters": {"milliseconds": "500"}`):                                                 "wait:501ms",
-		export(`"name": "C", "category": "condition", "properties": {"a": "", "b": "$x", "c": [1, 2.5], "d": "true"}`):  `condition:C{b="$x" c=[1, 2.5] d=true}`,
+		export(`"name": "C", "category": "condition", "properties": {"a": "", "b": "$x", "c": [1, 2.5], "d": "true"}`):  `condition:C{a={"_optional": ""} b="$x" c=[1, 2.5] d=true}`,
 		export(`"title": "MemSequence", "children": ["1", "2"]`, `"title": "Look"`, `"title": "Wait <milliseconds>ms"`): "sequence(leaf:Look, wait:1ms)",
 		over("Repeater", `"maxLoop": 3`):                                                                                "custom:behavior3.Repeater{maxLoop=3}(leaf:A)",
 		over("Repeater", `"maxLoop": "1e999"`):                                                                          "repeat{same_tick}(force_success(leaf:A))",
@@ -66,7 +66,7 @@ func TestProject(t *testing.T) {
 	for _, text := range []string{raw, exported} {
 		r := read(text)
 		tree := importtest.Main(t, r)
-		assert.Empty(t, r.Problems)
+		assert.Empty(t, importtest.Messages(r, bake.Warning))
 		assert.Equal(t, "Miner", tree.Name(), "the selected tree is only a subtree")
 		assert.Equal(t, "reactive_selector(sequence(condition:BagFull{count=8}, sequence(leaf:WalkHome, wait:501ms)), "+
 			`custom:behavior3.Repeater{maxLoop=3}(action:Dig{force=1.5 ore="étain"}))`, importtest.Outline(tree))
@@ -141,4 +141,36 @@ func FuzzRead(f *testing.F) {
 	f.Add(over("repeat_n", `"n": "{{times}}", "x": [1, {"a": null}]`))
 	f.Add(export(`"name": "random_weighted", "children": ["1"]`, `"name": "log", "title": "log({{a}})", "properties": {"weight": 2}`))
 	f.Fuzz(func(t *testing.T, text string) { importtest.Fuzz(t, nil, "t.json", text, behavior3.Format{}) })
+}
+
+func TestNotesSayWhichRuleApplies(t *testing.T) {
+	const (
+		action    = `"name": "A", "category": "action"`
+		condition = `"name": "C", "category": "condition"`
+	)
+	pair := func(parent, first, second string) string {
+		return export(`"name": "`+parent+`", "children": ["1", "2"]`, first, second, action)
+	}
+	memory := `"name": "MemSequence", "children": ["3"]`
+	for _, c := range []struct {
+		text, want string
+		meets      bool
+	}{
+		{over("Limiter", `"maxLoop": 1`), "whole life, as in behavior3go; in behavior3js it never limits", true},
+		{pair("Priority", action, memory), "4:1: when an earlier sibling starts to run, this MemSequence later starts anew, as in behavior3go", true},
+		{pair("Priority", condition, memory), "starts anew", false},
+		{pair("MemPriority", action, memory), "starts anew", false},
+		{pair("Sequence", condition, action), "halted at once", true},
+		{pair("MemSequence", condition, action), "halted at once", false},
+		{over("RepeatUntilFailure", ""), "has no limit", true},
+		{over("RepeatUntilFailure", `"maxLoop": 3`), "has no limit", false},
+		{pair("Sequence", action, action), "3:1: this action restarts on every tick of its Sequence, which is harmless if it finishes at once", true},
+		{pair("Sequence", action, action), "use a MemSequence", true},
+		{pair("Sequence", action, condition), "restarts", false},
+	} {
+		notes := importtest.Messages(read(c.text), bake.Note)
+		assert.Equal(t, c.meets, strings.Contains(notes, c.want), "%s\n%s", c.text, notes)
+	}
+	assert.NotContains(t, importtest.Messages(read(pair("Sequence", action, action)), bake.Warning), "restarts")
+	assert.Regexp(t, "this wait .* starves .* use a MemSequence\n", importtest.Messages(read(pair("Sequence", `"name": "Wait"`, action)), bake.Warning))
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/thicket/thicket/bake"
 	"github.com/thicket/thicket/bake/internal/authored"
 	"github.com/thicket/thicket/blob"
+	"github.com/thicket/thicket/internal/lang/params"
 )
 
 // follow translates the node that a link at from leads to.
@@ -40,6 +41,7 @@ func (r *reader) follow(t *tree, id string, from blob.Position, depth int) *bake
 		n.out.Label = label(n)
 	}
 	authored.Place(n.out, n.pos)
+	r.noteDifferences(t, n)
 	return n.out
 }
 
@@ -99,9 +101,10 @@ func (r *reader) gameNode(t *tree, n *node, category string, children []*bake.No
 		r.warn(n.pos, "the %s %s has no child, so the game must bind it as a leaf", category, n)
 	}
 	for _, p := range n.properties {
-		// The editor saves a property that is not filled in as "".
 		if p.value.String() != "" {
 			out.Args = append(out.Args, bake.Field{Name: p.name, Value: r.argument(t, p.value)})
+		} else if !p.value.isMissing() {
+			out.Args = append(out.Args, bake.Field{Name: p.name, Value: params.Optional("")})
 		}
 	}
 	r.passCall(t, n, out)

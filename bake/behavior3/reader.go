@@ -39,7 +39,9 @@ type tree struct {
 
 	out    *bake.Tree
 	called bool
-	params map[string]bool
+	// interrupts says that it has been noted when an action is halted.
+	interrupts bool
+	params     map[string]bool
 }
 
 type node struct {
@@ -50,6 +52,8 @@ type node struct {
 
 	out      *bake.Node
 	entering bool
+	// mayRun says that it may give running, and acts that one of the game's actions may be what runs.
+	mayRun, acts bool
 }
 
 func (n *node) String() string {

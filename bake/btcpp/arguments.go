@@ -5,15 +5,19 @@ import (
 
 	"github.com/thicket/thicket/bake"
 	"github.com/thicket/thicket/blob"
+	"github.com/thicket/thicket/internal/lang/params"
 )
 
 // arguments translates the ports of one of the game's nodes.
 func (l *lowering) arguments(e *element, m *model) (args []bake.Field) {
 	for _, a := range append(ports(e), l.defaults(e, m)...) {
-		if a.value == "" { // Groot saves a port that is not set as empty
+		value, declaration := bake.Text(a.value), m.ports[a.name]
+		if a.value == "" { // which is also how Groot saves a port that is not set
+			if declaration == nil || declaration.tag != "output_port" && evidenceOfType(declaration.value("type"))&declared == 0 {
+				args = append(args, bake.Field{Name: a.name, Value: params.Optional(""), Position: a.pos})
+			}
 			continue
 		}
-		value, declaration := bake.Text(a.value), m.ports[a.name]
 		key, ok := l.key(a)
 		if !ok && declaration != nil && declaration.tag != "input_port" {
 			key, ok = l.bareKey(a, declaration)
@@ -40,7 +44,11 @@ func (l *lowering) defaults(e *element, m *model) (omitted []attribute) {
 		if _, isKey := l.key(a); isKey {
 			omitted = append(omitted, a)
 		} else if declaration.tag != "output_port" {
-			l.problems.Addf(bake.Note, e.pos, "the port %.80q is omitted, so the leaf's own default applies; the palette says that it is %.80q", a.name, a.value)
+			name, _ := typeOf(e)
+			if slot := [2]string{name, a.name}; l.settled && !l.project.notedDefaults[slot] {
+				l.project.notedDefaults[slot] = true
+				l.problems.Addf(bake.Note, declaration.pos, "where %.80s omits the port %.80q, the leaf's own default applies; the palette says that it is %.80q", name, a.name, a.value)
+			}
 		}
 	}
 	return omitted

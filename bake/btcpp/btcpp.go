@@ -28,7 +28,7 @@ func (Format) Detect(text []byte) bool {
 func (Format) Read(src *bake.Source) (*bake.File, bake.Problems) {
 	p := &project{
 		trees: map[string]*tree{}, models: map[string]*model{},
-		loaded: map[string]*document{}, assigned: map[string]bool{}, values: map[string]bool{},
+		loaded: map[string]*document{}, assigned: map[string]bool{}, values: map[string]bool{}, notedDefaults: map[[2]string]bool{},
 	}
 	doc := p.load(src, nil)
 	if p.problems.Err() != nil {

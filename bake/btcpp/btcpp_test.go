@@ -44,7 +44,7 @@ func TestNodesMapByMeaning(t *testing.T) {
 		`<Repeat num_cycles="{n}"><A/></Repeat>`:                             "custom:btcpp.Repeat{num_cycles=$n}(leaf:A)",
 		`<Timeout msec="0"><Delay delay_msec=" 250 "><A/></Delay></Timeout>`: "sequence(delay:250ms(leaf:A))",
 		`<Recover tries="2"><A/><B/></Recover>`:                              "custom:Recover{tries=2}(leaf:A, leaf:B)",
-		`<A a="{=}" b=" {k} " c="" d="$5" e="{@g}" _collapsed="true"/>`:      `leaf:A{a=$a b=$k d="$5" e=$g}`,
+		`<A a="{=}" b=" {k} " c="" d="$5" e="{@g}" _collapsed="true"/>`:      `leaf:A{a=$a b=$k c={"_optional": ""} d="$5" e=$g}`,
 		`<A json='{"a":1}' text="a &lt; b && c &#233;&#x41; &x;"/>`:          `leaf:A{json="{\"a\":1}" text="a < b && c éA &x;"}`,
 		`<Sleep seconds="2"/>`:                                               "leaf:Sleep{seconds=2}",
 	} {

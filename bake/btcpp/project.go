@@ -22,6 +22,8 @@ type project struct {
 	// values holds the names that are assigned or compared with.
 	values   map[string]bool
 	problems bake.Problems
+	// notedDefaults holds the leaves and ports whose default in the palette has had its note.
+	notedDefaults map[[2]string]bool
 
 	// What has been spent of the limits, which cover all the files together.
 	bytes, markup, links, scripts int

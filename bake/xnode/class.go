@@ -127,3 +127,19 @@ func isSubgraphField(name string) bool {
 	name = suggest.Fold(name)
 	return strings.HasSuffix(name, "tree") || strings.HasSuffix(name, "graph")
 }
+
+var (
+	remark = regexp.MustCompile(`\b(comments?|desc|description|notes?|memo|remarks?|tooltip|label|title|guid|colou?r|tint|gizmos?|` +
+		`breakpoint|collapsed|expanded|foldout|folded)( text)?$|^(display |editor )?name$|^group$`)
+	runState = regexp.MustCompile(`^(m )?((is|has|was|current|last|cur) )?` +
+		`(state|status|result|started|running|executing|evaluating|entered|visited|finished|done|initiali[sz]ed|init)$|` +
+		`^(m )?(current|cur|running|last)( running)?( child| index| child index)?$|\b(runtime|debug)\b`)
+)
+
+// isRemark says whether a field or a class is named as what only people and the editor read.
+func isRemark(name string) bool { return remark.MatchString(strings.Join(meaningfulWords(name), " ")) }
+
+// isRunState says whether a field is named as what a node notes while it runs, which Unity saves too.
+func isRunState(name string) bool {
+	return runState.MatchString(strings.Join(meaningfulWords(name), " "))
+}

@@ -58,7 +58,9 @@ func (r *fieldReader) read(body *yaml.Node) {
 	}
 	for key, n := range pairs(body) {
 		if i, isPort := ports[fieldName(key)]; isPort && !r.ports[i].output && len(r.ports[i].links) == 0 {
-			r.ports[i].value = r.value(n)
+			if r.ports[i].value = r.value(n); isEmpty(n) {
+				r.ports[i].value = ""
+			}
 		}
 	}
 	odin := get(body, "serializationData")
@@ -83,6 +85,8 @@ func (r *fieldReader) readMembers(mapping *yaml.Node) {
 			r.class, r.wrapper, r.open = classOf(ref), true, append(r.open, ref)
 			r.readMembers(get(ref, "data"))
 			r.open = r.open[:len(r.open)-1]
+		case isEmpty(n):
+			r.blanks = append(r.blanks, field{name: name, value: ""})
 		default:
 			if value := r.value(n); value != nil {
 				r.taken[name] = true
@@ -131,6 +135,11 @@ func (r *fieldReader) expand(ref *yaml.Node) any {
 	return members
 }
 
+// isEmpty says whether n is empty text or an empty list.
+func isEmpty(n *yaml.Node) bool {
+	return n.Kind == yaml.ScalarNode && n.Value == "" || n.Kind == yaml.SequenceNode && len(n.Content) == 0
+}
+
 // value returns nil for what is empty or null.
 func (r *fieldReader) value(n *yaml.Node) any {
 	r.budget--
@@ -167,6 +176,8 @@ func (r *fieldReader) members(n *yaml.Node) map[string]any {
 	for key, member := range pairs(n) {
 		if value := r.value(member); value != nil {
 			members[fieldName(key)] = value
+		} else if isEmpty(member) {
+			members[fieldName(key)] = ""
 		}
 	}
 	return members
@@ -176,6 +187,9 @@ func (r *fieldReader) members(n *yaml.Node) map[string]any {
 func argument(value any) any {
 	switch v := value.(type) {
 	case string:
+		if v == "" {
+			return params.Optional("")
+		}
 		if params.MayBePacked(v) {
 			return map[string]any{params.PackedKey: v}
 		}

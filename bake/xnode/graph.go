@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/thicket/thicket/bake"
 	"github.com/thicket/thicket/bake/internal/authored"
@@ -21,7 +20,10 @@ type graph struct {
 	// onOutputs says that children hang on output ports; namedPorts, that the ports say so by name.
 	onOutputs, namedPorts bool
 	reactive              bool
-	weights               map[*node]float64
+	// linkType is the C# type that the links of the tree carry, and linked holds the names of the ports that have such a link.
+	linkType string
+	linked   map[string]bool
+	weights  map[*node]float64
 	// titles holds for each script a title that names a parent, for nodes that were renamed.
 	titles  map[string]string
 	noted   map[string]bool
@@ -54,6 +56,7 @@ func (a *asset) translate(o *object) *bake.Tree {
 		return nil
 	}
 	root := g.markedRoot()
+	g.findLinkType(root)
 	g.findDirection(root)
 	if !g.onOutputs && g.mapping.ports[childrenRole] == nil {
 		g.note("assumed that children hang on input ports")
@@ -67,7 +70,7 @@ func (a *asset) translate(o *object) *bake.Tree {
 	g.sortChildren()
 	tree := &bake.Tree{Name: graphName(a.src, o), Root: g.follow(root, root, 1), Position: o.pos}
 	for _, n := range g.nodes {
-		if n.out == nil && !g.tooDeep {
+		if n.out == nil && !g.tooDeep && (len(n.ports) > 0 || !isRemark(n.typeName())) {
 			g.warn(n, "orphan: %.80q is not connected to the root as a child, and is left out", n.name)
 		}
 	}
@@ -156,29 +159,4 @@ func (g *graph) follow(n, from *node, depth int) *bake.Node {
 	authored.Place(out, n.pos)
 	n.out = out
 	return out
-}
-
-// readDataPorts makes a field of each input that carries a value and no part of the tree.
-func (g *graph) readDataPorts(n *node) {
-	for _, loss := range n.losses {
-		g.warn(n, "in %.80q, %s", n.name, loss)
-	}
-	for _, p := range n.ports {
-		_, inTree := g.roleOf(p, link{})
-		if !inTree && !p.output && slices.ContainsFunc(p.links, func(l link) bool { return g.carriesData(p, l) }) {
-			g.warn(n, "the port %.80q of %.80q gets its value from another node, which Thicket does not read", p.name, n.name)
-		}
-		members, isStruct := p.value.(map[string]any)
-		// The field of a port that only links nodes is a placeholder, which nobody fills in.
-		if !inTree && !isParentPort(p.base) && p.value != nil && p.value != "0" && (!isStruct || len(members) > 0) {
-			n.fields = append(n.fields, field{name: p.name, value: p.value})
-		}
-	}
-}
-
-// carriesData says whether a link to an input is no part of the tree, seen from either end.
-func (g *graph) carriesData(input port, l link) bool {
-	_, fromHere := g.roleOf(input, l)
-	_, fromThere := g.roleOf(port{base: strings.TrimRight(fieldName(l.port), "0123456789 _"), output: true}, link{port: input.name})
-	return !fromHere && !fromThere && g.byID[l.node] != nil
 }

@@ -34,6 +34,8 @@ type edge struct {
 	to *node
 	// port and number order the edges, before anything about the child does.
 	port, number int
+	// name and base are those of the port.
+	name, base string
 }
 
 func isNamed(name string, names ...string) bool {
@@ -130,7 +132,7 @@ func (g *graph) roleOf(p port, l link) (r role, inTree bool) {
 	case isNamed(p.base, "interruptions"):
 		return interruptsRole, true
 	}
-	return childrenRole, g.mapping.ports[childrenRole] == nil && (!g.namedPorts || isChildPort(p.base) || isParentPort(l.port))
+	return childrenRole, g.mapping.ports[childrenRole] == nil && (!g.namedPorts && !g.isData(p) || isChildPort(p.base) || isParentPort(l.port))
 }
 
 // connect reads each link from the parent's end, since the child's may be stale.
@@ -148,7 +150,7 @@ func (g *graph) connect() {
 					g.warn(n, "the port %.80q of %.80q leads to a node that is no longer in the graph", p.base, n.name)
 				} else if inTree && !seen[l] {
 					seen[l], child.hasParent = true, true
-					n.below[r] = append(n.below[r], edge{child, order[p.base], p.number})
+					n.below[r] = append(n.below[r], edge{to: child, port: order[p.base], number: p.number, name: p.name, base: p.base})
 				}
 			}
 		}

@@ -46,7 +46,7 @@ func (g *graph) mapped(n *node, r *rule, children []*bake.Node) *bake.Node {
 	}
 	if kind.With {
 		name, _ := value.(string)
-		return gameNode(n, key, cmp.Or(name, n.typeName()), children)
+		return g.gameNode(n, key, cmp.Or(name, n.typeName()), children)
 	}
 	defer g.reportUnread(n)
 	if kind.Shape == kinds.List {

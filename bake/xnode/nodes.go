@@ -9,7 +9,9 @@ import (
 
 	"github.com/thicket/thicket/bake"
 	"github.com/thicket/thicket/bake/internal/authored"
+	"github.com/thicket/thicket/internal/base/suggest"
 	"github.com/thicket/thicket/internal/lang/kinds"
+	"github.com/thicket/thicket/internal/lang/params"
 )
 
 func (g *graph) translateNode(n *node, children []*bake.Node) *bake.Node {
@@ -44,7 +46,7 @@ func (g *graph) translateNode(n *node, children []*bake.Node) *bake.Node {
 		return g.refuseNameless(n)
 	}
 	g.note("%s is left for the game to bind as a custom parent; a mapping file can give it a kind", class)
-	return gameNode(n, "custom", class, children)
+	return g.gameNode(n, "custom", class, children)
 }
 
 func (g *graph) refuseNameless(n *node) *bake.Node {
@@ -60,18 +62,31 @@ func (n *node) label() string {
 }
 
 // gameNode returns a node that the game must bind, with the fields as its parameters.
-func gameNode(n *node, kind, name string, children []*bake.Node) *bake.Node {
+func (g *graph) gameNode(n *node, kind, name string, children []*bake.Node) *bake.Node {
 	out := authored.Node(kind, bake.Text(name), children...)
+	taken := map[string]bool{}
+	pass := func(name string, value any) {
+		taken[suggest.Fold(name)], out.Args = true, append(out.Args, bake.Field{Name: name, Value: value})
+	}
 	for _, f := range n.fields {
-		out.Args = append(out.Args, bake.Field{Name: f.name, Value: argument(f.value)})
+		pass(f.name, argument(f.value))
+	}
+	if ports := g.childPorts(n); ports != nil && !taken["ports"] {
+		g.note(`%s gets the names of its children's ports as the parameter "ports"`, name)
+		pass("ports", params.Optional(argument(ports)))
+	}
+	for _, f := range n.blanks {
+		if !taken[suggest.Fold(f.name)] {
+			pass(f.name, params.Optional(f.value))
+		}
 	}
 	return out
 }
 
-// reportUnread warns of the fields that a native node has no use for, unless they are 0 or for people.
+// reportUnread warns of the fields that a native node has no use for, unless they are 0 or no settings.
 func (g *graph) reportUnread(n *node) {
 	for _, f := range n.fields {
-		if f.value != "0" && !isNamed(f.name, "description", "comment", "note", "notes", "label", "title", "guid", "nodeName") {
+		if f.value != "0" && !isRemark(f.name) && !isRunState(f.name) {
 			g.warn(n, "the field %.80q of %.80q has no native meaning, and is ignored", f.name, n.name)
 		}
 	}
@@ -98,7 +113,7 @@ func (g *graph) leaf(n *node) *bake.Node {
 		return g.refuseNameless(n)
 	}
 	if g.onOutputs {
-		return gameNode(n, kind, class, nil)
+		return g.gameNode(n, kind, class, nil)
 	}
 
 	// Graphs that hang children on input ports give every leaf these two fields.
@@ -108,7 +123,7 @@ func (g *graph) leaf(n *node) *bake.Node {
 	} else if limit != nil {
 		kind = "action"
 	}
-	out := gameNode(n, kind, class, nil).Named(n.label()) // which stays the leaf's if it is wrapped
+	out := g.gameNode(n, kind, class, nil).Named(n.label()) // which stays the leaf's if it is wrapped
 	if inverted == "1" {
 		out = authored.Node("invert", nil, out)
 	}

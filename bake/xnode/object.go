@@ -19,6 +19,8 @@ type object struct {
 	x, y    float64
 	ports   []port
 	fields  []field
+	// blanks are the fields that are empty or 0 and may never have been meant. Only the game's nodes get them.
+	blanks []field
 	// members lists the nodes of a graph. It is nil for a node.
 	members []string
 	// losses say what data could not be read. They count only for a live node.
@@ -34,7 +36,9 @@ type port struct {
 	base   string
 	number int
 	output bool
-	links  []link
+	// typ is the C# type of what the port carries.
+	typ   string
+	links []link
 	// value is what the port's field holds, which counts while an input is not linked.
 	value any
 }
@@ -87,6 +91,7 @@ func (o *object) readPorts(body *yaml.Node) map[string]bool {
 	names := map[string]bool{}
 	for _, n := range items(body, "ports", "values") {
 		p := port{base: fieldName(text(n, "_fieldName")), number: -1, output: text(n, "_direction") == "1"}
+		p.typ, _, _ = strings.Cut(text(n, "_typeQualifiedName"), ",")
 		p.name, names[p.base] = p.base, true
 		base := strings.TrimRight(p.base, "0123456789")
 		if index, err := strconv.Atoi(p.base[len(base):]); err == nil {

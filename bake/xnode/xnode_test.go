@@ -67,7 +67,7 @@ func TestLayoutsAndClasses(t *testing.T) {
 		{"cooldown:1.5s(wait:250ms)", []node{over("Cooldown", "seconds: 1.5", 2), {name: "Wait", fields: "duration: 0.25"}}},
 		{"sequence(leaf:Start)", []node{{name: "Sequence", ports: []string{port("out", 1, 2)}}, {name: "Start", ports: []string{port("in", 0, 1)}}}},
 		{"action:Chase", []node{{name: "Action", fields: "actionName: Chase"}}},
-		{`leaf:Go{to=[1, 2] what="No"}`, []node{{name: "Go", fields: "to: {x: 1, y: 2}; what: No; empty: ; none: {fileID: 0}"}}},
+		{`leaf:Go{empty={"_optional": ""} to=[1, 2] what="No"}`, []node{{name: "Go", fields: "to: {x: 1, y: 2}; what: No; empty: ; none: {fileID: 0}"}}},
 		{"leaf:Hide{time=2}", []node{{name: "Wrapper", fields: "task: {rid: 7}; references: {RefIds: [{rid: 6, type: {class: Old}}, {rid: 7, type: {class: Hide}, data: {time: 2}}]}"}}},
 		{"sequence(repeat:2(force_success(leaf:A)), leaf:A)", []node{over("Repeater", "repeat: 2", 2), a}},
 		{"until_fail(leaf:A)", []node{over("Result Replacer", "FromSuccess: 2; FromFailure: 0", 2), a}},
@@ -153,4 +153,57 @@ func FuzzRead(f *testing.F) {
 	f.Add(files[boar])
 	f.Add(asset(over("Repeater", "repeat: 2", 2), over("Result Replacer", "FromRunning: 1", 3), node{name: "Go", fields: "to: {x: 1, y: [2]}"}))
 	f.Fuzz(func(t *testing.T, text string) { importtest.Fuzz(t, files, boar, text, xnode.Format{}) })
+}
+
+// typed gives a port a C# type.
+func typed(port, typ string) string {
+	return strings.Replace(port, "{", "{_typeQualifiedName: '"+typ+", Assembly', ", 1)
+}
+
+func TestAParentLearnsItsChildrensPorts(t *testing.T) {
+	for want, ports := range map[string][]string{
+		`custom:Branch{ports={"_optional": ["ifTrue"]}}(leaf:A)`:                   {port("ifTrue", 1, 2), port("ifFalse", 1)},
+		`custom:Branch{ports={"_optional": ["ifFalse"]}}(leaf:A)`:                  {port("ifTrue", 1), port("ifFalse", 1, 2)},
+		`custom:Branch{ports={"_optional": ["no", "yes"]}}(leaf:B, leaf:A)`:        {port("no", 1, 3), port("yes", 1, 2)},
+		`custom:Branch{ports={"_optional": ["case 0", "case 2"]}}(leaf:A, leaf:B)`: {port("case 0", 1, 2), port("case 1", 1), port("case 2", 1, 3)},
+		`custom:Branch{ports={"_optional": ["case 1"]}}(leaf:A)`:                   {port("case 0", 1), port("case 1", 1, 2)},
+		`custom:Branch(leaf:A, leaf:B)`:                                            {port("children", 1), port("children 0", 1, 2), port("children 1", 1, 3)},
+		`custom:Branch(leaf:A)`:                                                    {port("next", 1, 2), typed(port("score", 1), "System.Single")},
+	} {
+		assert.Equal(t, want, importtest.Outline(importtest.Main(t, read(asset(node{name: "Branch", ports: ports}, a, b)))))
+	}
+}
+
+func TestInputsHoldValuesBesideChildren(t *testing.T) {
+	link := func(name string, direction int, to ...int) string {
+		return typed(port(name, direction, to...), "Result")
+	}
+	root := node{name: "Root", ports: []string{link("in", 0, 2)}}
+	move := func(fields string, inputs ...string) node {
+		return node{name: "Move", fields: fields, ports: append(inputs, link("out", 1, 1))}
+	}
+	speed := typed(port("speed", 0), "System.Single")
+	for want, n := range map[string]node{
+		"leaf:Move{speed=3.5}":              move("speed: 3.5", speed),
+		`leaf:Move{speed={"_optional": 0}}`: move("speed: 0", speed),
+		"leaf:Move{gait=2}":                 move("gait: 2", typed(port("gait", 0), "Gait")),
+		"leaf:Move{to=[1, 2]}":              move("to: {x: 1, y: 2}", port("to", 0)),
+		"leaf:Move":                         move("in: {done: 1}; spare: {done: 1}", link("in", 0), link("spare", 0)),
+	} {
+		assert.Equal(t, want, importtest.Outline(importtest.Main(t, read(asset(root, n)))))
+	}
+
+	r := read(asset(root, move("speed: 1", typed(port("speed", 0, 3), "System.Single")),
+		node{name: "Noise", ports: []string{typed(port("value", 1, 2), "System.Single")}}))
+	assert.Equal(t, "leaf:Move", importtest.Outline(importtest.Main(t, r)), "what feeds a number is no child")
+	assert.Contains(t, importtest.Messages(r, bake.Warning), `the port "speed" of "Move" gets its value from another node`)
+}
+
+func TestRemarksAndRunStateCauseNoWarning(t *testing.T) {
+	const fields = "_comment: x; nodeDescription: x; m_Notes: x; drawGizmos: 1; state: 2; started: 1; isRunning: 1; _nodeState: 1; currentChild: 2"
+	r := read(asset(over("Sequence", fields, 2), a, node{name: "Sticky Note", fields: "text: later"}))
+	assert.Empty(t, importtest.Messages(r, bake.Warning))
+	for _, setting := range []string{"abortType", "noteCount", "targetState"} {
+		assert.Contains(t, importtest.Messages(read(asset(over("Sequence", setting+": 1", 2), a)), bake.Warning), "no native meaning")
+	}
 }

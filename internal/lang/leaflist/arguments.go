@@ -24,6 +24,8 @@ func (c *checker) arguments(leaf catalog.Leaf, use Use, bound *typing.Bound) (pr
 	for j, arg := range slices.Concat(use.Args, use.Bind) {
 		i, err := params.Find(names, arg.Name)
 		switch {
+		case params.IsOptional(arg.Value):
+			continue
 		case err != nil:
 			problems = append(problems, fmt.Errorf("unknown parameter %q%s", arg.Name, suggest.Hint(arg.Name, names)))
 			continue

@@ -29,6 +29,10 @@ var durationType = reflect.TypeFor[time.Duration]()
 
 // Decode sets a Go value from a constant, or a list or a mapping of them.
 func (d Decoder) Decode(to reflect.Value, from blob.Expr) error {
+	if IsOptional(from) {
+		d.offer(to, from.Args[1])
+		return nil
+	}
 	t, kind := to.Type(), to.Kind()
 	if d.isList(t) {
 		if list, ok := unpack(from, t.Elem()); ok {
@@ -147,7 +151,7 @@ func (d Decoder) decodeStruct(to reflect.Value, pairs []blob.Expr) error {
 				err = fmt.Errorf("%s: %w", key, err)
 			}
 		}
-		if err != nil && !isBookkeeping(key) {
+		if err != nil && !isBookkeeping(key) && !IsOptional(pairs[i+1]) {
 			return err
 		}
 	}
@@ -283,7 +287,9 @@ func Find(names []string, key string) (int, error) {
 
 // Plain returns an argument as plain Go values, and a variable as "$name".
 func Plain(e blob.Expr) any {
-	if len(e.Args) == 2 && e.Args[0].Const.Text == PackedKey {
+	if IsOptional(e) {
+		e = e.Args[1]
+	} else if len(e.Args) == 2 && e.Args[0].Const.Text == PackedKey {
 		e = unwrap(e)
 	}
 	switch e.Op {

@@ -3,6 +3,7 @@ package typing
 import (
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/thicket/thicket/blob"
 	"github.com/thicket/thicket/internal/lang/kinds"
@@ -92,6 +93,7 @@ func (b *binder) settings(k *kinds.Kind, d *blob.Data) {
 		b.receive(d.As, b.signals[d.Name], "the signal "+d.Name)
 	}
 	if k.With {
+		d.Args = b.withoutUnwanted(d.Name, d.Args)
 		b.arguments(d.Name, d.Args, d.Bind)
 	}
 	if len(d.Scores) > 0 {
@@ -188,6 +190,20 @@ func (b *binder) cases(d *blob.Data, subject term) {
 		}
 	}
 	b.node = parent
+}
+
+// withoutUnwanted drops the optional arguments for which a leaf has no parameter that takes a constant.
+func (b *binder) withoutUnwanted(leaf string, with []blob.Arg) []blob.Arg {
+	if l := b.leaves[leaf]; l == nil || l.Open {
+		return with
+	}
+	return slices.DeleteFunc(with, func(arg blob.Arg) bool {
+		if !params.IsOptional(arg.Value) {
+			return false
+		}
+		p := b.param(leaf, arg.Name)
+		return p.Name == "" || p.Var || p.Out
+	})
 }
 
 func (b *binder) arguments(leaf string, with, bind []blob.Arg) {
