@@ -45,10 +45,7 @@ func (l *lowering) defaults(e *element, m *model) (omitted []attribute) {
 			omitted = append(omitted, a)
 		} else if declaration.tag != "output_port" {
 			name, _ := typeOf(e)
-			if slot := [2]string{name, a.name}; l.settled && !l.project.notedDefaults[slot] {
-				l.project.notedDefaults[slot] = true
-				l.problems.Addf(bake.Note, declaration.pos, "where %.80s omits the port %.80q, the leaf's own default applies; the palette says that it is %.80q", name, a.name, a.value)
-			}
+			l.noteOnce(declaration.pos, "where %.80s omits the port %.80q, the leaf's own default applies; the palette says that it is %.80q", name, a.name, a.value)
 		}
 	}
 	return omitted

@@ -25,63 +25,60 @@ func (Format) Detect(text []byte) bool {
 
 // Read returns the file's trees, and as an include those of other files that
 // they call. A file that only includes others gives all their trees.
-func (Format) Read(src *bake.Source) (*bake.File, bake.Problems) {
-	p := &project{
-		trees: map[string]*tree{}, models: map[string]*model{},
-		loaded: map[string]*document{}, assigned: map[string]bool{}, values: map[string]bool{}, notedDefaults: map[[2]string]bool{},
-	}
-	doc := p.load(src, nil)
-	if p.problems.Err() != nil {
-		return nil, p.problems
-	}
-	own := p.treesOf(doc)
-	ordered := p.calleesFirst(own)
-	if p.problems.Err() != nil {
-		return nil, p.problems
-	}
-	lowered := p.lower(ordered)
-	if p.scripts > maxScripts || p.links > maxLinks {
-		return nil, p.problems.Sorted()
-	}
+func (f Format) Read(src *bake.Source) (*bake.File, bake.Problems) {
+	files, problems := f.ReadAll(src)
+	return files[0], problems
+}
 
-	file := &bake.File{Main: p.mainName(doc, own)}
-	for _, t := range own {
-		file.Trees = append(file.Trees, lowered[t])
-		delete(lowered, t)
-	}
-	if len(lowered) > 0 {
-		included := &bake.File{}
-		for _, t := range ordered {
-			if lowered[t] != nil {
-				included.Trees = append(included.Trees, lowered[t])
+// ReadAll is like [Format.Read] for files that are baked together. They call
+// each other's trees and share their palettes as if they were one. It returns a
+// file for each source, which after an error may be nil.
+func (Format) ReadAll(sources ...*bake.Source) ([]*bake.File, bake.Problems) {
+	w := newWorkspace(sources)
+	files := map[*bake.Source]*bake.File{}
+	for _, group := range w.groups() {
+		if !lower(group) {
+			continue
+		}
+		for _, p := range group {
+			for _, doc := range p.given {
+				files[doc.src] = p.file(doc)
 			}
 		}
-		file.Includes = []bake.Include{{File: included, Position: doc.root.pos}}
 	}
-	return file, p.problems.Sorted()
+	list := make([]*bake.File, len(sources))
+	for i, src := range sources {
+		list[i] = files[src]
+	}
+	var problems bake.Problems
+	for _, p := range slices.Concat(w.projects, w.broken) {
+		problems = append(problems, p.problems...)
+	}
+	return list, problems.Sorted()
 }
 
 // treesOf returns the trees that a file is read for.
 func (p *project) treesOf(doc *document) []*tree {
-	var all, own []*tree
-	main := doc.root.value("main_tree_to_execute")
-	for _, t := range p.defined {
-		if p.trees[t.name] != t {
-			continue
+	dropped := func(t *tree) bool { return p.trees[t.name] != t }
+	own := slices.DeleteFunc(slices.Clone(doc.trees), dropped)
+	if len(own) == 0 {
+		reached := map[*document]bool{doc: true}
+		for _, d := range slices.Backward(p.documents) { // includers first
+			for _, included := range d.includes {
+				reached[included] = reached[included] || reached[d]
+			}
 		}
-		if all = append(all, t); t.doc == doc || t.name == main {
-			own = append(own, t)
-		}
+		return slices.DeleteFunc(slices.Clone(p.defined), func(t *tree) bool { return dropped(t) || !reached[t.doc] })
 	}
-	if !slices.ContainsFunc(own, func(t *tree) bool { return t.doc == doc }) {
-		return all
+	if main := p.trees[doc.root.value("main_tree_to_execute")]; main != nil && main.doc != doc {
+		return append([]*tree{main}, own...)
 	}
 	return own
 }
 
 // mainName returns the tree that the file names, or else its first one that no other calls.
 func (p *project) mainName(doc *document, own []*tree) string {
-	if main, _ := doc.root.attr("main_tree_to_execute"); p.trees[main.value] != nil {
+	if main, _ := doc.root.attr("main_tree_to_execute"); p.find(main.value) != nil {
 		return main.value
 	} else if main.value != "" {
 		p.problems.Addf(bake.Warning, main.pos, "main_tree_to_execute names %q, which is not defined%s",
@@ -95,18 +92,31 @@ func (p *project) mainName(doc *document, own []*tree) string {
 	return ""
 }
 
-// lower translates the trees twice. The first time serves to learn the types of
-// the blackboard entries, on which the translation of scripts depends.
-func (p *project) lower(ordered []*tree) map[*tree]*bake.Tree {
+// lower translates the trees of projects that call each other, and says whether
+// it could. It does so twice. The first time serves to learn the types of the
+// blackboard entries, on which the translation of scripts depends.
+func lower(group []*project) bool {
+	var roots []*tree
+	for _, p := range group {
+		for _, doc := range p.given {
+			roots = append(roots, p.treesOf(doc)...)
+		}
+	}
+	ordered, ok := calleesFirst(roots)
+	if !ok {
+		return false
+	}
 	types := &inference{}
-	lowered := map[*tree]*bake.Tree{}
 	for _, t := range ordered {
-		(&lowering{project: p, tree: t, types: types, problems: &bake.Problems{}}).translate()
+		(&lowering{project: t.project, tree: t, types: types, problems: &bake.Problems{}}).translate()
 	}
 	types.settle()
-	p.links, p.scripts = 0, 0
-	for _, t := range ordered {
-		lowered[t] = (&lowering{project: p, tree: t, types: types, problems: &p.problems, settled: true}).translate()
+	for _, p := range group {
+		p.links, p.scripts = 0, 0
 	}
-	return lowered
+	for _, t := range ordered {
+		t.out = (&lowering{project: t.project, tree: t, types: types, problems: &t.project.problems, settled: true}).translate()
+		t.project.publish(t)
+	}
+	return !slices.ContainsFunc(group, func(p *project) bool { return p.scripts > maxScripts || p.links > maxLinks })
 }

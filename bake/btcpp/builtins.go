@@ -111,7 +111,7 @@ func (l *lowering) builtin(e *element) (builtin, bool) {
 	b, ok := builtins[name]
 	if ok && b.recent {
 		_, hasOwnPort := port(e, b.ports...)
-		if !hasOwnPort && (len(ports(e)) > 0 || l.format3() && l.project.models[name] != nil) {
+		if !hasOwnPort && (len(ports(e)) > 0 || l.format3() && l.project.model(name) != nil) {
 			return b, false
 		}
 	}

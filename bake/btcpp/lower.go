@@ -33,6 +33,14 @@ func (l *lowering) warn(at blob.Position, format string, args ...any) {
 	l.problems.Addf(bake.Warning, at, format, args...)
 }
 
+// noteOnce gives a note at the first place of a project where it applies.
+func (l *lowering) noteOnce(at blob.Position, format string, args ...any) {
+	if message := fmt.Sprintf(format, args...); l.settled && !l.project.noted[message] {
+		l.project.noted[message] = true
+		l.problems.Addf(bake.Note, at, "%s", message)
+	}
+}
+
 // refuse reports an error, and returns a node to go on with.
 func (l *lowering) refuse(at blob.Position, format string, args ...any) *bake.Node {
 	l.problems.Addf(bake.Error, at, format, args...)
@@ -55,6 +63,9 @@ func (l *lowering) translate() *bake.Tree {
 		l.problems.Addf(bake.Note, e.pos, "when the root of %q is skipped, the tree gives success", t.name)
 	}
 	out.Root = l.node(e.children[0], s)
+	if !l.settled {
+		t.joinGlobals()
+	}
 	for _, key := range slices.Sorted(maps.Keys(t.entries)) {
 		entry := t.entries[key]
 		v := bake.Variable{Name: key, Type: entry.typ(), Out: !entry.generic(), Position: entry.pos}
@@ -146,7 +157,7 @@ func (l *lowering) child(e *element, s skip) *bake.Node { return l.node(e.childr
 // core translates an element without its guards and hooks.
 func (l *lowering) core(e *element, s skip) *bake.Node {
 	var n *bake.Node
-	if name, calls := l.project.callee(e); calls {
+	if name, calls := l.tree.callee(e); calls {
 		n = l.subtree(e, name, s)
 	} else if b, ok := l.builtin(e); ok {
 		n = l.checked(e, b, s)
@@ -165,7 +176,7 @@ func (l *lowering) gameNode(e *element) *bake.Node {
 	if name == "" {
 		return l.refuse(e.pos, "<%s> needs an ID", e.tag)
 	}
-	m := l.project.models[name]
+	m := l.project.model(name)
 	if m == nil {
 		m = &model{}
 		if meant := foldedBuiltins[suggest.Fold(name)]; meant != "" && meant != name {

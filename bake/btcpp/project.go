@@ -13,26 +13,53 @@ import (
 
 // project is a file with all that it includes.
 type project struct {
-	trees   map[string]*tree
-	defined []*tree
-	models  map[string]*model
-	loaded  map[string]*document
-	// assigned holds the keys that a script writes or a port names, in any tree.
-	assigned map[string]bool
-	// values holds the names that are assigned or compared with.
-	values   map[string]bool
+	workspace *workspace
+	source    *bake.Source
+	// documents are in the order in which they count, and given are those that the project is read for.
+	documents, given []*document
+	loaded           map[string]*document
+	trees            map[string]*tree
+	defined          []*tree
+	models           palette
+	*names
 	problems bake.Problems
-	// notedDefaults holds the leaves and ports whose default in the palette has had its note.
-	notedDefaults map[[2]string]bool
+	// noted holds the notes that are given once, wherever they apply.
+	noted map[string]bool
+
+	// scope holds the translated trees, and as includes those that are borrowed from other projects.
+	scope    *bake.File
+	borrowed map[*tree]bool
 
 	// What has been spent of the limits, which cover all the files together.
 	bytes, markup, links, scripts int
 }
 
+// names is what the scripts and ports of all trees show about their keys.
+type names struct {
+	// assigned holds the keys that a script writes or a port names.
+	assigned map[string]bool
+	// values holds the names that are assigned or compared with.
+	values map[string]bool
+}
+
+func newProject(w *workspace, src *bake.Source) *project {
+	p := &project{
+		workspace: w, source: src, loaded: map[string]*document{}, trees: map[string]*tree{}, models: palette{},
+		noted: map[string]bool{}, scope: &bake.File{Terms: terms}, borrowed: map[*tree]bool{},
+	}
+	p.load(src, nil)
+	return p
+}
+
 // document is one XML file.
 type document struct {
-	root    *element
+	src      *bake.Source
+	root     *element
+	trees    []*tree
+	includes []*document
+	// version is the format, and assumed says that the file does not state it.
 	version int
+	assumed bool
 	// chain holds the names of the files that led here, while this one is loading.
 	chain []string
 }
@@ -40,12 +67,20 @@ type document struct {
 // tree is a BehaviorTree element.
 type tree struct {
 	name    string
+	project *project
 	doc     *document
 	element *element
 	entries map[string]*entry
-	// called says that a subtree node refers to it; skips, that its root may be skipped.
-	called, skips bool
+	callees []*tree
+	out     *bake.Tree
+	// called says that a subtree node refers to it, and calledAtHome that one of its own file does.
+	called, calledAtHome bool
+	// skips says that its root may be skipped.
+	skips bool
 }
+
+// palette holds the models by the names of their node types.
+type palette map[string]*model
 
 // model is an entry of the editor's palette.
 type model struct {
@@ -59,19 +94,20 @@ func (p *project) errorf(at blob.Position, format string, args ...any) {
 	p.problems.Addf(bake.Error, at, format, args...)
 }
 
-func (p *project) load(src *bake.Source, includer *document) *document {
-	root, err := parseXML(src.Name, string(src.Text), &p.markup)
+func (p *project) load(src *bake.Source, includer *document) {
+	root, err := p.workspace.parse(src, &p.markup)
 	if err != nil {
 		p.errorf(err.pos, "%s", err.message)
-		return nil
+		return
 	}
 	if root.tag != "root" {
 		p.errorf(root.pos, "the outermost element must be <root>, not <%s>", root.tag)
-		return nil
+		return
 	}
-	doc := &document{root: root, version: p.version(root, includer), chain: []string{src.Name}}
+	doc := &document{src: src, root: root, chain: []string{src.Name}}
+	doc.version, doc.assumed = p.version(root, includer)
 	if includer != nil {
-		doc.chain = slices.Concat(includer.chain, doc.chain)
+		doc.chain, includer.includes = slices.Concat(includer.chain, doc.chain), append(includer.includes, doc)
 	}
 	p.loaded[src.Path] = doc
 	for _, e := range root.children {
@@ -83,35 +119,31 @@ func (p *project) load(src *bake.Source, includer *document) *document {
 		switch e.tag {
 		case "BehaviorTree":
 			p.define(src, doc, e)
-		case "TreeNodesModel":
-			p.declare(e)
-		case "include":
+		case "TreeNodesModel", "include":
 		default:
 			p.problems.Addf(bake.Warning, e.pos, "<%s> is ignored: only a <BehaviorTree> holds nodes", e.tag)
 		}
 	}
-	doc.chain = nil
-	return doc
+	p.models.declare(doc)
+	doc.chain, p.documents = nil, append(p.documents, doc)
 }
 
 // version trusts BTCPP_format, and else looks for what only format 4 has.
-func (p *project) version(root *element, includer *document) int {
+func (p *project) version(root *element, includer *document) (version int, assumed bool) {
 	switch stated, _ := root.attr("BTCPP_format"); strings.TrimSpace(stated.value) {
 	case "3":
-		return 3
+		return 3, false
 	case "4":
-		return 4
+		return 4, false
 	case "":
 	default:
 		p.problems.Addf(bake.Warning, stated.pos, "BTCPP_format %q is unknown, and is read as 4", stated.value)
-		return 4
+		return 4, false
 	}
-	version := 3
 	if needsFormat4(root) || includer != nil && includer.version == 4 {
-		version = 4
+		return 4, true
 	}
-	p.problems.Addf(bake.Note, root.pos, "BTCPP_format is missing; assumed format %d", version)
-	return version
+	return 3, true
 }
 
 func needsFormat4(e *element) bool {
@@ -142,9 +174,12 @@ func (p *project) include(src *bake.Source, doc *document, e *element) {
 		}
 		file = path.Join(folder, file)
 	}
-	if known, seen := p.loaded[path.Join(path.Dir(src.Path), file)]; seen {
+	target := path.Join(path.Dir(src.Path), file)
+	if known, seen := p.loaded[target]; seen {
 		if known != nil && known.chain != nil {
 			p.errorf(e.pos, "include cycle: %s -> %s", strings.Join(doc.chain[len(known.chain)-1:], " -> "), known.root.pos.File)
+		} else if known != nil {
+			doc.includes = append(doc.includes, known)
 		}
 		return
 	}
@@ -154,10 +189,13 @@ func (p *project) include(src *bake.Source, doc *document, e *element) {
 	if p.bytes > bake.MaxFileSize || len(doc.chain) >= blob.MaxDepth {
 		return
 	}
-	included, err := src.Open(file)
-	if err != nil {
-		p.errorf(e.pos, "cannot include %q: %v", file, err)
-		return
+	included := p.workspace.given[target]
+	if included == nil || path.IsAbs(file) {
+		var err error
+		if included, err = src.Open(file); err != nil {
+			p.errorf(e.pos, "cannot include %q: %v", file, err)
+			return
+		}
 	}
 	p.loaded[included.Path] = nil
 	if p.bytes += len(included.Text); p.bytes > bake.MaxFileSize {
@@ -182,13 +220,13 @@ func findPackage(src *bake.Source, pkg string) (folder string, found bool) {
 }
 
 func (p *project) define(src *bake.Source, doc *document, e *element) {
-	t := &tree{name: e.value("ID"), doc: doc, element: e, entries: map[string]*entry{}}
+	t := &tree{name: e.value("ID"), project: p, doc: doc, element: e, entries: map[string]*entry{}}
 	if t.name == "" {
 		if t.name = src.Stem(); t.name == "" || p.trees[t.name] != nil {
 			t.name = fmt.Sprint("BehaviorTree_", len(p.defined))
 		}
 	}
-	p.defined = append(p.defined, t)
+	p.defined, doc.trees = append(p.defined, t), append(doc.trees, t)
 	if other := p.trees[t.name]; other != nil {
 		kept, dropped := t, other
 		if doc.version == 3 {
@@ -201,15 +239,24 @@ func (p *project) define(src *bake.Source, doc *document, e *element) {
 	p.trees[t.name] = t
 }
 
-func (p *project) declare(palette *element) {
-	for _, e := range palette.children {
-		m := &model{category: e.tag, ports: map[string]*element{}}
-		for _, port := range e.children {
-			if name := port.value("name"); name != "" {
-				m.ports[name], m.listed = port, append(m.listed, port)
-			}
+// declare adds a file's models. A later one replaces an earlier, but the ports of a subtree add up.
+func (models palette) declare(doc *document) {
+	for _, list := range doc.root.children {
+		if list.tag != "TreeNodesModel" {
+			continue
 		}
-		p.models[e.value("ID")] = m
+		for _, e := range list.children {
+			m := models[e.value("ID")]
+			if m == nil || m.category != "SubTree" || e.tag != "SubTree" {
+				m = &model{category: e.tag, ports: map[string]*element{}}
+			}
+			for _, port := range e.children {
+				if name := port.value("name"); name != "" {
+					m.ports[name], m.listed = port, append(m.listed, port)
+				}
+			}
+			models[e.value("ID")] = m
+		}
 	}
 }
 

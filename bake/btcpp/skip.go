@@ -53,8 +53,9 @@ func (l *lowering) coreMaySkip(e *element) bool {
 	if seen {
 		return known
 	}
-	if name, calls := l.project.callee(e); calls {
-		known = l.project.trees[name] != nil && l.project.trees[name].skips
+	if name, calls := l.tree.callee(e); calls {
+		callee := l.project.find(name)
+		known = callee != nil && callee.skips
 	} else if b, ok := l.builtin(e); ok && b.skips != nil {
 		known = b.skips(l, e)
 	}

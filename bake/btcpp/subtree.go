@@ -1,6 +1,7 @@
 package btcpp
 
 import (
+	"iter"
 	"maps"
 	"slices"
 	"strings"
@@ -14,58 +15,78 @@ import (
 // shares its blackboard passes every entry of its callee.
 const maxLinks = 4 * blob.MaxNodes
 
-// callee returns the name of the tree that e calls, if it calls one.
-func (p *project) callee(e *element) (name string, calls bool) {
+// callee returns the name of the tree that an element of t calls, if it calls one.
+func (t *tree) callee(e *element) (name string, calls bool) {
 	name, _ = typeOf(e)
-	if e.tag == "SubTree" || e.tag == "SubTreePlus" || e.tag == "Subtree" && e.value("ID") != "" {
+	if isSubtree(e) {
 		return e.value("ID"), true
 	}
 	if _, builtin := builtins[name]; builtin || len(e.children) > 0 {
 		return "", false
 	}
-	// Format 3 lets an action name a tree, but never the one that holds it.
-	t := p.trees[name]
-	return name, t != nil && t.doc.version == 3 && (p.models[name] == nil || p.models[name].category == "SubTree")
+	// Format 3 lets an action name a tree.
+	named, m := t.project.find(name), t.project.model(name)
+	return name, named != nil && named.doc.version == 3 && (named.project == t.project || t.doc.version == 3) &&
+		(m == nil || m.category == "SubTree")
+}
+
+func isSubtree(e *element) bool {
+	return e.tag == "SubTree" || e.tag == "SubTreePlus" || e.tag == "Subtree" && e.value("ID") != ""
+}
+
+// calls yields the elements of t that call an XML tree, each with that tree.
+func (t *tree) calls() iter.Seq2[*element, *tree] {
+	return func(yield func(*element, *tree) bool) {
+		var search func(parent *element) bool
+		search = func(parent *element) bool {
+			for _, e := range parent.children {
+				name, calls := t.callee(e)
+				if callee := t.project.find(name); calls && callee != nil && !yield(e, callee) || !search(e) {
+					return false
+				}
+			}
+			return true
+		}
+		search(t.element)
+	}
 }
 
 // calleesFirst returns roots and every tree that they reach, each after those it calls.
-func (p *project) calleesFirst(roots []*tree) []*tree {
-	var ordered []*tree
-	var chain []string
+func calleesFirst(roots []*tree) (ordered []*tree, ok bool) {
+	var chain []*tree
 	done := map[*tree]bool{}
-	var visit func(*tree)
-	var search func(*element)
-	visit = func(t *tree) {
-		if !done[t] {
-			chain = append(chain, t.name)
-			for _, root := range t.element.children {
-				search(root)
-			}
-			chain, done[t], ordered = chain[:len(chain)-1], true, append(ordered, t)
+	var visit func(*tree) bool
+	visit = func(t *tree) bool {
+		if done[t] {
+			return true
 		}
-	}
-	failed := false
-	search = func(e *element) {
-		if name, calls := p.callee(e); calls && p.trees[name] != nil && !failed {
-			if i := slices.Index(chain, name); i >= 0 {
-				p.errorf(e.pos, "subtrees form a cycle: %s -> %s", strings.Join(chain[i:], " -> "), name)
-				failed = true
+		chain = append(chain, t)
+		for e, callee := range t.calls() {
+			if i := slices.Index(chain, callee); i >= 0 {
+				var cycle []string
+				for _, caller := range chain[i:] {
+					cycle = append(cycle, caller.name)
+				}
+				t.project.errorf(e.pos, "subtrees form a cycle: %s -> %s", strings.Join(cycle, " -> "), callee.name)
+				return false
 			} else if len(chain) >= blob.MaxDepth {
-				p.errorf(e.pos, "subtrees nest beyond the depth limit of %d", blob.MaxDepth)
-				failed = true
-			} else {
-				p.trees[name].called = true
-				visit(p.trees[name])
+				t.project.errorf(e.pos, "subtrees nest beyond the depth limit of %d", blob.MaxDepth)
+				return false
+			}
+			callee.calledAtHome = callee.calledAtHome || callee.doc == t.doc
+			if callee.called, t.callees = true, append(t.callees, callee); !visit(callee) {
+				return false
 			}
 		}
-		for _, child := range e.children {
-			search(child)
-		}
+		chain, done[t], ordered = chain[:len(chain)-1], true, append(ordered, t)
+		return true
 	}
 	for _, t := range roots {
-		visit(t)
+		if !visit(t) {
+			return nil, false
+		}
 	}
-	return ordered
+	return ordered, true
 }
 
 func (l *lowering) subtree(e *element, name string, s skip) *bake.Node {
@@ -77,9 +98,12 @@ func (l *lowering) subtree(e *element, name string, s skip) *bake.Node {
 	}
 	l.checkSharing(e)
 	call := &bake.Node{Kind: "subtree", Value: name}
-	callee := l.project.trees[name]
+	callee := l.project.find(name)
 	if callee == nil {
-		return l.distantSubtree(e, call)
+		return l.distantSubtree(e, name, call)
+	}
+	if callee.project != l.project && !isSubtree(e) {
+		l.problems.Addf(bake.Note, e.pos, "%.80q is taken for a call of the tree at %s; if it is a leaf, list it in the palette", name, callee.element.pos)
 	}
 	if l.project.links > maxLinks {
 		return authored.Always(failure)
@@ -118,21 +142,23 @@ func (l *lowering) checkSharing(e *element) {
 // linkCost counts the entries that a call may pass, and long text as several.
 func (p *project) linkCost(callee *tree) (cost int) {
 	const bytesPerLink = 64
-	m := p.models[callee.name]
 	cost = len(callee.name) / bytesPerLink
 	for key := range callee.entries {
 		cost += 1 + len(key)/bytesPerLink
-		if m != nil && m.ports[key] != nil {
-			cost += len(m.ports[key].value("default")) / bytesPerLink
+		if port := p.subtreePort(callee, key); port != nil {
+			cost += len(port.value("default")) / bytesPerLink
 		}
 	}
 	return cost
 }
 
-// distantSubtree leaves it to the baker to find a tree among the other files of the call.
-func (l *lowering) distantSubtree(e *element, call *bake.Node) *bake.Node {
+// distantSubtree leaves it to the baker to find a tree among the files of other formats.
+func (l *lowering) distantSubtree(e *element, name string, call *bake.Node) *bake.Node {
+	if others := l.project.workspace.trees[name]; len(others) > 1 {
+		return l.refuse(e.pos, "subtree %q is defined both at %s and at %s; <include> the file that is meant", name, others[0].element.pos, others[1].element.pos)
+	}
 	if l.flag(e, "_autoremap", false) || l.flag(e, "__autoremap", false) || l.flag(e, "__shared_blackboard", false) {
-		return l.refuse(e.pos, "subtree %q is not defined here; to share the blackboard with it, <include> its file", call.Value)
+		return l.refuse(e.pos, "no XML file of this bake defines subtree %q; to share the blackboard with it, bake or <include> its file", name)
 	}
 	for _, a := range ports(e) {
 		value := bake.Text(a.value)
@@ -166,8 +192,8 @@ func (l *lowering) link(e *element, callee *tree, key string) (value any, linked
 	if given = given && isPort(a); !given && autoremap && (l.format3() || !strings.HasPrefix(key, "_")) {
 		return alias(key)
 	}
-	if m := l.project.models[callee.name]; !given && !l.format3() && m != nil && m.ports[key] != nil {
-		if a.value = m.ports[key].value("default"); a.value == "" && !inner.has(written) {
+	if port := l.project.subtreePort(callee, key); !given && !l.format3() && port != nil {
+		if a.value = port.value("default"); a.value == "" && !inner.has(written) {
 			l.warn(e.pos, "subtree %.80q declares the port %.80q, which this call omits; it starts empty", callee.name, key)
 		}
 	} else if !given {

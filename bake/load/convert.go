@@ -59,12 +59,15 @@ func verified(f *bake.File, want *blob.Store, write func(*bake.File) ([]byte, er
 
 func merged(r *Result) *bake.File {
 	out := &bake.File{Main: r.Main}
-	for _, f := range r.Files {
-		out.Trees, out.Machines = append(out.Trees, f.Trees...), append(out.Machines, f.Machines...)
-	}
 	spare := included(r.Files)
-	for _, t := range out.Trees {
-		delete(spare, t.Name)
+	for _, f := range r.Files {
+		out.Machines = append(out.Machines, f.Machines...)
+		for _, t := range f.Trees {
+			if spare[t.Name] != nil { // a Groot project lists the trees of its files again
+				out.Trees = append(out.Trees, t)
+				delete(spare, t.Name)
+			}
+		}
 	}
 	var visit func(*bake.Node)
 	visit = func(n *bake.Node) {
@@ -84,7 +87,7 @@ func merged(r *Result) *bake.File {
 
 // included returns the nearest included tree of each name.
 func included(files []*bake.File) map[string]*bake.Tree {
-	trees, queue := map[string]*bake.Tree{}, slices.Clone(files)
+	trees, queue, seen := map[string]*bake.Tree{}, slices.Clone(files), map[*bake.File]bool{}
 	for i := 0; i < len(queue); i++ {
 		for _, t := range queue[i].Trees {
 			if trees[t.Name] == nil {
@@ -92,8 +95,8 @@ func included(files []*bake.File) map[string]*bake.Tree {
 			}
 		}
 		for _, include := range queue[i].Includes {
-			if !slices.Contains(queue, include.File) {
-				queue = append(queue, include.File)
+			if !seen[include.File] {
+				seen[include.File], queue = true, append(queue, include.File)
 			}
 		}
 	}

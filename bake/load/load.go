@@ -83,6 +83,7 @@ func (l Loader) Load(paths ...string) *Result {
 		}
 		s.add(in)
 	}
+	s.readXML()
 	if len(s.Files) == 0 && s.Problems.Err() == nil {
 		var at blob.Position
 		if len(paths) > 0 {

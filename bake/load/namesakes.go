@@ -33,9 +33,10 @@ func (s *session) separateNamesakes() {
 		clashing[name] = len(files) > 1
 	}
 	mains := map[*bake.File]*bake.Tree{}
-	for _, f := range s.Files {
+	for _, x := range s.xml {
+		f := x.file
 		i := slices.IndexFunc(f.Trees, func(t *bake.Tree) bool { return t.Name == f.Main })
-		if s.xml[f] && i >= 0 && slices.Contains(defaultNames, f.Main) && clashing[f.Main] {
+		if i >= 0 && slices.Contains(defaultNames, f.Main) && clashing[f.Main] && slices.Contains(s.Files, f) {
 			mains[f] = f.Trees[i]
 			for _, name := range namesOf(mains[f].Position.File) {
 				claim(name, "file "+mains[f].Position.File)
@@ -62,16 +63,9 @@ func namesOf(file string) (names []string) {
 	return append(names, file)
 }
 
-// rename gives a file's main tree another name, and moves its clashing trees to
-// an include, where its own calls still find them by their names.
+// rename gives a file's main tree another name, and drops its clashing trees.
+// Its calls still find them by their names, in its includes.
 func rename(f *bake.File, main *bake.Tree, name string, clashes func(*bake.Tree) bool) {
-	private := &bake.File{Includes: []bake.Include{{File: f, Position: main.Position}}}
-	for _, t := range f.Trees {
-		if clashes(t) {
-			private.Trees = append(private.Trees, new(*t))
-		}
-	}
-	f.Trees = slices.DeleteFunc(f.Trees, func(t *bake.Tree) bool { return t != main && clashes(t) })
 	main.Name, f.Main = name, name
-	f.Includes = slices.Insert(f.Includes, 0, bake.Include{File: private, Position: main.Position})
+	f.Trees = slices.DeleteFunc(f.Trees, func(t *bake.Tree) bool { return t != main && clashes(t) })
 }

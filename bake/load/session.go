@@ -28,15 +28,20 @@ type session struct {
 	// files holds what each key gave, so that a file is read once. It is nil after a failure.
 	files   map[string]*bake.File
 	decoded map[*bake.File]*blob.Store
-	// xml holds the files of BehaviorTree.CPP.
-	xml map[*bake.File]bool
+	// xml holds the files of BehaviorTree.CPP, which stay empty until all are read together.
+	xml []xmlFile
 	// open lists the files that are being read, includers first.
 	open []input
 }
 
+type xmlFile struct {
+	in   input
+	src  *bake.Source
+	file *bake.File
+}
+
 func newSession(l Loader) *session {
 	s := &session{Loader: l, overlay: map[string][]byte{}, files: map[string]*bake.File{}, decoded: map[*bake.File]*blob.Store{}}
-	s.xml = map[*bake.File]bool{}
 	s.sources = map[string][]byte{}
 	for name, data := range l.Overlay {
 		s.overlay[s.locate(name).key()] = data
@@ -90,6 +95,11 @@ func (s *session) read(in input) (*bake.File, error) {
 	case format == nil:
 		format = native.Format{} // whose messages say what is missing
 	}
+	if _, isXML := format.(btcpp.Format); isXML {
+		f := &bake.File{}
+		s.files[in.key()], s.xml = f, append(s.xml, xmlFile{in, src, f})
+		return f, nil
+	}
 	if _, isNative := format.(native.Format); isNative {
 		s.sources[src.Name] = src.Text
 	}
@@ -100,7 +110,6 @@ func (s *session) read(in input) (*bake.File, error) {
 		}
 	}
 	s.Problems = append(s.Problems, problems...)
-	_, s.xml[f] = format.(btcpp.Format)
 	if f != nil {
 		s.open = append(s.open, in)
 		s.include(in, f)
@@ -108,6 +117,24 @@ func (s *session) read(in input) (*bake.File, error) {
 	}
 	s.files[in.key()] = f
 	return f, nil
+}
+
+// readXML fills in the files of BehaviorTree.CPP.
+func (s *session) readXML() {
+	sources := make([]*bake.Source, len(s.xml))
+	for i, x := range s.xml {
+		sources[i] = x.src
+	}
+	files, problems := btcpp.Format{}.ReadAll(sources...)
+	s.Problems = append(s.Problems, problems...)
+	for i, x := range s.xml {
+		if files[i] == nil {
+			s.Files = slices.DeleteFunc(s.Files, func(f *bake.File) bool { return f == x.file })
+			continue
+		}
+		*x.file = *files[i]
+		s.include(x.in, x.file)
+	}
 }
 
 func isBaked(data []byte) bool { return bytes.HasPrefix(data, []byte(blob.Magic[:4])) }
