@@ -45,7 +45,7 @@ func (l *lowering) defaults(e *element, m *model) (omitted []attribute) {
 			omitted = append(omitted, a)
 		} else if declaration.tag != "output_port" {
 			name, _ := typeOf(e)
-			l.noteOnce(declaration.pos, "where %.80s omits the port %.80q, the leaf's own default applies; the palette says that it is %.80q", name, a.name, a.value)
+			l.project.noteOnce(declaration.pos, "where %.80s omits the port %.80q, the leaf's own default applies; the palette says that it is %.80q", name, a.name, a.value)
 		}
 	}
 	return omitted
@@ -67,7 +67,13 @@ func (l *lowering) bareKey(a attribute, declaration *element) (key string, ok bo
 }
 
 func (l *lowering) bindPort(a attribute, key string, declaration *element) *entry {
-	e := l.entry(key).note(bound)
+	e, kind := l.entry(key).note(bound), binds
+	if declaration != nil && declaration.tag == "input_port" {
+		kind = inputs
+	} else if declaration != nil && declaration.tag == "output_port" {
+		kind = outputs
+	}
+	l.record(kind, a, e)
 	if declaration == nil {
 		l.reportRespelling(bake.Note, a.pos, e.class)
 		return e.note(leafWrites)

@@ -146,6 +146,8 @@ type entry struct {
 	*class
 	name string
 	pos  blob.Position
+	// startsWhole says that the first script which has assigned it gives it a whole number.
+	assigned, startsWhole bool
 }
 
 func (e *entry) note(ev evidence) *entry {

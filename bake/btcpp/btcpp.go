@@ -111,6 +111,7 @@ func lower(group []*project) bool {
 		(&lowering{project: t.project, tree: t, types: types, problems: &bake.Problems{}}).translate()
 	}
 	types.settle()
+	findUnwritten(ordered)
 	for _, p := range group {
 		p.links, p.scripts = 0, 0
 	}

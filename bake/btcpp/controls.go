@@ -134,7 +134,7 @@ func switchOn(l *lowering, e *element, s skip) *bake.Node {
 	for i := last - 1; i >= 0; i-- {
 		if a, listed := port(e, fmt.Sprint("case_", i+1)); listed && given {
 			tested := l.operand(variable)
-			choice = operation("?", operation(equals, tested, l.caseOf(tested, a)), &term{value: intValue(int64(i))}, choice)
+			choice = operation("?", l.comparing(operation(equals, tested, l.caseOf(tested, a)), variable, a), &term{value: intValue(int64(i))}, choice)
 		}
 		n = foreign("WhileDoElse", holds("%s == %d", chosen, i), children[i], n)
 	}

@@ -2,6 +2,7 @@ package btcpp
 
 import (
 	"math"
+	"time"
 
 	"github.com/thicket/thicket/bake"
 	"github.com/thicket/thicket/bake/internal/authored"
@@ -20,12 +21,18 @@ func force(result string) translation {
 	}
 }
 
+// sameTickRepeats is how often an agent may repeat in one tick, unless the game says otherwise.
+const sameTickRepeats = 1000
+
 // loop translates Repeat and RetryUntilSuccessful, which stop at a result.
 func loop(kind, name, countPort, stop string) translation {
 	return func(l *lowering, e *element, s skip) *bake.Node {
 		times := l.required(e, countPort)
 		return l.relay(e, s, stop, 1, func(inner skip) *bake.Node {
 			child := l.child(e, inner)
+			if l.format3() && !times.within(math.MinInt32, -2) && !times.within(0, sameTickRepeats) {
+				l.project.noteOnce(e.pos, "a %s that goes on for more than %d rounds in one tick gives running; BehaviorTree.CPP would stay in the loop", name, sameTickRepeats)
+			}
 			switch {
 			case times.within(1, 1):
 				return authored.Node(kind, 1, child)
@@ -52,6 +59,9 @@ func timeout(l *lowering, e *element, s skip) *bake.Node {
 	if ms.within(0, 0) {
 		return parent("sequence", l.child(e, s))
 	}
+	if l.format3() {
+		l.project.noteOnce(e.pos, "a halt stops the clock of a Timeout; in BehaviorTree.CPP 3.8 it runs on")
+	}
 	// 0 means no limit, for which a century will do.
 	return l.timed(ms, "%[1]s > 0 ? %[1]s * 1ms : 876000h", func(d any) *bake.Node {
 		return authored.Node("timeout", d, l.child(e, s))
@@ -59,7 +69,15 @@ func timeout(l *lowering, e *element, s skip) *bake.Node {
 }
 
 func delay(l *lowering, e *element, s skip) *bake.Node {
-	return l.timed(l.required(e, "delay_msec"), inMilliseconds, func(d any) *bake.Node {
+	// Even with 0 ms, the child is first ticked once the timer's thread has answered.
+	ms, formula := l.required(e, "delay_msec"), inMilliseconds
+	if ms.within(0, 0) {
+		return authored.Node("delay", time.Nanosecond, l.child(e, s))
+	}
+	if ms.entry != "" && mayVanish(&term{name: ms.entry}, l.lookup(ms.entry).class) {
+		formula = "max(%s * 1ms, 1ns)"
+	}
+	return l.timed(ms, formula, func(d any) *bake.Node {
 		return authored.Node("delay", d, l.child(e, s))
 	})
 }
@@ -140,7 +158,7 @@ func blackboardCheck(typ string) translation {
 			if left.port && right.port && typ != "String" {
 				left = &term{value: interpret(a.value)}
 			}
-			test = l.check(b, operation(op, left, right), true)
+			test = l.truth(b, l.comparing(operation(op, left, right), a, b))
 		} else {
 			l.warn(e.pos, "%s lacks value_A or value_B, so it never runs its child", e.tag)
 		}

@@ -97,7 +97,12 @@ func (tr *translator) term(t *term) code {
 	case t.name != "":
 		return tr.name(t.name)
 	case t.op == "":
+		if t.value.Int > 1<<53 || t.value.Int < -1<<53 {
+			tr.problems.Addf(bake.Note, tr.source.pos, "%d stays exact here; BehaviorTree.CPP rounds it wherever it computes or compares", t.value.Int)
+		}
 		return constantCode(t.value)
+	case t.op == isWritten:
+		return code{text: hasValue(tr.lookup(t.args[0].name)), typ: blob.TypeBool, compound: true}
 	}
 	args := make([]code, len(t.args))
 	for i, arg := range t.args {
@@ -129,7 +134,13 @@ func (tr *translator) term(t *term) code {
 		if tr.textIsUnsure(t.args[0], t.args[1]) {
 			tr.warn(tr.source.pos, "+ adds numbers here; where both sides are text, BehaviorTree.CPP joins them")
 		}
-	case "/":
+	}
+	isText := func(arg *term) bool { return arg.isText() || arg.name != "" && tr.lookup(arg.name).closed() }
+	joins := t.op == ".." || t.op == "+" && !slices.ContainsFunc(args, func(c code) bool { return isNumber(c.typ) })
+	if !joins && slices.ContainsFunc(t.args, isText) {
+		tr.problems.Addf(bake.Note, tr.source.pos, "%s takes text as the number that it spells; BehaviorTree.CPP would throw", t.op)
+	}
+	if t.op == "/" {
 		return tr.quotient(args[0], args[1], mayVanish(t.args[1], args[1].class))
 	}
 	return tr.arithmetic(t.op, args)

@@ -129,6 +129,9 @@ func (l *lowering) observe(t *term) *class {
 	case t.op == "":
 		return &class{evidence: evidenceOf(t.value)}
 	}
+	if t.op == isWritten {
+		return &class{evidence: isBool}
+	}
 	o := observed{term: t, classes: make([]*class, len(t.args)), result: &class{}}
 	for i, arg := range t.args {
 		o.classes[i] = l.observe(arg)

@@ -43,7 +43,7 @@ func setBlackboard(l *lowering, e *element, _ skip) *bake.Node {
 }
 
 func unsetBlackboard(l *lowering, e *element, _ skip) *bake.Node {
-	entry := l.entry(l.targetKey(e, "key"))
+	entry := l.record(peeks, attribute{pos: e.pos}, l.entry(l.targetKey(e, "key")))
 	zero := blob.Value{Type: entry.typ()}
 	if zero.Type == blob.TypeAuto {
 		l.warn(e.pos, "UnsetBlackboard leaves %q as it is: a variable always has a value, and only the game knows this one's type", entry.name)
@@ -55,7 +55,7 @@ func unsetBlackboard(l *lowering, e *element, _ skip) *bake.Node {
 
 // wasEntryUpdated compares the entry with a copy, since variables do not count their writes.
 func wasEntryUpdated(l *lowering, e *element, _ skip) *bake.Node {
-	entry := l.entry(l.targetKey(e, "entry"))
+	entry := l.record(peeks, attribute{pos: e.pos}, l.entry(l.targetKey(e, "entry")))
 	name, _ := typeOf(e)
 	l.warn(e.pos, "%s notices a change of %q, but not a write of the value that it already had", name, entry.name)
 	typ := entry.typ()

@@ -21,7 +21,10 @@ type lowering struct {
 	// settled says that the types of the entries are known.
 	settled bool
 
-	at        blob.Position
+	at      blob.Position
+	element *element
+	// choices counts the choices of a script around the statement that is being translated.
+	choices   int
 	helpers   []bake.Variable
 	skippable map[*element]bool
 	nodes     int
@@ -31,14 +34,6 @@ func (l *lowering) format3() bool { return l.tree.doc.version == 3 }
 
 func (l *lowering) warn(at blob.Position, format string, args ...any) {
 	l.problems.Addf(bake.Warning, at, format, args...)
-}
-
-// noteOnce gives a note at the first place of a project where it applies.
-func (l *lowering) noteOnce(at blob.Position, format string, args ...any) {
-	if message := fmt.Sprintf(format, args...); l.settled && !l.project.noted[message] {
-		l.project.noted[message] = true
-		l.problems.Addf(bake.Note, at, "%s", message)
-	}
 }
 
 // refuse reports an error, and returns a node to go on with.
@@ -64,6 +59,7 @@ func (l *lowering) translate() *bake.Tree {
 	}
 	out.Root = l.node(e.children[0], s)
 	if !l.settled {
+		t.elements = l.nodes
 		t.joinGlobals()
 	}
 	for _, key := range slices.Sorted(maps.Keys(t.entries)) {
@@ -71,6 +67,9 @@ func (l *lowering) translate() *bake.Tree {
 		v := bake.Variable{Name: key, Type: entry.typ(), Out: !entry.generic(), Position: entry.pos}
 		if entry.open() {
 			v.Type = blob.TypeAuto
+		}
+		if t.startsUnset[slot{key: key}] {
+			v.Default = noNumber
 		}
 		if !l.project.isEnum(entry) {
 			out.Params = append(out.Params, v)
@@ -136,11 +135,11 @@ func (l *lowering) node(e *element, s skip) *bake.Node {
 	if l.project.scripts > maxScripts {
 		return authored.Always(failure)
 	}
-	outer := l.at
-	l.at = e.pos
+	outer, above := l.at, l.element
+	l.at, l.element = e.pos, e
 	n := l.hooked(e, s)
 	authored.Place(n, e.pos)
-	l.at = outer
+	l.at, l.element = outer, above
 	return n
 }
 
@@ -160,7 +159,7 @@ func (l *lowering) core(e *element, s skip) *bake.Node {
 	if name, calls := l.tree.callee(e); calls {
 		n = l.subtree(e, name, s)
 	} else if b, ok := l.builtin(e); ok {
-		n = l.checked(e, b, s)
+		n = l.counting(e, l.checked(e, b, s))
 	} else {
 		n = l.gameNode(e)
 	}

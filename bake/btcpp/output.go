@@ -70,7 +70,7 @@ func (t *tree) outermost() *bake.Tree {
 	}
 	// The tree has been charged for, and its problems reported.
 	unspent, problems := *t.project, &bake.Problems{}
-	unspent.links, unspent.scripts = 0, 0
+	unspent.links, unspent.scripts, unspent.problems = 0, 0, nil
 	out := (&lowering{project: &unspent, tree: &direct, types: &inference{}, problems: problems, settled: true}).translate()
 	if problems.Err() != nil { // key is text and @key a number, so the tree is only meant to be called
 		return new(*t.out)

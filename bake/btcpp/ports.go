@@ -121,7 +121,7 @@ func (l *lowering) integer(e *element, otherwise int64, names ...string) count {
 		return count{n: otherwise}
 	}
 	if key, ok := l.key(a); ok {
-		entry := l.entry(key).note(isWhole | declared)
+		entry := l.record(counts, a, l.entry(key).note(isWhole|declared))
 		if entry.typ() == blob.TypeSymbol {
 			l.refuse(a.pos, "%s=%q needs a number, but the entry is used as text too", a.name, a.value)
 		}

@@ -73,6 +73,7 @@ type tree struct {
 	entries map[string]*entry
 	callees []*tree
 	out     *bake.Tree
+	ledger
 	// called says that a subtree node refers to it, and calledAtHome that one of its own file does.
 	called, calledAtHome bool
 	// skips says that its root may be skipped.
@@ -92,6 +93,14 @@ type model struct {
 
 func (p *project) errorf(at blob.Position, format string, args ...any) {
 	p.problems.Addf(bake.Error, at, format, args...)
+}
+
+// noteOnce gives a note at the first place where it applies.
+func (p *project) noteOnce(at blob.Position, format string, args ...any) {
+	if message := fmt.Sprintf(format, args...); !p.noted[message] {
+		p.noted[message] = true
+		p.problems.Addf(bake.Note, at, "%s", message)
+	}
 }
 
 func (p *project) load(src *bake.Source, includer *document) {
@@ -220,7 +229,7 @@ func findPackage(src *bake.Source, pkg string) (folder string, found bool) {
 }
 
 func (p *project) define(src *bake.Source, doc *document, e *element) {
-	t := &tree{name: e.value("ID"), project: p, doc: doc, element: e, entries: map[string]*entry{}}
+	t := &tree{name: e.value("ID"), project: p, doc: doc, element: e, entries: map[string]*entry{}, ledger: newLedger()}
 	if t.name == "" {
 		if t.name = src.Stem(); t.name == "" || p.trees[t.name] != nil {
 			t.name = fmt.Sprint("BehaviorTree_", len(p.defined))

@@ -20,7 +20,7 @@ func loopOver(typ string) translation {
 		if !shared {
 			return l.loop(e, s, typ, nil, []string{a.value})
 		}
-		queue := l.entry(key).note(queued)
+		queue := l.record(peeks, a, l.entry(key).note(queued))
 		if !l.settled {
 			l.observeQueue(e, typ, queue)
 			return l.child(e, skip{result: success})
@@ -38,7 +38,7 @@ func (l *lowering) observeQueue(e *element, typ string, queue *entry) {
 	value := &entry{class: &class{}}
 	a, _ := e.attr("value")
 	if key, ok := l.key(a); ok {
-		value = l.entry(key).note(used)
+		value = l.record(writes, a, l.entry(key).note(used))
 	}
 	l.types.later(func() {
 		if !queue.closed() {
@@ -93,6 +93,7 @@ func (l *lowering) loop(e *element, s skip, typ string, queue *entry, lists []st
 		key = l.targetKey(e, "value")
 	}
 	index, value := l.helper("index", blob.TypeInt), l.entry(key)
+	l.record(writes, a, value)
 	l.observeItems(value, typ, items)
 	for i, item := range items {
 		items[i] = l.expression(a, &term{value: textValue(item)}, value.typ())

@@ -1,6 +1,8 @@
 package btcpp
 
 import (
+	"math"
+	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -48,6 +50,10 @@ func (l *lowering) check(a attribute, t *term, want bool) *bake.Node {
 	if !want {
 		t = operation("!", t)
 	}
+	return l.reading(a, t, l.truth(a, t))
+}
+
+func (l *lowering) truth(a attribute, t *term) *bake.Node {
 	l.observe(t).add(tested)
 	return check(l.expression(a, t, blob.TypeBool))
 }
@@ -68,6 +74,8 @@ func (l *lowering) statement(a attribute, t *term) []*bake.Node {
 		return []*bake.Node{l.assign(a, t.args[0].name, t.args[1])}
 	case t.op == "?" && t.assigns():
 		test := l.check(a, t.args[0], true)
+		l.choices++
+		defer func() { l.choices-- }()
 		return []*bake.Node{foreign("IfThenElse", test, all(l.statement(a, t.args[1])...), all(l.statement(a, t.args[2])...))}
 	case t.assigns():
 		return []*bake.Node{parent("force_success", l.check(a, t, true))} // which is refused
@@ -83,5 +91,29 @@ func (l *lowering) assign(a attribute, key string, value *term) *bake.Node {
 	target := l.entry(key).note(written)
 	target.join(l.observe(value))
 	l.observeAssigned(target.class, value)
-	return set(target.name, l.expression(a, value, target.typ()))
+	l.noteFraction(a, target, value)
+	n := set(target.name, l.expression(a, value, target.typ()))
+	if value.name == "" || l.lookup(value.name) != target { // key := @key only says that the game has set it
+		n = l.reading(a, value, n)
+	}
+	l.record(writes, a, target)
+	return n
+}
+
+// noteFraction says where an entry that a script created as a whole number is given a fraction.
+func (l *lowering) noteFraction(a attribute, target *entry, value *term) {
+	if !l.settled && !target.assigned {
+		target.assigned, target.startsWhole = true, value.value.Type == blob.TypeInt && !value.negated
+	}
+	if target.startsWhole && value.hasFraction() {
+		l.problems.Addf(bake.Note, a.pos, "%.80q starts as a whole number, and is a real here; BehaviorTree.CPP would throw if it is given a fraction", target.name)
+	}
+}
+
+func (t *term) hasFraction() bool {
+	switch t.op {
+	case "", "+", "-", "*":
+		return t.value.Float[0] != math.Trunc(t.value.Float[0]) || slices.ContainsFunc(t.args, (*term).hasFraction)
+	}
+	return false
 }

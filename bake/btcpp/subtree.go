@@ -114,6 +114,8 @@ func (l *lowering) subtree(e *element, name string, s skip) *bake.Node {
 	for _, key := range slices.Sorted(maps.Keys(callee.entries)) {
 		if value, linked := l.link(e, callee, key); linked {
 			call.Args = append(call.Args, bake.Field{Name: key, Value: value})
+		} else if l.tree.startsUnset[slot{e, key}] {
+			call.Args = append(call.Args, bake.Field{Name: key, Value: noNumber})
 		}
 	}
 	return l.relay(e, s, success, 1, func(inner skip) *bake.Node {
@@ -163,7 +165,7 @@ func (l *lowering) distantSubtree(e *element, name string, call *bake.Node) *bak
 	for _, a := range ports(e) {
 		value := bake.Text(a.value)
 		if key, ok := l.linkedKey(e, a); ok {
-			value = bake.Var(l.entry(key).note(bound | written | leafWrites).name)
+			value = bake.Var(l.record(binds, a, l.entry(key).note(bound|written|leafWrites)).name)
 		}
 		if a.value != "" {
 			call.Args = append(call.Args, bake.Field{Name: a.name, Value: value, Position: a.pos})
@@ -175,8 +177,14 @@ func (l *lowering) distantSubtree(e *element, name string, call *bake.Node) *bak
 // link returns what a call passes for an entry of its callee.
 func (l *lowering) link(e *element, callee *tree, key string) (value any, linked bool) {
 	inner := callee.entries[key]
+	passes := func(outer *entry) {
+		if !l.settled {
+			l.tree.passed[slot{e, key}] = outer
+		}
+	}
 	alias := func(key string) (any, bool) {
 		outer := l.lookup(key)
+		passes(outer)
 		if inner.generic() {
 			outer.add(inner.root().evidence)
 		} else {
@@ -195,13 +203,18 @@ func (l *lowering) link(e *element, callee *tree, key string) (value any, linked
 	if port := l.project.subtreePort(callee, key); !given && !l.format3() && port != nil {
 		if a.value = port.value("default"); a.value == "" && !inner.has(written) {
 			l.warn(e.pos, "subtree %.80q declares the port %.80q, which this call omits; it starts empty", callee.name, key)
+			passes(nil) // so that there is no second warning
 		}
 	} else if !given {
 		return nil, false
 	}
 	if a.value == "" {
+		if given && (inner.generic() || inner.typ() == blob.TypeSymbol) {
+			passes(nil)
+		}
 		return nil, false
 	}
+	passes(nil)
 	l.project.assigned[key] = true
 	if outer, ok := l.linkedKey(e, a); ok {
 		return alias(l.entry(outer).name)
@@ -211,6 +224,9 @@ func (l *lowering) link(e *element, callee *tree, key string) (value any, linked
 	stored := !l.format3() && isNumber(number.Type) && strings.Trim(a.value, "+ ") == a.value && !inner.has(queued)
 	if stored && number.Type == blob.TypeInt && spell(number) != a.value && (inner.generic() || inner.typ() == blob.TypeSymbol) {
 		l.warn(a.pos, "%s=%q keeps its spelling here; on a subtree, BehaviorTree.CPP 4.10 turns it into %s", a.name, a.value, spell(number))
+	}
+	if stored && number.Type == blob.TypeFloat && inner.generic() && inner.has(exact) {
+		l.warn(a.pos, "%s=%q keeps its spelling here; on a subtree, BehaviorTree.CPP 4.10 turns it into %s", a.name, a.value, joined(&term{value: number}))
 	}
 	if inner.generic() {
 		return bake.Text(a.value), true

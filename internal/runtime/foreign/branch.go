@@ -1,6 +1,11 @@
 package foreign
 
-import "github.com/thicket/thicket/internal/runtime/engine"
+import (
+	"fmt"
+
+	"github.com/thicket/thicket/internal/lang/syntax"
+	"github.com/thicket/thicket/internal/runtime/engine"
+)
 
 // The children of a branching parent.
 const (
@@ -51,4 +56,10 @@ func whileDoElse(*settings) *engine.Leaf {
 		}
 		return branch(c, chosen)
 	}}
+}
+
+// unwritten is the branch that a tree takes where BehaviorTree.CPP would throw. It always faults.
+func unwritten(s *settings) *engine.Leaf {
+	var fault error = engine.Misuse(fmt.Sprintf("the entry %q is read before anything has written it", syntax.Plain(s.take("entry").Const)))
+	return &engine.Leaf{Parent: func(engine.Children) engine.Status { panic(fault) }}
 }

@@ -25,6 +25,7 @@ var parents = map[string]func(*settings) *engine.Leaf{
 	"btcpp.ParallelAll":          parallelAll,
 	"btcpp.Repeat":               loop("num_cycles", engine.Success),
 	"btcpp.RetryUntilSuccessful": loop("num_attempts", engine.Failure),
+	"btcpp.Unwritten":            unwritten,
 	"behavior3.Repeater":         repeater,
 	"behavior3.MaxTime":          maxTime,
 }
