@@ -20,7 +20,8 @@ func (p *project) publish(t *tree) {
 	p.scope.Trees = append(p.scope.Trees, t.out)
 	for _, callee := range t.callees {
 		if callee.project != p && !p.borrowed[callee] {
-			p.borrowed[callee], p.scope.Includes = true, append(p.scope.Includes, callee.project.alone(callee.out))
+			out, list := new(*callee.out), p.scope.Includes[0].File
+			p.borrowed[callee], list.Trees, list.Includes = true, append(list.Trees, out), append(list.Includes, callee.project.alone(out))
 		}
 	}
 }

@@ -26,7 +26,7 @@ type project struct {
 	// noted holds the notes that are given once, wherever they apply.
 	noted map[string]bool
 
-	// scope holds the translated trees, and as includes those that are borrowed from other projects.
+	// scope holds the translated trees, and in its one include those that are borrowed from other projects.
 	scope    *bake.File
 	borrowed map[*tree]bool
 
@@ -45,7 +45,8 @@ type names struct {
 func newProject(w *workspace, src *bake.Source) *project {
 	p := &project{
 		workspace: w, source: src, loaded: map[string]*document{}, trees: map[string]*tree{}, models: palette{},
-		noted: map[string]bool{}, scope: &bake.File{Terms: terms}, borrowed: map[*tree]bool{},
+		noted: map[string]bool{}, borrowed: map[*tree]bool{},
+		scope: &bake.File{Terms: terms, Includes: []bake.Include{{File: &bake.File{}}}},
 	}
 	p.load(src, nil)
 	return p
