@@ -104,3 +104,9 @@ func TestOnlyATreeFileCanBeRestored(t *testing.T) {
 	assert.Equal(t, http.StatusOK, restore("door.xml", xml))
 	assert.Equal(t, xml, contents(t, dir, "door.xml"))
 }
+
+func TestAnImportedTreeHasTheNameThatTheFolderGivesIt(t *testing.T) {
+	const xml = `<root BTCPP_format="4"><BehaviorTree ID="MainTree"><Action ID="Open"/></BehaviorTree></root>`
+	b := open(t, workbench.Config{Dir: folderWith(t, map[string]string{"door.xml": xml, "gate.xml": xml})})
+	assert.Contains(t, b.openFile("gate.xml").Text, "name: gate\n")
+}

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 	"sync"
 
 	"github.com/thicket/thicket/bake/load"
@@ -13,11 +14,10 @@ import (
 
 // Edition is the folder as one look found it. It is safe for concurrent use.
 type Edition struct {
-	editor   *Editor
-	index    index
-	whole    *blob.Store
-	stamps   stamps
-	listings map[string][]string
+	editor *Editor
+	index  index
+	whole  *blob.Store
+	read   footprint
 	// homes has the file of each tree and machine, also of those that only an earlier edition had.
 	homes map[piece]string
 
@@ -30,18 +30,25 @@ type piece struct{ noun, name string }
 
 // Look reads the folder again. The previous edition may be nil.
 func (e *Editor) Look(previous *Edition) *Edition {
-	ed := &Edition{editor: e, stamps: stamps{}, listings: map[string][]string{}, homes: map[piece]string{}, parts: map[string]*load.Result{}}
+	ed := &Edition{editor: e, read: newFootprint(e.folder.FS()), homes: map[piece]string{}, parts: map[string]*load.Result{}}
 	loader, inFolder := e.loader(), map[string]bool{}
-	loader.FS = stamping{FS: loader.FS, edition: ed}
+	loader.FS = ed.read
 	loader.Progress = func(name string, _, _ int) { inFolder[name] = true }
 	result := loader.Load(".")
 	ed.whole, ed.index = result.Store, slices.DeleteFunc(indexOf(result), func(f File) bool {
 		return !inFolder[f.Path] && !isNamedAsTree(f.Path) || !e.folder.Has(f.Path) || !e.holdsTrees(f.Path)
 	})
+	// A project file has no trees of its own, and yet it breaks when one of its files goes.
+	for _, name := range result.Read {
+		at, listed := slices.BinarySearchFunc(ed.index, name, func(f File, name string) int { return strings.Compare(f.Path, name) })
+		if !listed && inFolder[name] && len(hashesOf(e.loader().Load(name))) > 0 {
+			ed.index = slices.Insert(ed.index, at, File{Path: name, Trees: []string{}})
+		}
+	}
 	e.index.Store(&ed.index)
 
 	// A game may write files of its own here in every frame.
-	maps.DeleteFunc(ed.stamps, func(name string, s stamp) bool {
+	maps.DeleteFunc(ed.read.stamps, func(name string, s stamp) bool {
 		return inFolder[name] && s.size > 0 && !slices.Contains(result.Read, name)
 	})
 	if previous != nil {
@@ -65,26 +72,14 @@ func (ed *Edition) settle(noun string, names []string, file string) {
 }
 
 // Outdated reports whether a new look would find something else, perhaps only with a new name in a folder.
-func (ed *Edition) Outdated() bool { return ed.differs(true) }
+func (ed *Edition) Outdated() bool { return ed.read.changed(true) }
 
 // Overwritten reports whether a file has changed since it was read.
-func (ed *Edition) Overwritten() bool { return ed.differs(false) }
-
-func (ed *Edition) differs(inNames bool) bool {
-	files := ed.editor.folder.FS()
-	for name, was := range ed.stamps {
-		now := stampOf(files, name)
-		// A folder's time also changes with each file that is written by renaming another.
-		if now != was && (!now.folder || !was.folder || inNames && !slices.Equal(namesIn(files, name), ed.listings[name])) {
-			return true
-		}
-	}
-	return false
-}
+func (ed *Edition) Overwritten() bool { return ed.read.changed(false) }
 
 // SameFiles reports whether two editions differ in nothing that a bake reads.
 func (ed *Edition) SameFiles(other *Edition) bool {
-	return maps.Equal(ed.stamps.files(), other.stamps.files())
+	return maps.Equal(ed.read.files(), other.read.files())
 }
 
 // Counterparts returns the folder's versions of a game's trees and machines. After an

@@ -41,6 +41,8 @@ type Opened struct {
 	Revision string `json:"revision"`
 	// Notes are what importing had to say.
 	Notes []Problem `json:"notes"`
+	// Uses are the other tree files that an imported one cannot be read without.
+	Uses []string `json:"uses,omitempty"`
 }
 
 // Open reads a tree file. One in a foreign format comes as native text.

@@ -23,18 +23,56 @@ func (e *Editor) importText(file string, opened *Opened) ([]byte, error) {
 			opened.Notes = append(opened.Notes, problemOf(p))
 		}
 	}
+	opened.Uses = e.usedBy(file)
 	stem := strings.TrimSuffix(strings.TrimSuffix(file, path.Ext(file)), ".bt")
 	opened.SavePath, opened.Revision = stem+".bt.yaml", ""
 
 	// Trees of other files stay there, unless that changes what they mean.
 	own := ownPart(result.Files[0], file)
+	want := hashesOf(result)
+	if main := slices.IndexFunc(own.Trees, func(t *bake.Tree) bool { return t.Name == own.Main }); main >= 0 {
+		renamed := *own.Trees[main]
+		renamed.Name = e.known().mainName(file, own)
+		own.Trees = slices.Clone(own.Trees)
+		own.Trees[main], own.Main, want[renamed.Name] = &renamed, renamed.Name, want[own.Main]
+	}
 	text, err := native.YAML(own)
-	want, got := hashesOf(result), hashesOf(e.bake(opened.SavePath, map[string][]byte{opened.SavePath: text}))
+	got := hashesOf(e.bake(opened.SavePath, map[string][]byte{opened.SavePath: text}))
 	differs := func(t *bake.Tree) bool { return got[t.Name] != want[t.Name] }
 	if err == nil && len(got) > 0 && !slices.ContainsFunc(own.Trees, differs) {
 		return text, nil
 	}
 	return result.Convert(native.YAML)
+}
+
+// mainName returns what the folder calls a file's main tree. That is another name if
+// several files have left theirs at their editor's default.
+func (x index) mainName(file string, alone *bake.File) string {
+	for _, f := range x {
+		if f.Path != file || slices.Contains(f.Trees, alone.Main) {
+			continue
+		}
+		for _, name := range f.Trees {
+			if !slices.ContainsFunc(alone.Trees, func(t *bake.Tree) bool { return t.Name == name }) {
+				return name
+			}
+		}
+	}
+	return alone.Main
+}
+
+// usedBy notes what a load opens, since a format may read a file and keep nothing of it.
+func (e *Editor) usedBy(file string) (used []string) {
+	loader := e.loader()
+	seen := newFootprint(loader.FS)
+	loader.FS = seen
+	loader.Load(file)
+	for _, f := range e.known() {
+		if _, opened := seen.stamps[f.Path]; opened && f.Path != file {
+			used = append(used, f.Path)
+		}
+	}
+	return used
 }
 
 // ownPart gives paths to the includes that a format has read by itself.

@@ -38,6 +38,19 @@ for (const [folder, opened, other] of [
   });
 }
 
+test("a project file, and a file that includes more than it calls, are converted along", async ({ page, project }) => {
+  const xml = (body: string) => `<root BTCPP_format="4">${body}</root>`;
+  project.write("idle.xml", xml('<BehaviorTree ID="Idle"><Action ID="Nap"/></BehaviorTree>'));
+  project.write("main.xml", xml('<include path="idle.xml"/><BehaviorTree ID="Main"><Action ID="Go"/></BehaviorTree>'));
+  project.write("all.btproj", xml('<include path="main.xml"/>'));
+  await page.goto(await project.start("serve", "."));
+  await showFile(page, "idle.xml");
+  page.once("dialog", (dialog) => dialog.accept());
+  await button(page, "Save").click();
+  await expect.poll(() => Object.keys(project.snapshot()).sort()).toEqual(["idle.bt.yaml", "main.bt.yaml"]);
+  project.check();
+});
+
 test("undo brings back a deleted file that the editor could not have written", async ({ page, project }) => {
   const files = {
     "odd.xml": '<root BTCPP_format="4"><BehaviorTree ID="Odd"><Inverter/></BehaviorTree></root>',

@@ -124,6 +124,8 @@ export interface OpenedFile {
   /** Where saving writes, which differs from the path for an imported file. */
   savePath: string;
   notes: Problem[];
+  /** The other tree files that an imported one cannot be read without. */
+  uses?: string[];
 }
 
 export interface ListedFile {

@@ -66,7 +66,7 @@ export function Banner({ file }: { file: OpenFile }) {
   if (isImported(file)) {
     const others = convertedWith([file]).flatMap((other) => (other.path === path ? [] : other.path));
     const along = others.length > 0 ? `, and converts ${others.join(", ")} too` : "";
-    return <Notice state="note" text={`This file is imported. Saving replaces it by ${savePath}${along}.`} />;
+    return <Notice state="note" text={`This file is imported. Saving replaces it by a YAML file${along}.`} />;
   }
   return warning && <Notice state="warning" text={warning} />;
 }

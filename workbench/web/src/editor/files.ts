@@ -30,6 +30,8 @@ export interface OpenFile {
   clean: Draft;
   /** What importing had to say. */
   notes: Problem[];
+  /** The files that an imported one cannot be read without. */
+  uses?: string[];
   /** Why the file cannot be opened. */
   failure?: string;
   /** The bytes of a file that no draft can spell, such as an imported one, and the draft that they gave. */

@@ -1,9 +1,9 @@
 // The commands that change the disk. One that renames, deletes or converts files is one step of undo, is saved at once,
 // and is refused if it would break the folder.
 import { call } from "../api";
-import { tell } from "../app";
+import { tell, useApp } from "../app";
 import { mapSame, nameOf } from "../model/fields";
-import { afterMove, includedBy } from "../model/includes";
+import { afterMove } from "../model/includes";
 import type { Report } from "../types";
 import { readTyped } from "./check";
 import {
@@ -53,8 +53,8 @@ async function operate(refusal: string, plan: () => Drafts) {
 
 const removal = ({ draft, clean }: OpenFile): Draft => (clean.removed ? clean : { ...draft, removed: true });
 
-/** Takes files to new paths, and mends the includes. A path that is taken holds the file's trees already. */
-function moving(targets: Map<string, string>): Drafts {
+/** Takes files to new paths, and mends the includes. The trees of a redundant file are at its new path anyway. */
+function moving(targets: Map<string, string>, redundant: string[]): Drafts {
   const moved = (path: string) => targets.get(path) ?? path;
   const drafts: Drafts = {};
   for (const file of present()) {
@@ -62,7 +62,7 @@ function moving(targets: Map<string, string>): Drafts {
     const target = fileAt(moved(path));
     const documents = mapSame(draft.documents, (doc) => afterMove(doc, path, moved));
     if (targets.has(path)) drafts[path] = removal(file);
-    if (targets.has(path) && target.draft.removed) {
+    if (targets.has(path) && !redundant.includes(path)) {
       if (draft.typed !== undefined) throw new Error(`Make ${path} valid YAML first.`);
       drafts[target.path] = { ...draft, documents, ancestor: target.clean.ancestor };
     } else if (!targets.has(path) && documents !== draft.documents && draft.typed === undefined && !isImported(file)) {
@@ -72,8 +72,8 @@ function moving(targets: Map<string, string>): Drafts {
   return drafts;
 }
 
-async function move(refusal: string, targets: Map<string, string>) {
-  const paths = await operate(refusal, () => moving(targets));
+async function move(refusal: string, targets: Map<string, string>, redundant: string[] = []) {
+  const paths = await operate(refusal, () => moving(targets, redundant));
   const place = useEditor.getState();
   goTo({ ...place, path: targets.get(place.path ?? "") ?? place.path });
   await write(paths);
@@ -95,7 +95,7 @@ export function deleteFile(file: OpenFile) {
 
 /** Returns imported files with all the others that they use, or that use them. */
 export function convertedWith(files: OpenFile[]): OpenFile[] {
-  const uses = (user: OpenFile, used: OpenFile) => includedBy(user.draft.documents, user.path).includes(used.path);
+  const uses = (user: OpenFile, used: OpenFile) => user.uses?.includes(used.path);
   const imported = present().filter(isImported);
   const group = new Set(imported.filter(({ path }) => files.some((file) => file.path === path)));
   for (const member of group) {
@@ -104,25 +104,53 @@ export function convertedWith(files: OpenFile[]): OpenFile[] {
   return [...group];
 }
 
+const namesIn = ({ path, draft }: OpenFile) => (draft.removed ? [] : draft.documents.map((doc) => nameOf(doc, path)));
+
 /** Whether the file that an imported one would be saved as is there, and has its trees. */
-export function hasNativeCopy({ path, savePath, draft }: OpenFile) {
-  const copy = fileAt(savePath).draft;
-  const names = copy.removed ? [] : copy.documents.map((doc) => nameOf(doc, savePath));
-  return draft.documents.some((doc) => names.includes(nameOf(doc, path)));
+export const hasNativeCopy = (file: OpenFile) =>
+  namesIn(fileAt(file.savePath)).some((name) => namesIn(file).includes(name));
+
+/**
+ * Gives a native path to each file whose trees another will hold: one that was converted before, a project file, or one
+ * whose trees mean something else to the file that includes it, and so are copied there.
+ */
+function redundantIn(group: OpenFile[]): Map<string, string> {
+  const { files } = useApp.getState().workspace;
+  const ownTrees = ({ path }: OpenFile) => files.find((file) => file.path === path)?.trees.length ?? 0;
+  const holders = new Map(group.filter(hasNativeCopy).map(({ path, savePath }) => [path, savePath]));
+  for (const file of group.toSorted((a, b) => ownTrees(a) - ownTrees(b))) {
+    const others = group.filter(
+      (other) =>
+        !holders.has(other.path) && (other.uses?.includes(file.path) || (ownTrees(file) === 0 && other !== file)),
+    );
+    const held = namesIn(file).map((name) => others.find((other) => namesIn(other).includes(name)));
+    if (!holders.has(file.path) && held[0] && held.every(Boolean)) holders.set(file.path, held[0].savePath);
+  }
+  return holders;
 }
 
 /** Replaces imported files by native ones, and returns whether the user agreed. */
 async function convert(files: OpenFile[]) {
   const group = convertedWith(files);
-  for (const file of group) {
-    const rival = group.some((other) => other !== file && other.savePath === file.savePath);
-    const taken = !fileAt(file.savePath).draft.removed && (isDirty(file) || !hasNativeCopy(file));
-    if (rival || taken) throw new Error(`Not converted: the name ${file.savePath} is taken.`);
+  const redundant = redundantIn(group);
+  const targets = new Map(group.map(({ path, savePath }) => [path, redundant.get(path) ?? savePath]));
+  const written = group.filter(({ path }) => !redundant.has(path));
+  const edited = group.find((file) => redundant.has(file.path) && isDirty(file));
+  if (edited) {
+    const holder = targets.get(edited.path);
+    throw new Error(
+      `Not converted: ${holder} has its own copy of ${edited.path}. Convert without edits, and make them there.`,
+    );
   }
-  const list = group.map(({ path, savePath }) => `${path} → ${savePath}`).join("\n");
+  for (const file of written) {
+    const rival = written.some((other) => other !== file && other.savePath === file.savePath);
+    if (rival || !fileAt(file.savePath).draft.removed)
+      throw new Error(`Not converted: the name ${file.savePath} is taken.`);
+  }
+  const list = [...targets].map(([from, to]) => `${from} → ${to}`).join("\n");
   const undo = fitsUndo(group) ? "Undo brings them back." : "They are too large for undo to bring them back.";
   if (!confirm(`Convert to YAML, and delete the originals? ${undo}\n\n${list}`)) return false;
-  await move("Not converted", new Map(group.map(({ path, savePath }) => [path, savePath])));
+  await move("Not converted", targets, [...redundant.keys()]);
   return true;
 }
 

@@ -47,6 +47,7 @@ function withListed(old: OpenFile, { stamp, opened, failure, original }: ListedF
     ...withDisk(old, clean),
     savePath: opened?.savePath ?? old.savePath,
     notes: opened?.notes ?? [],
+    uses: opened?.uses,
     failure,
     original: original === undefined ? undefined : { data: original, draft: clean },
   };

@@ -34,7 +34,3 @@ export function afterMove(doc: Doc, home: string, moved: (path: string) => strin
   }
   return fields === doc.fields ? doc : { ...doc, fields };
 }
-
-/** Returns the paths of the files that a file includes. */
-export const includedBy = (documents: Doc[], home: string) =>
-  documents.flatMap((doc) => itemsOf(textOf(doc.fields, "include")).map((include) => resolve(home, include)));
