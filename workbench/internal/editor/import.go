@@ -23,7 +23,7 @@ func (e *Editor) importText(file string, opened *Opened) ([]byte, error) {
 			opened.Notes = append(opened.Notes, problemOf(p))
 		}
 	}
-	opened.Uses = e.usedBy(file)
+	opened.Uses = e.usedBy(file, result.Read)
 	stem := strings.TrimSuffix(strings.TrimSuffix(file, path.Ext(file)), ".bt")
 	opened.SavePath, opened.Revision = stem+".bt.yaml", ""
 
@@ -61,14 +61,15 @@ func (x index) mainName(file string, alone *bake.File) string {
 	return alone.Main
 }
 
-// usedBy notes what a load opens, since a format may read a file and keep nothing of it.
-func (e *Editor) usedBy(file string) (used []string) {
+// usedBy adds to the files of a bake those that a load only opens,
+// since a format may read a file and keep nothing of it.
+func (e *Editor) usedBy(file string, baked []string) (used []string) {
 	loader := e.loader()
 	seen := newFootprint(loader.FS)
 	loader.FS = seen
 	loader.Load(file)
 	for _, f := range e.known() {
-		if _, opened := seen.stamps[f.Path]; opened && f.Path != file {
+		if _, opened := seen.stamps[f.Path]; f.Path != file && (opened || slices.Contains(baked, f.Path)) {
 			used = append(used, f.Path)
 		}
 	}

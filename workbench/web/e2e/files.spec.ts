@@ -38,6 +38,18 @@ for (const [folder, opened, other] of [
   });
 }
 
+test("XML files that call each other without an include are converted together", async ({ page, project }) => {
+  project.copy("testdata/import/groot");
+  project.replace("sentry.xml", '<include path="moves.xml"/>', "");
+  const hash = project.hashOf(".");
+  await page.goto(await project.start("serve", "."));
+  await showFile(page, "moves.xml");
+  page.once("dialog", (dialog) => dialog.accept());
+  await button(page, "Save").click();
+  await expect.poll(() => Object.keys(project.snapshot()).sort()).toEqual(["moves.bt.yaml", "sentry.bt.yaml"]);
+  expect(project.hashOf(".")).toBe(hash);
+});
+
 test("a project file, and a file that includes more than it calls, are converted along", async ({ page, project }) => {
   const xml = (body: string) => `<root BTCPP_format="4">${body}</root>`;
   project.write("idle.xml", xml('<BehaviorTree ID="Idle"><Action ID="Nap"/></BehaviorTree>'));

@@ -36,7 +36,9 @@ class Project {
 
   hashOf(name: string): string {
     const output = execFileSync(thicket, ["inspect", "--json", name], { cwd: this.dir, encoding: "utf8" });
-    return JSON.parse(output).trees[0].hash;
+    return JSON.parse(output)
+      .trees.map(({ hash }: { hash: string }) => hash)
+      .join();
   }
 
   /** Starts the command, and returns the URL on its first line. */
