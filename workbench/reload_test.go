@@ -1,13 +1,19 @@
 package workbench_test
 
 import (
+	"bytes"
+	"errors"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/thicket/thicket/bake/load"
+	"github.com/thicket/thicket/systems"
+	"github.com/thicket/thicket/workbench"
 	"github.com/thicket/thicket/workbench/internal/live"
 	"github.com/thicket/thicket/workbench/internal/picture"
+	"github.com/thicket/thicket/workbench/internal/recording"
 )
 
 type reloadOutcome struct {
@@ -59,5 +65,44 @@ func TestARenamedTreeIsNotTakenForReloaded(t *testing.T) {
 		outcome := g.saveTogether("guard.bt.yaml", "name: sentry\nroot: {action: Patrol}\n---\nname: cook\nroot: {action: Shout}")
 		assert.Contains(t, outcome.ReloadError, `the tree "guard", which guard.bt.yaml no longer holds`)
 		assert.Equal(t, []string{"cook"}, outcome.Reloaded)
+	})
+}
+
+func TestReloadsAndTheirHaltsAreInTheHistory(t *testing.T) {
+	playTree(t, "root: {action: Patrol}\n---\nname: cook\nroot: {action: Sleep}", func(t *testing.T, g *game) {
+		cook, guard := g.add("cook"), g.guards[0]
+		var file bytes.Buffer
+		recorder, err := workbench.RecordTo(g.ai, &file, 1<<20)
+		require.NoError(t, errors.Join(err, recorder.Add(guard)))
+		g.command("watch", object{"entity": guard.ID()})
+		reload := func(tree string, mode systems.ReloadMode) {
+			store, err := load.Bytes("guard.bt.yaml", []byte(tree))
+			require.NoError(t, errors.Join(err, g.ai.Reload(store.Named("guard"), mode)))
+			g.run(2)
+		}
+		reload("root: {sequence: [{action: Patrol}, {action: Shout}]}", systems.InPlace)
+		reload("root: {action: Shoot}", systems.InPlace)
+		reload("root: {sequence: [{action: Shoot}]}", systems.AtOnce)
+		require.NoError(t, g.ai.SetTree(guard, cook))
+		g.run(2)
+
+		changesIn := func(frames []picture.Frame) (all []picture.Change) {
+			for _, f := range frames {
+				all = append(all, f.Changes...)
+			}
+			return all
+		}
+		seen := changesIn(g.poll(live.Query{}).Frames)
+		require.Len(t, seen, 4)
+		assert.Equal(t, picture.Change{Text: `tree "guard" was reloaded`}, seen[0])
+		assert.Regexp(t, "^restarted by a reload: .*Patrol", seen[1].Text)
+		assert.Equal(t, []string{"action Patrol"}, seen[1].Halted)
+		assert.Equal(t, picture.Change{Text: `tree "guard" was reloaded`, Halted: []string{"action Shoot"}}, seen[2])
+		assert.Equal(t, picture.Change{Text: `the game gave it the tree "cook"`, Halted: []string{"action Shoot"}}, seen[3])
+
+		require.NoError(t, recorder.Close())
+		recorded, err := recording.Read(&file)
+		require.NoError(t, err)
+		assert.Subset(t, changesIn(recorded.Agents[0].Frames), []picture.Change{seen[0], seen[1], seen[3]})
 	})
 }

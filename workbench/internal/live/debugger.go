@@ -18,6 +18,7 @@ import (
 	"github.com/thicket/thicket/internal/runtime/debug"
 	"github.com/thicket/thicket/internal/runtime/engine"
 	"github.com/thicket/thicket/internal/runtime/sim"
+	"github.com/thicket/thicket/workbench/internal/picture"
 	"github.com/thicket/thicket/workbench/internal/server"
 )
 
@@ -56,13 +57,6 @@ type lease struct {
 	census      census
 	profiles    profiles
 	passers     passers
-}
-
-type watched struct {
-	*debug.Watch
-	entity engine.Entity
-	// session tells this recording from earlier ones.
-	session int
 }
 
 // Attach must be called on the game's goroutine. plot may be nil.
@@ -117,6 +111,7 @@ func (d *Debugger) serve() (attended bool) {
 	if !d.attended && len(d.queue) == 0 {
 		return false
 	}
+	d.watched.catchUp()
 	d.takeHits()
 	d.passers.collect(d.system.Frame())
 	if d.presence.lapsed.Swap(false) {
@@ -191,7 +186,10 @@ func (d *Debugger) watchID(id uint32) error {
 func (d *Debugger) watch(e engine.Entity, watch *debug.Watch) {
 	d.unwatch()
 	d.sessions++
-	d.watched = &watched{Watch: watch, entity: e, session: d.sessions}
+	d.watched = &watched{
+		Watch: watch, entity: e, session: d.sessions,
+		chronicle: picture.NewChronicle(d.system, e, watch.Present()), changes: map[uint64][]picture.Change{}, chronicled: watch.Serial(),
+	}
 }
 
 func (d *Debugger) unwatch() {

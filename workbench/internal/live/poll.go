@@ -87,12 +87,17 @@ type Watched struct {
 	Now *picture.Frame `json:"now,omitempty"`
 }
 
+type moment struct {
+	debug.Frame
+	changes []picture.Change
+}
+
 // sample is what the game's goroutine hands over.
 type sample struct {
 	Snapshot
 	trees       []treeCensus
-	frames      []debug.Frame
-	present     debug.Frame
+	frames      []moment
+	present     moment
 	costs       []Load
 	breakpoints []breakpoint
 	hits        []hit
@@ -124,7 +129,7 @@ func (d *Debugger) sample(q Query) sample {
 	if w := d.watched; w != nil {
 		s.sampleWatch(w, q)
 		if d.paused || !d.resting.IsZero() {
-			s.present = w.Present()
+			s.present = moment{w.Present(), w.chronicle.Pending()}
 		}
 	}
 	if tree := d.system.Tree(q.Tree); tree != nil && len(s.Agents) == 0 {
@@ -147,13 +152,14 @@ func (s *sample) sampleWatch(w *watched, q Query) {
 		q.After = 0
 	}
 	s.Watched = &Watched{Entity: w.entity.ID, Session: w.session, Serial: w.Serial(), Gone: w.Gone()}
-	for _, f := range w.Since(q.Serial) {
+	news := w.Since(q.Serial)
+	for i, f := range news {
 		// A frame that is played again after a rollback replaces those that were undone.
 		for len(s.frames) > 0 && s.frames[len(s.frames)-1].Number >= f.Number {
 			s.frames = s.frames[:len(s.frames)-1]
 		}
 		if f.Tree != nil && f.Number > q.After {
-			s.frames = append(s.frames, f)
+			s.frames = append(s.frames, moment{f, w.changes[w.Serial()-uint64(len(news)-1-i)]})
 		}
 	}
 }
@@ -170,10 +176,10 @@ func (s *sample) develop(q Query) *Snapshot {
 		}
 	}
 	for _, frame := range s.frames {
-		s.Frames = append(s.Frames, album.Frame(frame))
+		s.Frames = append(s.Frames, album.Frame(frame.Frame, frame.changes...))
 	}
 	if s.present.Tree != nil {
-		s.Watched.Now = new(album.Frame(s.present))
+		s.Watched.Now = new(album.Frame(s.present.Frame, s.present.changes...))
 	}
 	for _, b := range s.breakpoints {
 		s.Breakpoints = append(s.Breakpoints, b.shown(album))

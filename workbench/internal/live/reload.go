@@ -67,6 +67,7 @@ func (d *Debugger) Reload(ctx context.Context, next *blob.Store) (taken Reloaded
 func (d *Debugger) patch(next *blob.Store) (taken Reloaded, errs error) {
 	note := func(name string, err error) {
 		if errs = errors.Join(errs, err); err == nil {
+			d.watched.catchUp()
 			taken.Names = append(taken.Names, name)
 			for _, r := range d.restarts.note(d.system) {
 				taken.Restarts = append(taken.Restarts, fmt.Sprintf("%d restarted: %s", r.Agents, r.Reason))

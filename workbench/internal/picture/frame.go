@@ -23,6 +23,8 @@ type Frame struct {
 	Scores []Score `json:"scores,omitempty"`
 	Faults []Fault `json:"faults,omitempty"`
 	Body   *Body   `json:"body,omitempty"`
+	// Changes came before the frame.
+	Changes []Change `json:"changes,omitempty"`
 }
 
 // Visit is a node's result or its halt. Here and below, Call counts the frame's
@@ -75,8 +77,8 @@ type Fact struct {
 var statusNames = [...]string{0: "halted", engine.Success: "success", engine.Failure: "failure", engine.Running: "running"}
 
 // Frame returns the picture of a frame, and adds its trees and its machine to the album.
-func (a *Album) Frame(f debug.Frame) Frame {
-	shown := Frame{Number: f.Number, Seconds: f.Time.Seconds(), Version: a.Tree(f.Tree), Visits: []Visit{}, Facts: factsOf(f)}
+func (a *Album) Frame(f debug.Frame, changes ...Change) Frame {
+	shown := Frame{Number: f.Number, Seconds: f.Time.Seconds(), Version: a.Tree(f.Tree), Visits: []Visit{}, Facts: factsOf(f), Changes: changes}
 	visited := map[debug.Place]bool{}
 	for _, v := range f.Events() {
 		visited[v.Place] = true

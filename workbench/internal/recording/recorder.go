@@ -40,8 +40,9 @@ type Recorder struct {
 }
 
 type entry struct {
-	agent engine.Entity
-	frame debug.Frame
+	agent   engine.Entity
+	frame   debug.Frame
+	changes []picture.Change
 }
 
 // Start begins a file that keeps the latest frames that fit the limit.
@@ -66,8 +67,14 @@ func (r *Recorder) Add(agent engine.Entity) error {
 	if r.probes[agent] != nil {
 		return nil
 	}
+	glance, err := debug.NewWatch(r.system, agent, 1)
+	if err != nil {
+		return err
+	}
+	chronicle := picture.NewChronicle(r.system, agent, glance.Present())
+	glance.Stop()
 	probe, err := debug.Follow(r.system, agent, func(frame debug.Frame) {
-		r.hold(entry{agent: agent, frame: frame})
+		r.hold(entry{agent: agent, frame: frame, changes: chronicle.TakeAtEnd(frame)})
 		if frame.Gone {
 			r.Remove(agent)
 		}
@@ -146,7 +153,7 @@ func (r *Recorder) write(entries []entry) (err error) {
 	needs := map[string]bool{}
 	for i, e := range entries {
 		if e.frame.Tree != nil {
-			frame := album.Frame(e.frame)
+			frame := album.Frame(e.frame, e.changes...)
 			encode(&text, line{Agent: nameOf(e.agent), Frame: &frame})
 			for _, version := range frame.Versions() {
 				needs[version] = true

@@ -29,6 +29,28 @@ test("the game follows the folder, and every view says so while it cannot", asyn
   await expect(card(page, "Walk")).toBeVisible();
 });
 
+test("reloads and new trees are part of an agent's history, with their halts", async ({ page, project }) => {
+  await page.goto(await project.startCamp());
+  const events = section(page, "In this frame");
+  await retype(page, "Entity ID", "2\n");
+  await expect(events).toContainText("Walk");
+  project.replace(file, "{action: Walk, with: {speed: 2}}", "{wait: 50s}");
+  await expect(card(page, "Wait 50s")).toHaveAttribute("data-state", "running");
+  project.order("demote 2");
+  await expect(heading(page, "errand #2")).toBeVisible();
+  await button(page, "Pause").click();
+  await expect(button(page, "Resume")).toBeVisible();
+  await button(page, "Next frame").click();
+  await page.waitForTimeout(300); // the frame arrives
+
+  await button(page, "Previous change").click();
+  await expect(events).toContainText('wait 50sthe game gave it the tree "errand"');
+  await button(page, "Previous change").click();
+  await expect(events).toContainText(/action Walkrestarted by a reload: .*action Walk\) is gone/);
+  await expect(section(page, "Restarted").getByRole("button")).toHaveText(["#1", "#2", "#3"]);
+  await shoot(page, "halt");
+});
+
 test("all views work in a pause menu, and nobody is ticked", async ({ page, project }) => {
   const url = await project.startCamp();
   await page.waitForTimeout(300); // some frames pass
@@ -78,4 +100,5 @@ test("an agent on Ark is watched through a rollback, a restore and a reload", as
 
   project.replace("clock.bt.yaml", "rest, wait: 2s", "doze, wait: 9s");
   await expect(card(page, "doze")).toBeVisible();
+  await expect(section(page, "In this frame")).toContainText('tree "clock" was reloaded');
 });

@@ -38,6 +38,19 @@ test("a value never reaches another agent, and each hit of a frame is shown", as
   await shoot(page, "hits");
 });
 
+test("banners do not push the selected card out of sight", async ({ page, project }) => {
+  await page.setViewportSize({ width: 1366, height: 480 });
+  await page.goto(await project.startCamp());
+  await retype(page, "Find a node", "Parallel\n");
+  await expect(card(page, "Parallel")).toBeInViewport({ ratio: 0.99 });
+  await page.waitForTimeout(400); // the camera glides
+  project.replace("camp.bt.yaml", "load: 3", "load: 4");
+  await expect(notice(page, "now starts as 4")).toBeVisible();
+  project.replace("camp.bt.yaml", "action: Shoot", "action: Shot");
+  await expect(notice(page, "The game runs")).toBeVisible();
+  await expect(card(page, "Parallel")).toBeInViewport({ ratio: 0.99 });
+});
+
 test("the crowd tells its rows apart, finds who passes a check, and keeps its profile in a pause", async ({
   page,
   project,

@@ -66,7 +66,7 @@ function Events({ frame, scene, selected, onSelect }: Props) {
           <div className="row event" key={text}>
             {halted.length > 0 ? <StateIcon state="halted" /> : <RefreshCw />}
             <span className="wrap">
-              {halted.length > 0 ? halted.join(", ") : "No halt"}
+              {halted.join(", ")}
               <span className="reason">{text}</span>
             </span>
           </div>
@@ -87,7 +87,7 @@ function Events({ frame, scene, selected, onSelect }: Props) {
           </button>
         ))}
       </div>
-      {events.length === 0 && <p className="help">No tick of this frame is recorded.</p>}
+      {events.length === 0 && !frame.changes && <p className="help">No tick of this frame is recorded.</p>}
     </Section>
   );
 }

@@ -68,7 +68,11 @@ function framesOf({ snapshot, held }: DebugState, history: History | undefined) 
   const present = !held && !!history && !history.gone && history.key === liveKey(snapshot);
   const now = present ? snapshot?.watched?.now : undefined;
   if (!now) return { frames, frame, present };
-  return { frames, frame: frame?.version === now.version ? { ...frame, facts: now.facts } : now, present };
+  return {
+    frames,
+    frame: frame?.version === now.version ? { ...frame, facts: now.facts, changes: now.changes ?? frame.changes } : now,
+    present,
+  };
 }
 
 /** Works out what a view shows. The crowd of a running game belongs to no history. */
