@@ -32,7 +32,7 @@ for (const [folder, opened, other] of [
       ["Undo", before],
     ] as const) {
       await button(page, way).click();
-      await expect.poll(() => project.snapshot()).toEqual(files);
+      await project.expectFiles(files);
       await expect(page.locator(".unsaved")).toHaveCount(0);
     }
   });
@@ -46,7 +46,7 @@ test("XML files that call each other without an include are converted together",
   await showFile(page, "moves.xml");
   page.once("dialog", (dialog) => dialog.accept());
   await button(page, "Save").click();
-  await expect.poll(() => Object.keys(project.snapshot()).sort()).toEqual(["moves.bt.yaml", "sentry.bt.yaml"]);
+  await project.expectFiles(["moves.bt.yaml", "sentry.bt.yaml"]);
   expect(project.hashOf(".")).toBe(hash);
 });
 
@@ -59,7 +59,7 @@ test("a project file, and a file that includes more than it calls, are converted
   await showFile(page, "idle.xml");
   page.once("dialog", (dialog) => dialog.accept());
   await button(page, "Save").click();
-  await expect.poll(() => Object.keys(project.snapshot()).sort()).toEqual(["idle.bt.yaml", "main.bt.yaml"]);
+  await project.expectFiles(["idle.bt.yaml", "main.bt.yaml"]);
   project.check();
 });
 
@@ -79,7 +79,7 @@ test("undo brings back a deleted file that the editor could not have written", a
   }
   expect(project.snapshot()).toEqual({});
   for (const _ of Object.keys(files)) await button(page, "Undo").click();
-  await expect.poll(() => project.snapshot()).toEqual(before);
+  await project.expectFiles(before);
 });
 
 test("a rename lists the run nodes that it could not follow", async ({ page, project }) => {

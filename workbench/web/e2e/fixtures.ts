@@ -31,6 +31,12 @@ class Project {
     );
   }
 
+  /** Waits for the folder to hold just these files, or files of these names. A snapshot may fail while one is replaced. */
+  async expectFiles(files: Record<string, string> | string[]) {
+    const found = () => (Array.isArray(files) ? Object.keys(this.snapshot()).sort() : this.snapshot());
+    await expect(() => expect(found()).toEqual(files)).toPass({ timeout: 20_000 });
+  }
+
   /** Throws unless the folder bakes. */
   check = () => execFileSync(thicket, ["check", "."], { cwd: this.dir, stdio: "pipe" });
 

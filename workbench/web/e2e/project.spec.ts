@@ -124,7 +124,7 @@ test("files are renamed and deleted, and problems come from all of them", async 
     "Not deleted, since the folder would no longer bake. boss.bt.yaml",
   );
   await button(page, "Undo").click();
-  await expect.poll(() => project.snapshot()).toEqual(before);
+  await project.expectFiles(before);
 
   project.write("nap.bt.yaml", "name: doze\nroot: {wait: 1s}\n");
   await comeBack(page);
@@ -155,7 +155,7 @@ test("an imported file shows its importer's problems, and is saved in its place"
 
   // Undo brings back the file, and the edit as a draft.
   await button(page, "Undo").click();
-  await expect.poll(() => project.snapshot()).toEqual(before);
+  await project.expectFiles(before);
   await expect(card(page, "Kick")).toBeVisible();
   await expect(page.locator(".unsaved")).toHaveCount(1);
   await button(page, "Undo").click();

@@ -117,7 +117,12 @@ export function Crowd({ scene, census: { loads, standings }, live, paused, selec
       {live && (
         <Ranking
           title="Visits and time in a frame"
-          empty={paused && <Button icon={StepForward} label="Measure the next frame" onClick={() => control("step")} />}
+          empty={
+            paused &&
+            loads.length > 0 && (
+              <Button icon={StepForward} label="Measure the next frame" onClick={() => control("step")} />
+            )
+          }
           {...selection}
           rows={nodes.map(({ node, nanos, visits }) => ({
             node,
