@@ -9,8 +9,8 @@ import (
 // Bake checks and flattens the trees and machines of the files. It returns all
 // problems in the order of their positions, and a nil store if any is an error.
 //
-// A subtree node looks for its tree in its own file, then in that file's
-// includes, then in the other files. Included trees are not in the store, nor
+// A subtree node or a [Template] looks for its tree in its own file, then in that
+// file's includes, then in the other files. Included trees are not in the store, nor
 // is a subtree that makes no sense without its caller.
 func Bake(files ...*File) (*blob.Store, Problems) {
 	b := newBaker(slices.DeleteFunc(slices.Clone(files), func(f *File) bool { return f == nil }))
@@ -33,7 +33,7 @@ func Bake(files ...*File) (*blob.Store, Problems) {
 	return store, b.problems.Sorted()
 }
 
-// Bake bakes the tree, whose subtree nodes may name the given trees. The error
+// Bake bakes the tree, whose subtree nodes and template may name the given trees. The error
 // is a [Problems]. To see warnings too, use the function [Bake].
 func (t *Tree) Bake(subtrees ...*Tree) (*blob.Tree, error) {
 	store, problems := Bake(&File{Trees: []*Tree{t}, Includes: []Include{{File: &File{Trees: subtrees}}}})
@@ -60,8 +60,10 @@ type baker struct {
 	extents  map[placedNode]extent
 	// open lists the trees that are being measured, callers first.
 	open []*Tree
-	// called holds the trees that a subtree node names.
+	// called holds the trees that a subtree node names, or that another is like.
 	called map[*Tree]bool
+	// templates holds what [baker.template] has found.
+	templates map[*Tree]*Tree
 	// skipped holds the nodes in disabled branches.
 	skipped map[placedNode]bool
 	// parsed saves reading an expression again for each use of its subtree.
@@ -76,7 +78,7 @@ type baker struct {
 func newBaker(files []*File) *baker {
 	b := &baker{
 		reported: map[Problem]bool{}, extents: map[placedNode]extent{}, called: map[*Tree]bool{}, skipped: map[placedNode]bool{},
-		parsed: map[string]parsedExpr{}, permits: map[string]permit{}, hintsLeft: maxHints,
+		parsed: map[string]parsedExpr{}, permits: map[string]permit{}, templates: map[*Tree]*Tree{}, hintsLeft: maxHints,
 	}
 	b.gather(files)
 	return b

@@ -52,8 +52,12 @@ func WaitState(state string) *Node { return build("wait_state", state) }
 // Wait runs until the duration has passed.
 func Wait(duration any) *Node { return build("wait", duration) }
 
+// Between is a range, of which both ends count. It may stand for the duration or the count of a [Wait],
+// a [Timeout], a [Timer], a [Delay], a [Cooldown], a [Repeat], a [Retry] and [Node.Every].
+func Between(least, most any) any { return []any{least, most} }
+
 // WaitBetween is a [Wait] that draws its duration on each start.
-func WaitBetween(least, most any) *Node { return build("wait", []any{least, most}) }
+func WaitBetween(least, most any) *Node { return build("wait", Between(least, most)) }
 
 // Set assigns an expression or a constant to a variable. [Node.With] adds more assignments.
 func Set(variable string, value any) *Node { return build("set", nil).With(variable, value) }
@@ -121,7 +125,7 @@ func Delay(duration any, child *Node) *Node { return build("delay", duration, ch
 // Cooldown fails for a while after its child succeeded. It takes [Node.Key] and [Node.FromStart].
 func Cooldown(duration any, child *Node) *Node { return build("cooldown", duration, child) }
 
-// Limit fails once its child has finished so many times. It takes [Node.Key].
+// Limit fails once its child has finished so many times. It takes [Node.Count] and [Node.Key].
 func Limit(times any, child *Node) *Node { return build("limit", times, child) }
 
 // Chance runs its child with a probability from 0 to 1, and fails otherwise.
@@ -150,7 +154,13 @@ func ForEach(list, variable string, child *Node) *Node {
 
 // Best leaves in a variable the element of a list for which the expression by
 // is highest. It takes [Node.Where].
-func Best(list, variable, by string) *Node { return build("best", list).As(variable).Set("by", by) }
+func Best(list, variable, by string) *Node { return build("best", list).As(variable).By(by) }
+
+// Claim holds a permit of a semaphore for a free element of a list while its child runs, and puts
+// that element in a variable. It takes [Node.Where], [Node.By] and [Node.Max].
+func Claim(list, permit, variable string, child *Node) *Node {
+	return build("claim", list, child).Set("permit", permit).As(variable)
+}
 
 // Service ticks service before its child's first tick, and again whenever the duration has passed.
 func Service(every any, service, child *Node) *Node {
@@ -170,3 +180,8 @@ func Resumable(duration any, child *Node) *Node { return build("resumable", dura
 
 // Run runs the tree that the expression names. It takes [Node.With] and [Node.Bind].
 func Run(expression string) *Node { return build("run", expression) }
+
+// Like names the template of a [Tree]. It takes [Template.With].
+func Like(template string) *Template {
+	return &Template{Name: template, Position: build("", nil).Position}
+}

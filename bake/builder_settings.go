@@ -31,7 +31,7 @@ func (n *Node) FromStart() *Node { return n.Set("from", "start") }
 // clear it. It also lets [Reset] clear the place of a [Resumable].
 func (n *Node) Key(key string) *Node { return n.Set("key", key) }
 
-// Max sets how many permits a [Semaphore] has.
+// Max sets how many permits a [Semaphore] has, or each element of a [Claim].
 func (n *Node) Max(permits any) *Node { return n.Set("max", permits) }
 
 // Per makes a [Semaphore] keep separate permits for each value of a variable or an
@@ -61,8 +61,14 @@ func (n *Node) Within(duration any) *Node { return n.Set("within", duration) }
 // Restart makes an [OnSignal] start its child anew when the signal comes again.
 func (n *Node) Restart() *Node { return n.Set("restart", true) }
 
-// Where sets the expression that an element of a [Best] must pass.
+// Where sets the expression that an element of a [Best] or a [Claim] must pass.
 func (n *Node) Where(expression string) *Node { return n.Set("where", expression) }
+
+// By sets the score by which a [Claim] picks its element.
+func (n *Node) By(expression string) *Node { return n.Set("by", expression) }
+
+// Count sets which runs a [Limit] counts: "finishes", "starts" or "successes".
+func (n *Node) Count(runs string) *Node { return n.Set("count", runs) }
 
 // Disabled leaves the node, and all under it, out of the baked tree.
 func (n *Node) Disabled() *Node { return n.Set("disabled", true) }

@@ -33,8 +33,10 @@ func (e element) setting(s *kinds.Setting, d *blob.Data) {
 	switch {
 	case s.Type == kinds.Name:
 		*kinds.At[string](d, s.Slot) = e.nameIn(e.field(s))
-	case s.Type == kinds.Choice && s.Slot == kinds.SlotName:
-		d.Name = e.choice(s)
+	case s.Worded():
+		if word := e.choice(s); word != s.Default {
+			*kinds.At[string](d, s.Slot) = word
+		}
 	case s.Type == kinds.Choice:
 		*kinds.At[bool](d, s.Slot) = e.choice(s) != s.Default
 	case s.Type == kinds.Bool:
@@ -43,8 +45,8 @@ func (e element) setting(s *kinds.Setting, d *blob.Data) {
 		*kinds.At[string](d, s.Slot) = e.receiver(s)
 	case s.Type == kinds.Assign:
 		d.Args = e.assignments()
-	case s.Type == kinds.Span:
-		d.Value, d.Upper = e.span()
+	case s.Ranged():
+		d.Value, d.Upper = e.span(s)
 	case s.Quantity():
 		*kinds.At[blob.Expr](d, s.Slot) = e.amount(s)
 	default:
@@ -54,23 +56,6 @@ func (e element) setting(s *kinds.Setting, d *blob.Data) {
 			d.Cases = e.cases(t)
 		}
 	}
-}
-
-func (e element) span() (least, most blob.Expr) {
-	field := e.field(e.kind.Value)
-	list, isRange := items(e.substitute(field.Value))
-	if !isRange {
-		return e.quantity(field, e.kind.Value), blob.Expr{}
-	}
-	if len(list) != 2 {
-		e.errorf(e.at(field), "wait takes a duration, or a list of two")
-		return least, most
-	}
-	least, most = e.quantity(field.holding(list[0]), e.kind.Value), e.quantity(field.holding(list[1]), e.kind.Value)
-	if least.Op == blob.OpConst && most.Op == blob.OpConst && least.Const.Int > most.Const.Int {
-		e.errorf(e.at(field), "wait: the range is reversed; write the shorter duration first")
-	}
-	return least, most
 }
 
 // dashedName matches a name such as "sit-down", which as a difference could give no symbol.
@@ -127,7 +112,11 @@ func (e element) receiver(s *kinds.Setting) string {
 		return ""
 	}
 	if s.Required && e.vars[b.variable].Shared {
-		e.errorf(e.at(field), "%s cannot take a shared variable, which changes only when the frame ends", s.Key)
+		e.errorf(e.at(field), "%s cannot take a shared variable, since each agent has its own element", s.Key)
+	}
+	if s.Gives == kinds.Scalar && syntax.IsVector(b.t) {
+		e.errorf(e.at(field), "%s cannot count permits per vector, and %s is %s; give it a list of entities, numbers or symbols",
+			e.kind.Key, Var(b.decl.Name), article(b.t))
 	}
 	return b.variable
 }

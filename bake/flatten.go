@@ -46,7 +46,8 @@ func (b *baker) flatten(t *Tree) *blob.Tree {
 		baker: b, root: t, vars: map[string]declared{}, uses: map[string]int{},
 		limit: min(b.spent+maxTreeSettings, maxBakeSettings),
 	}
-	f.tree(f.rootScope(), false)
+	root := f.rootScope()
+	f.tree(root, false)
 	if f.exhausted() {
 		b.errorf(t.Position, "with subtrees expanded, settings take more than the limit of %d MiB in a tree or %d MiB in a bake",
 			maxTreeSettings>>20, maxBakeSettings>>20)
@@ -59,8 +60,10 @@ func (b *baker) flatten(t *Tree) *blob.Tree {
 		return nil
 	}
 	spec := blob.TreeSpec{Name: t.Name, Nodes: f.nodes, Calls: f.calls}
-	for _, p := range t.Params {
-		spec.Params = append(spec.Params, blob.Param{Name: p.Name, Out: p.Out})
+	for _, p := range root.tree.Params {
+		if root.names[p.Name].variable != "" {
+			spec.Params = append(spec.Params, blob.Param{Name: p.Name, Out: p.Out})
+		}
 	}
 	slices.SortFunc(spec.Params, func(a, b blob.Param) int { return cmp.Compare(a.Name, b.Name) })
 	for _, name := range slices.Sorted(maps.Keys(f.vars)) {

@@ -24,8 +24,8 @@ func (e element) inline(inTest bool) {
 	if e.uses[callee.Name] > 1 {
 		prefix = fmt.Sprintf("%s#%d.", callee.Name, e.uses[callee.Name])
 	}
-	s := e.newScope(callee, prefix)
-	bound := e.passAll(s)
+	s := e.newScope(e.template(callee), prefix)
+	bound := e.passAll(s, e.preset(callee))
 	if !e.exhausted() {
 		e.declareVars(s)
 	}
@@ -49,10 +49,10 @@ func (e element) inline(inTest bool) {
 const notWrittenBack = `the parameter %q is not written back to a variable under "bind"; move it to "with"`
 
 // passAll binds the parameters of the callee's scope s, and returns the
-// assignments that the call starts with.
-func (e element) passAll(s *scope) (bound []blob.Arg) {
+// assignments that the call starts with. The call's own values replace those that are given.
+func (e element) passAll(s *scope, given map[string]Field) (bound []blob.Arg) {
 	with, bind := e.passed()
-	given, computed := map[string]Field{}, map[string]bool{}
+	computed := map[string]bool{}
 	for i, arg := range slices.Concat(with, bind) {
 		given[arg.Name], computed[arg.Name] = arg, i >= len(with)
 	}
@@ -72,12 +72,22 @@ func (e element) passAll(s *scope) (bound []blob.Arg) {
 		bound = append(bound, blob.Arg{Name: b.variable, Value: e.listed(b, e.expression(arg, b.t), e.at(arg))})
 		e.bind(s, b, true)
 	}
-	for _, name := range slices.Sorted(maps.Keys(given)) {
-		e.failed = true
-		e.unknown(e.at(given[name]), "parameter of "+s.tree.Name, name, maps.Keys(s.names))
-	}
+	e.refuse(s, given)
 	slices.SortFunc(bound, func(a, b blob.Arg) int { return cmp.Compare(a.Name, b.Name) })
 	return bound
+}
+
+// refuse reports values for which the scope s has no parameter. Its variables are not bound yet.
+func (e element) refuse(s *scope, left map[string]Field) {
+	for _, name := range slices.Sorted(maps.Keys(left)) {
+		e.failed = true
+		e.unknown(e.at(left[name]), "parameter of "+s.tree.Name, name, maps.Keys(s.names))
+	}
+}
+
+// required says whether each caller must pass the parameter.
+func (v *Variable) required() bool {
+	return v.Default == nil && !v.Out && v.Type != blob.TypeAuto && v.Type != blob.TypeEntity
 }
 
 // pass binds one parameter of the callee's scope s.
@@ -108,7 +118,7 @@ func (e element) pass(s *scope, p *Variable, arg Field, passed bool) *binding {
 		}
 	}
 	if !passed && value == nil {
-		if !p.Out && p.Type != blob.TypeAuto && p.Type != blob.TypeEntity {
+		if p.required() {
 			e.errorf(e.n.Position, "%s needs the parameter %q", s.tree.Name, p.Name)
 		}
 		return e.declare(s, p, nil)

@@ -116,10 +116,15 @@ func (b *baker) callee(from *Tree, n *Node) *Tree {
 		b.errorf(n.Position, "subtree: %v", err)
 		return nil
 	}
+	return b.named(from, name, n.Position)
+}
+
+// named is find, and reports a tree that is not there.
+func (b *baker) named(from *Tree, name string, at blob.Position) *Tree {
 	if t := b.find(from, name); t != nil {
 		return t
 	}
-	b.unknown(n.Position, "tree", name, func(yield func(string) bool) {
+	b.unknown(at, "tree", name, func(yield func(string) bool) {
 		for trees := range b.visible(from) {
 			maps.Keys(trees)(yield)
 		}

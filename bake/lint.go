@@ -93,7 +93,8 @@ func (l linter) resultsOf(i int, children []int) results {
 		return l.results[children[0]]
 	case blob.KindService, blob.KindRestartOn, blob.KindResumable:
 		return last
-	case blob.KindGuard, blob.KindOnSignal, blob.KindTimeout, blob.KindCooldown, blob.KindLimit, blob.KindChance, blob.KindSemaphore:
+	case blob.KindGuard, blob.KindOnSignal, blob.KindTimeout, blob.KindCooldown, blob.KindLimit, blob.KindChance, blob.KindSemaphore,
+		blob.KindClaim:
 		return last | mayFail
 	}
 	return anything

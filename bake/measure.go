@@ -2,7 +2,6 @@ package bake
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/thicket/thicket/blob"
 	"github.com/thicket/thicket/internal/lang/kinds"
@@ -48,6 +47,10 @@ func (b *baker) measureAll() []*Tree {
 }
 
 func (b *baker) measureTree(t *Tree, nesting int) extent {
+	t = b.template(t)
+	if t == nil {
+		return extent{broken: true}
+	}
 	b.open = append(b.open, t)
 	e := b.measure(t, t.Root, nesting)
 	b.open = b.open[:len(b.open)-1]
@@ -109,14 +112,10 @@ func (b *baker) measureCall(t *Tree, n *Node, nesting int) extent {
 		return extent{nodes: 1, depth: 1}
 	}
 	b.called[callee] = true
-	start := slices.Index(b.open, callee)
+	start := slices.Index(b.open, b.template(callee))
 	if start < 0 {
 		return b.measureTree(callee, nesting)
 	}
-	var cycle []string
-	for _, caller := range b.open[start:] {
-		cycle = append(cycle, caller.Name)
-	}
-	b.errorf(n.Position, "recursion: subtrees call each other in the cycle %s -> %s", strings.Join(cycle, " -> "), callee.Name)
+	b.errorf(n.Position, "recursion: subtrees call each other in the cycle %s", cycleOf(b.open[start:]))
 	return extent{broken: true}
 }

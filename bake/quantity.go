@@ -12,6 +12,28 @@ import (
 	"github.com/thicket/thicket/internal/lang/syntax"
 )
 
+// span reads an amount, or the two ends of a range.
+func (e element) span(s *kinds.Setting) (least, most blob.Expr) {
+	field := e.field(s)
+	ends, isRange := items(e.substitute(field.Value))
+	if !isRange {
+		return e.amount(s), blob.Expr{}
+	}
+	what, lesser := "duration", "shorter"
+	if s.Type == kinds.CountSpan {
+		what, lesser = "number", "smaller"
+	}
+	if len(ends) != 2 {
+		e.errorf(e.at(field), "%s takes a %s, or a list of two", s.Key, what)
+		return least, most
+	}
+	least, most = e.quantity(field.holding(ends[0]), s), e.quantity(field.holding(ends[1]), s)
+	if least.Op == blob.OpConst && most.Op == blob.OpConst && least.Const.Int > most.Const.Int {
+		e.errorf(e.at(field), "%s: the range is reversed; write the %s %s first", s.Key, lesser, what)
+	}
+	return least, most
+}
+
 // amount reads a count, a number or a duration. It is zero where it is baked as missing.
 func (e element) amount(s *kinds.Setting) blob.Expr {
 	children := int64(len(e.n.Children))
@@ -88,9 +110,12 @@ func (e element) meantAsExpression(source string, t blob.Type) bool {
 
 func (e element) constantQuantity(f Field, s *kinds.Setting) blob.Expr {
 	v, err := constant(f.Value, blob.Type(s.Want()))
+	source, _ := f.Value.(string)
 	switch {
+	case err != nil && s.Type == kinds.CountSpan && dashedRange.MatchString(source):
+		err = fmt.Errorf("%q is no number; for a range, write [%s]", source, strings.Replace(source, "-", ", ", 1))
 	case err != nil:
-	case s.Type == kinds.Count && (v.Int < 1 || v.Int > blob.MaxCount):
+	case v.Type == blob.TypeInt && (v.Int < 1 || v.Int > blob.MaxCount):
 		err = fmt.Errorf("want a number from 1 to %d, not %d", blob.MaxCount, v.Int)
 	case s.Type == kinds.Fraction && (v.Float[0] < 0 || v.Float[0] > 1):
 		err = fmt.Errorf("want a probability from 0 to 1, not %s", syntax.Plain(v))

@@ -48,13 +48,23 @@ func (f *flattener) newScope(t *Tree, prefix string) *scope {
 }
 
 func (f *flattener) rootScope() *scope {
-	s := f.newScope(f.root, "")
+	s, given := f.newScope(f.template(f.root), ""), f.preset(f.root)
+	e := element{flattener: f, scope: s, n: &Node{Position: f.root.Position}}
 	for i := range s.tree.Params {
 		p := &s.tree.Params[i]
+		if arg, passed := given[p.Name]; passed {
+			delete(given, p.Name)
+			f.bind(s, e.pass(s, p, arg, true), true)
+			continue
+		}
+		if like := f.root.Like; like != nil && p.required() {
+			f.needsCaller(func() { f.errorf(orAt(like.Position, f.root.Position), "%s needs the parameter %q", like.Name, p.Name) })
+		}
 		b := f.declare(s, p, p.Default)
 		b.value, b.hasValue = p.Default, p.Default != nil && !p.Out
 		f.bind(s, b, true)
 	}
+	e.refuse(s, given)
 	f.declareVars(s)
 	return s
 }

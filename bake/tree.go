@@ -11,6 +11,23 @@ type Tree struct {
 	Vars     []Variable
 	Root     *Node
 	Position blob.Position
+	// Like, if set, stands in place of Params, Vars and Root.
+	Like *Template
+}
+
+// Template names the tree that another is like. That one has the template's
+// nodes and variables under their own names, and Args as constants.
+type Template struct {
+	Name string
+	// Args are the entries of "with".
+	Args     []Field
+	Position blob.Position
+}
+
+// With gives a parameter of the template a constant, and returns the template.
+func (t *Template) With(name string, value any) *Template {
+	t.Args = putField(t.Args, name, value)
+	return t
 }
 
 // Variable declares a variable or a parameter of a [Tree].

@@ -94,7 +94,9 @@ func writtenSetting(s *kinds.Setting, d *blob.Data, children int32) any {
 		return Var(d.As)
 	case s.Type == kinds.Bool && *kinds.At[bool](d, s.Slot):
 		return true
-	case s.Type == kinds.Choice && *kinds.At[bool](d, s.Slot):
+	case s.Worded() && *kinds.At[string](d, s.Slot) != "":
+		return *kinds.At[string](d, s.Slot)
+	case s.Type == kinds.Choice && !s.Worded() && *kinds.At[bool](d, s.Slot):
 		return s.Words[1-slices.Index(s.Words, s.Default)]
 	case !s.Computed():
 		return nil
@@ -106,7 +108,7 @@ func writtenSetting(s *kinds.Setting, d *blob.Data, children int32) any {
 		return nil
 	case !s.Quantity():
 		return syntax.Format(x)
-	case s.Type == kinds.Span && d.Upper.Op != blob.OpNone:
+	case s.Ranged() && d.Upper.Op != blob.OpNone:
 		return []any{writtenQuantity(x), writtenQuantity(d.Upper)}
 	case x.Op == blob.OpConst && (syntax.Plain(x.Const) == s.Default || s.Default == kinds.AllOf && x.Const.Int == int64(children)):
 		return nil

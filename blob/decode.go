@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/thicket/thicket/internal/base/wire"
+	"github.com/thicket/thicket/internal/lang/kinds"
 )
 
 // Decode reads a .btb file and verifies all of it. The store keeps no reference to data.
@@ -144,7 +145,16 @@ func (d *decoder) data() *Data {
 	if more {
 		data.As, data.By, data.Where, data.Bind = d.Text(), d.expr(), d.expr(), d.args()
 		data.Cases = list(d, MaxNodes, func() []Value { return list(d, len(d.Rest), d.value) })
-		d.flags(&data.Reactive, &data.Restart)
+		var starts, successes bool
+		d.flags(&data.Reactive, &data.Restart, &starts, &successes)
+		switch {
+		case starts && successes:
+			d.Fail(errors.New("a limit counts both starts and successes"))
+		case starts:
+			data.Count = kinds.Starts
+		case successes:
+			data.Count = kinds.Successes
+		}
 	}
 	return data
 }

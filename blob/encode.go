@@ -1,6 +1,6 @@
 package blob
 
-// The .btb file, version 2.
+// The .btb file, version 3.
 //
 //	file     magic version list(tree) list(machine) checksum
 //	magic    89 42 54 42 0D 0A 1A 0A
@@ -16,7 +16,7 @@ package blob
 //	data     name:text value:expr upper:expr per:expr list(arg) list(score)
 //	         flags(force, same tick, from start, agent scope, more) [more]
 //	more     as:text by:expr where:expr bind:list(arg) list(list(value))
-//	         flags(reactive, restart)
+//	         flags(reactive, restart, counts starts, counts successes)
 //	arg      name:text expr
 //	score    expr scorer:text list(arg)
 //	expr     op:byte, then nothing for none, value for a constant,
@@ -39,9 +39,10 @@ package blob
 // name, and nodes lie in pre-order, which gives their links. A node is weighted
 // unless its weight is 1. A source names its file only when that changes.
 //
-// In version 1 a tree ends after its sources, and no data has more. A store
-// that needs nothing else is written as version 1. A tree is unlisted if it
-// was read from that version, which does not list parameters.
+// A store is written in the lowest version that holds it. Version 2 has no
+// claim, no flags for counts, and no range but that of a wait. In version 1 a
+// tree also ends after its sources, and no data has more. A tree is unlisted if
+// it was read from that version, which does not list parameters.
 //
 // The hash of a tree is the SHA-256 of treeDomain and its body; that of a
 // machine, of machineDomain and its states.
@@ -53,12 +54,13 @@ import (
 	"strings"
 
 	"github.com/thicket/thicket/internal/base/wire"
+	"github.com/thicket/thicket/internal/lang/kinds"
 )
 
 const (
 	// Magic is how a .btb file starts. A transfer as text would alter it.
 	Magic         = "\x89BTB\r\n\x1a\n"
-	latestVersion = 2
+	latestVersion = 3
 
 	treeDomain    = "thicket tree\n"
 	machineDomain = "thicket machine\n"
@@ -163,7 +165,7 @@ func (e *encoder) more(d *Data) {
 			e.value(v)
 		}
 	}
-	e.flags(d.Reactive, d.Restart)
+	e.flags(d.Reactive, d.Restart, d.Count == kinds.Starts, d.Count == kinds.Successes)
 }
 
 func (e *encoder) paramsAndCalls(t *Tree) {

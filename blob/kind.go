@@ -63,6 +63,7 @@ const (
 	KindOnSignal
 	KindResumable
 	KindRun
+	KindClaim
 )
 
 // String returns the key that stands for the kind in a tree file.

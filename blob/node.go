@@ -30,7 +30,7 @@ type Node struct {
 //
 //	condition, action, leaf, custom  Name, Args, Bind
 //	always                           Name: "success", "failure" or "running"
-//	wait                             Value (duration); Upper (duration) if drawn
+//	wait                             Value (duration)*
 //	wait_for, signal                 Name; As and Value (duration): within, if given
 //	on_signal                        The same, and Restart
 //	check                            Value (bool)
@@ -41,20 +41,22 @@ type Node struct {
 //	parallel                         Value, Upper (int): successes and failures that end it
 //	utility                          Value (float): the margin; Scores
 //	switch                           Value: any type but a vector; Cases; Reactive
-//	guard                            Value (duration): every, if given; Force
-//	service                          Value (duration): every
+//	guard                            Value (duration)*: every, if given; Force
+//	service                          Value (duration)*: every
 //	restart_on                       Value: any type
 //	resumable                        Value (duration), missing for forever; Name: the key, if any
-//	repeat, retry                    Value (int), missing for forever; SameTick
+//	repeat, retry                    Value (int)*, missing for forever; SameTick
 //	for_each                         Value: a list; As; SameTick
-//	timeout, timer, delay            Value (duration)
-//	cooldown                         Value (duration); Name: the key, if any; FromStart
-//	limit                            Value (int); Name: the key, if any
+//	timeout, timer, delay            Value (duration)*
+//	cooldown                         Value (duration)*; Name: the key, if any; FromStart
+//	limit                            Value (int); Name: the key, if any; Count
 //	chance                           Value (float)
 //	semaphore                        Name; Value (int): max; Per; AgentScope
+//	claim                            Value: a list; Name: the semaphore; As; Upper (int): max; By and Where, if given
 //	request_state                    Name; Force
 //	in_state, wait_state             Name
 //
+// A Value with a * is drawn from a range if Upper, its other end, is given.
 // An int that is no constant may stand where a float is listed. [OpIndex] says
 // what a list is.
 type Data struct {
@@ -84,6 +86,9 @@ type Data struct {
 	Cases    [][]Value
 	Reactive bool
 	Restart  bool
+
+	// Count is "starts" or "successes", or empty for a limit that counts finishes.
+	Count string
 }
 
 // filled returns the set of fields that are not zero.
@@ -92,6 +97,7 @@ func (d *Data) filled() (set kinds.Slots) {
 		d.Name != "", d.Value.present(), d.Upper.present(), d.Per.present(), len(d.Args) > 0, len(d.Scores) > 0,
 		d.Force, d.SameTick, d.FromStart, d.AgentScope,
 		d.As != "", d.By.present(), d.Where.present(), len(d.Bind) > 0, len(d.Cases) > 0, d.Reactive, d.Restart,
+		d.Count != "",
 	} {
 		if present {
 			set |= 1 << i

@@ -30,8 +30,8 @@ type body struct {
 	data  []Data
 	vars  []Variable
 	hash  Hash
-
-	needsVersion2 bool
+	// version is the lowest of the .btb format that holds it.
+	version uint32
 }
 
 // TreeSpec is what [NewTree] makes a tree from.

@@ -137,9 +137,9 @@ func TestDamagedFilesAreRefused(t *testing.T) {
 		_, err = Decode(altered)
 		require.Error(t, err)
 	}
-	data[len(Magic)] = 3
+	data[len(Magic)] = 4
 	_, err := Decode(data)
-	assert.ErrorContains(t, err, "version 3")
+	assert.ErrorContains(t, err, "version 4")
 }
 
 // decodeSealed adds a right checksum, so that the verifier is reached.

@@ -25,7 +25,7 @@ type verifier struct {
 	// permits holds the encoded max of each semaphore.
 	permits map[string]string
 
-	needsVersion2 bool
+	version uint32
 }
 
 // verifyTree returns the variables and the linked nodes, without data.
@@ -62,7 +62,7 @@ func verifyTree(spec *TreeSpec) (*body, error) {
 	if len(v.nodes) < len(v.specs) {
 		return nil, fmt.Errorf("node %d is not under the root", len(v.nodes))
 	}
-	return &body{nodes: v.nodes, vars: slices.Clone(spec.Variables), needsVersion2: v.needsVersion2}, verifyParamsAndCalls(spec)
+	return &body{nodes: v.nodes, vars: slices.Clone(spec.Variables), version: v.version}, verifyParamsAndCalls(spec)
 }
 
 // link verifies and appends the next node and all under it.
@@ -113,7 +113,7 @@ func (v *verifier) node(n *NodeSpec, depth int, inTest, drawn bool) error {
 	case !utf8.ValidString(d.Name):
 		return errBadName
 	}
-	v.needsVersion2 = v.needsVersion2 || n.needsVersion2(inTest)
+	v.version = max(v.version, n.version(inTest))
 	for _, s := range row.Own {
 		if err := v.setting(s, n, d); err != nil {
 			return err
@@ -130,14 +130,19 @@ func bindsCall(n *NodeSpec) bool {
 
 func (v *verifier) setting(s *kinds.Setting, n *NodeSpec, d *Data) error {
 	switch {
-	case s.Type == kinds.Choice && s.Slot == kinds.SlotName:
+	case s.Worded() && s.Default == "":
 		return unless(s.Takes(d.Name), "unknown result")
+	case s.Worded():
+		word := *kinds.At[string](d, s.Slot)
+		return unless(word == "" || s.Takes(word) && word != s.Default, "unknown "+s.Key)
 	case s.Type == kinds.Assign:
 		return verifyArgs(d.Args, v.assignment)
 	case s.Type == kinds.Variable:
-		_, declared := v.types[d.As]
-		return unless(declared || d.As == "", "as is an unknown variable")
-	case s.Type == kinds.Span:
+		t, declared := v.types[d.As]
+		return errors.Join(unless(declared || d.As == "", "as is an unknown variable"), unless(s.Gives != kinds.Scalar || !t.vector(), "as is a vector"))
+	case s.Ranged() && d.Upper.present() && !d.Value.present():
+		return errors.New("the range has only one end")
+	case s.Ranged():
 		reversed := d.Upper.Op == OpConst && d.Upper.Const.Int < d.Value.Const.Int
 		return errors.Join(v.computed(s, n, &d.Value), v.computed(s, n, &d.Upper), unless(!reversed, "the range is reversed"))
 	case s.Computed():

@@ -107,7 +107,9 @@ func (v *verifier) expr(x *Expr, depth int) (Type, error) {
 		}
 		return t, nil
 	}
-	v.needsVersion2 = v.needsVersion2 || x.Op > OpAlive
+	if x.Op > OpAlive {
+		v.version = max(v.version, 2)
+	}
 	types := make([]Type, len(x.Args))
 	for i := range x.Args {
 		var err error

@@ -71,6 +71,13 @@ func TestVerifierRefusesTrees(t *testing.T) {
 		{"out of range", over(KindRepeat, Data{Value: number(0)})},
 		{"out of range", over(KindLimit, Data{Value: number(MaxCount + 1)})},
 		{"no constant of its type", over(KindChance, Data{Value: number(1)})},
+		{"only one end", over(KindRepeat, Data{Upper: number(2)})},
+		{"reversed", over(KindRetry, Data{Value: number(3), Upper: number(2)})},
+		{"out of range", over(KindRepeat, Data{Value: number(0), Upper: number(2)})},
+		{"unknown count", over(KindLimit, Data{Value: number(1), Count: "finishes"})},
+		{"another kind", over(KindLimit, Data{Value: number(1), Upper: number(2)})},
+		{"setting is missing", over(KindClaim, Data{Value: list, As: "v", Name: "s"})},
+		{"setting is missing", over(KindClaim, Data{Value: list, As: "v", Upper: number(1)})},
 		{"want a list", over(KindForEach, Data{Value: vector, As: "v"})},
 		{"setting is missing", over(KindForEach, Data{Value: list})},
 		{"as is an unknown variable", over(KindForEach, Data{Value: list, As: "w"})},
@@ -153,7 +160,7 @@ func TestSlotsNameTheFieldsOfData(t *testing.T) {
 		kinds.SlotName: "Name", kinds.SlotValue: "Value", kinds.SlotUpper: "Upper", kinds.SlotPer: "Per", kinds.SlotArgs: "Args",
 		kinds.SlotScores: "Scores", kinds.SlotForce: "Force", kinds.SlotSameTick: "SameTick", kinds.SlotFromStart: "FromStart",
 		kinds.SlotAgentScope: "AgentScope", kinds.SlotAs: "As", kinds.SlotBy: "By", kinds.SlotWhere: "Where", kinds.SlotBind: "Bind",
-		kinds.SlotCases: "Cases", kinds.SlotReactive: "Reactive", kinds.SlotRestart: "Restart",
+		kinds.SlotCases: "Cases", kinds.SlotReactive: "Reactive", kinds.SlotRestart: "Restart", kinds.SlotCount: "Count",
 	}
 	data := reflect.TypeFor[Data]()
 	require.Len(t, names, data.NumField())

@@ -13,7 +13,7 @@ import (
 // Convert writes what was loaded as one tree file that stands alone, with
 // [native.YAML] or [native.JSON], and makes sure that the text bakes to the same
 // hashes. It keeps subtrees and parameters, and copies in the included trees
-// that are called. Where their names clash, it writes the trees inlined.
+// that are called or are templates. Where their names clash, it writes the trees inlined.
 // From YAML to YAML it keeps the comments.
 func (r *Result) Convert(write func(*bake.File) ([]byte, error)) ([]byte, error) {
 	if r.Store == nil {
@@ -69,18 +69,27 @@ func merged(r *Result) *bake.File {
 			}
 		}
 	}
-	var visit func(*bake.Node)
-	visit = func(n *bake.Node) {
-		if name, ok := n.Value.(string); ok && n.Kind == kinds.Subtree && spare[name] != nil {
+	need := func(name string) {
+		if spare[name] != nil {
 			out.Trees = append(out.Trees, spare[name])
 			delete(spare, name)
+		}
+	}
+	var visit func(*bake.Node)
+	visit = func(n *bake.Node) {
+		if name, ok := n.Value.(string); ok && n.Kind == kinds.Subtree {
+			need(name)
 		}
 		for _, child := range n.Children {
 			visit(child)
 		}
 	}
 	for i := 0; i < len(out.Trees); i++ { // the list grows
-		visit(out.Trees[i].Root)
+		if t := out.Trees[i]; t.Like != nil {
+			need(t.Like.Name)
+		} else if t.Root != nil {
+			visit(t.Root)
+		}
 	}
 	return out
 }

@@ -19,6 +19,7 @@ import (
 const (
 	golden  = "../../testdata/golden/everything"
 	golden2 = "../../testdata/golden/additions"
+	golden3 = "../../testdata/golden/claims"
 )
 
 var update = flag.Bool("update", false, "write the golden files, which breaks compatibility")
@@ -42,7 +43,7 @@ func readFile(t testing.TB, name string) []byte {
 
 func TestGoldenFilesStayValid(t *testing.T) {
 	present := map[string]bool{kinds.Subtree: true}
-	for i, name := range []string{golden, golden2} {
+	for i, name := range []string{golden, golden2, golden3} {
 		r := load.Loader{}.Load(name + ".bt.yaml")
 		require.Empty(t, r.Problems)
 		encoded := r.Store.Encode()

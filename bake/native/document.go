@@ -29,7 +29,7 @@ func (r *reader) document(doc *yaml.Node) bool {
 			}
 		} else if t := r.tree(n, entries); !r.stopped {
 			r.file.Trees = append(r.file.Trees, t)
-			r.tally(n, definition{name: t.Name}, t.Root == nil)
+			r.tally(n, definition{name: t.Name}, t.Root == nil && t.Like == nil)
 		}
 	}
 	return !r.stopped
@@ -61,7 +61,8 @@ func (r *reader) tree(n *yaml.Node, entries []entry) *bake.Tree {
 	}
 	r.nodes = 0
 	before := len(r.problems)
-	for _, e := range r.known(entries, "a tree", "name", "include", "params", "vars", "root", "$schema") {
+	var with *entry
+	for _, e := range r.known(entries, "a tree", "name", "include", "params", "vars", "root", "like", "with", "$schema") {
 		switch e.name {
 		case "name":
 			t.Name = r.optional(e, t.Name)
@@ -73,13 +74,22 @@ func (r *reader) tree(n *yaml.Node, entries []entry) *bake.Tree {
 			t.Params = r.variables(e, "out")
 		case "vars":
 			t.Vars = r.variables(e, "scope")
+		case "like":
+			t.Like = &bake.Template{Name: r.text(e.value, e.name), Position: r.at(e.key)}
+		case "with":
+			with = &e
 		case "root":
 			if !isNull(e.value) {
 				t.Root = r.node(e.value, 1)
 			}
 		}
 	}
-	if t.Root == nil && len(r.problems) > before {
+	if with != nil && t.Like != nil {
+		t.Like.Args = r.fields(*with, true)
+	} else if with != nil && len(r.problems) == before {
+		r.errorf(with.key, `a tree takes "with" only beside "like", which names its template`)
+	}
+	if t.Root == nil && t.Like == nil && len(r.problems) > before {
 		t.Root = r.broken(n)
 	}
 	return t

@@ -18,8 +18,16 @@ type Format struct{}
 
 var documentKey = regexp.MustCompile(`(?im)(^[ \t]{0,8}|[{,]\s*)["']?(root|states)["']?\s*:[ \t]*([{&#]|$)`)
 
-// Detect says whether text has a tree's root or a machine's states.
-func (Format) Detect(text []byte) bool { return documentKey.Match(text) }
+// Other files may have a key "like" too, so it counts only beside another key of a tree.
+var (
+	likeKey    = regexp.MustCompile(`(?im)(^[ \t-]{0,8}|[{,]\s*)["']?like["']?\s*:`)
+	besideLike = regexp.MustCompile(`(?im)(^[ \t-]{0,8}|[{,]\s*)["']?(name|with|include)["']?\s*:`)
+)
+
+// Detect says whether text has a tree's root or template, or a machine's states.
+func (Format) Detect(text []byte) bool {
+	return documentKey.Match(text) || likeKey.Match(text) && besideLike.Match(text)
+}
 
 // Read reads all documents of a file.
 func (Format) Read(src *bake.Source) (*bake.File, bake.Problems) {

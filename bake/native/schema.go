@@ -61,14 +61,19 @@ func treeSchema() object {
 		})
 		return mapOf(anyOf(declaration, object{"type": []string{"string", "number", "boolean", "array"}}))
 	}
-	return record(object{
+	tree := record(object{
 		"$schema": object{"type": "string"},
 		"name":    explained("The tree's name; by default, that of the file up to its first dot.", ref("name")),
-		"include": explained("Files whose trees a subtree node may name.", anyOf(listOf(ref("name")), ref("name"))),
+		"include": explained("Files whose trees a subtree node or like may name.", anyOf(listOf(ref("name")), ref("name"))),
 		"params":  explained("What a subtree or run node may pass.", variables("out", explained("Lets the tree write the parameter.", boolean()))),
 		"vars":    explained("The tree's variables.", variables("scope", enum("agent", "shared"))),
 		"root":    ref("node"),
-	}, "root")
+		"like":    explained("The tree whose nodes and variables this one has.", ref("name")),
+		"with":    explained("Constants for the parameters of that tree.", ref("arguments")),
+	})
+	tree["if"], tree["else"] = object{"required": []string{"like"}}, object{"required": []string{"root"}}
+	tree["dependencies"] = object{"with": []string{"like"}, "like": object{"propertyNames": enum("$schema", "name", "include", "like", "with")}}
+	return tree
 }
 
 // nodeSchema lists all keys once, and lets each kind key narrow them. A choice
@@ -135,6 +140,7 @@ func nodeSchema() object {
 
 func settingSchema(s *kinds.Setting) object {
 	expression := object{"type": []string{"string", "number", "boolean"}}
+	count := object{"type": "integer", "minimum": 1, "maximum": blob.MaxCount}
 	options := []object{ref("variable")}
 	if s.Quantity() && s.Key != kinds.Weight.Key {
 		options = append(options, ref("computed"))
@@ -156,7 +162,9 @@ func settingSchema(s *kinds.Setting) object {
 	case kinds.Bool:
 		options = append(options, boolean())
 	case kinds.Count:
-		options = append(options, object{"type": "integer", "minimum": 1, "maximum": blob.MaxCount})
+		options = append(options, count)
+	case kinds.CountSpan:
+		options = append(options, count, rangeOf(count))
 	case kinds.Number:
 		options = append(options, object{"type": "number", "minimum": 0})
 	case kinds.Fraction:
@@ -164,10 +172,13 @@ func settingSchema(s *kinds.Setting) object {
 	case kinds.Duration:
 		options = append(options, ref("duration"))
 	case kinds.Span:
-		options = append(options, ref("duration"),
-			object{"type": "array", "items": anyOf(ref("duration"), ref("computed")), "minItems": 2, "maxItems": 2})
+		options = append(options, ref("duration"), rangeOf(ref("duration")))
 	}
 	return anyOf(options...)
+}
+
+func rangeOf(end object) object {
+	return object{"type": "array", "items": anyOf(end, ref("computed")), "minItems": 2, "maxItems": 2}
 }
 
 func machineSchema() object {

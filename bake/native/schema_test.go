@@ -13,7 +13,7 @@ import (
 	"github.com/thicket/thicket/bake/native"
 )
 
-var goldens = []string{"../../testdata/golden/everything.bt.yaml", "../../testdata/golden/additions.bt.yaml"}
+var goldens = []string{"../../testdata/golden/everything.bt.yaml", "../../testdata/golden/additions.bt.yaml", "../../testdata/golden/claims.bt.yaml"}
 
 func TestSchemaAgreesWithTheReader(t *testing.T) {
 	doc, err := jsonschema.UnmarshalJSON(bytes.NewReader(native.Schema()))
@@ -49,6 +49,8 @@ func TestSchemaAgreesWithTheReader(t *testing.T) {
 		"root: {cooldown: 1s}", "root: {wait: 2}", "root: {always: maybe}", "root: {action: A, every: 1s}", "root: {utility: [{action: A}]}",
 		"root: {chance: 2, do: {action: A}}", "root: {repeat: 0, do: {action: A}}", "root: {custom: X}", "root: {random: [{action: A, weight: -1}]}",
 		"root: {switch: A.B}", "root: {best: A.B, by: 1}", "root: {service: {action: A}, do: {action: B}}", "root: {wait: soon}", "root: {wait: 1s, bind: {}}",
+		"root: {repeat: [0, 2], do: {action: A}}", "root: {timer: [1s], do: {action: A}}", "root: {limit: 1, count: halts, do: {action: A}}",
+		"vars: {e: nil}\nroot: {claim: A.B, as: $e, do: {action: A}}", "with: {n: 1}\nroot: {action: A}", "like: a\nvars: {n: 1}",
 		"vars: {x: {type: text}}\nroot: {action: A}", "machine: m\nstates: {a: {lock: 1}}", "machine: m\nstates: {a: {goto: a}}",
 	} {
 		assert.Error(t, validate([]byte(bad)), bad)

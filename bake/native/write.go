@@ -125,8 +125,16 @@ func (w *writer) tree(t *bake.Tree) *yaml.Node {
 	put(doc, "name", text(t.Name))
 	w.variables(doc, "params", t.Params)
 	w.variables(doc, "vars", t.Vars)
-	w.nodes = 0
-	put(doc, "root", w.node(t.Root, 1))
+	if t.Like != nil {
+		put(doc, "like", text(t.Like.Name))
+		if len(t.Like.Args) > 0 {
+			put(doc, "with", w.fields(t.Like.Args, true))
+		}
+	}
+	if t.Like == nil || t.Root != nil {
+		w.nodes = 0
+		put(doc, "root", w.node(t.Root, 1))
+	}
 	return doc
 }
 
@@ -191,7 +199,7 @@ func (w *writer) node(n *bake.Node, depth int) *yaml.Node {
 	}
 	put(out, k.Key, own)
 	for _, s := range n.Settings {
-		put(out, s.Name, w.value(s.Value, s.Name == "key", 1))
+		put(out, s.Name, w.value(s.Value, s.Name == "key" || s.Name == "permit", 1))
 	}
 	if len(n.Args) > 0 && (k.Value == nil || k.Value.Type != kinds.Assign) {
 		put(out, "with", w.fields(n.Args, true))

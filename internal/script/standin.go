@@ -87,7 +87,7 @@ func (c *cast) standIn(tree *blob.Tree) (*blob.Tree, error) {
 	for i := range spec.Nodes {
 		s.replace(&spec.Nodes[i], inTest[i])
 	}
-	if slices.ContainsFunc(spec.Nodes, func(n blob.NodeSpec) bool { return n.Type == blob.KindForEach }) {
+	if slices.ContainsFunc(spec.Nodes, func(n blob.NodeSpec) bool { return n.Data != nil && n.Data.As == elementName }) {
 		i, found := slices.BinarySearchFunc(spec.Variables, elementName, func(v blob.Variable, name string) int { return cmp.Compare(v.Name, name) })
 		if !found {
 			spec.Variables = slices.Insert(spec.Variables, i, blob.Variable{Name: elementName, Default: syntax.Int(0)})
@@ -201,6 +201,13 @@ func (s *standIn) replace(n *blob.NodeSpec, inTest bool) {
 	case kind == blob.KindSignal || kind == blob.KindWaitFor || kind == blob.KindOnSignal:
 		s.enter(plainName(n.Data.Name), signal, n)
 		n.Data.As = ""
+	case kind == blob.KindClaim:
+		// The script counts the elements that pass, and lists them best first.
+		for _, x := range []*blob.Expr{&n.Data.Where, &n.Data.By} {
+			if s.needsGame(*x) {
+				*x = blob.Expr{}
+			}
+		}
 	case kind == blob.KindUtility:
 		s.scores(n)
 	}

@@ -32,7 +32,7 @@ func valueOf(letter byte) scriptedValue {
 		return scriptedValue{}
 	}
 	digit := int(cmp.Or(letter, defaultDigit) - '0')
-	return scriptedValue{Digit: []int{digit}, List: [][]int{make([]int, digit)}}
+	return scriptedValue{Digit: []int{digit}, List: [][]int{[]int{1, 2, 3, 4, 5, 6, 7, 8, 9}[:digit]}}
 }
 
 // elementName is the variable that takes the elements of scripted lists.
@@ -46,7 +46,7 @@ func (s *standIn) settings(n *blob.NodeSpec) {
 			continue
 		}
 		s.setting(n, setting, kinds.At[blob.Expr](d, setting.Slot))
-		if setting.Type == kinds.Span {
+		if setting.Ranged() {
 			s.setting(n, setting, &d.Upper)
 		}
 	}

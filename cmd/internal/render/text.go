@@ -151,7 +151,10 @@ func describeNode(kind blob.Kind, d blob.Data) string {
 			value := syntax.Format(*kinds.At[blob.Expr](&d, s.Slot))
 			w.add(value != "", key, value)
 			w.add(value == "" && s.Takes(kinds.Forever), key, kinds.Forever)
-			w.add(s.Type == kinds.Span && d.Upper.Op != blob.OpNone, "to ", syntax.Format(d.Upper))
+			w.add(s.Ranged() && d.Upper.Op != blob.OpNone, "to ", syntax.Format(d.Upper))
+		case s.Worded():
+			word := *kinds.At[string](&d, s.Slot)
+			flags.add(word != "", key, word)
 		case s.Type == kinds.Choice:
 			flags.add(*kinds.At[bool](&d, s.Slot), key, s.Words[1-slices.Index(s.Words, s.Default)])
 		case s.Type == kinds.Bool && s.Slot != kinds.NoSlot:

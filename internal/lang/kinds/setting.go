@@ -11,19 +11,20 @@ type Type string
 // The types of settings. A count, a number, a fraction or a duration may be an
 // expression too.
 const (
-	Name     Type = "name"
-	Bool     Type = "bool"
-	Choice   Type = "choice" // one of Words
-	Count    Type = "count"  // a whole number from 1, or one of Words
-	Number   Type = "number" // from 0
-	Fraction Type = "fraction"
-	Duration Type = "duration" // or one of Words
-	Span     Type = "span"     // a duration, or a list of the least and the most
-	Variable Type = "variable" // one that the node writes
-	Expr     Type = "expr"
-	Assign   Type = "assign"    // a mapping of variables to expressions
-	Score    Type = "score"     // an expression, a scorer's name, or {scorer, with}
-	Values   Type = "constants" // a constant, or a list of them
+	Name      Type = "name"
+	Bool      Type = "bool"
+	Choice    Type = "choice" // one of Words
+	Count     Type = "count"  // a whole number from 1, or one of Words
+	Number    Type = "number" // from 0
+	Fraction  Type = "fraction"
+	Duration  Type = "duration"   // or one of Words
+	Span      Type = "span"       // a duration, or a range: a list of the least and the most
+	CountSpan Type = "count_span" // the same for a count
+	Variable  Type = "variable"   // one that the node writes
+	Expr      Type = "expr"
+	Assign    Type = "assign"    // a mapping of variables to expressions
+	Score     Type = "score"     // an expression, a scorer's name, or {scorer, with}
+	Values    Type = "constants" // a constant, or a list of them
 )
 
 // What an expression may have to give, beside the name of a variable type.
@@ -41,6 +42,12 @@ const (
 	AnyOf   = "any"     // is baked as 1
 )
 
+// The words for what a limit counts, beside its default.
+const (
+	Starts    = "starts"
+	Successes = "successes"
+)
+
 // Setting describes a key of a node, or the value of its kind key.
 type Setting struct {
 	Key   string   `json:"key"`
@@ -49,11 +56,11 @@ type Setting struct {
 	// Default is spelt as in a file. It is empty if there is none.
 	Default  string `json:"default,omitempty"`
 	Required bool   `json:"required,omitempty"`
-	// Gives is what an Expr must give: a type's name, Scalar or Elements. Empty allows any type.
+	// Gives is what an Expr must give, or a Variable hold: a type's name, Scalar or Elements. Empty allows any type.
 	Gives string `json:"gives,omitempty"`
 	Help  string `json:"help"`
-	// Slot is where the setting is baked to. A Span also fills SlotUpper, and a
-	// Choice sets a flag if it is not the default.
+	// Slot is where the setting is baked to. A range also fills SlotUpper. A Choice
+	// leaves its slot zero for its default.
 	Slot Slot `json:"-"`
 	// ZeroIsNone says that a constant 0 is baked as a missing value.
 	ZeroIsNone bool `json:"-"`
@@ -62,9 +69,15 @@ type Setting struct {
 // Quantity says whether the setting is an amount, whose constants have a range.
 func (s *Setting) Quantity() bool { return quantityTypes[s.Type] != "" }
 
-var quantityTypes = map[Type]string{Count: "int", Number: "float", Fraction: "float", Duration: "duration", Span: "duration"}
+var quantityTypes = map[Type]string{Count: "int", CountSpan: "int", Number: "float", Fraction: "float", Duration: "duration", Span: "duration"}
 
-// Computed says whether the setting is baked as one expression, or for a Span, up to two.
+// Ranged says whether the setting may be a range to draw from.
+func (s *Setting) Ranged() bool { return s.Type == Span || s.Type == CountSpan }
+
+// Worded says whether the setting is a Choice that is baked as its word. One of two words is baked as a flag.
+func (s *Setting) Worded() bool { return s.Type == Choice && len(s.Words) > 2 }
+
+// Computed says whether the setting is baked as one expression, or for a range, as two.
 func (s *Setting) Computed() bool { return s.Type == Expr || s.Quantity() }
 
 // Want returns the blob.Type of a computed setting, which is auto if several will do.
@@ -101,6 +114,7 @@ const (
 	SlotCases
 	SlotReactive
 	SlotRestart
+	SlotCount
 )
 
 // Slots is a set of slots.
@@ -118,11 +132,11 @@ func At[T any](data any, slot Slot) *T {
 // slots returns those that the setting may fill, and those that it always fills.
 func (s *Setting) slots() (may, must Slots) {
 	may = s.Slot.Bit()
-	isFlag := s.Type == Bool || s.Type == Choice && s.Slot != SlotName
-	if (s.Required || s.Default != "") && !isFlag && !s.Takes(Forever) && s.Type != Values {
+	mayBeZero := s.Type == Bool || s.Type == Choice && s.Default != ""
+	if (s.Required || s.Default != "") && !mayBeZero && !s.Takes(Forever) && s.Type != Values {
 		must = may
 	}
-	if s.Type == Span {
+	if s.Ranged() {
 		may |= SlotUpper.Bit()
 	}
 	return may, must

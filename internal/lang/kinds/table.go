@@ -21,6 +21,7 @@ var (
 	sameTick = flag("same_tick", SlotSameTick, "Restarts the child at once, not in the next tick.")
 	stateKey = Setting{Key: "key", Type: Name, Slot: SlotName, Help: "Nodes with one key share their state within an agent, and reset clears it."}
 	element  = Setting{Key: "as", Type: Variable, Slot: SlotAs, Required: true, Help: "The variable that holds the element."}
+	where    = Setting{Key: "where", Type: Expr, Slot: SlotWhere, Gives: "bool", Help: "What an element must pass."}
 	received = Setting{Key: "as", Type: Variable, Slot: SlotAs, Help: "The variable that receives the signal's value."}
 	within   = Setting{Key: "within", Type: Duration, Slot: SlotValue, Help: "Discards a signal that was sent longer ago than this."}
 )
@@ -64,8 +65,7 @@ var table = []*Kind{
 	{Key: "set", Baked: 9, Shape: Leaf, Value: &Setting{Type: Assign, Slot: SlotArgs, Help: "Variables and their new values."},
 		Help: "Assigns to variables, all at once, and succeeds."},
 	{Key: "best", Baked: 42, Shape: Leaf, Test: true, Value: expr(Elements, "The list."), Settings: []Setting{
-		element,
-		{Key: "where", Type: Expr, Slot: SlotWhere, Gives: "bool", Help: "What an element must pass."},
+		element, where,
 		{Key: "by", Type: Expr, Slot: SlotBy, Gives: "float", Required: true, Help: "An element's score."},
 	}, Help: "Puts the element of a list with the highest score in a variable, and fails if there is none."},
 	{Key: "reset", Baked: 10, Shape: Leaf, Value: name("The key."),
@@ -105,7 +105,7 @@ var table = []*Kind{
 	{Key: "force_failure", Baked: 22, Shape: Wrap, Help: "Fails when its child finishes."},
 	{Key: "until_fail", Baked: 23, Shape: Wrap, Help: "Repeats its child until that fails, then succeeds."},
 	{Key: "guard", Baked: 24, Shape: Pair, Settings: []Setting{
-		{Key: "every", Type: Duration, Slot: SlotValue, ZeroIsNone: true, Help: "How long the test's result is kept."},
+		{Key: "every", Type: Span, Slot: SlotValue, ZeroIsNone: true, Help: "How long the test's result is kept."},
 		flag("force", SlotForce, "Tests even while an uninterruptible node runs below."),
 	}, Help: "Runs its child for as long as a test succeeds."},
 	{Key: "on_signal", Baked: 45, Shape: Do, Signal: true, Value: name("The signal."), Settings: []Setting{
@@ -118,24 +118,26 @@ var table = []*Kind{
 	{Key: "resumable", Baked: 46, Shape: Do, Value: value(Duration, "How long the place is remembered.", Forever),
 		Settings: []Setting{{Key: "key", Type: Name, Slot: SlotName, Help: "Lets reset forget the place."}},
 		Help:     "Remembers where its child was halted, and goes back there."},
-	{Key: "repeat", Baked: 26, Shape: Do, Value: value(Count, "How many successes.", Forever), Settings: []Setting{sameTick},
+	{Key: "repeat", Baked: 26, Shape: Do, Value: value(CountSpan, "How many successes.", Forever), Settings: []Setting{sameTick},
 		Help: "Repeats its child while that succeeds."},
-	{Key: "retry", Baked: 27, Shape: Do, Value: value(Count, "How many attempts, with the first.", Forever), Settings: []Setting{sameTick},
+	{Key: "retry", Baked: 27, Shape: Do, Value: value(CountSpan, "How many attempts, with the first.", Forever), Settings: []Setting{sameTick},
 		Help: "Repeats its child while that fails."},
 	{Key: "for_each", Baked: 41, Shape: Do, Value: expr(Elements, "The list."), Settings: []Setting{element, sameTick},
 		Help: "Runs its child for each element of a list, until it fails."},
-	{Key: "timeout", Baked: 28, Shape: Do, Value: value(Duration, "How long the child may run."),
+	{Key: "timeout", Baked: 28, Shape: Do, Value: value(Span, "How long the child may run."),
 		Help: "Halts its child and fails once a duration has passed."},
-	{Key: "timer", Baked: 29, Shape: Do, Value: value(Duration, "How long."),
+	{Key: "timer", Baked: 29, Shape: Do, Value: value(Span, "How long."),
 		Help: "Ticks its child, whatever that gives, until a duration has passed."},
-	{Key: "delay", Baked: 30, Shape: Do, Value: value(Duration, "How long to wait."),
+	{Key: "delay", Baked: 30, Shape: Do, Value: value(Span, "How long to wait."),
 		Help: "Waits, then runs its child."},
-	{Key: "cooldown", Baked: 31, Shape: Do, Value: value(Duration, "How long to rest."), Settings: []Setting{
+	{Key: "cooldown", Baked: 31, Shape: Do, Value: value(Span, "How long to rest."), Settings: []Setting{
 		{Key: "from", Type: Choice, Slot: SlotFromStart, Words: []string{"success", "start"}, Default: "success", Help: "What the rest is counted from."},
 		stateKey,
 	}, Help: "Fails for a while after its child succeeded."},
-	{Key: "limit", Baked: 32, Shape: Do, Value: value(Count, "How many runs."), Settings: []Setting{stateKey},
-		Help: "Fails once its child has finished a number of times."},
+	{Key: "limit", Baked: 32, Shape: Do, Value: value(Count, "How many runs."), Settings: []Setting{
+		{Key: "count", Type: Choice, Slot: SlotCount, Words: []string{"finishes", Starts, Successes}, Default: "finishes", Help: "Which runs of the child count."},
+		stateKey,
+	}, Help: "Fails once its child has run a number of times."},
 	{Key: "chance", Baked: 33, Shape: Do, Value: value(Fraction, "The probability, from 0 to 1."),
 		Help: "Runs its child with a probability, and fails otherwise."},
 	{Key: "semaphore", Baked: 34, Shape: Do, Value: name("The semaphore's name."), Settings: []Setting{
@@ -143,8 +145,15 @@ var table = []*Kind{
 		{Key: "per", Type: Expr, Slot: SlotPer, Gives: Scalar, Help: "Keeps separate permits for each value of this variable or expression."},
 		{Key: "scope", Type: Choice, Slot: SlotAgentScope, Words: []string{"shared", "agent"}, Default: "shared", Help: "Whose the permits are."},
 	}, Help: "Holds a permit while its child runs, and fails if there is none."},
+	{Key: "claim", Baked: 48, Shape: Do, Value: expr(Elements, "The list."), Settings: []Setting{
+		{Key: "permit", Type: Name, Slot: SlotName, Required: true, Help: "The semaphore that counts the holders of each element."},
+		{Key: "as", Type: Variable, Slot: SlotAs, Gives: Scalar, Required: true, Help: element.Help},
+		where,
+		{Key: "by", Type: Expr, Slot: SlotBy, Gives: "float", Help: "An element's score."},
+		{Key: "max", Type: Count, Slot: SlotUpper, Default: "1", Help: "How many permits an element has."},
+	}, Help: "Holds a permit for the best free element of a list while its child runs, and fails if there is none."},
 	{Key: "service", Baked: 43, Shape: Pair, Settings: []Setting{
-		{Key: "every", Type: Duration, Slot: SlotValue, Required: true, Help: "How long the service rests between its ticks."},
+		{Key: "every", Type: Span, Slot: SlotValue, Required: true, Help: "How long the service rests between its ticks."},
 	}, Help: "Ticks a node at intervals while its child runs."},
 	{Key: "finally", Baked: 35, Shape: Pair, DoFirst: true, Help: "Ticks a clean-up node once after its child finishes or is halted."},
 	{Key: "custom", Baked: 36, Shape: Open, With: true, Value: name("The parent's name."),

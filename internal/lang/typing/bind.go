@@ -87,6 +87,8 @@ func (b *binder) settings(k *kinds.Kind, d *blob.Data) {
 			b.elements(s, d)
 		case s.Computed():
 			b.computed(s, d)
+		case s.Gives == kinds.Scalar && syntax.IsVector(b.types[d.As]):
+			b.report(fmt.Errorf("%s cannot count permits per vector; give it a list of entities, numbers or symbols", k.Key))
 		}
 	}
 	if k.Signal && d.As != "" {
@@ -105,7 +107,7 @@ func (b *binder) computed(s *kinds.Setting, d *blob.Data) {
 	want := term{typ: blob.Type(s.Want())}
 	got := b.typed(kinds.At[blob.Expr](d, s.Slot), want)
 	switch {
-	case s.Type == kinds.Span:
+	case s.Ranged():
 		b.typed(&d.Upper, want)
 	case s.Gives == kinds.Scalar && syntax.IsVector(got.typ):
 		b.report(fmt.Errorf("%s cannot take a vector", s.Key))

@@ -104,7 +104,7 @@ func (b *binder) fromSettings(k *kinds.Kind, d *blob.Data) {
 		if t := blob.Type(s.Want()); s.Computed() && t != blob.TypeFloat {
 			b.want(*kinds.At[blob.Expr](d, s.Slot), t)
 		}
-		if s.Type == kinds.Span {
+		if s.Ranged() {
 			b.want(d.Upper, blob.Type(s.Want()))
 		}
 	}
