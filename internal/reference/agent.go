@@ -1,10 +1,6 @@
 package reference
 
-import (
-	"math"
-
-	"github.com/thicket/thicket/blob"
-)
+import "github.com/thicket/thicket/blob"
 
 // repeatBudget is how many same-tick repeats an agent has in one tick.
 const repeatBudget = 1000
@@ -19,7 +15,10 @@ type Agent struct {
 	// frame is that of the tree being ticked, and root is the agent's own tree.
 	frame
 	root *Program
-	now  int64
+	// now is the agent's own time.
+	now int64
+	// suspend, if set, holds the tick until the serial phase.
+	suspend func()
 
 	leaf    *node
 	repeats int
@@ -28,7 +27,7 @@ type Agent struct {
 	cleaning int
 	// vanished says that an expression has read something that is not there.
 	vanished bool
-	// index is that of the element that a for_each or a best reads.
+	// index is that of the element that a node with a list reads.
 	index int64
 }
 
@@ -37,13 +36,22 @@ type header struct {
 	Entity Entity
 	Random Stream
 
+	// lastTick is in the agent's own time. tempo is nil while that has always been the system's.
+	lastTick int64
+	tempo    *tempo
+
 	shared map[key]*shared
+	// permits are those of scope agent, in any of its trees.
+	permits semaphores
 	// rootCallees are the callees of the agent's own frame.
 	rootCallees map[*node]*frame
 }
 
 // Spawn adds an agent that has not started.
 func (p *Program) Spawn(e Entity) Slot {
+	if p.system.suspended > 0 {
+		panic("reference: Spawn would move the state of a suspended tick")
+	}
 	var slot Slot
 	if last := len(p.free) - 1; last >= 0 {
 		slot, p.free = p.free[last], p.free[:last]
@@ -54,7 +62,7 @@ func (p *Program) Spawn(e Entity) Slot {
 		p.cells = append(p.cells, p.initial...)
 	}
 	a := p.Agent(slot)
-	*a.header = header{Entity: e, Random: newStream(p.system.seed, e), rootCallees: p.newCallees()}
+	*a.header = header{Entity: e, Random: newStream(p.system.seed, e), lastTick: p.system.now, rootCallees: p.newCallees()}
 	copy(a.cells, p.initial)
 	return slot
 }
@@ -62,6 +70,11 @@ func (p *Program) Spawn(e Entity) Slot {
 // Release halts an agent and frees its slot.
 func (p *Program) Release(slot Slot) {
 	p.Agent(slot).Halt()
+	p.vacate(slot)
+}
+
+func (p *Program) vacate(slot Slot) {
+	delete(p.system.tempos, p.headers[slot].tempo)
 	p.free = append(p.free, slot)
 }
 
@@ -70,14 +83,14 @@ func (p *Program) Forget(slot Slot) {
 	a := p.Agent(slot)
 	a.returnPermits(&p.nodes[0])
 	clear(a.marks)
-	p.free = append(p.free, slot)
+	p.vacate(slot)
 }
 
 func (a *Agent) returnPermits(n *node) {
 	switch {
 	case !a.running(n):
 		return
-	case n.kind == blob.KindSemaphore:
+	case n.kind == blob.KindSemaphore, n.kind == blob.KindClaim:
 		a.returnPermit(n)
 	case n.kind == blob.KindRun:
 		a.inside(a.callees[n], a.returnPermits)
@@ -88,14 +101,17 @@ func (a *Agent) returnPermits(n *node) {
 }
 
 // Take moves an agent from another program to this one. It is halted, and keeps
-// its random stream, its variables by name and type, its signals, and its
+// its time, its random stream, its variables by name and type, its signals, and its
 // cooldowns and limits by key.
 func (p *Program) Take(from *Program, slot Slot) Slot {
 	from.Release(slot)
 	old := from.Agent(slot)
 	slot = p.Spawn(old.Entity)
 	a := p.Agent(slot)
-	a.Random = old.Random
+	a.Random, a.lastTick, a.tempo = old.Random, old.lastTick, old.tempo
+	if a.tempo != nil {
+		p.system.tempos[a.tempo] = true
+	}
 	for name, v := range p.variables {
 		if was := from.variables[name]; was != nil && was.Type == v.Type && was.shared == nil && v.shared == nil {
 			v.Set(a, was.Get(old))
@@ -115,11 +131,20 @@ func (p *Program) Agent(slot Slot) *Agent {
 	a.header, a.now, a.repeats = &p.headers[i], p.system.now, repeatBudget
 	a.marks, a.cells = p.marks[i*marks:][:marks], p.cells[i*cells:][:cells]
 	a.callees = a.rootCallees
+	if a.tempo != nil {
+		a.now -= a.tempo.lag
+	}
 	return a
 }
 
-// Tick ticks an agent's tree once.
-func (p *Program) Tick(slot Slot) Status { return p.Agent(slot).tick(&p.nodes[0]) }
+// Tick ticks an agent's tree once, to the end.
+func (p *Program) Tick(slot Slot) Status { return p.Agent(slot).tickRoot() }
+
+func (a *Agent) tickRoot() Status {
+	status := a.tick(&a.root.nodes[0])
+	a.lastTick = a.now
+	return status
+}
 
 // BytesPerAgent returns the size of one agent's state, without its signals, keys and called trees.
 func (p *Program) BytesPerAgent() int {
@@ -140,6 +165,17 @@ func (a *Agent) Bound(name string) (Value, bool) {
 	return Value{}, false
 }
 
+// Passed returns the value that a variable under the current leaf's "with" had at
+// the leaf's last call, if the parameter is one. An end hook sees that value.
+func (a *Agent) Passed(name string) (Value, bool) {
+	for _, arg := range a.leaf.passed {
+		if arg.name == name {
+			return a.load(arg.cell), true
+		}
+	}
+	return Value{}, false
+}
+
 // Starting reports whether this is the first tick of the current action or parent.
 func (a *Agent) Starting() bool { return !a.running(a.leaf) }
 
@@ -155,16 +191,4 @@ func (a *Agent) spendRepeat() bool {
 	}
 	a.repeats--
 	return true
-}
-
-// never is the time of what has not happened yet.
-const never = math.MinInt64
-
-// after returns t+d. A negative duration counts as 0.
-func after(t, d int64) int64 {
-	d = max(d, 0)
-	if t > math.MaxInt64-d {
-		return math.MaxInt64
-	}
-	return t + d
 }

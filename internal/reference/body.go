@@ -18,6 +18,8 @@ type Body struct {
 	elapsed []time.Duration
 	// ended lists the states whose time has run out since a request.
 	ended []int32
+	// step is the system's in the last update.
+	step time.Duration
 }
 
 // NewBody returns a body that enters its initial state when it is first used.
@@ -83,7 +85,7 @@ func (b *Body) enter(target int32, elapsed time.Duration) {
 // over says whether a state is active and its duration has run out.
 func (b *Body) over(state int32) bool {
 	depth, duration := slices.Index(b.active, state), b.state(state).Duration
-	return depth >= 0 && duration > 0 && b.elapsed[depth] >= duration
+	return depth >= 0 && duration > 0 && b.elapsed[depth] >= shortened(duration, b.step)
 }
 
 // In reports whether a state is active.
@@ -107,7 +109,7 @@ func (b *Body) accepts(target int32, force bool) bool {
 	for depth := b.staying(target); depth < len(b.active); depth++ {
 		left := b.state(b.active[depth])
 		listed := b.active[depth] == target || slices.ContainsFunc(left.To, func(to int32) bool { return slices.Contains(way, to) })
-		if left.Final || b.elapsed[depth] < left.Lock && !force || left.Restricted && !listed && !fromAny {
+		if left.Final || b.elapsed[depth] < shortened(left.Lock, b.step) && !force || left.Restricted && !listed && !fromAny {
 			return false
 		}
 	}
@@ -133,8 +135,11 @@ func (b *Body) endedLast(state int32) bool {
 	return len(b.ended) > 0 && b.ended[len(b.ended)-1] == state
 }
 
-// Update lets time pass.
-func (b *Body) Update(dt time.Duration) {
+// Update lets a step of the system pass. [Agent.UpdateBody] goes by an agent's own time.
+func (b *Body) Update(dt time.Duration) { b.update(dt, dt) }
+
+func (b *Body) update(dt, step time.Duration) {
+	b.step = step
 	b.start()
 	for depth := range b.elapsed {
 		b.elapsed[depth] += dt
@@ -142,7 +147,7 @@ func (b *Body) Update(dt time.Duration) {
 	if depth := slices.IndexFunc(b.active, func(s int32) bool { return b.over(s) && b.state(s).Next != blob.None }); depth >= 0 {
 		state := b.state(b.active[depth])
 		b.ended = append(b.ended, b.active[depth])
-		b.enter(state.Next, min(b.elapsed[depth]-state.Duration, dt))
+		b.enter(state.Next, min(b.elapsed[depth]-shortened(state.Duration, step), dt))
 	}
 	for _, state := range b.active {
 		b.call(b.state(state).Update)

@@ -40,16 +40,24 @@ func (a *Agent) choose(n *node) Status {
 	return a.settle(n, i, a.tick(n.children[i]))
 }
 
+func (p *Program) bindRestartOn(n *node) error {
+	n.kept = p.reserve(valueCells, 0)
+	if x := n.data.Value; x.Op == blob.OpVar && p.variables[x.Name].shared == nil {
+		n.pinned = p.variables[x.Name]
+	}
+	return nil
+}
+
 func (a *Agent) restartOn(n *node) Status {
 	if !a.shielded(n) {
 		value, ok := n.value.read(a)
 		if !ok {
 			return a.fail(n)
 		}
-		if !same(value, a.load(n.cell)) {
-			a.halt(n.children[0])
+		if !a.running(n) || !same(value, a.load(n.kept)) {
+			a.haltChildren(n)
+			a.store(n.kept, value)
 		}
-		a.store(n.cell, value)
 	}
 	return a.tick(n.children[0])
 }
@@ -59,7 +67,7 @@ func same(v, w Value) bool {
 	return v.Int == w.Int && cmp.Or(cmp.Compare(v.X, w.X), cmp.Compare(v.Y, w.Y), cmp.Compare(v.Z, w.Z)) == 0
 }
 
-// elements is the list of a for_each or a best.
+// elements is the list of a for_each, a best or a claim.
 type elements struct {
 	length evaluator
 	// element reads the one at [Agent.index], in the type of the node's variable.
@@ -126,9 +134,14 @@ func (a *Agent) forEach(n *node) Status {
 }
 
 func (a *Agent) best(n *node) Status {
+	return statusOf(a.pick(n, func(*node, Value) bool { return true }))
+}
+
+// pick leaves the best eligible element in n's variable, and reports whether there was one.
+func (a *Agent) pick(n *node, eligible func(*node, Value) bool) bool {
 	length, ok := a.evaluate(n.list.length)
 	if !ok {
-		return Failure
+		return false
 	}
 	// The list may depend on the variable, so it is read before that changes.
 	candidates := make([]Value, length.Int)
@@ -141,10 +154,10 @@ func (a *Agent) best(n *node) Status {
 		if passes, ok := n.list.where.integer(a); !ok || n.list.where.given && passes == 0 {
 			continue
 		}
-		if score, ok := n.list.by.float(a); ok && beats(score, highest) {
+		if score, ok := n.list.by.float(a); ok && !math.IsNaN(score) && eligible(n, candidate) && beats(score, highest) {
 			winner, highest = candidate, score
 		}
 	}
 	n.as.Set(a, winner)
-	return statusOf(!math.IsNaN(highest))
+	return !math.IsNaN(highest)
 }

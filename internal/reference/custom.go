@@ -13,12 +13,15 @@ func (a *Agent) custom(n *node) Status {
 		return Failure
 	}
 	if !a.running(n) {
-		clear(a.cells[n.cell:][:n.code.Memory])
+		a.begin(n)
 	}
-	outer := n.driver // of a tree that runs itself
-	a.leaf, n.driver = n, Children{Agent: a, parent: n, last: -1}
-	status := n.code.Parent(&n.driver)
-	n.driver = outer
+	driver := &n.driver
+	if a.interleaves() {
+		driver = new(Children)
+	}
+	*driver = Children{Agent: a, parent: n, last: -1}
+	a.address(n)
+	status := n.code.Parent(driver)
 	if status != Running {
 		a.haltChildren(n)
 		a.end(n, status)

@@ -1,5 +1,11 @@
 package reference
 
+import (
+	"errors"
+
+	"github.com/thicket/thicket/internal/lang/kinds"
+)
+
 func translate(status, onSuccess, onFailure Status) Status {
 	switch status {
 	case Success:
@@ -10,22 +16,42 @@ func translate(status, onSuccess, onFailure Status) Status {
 	return Running
 }
 
+// ends reads n's amount, or its range in order. Neither end is below least.
+func (a *Agent) ends(n *node, least int64) (low, high int64, ok bool) {
+	low, ok = n.value.integer(a)
+	high = low
+	if ok && n.upper.given {
+		high, ok = n.upper.integer(a)
+	}
+	return max(min(low, high), least), max(low, high, least), ok
+}
+
+// amount reads n's amount, or draws it from its range.
+func (a *Agent) amount(n *node, least int64) (int64, bool) {
+	low, high, ok := a.ends(n, least)
+	if ok && n.upper.given {
+		return a.Random.between(low, high), true
+	}
+	return low, ok
+}
+
+// bindDrawn gives a node with a range a cell for its last draw.
+func (p *Program) bindDrawn(n *node) error {
+	if n.upper.given {
+		n.kept = p.reserve(1, never)
+	}
+	return nil
+}
+
 // due sets n's deadline if it is starting. It gives Success if that has passed,
 // Running if not, and Failure if the duration has no value.
 func (a *Agent) due(n *node) Status {
 	if !a.running(n) {
-		d, ok := n.value.integer(a)
+		d, ok := a.amount(n, 0)
 		if !ok {
 			return Failure
 		}
-		if n.upper.given {
-			upper, ok := n.upper.integer(a)
-			if !ok {
-				return Failure
-			}
-			d = a.Random.between(max(min(d, upper), 0), max(d, upper, 0))
-		}
-		a.cells[n.cell] = after(a.now, d)
+		a.cells[n.cell] = a.deadline(a.now, d)
 	}
 	if a.cells[n.cell] <= a.now {
 		return Success
@@ -85,7 +111,11 @@ func (a *Agent) guard(n *node) Status {
 	if (n.data.Force || !a.shielded(n)) && !a.passes(n) {
 		return a.fail(n)
 	}
-	return a.tick(n.children[1])
+	status := a.tick(n.children[1])
+	if status != Running && n.value.given {
+		a.cells[n.cell] = never // the child may have used up what the test found
+	}
+	return status
 }
 
 // passes gives the result of a guard's test, or the one that it has kept.
@@ -96,11 +126,11 @@ func (a *Agent) passes(n *node) bool {
 	expiry, kept := &a.cells[n.cell], &a.cells[n.cell+1]
 	if *expiry <= a.now {
 		*kept = int64(a.tick(n.children[0]))
-		every, ok := n.value.integer(a)
+		every, ok := a.amount(n, 0)
 		if !ok {
 			return false
 		}
-		*expiry = after(a.now, every)
+		*expiry = a.deadline(a.now, every)
 	}
 	return Status(*kept) == Success
 }
@@ -109,11 +139,11 @@ func (a *Agent) service(n *node) Status {
 	if next := &a.cells[n.cell]; !a.running(n) || *next <= a.now {
 		a.tick(n.children[0])
 		a.halt(n.children[0])
-		every, ok := n.value.integer(a)
+		every, ok := a.amount(n, 0)
 		if !ok {
 			return a.fail(n)
 		}
-		*next = after(a.now, every)
+		*next = a.deadline(a.now, every)
 	}
 	return a.tick(n.children[1])
 }
@@ -122,13 +152,16 @@ func (a *Agent) loop(n *node) Status {
 	count := &a.cells[n.cell]
 	if a.place(n) < 0 {
 		*count = 0
+		if n.upper.given && !a.drawAndKeep(n, 1) {
+			return Failure
+		}
 	}
 	for {
 		if status := a.tick(n.children[0]); status != n.result {
 			return status
 		}
 		*count++
-		switch times, ok := n.value.integer(a); {
+		switch times, ok := a.times(n); {
 		case !ok:
 			return Failure
 		case n.value.given && *count >= times:
@@ -140,22 +173,49 @@ func (a *Agent) loop(n *node) Status {
 	}
 }
 
+// drawAndKeep draws from n's range. If that has no value, it reports false and the last draw stays.
+func (a *Agent) drawAndKeep(n *node, least int64) bool {
+	drawn, ok := a.amount(n, least)
+	if ok {
+		a.cells[n.kept] = drawn
+	}
+	return ok
+}
+
+func (a *Agent) times(loop *node) (int64, bool) {
+	if loop.upper.given {
+		return a.cells[loop.kept], true
+	}
+	return loop.value.integer(a)
+}
+
+func (p *Program) bindCooldown(n *node) error { return errors.Join(p.bindKey(n), p.bindDrawn(n)) }
+
 func (a *Agent) cooldown(n *node) Status {
-	used := a.counter(n)
 	if !a.running(n) {
-		d, ok := n.value.integer(a)
-		if !ok || *used != never && a.now < after(*used, d) {
+		d, _, ok := a.ends(n, 0)
+		if n.upper.given && a.cells[n.kept] != never {
+			d = a.cells[n.kept]
+		}
+		if used := *a.counter(n); !ok || used != never && a.now < a.deadline(used, d) {
 			return Failure
 		}
 		if n.data.FromStart {
-			*used = a.now
+			a.stamp(n)
 		}
 	}
 	status := a.tick(n.children[0])
 	if status == Success && !n.data.FromStart {
-		*used = a.now
+		a.stamp(n)
 	}
 	return status
+}
+
+func (a *Agent) stamp(cooldown *node) {
+	*a.counter(cooldown) = a.now
+	if cooldown.upper.given {
+		a.drawAndKeep(cooldown, 0)
+	}
 }
 
 func (a *Agent) limit(n *node) Status {
@@ -164,9 +224,12 @@ func (a *Agent) limit(n *node) Status {
 		if most, ok := n.value.integer(a); !ok || *count >= most {
 			return Failure
 		}
+		if n.data.Count == kinds.Starts {
+			*count++
+		}
 	}
 	status := a.tick(n.children[0])
-	if status != Running {
+	if n.data.Count == "" && status != Running || n.data.Count == kinds.Successes && status == Success {
 		*count++
 	}
 	return status

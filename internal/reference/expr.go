@@ -171,7 +171,7 @@ func (p *Program) operation(e blob.Expr, typ blob.Type, args []expression) evalu
 	case blob.OpSelf:
 		return func(a *Agent) Value { return Value{Int: int64(a.Entity)} }
 	case blob.OpNow:
-		return func(a *Agent) Value { return Value{Int: a.now} }
+		return func(*Agent) Value { return Value{Int: p.system.now} }
 	case blob.OpAlive:
 		return func(a *Agent) Value { return truth(p.host.World.Alive(Entity(x(a).Int))) }
 	case blob.OpAxis:

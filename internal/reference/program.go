@@ -35,6 +35,13 @@ type binding struct {
 	cell int
 }
 
+// passed is a variable under a leaf's "with". Its cells hold the value that the leaf saw last.
+type passed struct {
+	name     string
+	variable *Variable
+	cell     int
+}
+
 // node is a [blob.Node] with everything resolved.
 type node struct {
 	kind     blob.Kind
@@ -65,8 +72,15 @@ type node struct {
 	// remembers says that a resumable keeps the node's place in the cell memo.
 	remembers bool
 	memo      int
-	semaphore semaphore
-	driver    Children
+	// kept is the first cell of what the node has drawn, claimed or started with.
+	kept int
+	// pinned, if set, holds the kept value while the node's child is halted.
+	pinned *Variable
+	// started is the cell of a timed leaf's start.
+	started int
+	passed  []passed
+	per     setting
+	driver  Children
 }
 
 // Add binds a tree to a host. Run nodes that start from now on find it by its name.
@@ -166,6 +180,14 @@ func (p *Program) bindLeaf(n *node) (err error) {
 		return fmt.Errorf("%q is no %s", n.data.Name, n.kind)
 	}
 	n.cell = p.reserve(n.code.Memory, 0)
+	if n.code.Timed {
+		n.started = p.reserve(1, 0)
+	}
+	for _, arg := range n.data.Args {
+		if arg.Value.Op == blob.OpVar {
+			n.passed = append(n.passed, passed{name: arg.Name, variable: p.variables[arg.Value.Name], cell: p.reserve(valueCells, 0)})
+		}
+	}
 	for _, arg := range n.data.Bind {
 		if n.code.Params[arg.Name] == nil {
 			return fmt.Errorf("%q has no parameter %q", n.data.Name, arg.Name)
@@ -187,6 +209,9 @@ func (p *Program) bindAssignments(n *node) error {
 			return err
 		}
 		n.assignments = append(n.assignments, assignment{target: target, eval: eval})
+	}
+	if p.updatesShared(n) {
+		n.rule = (*Agent).update
 	}
 	return nil
 }

@@ -94,9 +94,9 @@ func TestRulesBeyondTheTraces(t *testing.T) {
 			map[string]string{"A0": "RS", "A1": "SS"},
 			[]string{"A0:start:R R", "A0:run:S A1:start:S S"},
 		},
-		"a shared write waits for the frame's end": {
+		"a shared write shows at once": {
 			`{vars: {up: {type: bool, scope: shared}}, root: {sequence: [{set: {up: true}}, {check: $up}]}}`,
-			nil, []string{"F", "S"},
+			nil, []string{"S"},
 		},
 		"a loop yields when the budget is spent": {
 			`root: {repeat: 1500, same_tick: true, do: {always: success}}`,

@@ -91,13 +91,13 @@ func kindOf(k blob.Kind) kind {
 	case blob.KindGuard:
 		return kind{tick: settled((*Agent).guard), bind: (*Program).bindGuard}
 	case blob.KindRestartOn:
-		return kind{tick: settled((*Agent).restartOn), cells: valueCells}
+		return kind{tick: settled((*Agent).restartOn), bind: (*Program).bindRestartOn}
 	case blob.KindResumable:
 		return kind{tick: settled((*Agent).resumable), cells: 2}
 	case blob.KindRepeat:
-		return kind{tick: settled((*Agent).loop), cells: 1, onward: Success, resumes: true}
+		return kind{tick: settled((*Agent).loop), cells: 1, bind: (*Program).bindDrawn, onward: Success, resumes: true}
 	case blob.KindRetry:
-		return kind{tick: settled((*Agent).loop), cells: 1, onward: Failure, resumes: true}
+		return kind{tick: settled((*Agent).loop), cells: 1, bind: (*Program).bindDrawn, onward: Failure, resumes: true}
 	case blob.KindForEach:
 		return kind{tick: settled((*Agent).forEach), cells: 1, bind: (*Program).bindElements, resumes: true}
 	case blob.KindTimeout:
@@ -107,13 +107,15 @@ func kindOf(k blob.Kind) kind {
 	case blob.KindDelay:
 		return kind{tick: settled((*Agent).delay), cells: 1}
 	case blob.KindCooldown:
-		return kind{tick: settled((*Agent).cooldown), bind: (*Program).bindKey}
+		return kind{tick: settled((*Agent).cooldown), bind: (*Program).bindCooldown}
 	case blob.KindLimit:
 		return kind{tick: settled((*Agent).limit), bind: (*Program).bindKey}
 	case blob.KindChance:
 		return kind{tick: settled((*Agent).chance)}
 	case blob.KindSemaphore:
-		return kind{tick: settled((*Agent).withPermit), cells: 2, bind: (*Program).bindSemaphore}
+		return kind{tick: settled((*Agent).withPermit), cells: 1, bind: (*Program).bindSemaphore}
+	case blob.KindClaim:
+		return kind{tick: settled((*Agent).claim), cells: 1, bind: (*Program).bindClaim}
 	case blob.KindService:
 		return kind{tick: settled((*Agent).service), cells: 1}
 	case blob.KindFinally:

@@ -1,51 +1,61 @@
 package reference
 
 import (
+	"errors"
 	"math"
 
 	"github.com/thicket/thicket/blob"
 )
 
-// semaphore is the bound form of a semaphore node. The node's two cells say
-// whether it holds a permit, and for which value of per.
-type semaphore struct {
-	per     setting
-	permits *permits
-	// peers are the nodes that draw on the same permits of the agent's own.
-	peers []*node
+// A semaphore or a claim holds a permit while it runs, and its cell says for which subject.
+
+// permit names a semaphore and one value of per, which is 0 without one.
+type permit struct {
+	semaphore string
+	subject   int64
 }
 
-func (p *Program) bindSemaphore(n *node) (err error) {
-	n.semaphore.per, err = p.setting(n.data.Per, blob.TypeAuto)
-	if !n.data.AgentScope {
-		n.semaphore.permits = p.system.semaphore(n.data.Name)
-		return err
+// semaphores counts the permits that are out.
+type semaphores map[permit]int64
+
+func subjectOf(v Value, t blob.Type) int64 {
+	if t == blob.TypeFloat {
+		// Adding zero makes -0 and 0 one value.
+		return int64(math.Float64bits(v.X + 0))
 	}
-	for i := range p.nodes {
-		if peer := &p.nodes[i]; peer.kind == blob.KindSemaphore && peer.data.AgentScope && peer.data.Name == n.data.Name {
-			n.semaphore.peers = append(n.semaphore.peers, peer)
-		}
-	}
-	return err
+	return v.Int
 }
 
-func (a *Agent) withPermit(n *node) Status {
-	if !a.running(n) {
-		per, ok := n.semaphore.per.read(a)
-		if !ok {
-			return Failure
-		}
-		subject := per.Int
-		if n.semaphore.per.typ == blob.TypeFloat {
-			// Adding zero makes -0 and 0 one value.
-			subject = int64(math.Float64bits(per.X + 0))
-		}
-		if most, ok := n.value.integer(a); !ok || a.holders(&n.semaphore, subject) >= most {
-			return Failure
-		}
-		a.cells[n.cell], a.cells[n.cell+1] = 1, subject
-		n.semaphore.count(subject, 1)
+// permitsOf returns the counts on which n draws.
+func (a *Agent) permitsOf(n *node) semaphores {
+	counts := &a.root.system.permits
+	if n.data.AgentScope {
+		counts = &a.permits
 	}
+	if *counts == nil {
+		*counts = semaphores{}
+	}
+	return *counts
+}
+
+func (a *Agent) holders(n *node, subject int64) int64 {
+	return a.permitsOf(n)[permit{n.data.Name, subject}]
+}
+
+func (a *Agent) takePermit(n *node, subject int64) {
+	a.cells[n.cell] = subject
+	a.permitsOf(n)[permit{n.data.Name, subject}]++
+}
+
+func (a *Agent) returnPermit(n *node) {
+	counts, held := a.permitsOf(n), permit{n.data.Name, a.cells[n.cell]}
+	if counts[held]--; counts[held] == 0 {
+		delete(counts, held)
+	}
+}
+
+// holding ticks the child of a node that has a permit.
+func (a *Agent) holding(n *node) Status {
 	status := a.tick(n.children[0])
 	if status != Running {
 		a.returnPermit(n)
@@ -53,34 +63,68 @@ func (a *Agent) withPermit(n *node) Status {
 	return status
 }
 
-func (a *Agent) returnPermit(n *node) {
-	a.cells[n.cell] = 0
-	n.semaphore.count(a.cells[n.cell+1], -1)
+func (p *Program) bindSemaphore(n *node) (err error) {
+	n.per, err = p.setting(n.data.Per, blob.TypeAuto)
+	return err
 }
 
-func (a *Agent) holders(s *semaphore, subject int64) (holders int64) {
-	switch {
-	case s.permits == nil:
-		for _, peer := range s.peers {
-			if a.cells[peer.cell+1] == subject {
-				holders += a.cells[peer.cell]
-			}
+func (a *Agent) withPermit(n *node) Status {
+	if !a.running(n) {
+		per, ok := n.per.read(a)
+		if !ok {
+			return Failure
 		}
-		return holders
-	case subject == 0:
-		return s.permits.held
+		most, ok := n.value.integer(a)
+		if !ok {
+			return Failure
+		}
+		if !n.data.AgentScope {
+			a.awaitTurn()
+		}
+		subject := subjectOf(per, n.per.typ)
+		if a.holders(n, subject) >= most {
+			return Failure
+		}
+		a.takePermit(n, subject)
 	}
-	return s.permits.per[subject]
+	return a.holding(n)
 }
 
-func (s *semaphore) count(subject, change int64) {
-	switch {
-	case s.permits == nil:
-	case subject == 0:
-		s.permits.held += change
-	case s.permits.per[subject]+change == 0:
-		delete(s.permits.per, subject)
-	default:
-		s.permits.per[subject] += change
+func (p *Program) bindClaim(n *node) (err error) {
+	if floats(n.as.Type) > 1 {
+		return errors.New("a vector cannot be claimed")
 	}
+	n.pinned, n.kept = n.as, p.reserve(valueCells, 0)
+	n.upper, err = p.setting(n.data.Upper, blob.TypeInt)
+	return errors.Join(err, p.bindElements(n))
+}
+
+func (a *Agent) claim(n *node) Status {
+	switch {
+	case !a.running(n):
+		a.awaitTurn()
+		if !a.pick(n, a.claimable) {
+			return Failure
+		}
+		a.store(n.kept, n.as.Get(a))
+		a.takePermit(n, subjectOf(n.as.Get(a), n.as.Type))
+	case a.dead(a.load(n.kept), n.as.Type):
+		a.halt(n)
+		return Failure
+	default:
+		n.as.Set(a, a.load(n.kept))
+	}
+	return a.holding(n)
+}
+
+func (a *Agent) claimable(n *node, element Value) bool {
+	if a.dead(element, n.as.Type) {
+		return false
+	}
+	most, ok := n.upper.integer(a)
+	return ok && a.holders(n, subjectOf(element, n.as.Type)) < most
+}
+
+func (a *Agent) dead(v Value, t blob.Type) bool {
+	return t == blob.TypeEntity && (v.Int == 0 || !a.program.host.World.Alive(Entity(v.Int)))
 }

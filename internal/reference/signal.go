@@ -66,7 +66,8 @@ func (a *Agent) consume(n *node) Status {
 		return Failure
 	}
 	signal.raised = false
-	if n.value.given && a.now > after(signal.number, within) {
+	// A rate must not age a signal, so it is judged as of the first frame that the agent skipped.
+	if n.value.given && min(a.now, after(a.lastTick, a.step())) > after(signal.number, within) {
 		return Running
 	}
 	return Success

@@ -45,10 +45,14 @@ type stage struct {
 	weather *weather
 
 	system  *reference.System
+	tree    *blob.Tree
 	program *reference.Program
 	slot    reference.Slot
 	body    *reference.Body
 	events  []string
+	step    time.Duration
+	// delta and elapsed are what the last action saw.
+	delta, elapsed time.Duration
 }
 
 // newStage adds all trees, and gives the agent the one named main. The action
@@ -56,7 +60,7 @@ type stage struct {
 func newStage(t *testing.T, source string) *stage {
 	store, err := load.Bytes("main.bt.yaml", []byte(unindent.Replace(source)))
 	require.NoError(t, err)
-	s := &stage{me: &unit{}, system: reference.NewSystem(1)}
+	s := &stage{me: &unit{}, step: time.Second, system: reference.NewSystem(1)}
 	s.units = map[reference.Entity]*unit{1: s.me, 2: {HP: 5, Friend: 3}, 3: {HP: 9}, 4: {HP: 9}}
 	if machine := store.Machine("body"); machine != nil {
 		s.body = reference.NewBody(machine, func(hook string) { s.events = append(s.events, hook) })
@@ -65,7 +69,7 @@ func newStage(t *testing.T, source string) *stage {
 		p, err := s.system.Add(tree, reference.Host{Leaf: s.leaf, World: s.world(), Body: func(*reference.Agent) *reference.Body { return s.body }})
 		require.NoError(t, err)
 		if tree.Name() == "main" {
-			s.program, s.slot = p, p.Spawn(1)
+			s.tree, s.program, s.slot = tree, p, p.Spawn(1)
 		}
 	}
 	return s
@@ -92,22 +96,23 @@ func (s *stage) world() reference.World {
 	}
 }
 
-func (s *stage) leaf(p *reference.Program, name string, args []blob.Arg) (reference.Leaf, error) {
+func (s *stage) leaf(_ *reference.Program, name string, args []blob.Arg) (reference.Leaf, error) {
 	log := func(a *reference.Agent, mark string) {
 		n, bound := a.Bound("n")
-		switch {
-		case bound:
-		case args[0].Value.Op == blob.OpVar:
-			n = p.Variable(args[0].Value.Name).Get(a)
-		default:
+		if !bound {
+			n, bound = a.Passed("n")
+		}
+		if !bound {
 			n.Int = args[0].Value.Const.Int
 		}
 		s.events = append(s.events, fmt.Sprint(mark, n.Int))
 	}
 	return reference.Leaf{
 		Params: map[string]reflect.Type{"n": reflect.TypeFor[int]()},
+		Timed:  true,
 		Act: func(a *reference.Agent) reference.Status {
 			log(a, map[bool]string{true: "+"}[a.Starting()])
+			s.delta, s.elapsed = a.Delta(), a.Elapsed()
 			if name == "Stay" || name == "Go" && a.Starting() {
 				return reference.Running
 			}
@@ -123,14 +128,14 @@ func (s *stage) leaf(p *reference.Program, name string, args []blob.Arg) (refere
 
 func (s *stage) agent() *reference.Agent { return s.program.Agent(s.slot) }
 
-// tick lets a second pass, and returns what happened: "+1" for the start of an
+// tick lets a step pass, and returns what happened: "+1" for the start of an
 // action with the parameter 1, "1" for another tick, "-1" for a halt, and the root's result.
 func (s *stage) tick() string {
-	s.system.Advance(time.Second)
+	s.system.Advance(s.step)
 	status := s.program.Tick(s.slot)
 	s.system.Commit()
 	if s.body != nil {
-		s.body.Update(time.Second)
+		s.agent().UpdateBody(s.body)
 	}
 	line := strings.Join(append(s.events, letters[status:][:1]), " ")
 	s.events = nil

@@ -3,6 +3,7 @@ package reference_test
 import (
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 
@@ -53,6 +54,7 @@ func TestStories(t *testing.T) {
 	type changes map[int]func(*stage)
 	n := func(n int) func(*stage) { return func(s *stage) { s.me.N = n } }
 	steps := func(steps ...int) func(*stage) { return func(s *stage) { s.me.Steps = steps } }
+	seen := func(seen ...reference.Entity) func(*stage) { return func(s *stage) { s.me.Seen = seen } }
 	friend := func(e reference.Entity) func(*stage) { return func(s *stage) { s.me.Friend = e } }
 	send := func(v int64) func(*stage) {
 		return func(s *stage) { s.agent().Send("noise", blob.TypeInt, reference.Value{Int: v}) }
@@ -187,6 +189,72 @@ func TestStories(t *testing.T) {
 		"calls nest eight deep": {
 			source: "params: {depth: 0}\nroot: {sequence: [{action: Do, with: {n: $depth}}, {run: main, bind: {depth: $depth + 1}}]}",
 			want:   "+0 +1 +2 +3 +4 +5 +6 +7 +8 F", faults: 1,
+		},
+		"claim skips the dead, and keeps its variable without a candidate": {
+			source: `vars: {e: nil}
+				root: {selector: [{claim: Unit.Seen, permit: p, as: $e, do: {action: Do, with: {n: $e}}}, {action: Do, with: {n: $e}}]}`,
+			before: changes{0: seen(0, 7, 3, 2), 1: seen(7, 0)}, want: "+3 S | +3 S",
+		},
+		"claim ends when its element dies, and its clean-up sees that": {
+			source: `vars: {e: nil}
+				root: {selector: [{parallel: [{claim: Unit.Seen, permit: p, as: $e, by: $e.Unit.HP,
+				do: {finally: {action: Do, with: {n: $e}}, do: {action: Stay, with: {n: $e}}}},
+				{set: {e: self()}}], fail: any}, {action: Do, with: {n: $e}}]}`,
+			before: changes{0: seen(2, 3), 1: func(s *stage) { delete(s.units, 3) }}, want: "+3 R | -3 +3 +1 S",
+		},
+		"claim sets its variable in each tick, and shares permits with a semaphore": {
+			source: `vars: {i: 0}
+				root: {parallel: [{semaphore: p, per: Unit.N, max: 5, do: {action: Stay, with: {n: 1}}},
+				{claim: Unit.Steps, permit: p, as: $i, where: $i != 6, do: {action: Stay, with: {n: $i}}},
+				{claim: Unit.Steps, permit: p, as: $i, max: $i - 2, do: {action: Stay, with: {n: $i}}}]}`,
+			before: changes{0: func(s *stage) { s.me.N, s.me.Steps = 4, []int{2, 4, 6, 5} }, 1: steps()}, want: "+1 +2 +4 R | 1 2 4 R",
+		},
+		"a limit counts starts": {
+			source: interrupted + "{limit: 1, count: starts, do: {action: Stay, with: {n: 1}}}]}",
+			before: changes{1: n(1), 2: n(0)}, want: "+1 R | -1 +9 S | F",
+		},
+		"a limit counts successes": {
+			source: "root: {limit: 1, count: successes, do: {check: Unit.N == 1}}",
+			before: changes{2: n(1)}, want: "F | F | S | F",
+		},
+		"a keyed cooldown that never drew has its lower end": {
+			source: `root: {selector: [{limit: 1, do: {cooldown: 0s, key: k, do: {action: Do, with: {n: 1}}}},
+				{cooldown: [2s, 1000h], key: k, do: {action: Do, with: {n: 2}}}]}`,
+			want: "+1 S | F | +2 S | F | F | F",
+		},
+		"an end hook sees its last call": {
+			source: "vars: {i: 1}\nroot: {parallel: [{action: Stay, with: {n: $i}}, {set: {i: 2}}], succeed: any}",
+			want:   "+1 -1 S",
+		},
+		"the clean-up under restart_on sees the old value": {
+			source: `vars: {i: 0}
+				root: {reactive_sequence: [{set: {i: Unit.N}}, {check: $i < 9},
+				{restart_on: $i, do: {finally: {action: Do, with: {n: $i}}, do: {action: Stay, with: {n: $i}}}}]}`,
+			before: changes{0: n(1), 1: n(2), 2: n(9)}, want: "+1 R | -1 +1 +2 R | -2 +2 F",
+		},
+		"a kept pass ends with the child": {
+			source: "root: {guard: {check: Unit.N == 0}, every: 1m, do: {action: Go, with: {n: 1}}}",
+			before: changes{1: n(1), 3: n(0)}, want: "+1 R | 1 S | F | F",
+		},
+		"an agent's own permits count across calls": {
+			source: "root: {semaphore: s, scope: agent, do: {run: b}}\n---\n{name: b, root: {semaphore: s, scope: agent, do: {always: success}}}",
+			want:   "F",
+		},
+		"a pause stops timers and the ages of signals, but not now": {
+			source: "root: {sequence: [{wait: 2s}, {signal: noise, within: 2s}, {check: now() == 13s}]}",
+			before: changes{1: func(s *stage) {
+				send(1)(s)
+				s.agent().SetPaused(true)
+				s.system.Advance(10 * time.Second)
+				s.agent().SetPaused(false)
+			}}, want: "R | R | S",
+		},
+		"a rate hides no signal, but a stop does": {
+			source: "root: {signal: noise, within: 1s}",
+			before: changes{
+				1: func(s *stage) { send(1)(s); s.system.Advance(time.Minute) },
+				2: func(s *stage) { send(1)(s); s.system.Advance(time.Minute); s.agent().CountAsTicked() },
+			}, want: "F | S | F",
 		},
 		"an unknown tree is a fault": {source: "root: {run: nothing}", want: "F", faults: 1},
 		"a body refuses, agrees and ends": {

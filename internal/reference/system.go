@@ -45,6 +45,8 @@ type Leaf struct {
 	End func(*Agent, Status)
 	// Memory is the length of [Agent.Memory].
 	Memory int
+	// Timed lets an action or parent call [Agent.Elapsed].
+	Timed bool
 	// Params gives the Go types of the parameters that [Agent.Bound] reads.
 	Params map[string]reflect.Type
 }
@@ -64,12 +66,17 @@ type System struct {
 	// Faults counts the ticks of nodes that failed for lack of a component or a
 	// body, or because a tree could not be run.
 	Faults int
+	// Workers makes writes to shared variables wait for [System.Commit], and lets [Program.Start] suspend a tick.
+	Workers bool
 
-	seed    uint64
-	now     int64
-	symbols map[string]int64
-	permits map[string]*permits
-	shared  []*sharedValue
+	seed uint64
+	// step is that of the last frame.
+	now, step int64
+	tempos    map[*tempo]bool
+	suspended int
+	symbols   map[string]int64
+	permits   semaphores
+	shared    []*sharedValue
 	// trees has the tree that was added last under each name, by its symbol.
 	trees map[int64]*Program
 }
@@ -79,23 +86,24 @@ type sharedValue struct {
 	name        string
 	value, next Value
 	writer      uint32
-}
-
-// permits counts the holders of one semaphore.
-type permits struct {
-	held int64
-	per  map[int64]int64
+	// showsNext is set while a set updates the variable.
+	showsNext bool
 }
 
 // NewSystem returns a system at time zero.
 func NewSystem(seed uint64) *System {
-	return &System{seed: seed, symbols: map[string]int64{"": 0}, permits: map[string]*permits{}, trees: map[int64]*Program{}}
+	return &System{seed: seed, symbols: map[string]int64{"": 0}, tempos: map[*tempo]bool{}, trees: map[int64]*Program{}}
 }
 
 // Advance starts a frame.
-func (s *System) Advance(dt time.Duration) { s.now += int64(dt) }
+func (s *System) Advance(dt time.Duration) {
+	s.now, s.step = s.now+int64(dt), int64(dt)
+	for t := range s.tempos {
+		t.advance(s.step)
+	}
+}
 
-// Commit ends a frame: the writes to shared variables take effect.
+// Commit ends a frame: the pending writes to shared variables take effect.
 func (s *System) Commit() {
 	for _, v := range s.shared {
 		if v.writer != 0 {
@@ -107,13 +115,10 @@ func (s *System) Commit() {
 // Store changes a shared variable between frames.
 func (s *System) Store(name string, value Value) { s.sharedValue(name, value).value = value }
 
-// Permits returns how many permits are out, over all semaphores.
+// Permits returns how many shared permits are out, over all semaphores.
 func (s *System) Permits() (out int) {
-	for _, p := range s.permits {
-		out += int(p.held)
-		for _, held := range p.per {
-			out += int(held)
-		}
+	for _, held := range s.permits {
+		out += int(held)
 	}
 	return out
 }
@@ -140,11 +145,4 @@ func (s *System) sharedValue(name string, initial Value) *sharedValue {
 	v := &sharedValue{name: name, value: initial}
 	s.shared = append(s.shared, v)
 	return v
-}
-
-func (s *System) semaphore(name string) *permits {
-	if s.permits[name] == nil {
-		s.permits[name] = &permits{per: map[int64]int64{}}
-	}
-	return s.permits[name]
 }

@@ -5,8 +5,24 @@ import "github.com/thicket/thicket/blob"
 func (a *Agent) tick(n *node) Status { return n.rule(a, n) }
 
 func (a *Agent) condition(n *node) Status {
-	a.leaf = n
+	a.address(n)
 	return statusOf((n.bindings == nil || a.bind(n)) && n.code.Test(a))
+}
+
+// address makes n the leaf that is about to be called.
+func (a *Agent) address(n *node) {
+	a.leaf = n
+	for _, arg := range n.passed {
+		a.store(arg.cell, arg.variable.Get(a))
+	}
+}
+
+// begin readies the memory of an action or a parent that starts.
+func (a *Agent) begin(n *node) {
+	clear(a.cells[n.cell:][:n.code.Memory])
+	if n.code.Timed {
+		a.cells[n.started] = a.now
+	}
 }
 
 // bind reads the expressions under a leaf's "bind", and reports whether all have a value.
@@ -63,7 +79,7 @@ func (a *Agent) halt(n *node) {
 		delete(a.callees, n)
 	case blob.KindAction, blob.KindCustom:
 		a.end(n, Halted)
-	case blob.KindSemaphore:
+	case blob.KindSemaphore, blob.KindClaim:
 		a.returnPermit(n)
 	case blob.KindFinally:
 		a.cleanUp(n)
@@ -78,6 +94,10 @@ func (a *Agent) fail(n *node) Status {
 }
 
 func (a *Agent) haltChildren(n *node) {
+	if n.pinned != nil {
+		defer n.pinned.Set(a, n.pinned.Get(a))
+		n.pinned.Set(a, a.load(n.kept))
+	}
 	for _, child := range n.children {
 		if a.running(child) {
 			a.halt(child)
@@ -132,9 +152,9 @@ func (a *Agent) action(n *node) Status {
 		if n.bindings != nil && len(a.doomed) > 0 && !a.bind(n) {
 			return Failure
 		}
-		clear(a.cells[n.cell:][:n.code.Memory])
+		a.begin(n)
 	}
-	a.leaf = n
+	a.address(n)
 	status := n.code.Act(a)
 	if status != Running {
 		a.end(n, status)
@@ -169,3 +189,7 @@ func (a *Agent) set(n *node) Status {
 	}
 	return Success
 }
+
+// interleaves says whether a node may be ticked again before this tick of it
+// ends: by a tree that runs itself, or by another agent while this one is suspended.
+func (a *Agent) interleaves() bool { return a.program.calls || a.root.system.Workers }

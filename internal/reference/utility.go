@@ -23,7 +23,7 @@ func (a *Agent) utility(n *node) Status {
 		return a.settle(n, 0, a.fail(n))
 	}
 	rivals := n.rivals
-	if a.program.calls { // a tree may run itself
+	if a.interleaves() {
 		rivals = slices.Clone(rivals)
 	}
 	for i := range rivals {

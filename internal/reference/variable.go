@@ -31,10 +31,13 @@ func floats(t blob.Type) int {
 
 // Get reads the agent's variable.
 func (v *Variable) Get(a *Agent) Value {
-	if v.shared != nil {
-		return v.shared.value
+	switch {
+	case v.shared == nil:
+		return v.load(a.cells)
+	case v.shared.showsNext:
+		return v.shared.next
 	}
-	return v.load(a.cells)
+	return v.shared.value
 }
 
 func (v *Variable) load(cells []int64) (value Value) {
@@ -53,13 +56,16 @@ func (v *Variable) load(cells []int64) (value Value) {
 	return value
 }
 
-// Set writes the agent's variable. Of the writes to a shared variable in one
-// frame, the last one by the highest entity ID counts.
+// Set writes the agent's variable. With workers, of the writes to a shared
+// variable in one frame, the last one by the highest entity ID counts.
 func (v *Variable) Set(a *Agent, value Value) {
-	if v.shared == nil {
+	switch {
+	case v.shared == nil:
 		v.store(a.cells, value)
-	} else if id := a.Entity.ID(); id >= v.shared.writer {
-		v.shared.next, v.shared.writer = value, id
+	case !a.root.system.Workers:
+		v.shared.value = value
+	case a.Entity.ID() >= v.shared.writer:
+		v.shared.next, v.shared.writer = value, a.Entity.ID()
 	}
 }
 
@@ -85,7 +91,7 @@ func (p *Program) declare(declared blob.Variable) {
 	}
 }
 
-// inferTypes gives each variable of type auto the type of what a set, a for_each or a best writes to it.
+// inferTypes gives each variable of type auto the type of what a set or a node with a list writes to it.
 func (p *Program) inferTypes() {
 	for progress := true; progress; {
 		progress = false
@@ -102,7 +108,7 @@ func (p *Program) inferTypes() {
 				for _, arg := range n.data.Args {
 					infer(arg.Name, func(e blob.Expr) (expression, error) { return p.compile(e, expression{}) }, arg.Value)
 				}
-			case blob.KindForEach, blob.KindBest:
+			case blob.KindForEach, blob.KindBest, blob.KindClaim:
 				infer(n.data.As, p.element, n.data.Value)
 			}
 		}

@@ -1,0 +1,79 @@
+package reference
+
+import (
+	"iter"
+	"slices"
+
+	"github.com/thicket/thicket/blob"
+)
+
+// Start begins an agent's tick, and finish ends it. With [System.Workers], the
+// tick is suspended where it first asks for a shared permit or updates a shared
+// variable. So a frame starts all its agents, and then finishes each in the order
+// of the query. No agent may be spawned in between.
+func (p *Program) Start(slot Slot) (finish func() Status) {
+	if !p.system.Workers {
+		status := p.Tick(slot)
+		return func() Status { return status }
+	}
+	a, status := *p.Agent(slot), Status(0)
+	a.doomed = nil
+	resume, _ := iter.Pull(func(yield func(struct{}) bool) {
+		a.suspend = func() {
+			a.suspend = func() {}
+			p.system.suspended++
+			yield(struct{}{})
+			p.system.suspended--
+		}
+		status = a.tickRoot()
+	})
+	resume()
+	return func() Status {
+		resume()
+		return status
+	}
+}
+
+// awaitTurn returns in the serial phase of the frame.
+func (a *Agent) awaitTurn() {
+	if a.suspend != nil {
+		a.suspend()
+	}
+}
+
+// updatesShared says whether a set reads a shared variable that it assigns.
+func (p *Program) updatesShared(set *node) bool {
+	var reads func(blob.Expr) bool
+	reads = func(e blob.Expr) bool {
+		if e.Op != blob.OpVar {
+			return slices.ContainsFunc(e.Args, reads)
+		}
+		return p.variables[e.Name].shared != nil && slices.ContainsFunc(set.data.Args, func(arg blob.Arg) bool { return arg.Name == e.Name })
+	}
+	return slices.ContainsFunc(set.data.Args, func(arg blob.Arg) bool { return reads(arg.Value) })
+}
+
+// update is the rule of such a set. With workers, it reads and replaces the writes that are pending.
+func (a *Agent) update(n *node) Status {
+	if !a.root.system.Workers {
+		return a.set(n)
+	}
+	a.awaitTurn()
+	n.eachShared(func(v *sharedValue, _ Value) { v.showsNext = v.writer != 0 })
+	status := a.set(n)
+	n.eachShared(func(v *sharedValue, assigned Value) {
+		v.showsNext = false
+		if status == Success {
+			v.next = assigned
+		}
+	})
+	return status
+}
+
+func (n *node) eachShared(visit func(v *sharedValue, assigned Value)) {
+	for _, as := range n.assignments {
+		if as.target.shared != nil {
+			visit(as.target.shared, as.value)
+		}
+	}
+}
