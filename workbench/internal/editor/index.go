@@ -150,6 +150,9 @@ func (x index) callers(files []*bake.File) (paths []string) {
 }
 
 func subtreesOf(t *bake.Tree) (called []string) {
+	if t.Like != nil {
+		called = append(called, t.Like.Name)
+	}
 	for kind, name := range names(t) {
 		if kind == kinds.Subtree {
 			called = append(called, name)

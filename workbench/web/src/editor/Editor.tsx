@@ -14,7 +14,7 @@ import { useMemo } from "react";
 import { flushSync } from "react-dom";
 import type { Mark, Marks } from "../graph/Card";
 import { Graph } from "../graph/Graph";
-import { isMachine, nameOf } from "../model/fields";
+import { isMachine, nameOf, textOf } from "../model/fields";
 import { statesUnder } from "../model/machine";
 import { pathTo, type Spot } from "../model/tree";
 import type { Doc, Problem, TreeNode } from "../types";
@@ -85,10 +85,12 @@ function TreeCanvas({ doc, marks }: { doc: Doc; marks: Marks }) {
     "alt+arrowup": () => edits.shift(-1),
     "alt+arrowdown": () => edits.shift(1),
   });
+  const like = textOf(doc.fields, "like");
   const editing = { add: edits.add, move: edits.move, fill, aim };
   return (
     <Graph root={doc.root} marks={marks} selected={selected} onSelect={select} onOpen={openNode} editing={editing}>
-      {!doc.root && (
+      {!doc.root && like && <Empty icon={Sprout} title={`A tree like ${like}`} />}
+      {!doc.root && !like && (
         <Empty icon={Sprout} title="An empty tree">
           <p>
             Pick its root from the palette, or press <kbd>A</kbd> and type.

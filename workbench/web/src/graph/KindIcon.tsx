@@ -85,6 +85,7 @@ const icons: Record<string, LucideIcon> = {
   run: Play,
   selector: Split,
   semaphore: Ticket,
+  claim: Ticket,
   sequence: ListOrdered,
   service: Radar,
   set: Equal,

@@ -13,6 +13,7 @@ const startingText: Record<string, string> = {
   duration: "1s",
   span: "1s",
   count: "3",
+  count_span: "3",
   fraction: "0.5",
   bool: "true",
 };
@@ -25,7 +26,7 @@ function startingField(setting: Setting, value?: string): Field {
 
 export function createNode({ kind, value }: Template): TreeNode {
   const { value: own, settings = [] } = kindOf(kind) ?? {};
-  const required = settings.filter((setting) => setting.required && setting.type === "duration");
+  const required = settings.filter((setting) => setting.required && setting.type === "span");
   const fields = [...(own ? [startingField(own, value)] : []), ...required.map((setting) => startingField(setting))];
   return { id: newId(), kind, fields, children: [] };
 }

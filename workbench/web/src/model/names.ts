@@ -75,7 +75,10 @@ export function variableOf(doc: Doc, text: string): Name {
 export function calleeOf(node: TreeNode, path: string, homes: Home[]): Home | undefined {
   const value = textOf(node.fields, node.kind);
   const name = node.kind === "subtree" ? value : node.kind === "run" ? (unquoted(value) ?? value) : undefined;
-  if (name === undefined) return undefined;
+  return name === undefined ? undefined : treeNamed(name, path, homes);
+}
+
+function treeNamed(name: string, path: string, homes: Home[]): Home | undefined {
   const named = homes.filter((home) => home.name === name && !isMachine(home.doc));
   return named.find((home) => home.path === path) ?? named.find((home) => !home.imported) ?? named[0];
 }
@@ -174,7 +177,7 @@ export function mapNode(node: TreeNode, home: Home, homes: Home[], visit: Visit)
       return next === callee.name ? field : withText(field, JSON.stringify(next));
     }
     if (field.fields) return withInner(field, mapField);
-    return expression(field, type === "span" && field.text.startsWith("[") ? inList : inExpression);
+    return expression(field, type?.endsWith("span") && field.text.startsWith("[") ? inList : inExpression);
   };
   const fields = mapSame(node.fields, mapField);
   return fields === node.fields ? node : { ...node, fields };
@@ -198,6 +201,13 @@ function mapStates(fields: Field[], owner: string, visit: Visit, state?: string)
   });
 }
 
+/** Returns the tree that declares the parameters of one that may be like another. */
+function templateOf(home: Home, homes: Home[], heirs: Home[] = []): Home {
+  const like = textOf(home.doc.fields, "like");
+  const next = like && !heirs.includes(home) ? treeNamed(unquoted(like) ?? like, home.path, homes) : undefined;
+  return next ? templateOf(next, homes, [...heirs, home]) : home;
+}
+
 function mapDeclarations(home: Home, homes: Home[], visit: Visit): Field[] {
   const declaration = (field: Field) =>
     withKey(field, visit({ name: variableOf(home.doc, field.key), declares: true }));
@@ -207,9 +217,17 @@ function mapDeclarations(home: Home, homes: Home[], visit: Visit): Field[] {
     return declaration(withInner(initial(field), (inner) => (inner.key === "default" ? initial(inner) : inner)));
   };
   const name = visit({ name: { sort: "tree", text: home.name }, declares: true });
-  const fields = mapSame(home.doc.fields, (field) =>
-    field.key === "vars" ? withInner(field, declaration) : field.key === "params" ? withInner(field, parameter) : field,
-  );
+  const preset = (field: Field) => {
+    const template = templateOf(home, homes);
+    const value = whole(field, sortOfParameter(template, field.key, homes), (name) => visit({ name }));
+    return withKey(value, visit({ name: variableOf(template.doc, field.key) }));
+  };
+  const fields = mapSame(home.doc.fields, (field) => {
+    if (field.key === "like") return whole(field, "tree", (name) => visit({ name }));
+    if (field.key === "with") return withInner(field, preset);
+    if (field.key === "vars") return withInner(field, declaration);
+    return field.key === "params" ? withInner(field, parameter) : field;
+  });
   if (name === home.name) return fields;
   return fieldOf(fields, "name") ? put(fields, "name", name) : [{ key: "name", text: name }, ...fields];
 }
