@@ -40,7 +40,7 @@ func (b *baker) measureAll() []*Tree {
 		}
 	}
 	if total-len(b.extents) > maxGrowth {
-		b.errorf(safe[0].Position, "subtrees and aliases add more than the limit of %d nodes to one bake; bake fewer trees at once", maxGrowth)
+		b.errorf(safe[0].Position, "templates, subtrees and aliases add more than the limit of %d nodes to one bake; bake fewer trees at once", maxGrowth)
 		return nil
 	}
 	return safe

@@ -71,6 +71,14 @@ func TestStandIns(t *testing.T) {
 			script.Script{"best Senses.Seen": "SS", "Route.Stops": "2", "alive($e)": "S"},
 			[]string{"best Senses.Seen:S alive($e):S R", "best Senses.Seen:S alive($e):S S"},
 		},
+		"a claim takes the number of elements and of their permits": {
+			`{vars: {e: nil}, root: {claim: Level.Seats, permit: p, as: $e, where: alive($e), by: $e.Pos.X, max: $e.Seat.Room, do: {action: Sit}}}`,
+			script.Script{"Level.Seats": "02", "$e.Seat.Room": "101", "Sit": "R"}, []string{"F", "F", "Sit:start:R R"},
+		},
+		"both ends of a range": {
+			`root: {repeat: [Gear.Least, Gear.Most], do: {action: Hit}}`,
+			script.Script{"Gear.Least": "2", "Gear.Most": "2", "Hit": "SS"}, []string{"Hit:start:S R", "Hit:start:S S"},
+		},
 		"settings, orders and smart objects": {
 			`{vars: {at: [0, 0]}, root: {on_signal: noise, as: $at, do: {restart_on: Order.At, do: {delay: Gear.Reload, do: {run: Seat.Tree}}}}}`,
 			script.Script{"noise": "SF", "Order.At": "112", "Gear.Reload": "0", "run Seat.Tree": "R"},
