@@ -110,3 +110,15 @@ func TestAnImportedTreeHasTheNameThatTheFolderGivesIt(t *testing.T) {
 	b := open(t, workbench.Config{Dir: folderWith(t, map[string]string{"door.xml": xml, "gate.xml": xml})})
 	assert.Contains(t, b.openFile("gate.xml").Text, "name: gate\n")
 }
+
+func TestATreeFindsItsTemplateInTheFolder(t *testing.T) {
+	const orc = "name: orc\nlike: melee\nwith: {blows: 2} # the least\n"
+	b := open(t, workbench.Config{Dir: folderWith(t, map[string]string{
+		"melee.bt.yaml": "params: {blows: 1}\nroot: {repeat: [$blows, 3], do: {action: Hit}}\n",
+		"orc.bt.yaml":   orc,
+	})})
+	step := draft(b.openFile("orc.bt.yaml"))
+	step["tree"] = "orc"
+	assert.Equal(t, http.StatusOK, b.try("step", step).Code)
+	assert.Equal(t, []string{`orc.bt.yaml: unknown tree "melee"`}, b.problems(removal(b.openFile("melee.bt.yaml"))))
+}

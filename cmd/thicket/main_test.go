@@ -160,8 +160,9 @@ func TestConvertedFileStandsAlone(t *testing.T) {
 }
 
 func TestInspectShowsTheAdditions(t *testing.T) {
-	got := runLine(t, "inspect ../../testdata/golden/additions.btb").stdout
+	got := runLine(t, "inspect ../../testdata/golden/additions.btb").stdout + runLine(t, "inspect ../../testdata/golden/claims.btb").stdout
 	for _, want := range []string{
+		"claim Route.Lanes permit=lane as=$lane max=1", "limit 2 key=heal count=successes", "retry 2 to $most", "guard every=100ms to 300ms",
 		"var $found int = 0 (out)", "switch Gear.Weapon reactive", "[case sword, axe]", "action Flee [otherwise]",
 		"best Senses.Visible as=$foe where=$foe.Health.HP > 0 by=-distance(Pos, $foe.Pos)", "on_signal noise as=$at within=5s restart",
 		"run Needs.Seat.Smart.Tree {found: $loot} bind {pause: Gear.Reload * 2}", "resumable forever key=round", "service every=1s",
