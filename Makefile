@@ -24,7 +24,7 @@ race:
 
 # The engine without its assembly.
 purego:
-	go test -tags purego -short ./internal/runtime/engine/... ./test/proof/... ./internal/script/... ./ecs/... ./systems/...
+	go test -tags purego -short ./internal/runtime/vm/... ./test/proof/... ./internal/script/... ./ecs/... ./systems/...
 
 bin/golangci-lint-%:
 	GOBIN=$(CURDIR)/bin go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$*

@@ -1,6 +1,6 @@
 package ecs
 
-import "github.com/thicket/thicket/internal/runtime/engine"
+import "github.com/thicket/thicket/internal/runtime/vm"
 
 // Batch is agents that reach a node together. They have the same parameters, and
 // [Column.Has] gives the same for all of them, but they may be of several
@@ -8,7 +8,7 @@ import "github.com/thicket/thicket/internal/runtime/engine"
 // during the call only.
 type Batch struct {
 	_     incomparable
-	inner engine.Batch
+	inner vm.Batch
 }
 
 // incomparable keeps programs from relying on ==, so that a type's fields can change.

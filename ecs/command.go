@@ -4,8 +4,8 @@ import (
 	"github.com/mlange-42/arche/ecs"
 
 	adapter "github.com/thicket/thicket/internal/adapter/arche"
-	"github.com/thicket/thicket/internal/runtime/engine"
 	"github.com/thicket/thicket/internal/runtime/sim"
+	"github.com/thicket/thicket/internal/runtime/vm"
 )
 
 // Event is a command of the game's own, with a payload of type T.
@@ -15,7 +15,7 @@ type Event[T any] struct{ channel *sim.Channel[T] }
 // of Update. The world is unlocked then, and handle may change any entity. The
 // sender may have been despawned by an earlier command.
 func NewEvent[T any](leaves *Leaves, handle func(from, to ecs.Entity, payload T)) Event[T] {
-	return Event[T]{sim.NewChannel(leaves.registry(), func(from, to engine.Entity, payload T) {
+	return Event[T]{sim.NewChannel(leaves.registry(), func(from, to vm.Entity, payload T) {
 		handle(adapter.Native(from), adapter.Native(to), payload)
 	})}
 }
@@ -37,7 +37,7 @@ type Spawner[T any] struct{ channel *sim.Channel[T] }
 // and calls setUp to fill them in. A new agent first ticks in the next frame.
 func NewSpawner[T any](leaves *Leaves, setUp func(spawned ecs.Entity, payload T), components ...ecs.ID) Spawner[T] {
 	spawn := adapter.Spawner(leaves.registry().World, components)
-	return Spawner[T]{sim.NewChannel(leaves.registry(), func(_, _ engine.Entity, payload T) {
+	return Spawner[T]{sim.NewChannel(leaves.registry(), func(_, _ vm.Entity, payload T) {
 		setUp(spawn(), payload)
 	})}
 }

@@ -8,8 +8,8 @@ import (
 
 	adapter "github.com/thicket/thicket/internal/adapter/arche"
 	"github.com/thicket/thicket/internal/runtime/bind"
-	"github.com/thicket/thicket/internal/runtime/engine"
 	"github.com/thicket/thicket/internal/runtime/sim"
+	"github.com/thicket/thicket/internal/runtime/vm"
 )
 
 // Brain is the component that shows an agent's running intents to the game's
@@ -70,9 +70,9 @@ func (in Intent[T]) read(brain *Brain, take bool) (params T, ticket Ticket, ok b
 // OnEnd sets an end hook that also gets the run's parameters and ticket, so that
 // it can cancel the work. It runs like that of the option [OnEnd], and after it.
 func (in Intent[T]) OnEnd(hook func(a Agent, params T, ticket Ticket, why Outcome)) {
-	in.inner.SetOnEnd(func(a engine.Agent, run uint64, why engine.Outcome) {
+	in.inner.SetOnEnd(func(a vm.Agent, run uint64, why vm.Outcome) {
 		agent := Agent{a}
-		hook(agent, (*engine.CallWith[T])(unsafe.Pointer(a.Call)).Params, Ticket{Entity: agent.Entity(), Run: run}, Outcome(why))
+		hook(agent, (*vm.CallWith[T])(unsafe.Pointer(a.Call)).Params, Ticket{Entity: agent.Entity(), Run: run}, Outcome(why))
 	})
 }
 
@@ -80,5 +80,5 @@ func (in Intent[T]) OnEnd(hook func(a Agent, params T, ticket Ticket, why Outcom
 // returns false and does nothing if the run has been halted, restarted or
 // reported, or if the result is neither Success nor Failure.
 func (in Intent[T]) Report(ticket Ticket, result Status) bool {
-	return (result == Success || result == Failure) && in.inner.Report(adapter.Entity(ticket.Entity), ticket.Run, engine.Status(result))
+	return (result == Success || result == Failure) && in.inner.Report(adapter.Entity(ticket.Entity), ticket.Run, vm.Status(result))
 }

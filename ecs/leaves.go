@@ -8,10 +8,10 @@ import (
 
 	adapter "github.com/thicket/thicket/internal/adapter/arche"
 	"github.com/thicket/thicket/internal/runtime/bind"
-	"github.com/thicket/thicket/internal/runtime/engine"
 	"github.com/thicket/thicket/internal/runtime/face"
 	"github.com/thicket/thicket/internal/runtime/nav2"
 	"github.com/thicket/thicket/internal/runtime/sim"
+	"github.com/thicket/thicket/internal/runtime/vm"
 )
 
 // Leaves holds the game's code that trees call by name, for one world. Register
@@ -42,42 +42,42 @@ func (l *Leaves) register(name string, missing bool, leaf *bind.Leaf, options []
 
 // Condition registers a test of one agent.
 func (l *Leaves) Condition(name string, test func(Agent) bool, options ...Option) {
-	code := engine.Leaf{Test: engine.RecastFunc[func(engine.Agent) bool](test)}
+	code := vm.Leaf{Test: vm.RecastFunc[func(vm.Agent) bool](test)}
 	l.register(name, test == nil, &bind.Leaf{Role: bind.Condition, Code: code}, options)
 }
 
 // Action registers an action of one agent. It is called in each tick until it
 // returns Success or Failure, or is halted.
 func (l *Leaves) Action(name string, act func(Agent) Status, options ...Option) {
-	code := engine.Leaf{Act: engine.RecastFunc[func(engine.Agent) engine.Status](act)}
+	code := vm.Leaf{Act: vm.RecastFunc[func(vm.Agent) vm.Status](act)}
 	l.register(name, act == nil, &bind.Leaf{Role: bind.Action, Code: code}, options)
 }
 
 // Scorer registers a score for the children of utility nodes.
 func (l *Leaves) Scorer(name string, score func(Agent) float64, options ...Option) {
-	code := engine.Leaf{Score: engine.RecastFunc[func(engine.Agent) float64](score)}
+	code := vm.Leaf{Score: vm.RecastFunc[func(vm.Agent) float64](score)}
 	l.register(name, score == nil, &bind.Leaf{Role: bind.Scorer, Code: code}, options)
 }
 
 // BatchCondition registers a test of many agents, which sets pass[i] for agent
 // i of the batch. A fault fails them all.
 func (l *Leaves) BatchCondition(name string, test func(b Batch, pass []bool), options ...Option) {
-	code := engine.Leaf{TestBatch: engine.RecastFunc[func(engine.Batch, []bool)](test)}
+	code := vm.Leaf{TestBatch: vm.RecastFunc[func(vm.Batch, []bool)](test)}
 	l.register(name, test == nil, &bind.Leaf{Role: bind.Condition, Code: code}, options)
 }
 
 // BatchAction registers an action of many agents, which must set results[i] for
 // every agent i of the batch. A fault fails them all.
 func (l *Leaves) BatchAction(name string, act func(b Batch, results []Status), options ...Option) {
-	code := engine.Leaf{ActBatch: engine.RecastFunc[func(engine.Batch, []engine.Status)](act)}
+	code := vm.Leaf{ActBatch: vm.RecastFunc[func(vm.Batch, []vm.Status)](act)}
 	l.register(name, act == nil, &bind.Leaf{Role: bind.Action, Code: code}, options)
 }
 
 // Parent registers a decorator or composite for custom nodes. It takes the same
 // options as an action.
 func (l *Leaves) Parent(name string, tick func(Agent, Children) Status, options ...Option) {
-	code := engine.Leaf{Parent: func(c engine.Children) engine.Status {
-		return engine.Status(tick(Agent{c.Agent}, Children{c}))
+	code := vm.Leaf{Parent: func(c vm.Children) vm.Status {
+		return vm.Status(tick(Agent{c.Agent}, Children{c}))
 	}}
 	l.register(name, tick == nil, &bind.Leaf{Role: bind.Parent, Code: code}, options)
 }
@@ -91,7 +91,7 @@ func (l *Leaves) Nav2Parents() { nav2.Register(&l.registry().Leaves) }
 // Hook registers a function that a state machine calls on entering, updating or
 // leaving a state.
 func (l *Leaves) Hook(name string, hook func(Agent)) {
-	l.register(name, hook == nil, &bind.Leaf{Role: bind.Hook, Hook: func(a engine.Agent) { hook(Agent{a}) }}, nil)
+	l.register(name, hook == nil, &bind.Leaf{Role: bind.Hook, Hook: func(a vm.Agent) { hook(Agent{a}) }}, nil)
 }
 
 // WriteList writes as JSON what the game offers its trees, for the --leaves flag

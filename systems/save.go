@@ -6,8 +6,8 @@ import (
 	"github.com/mlange-42/arche/ecs"
 
 	adapter "github.com/thicket/thicket/internal/adapter/arche"
-	"github.com/thicket/thicket/internal/runtime/engine"
 	"github.com/thicket/thicket/internal/runtime/sim"
+	"github.com/thicket/thicket/internal/runtime/vm"
 )
 
 // Save writes everything that Thicket owns: the clock and seed, shared variables,
@@ -76,7 +76,7 @@ func Remap(fn func(exported ecs.Entity) ecs.Entity) LoadOption {
 	return loadFunc(func(o *sim.LoadOptions) {
 		o.Remap = nil
 		if fn != nil {
-			o.Remap = func(e engine.Entity) engine.Entity { return adapter.Entity(fn(adapter.Native(e))) }
+			o.Remap = func(e vm.Entity) vm.Entity { return adapter.Entity(fn(adapter.Native(e))) }
 		}
 	})
 }

@@ -14,8 +14,8 @@ import (
 	bt "github.com/thicket/thicket/ecs"
 	adapter "github.com/thicket/thicket/internal/adapter/arche"
 	"github.com/thicket/thicket/internal/runtime/bind"
-	"github.com/thicket/thicket/internal/runtime/engine"
 	"github.com/thicket/thicket/internal/runtime/face"
+	"github.com/thicket/thicket/internal/runtime/vm"
 	"github.com/thicket/thicket/internal/script/harness"
 	"github.com/thicket/thicket/systems"
 )
@@ -69,9 +69,9 @@ func (h *Harness) Advance(d time.Duration) {
 // script before the tree is added.
 func (h *Harness) Action(name string, results ...bt.Status) {
 	h.t.Helper()
-	var statuses []engine.Status
+	var statuses []vm.Status
 	for _, result := range results {
-		statuses = append(statuses, engine.Status(result))
+		statuses = append(statuses, vm.Status(result))
 	}
 	must(h.t, h.inner.Script(name, bind.Action, statuses))
 }
@@ -79,10 +79,10 @@ func (h *Harness) Action(name string, results ...bt.Status) {
 // Condition is [Harness.Action] for a condition.
 func (h *Harness) Condition(name string, results ...bool) {
 	h.t.Helper()
-	statuses := slices.Repeat([]engine.Status{engine.Failure}, len(results))
+	statuses := slices.Repeat([]vm.Status{vm.Failure}, len(results))
 	for i, passes := range results {
 		if passes {
-			statuses[i] = engine.Success
+			statuses[i] = vm.Success
 		}
 	}
 	must(h.t, h.inner.Script(name, bind.Condition, statuses))

@@ -8,13 +8,13 @@ import (
 	"github.com/mlange-42/ark/ecs"
 
 	adapter "github.com/thicket/thicket/internal/adapter/ark"
-	"github.com/thicket/thicket/internal/runtime/engine"
 	"github.com/thicket/thicket/internal/runtime/sim"
+	"github.com/thicket/thicket/internal/runtime/vm"
 )
 
 // Agent is the entity that a leaf or hook is called for. It is valid during
 // that call only.
-type Agent struct{ inner engine.Agent }
+type Agent struct{ inner vm.Agent }
 
 // Entity returns the agent's entity.
 func (a Agent) Entity() ecs.Entity { return adapter.Native(a.inner.State().Owner) }
@@ -51,7 +51,7 @@ func (a Agent) Despawn(target ecs.Entity) { sim.Despawn(a.inner, adapter.Entity(
 // Signal is a command: it gives the target a signal for its signal, wait_for and
 // on_signal nodes.
 func (a Agent) Signal(target ecs.Entity, signal Symbol) {
-	sim.Signal(a.inner, adapter.Entity(target), engine.Symbol(signal))
+	sim.Signal(a.inner, adapter.Entity(target), vm.Symbol(signal))
 }
 
 // Explain gives the debugger the reason for the leaf's result. It does nothing
@@ -64,18 +64,18 @@ func (a Agent) Watched() bool { return a.inner.Traced() }
 
 // Rand is an agent's random stream. It is a math/rand/v2 Source, and draws the
 // same numbers on every platform and in every release.
-type Rand engine.Stream
+type Rand vm.Stream
 
 // Uint64 draws 64 bits.
-func (r *Rand) Uint64() uint64 { return (*engine.Stream)(r).Uint64() }
+func (r *Rand) Uint64() uint64 { return (*vm.Stream)(r).Uint64() }
 
 // Float64 draws a number from 0 up to, but without, 1.
-func (r *Rand) Float64() float64 { return (*engine.Stream)(r).Float64() }
+func (r *Rand) Float64() float64 { return (*vm.Stream)(r).Float64() }
 
 // IntN draws a number from 0 up to, but without, n. It panics unless n > 0.
 func (r *Rand) IntN(n int) int {
 	if n <= 0 {
-		panic(engine.Misuse("IntN needs a bound above 0"))
+		panic(vm.Misuse("IntN needs a bound above 0"))
 	}
-	return int((*engine.Stream)(r).Below(uint64(n)))
+	return int((*vm.Stream)(r).Below(uint64(n)))
 }

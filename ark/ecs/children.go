@@ -2,14 +2,14 @@
 
 package ecs
 
-import "github.com/thicket/thicket/internal/runtime/engine"
+import "github.com/thicket/thicket/internal/runtime/vm"
 
 // Children lets a custom parent tick its children, during one call.
 //
 // Unless the parent is [Concurrent], one child runs at a time: when a child gives
 // Running, the one that ran before is halted. A running child that is not ticked
 // stays as it is, and is halted when the parent finishes or is halted.
-type Children struct{ inner engine.Children }
+type Children struct{ inner vm.Children }
 
 // Len returns the number of children.
 func (c Children) Len() int { return c.inner.Len() }

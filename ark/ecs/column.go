@@ -10,7 +10,7 @@ import (
 
 	adapter "github.com/thicket/thicket/internal/adapter/ark"
 	"github.com/thicket/thicket/internal/runtime/bind"
-	"github.com/thicket/thicket/internal/runtime/engine"
+	"github.com/thicket/thicket/internal/runtime/vm"
 )
 
 // Column reaches a component of the agents that a leaf is called for. It works
@@ -40,7 +40,7 @@ func (c Column[T]) Has(a Agent) bool {
 }
 
 // Of, In and At call nothing, because the compiler would then not inline them
-// into a game's leaves. They spell out engine.Row's Page and Offset, and spare
+// into a game's leaves. They spell out vm.Row's Page and Offset, and spare
 // Block.Columns its checks for nil.
 
 const pointerSize = unsafe.Sizeof(uintptr(0))
@@ -67,7 +67,7 @@ func (c Column[T]) In(b Batch) Components[T] {
 // Components is a view of one component for each agent of a [Batch].
 type Components[T any] struct {
 	_ incomparable
-	// pages is an *engine.Pages, and rows the first of n engine.Row.
+	// pages is an *vm.Pages, and rows the first of n vm.Row.
 	pages, rows unsafe.Pointer
 	n           int
 }
@@ -75,9 +75,9 @@ type Components[T any] struct {
 // At returns the component of agent i.
 func (c Components[T]) At(i int) *T {
 	if uint(i) >= uint(c.n) {
-		panic(engine.ErrNoSuchAgent)
+		panic(vm.ErrNoSuchAgent)
 	}
-	row := *(*engine.Row)(unsafe.Add(c.rows, 4*i))
+	row := *(*vm.Row)(unsafe.Add(c.rows, 4*i))
 	first := *(**T)(unsafe.Add(c.pages, uintptr(uint8(row>>8))*pointerSize))
 	return (*T)(unsafe.Add(unsafe.Pointer(first), uintptr(uint8(row))*unsafe.Sizeof(*first)))
 }
@@ -107,5 +107,5 @@ func (f Finder[T]) Get(e ecs.Entity) (component T, ok bool) {
 // Leaves use it in place of a query. It works on several workers, allocates
 // nothing in a leaf, and leaves no lock behind after a break, a return or a panic.
 func (f Finder[T]) Each(yield func(ecs.Entity, T) bool) {
-	bind.Each(f.column, func(e engine.Entity, component *T) bool { return yield(adapter.Native(e), *component) })
+	bind.Each(f.column, func(e vm.Entity, component *T) bool { return yield(adapter.Native(e), *component) })
 }

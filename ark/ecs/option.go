@@ -7,7 +7,7 @@ import (
 	"unsafe"
 
 	"github.com/thicket/thicket/internal/runtime/bind"
-	"github.com/thicket/thicket/internal/runtime/engine"
+	"github.com/thicket/thicket/internal/runtime/vm"
 )
 
 // Option declares something that a leaf needs, so that other leaves do not pay
@@ -33,7 +33,7 @@ func configure(leaf *bind.Leaf, options []Option) *bind.Leaf {
 // that is a removal of the entity and the system's observer is registered.
 func OnEnd(hook func(a Agent, why Outcome)) Option {
 	return optionFunc(func(leaf *bind.Leaf) {
-		leaf.Code.End = func(a engine.Agent, why engine.Outcome) { hook(Agent{a}, Outcome(why)) }
+		leaf.Code.End = func(a vm.Agent, why vm.Outcome) { hook(Agent{a}, Outcome(why)) }
 	})
 }
 
@@ -65,7 +65,7 @@ func With[T any](defaults T) Params[T] {
 
 func (p Params[T]) apply(leaf *bind.Leaf) { leaf.Params = p.key }
 
-var errForeignParams error = engine.Misuse("the leaf reads parameters that it was not registered with")
+var errForeignParams error = vm.Misuse("the leaf reads parameters that it was not registered with")
 
 // Of returns the parameters of the current node, which the leaf must not change.
 // In a batch, ask with any of its agents.
@@ -73,7 +73,7 @@ func (p Params[T]) Of(a Agent) *T {
 	if a.inner.Call.ParamsKey != unsafe.Pointer(p.key) {
 		panic(errForeignParams)
 	}
-	return &(*engine.CallWith[T])(unsafe.Pointer(a.inner.Call)).Params
+	return &(*vm.CallWith[T])(unsafe.Pointer(a.inner.Call)).Params
 }
 
 // Memory reaches an action's own storage. It is the [Option] that declares it, too.
@@ -88,7 +88,7 @@ func Scratch[T any]() Memory[T] {
 
 func (m Memory[T]) apply(leaf *bind.Leaf) { leaf.Memory = m.key }
 
-var errForeignMemory error = engine.Misuse("the leaf uses memory that it was not registered with")
+var errForeignMemory error = vm.Misuse("the leaf uses memory that it was not registered with")
 
 // Of returns the agent's memory for the current node.
 func (m Memory[T]) Of(a Agent) *T {

@@ -9,8 +9,8 @@ import (
 	"github.com/mlange-42/ark/ecs"
 
 	adapter "github.com/thicket/thicket/internal/adapter/ark"
-	"github.com/thicket/thicket/internal/runtime/engine"
 	"github.com/thicket/thicket/internal/runtime/sim"
+	"github.com/thicket/thicket/internal/runtime/vm"
 )
 
 // Signal sends a signal with a value, which the nodes signal, wait_for and
@@ -26,14 +26,14 @@ func NewSignal[T Value](leaves *Leaves, name string) Signal[T] {
 
 // Send is a command: it gives the target the signal when the frame ends.
 func (s Signal[T]) Send(a Agent, to ecs.Entity, value T) {
-	var storage engine.Storage
+	var storage vm.Storage
 	store(unsafe.Pointer(&storage), value)
 	s.inner.Send(a.inner, adapter.Entity(to), storage)
 }
 
 // Store gives an agent the signal between frames, also before its first tick.
 func (s Signal[T]) Store(to ecs.Entity, value T) error {
-	var storage engine.Storage
+	var storage vm.Storage
 	store(unsafe.Pointer(&storage), value)
 	return s.inner.Store(adapter.Entity(to), &storage)
 }

@@ -11,7 +11,7 @@ import (
 
 	adapter "github.com/thicket/thicket/internal/adapter/ark"
 	"github.com/thicket/thicket/internal/runtime/bind"
-	"github.com/thicket/thicket/internal/runtime/engine"
+	"github.com/thicket/thicket/internal/runtime/vm"
 )
 
 // Var reaches a variable of an agent's tree. Get one from [NewVar], or as a
@@ -41,14 +41,14 @@ func (v Var[T]) Set(a Agent, value T) {
 
 // Load returns an agent's variable between frames.
 func (v Var[T]) Load(e ecs.Entity) (T, error) {
-	var storage engine.Storage
+	var storage vm.Storage
 	err := v.handle().Load(adapter.Entity(e), &storage)
 	return load[T](unsafe.Pointer(&storage)), err
 }
 
 // Store changes an agent's variable between frames, also before its first tick.
 func (v Var[T]) Store(e ecs.Entity, value T) error {
-	var storage engine.Storage
+	var storage vm.Storage
 	store(unsafe.Pointer(&storage), value)
 	return v.handle().Store(adapter.Entity(e), &storage)
 }
@@ -57,7 +57,7 @@ func (v Var[T]) Store(e ecs.Entity, value T) error {
 // systems made from the same [Leaves].
 type Shared[T Value] struct {
 	variables *bind.Variables
-	variable  *engine.Shared
+	variable  *vm.Shared
 }
 
 // NewShared returns the handle for a shared variable. It panics if the variable
@@ -78,7 +78,7 @@ func (s Shared[T]) Set(a Agent, value T) {
 
 // Store changes the variable between frames.
 func (s Shared[T]) Store(value T) {
-	var storage engine.Storage
+	var storage vm.Storage
 	store(unsafe.Pointer(&storage), value)
 	s.variables.StoreShared(s.variable, &storage)
 }

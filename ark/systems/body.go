@@ -11,8 +11,8 @@ import (
 	"github.com/thicket/thicket/blob"
 	adapter "github.com/thicket/thicket/internal/adapter/ark"
 	"github.com/thicket/thicket/internal/runtime/body"
-	"github.com/thicket/thicket/internal/runtime/engine"
 	"github.com/thicket/thicket/internal/runtime/sim"
+	"github.com/thicket/thicket/internal/runtime/vm"
 )
 
 // Bodies is the system that runs state machines. It belongs to a [BehaviorTree],
@@ -47,7 +47,7 @@ func (s *Bodies) Update(dt time.Duration) error { return s.system.UpdateBodies(d
 // Request asks an entity's body for a state, as a request_state node does, and
 // reports whether the machine agreed. With force it overrides a state's lock.
 func (s *Bodies) Request(e ecs.Entity, state bt.Symbol, force bool) (bool, error) {
-	return s.system.RequestState(adapter.Entity(e), engine.Symbol(state), force)
+	return s.system.RequestState(adapter.Entity(e), vm.Symbol(state), force)
 }
 
 // Machine is a state machine that has been added to a system. It stays valid across reloads.

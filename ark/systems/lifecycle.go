@@ -7,8 +7,8 @@ import (
 
 	bt "github.com/thicket/thicket/ark/ecs"
 	adapter "github.com/thicket/thicket/internal/adapter/ark"
-	"github.com/thicket/thicket/internal/runtime/engine"
 	"github.com/thicket/thicket/internal/runtime/sim"
+	"github.com/thicket/thicket/internal/runtime/vm"
 )
 
 // Stop halts what the agent runs, and ticks it no more until [BehaviorTree.Restart].
@@ -55,7 +55,7 @@ func (s *BehaviorTree) SetRate(e ecs.Entity, n int) error {
 // Signal gives the agent a signal, which stays until a node consumes it. One that
 // its tree never tests is dropped.
 func (s *BehaviorTree) Signal(e ecs.Entity, signal bt.Symbol) error {
-	return s.system().Signal(adapter.Entity(e), engine.Symbol(signal))
+	return s.system().Signal(adapter.Entity(e), vm.Symbol(signal))
 }
 
 // Despawn halts what the entity runs and leaves its body's states, while its

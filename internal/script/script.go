@@ -25,8 +25,8 @@ import (
 	"github.com/thicket/thicket/internal/base/suggest"
 	"github.com/thicket/thicket/internal/runtime/bind"
 	"github.com/thicket/thicket/internal/runtime/body"
-	"github.com/thicket/thicket/internal/runtime/engine"
 	"github.com/thicket/thicket/internal/runtime/sim"
+	"github.com/thicket/thicket/internal/runtime/vm"
 )
 
 // Tick is what one agent did in one tick: the root's status, as a letter, and
@@ -50,7 +50,7 @@ type Options struct {
 type Run struct {
 	World    *memory.World
 	System   *sim.System
-	Entities []engine.Entity
+	Entities []vm.Entity
 	// Notes say where the run differs from the game, and which scripts go unused.
 	Notes []string
 
@@ -108,7 +108,7 @@ func Start(tree *blob.Tree, scripts []Script, options Options) (*Run, error) {
 			r.Notes = append(r.Notes, located(p.at, fmt.Sprintf("note: %q counts as %c; a script of digits for it gives %s", p.written, defaultDigit, p.meaning)))
 		}
 	}
-	registry := sim.NewRegistry[sim.StateComponent, sim.Brain, body.Body, engine.Symbol](r.World)
+	registry := sim.NewRegistry[sim.StateComponent, sim.Brain, body.Body, vm.Symbol](r.World)
 	r.scripted = registry.Columns.Read(reflect.TypeFor[Scripted]())
 	for i := range r.parts {
 		r.register(&registry.Leaves, &r.parts[i])
@@ -150,7 +150,7 @@ func (r *Run) Step(dt time.Duration) ([]Tick, error) {
 		for j := range r.parts {
 			p := &r.parts[j]
 			if _, letter := r.letter(i, p); p.role == signal && letter == 'S' {
-				err = errors.Join(err, r.System.Signal(e, engine.Intern(p.exact)))
+				err = errors.Join(err, r.System.Signal(e, vm.Intern(p.exact)))
 			} else if p.role == value {
 				(*Scripted)(r.scripted.Of(e)).Values[j] = valueOf(letter)
 			}
@@ -161,7 +161,7 @@ func (r *Run) Step(dt time.Duration) ([]Tick, error) {
 	r.tick++
 	ticks := make([]Tick, len(r.Entities))
 	for i, e := range r.Entities {
-		status := (*engine.State)(r.state.Of(e)).Status
+		status := (*vm.State)(r.state.Of(e)).Status
 		ticks[i] = Tick{Status: statusLetters[status], Events: r.events[i]}
 	}
 	return ticks, err
@@ -206,12 +206,12 @@ func (p *part) problem(agent, agents int, err error) error {
 }
 
 // statusLetters has N for an agent that has not been ticked.
-var statusLetters = [...]string{"N", engine.Success: "S", engine.Failure: "F", engine.Running: "R"}
+var statusLetters = [...]string{"N", vm.Success: "S", vm.Failure: "F", vm.Running: "R"}
 
-var statuses = map[byte]engine.Status{'S': engine.Success, 'F': engine.Failure, 'R': engine.Running}
+var statuses = map[byte]vm.Status{'S': vm.Success, 'F': vm.Failure, 'R': vm.Running}
 
 func (r *Run) register(leaves *bind.Leaves, p *part) {
-	answer := func(a engine.Agent, event string) byte {
+	answer := func(a vm.Agent, event string) byte {
 		i := (*Scripted)(r.scripted.Row(a)).Agent
 		name, letter := r.letter(i, p)
 		if letter == 0 {
@@ -222,25 +222,25 @@ func (r *Run) register(leaves *bind.Leaves, p *part) {
 	}
 	switch p.role {
 	case scorer:
-		score := func(a engine.Agent) float64 { return float64(answer(a, ":score:") - '0') }
-		leaves.Register(p.leaf, &bind.Leaf{Role: bind.Scorer, Code: engine.Leaf{Score: score}})
+		score := func(a vm.Agent) float64 { return float64(answer(a, ":score:") - '0') }
+		leaves.Register(p.leaf, &bind.Leaf{Role: bind.Scorer, Code: vm.Leaf{Score: score}})
 	case condition:
-		test := func(a engine.Agent) bool { return answer(a, ":") == 'S' }
-		leaves.Register(p.leaf, &bind.Leaf{Role: bind.Condition, Code: engine.Leaf{Test: test}})
+		test := func(a vm.Agent) bool { return answer(a, ":") == 'S' }
+		leaves.Register(p.leaf, &bind.Leaf{Role: bind.Condition, Code: vm.Leaf{Test: test}})
 	case action:
-		act := func(a engine.Agent) engine.Status {
+		act := func(a vm.Agent) vm.Status {
 			if a.Starting() {
 				return statuses[answer(a, ":start:")]
 			}
 			return statuses[answer(a, ":run:")]
 		}
-		end := func(a engine.Agent, why engine.Outcome) {
-			if i := (*Scripted)(r.scripted.Row(a)).Agent; why == engine.Halted {
+		end := func(a vm.Agent, why vm.Outcome) {
+			if i := (*Scripted)(r.scripted.Row(a)).Agent; why == vm.Halted {
 				name, _ := r.letter(i, p)
 				r.events[i] = append(r.events[i], name+":halt")
 			}
 		}
-		leaves.Register(p.leaf, &bind.Leaf{Role: bind.Action, Code: engine.Leaf{Act: act, End: end}})
+		leaves.Register(p.leaf, &bind.Leaf{Role: bind.Action, Code: vm.Leaf{Act: act, End: end}})
 	}
 }
 

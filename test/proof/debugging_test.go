@@ -9,8 +9,8 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/thicket/thicket/internal/runtime/debug"
-	"github.com/thicket/thicket/internal/runtime/engine"
 	"github.com/thicket/thicket/internal/runtime/face"
+	"github.com/thicket/thicket/internal/runtime/vm"
 )
 
 // A breakpoint for any agent takes all agents through the traced code.
@@ -25,7 +25,7 @@ func TestBreakpointsChangeNoResult(t *testing.T) {
 		node := rapid.IntRange(0, baked.Len()-1).Draw(t, "node")
 		trap, err := debug.NewTrap(system, system.Tree(baked.Name()), node, nil)
 		require.NoError(t, err)
-		trap.Arm(engine.Entity{}, true)
+		trap.Arm(vm.Entity{}, true)
 
 		g.play(func() {
 			g.twin.compare()

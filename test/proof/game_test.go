@@ -14,9 +14,9 @@ import (
 
 	"github.com/thicket/thicket/bake/load"
 	"github.com/thicket/thicket/blob"
-	"github.com/thicket/thicket/internal/runtime/engine"
 	"github.com/thicket/thicket/internal/runtime/face"
 	"github.com/thicket/thicket/internal/runtime/sim"
+	"github.com/thicket/thicket/internal/runtime/vm"
 	"github.com/thicket/thicket/test/either/bt"
 	"github.com/thicket/thicket/test/either/ecs"
 	"github.com/thicket/thicket/test/either/systems"
@@ -132,7 +132,7 @@ var bakedMachine = sync.OnceValue(func() *blob.Machine {
 	return store.Machines()[0]
 })
 
-var usualShortList = engine.ShortList
+var usualShortList = vm.ShortList
 
 func newGame(t require.TestingT, trial trial, o options) *game {
 	w := new(ecs.NewWorld())
@@ -151,7 +151,7 @@ func newGame(t require.TestingT, trial trial, o options) *game {
 	g.register(leaves)
 	g.declare(leaves)
 	chosen := []systems.Option{systems.Seed(trial.seed), systems.Workers(o.workers), systems.BlockSize(o.blockSize)}
-	engine.ShortList = cmp.Or(o.shortList, usualShortList)
+	vm.ShortList = cmp.Or(o.shortList, usualShortList)
 	if o.inOrder {
 		chosen = append(chosen, systems.InOrder())
 	}

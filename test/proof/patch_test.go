@@ -12,9 +12,9 @@ import (
 	"github.com/thicket/thicket/bake"
 	"github.com/thicket/thicket/bake/native"
 	"github.com/thicket/thicket/blob"
-	"github.com/thicket/thicket/internal/runtime/engine"
 	"github.com/thicket/thicket/internal/runtime/face"
 	"github.com/thicket/thicket/internal/runtime/sim"
+	"github.com/thicket/thicket/internal/runtime/vm"
 	"github.com/thicket/thicket/test/either/ecs"
 	"github.com/thicket/thicket/test/either/systems"
 )
@@ -118,7 +118,7 @@ func (g *game) untouchedBy(e edit) map[ecs.Entity]bool {
 		v.EachRunning(v.State, v.Record, func(node int) {
 			touched = touched || v.Tree.Name() == e.baked.Name() && e.touched[v.Tree.Source(node).Position.Line]
 		})
-		v.EachFrame(v.Record, func(f engine.Frame) { touched = touched || touches(v.Called(f)) })
+		v.EachFrame(v.Record, func(f vm.Frame) { touched = touched || touches(v.Called(f)) })
 		return touched
 	}
 	face.Behind(g.ai).EachAgent(func(v sim.View) { safe[ecs.Native(v.State.Owner)] = !touches(v) })

@@ -12,8 +12,8 @@ import (
 
 	"github.com/thicket/thicket/blob"
 	"github.com/thicket/thicket/internal/lang/kinds"
-	"github.com/thicket/thicket/internal/runtime/engine"
 	"github.com/thicket/thicket/internal/runtime/sim"
+	"github.com/thicket/thicket/internal/runtime/vm"
 )
 
 // TestMain gives rapid a fixed seed and few checks, unless flags say otherwise.
@@ -68,7 +68,7 @@ func drawOptions(t *rapid.T) options {
 	return options{
 		workers:   rapid.SampledFrom([]int{1, 2, 8}).Draw(t, "workers"),
 		blockSize: rapid.SampledFrom([]int{4096, 64, 7, 1, 333}).Draw(t, "block size"),
-		shortList: rapid.SampledFrom([]int{0, 0, 1, 40, engine.MaxRows}).Draw(t, "short list"),
+		shortList: rapid.SampledFrom([]int{0, 0, 1, 40, vm.MaxRows}).Draw(t, "short list"),
 		noSleep:   rapid.Bool().Draw(t, "no sleep"),
 	}
 }
@@ -81,7 +81,7 @@ func playBoth(t require.TestingT, trial trial, o options) (sleeps int) {
 	g.play(func() {
 		g.twin.compare()
 		for _, a := range g.agents {
-			if g.present(a) && (*sim.StateComponent)(g.stateOf(a)).State().Flags&engine.Asleep != 0 {
+			if g.present(a) && (*sim.StateComponent)(g.stateOf(a)).State().Flags&vm.Asleep != 0 {
 				sleeps++
 			}
 		}

@@ -23,7 +23,7 @@ const (
 // those of its own folder and of earlier ones. The deepest folder counts.
 var storeys = []string{
 	"internal/base", "internal/lang/kinds", "blob", "internal/lang", "internal/reference",
-	"internal/runtime/match", "internal/runtime/face", "internal/runtime/engine", "internal/runtime/foreign", "internal/runtime/world",
+	"internal/runtime/match", "internal/runtime/face", "internal/runtime/vm", "internal/runtime/foreign", "internal/runtime/world",
 	"internal/runtime/bind", "internal/runtime/nav2", "internal/runtime/body", "internal/runtime/savefile", "internal/runtime/sim", "internal/runtime/debug",
 	"internal/adapter", "internal/script",
 	"bake", "internal/generate", "ecs", "systems", "treetest", "ark", "workbench", "test", "cmd", "examples", "docs",

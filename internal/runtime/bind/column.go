@@ -7,7 +7,7 @@ import (
 	"slices"
 	"unsafe"
 
-	"github.com/thicket/thicket/internal/runtime/engine"
+	"github.com/thicket/thicket/internal/runtime/vm"
 	"github.com/thicket/thicket/internal/runtime/world"
 )
 
@@ -88,18 +88,18 @@ func (cs *Columns) Read(t reflect.Type) *Column {
 	}
 	c := &Column{
 		Index: uint8(id) + 1, ID: id, Size: t.Size(), world: cs.world, set: cs,
-		Missing: engine.Misuse(fmt.Sprintf("the entity has no component %s", t)),
+		Missing: vm.Misuse(fmt.Sprintf("the entity has no component %s", t)),
 	}
 	cs.All, cs.IDs = append(cs.All, c), append(cs.IDs, id)
 	return c
 }
 
 // Of returns an entity's component, or nil if the entity is dead or lacks it.
-func (c *Column) Of(e engine.Entity) unsafe.Pointer { return c.world.Get(e, c.ID) }
+func (c *Column) Of(e vm.Entity) unsafe.Pointer { return c.world.Get(e, c.ID) }
 
 // Row returns the component of an agent whose leaf or hook runs, or nil.
-func (c *Column) Row(a engine.Agent) unsafe.Pointer {
-	return a.Block.Component(engine.Column{Index: c.Index, Size: c.Size}, a.Row)
+func (c *Column) Row(a vm.Agent) unsafe.Pointer {
+	return a.Block.Component(vm.Column{Index: c.Index, Size: c.Size}, a.Row)
 }
 
 // IsWritten reports whether some leaf may write the component.
@@ -121,7 +121,7 @@ func (c *Column) Looked() *Column {
 }
 
 // Find returns an entity's component as it was when the frame began, or nil.
-func (c *Column) Find(e engine.Entity) unsafe.Pointer {
+func (c *Column) Find(e vm.Entity) unsafe.Pointer {
 	live := c.Of(e)
 	if len(c.frozen) == 0 {
 		return live

@@ -10,7 +10,7 @@ import (
 	"github.com/thicket/thicket/blob"
 	"github.com/thicket/thicket/internal/lang/params"
 	"github.com/thicket/thicket/internal/lang/syntax"
-	"github.com/thicket/thicket/internal/runtime/engine"
+	"github.com/thicket/thicket/internal/runtime/vm"
 )
 
 // conversion fills a parameter from a variable of another type. Each value is
@@ -35,7 +35,7 @@ type converted struct {
 // mostRemembered bounds the memory that a variable with ever new values takes.
 const mostRemembered = 1024
 
-func newConversion(decoder params.Decoder, v params.Variable, field param, standard reflect.Value) *engine.Conversion {
+func newConversion(decoder params.Decoder, v params.Variable, field param, standard reflect.Value) *vm.Conversion {
 	c := &conversion{
 		decoder: decoder, variable: v, field: field, standard: reflect.New(field.goType).Elem(),
 		given: map[uint64]converted{}, met: map[uint64]converted{},
@@ -45,13 +45,13 @@ func newConversion(decoder params.Decoder, v params.Variable, field param, stand
 		word := uint64(value.Int)
 		switch v.Type {
 		case blob.TypeSymbol:
-			word = uint64(engine.Intern(value.Text))
+			word = uint64(vm.Intern(value.Text))
 		case blob.TypeFloat:
 			word = math.Float64bits(value.Float[0])
 		}
 		c.given[word] = c.decode(word)
 	}
-	result := &engine.Conversion{Offset: field.offset, Value: c.value}
+	result := &vm.Conversion{Offset: field.offset, Value: c.value}
 	if v.Type == blob.TypeFloat && field.typ == blob.TypeInt && !decoder.DecodesItself(field.goType) {
 		result.Counts = field.goType.Kind()
 	}
@@ -62,7 +62,7 @@ func (c *conversion) decode(word uint64) (result converted) {
 	from := blob.Value{Type: c.variable.Type, Int: int64(word)}
 	switch from.Type {
 	case blob.TypeSymbol:
-		from = syntax.Symbol(engine.Symbol(word).String())
+		from = syntax.Symbol(vm.Symbol(word).String())
 	case blob.TypeFloat:
 		from = syntax.Float(math.Float64frombits(word))
 	}
@@ -71,7 +71,7 @@ func (c *conversion) decode(word uint64) (result converted) {
 	}
 	defer func() {
 		if cause := recover(); cause != nil { // in the game's UnmarshalText
-			result.err = engine.PanicError(cause)
+			result.err = vm.PanicError(cause)
 		}
 		if result.err != nil {
 			result = converted{value: c.standard, err: fmt.Errorf("parameter %q: %s: %w", c.field.name, syntax.Var(c.variable.Name), result.err)}
@@ -107,7 +107,7 @@ func (c *conversion) value(word uint64) (reflect.Value, error) {
 
 // Parse reads a variable's value from text, as a leaf's parameter has it. A
 // vector is a list of texts.
-func (ts Types) Parse(typ blob.Type, texts []string) (engine.Storage, error) {
+func (ts Types) Parse(typ blob.Type, texts []string) (vm.Storage, error) {
 	value := blob.Expr{Op: blob.OpList}
 	for _, text := range texts {
 		value.Args = append(value.Args, syntax.Const(syntax.Symbol(text)))
@@ -120,7 +120,7 @@ func (ts Types) Parse(typ blob.Type, texts []string) (engine.Storage, error) {
 		blob.TypeDuration: durationType, blob.TypeEntity: ts.Entity, blob.TypeSymbol: ts.Symbol,
 		blob.TypeVec2: reflect.TypeFor[[2]float64](), blob.TypeVec3: reflect.TypeFor[[3]float64](),
 	}
-	var storage engine.Storage
+	var storage vm.Storage
 	err := ts.decoder().Decode(reflect.NewAt(goTypes[typ], unsafe.Pointer(&storage)).Elem(), value)
 	return storage, err
 }

@@ -9,7 +9,7 @@ import (
 
 	"github.com/thicket/thicket/internal/base/catalog"
 	"github.com/thicket/thicket/internal/base/suggest"
-	"github.com/thicket/thicket/internal/runtime/engine"
+	"github.com/thicket/thicket/internal/runtime/vm"
 )
 
 // Leaves holds the game's code by name.
@@ -43,8 +43,8 @@ const (
 type Leaf struct {
 	Role Role
 	// Code is copied for each node that uses the leaf.
-	Code   engine.Leaf
-	Hook   func(engine.Agent)
+	Code   vm.Leaf
+	Hook   func(vm.Agent)
 	Params *TypeKey
 	Memory *TypeKey
 }
@@ -67,7 +67,7 @@ func (ls *Leaves) Register(name string, leaf *Leaf) {
 
 // Substitute gives a condition or an action other code, and keeps only its
 // parameters. An intent becomes an action. A new name takes any parameters.
-func (ls *Leaves) Substitute(name string, role Role, code engine.Leaf) error {
+func (ls *Leaves) Substitute(name string, role Role, code vm.Leaf) error {
 	if !ls.Has(name) {
 		ls.Register(name, &Leaf{Role: role, Code: code, Params: &TypeKey{Value: reflect.ValueOf(new(map[string]any)).Elem()}})
 		return ls.Problems()

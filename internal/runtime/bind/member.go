@@ -7,14 +7,14 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/thicket/thicket/internal/runtime/engine"
+	"github.com/thicket/thicket/internal/runtime/vm"
 	"github.com/thicket/thicket/internal/runtime/world"
 )
 
 // The paths here have passed [Registry.Fit], which explains an author's mistakes.
 
 // Member resolves a path such as "Senses.V[3]" in the world's components.
-func (r *Registry) Member(path string, other bool) (*engine.Member, error) {
+func (r *Registry) Member(path string, other bool) (*vm.Member, error) {
 	steps := stepsOf(path)
 	i := slices.IndexFunc(r.index.components, func(c world.ComponentInfo) bool { return r.nameOf(c.Type) == steps[0] })
 	if i < 0 {
@@ -35,7 +35,7 @@ func (r *Registry) Member(path string, other bool) (*engine.Member, error) {
 }
 
 // Resource resolves a path such as "Weather.Night" in the world's resources.
-func (r *Registry) Resource(path string) (*engine.Member, error) {
+func (r *Registry) Resource(path string) (*vm.Member, error) {
 	steps := stepsOf(path)
 	i := slices.IndexFunc(r.index.resources, func(c world.Resource) bool { return r.nameOf(c.Type) == steps[0] })
 	if i < 0 {
@@ -51,11 +51,11 @@ func (r *Registry) Resource(path string) (*engine.Member, error) {
 
 // target returns an entity's target for the column's relation. One ECS forgets
 // a target that dies and the other does not, so a dead one counts as none.
-func (c *Column) target(e engine.Entity) engine.Entity {
+func (c *Column) target(e vm.Entity) vm.Entity {
 	if target := c.world.Target(e, c.ID); c.world.Alive(target) {
 		return target
 	}
-	return engine.Entity{}
+	return vm.Entity{}
 }
 
 func stepsOf(path string) []string {
@@ -63,7 +63,7 @@ func stepsOf(path string) []string {
 }
 
 // member describes what some steps lead to within a type.
-func (r *Registry) member(t reflect.Type, steps []string) (*engine.Member, error) {
+func (r *Registry) member(t reflect.Type, steps []string) (*vm.Member, error) {
 	offset := uintptr(0)
 	for _, step := range steps {
 		inner, at, ok := descend(t, step)
@@ -72,14 +72,14 @@ func (r *Registry) member(t reflect.Type, steps []string) (*engine.Member, error
 		}
 		t, offset = inner, offset+at
 	}
-	m := &engine.Member{Enum: r.enums[t]}
+	m := &vm.Member{Enum: r.enums[t]}
 	if t.Kind() != reflect.String {
 		m.Type, m.Parts = r.Types.partsOf(t, offset)
 	}
 	if isList(t) {
-		m.List = &engine.List{
+		m.List = &vm.List{
 			Offset: offset, Stride: t.Elem().Size(), Slice: t.Kind() == reflect.Slice,
-			Element: func(path string) (*engine.Member, error) { return r.member(t.Elem(), stepsOf(path)) },
+			Element: func(path string) (*vm.Member, error) { return r.member(t.Elem(), stepsOf(path)) },
 		}
 	}
 	if t.Kind() == reflect.Array {

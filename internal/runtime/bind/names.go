@@ -9,12 +9,12 @@ import (
 
 	"github.com/thicket/thicket/blob"
 	"github.com/thicket/thicket/internal/lang/syntax"
-	"github.com/thicket/thicket/internal/runtime/engine"
+	"github.com/thicket/thicket/internal/runtime/vm"
 )
 
 // names holds what a game tells expressions about its types.
 type names struct {
-	enums   map[reflect.Type]*engine.Enum
+	enums   map[reflect.Type]*vm.Enum
 	aliases map[reflect.Type]string
 	signals map[string]blob.Type
 }
@@ -46,14 +46,14 @@ func (r *Registry) Enum(t reflect.Type, words []string, numbers []int64) {
 	r.enums[t], r.index.game = enum, nil
 }
 
-func (r *Registry) newEnum(t reflect.Type, words []string, numbers []int64) (*engine.Enum, error) {
+func (r *Registry) newEnum(t reflect.Type, words []string, numbers []int64) (*vm.Enum, error) {
 	switch {
 	case t.PkgPath() == "" || r.Types.TypeOf(t) != blob.TypeInt:
 		return nil, fmt.Errorf("want an integer type of the game's own, such as type Weapon %s", t.Kind())
 	case r.enums[t] != nil:
 		return nil, fmt.Errorf("it is registered already, as %s", r.enums[t].Name)
 	}
-	enum := &engine.Enum{Name: t.Name(), Values: map[string]int64{}}
+	enum := &vm.Enum{Name: t.Name(), Values: map[string]int64{}}
 	for n := 2; r.hasEnum(enum.Name); n++ {
 		enum.Name = fmt.Sprintf("%s (%d)", t, n)
 	}
@@ -74,7 +74,7 @@ func (r *Registry) newEnum(t reflect.Type, words []string, numbers []int64) (*en
 }
 
 func (n *names) hasEnum(name string) bool {
-	return slices.ContainsFunc(slices.Collect(maps.Values(n.enums)), func(e *engine.Enum) bool { return e.Name == name })
+	return slices.ContainsFunc(slices.Collect(maps.Values(n.enums)), func(e *vm.Enum) bool { return e.Name == name })
 }
 
 func (n *names) enumName(t reflect.Type) string {
@@ -88,7 +88,7 @@ func (n *names) enumName(t reflect.Type) string {
 func (r *Registry) DeclareSignal(name string, typ blob.Type) {
 	r.MustBeIdle()
 	if had := r.signals[name]; had != blob.TypeAuto && had != typ {
-		panic(engine.Misuse(fmt.Sprintf("signal %q has type %s, not %s", name, had, typ)))
+		panic(vm.Misuse(fmt.Sprintf("signal %q has type %s, not %s", name, had, typ)))
 	}
 	r.signals[name], r.index.game = typ, nil
 }

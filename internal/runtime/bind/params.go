@@ -10,7 +10,7 @@ import (
 	"github.com/thicket/thicket/blob"
 	"github.com/thicket/thicket/internal/lang/params"
 	"github.com/thicket/thicket/internal/lang/typing"
-	"github.com/thicket/thicket/internal/runtime/engine"
+	"github.com/thicket/thicket/internal/runtime/vm"
 )
 
 // param is an exported field of a parameter struct.
@@ -43,17 +43,17 @@ func (ts Types) paramsOf(t reflect.Type) (list []param) {
 
 // decoder returns what makes Go values of a tree's. It knows no enums.
 func (ts Types) decoder() params.Decoder {
-	return params.Decoder{Entity: ts.Entity, Symbol: ts.Symbol, Intern: func(text string) uint64 { return uint64(engine.Intern(text)) }}
+	return params.Decoder{Entity: ts.Entity, Symbol: ts.Symbol, Intern: func(text string) uint64 { return uint64(vm.Intern(text)) }}
 }
 
 // Site is a tree while its leaves are bound.
 type Site struct {
-	Program *engine.Program
+	Program *vm.Program
 	Bound   *typing.Bound
 }
 
 // bindParams decodes a node's arguments into a leaf's parameter struct.
-func (r *Registry) bindParams(site Site, key *TypeKey, args []blob.Arg) (bound engine.Params, _ error) {
+func (r *Registry) bindParams(site Site, key *TypeKey, args []blob.Arg) (bound vm.Params, _ error) {
 	if key == nil {
 		if len(args) > 0 {
 			return bound, fmt.Errorf("the leaf takes no parameters, but is given %q", args[0].Name)
@@ -92,13 +92,13 @@ func (r *Registry) bindParams(site Site, key *TypeKey, args []blob.Arg) (bound e
 	}
 	for _, field := range fields {
 		if field.handle && *handleIn(bound.Value, field) == nil {
-			*handleIn(bound.Value, field) = r.Variables.paramHandle(site.Program, unstored(field.typ, engine.Unbound))
+			*handleIn(bound.Value, field) = r.Variables.paramHandle(site.Program, unstored(field.typ, vm.Unbound))
 		}
 	}
 	return bound, errors.Join(problems...)
 }
 
-func (r *Registry) bindParam(site Site, bound *engine.Params, field param, arg blob.Expr) error {
+func (r *Registry) bindParam(site Site, bound *vm.Params, field param, arg blob.Expr) error {
 	decoder := r.Types.decoder()
 	decoder.Number = r.index.game.Numbers(r.enumName(field.goType))
 	if arg.Op == blob.OpVar {
@@ -110,7 +110,7 @@ func (r *Registry) bindParam(site Site, bound *engine.Params, field param, arg b
 	case !field.handle:
 		return decoder.Decode(bound.Value.FieldByIndex(field.index), arg)
 	}
-	h := r.Variables.paramHandle(site.Program, unstored(field.typ, engine.Constant))
+	h := r.Variables.paramHandle(site.Program, unstored(field.typ, vm.Constant))
 	*handleIn(bound.Value, field) = h
 	goType := field.goType
 	if field.typ == blob.TypeInt {
@@ -119,7 +119,7 @@ func (r *Registry) bindParam(site Site, bound *engine.Params, field param, arg b
 	return decoder.Decode(reflect.NewAt(goType, unsafe.Pointer(&h.fixed.Shared.Value)).Elem(), arg)
 }
 
-func (r *Registry) bindVariable(site Site, bound *engine.Params, field param, v *engine.Variable, decoder params.Decoder) error {
+func (r *Registry) bindVariable(site Site, bound *vm.Params, field param, v *vm.Variable, decoder params.Decoder) error {
 	if err := fitHidden(v, field); err != nil {
 		return err
 	}
@@ -133,21 +133,21 @@ func (r *Registry) bindVariable(site Site, bound *engine.Params, field param, v 
 		*handleIn(bound.Value, field) = r.Variables.paramHandle(site.Program, v)
 	case decoder.Fits(v.Type, field.goType):
 		_, parts := r.Types.partsOf(field.goType, field.offset)
-		bound.Inputs = append(bound.Inputs, engine.Input{Variable: v, Parts: parts})
+		bound.Inputs = append(bound.Inputs, vm.Input{Variable: v, Parts: parts})
 	default:
 		values := site.Bound.Values(v.Name)
 		if err := decoder.Check(values, field.goType); err != nil || values.Unwritten && v.Type != blob.TypeSymbol && field.typ == blob.TypeAuto {
 			return err
 		}
 		c := newConversion(decoder, values, field, bound.Value.FieldByIndex(field.index))
-		bound.Inputs = append(bound.Inputs, engine.Input{Variable: v, Conversion: c})
+		bound.Inputs = append(bound.Inputs, vm.Input{Variable: v, Conversion: c})
 	}
 	return nil
 }
 
 // fitHidden checks a variable that stands for an expression under "bind", and
 // gives it the parameter's type.
-func fitHidden(v *engine.Variable, field param) error {
+func fitHidden(v *vm.Variable, field param) error {
 	switch {
 	case v.Source == "":
 		return nil
@@ -166,11 +166,11 @@ func handleIn(value reflect.Value, field param) **Handle {
 	return value.FieldByIndex(field.index).Addr().Interface().(anyVar).handleField()
 }
 
-func (vs *Variables) paramHandle(p *engine.Program, v *engine.Variable) *Handle {
+func (vs *Variables) paramHandle(p *vm.Program, v *vm.Variable) *Handle {
 	return &Handle{variables: vs, fixed: v, program: p}
 }
 
 // unstored returns a variable that lies in no record: a constant, or nothing.
-func unstored(typ blob.Type, index int) *engine.Variable {
-	return &engine.Variable{Type: typ, Shared: &engine.Shared{Type: typ, Index: index}}
+func unstored(typ blob.Type, index int) *vm.Variable {
+	return &vm.Variable{Type: typ, Shared: &vm.Shared{Type: typ, Index: index}}
 }

@@ -7,7 +7,7 @@ import (
 	"reflect"
 
 	"github.com/thicket/thicket/blob"
-	"github.com/thicket/thicket/internal/runtime/engine"
+	"github.com/thicket/thicket/internal/runtime/vm"
 	"github.com/thicket/thicket/internal/runtime/world"
 )
 
@@ -31,7 +31,7 @@ type Registry struct {
 // for Thicket's three components and for a symbol.
 func NewRegistry[State, Brain, Body, Symbol any](w world.World, systems Systems) *Registry {
 	r := &Registry{World: w, Types: Types{Entity: w.EntityType(), Symbol: reflect.TypeFor[Symbol]()}}
-	r.names = names{enums: map[reflect.Type]*engine.Enum{}, aliases: map[reflect.Type]string{}, signals: map[string]blob.Type{}}
+	r.names = names{enums: map[reflect.Type]*vm.Enum{}, aliases: map[reflect.Type]string{}, signals: map[string]blob.Type{}}
 	r.Leaves = Leaves{types: r.Types, busy: &r.Busy, byName: map[string]*Leaf{}}
 	r.Variables = Variables{busy: &r.Busy, systems: systems, handles: map[handleKey]*Handle{}}
 	r.Columns = Columns{world: w, busy: &r.Busy}
@@ -44,7 +44,7 @@ func NewRegistry[State, Brain, Body, Symbol any](w world.World, systems Systems)
 // mustBeIdle panics if the caller is a leaf.
 func mustBeIdle(busy bool) {
 	if busy {
-		panic(engine.Misuse("leaves and handles cannot be made while a leaf runs"))
+		panic(vm.Misuse("leaves and handles cannot be made while a leaf runs"))
 	}
 }
 
@@ -64,7 +64,7 @@ var rolesOf = map[blob.Kind][]Role{
 func CallsGame(kind blob.Kind) bool { return rolesOf[kind] != nil }
 
 // Bind returns the code of a node that calls the game, with its parameters.
-func (r *Registry) Bind(site Site, kind blob.Kind, data blob.Data) (*engine.Leaf, error) {
+func (r *Registry) Bind(site Site, kind blob.Kind, data blob.Data) (*vm.Leaf, error) {
 	leaf, err := r.Leaves.Find(data.Name, rolesOf[kind]...)
 	if err != nil {
 		return nil, err

@@ -5,21 +5,21 @@ import (
 	"unsafe"
 
 	"github.com/thicket/thicket/blob"
-	"github.com/thicket/thicket/internal/runtime/engine"
+	"github.com/thicket/thicket/internal/runtime/vm"
 )
 
 // Shared is a variable that all agents share.
 type Shared struct {
-	engine.Shared
+	vm.Shared
 	// Settled says that a tree's default or the game has given it a value.
 	Settled bool
 	// initial is the default of the first tree that declared it, if one did.
-	initial  engine.Storage
+	initial  vm.Storage
 	declared bool
 }
 
 // Set changes the value.
-func (v *Shared) Set(value *engine.Storage) {
+func (v *Shared) Set(value *vm.Storage) {
 	v.Settled = true
 	if v.Value != *value {
 		v.Value = *value
@@ -31,7 +31,7 @@ func (v *Shared) Set(value *engine.Storage) {
 func (v *Shared) Declare(initial blob.Value) {
 	if !v.declared {
 		v.declared = true
-		engine.Encode(unsafe.Pointer(&v.initial), initial)
+		vm.Encode(unsafe.Pointer(&v.initial), initial)
 	}
 	if !v.Settled {
 		v.Set(&v.initial)
@@ -49,15 +49,15 @@ func (vs *Variables) SharedNamed(name string) *Shared {
 }
 
 // NewShared returns the shared variable of that name, which it adds if need be.
-func (vs *Variables) NewShared(name string, typ blob.Type) *engine.Shared {
+func (vs *Variables) NewShared(name string, typ blob.Type) *vm.Shared {
 	mustBeIdle(*vs.busy)
 	v := vs.SharedNamed(name)
 	switch {
 	case v == nil:
-		v = &Shared{Shared: engine.Shared{Name: name, Type: typ}}
+		v = &Shared{Shared: vm.Shared{Name: name, Type: typ}}
 		vs.Share(v)
 	case v.Type != typ:
-		panic(engine.Misuse(fmt.Sprintf("shared variable %q has type %s, not %s", name, v.Type, typ)))
+		panic(vm.Misuse(fmt.Sprintf("shared variable %q has type %s, not %s", name, v.Type, typ)))
 	}
 	return &v.Shared
 }
@@ -70,9 +70,9 @@ func (vs *Variables) Share(v *Shared) {
 }
 
 // StoreShared sets a shared variable, between frames.
-func (vs *Variables) StoreShared(v *engine.Shared, from *engine.Storage) {
+func (vs *Variables) StoreShared(v *vm.Shared, from *vm.Storage) {
 	if *vs.busy {
-		panic(engine.Misuse("a leaf must change a shared variable with Set, not Store"))
+		panic(vm.Misuse("a leaf must change a shared variable with Set, not Store"))
 	}
 	vs.Shared[v.Index].Set(from)
 }

@@ -6,7 +6,7 @@ import (
 	"time"
 
 	"github.com/thicket/thicket/blob"
-	"github.com/thicket/thicket/internal/runtime/engine"
+	"github.com/thicket/thicket/internal/runtime/vm"
 )
 
 // Types maps Go types to those of a tree. It holds the two that differ between
@@ -22,8 +22,8 @@ func (ts Types) TypeOf(t reflect.Type) blob.Type {
 }
 
 // partsOf is TypeOf, and also locates the numbers of a value at offset.
-func (ts Types) partsOf(t reflect.Type, offset uintptr) (blob.Type, []engine.Part) {
-	whole := []engine.Part{{Offset: offset, Kind: t.Kind()}}
+func (ts Types) partsOf(t reflect.Type, offset uintptr) (blob.Type, []vm.Part) {
+	whole := []vm.Part{{Offset: offset, Kind: t.Kind()}}
 	switch kind := t.Kind(); {
 	case t == ts.Entity:
 		return blob.TypeEntity, whole
@@ -50,11 +50,11 @@ func (ts Types) partsOf(t reflect.Type, offset uintptr) (blob.Type, []engine.Par
 func isFloat(kind reflect.Kind) bool { return kind == reflect.Float32 || kind == reflect.Float64 }
 
 // axesOf returns the floats of a short array, or a struct's X, Y and Z.
-func axesOf(t reflect.Type, offset uintptr) (axes []engine.Part) {
+func axesOf(t reflect.Type, offset uintptr) (axes []vm.Part) {
 	switch {
 	case t.Kind() == reflect.Array && t.Len() <= 3 && isFloat(t.Elem().Kind()):
 		for i := range uintptr(t.Len()) {
-			axes = append(axes, engine.Part{Offset: offset + i*t.Elem().Size(), Kind: t.Elem().Kind()})
+			axes = append(axes, vm.Part{Offset: offset + i*t.Elem().Size(), Kind: t.Elem().Kind()})
 		}
 	case t.Kind() == reflect.Struct:
 		for _, name := range []string{"X", "Y", "Z"} {
@@ -62,7 +62,7 @@ func axesOf(t reflect.Type, offset uintptr) (axes []engine.Part) {
 			if !ok || !isFloat(field.Kind()) {
 				break
 			}
-			axes = append(axes, engine.Part{Offset: offset + at, Kind: field.Kind()})
+			axes = append(axes, vm.Part{Offset: offset + at, Kind: field.Kind()})
 		}
 	}
 	return axes
@@ -84,29 +84,29 @@ func fieldOf(t reflect.Type, name string) (_ reflect.Type, offset uintptr, ok bo
 }
 
 // describeMemory gives a leaf its memory, which saves must be able to carry.
-func (ts Types) describeMemory(leaf *engine.Leaf, t reflect.Type) error {
-	leaf.Memory, leaf.MemoryNames = engine.Shape{Size: uint32(t.Size()), Align: uint32(t.Align())}, nil
+func (ts Types) describeMemory(leaf *vm.Leaf, t reflect.Type) error {
+	leaf.Memory, leaf.MemoryNames = vm.Shape{Size: uint32(t.Size()), Align: uint32(t.Align())}, nil
 	if err := ts.addFields(leaf, t, 0, ""); err != nil {
 		return fmt.Errorf("its memory of type %s %w", t, err)
 	}
 	return nil
 }
 
-func (ts Types) addFields(leaf *engine.Leaf, t reflect.Type, offset uintptr, name string) error {
-	class := engine.Unsigned
+func (ts Types) addFields(leaf *vm.Leaf, t reflect.Type, offset uintptr, name string) error {
+	class := vm.Unsigned
 	switch kind := t.Kind(); {
 	case t == ts.Entity:
-		class = engine.EntityClass
+		class = vm.EntityClass
 	case t == ts.Symbol:
-		class = engine.SymbolClass
+		class = vm.SymbolClass
 	case kind == reflect.Bool:
-		class = engine.Bool
+		class = vm.Bool
 	case kind >= reflect.Int && kind <= reflect.Int64:
-		class = engine.Signed
+		class = vm.Signed
 	case kind == reflect.Float32:
-		class = engine.Float32
+		class = vm.Float32
 	case kind == reflect.Float64:
-		class = engine.Float64
+		class = vm.Float64
 	case kind == reflect.Array:
 		for i := range uintptr(t.Len()) {
 			if err := ts.addFields(leaf, t.Elem(), offset+i*t.Elem().Size(), name); err != nil {
@@ -125,6 +125,6 @@ func (ts Types) addFields(leaf *engine.Leaf, t reflect.Type, offset uintptr, nam
 		return fmt.Errorf("holds a %s, but may hold only numbers, bools, entities and symbols", t)
 	}
 	leaf.MemoryNames = append(leaf.MemoryNames, name)
-	leaf.Memory.Fields = append(leaf.Memory.Fields, engine.Field{Offset: uint32(offset), Size: uint8(t.Size()), Class: class})
+	leaf.Memory.Fields = append(leaf.Memory.Fields, vm.Field{Offset: uint32(offset), Size: uint8(t.Size()), Class: class})
 	return nil
 }

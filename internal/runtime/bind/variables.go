@@ -8,7 +8,7 @@ import (
 	"unsafe"
 
 	"github.com/thicket/thicket/blob"
-	"github.com/thicket/thicket/internal/runtime/engine"
+	"github.com/thicket/thicket/internal/runtime/vm"
 )
 
 // Handle finds a variable in whatever tree an agent has.
@@ -18,8 +18,8 @@ type Handle struct {
 	// index is its place in Program.Handles.
 	index int
 	// fixed is set instead in a leaf's parameter, which belongs to one program.
-	fixed   *engine.Variable
-	program *engine.Program
+	fixed   *vm.Variable
+	program *vm.Program
 }
 
 type handleKey struct {
@@ -29,26 +29,26 @@ type handleKey struct {
 
 // Variables holds the game's handles, and the shared variables.
 type Variables struct {
-	// Shared is indexed by [engine.Shared.Index].
+	// Shared is indexed by [vm.Shared.Index].
 	Shared []*Shared
 
 	busy    *bool
 	systems Systems
 	handles map[handleKey]*Handle
 	// mark is the first of Program.Handles in each program that these handles fit.
-	mark engine.Variable
+	mark vm.Variable
 }
 
 // Systems is what [Variables] needs of the systems that run the trees.
 type Systems interface {
 	// EachProgram calls fn with every program that is in use.
-	EachProgram(fn func(*engine.Program))
+	EachProgram(fn func(*vm.Program))
 	// SharedAdded follows each addition to [Variables.Shared].
 	SharedAdded()
 	// Record returns an agent's program and record, between frames.
-	Record(engine.Entity) (*engine.Program, unsafe.Pointer, error)
+	Record(vm.Entity) (*vm.Program, unsafe.Pointer, error)
 	// Wake ends an agent's sleep.
-	Wake(engine.Entity)
+	Wake(vm.Entity)
 }
 
 // Handle returns the handle for variables of that name and type.
@@ -63,8 +63,8 @@ func (vs *Variables) Handle(name string, typ blob.Type) *Handle {
 }
 
 // Resolve lets the handles find their variables in a program.
-func (vs *Variables) Resolve(p *engine.Program) {
-	p.Handles = make([]*engine.Variable, len(vs.handles)+1)
+func (vs *Variables) Resolve(p *vm.Program) {
+	p.Handles = make([]*vm.Variable, len(vs.handles)+1)
 	p.Handles[0] = &vs.mark
 	for _, v := range p.Variables {
 		if h := vs.handles[handleKey{v.Name, v.Type}]; h != nil {
@@ -74,24 +74,24 @@ func (vs *Variables) Resolve(p *engine.Program) {
 }
 
 // In returns the variable in the block's current tree, or panics.
-func (h *Handle) In(b *engine.Block) *engine.Variable {
+func (h *Handle) In(b *vm.Block) *vm.Variable {
 	if h == nil {
-		panic(engine.Misuse("the Var was not made by NewVar"))
+		panic(vm.Misuse("the Var was not made by NewVar"))
 	}
 	if h.program == b.Program {
 		return h.fixed
 	}
 	handles := b.Program.Handles
 	if h.fixed != nil || len(handles) > 0 && handles[0] != &h.variables.mark {
-		panic(engine.Misuse("the Var belongs to other Leaves, or to the parameters of another tree"))
+		panic(vm.Misuse("the Var belongs to other Leaves, or to the parameters of another tree"))
 	}
 	if h.index < len(handles) && handles[h.index] != nil {
 		return handles[h.index]
 	}
-	panic(engine.Misuse(h.absent(b.Program).Error()))
+	panic(vm.Misuse(h.absent(b.Program).Error()))
 }
 
-func (h *Handle) absent(p *engine.Program) error {
+func (h *Handle) absent(p *vm.Program) error {
 	if v := p.Variable(h.name); v != nil {
 		return fmt.Errorf("variable %q has type %s in the tree, but %s in the game", h.name, v.Type, h.typ)
 	}
@@ -100,9 +100,9 @@ func (h *Handle) absent(p *engine.Program) error {
 
 // of returns the variable of an agent's tree, or else of one that it has called, and
 // the record that holds it.
-func (h *Handle) of(e engine.Entity) (*engine.Variable, unsafe.Pointer, error) {
+func (h *Handle) of(e vm.Entity) (*vm.Variable, unsafe.Pointer, error) {
 	if h == nil {
-		return nil, nil, engine.Misuse("thicket: the Var was not made by NewVar")
+		return nil, nil, vm.Misuse("thicket: the Var was not made by NewVar")
 	}
 	p, record, err := h.variables.systems.Record(e)
 	if err != nil {
@@ -110,7 +110,7 @@ func (h *Handle) of(e engine.Entity) (*engine.Variable, unsafe.Pointer, error) {
 	}
 	v := h.within(p)
 	if v == nil {
-		p.AnyFrame(record, func(f engine.Frame) bool {
+		p.AnyFrame(record, func(f vm.Frame) bool {
 			v, record = h.within(f.Program), f.Record
 			return v != nil
 		})
@@ -125,7 +125,7 @@ func (h *Handle) of(e engine.Entity) (*engine.Variable, unsafe.Pointer, error) {
 }
 
 // within returns the handle's variable in a program, or nil.
-func (h *Handle) within(p *engine.Program) *engine.Variable {
+func (h *Handle) within(p *vm.Program) *vm.Variable {
 	switch {
 	case h.fixed == nil:
 		return p.Handles[h.index]
@@ -136,7 +136,7 @@ func (h *Handle) within(p *engine.Program) *engine.Variable {
 }
 
 // Load copies an entity's variable, between frames.
-func (h *Handle) Load(e engine.Entity, to *engine.Storage) error {
+func (h *Handle) Load(e vm.Entity, to *vm.Storage) error {
 	v, record, err := h.of(e)
 	if err == nil {
 		copy(storageBytes(to), v.Bytes(record))
@@ -145,21 +145,21 @@ func (h *Handle) Load(e engine.Entity, to *engine.Storage) error {
 }
 
 // Store sets an entity's variable, between frames.
-func (h *Handle) Store(e engine.Entity, from *engine.Storage) error {
+func (h *Handle) Store(e vm.Entity, from *vm.Storage) error {
 	v, record, err := h.of(e)
 	switch {
 	case err != nil:
 		return err
-	case v.Shared != nil && v.Shared.Index == engine.Constant:
+	case v.Shared != nil && v.Shared.Index == vm.Constant:
 		return errors.New("thicket: the tree gives the parameter as a constant, which cannot be set")
-	case v.Shared == nil || v.Shared.Index != engine.Unbound:
+	case v.Shared == nil || v.Shared.Index != vm.Unbound:
 		h.variables.Store(e, record, v, from)
 	}
 	return nil
 }
 
 // Store sets a variable in an agent's record, or a shared one, between frames.
-func (vs *Variables) Store(e engine.Entity, record unsafe.Pointer, v *engine.Variable, from *engine.Storage) {
+func (vs *Variables) Store(e vm.Entity, record unsafe.Pointer, v *vm.Variable, from *vm.Storage) {
 	if v.Shared != nil {
 		vs.Shared[v.Shared.Index].Set(from)
 		return
@@ -175,7 +175,7 @@ func (vs *Variables) Store(e engine.Entity, record unsafe.Pointer, v *engine.Var
 	}
 }
 
-func storageBytes(s *engine.Storage) []byte { return (*[unsafe.Sizeof(*s)]byte)(unsafe.Pointer(s))[:] }
+func storageBytes(s *vm.Storage) []byte { return (*[unsafe.Sizeof(*s)]byte)(unsafe.Pointer(s))[:] }
 
 // CheckHandles reports the variables for which the game has only handles of
 // another type.
@@ -185,7 +185,7 @@ func (vs *Variables) CheckHandles(tree *blob.Tree, variables []blob.Variable) er
 		other := vs.handleType(v.Name)
 		if other != blob.TypeAuto && vs.handles[handleKey{v.Name, v.Default.Type}] == nil {
 			problems = append(problems, fmt.Errorf("%s: variable %q has type %s, but the game's Var has type %s",
-				engine.Where(tree, 0), v.Name, v.Default.Type, other))
+				vm.Where(tree, 0), v.Name, v.Default.Type, other))
 		}
 	}
 	return errors.Join(problems...)

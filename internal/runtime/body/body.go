@@ -9,13 +9,13 @@ import (
 	"time"
 
 	"github.com/thicket/thicket/blob"
-	"github.com/thicket/thicket/internal/runtime/engine"
+	"github.com/thicket/thicket/internal/runtime/vm"
 )
 
 // Body is the component that holds an entity's place in a state machine.
 type Body struct {
-	// owner is the entity that the rest belongs to, as in engine.State.
-	owner           engine.Entity
+	// owner is the entity that the rest belongs to, as in vm.State.
+	owner           vm.Entity
 	machine, system uint16
 	// state is the innermost state's id.
 	state uint16
@@ -26,14 +26,14 @@ type Body struct {
 	// owner's number belongs to another entity.
 	era uint32
 	// random is the stream of a body without a tree, or 0 before its first draw.
-	random engine.Stream
+	random vm.Stream
 	// names and elapsed describe the active state at each depth.
-	names   [blob.MaxStateDepth]engine.Symbol
+	names   [blob.MaxStateDepth]vm.Symbol
 	elapsed [blob.MaxStateDepth]time.Duration
 }
 
 // Innermost returns the name of the innermost state and the time spent in it.
-func (b *Body) Innermost() (engine.Symbol, time.Duration) {
+func (b *Body) Innermost() (vm.Symbol, time.Duration) {
 	depth := 0
 	for depth+1 < len(b.names) && b.names[depth+1] != 0 {
 		depth++
@@ -42,13 +42,13 @@ func (b *Body) Innermost() (engine.Symbol, time.Duration) {
 }
 
 // In reports whether a state is active, at any depth.
-func (b *Body) In(state engine.Symbol) bool { return state != 0 && slices.Contains(b.names[:], state) }
+func (b *Body) In(state vm.Symbol) bool { return state != 0 && slices.Contains(b.names[:], state) }
 
 // Owner returns the entity that the body has started on, if any.
-func (b *Body) Owner() engine.Entity { return b.owner }
+func (b *Body) Owner() vm.Entity { return b.owner }
 
 // Random returns where an entity without a tree keeps its random stream.
-func (b *Body) Random() *engine.Stream { return &b.random }
+func (b *Body) Random() *vm.Stream { return &b.random }
 
 // Disown leaves nothing of the body but its machine.
 func (b *Body) Disown() { *b = Body{machine: b.machine, system: b.system} }
@@ -73,7 +73,7 @@ func (b *Body) Active() (names []string) {
 type Actor struct {
 	*Machine
 	body  *Body
-	agent engine.Agent
+	agent vm.Agent
 }
 
 func (a Actor) current() *bodyState { return &a.states[a.body.state-1] }
@@ -124,7 +124,7 @@ func (a Actor) leave(kept int) {
 }
 
 // run calls a hook. Its panic must not leave the body between two states.
-func (a Actor) run(st *bodyState, hook func(engine.Agent)) {
+func (a Actor) run(st *bodyState, hook func(vm.Agent)) {
 	if hook == nil {
 		return
 	}
@@ -206,22 +206,22 @@ func (a Actor) Advance(dt time.Duration) {
 }
 
 // awaited returns the result of waiting for the end of a state.
-func (a Actor) awaited(st *bodyState) engine.Status {
+func (a Actor) awaited(st *bodyState) vm.Status {
 	active := st.contains(a.current())
 	holds := func(id uint16) bool { return id != 0 && st.contains(&a.states[id-1]) }
 	switch {
 	case active && a.over(st), a.body.ended == st.id:
-		return engine.Success
+		return vm.Success
 	case active:
-		return engine.Running
+		return vm.Running
 	case holds(a.body.firstEnded), holds(a.body.ended):
-		return engine.Success
+		return vm.Success
 	}
-	return engine.Failure
+	return vm.Failure
 }
 
 // Request asks for a state by its name, and reports whether the machine agreed.
-func (a Actor) Request(state engine.Symbol, force bool) (bool, error) {
+func (a Actor) Request(state vm.Symbol, force bool) (bool, error) {
 	st := a.byName[state]
 	if st == nil {
 		return false, fmt.Errorf("thicket: machine %q has no state %q", a.baked.Name(), state)

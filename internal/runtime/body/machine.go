@@ -8,7 +8,7 @@ import (
 
 	"github.com/thicket/thicket/blob"
 	"github.com/thicket/thicket/internal/runtime/bind"
-	"github.com/thicket/thicket/internal/runtime/engine"
+	"github.com/thicket/thicket/internal/runtime/vm"
 )
 
 // Machine is a state machine bound to a system's hooks.
@@ -17,7 +17,7 @@ type Machine struct {
 	baked  *blob.Machine
 	index  uint16
 	states []bodyState
-	byName map[engine.Symbol]*bodyState
+	byName map[vm.Symbol]*bodyState
 	// portable is set by the first call of Portable.
 	portable []byte
 }
@@ -25,12 +25,12 @@ type Machine struct {
 // bodyState is a state, ready to run.
 type bodyState struct {
 	blob.State
-	symbol engine.Symbol
+	symbol vm.Symbol
 	// id is the state's index plus one.
 	id uint16
 	// path lists the enclosing states from the top, and ends with this one.
 	path                []*bodyState
-	enter, update, exit func(engine.Agent)
+	enter, update, exit func(vm.Agent)
 }
 
 func (st *bodyState) depth() int { return len(st.path) - 1 }
@@ -46,7 +46,7 @@ func (m *Machine) NewBody() Body { return Body{machine: m.index, system: m.set.t
 func (m *Machine) Baked() *blob.Machine { return m.baked }
 
 // Act readies one of the machine's bodies for hooks, which will get that agent.
-func (m *Machine) Act(body *Body, agent engine.Agent) Actor {
+func (m *Machine) Act(body *Body, agent vm.Agent) Actor {
 	return Actor{Machine: m, body: body, agent: agent}
 }
 
@@ -62,7 +62,7 @@ type Machines struct {
 }
 
 // Reporter is told of a hook's panic, while the panicking stack is still there.
-type Reporter func(a engine.Agent, where string, cause any)
+type Reporter func(a vm.Agent, where string, cause any)
 
 // NewMachines returns an empty set for the system with that tag.
 func NewMachines(registry *bind.Registry, tag uint16, report Reporter) *Machines {
@@ -98,7 +98,7 @@ func (s *Machines) bind(baked *blob.Machine) (*Machine, error) {
 	if baked.Len() >= math.MaxUint16 {
 		return nil, errTooMany
 	}
-	m := &Machine{set: s, baked: baked, states: make([]bodyState, baked.Len()), byName: map[engine.Symbol]*bodyState{}}
+	m := &Machine{set: s, baked: baked, states: make([]bodyState, baked.Len()), byName: map[vm.Symbol]*bodyState{}}
 	problems := []error{s.registry.Leaves.Problems()}
 	for i := range m.states {
 		st := &m.states[i]
@@ -106,9 +106,9 @@ func (s *Machines) bind(baked *blob.Machine) (*Machine, error) {
 		if st.Parent != blob.None {
 			st.path = slices.Clone(m.states[st.Parent].path)
 		}
-		st.path, st.symbol = append(st.path, st), engine.Intern(st.Name)
+		st.path, st.symbol = append(st.path, st), vm.Intern(st.Name)
 		m.byName[st.symbol] = st
-		hook := func(name string) func(engine.Agent) {
+		hook := func(name string) func(vm.Agent) {
 			if name == "" {
 				return nil
 			}

@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"github.com/thicket/thicket/blob"
-	"github.com/thicket/thicket/internal/runtime/engine"
+	"github.com/thicket/thicket/internal/runtime/vm"
 )
 
 // Recall binds a machine that a save has brought along, to the hooks that the
@@ -33,7 +33,7 @@ func (m *Machine) Replace(baked *blob.Machine) (old *Machine, _ error) {
 }
 
 // Has reports whether the machine has a state of that name.
-func (m *Machine) Has(state string) bool { return m.byName[engine.Intern(state)] != nil }
+func (m *Machine) Has(state string) bool { return m.byName[vm.Intern(state)] != nil }
 
 // fits reports whether a body's ids are the machine's. A copy that the game has
 // kept across a reload may have those of an older version.

@@ -5,33 +5,33 @@ import (
 
 	"github.com/thicket/thicket/blob"
 	"github.com/thicket/thicket/internal/base/suggest"
-	"github.com/thicket/thicket/internal/runtime/engine"
+	"github.com/thicket/thicket/internal/runtime/vm"
 )
 
 // Leaf returns the code of a node that requests, tests or awaits a state.
-func (s *Machines) Leaf(kind blob.Kind, name string, force bool) (*engine.Leaf, error) {
+func (s *Machines) Leaf(kind blob.Kind, name string, force bool) (*vm.Leaf, error) {
 	if err := s.checkState(name); err != nil {
 		return nil, err
 	}
-	state := engine.Intern(name)
+	state := vm.Intern(name)
 	switch kind {
 	case blob.KindInState:
-		return &engine.Leaf{Test: forBodies(s, state, func(a Actor, st *bodyState) bool { return st.contains(a.current()) })}, nil
+		return &vm.Leaf{Test: forBodies(s, state, func(a Actor, st *bodyState) bool { return st.contains(a.current()) })}, nil
 	case blob.KindWaitState:
-		return &engine.Leaf{Passive: true, Act: forBodies(s, state, Actor.awaited)}, nil
+		return &vm.Leaf{Passive: true, Act: forBodies(s, state, Actor.awaited)}, nil
 	}
-	return &engine.Leaf{
+	return &vm.Leaf{
 		// A refused request must not pre-empt anything, so it is tested first.
 		Test: forBodies(s, state, func(a Actor, st *bodyState) bool {
 			refusal := a.refusal(st, force)
 			a.agent.Explain(refusal)
 			return refusal == ""
 		}),
-		Act: forBodies(s, state, func(a Actor, st *bodyState) engine.Status {
+		Act: forBodies(s, state, func(a Actor, st *bodyState) vm.Status {
 			if a.request(st, force) {
-				return engine.Success
+				return vm.Success
 			}
-			return engine.Failure
+			return vm.Failure
 		}),
 	}, nil
 }
@@ -52,16 +52,16 @@ func (s *Machines) checkState(name string) error {
 	return fmt.Errorf("no machine has the state %q%s", name, suggest.Hint(name, names))
 }
 
-func forBodies[T any](s *Machines, state engine.Symbol, fn func(Actor, *bodyState) T) func(engine.Agent) T {
-	return func(agent engine.Agent) T {
+func forBodies[T any](s *Machines, state vm.Symbol, fn func(Actor, *bodyState) T) func(vm.Agent) T {
+	return func(agent vm.Agent) T {
 		a := Actor{agent: agent, body: (*Body)(s.registry.Columns.Body.Row(agent))}
 		a.Machine = s.Of(a.body)
 		if a.Machine == nil {
-			panic(engine.Misuse("the entity has no Body with a machine of this system"))
+			panic(vm.Misuse("the entity has no Body with a machine of this system"))
 		}
 		st := a.byName[state]
 		if st == nil {
-			panic(engine.Misuse(fmt.Sprintf("the body's machine %q has no state %q", a.baked.Name(), state)))
+			panic(vm.Misuse(fmt.Sprintf("the body's machine %q has no state %q", a.baked.Name(), state)))
 		}
 		a.start()
 		return fn(a, st)

@@ -4,7 +4,7 @@ import (
 	"time"
 
 	"github.com/thicket/thicket/blob"
-	"github.com/thicket/thicket/internal/runtime/engine"
+	"github.com/thicket/thicket/internal/runtime/vm"
 )
 
 // Progress is what a save holds of a body. A state is its index plus one, and 0
@@ -13,12 +13,12 @@ type Progress struct {
 	// State is the innermost one, or 0 for a body that has not started.
 	State, FirstEnded, Ended uint16
 	Elapsed                  [blob.MaxStateDepth]time.Duration
-	Random                   engine.Stream
+	Random                   vm.Stream
 }
 
 // Progress returns how far the body has come on an entity. A copy from another
 // entity has not started.
-func (b *Body) Progress(on engine.Entity) Progress {
+func (b *Body) Progress(on vm.Entity) Progress {
 	if b.owner != on {
 		return Progress{}
 	}
@@ -26,7 +26,7 @@ func (b *Body) Progress(on engine.Entity) Progress {
 }
 
 // Resume returns a body that goes on from there. The states must be the machine's.
-func (m *Machine) Resume(on engine.Entity, p Progress) Body {
+func (m *Machine) Resume(on vm.Entity, p Progress) Body {
 	b := m.NewBody()
 	if p.State == 0 {
 		return b

@@ -8,8 +8,8 @@ import (
 
 	"github.com/thicket/thicket/blob"
 	"github.com/thicket/thicket/internal/lang/params"
-	"github.com/thicket/thicket/internal/runtime/engine"
 	"github.com/thicket/thicket/internal/runtime/sim"
+	"github.com/thicket/thicket/internal/runtime/vm"
 )
 
 // Frame is what an agent did in one frame and where that left it. It is never
@@ -29,7 +29,7 @@ type Frame struct {
 	// Gone says that the frame left no agent, so the rest is empty.
 	Gone            bool
 	Running         []Place
-	Status          engine.Status
+	Status          vm.Status
 	Paused, Stopped bool
 	Variables       []Reading
 	Signals         []string
@@ -54,7 +54,7 @@ type Call struct {
 type Visit struct {
 	Place
 	// Result is 0 for a halt.
-	Result engine.Status
+	Result vm.Status
 	Reason string
 	// Under is the index of the innermost visit that was going on, or -1: a tick's
 	// parent, or what caused a halt.
@@ -99,14 +99,14 @@ func (f *Frame) TreeAt(call int) *blob.Tree {
 }
 
 // frameOf describes the frame that has just ended. The agent is nil if it is gone.
-func frameOf(s *sim.System, a *sim.View, trace *engine.Trace) Frame {
+func frameOf(s *sim.System, a *sim.View, trace *vm.Trace) Frame {
 	f := Frame{Number: s.Frame(), Time: s.Now(), Tree: trace.Tree, Gone: a == nil}
 	if a != nil && !trace.Ticked && trace.Tree != a.Tree {
 		f.Tree, trace = a.Tree, trace.WithoutNodes()
 	}
 	f.retrace(trace)
 	// The agent may be in calls that were not ticked, and the trace is not ours to add them to.
-	calls := engine.Trace{Calls: slices.Clone(trace.Calls)}
+	calls := vm.Trace{Calls: slices.Clone(trace.Calls)}
 	if a != nil {
 		f.describe(a, &calls)
 	}
@@ -116,7 +116,7 @@ func frameOf(s *sim.System, a *sim.View, trace *engine.Trace) Frame {
 	return f
 }
 
-func (f *Frame) retrace(trace *engine.Trace) {
+func (f *Frame) retrace(trace *vm.Trace) {
 	f.Visits = make([]Visit, len(trace.Visits))
 	for i, v := range trace.Visits {
 		f.Visits[i] = Visit{Place: Place{Call: v.Call, Node: v.Node}, Result: v.Result, Reason: v.Reason, Under: v.Under}
@@ -129,9 +129,9 @@ func (f *Frame) retrace(trace *engine.Trace) {
 	}
 }
 
-func (f *Frame) describe(a *sim.View, calls *engine.Trace) {
+func (f *Frame) describe(a *sim.View, calls *vm.Trace) {
 	f.Status = a.State.Status
-	f.Paused, f.Stopped = a.State.Flags&engine.Paused != 0, a.State.Flags&engine.Stopped != 0
+	f.Paused, f.Stopped = a.State.Flags&vm.Paused != 0, a.State.Flags&vm.Stopped != 0
 	for i := range a.Signals {
 		if a.Raised(a.Record, i) {
 			f.Signals = append(f.Signals, a.DescribeSignal(a.Record, i))
@@ -144,7 +144,7 @@ func (f *Frame) describe(a *sim.View, calls *engine.Trace) {
 }
 
 // describeCall adds what the agent has in one tree, and in those that this one has called.
-func (f *Frame) describeCall(a *sim.View, call int, calls *engine.Trace) {
+func (f *Frame) describeCall(a *sim.View, call int, calls *vm.Trace) {
 	f.Permits = append(f.Permits, a.Permits(a.Record)...)
 	for _, v := range a.Variables {
 		f.Variables = append(f.Variables, Reading{Name: v.Name, Value: v.Format(a.Record), Type: v.Type, Shared: v.Shared != nil, Call: call})
@@ -158,8 +158,8 @@ func (f *Frame) describeCall(a *sim.View, call int, calls *engine.Trace) {
 	for _, timer := range a.Timers() {
 		f.Timers = append(f.Timers, Timer{Place: Place{Call: call, Node: timer.Node}, Left: timer.Left})
 	}
-	a.EachFrame(a.Record, func(frame engine.Frame) {
-		f.describeCall(new(a.Called(frame)), calls.NumberOf(engine.TracedCall{Call: call, Node: frame.Node, Tree: frame.Tree}), calls)
+	a.EachFrame(a.Record, func(frame vm.Frame) {
+		f.describeCall(new(a.Called(frame)), calls.NumberOf(vm.TracedCall{Call: call, Node: frame.Node, Tree: frame.Tree}), calls)
 	})
 }
 

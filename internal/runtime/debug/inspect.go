@@ -7,8 +7,8 @@ import (
 	"time"
 
 	"github.com/thicket/thicket/blob"
-	"github.com/thicket/thicket/internal/runtime/engine"
 	"github.com/thicket/thicket/internal/runtime/sim"
+	"github.com/thicket/thicket/internal/runtime/vm"
 )
 
 // Standing says how an agent stands between frames.
@@ -38,16 +38,16 @@ func (s Standing) String() string {
 
 func standingOf(a *sim.View) Standing {
 	switch flags := a.State.Flags; {
-	case flags&engine.Stopped != 0:
+	case flags&vm.Stopped != 0:
 		return Stopped
-	case flags&engine.Paused != 0:
+	case flags&vm.Paused != 0:
 		return Paused
 	case a.Retired:
 		return Outdated
-	case flags&engine.Asleep != 0:
+	case flags&vm.Asleep != 0:
 		return Asleep
 	}
-	return [...]Standing{Unticked, engine.Success: Succeeded, engine.Failure: Failed, engine.Running: Running}[a.State.Status]
+	return [...]Standing{Unticked, vm.Success: Succeeded, vm.Failure: Failed, vm.Running: Running}[a.State.Status]
 }
 
 // Crowd counts a tree's agents.
@@ -86,7 +86,7 @@ func Crowds(s *sim.System) map[*sim.Tree]*Crowd {
 func eachStay(s *sim.System, fn func(a *sim.View, called bool)) {
 	var inCalls func(a sim.View)
 	inCalls = func(a sim.View) {
-		a.EachFrame(a.Record, func(f engine.Frame) {
+		a.EachFrame(a.Record, func(f vm.Frame) {
 			callee := a.Called(f)
 			fn(&callee, true)
 			inCalls(callee)
@@ -104,7 +104,7 @@ func eachStay(s *sim.System, fn func(a *sim.View, called bool)) {
 
 // AgentsIn returns at most limit agents in t for which a node runs, or with a
 // node of -1 any of them.
-func AgentsIn(s *sim.System, t *sim.Tree, node, limit int) (found []engine.Entity) {
+func AgentsIn(s *sim.System, t *sim.Tree, node, limit int) (found []vm.Entity) {
 	eachStay(s, func(a *sim.View, _ bool) {
 		if a.Of != t || len(found) >= limit || slices.Contains(found, a.State.Owner) {
 			return
@@ -121,7 +121,7 @@ func AgentsIn(s *sim.System, t *sim.Tree, node, limit int) (found []engine.Entit
 }
 
 // AgentByID returns the agent whose entity has that ID.
-func AgentByID(s *sim.System, id uint32) (e engine.Entity, found bool) {
+func AgentByID(s *sim.System, id uint32) (e vm.Entity, found bool) {
 	s.EachAgent(func(a sim.View) {
 		if a.State.Owner.ID == id {
 			e, found = a.State.Owner, true

@@ -2,8 +2,8 @@ package debug
 
 import (
 	"github.com/thicket/thicket/blob"
-	"github.com/thicket/thicket/internal/runtime/engine"
 	"github.com/thicket/thicket/internal/runtime/sim"
+	"github.com/thicket/thicket/internal/runtime/vm"
 )
 
 // Trap catches an agent that starts a node, and keeps the frame in which it did.
@@ -14,7 +14,7 @@ type Trap struct {
 
 // Catch is an agent that has sprung a trap.
 type Catch struct {
-	Entity engine.Entity
+	Entity vm.Entity
 	system *sim.System
 	frame  Frame
 }
@@ -23,7 +23,7 @@ type Catch struct {
 func NewTrap(s *sim.System, tree *sim.Tree, node int, condition *blob.Tree) (*Trap, error) {
 	t := &Trap{}
 	var err error
-	t.Trap, err = s.LayTrap(tree, node, condition, func(e engine.Entity, agent *sim.View, trace *engine.Trace) {
+	t.Trap, err = s.LayTrap(tree, node, condition, func(e vm.Entity, agent *sim.View, trace *vm.Trace) {
 		t.catch = &Catch{Entity: e, system: s, frame: frameOf(s, agent, trace)}
 	})
 	if err != nil {

@@ -8,12 +8,12 @@ import (
 
 	"github.com/thicket/thicket/blob"
 	"github.com/thicket/thicket/internal/lang/params"
-	"github.com/thicket/thicket/internal/runtime/engine"
 	"github.com/thicket/thicket/internal/runtime/sim"
+	"github.com/thicket/thicket/internal/runtime/vm"
 )
 
 // SetVariable sets an agent's variable from text, which is spelt as a frame shows it.
-func SetVariable(s *sim.System, e engine.Entity, name, text string) error {
+func SetVariable(s *sim.System, e vm.Entity, name, text string) error {
 	a, err := s.View(e)
 	if err != nil {
 		return err
@@ -41,10 +41,10 @@ func SetVariableOnAll(s *sim.System, t *sim.Tree, name, text string) (agents int
 	return agents, nil
 }
 
-func parseVariable(s *sim.System, p *engine.Program, name, text string) (*engine.Variable, engine.Storage, error) {
+func parseVariable(s *sim.System, p *vm.Program, name, text string) (*vm.Variable, vm.Storage, error) {
 	v := p.Variable(name)
 	if v == nil {
-		return nil, engine.Storage{}, fmt.Errorf("tree %q has no variable %q", p.Tree.Name(), name)
+		return nil, vm.Storage{}, fmt.Errorf("tree %q has no variable %q", p.Tree.Name(), name)
 	}
 	text = strings.TrimSpace(text)
 	if number, named := v.Enum.Number(text); named {
@@ -59,11 +59,11 @@ func parseVariable(s *sim.System, p *engine.Program, name, text string) (*engine
 
 var vectorExamples = map[blob.Type][]string{blob.TypeVec2: {"1", "2"}, blob.TypeVec3: {"1", "2", "3"}}
 
-func parseValue(s *sim.System, typ blob.Type, text string) (value engine.Storage, err error) {
+func parseValue(s *sim.System, typ blob.Type, text string) (value vm.Storage, err error) {
 	parts := []string{text}
 	switch typ {
 	case blob.TypeEntity:
-		engine.Recast[engine.Entity](value[:1])[0], err = parseEntity(s, text)
+		vm.Recast[vm.Entity](value[:1])[0], err = parseEntity(s, text)
 		return value, err
 	case blob.TypeSymbol:
 		if unquoted, err := strconv.Unquote(text); err == nil {
@@ -84,7 +84,7 @@ var entityText = regexp.MustCompile(`^(?:#|entity )?(\d+)(?: \(generation (\d+)\
 const maxGeneration = 1 << 20
 
 // parseEntity takes a bare ID for the living entity that has it.
-func parseEntity(s *sim.System, text string) (e engine.Entity, err error) {
+func parseEntity(s *sim.System, text string) (e vm.Entity, err error) {
 	if text == "nil" || text == e.String() {
 		return e, nil
 	}

@@ -3,19 +3,19 @@ package debug
 import (
 	"slices"
 
-	"github.com/thicket/thicket/internal/runtime/engine"
 	"github.com/thicket/thicket/internal/runtime/sim"
+	"github.com/thicket/thicket/internal/runtime/vm"
 )
 
 // Follow hands over each of an agent's frames until the probe is stopped. While
 // the agent is gone, there is only the frame in which it went.
-func Follow(s *sim.System, e engine.Entity, take func(Frame)) (*sim.Probe, error) {
+func Follow(s *sim.System, e vm.Entity, take func(Frame)) (*sim.Probe, error) {
 	return s.Probe(e, observer(s, take))
 }
 
 func observer(s *sim.System, take func(Frame)) sim.Observer {
 	gone := false
-	return func(a *sim.View, trace *engine.Trace) {
+	return func(a *sim.View, trace *vm.Trace) {
 		if a != nil || !gone {
 			take(frameOf(s, a, trace))
 		}
@@ -26,7 +26,7 @@ func observer(s *sim.System, take func(Frame)) sim.Observer {
 // Watch keeps the recent frames of one agent.
 type Watch struct {
 	system *sim.System
-	entity engine.Entity
+	entity vm.Entity
 	// probe is nil if the agent was gone when the watch began.
 	probe  *sim.Probe
 	keep   int
@@ -36,7 +36,7 @@ type Watch struct {
 }
 
 // NewWatch starts recording an agent, and keeps that many frames.
-func NewWatch(s *sim.System, e engine.Entity, keep int) (*Watch, error) {
+func NewWatch(s *sim.System, e vm.Entity, keep int) (*Watch, error) {
 	w := &Watch{system: s, entity: e, keep: max(keep, 1)}
 	var err error
 	if w.probe, err = Follow(s, e, w.add); err != nil {
@@ -73,9 +73,9 @@ func (w *Watch) Since(serial uint64) []Frame {
 func (w *Watch) Present() Frame {
 	a, err := w.system.View(w.entity)
 	if err != nil {
-		return frameOf(w.system, nil, &engine.Trace{})
+		return frameOf(w.system, nil, &vm.Trace{})
 	}
-	return frameOf(w.system, &a, &engine.Trace{})
+	return frameOf(w.system, &a, &vm.Trace{})
 }
 
 // Gone reports whether the entity is dead, or no agent any more.

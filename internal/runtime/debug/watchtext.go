@@ -7,10 +7,10 @@ import (
 
 	"github.com/thicket/thicket/blob"
 	"github.com/thicket/thicket/internal/lang/syntax"
-	"github.com/thicket/thicket/internal/runtime/engine"
+	"github.com/thicket/thicket/internal/runtime/vm"
 )
 
-var resultNames = [...]string{"halted", engine.Success: "success", engine.Failure: "failure", engine.Running: "running"}
+var resultNames = [...]string{"halted", vm.Success: "success", vm.Failure: "failure", vm.Running: "running"}
 
 // String returns the recorded frames as text.
 func (w *Watch) String() string {

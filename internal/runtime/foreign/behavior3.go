@@ -1,14 +1,14 @@
 package foreign
 
-import "github.com/thicket/thicket/internal/runtime/engine"
+import "github.com/thicket/thicket/internal/runtime/vm"
 
 // repeater counts failures too, within one tick, and gives its child's last result.
-func repeater(s *settings) *engine.Leaf {
+func repeater(s *settings) *vm.Leaf {
 	limit := s.number("maxLoop", -1)
-	return &engine.Leaf{Memory: counters(1), Parent: func(c engine.Children) engine.Status {
-		status := engine.Success
+	return &vm.Leaf{Memory: counters(1), Parent: func(c vm.Children) vm.Status {
+		status := vm.Success
 		for runs, n := counter(c), limit.of(c); n < 0 || int64(*runs) < n; *runs++ {
-			if status = c.Tick(0); status == engine.Running {
+			if status = c.Tick(0); status == vm.Running {
 				break
 			}
 		}
@@ -17,13 +17,13 @@ func repeater(s *settings) *engine.Leaf {
 }
 
 // maxTime ticks its child even when it is late, and then fails whatever that gave.
-func maxTime(s *settings) *engine.Leaf {
+func maxTime(s *settings) *vm.Leaf {
 	limit := s.number("maxTime", required)
-	return &engine.Leaf{Timed: true, Parent: func(c engine.Children) engine.Status {
+	return &vm.Leaf{Timed: true, Parent: func(c vm.Children) vm.Status {
 		late := c.Elapsed().Milliseconds() > limit.of(c)
 		if status := c.Tick(0); !late {
 			return status
 		}
-		return engine.Failure
+		return vm.Failure
 	}}
 }

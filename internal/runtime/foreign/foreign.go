@@ -10,12 +10,12 @@ import (
 	"strings"
 
 	"github.com/thicket/thicket/blob"
-	"github.com/thicket/thicket/internal/runtime/engine"
+	"github.com/thicket/thicket/internal/runtime/vm"
 )
 
-var parents = map[string]func(*settings) *engine.Leaf{
-	"btcpp.AsyncSequence":        async(engine.Success),
-	"btcpp.AsyncFallback":        async(engine.Failure),
+var parents = map[string]func(*settings) *vm.Leaf{
+	"btcpp.AsyncSequence":        async(vm.Success),
+	"btcpp.AsyncFallback":        async(vm.Failure),
 	"btcpp.SequenceWithMemory":   sequenceWithMemory,
 	"btcpp.SequenceStar":         sequenceStar,
 	"btcpp.IfThenElse":           ifThenElse,
@@ -23,9 +23,8 @@ var parents = map[string]func(*settings) *engine.Leaf{
 	"btcpp.Parallel":             parallel,
 	"btcpp.RecountingParallel":   recountingParallel,
 	"btcpp.ParallelAll":          parallelAll,
-	"btcpp.Repeat":               loop("num_cycles", engine.Success),
-	"btcpp.RetryUntilSuccessful": loop("num_attempts", engine.Failure),
-	"btcpp.Unwritten":            unwritten,
+	"btcpp.Repeat":               loop("num_cycles", vm.Success),
+	"btcpp.RetryUntilSuccessful": loop("num_attempts", vm.Failure),
 	"behavior3.Repeater":         repeater,
 	"behavior3.MaxTime":          maxTime,
 }
@@ -36,7 +35,7 @@ func Reserved(name string) bool {
 }
 
 // Bind returns the code for one node whose name is [Reserved].
-func Bind(p *engine.Program, name string, args []blob.Arg) (*engine.Leaf, error) {
+func Bind(p *vm.Program, name string, args []blob.Arg) (*vm.Leaf, error) {
 	build := parents[name]
 	if build == nil {
 		return nil, fmt.Errorf("there is no built-in parent %q", name)
@@ -54,7 +53,7 @@ func Bind(p *engine.Program, name string, args []blob.Arg) (*engine.Leaf, error)
 
 // settings are a node's parameters while it is bound.
 type settings struct {
-	program  *engine.Program
+	program  *vm.Program
 	unread   []blob.Arg
 	problems []error
 }
@@ -75,7 +74,7 @@ const required = math.MinInt64
 // number is an int setting: a variable, or else a constant.
 type number struct {
 	constant int64
-	variable *engine.Variable
+	variable *vm.Variable
 }
 
 func (s *settings) number(name string, otherwise int64) number {
@@ -99,7 +98,7 @@ func (s *settings) flag(name string) bool {
 	return value.Const.Int != 0
 }
 
-func (n number) of(c engine.Children) int64 {
+func (n number) of(c vm.Children) int64 {
 	if n.variable == nil {
 		return n.constant
 	}
@@ -115,17 +114,17 @@ func (n number) of(c engine.Children) int64 {
 }
 
 // counters is the memory of a parent that keeps n numbers for each agent.
-func counters(n uint32) engine.Shape {
-	shape := engine.Shape{Size: 4 * n, Align: 4}
+func counters(n uint32) vm.Shape {
+	shape := vm.Shape{Size: 4 * n, Align: 4}
 	for i := range n {
-		shape.Fields = append(shape.Fields, engine.Field{Offset: 4 * i, Size: 4, Class: engine.Unsigned})
+		shape.Fields = append(shape.Fields, vm.Field{Offset: 4 * i, Size: 4, Class: vm.Unsigned})
 	}
 	return shape
 }
 
-func counter(c engine.Children) *uint32 { return (*uint32)(c.Memory()) }
+func counter(c vm.Children) *uint32 { return (*uint32)(c.Memory()) }
 
-func counterPair(c engine.Children) (first, second *uint32) {
+func counterPair(c vm.Children) (first, second *uint32) {
 	pair := (*[2]uint32)(c.Memory())
 	return &pair[0], &pair[1]
 }

@@ -1,19 +1,19 @@
 package foreign
 
-import "github.com/thicket/thicket/internal/runtime/engine"
+import "github.com/thicket/thicket/internal/runtime/vm"
 
 // loop is Repeat or RetryUntilSuccessful. It restarts at once a child that had
 // been running, and any other in the next tick. Format 3 never waits. Only the
 // retry of format 4 reads its count again after its child.
-func loop(count string, goesOn engine.Status) func(*settings) *engine.Leaf {
-	return func(s *settings) *engine.Leaf {
+func loop(count string, goesOn vm.Status) func(*settings) *vm.Leaf {
+	return func(s *settings) *vm.Leaf {
 		limit, sameTick := s.number(count, required), s.flag("same_tick")
-		rereads := goesOn == engine.Failure && !sameTick
-		return &engine.Leaf{Memory: counters(1), Parent: func(c engine.Children) engine.Status {
+		rereads := goesOn == vm.Failure && !sameTick
+		return &vm.Leaf{Memory: counters(1), Parent: func(c vm.Children) vm.Status {
 			runs, n := counter(c), limit.of(c)
 			for yield := false; n == -1 || int64(*runs) < n; *runs++ {
 				if yield {
-					return engine.Running
+					return vm.Running
 				}
 				yield = !sameTick && !c.Running(0)
 				if status := c.Tick(0); status != goesOn {

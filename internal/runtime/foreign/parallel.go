@@ -4,11 +4,11 @@ import (
 	"unsafe"
 
 	"github.com/thicket/thicket/blob"
-	"github.com/thicket/thicket/internal/runtime/engine"
+	"github.com/thicket/thicket/internal/runtime/vm"
 )
 
 // threshold returns a number of children, of which -1 is all and -2 all but one.
-func threshold(c engine.Children, setting number) int64 {
+func threshold(c vm.Children, setting number) int64 {
 	n := setting.of(c)
 	if n < 0 {
 		return max(0, int64(c.Len())+1+n)
@@ -18,13 +18,13 @@ func threshold(c engine.Children, setting number) int64 {
 
 // tally ticks child i unless it has finished, and counts its result. Every child
 // is ticked at the start, so later on one that is not running has finished.
-func tally(c engine.Children, i int, starting bool) (successes, failures int64) {
+func tally(c vm.Children, i int, starting bool) (successes, failures int64) {
 	succeeded, failed := counterPair(c)
 	if starting || c.Running(i) {
 		switch c.Tick(i) {
-		case engine.Success:
+		case vm.Success:
 			*succeeded++
-		case engine.Failure:
+		case vm.Failure:
 			*failed++
 		}
 	}
@@ -32,29 +32,29 @@ func tally(c engine.Children, i int, starting bool) (successes, failures int64) 
 }
 
 // parallel differs from the native node in taking thresholds of 0 and below.
-func parallel(s *settings) *engine.Leaf {
+func parallel(s *settings) *vm.Leaf {
 	succeed, fail := s.number("success_count", -1), s.number("failure_count", 1)
-	return &engine.Leaf{Concurrent: true, Memory: counters(2), Parent: func(c engine.Children) engine.Status {
+	return &vm.Leaf{Concurrent: true, Memory: counters(2), Parent: func(c vm.Children) vm.Status {
 		needed, fatal, starting := threshold(c, succeed), threshold(c, fail), c.Starting()
 		for i := range c.Len() {
 			switch successes, failures := tally(c, i, starting); {
 			case successes >= needed:
-				return engine.Success
+				return vm.Success
 			case failures == fatal || int64(c.Len())-failures < needed:
-				return engine.Failure
+				return vm.Failure
 			}
 		}
-		return engine.Running
+		return vm.Running
 	}}
 }
 
 // recountingParallel is the Parallel of format 3. Each tick counts the results
 // anew from the left, so a child is ticked before those right of it count.
-func recountingParallel(s *settings) *engine.Leaf {
+func recountingParallel(s *settings) *vm.Leaf {
 	succeed, fail := s.number("success_count", -1), s.number("failure_count", 1)
 	children := min(max(s.number("children", required).constant, 0), blob.MaxNodes)
 	words := uint32(children+31) / 32
-	return &engine.Leaf{Concurrent: true, Memory: counters(words), Parent: func(c engine.Children) engine.Status {
+	return &vm.Leaf{Concurrent: true, Memory: counters(words), Parent: func(c vm.Children) vm.Status {
 		needed, fatal, starting := threshold(c, succeed), threshold(c, fail), c.Starting()
 		succeeded := unsafe.Slice(counter(c), words)
 		var successes, failures int64
@@ -62,28 +62,28 @@ func recountingParallel(s *settings) *engine.Leaf {
 			word, bit := &succeeded[i/32], uint32(1)<<(i%32)
 			if starting || c.Running(i) {
 				status := c.Tick(i)
-				if status == engine.Running {
+				if status == vm.Running {
 					continue
-				} else if status == engine.Success {
+				} else if status == vm.Success {
 					*word |= bit
 				}
 			}
 			if *word&bit != 0 {
 				if successes++; successes == needed {
-					return engine.Success
+					return vm.Success
 				}
 			} else if failures++; failures == fatal || failures > int64(c.Len())-needed {
-				return engine.Failure
+				return vm.Failure
 			}
 		}
-		return engine.Running
+		return vm.Running
 	}}
 }
 
 // parallelAll lets every child finish before it decides.
-func parallelAll(s *settings) *engine.Leaf {
+func parallelAll(s *settings) *vm.Leaf {
 	fail := s.number("max_failures", 1)
-	return &engine.Leaf{Concurrent: true, Memory: counters(2), Parent: func(c engine.Children) engine.Status {
+	return &vm.Leaf{Concurrent: true, Memory: counters(2), Parent: func(c vm.Children) vm.Status {
 		var successes, failures int64
 		starting := c.Starting()
 		for i := range c.Len() {
@@ -91,10 +91,10 @@ func parallelAll(s *settings) *engine.Leaf {
 		}
 		switch {
 		case successes+failures < int64(c.Len()):
-			return engine.Running
+			return vm.Running
 		case failures >= threshold(c, fail):
-			return engine.Failure
+			return vm.Failure
 		}
-		return engine.Success
+		return vm.Success
 	}}
 }

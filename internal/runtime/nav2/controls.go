@@ -4,7 +4,7 @@ import (
 	"unsafe"
 
 	"github.com/thicket/thicket/internal/runtime/bind"
-	"github.com/thicket/thicket/internal/runtime/engine"
+	"github.com/thicket/thicket/internal/runtime/vm"
 )
 
 // progress is the memory of a sequence that goes back to its first child in every tick.
@@ -16,42 +16,42 @@ type progress struct {
 // progressKey marks the parents whose memory is a progress.
 var progressKey = unsafe.Pointer(new(byte))
 
-func overlapping(tick func(engine.Children, *progress) engine.Status) *bind.Leaf {
-	leaf := parent(func(c engine.Children, _ *struct{}) engine.Status {
+func overlapping(tick func(vm.Children, *progress) vm.Status) *bind.Leaf {
+	leaf := parent(func(c vm.Children, _ *struct{}) vm.Status {
 		return tick(c, (*progress)(c.Memory()))
-	}, struct{}{}, words(engine.Signed, engine.Signed))
+	}, struct{}{}, words(vm.Signed, vm.Signed))
 	leaf.Code.Concurrent, leaf.Code.MemoryKey = true, progressKey
 	return leaf
 }
 
-func (p *progress) tick(c engine.Children, i int) engine.Status {
+func (p *progress) tick(c vm.Children, i int) vm.Status {
 	status := c.Tick(i)
 	p.reached = max(p.reached, int64(i)+1)
 	return status
 }
 
 // pipelineSequence goes on past a running child if it has been further before.
-func pipelineSequence(c engine.Children, p *progress) engine.Status {
+func pipelineSequence(c vm.Children, p *progress) vm.Status {
 	for i := range c.Len() {
 		switch status := p.tick(c, i); {
-		case status == engine.Failure:
+		case status == vm.Failure:
 			return status
-		case status == engine.Running && int64(i) >= p.furthest:
+		case status == vm.Running && int64(i) >= p.furthest:
 			p.furthest = int64(i)
 			return status
 		}
 	}
-	return engine.Success
+	return vm.Success
 }
 
 // nonblockingSequence ticks all children in every tick, until they succeed together.
-func nonblockingSequence(c engine.Children, p *progress) engine.Status {
-	result := engine.Success
+func nonblockingSequence(c vm.Children, p *progress) vm.Status {
+	result := vm.Success
 	for i := range c.Len() {
 		switch status := p.tick(c, i); status {
-		case engine.Failure:
+		case vm.Failure:
 			return status
-		case engine.Running:
+		case vm.Running:
 			result = status
 		}
 	}
@@ -63,19 +63,19 @@ type persistentPorts struct {
 }
 
 // persistentSequence keeps its position in a variable, where it survives a halt.
-func persistentSequence(c engine.Children, ports *persistentPorts) engine.Status {
+func persistentSequence(c vm.Children, ports *persistentPorts) vm.Status {
 	position := bind.HandleOf(ports.CurrentChildIdx).In(c.Block)
-	if position.Shared != nil && position.Shared.Index == engine.Unbound {
-		panic(engine.Misuse("PersistentSequence needs a variable for current_child_idx"))
+	if position.Shared != nil && position.Shared.Index == vm.Unbound {
+		panic(vm.Misuse("PersistentSequence needs a variable for current_child_idx"))
 	}
-	status := engine.Success
-	for i := max(*(*int64)(position.Address(c.Block.Record(c.Row))), 0); i < int64(c.Len()) && status == engine.Success; i++ {
+	status := vm.Success
+	for i := max(*(*int64)(position.Address(c.Block.Record(c.Row))), 0); i < int64(c.Len()) && status == vm.Success; i++ {
 		status = c.Tick(int(i))
-		if status == engine.Success {
+		if status == vm.Success {
 			*(*int64)(c.Block.Target(position, c.Row)) = i + 1
 		}
 	}
-	if status != engine.Running {
+	if status != vm.Running {
 		*(*int64)(c.Block.Target(position, c.Row)) = 0
 	}
 	return status
@@ -84,22 +84,22 @@ func persistentSequence(c engine.Children, ports *persistentPorts) engine.Status
 type recoveryPorts struct{ NumberOfRetries int64 }
 
 // recovery runs its second child after each failure of its first, and then tries again.
-func recovery(c engine.Children, ports *recoveryPorts) engine.Status {
+func recovery(c vm.Children, ports *recoveryPorts) vm.Status {
 	if c.Len() != 2 {
-		panic(engine.Misuse("RecoveryNode needs exactly two children"))
+		panic(vm.Misuse("RecoveryNode needs exactly two children"))
 	}
 	memory, allowed := (*struct{ child, retries int64 })(c.Memory()), ports.NumberOfRetries
 	for memory.retries <= allowed {
 		switch status := c.Tick(int(memory.child)); {
-		case memory.child == 0 && status == engine.Failure && memory.retries < allowed:
+		case memory.child == 0 && status == vm.Failure && memory.retries < allowed:
 			memory.child = 1
-		case memory.child == 1 && status == engine.Success:
+		case memory.child == 1 && status == vm.Success:
 			memory.child, memory.retries = 0, memory.retries+1
 		default:
 			return status
 		}
 	}
-	return engine.Failure
+	return vm.Failure
 }
 
 type roundRobinPorts struct{ WrapAround bool }
@@ -107,24 +107,24 @@ type roundRobinPorts struct{ WrapAround bool }
 // roundRobin is a selector that starts behind the child that last succeeded. A
 // failure or a halt rewinds it. Without wrapping it fails after its last child,
 // whatever that gave.
-func roundRobin(c engine.Children, ports *roundRobinPorts) engine.Status {
+func roundRobin(c vm.Children, ports *roundRobinPorts) vm.Status {
 	memory, children := (*struct{ child, failures, nextStart int64 })(c.Memory()), int64(c.Len())
 	if c.Starting() {
 		memory.child, memory.failures, memory.nextStart = memory.nextStart%children, 0, 0
 	}
 	for ; memory.failures < children; memory.failures++ {
 		status := c.Tick(int(memory.child))
-		if status == engine.Running {
+		if status == vm.Running {
 			return status
 		}
 		memory.child = (memory.child + 1) % children
 		if memory.child == 0 && !ports.WrapAround {
 			break
 		}
-		if status == engine.Success {
+		if status == vm.Success {
 			memory.nextStart = memory.child
 			return status
 		}
 	}
-	return engine.Failure
+	return vm.Failure
 }

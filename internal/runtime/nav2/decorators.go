@@ -7,13 +7,13 @@ import (
 	"unsafe"
 
 	"github.com/thicket/thicket/blob"
-	"github.com/thicket/thicket/internal/runtime/engine"
+	"github.com/thicket/thicket/internal/runtime/vm"
 )
 
 // isReset says whether a decorator starts afresh. In BehaviorTree.CPP a node that
 // has finished keeps its state until its parent resets it, which the overlapping
 // sequences do only when they end.
-func isReset(c engine.Children) bool {
+func isReset(c vm.Children) bool {
 	if !c.Starting() {
 		return false
 	}
@@ -27,30 +27,30 @@ func isReset(c engine.Children) bool {
 type ratePorts struct{ Hz float64 }
 
 // rateController starts its child at once, and again a period after each success.
-func rateController(c engine.Children, ports *ratePorts) engine.Status {
+func rateController(c vm.Children, ports *ratePorts) vm.Status {
 	since, now := (*int64)(c.Memory()), c.Block.Now
 	if isReset(c) {
 		*since = now
 	} else if !c.Running(0) && float64(now-*since) < float64(time.Second)/ports.Hz {
-		return engine.Running
+		return vm.Running
 	}
 	status := c.Tick(0)
-	if status == engine.Success {
+	if status == vm.Success {
 		*since = now
 	}
 	return status
 }
 
 // singleTrigger runs its child once, and then fails until it is reset.
-func singleTrigger(c engine.Children, _ *struct{}) engine.Status {
+func singleTrigger(c vm.Children, _ *struct{}) vm.Status {
 	if c.Starting() && !isReset(c) {
-		return engine.Failure
+		return vm.Failure
 	}
 	return c.Tick(0)
 }
 
 // goalUpdatedController starts its child at once, and again whenever a goal has changed.
-func goalUpdatedController(c engine.Children, ports *map[string]any) engine.Status {
+func goalUpdatedController(c vm.Children, ports *map[string]any) vm.Status {
 	seen, goals := (*uint64)(c.Memory()), uint64(0)
 	for _, port := range [...]string{"goal", "goals"} {
 		text, _ := (*ports)[port].(string)
@@ -63,21 +63,21 @@ func goalUpdatedController(c engine.Children, ports *map[string]any) engine.Stat
 	if changed || isReset(c) || c.Running(0) {
 		return c.Tick(0)
 	}
-	return engine.Running
+	return vm.Running
 }
 
 var fingerprints = crc64.MakeTable(crc64.ECMA)
 
 // fingerprint extends a checksum by a variable of any type. A symbol counts by
 // its text, since its number would differ after a restore.
-func fingerprint(c engine.Children, sum uint64, v *engine.Variable) uint64 {
+func fingerprint(c vm.Children, sum uint64, v *vm.Variable) uint64 {
 	if v == nil {
 		return sum
 	}
 	record := c.Block.Record(c.Row)
 	value := v.Bytes(record)
 	if v.Type == blob.TypeSymbol {
-		text := (*engine.Symbol)(v.Address(record)).String()
+		text := (*vm.Symbol)(v.Address(record)).String()
 		value = unsafe.Slice(unsafe.StringData(text), len(text))
 	}
 	return crc64.Update(sum+1, fingerprints, value)

@@ -7,7 +7,7 @@ import (
 
 	"github.com/thicket/thicket/blob"
 	"github.com/thicket/thicket/internal/runtime/body"
-	"github.com/thicket/thicket/internal/runtime/engine"
+	"github.com/thicket/thicket/internal/runtime/vm"
 )
 
 // savedMachine says what becomes of a saved body.
@@ -58,7 +58,7 @@ func (l *loader) readMachineCopy(name, hash string) *blob.Machine {
 	return nil
 }
 
-func (l *loader) readBody(entity engine.Entity, m savedMachine) {
+func (l *loader) readBody(entity vm.Entity, m savedMachine) {
 	b, most := m.pattern, uint64(math.MaxUint16)
 	if !m.changed {
 		most = uint64(b.Machine.Baked().Len())
@@ -69,7 +69,7 @@ func (l *loader) readBody(entity engine.Entity, m savedMachine) {
 		b.Elapsed[depth] = min(time.Duration(l.int()), body.MaxElapsed)
 	}
 	if l.version >= 2 {
-		b.Random = engine.Stream(l.uint())
+		b.Random = vm.Stream(l.uint())
 	}
 	if m.changed {
 		b.Progress = body.Progress{}
@@ -81,7 +81,7 @@ func (l *loader) readBody(entity engine.Entity, m savedMachine) {
 }
 
 // Component returns the body as it was saved, or the zero one if it has no machine.
-func (b *Body) Component(on engine.Entity) body.Body {
+func (b *Body) Component(on vm.Entity) body.Body {
 	if b.Machine == nil {
 		return body.Body{}
 	}

@@ -5,12 +5,12 @@ import (
 	"unsafe"
 
 	"github.com/thicket/thicket/blob"
-	"github.com/thicket/thicket/internal/runtime/engine"
+	"github.com/thicket/thicket/internal/runtime/vm"
 )
 
 // Call is what a run node has called. The record of one that was read lies in no pool.
 type Call struct {
-	engine.Frame
+	vm.Frame
 	// Retired says that a reload has replaced the callee.
 	Retired bool
 	// Calls are the callee's own, in the order of their nodes.
@@ -33,7 +33,7 @@ func writeCalls(w *writer, trees *numbering[Tree], calls []Call) (err error) {
 		w.count(call.Node)
 		w.count(trees.indexes[call.tree()])
 		writeVariables(w, call.Program, call.Record)
-		err = errors.Join(err, writePlace(w, call.Program, &engine.State{Node: call.Cursor}, call.Record))
+		err = errors.Join(err, writePlace(w, call.Program, &vm.State{Node: call.Cursor}, call.Record))
 		err = errors.Join(err, writeCalls(w, trees, call.Calls))
 	}
 	return err
@@ -47,9 +47,9 @@ func (l *loader) readCalls(caller *savedTree, cursor uint16, record unsafe.Point
 	}
 	previous := -1
 	for range l.count() {
-		node := int(l.upTo(engine.Nowhere))
+		node := int(l.upTo(vm.Nowhere))
 		callee, ok := choose(l.reader, l.trees)
-		if !ok || depth == engine.MaxCalls || node <= previous {
+		if !ok || depth == vm.MaxCalls || node <= previous {
 			l.fail(errMalformed)
 			return nil
 		}
@@ -60,10 +60,10 @@ func (l *loader) readCalls(caller *savedTree, cursor uint16, record unsafe.Point
 			return nil
 		}
 
-		call := Call{Frame: engine.Frame{Program: callee.version.Program, Node: node}, Retired: callee.version.Retired}
+		call := Call{Frame: vm.Frame{Program: callee.version.Program, Node: node}, Retired: callee.version.Retired}
 		call.Record = call.NewRecord()
 		l.readInto(call.Record, callee.variables)
-		state := engine.State{Node: engine.Nowhere}
+		state := vm.State{Node: vm.Nowhere}
 		l.readPlace(callee, &state, call.Record)
 		if l.Err != nil {
 			return nil

@@ -7,7 +7,7 @@ import (
 
 	"github.com/thicket/thicket/blob"
 	"github.com/thicket/thicket/internal/lang/kinds"
-	"github.com/thicket/thicket/internal/runtime/engine"
+	"github.com/thicket/thicket/internal/runtime/vm"
 )
 
 // loader decodes a save for a system, which it leaves alone.
@@ -17,7 +17,7 @@ type loader struct {
 	Members
 	trees []*savedTree
 	// current is the saved entity of the agent that is being read.
-	current engine.Entity
+	current vm.Entity
 	// obstacle says why it cannot go on.
 	obstacle string
 }
@@ -42,7 +42,7 @@ func ReadWorld(data []byte, target Target) (*World, error) {
 		saved.Late = readList(r, l.entity)
 	}
 	l.readMembers()
-	seen := make(map[engine.Entity]bool, len(l.Agents))
+	seen := make(map[vm.Entity]bool, len(l.Agents))
 	for i := range l.Agents {
 		seen[l.Agents[i].State.Owner] = true
 	}
@@ -61,21 +61,21 @@ func ReadWorld(data []byte, target Target) (*World, error) {
 // ReadAgent decodes what [WriteAgent] wrote, for the entity e at the time now.
 // Where the agent had stored its own entity it gets e, and for another entity
 // what remap gives, or the zero entity if remap is nil.
-func ReadAgent(data []byte, target Target, e engine.Entity, now int64, remap func(engine.Entity) engine.Entity) (*Members, error) {
+func ReadAgent(data []byte, target Target, e vm.Entity, now int64, remap func(vm.Entity) vm.Entity) (*Members, error) {
 	r, err := unseal(data, agentMagic)
 	if err != nil {
 		return nil, err
 	}
 	l := &loader{reader: r, Target: target}
 	l.now = now
-	l.remap = func(old engine.Entity) engine.Entity {
+	l.remap = func(old vm.Entity) vm.Entity {
 		switch {
 		case old == l.current:
 			return e
 		case remap != nil:
 			return remap(old)
 		}
-		return engine.Entity{}
+		return vm.Entity{}
 	}
 	l.readMembers()
 	if len(l.Agents) > 1 || len(l.Bodies) > 1 || len(l.Agents)+len(l.Bodies) == 0 {
@@ -90,9 +90,9 @@ func ReadAgent(data []byte, target Target, e engine.Entity, now int64, remap fun
 	return &l.Members, l.Err
 }
 
-func (l *loader) readShared() engine.Shared {
-	v := engine.Shared{Name: l.text(), Type: l.readType()}
-	l.shape(unsafe.Pointer(&v.Value), engine.ShapeOf(v.Type))
+func (l *loader) readShared() vm.Shared {
+	v := vm.Shared{Name: l.text(), Type: l.readType()}
+	l.shape(unsafe.Pointer(&v.Value), vm.ShapeOf(v.Type))
 	switch known := l.Variables.SharedNamed(v.Name); {
 	case known == nil || known.Type == v.Type:
 	case l.Migrate && known.Type.Accepts(v.Type):
@@ -110,7 +110,7 @@ func (l *loader) readShared() engine.Shared {
 func widen(at unsafe.Pointer) { *(*float64)(at) = float64(*(*int64)(at)) }
 
 func (l *loader) readMembers() {
-	l.Pools = map[*engine.Program]*engine.Pool{}
+	l.Pools = map[*vm.Program]*vm.Pool{}
 	l.trees = readList(l.reader, l.readTree)
 	for range l.count() {
 		entity := l.entity()
@@ -159,7 +159,7 @@ func (l *loader) readType() blob.Type {
 	return typ
 }
 
-func (l *loader) readAgent(entity engine.Entity, tree *savedTree) {
+func (l *loader) readAgent(entity vm.Entity, tree *savedTree) {
 	l.current, l.obstacle = entity, ""
 	p := tree.version.Program
 	pool := l.Pools[p]
@@ -167,14 +167,14 @@ func (l *loader) readAgent(entity engine.Entity, tree *savedTree) {
 		pool = new(p.Pool.Blank())
 		l.Pools[p] = pool
 	}
-	state := engine.State{Node: engine.Nowhere}
+	state := vm.State{Node: vm.Nowhere}
 	flags := l.upTo(uint64(savedFlags) | savedBrain)
-	state.Owner, state.Slot, state.Flags = entity, pool.Allocate(entity), engine.Flags(flags)&savedFlags
+	state.Owner, state.Slot, state.Flags = entity, pool.Allocate(entity), vm.Flags(flags)&savedFlags
 	state.Period = uint8(l.upTo(math.MaxUint8))
 	state.Phase = uint8(l.upTo(uint64(max(state.Period, 1) - 1)))
-	state.Status, state.Random = engine.Status(l.upTo(uint64(engine.Running))), engine.Stream(l.uint())
+	state.Status, state.Random = vm.Status(l.upTo(uint64(vm.Running))), vm.Stream(l.uint())
 	if tree.version.Retired {
-		state.Flags |= engine.Outdated
+		state.Flags |= vm.Outdated
 	}
 
 	record := pool.Record(state.Slot)
@@ -188,7 +188,7 @@ func (l *loader) readAgent(entity engine.Entity, tree *savedTree) {
 	l.readPlace(tree, &state, record)
 	if tree.changed {
 		p.SetLastTick(record, l.now)
-		if state.Status == engine.Running {
+		if state.Status == vm.Running {
 			state.Status = 0
 		}
 	}
@@ -201,7 +201,7 @@ func (l *loader) readAgent(entity engine.Entity, tree *savedTree) {
 }
 
 // readPlace reads what runs, or skips it if the tree has changed.
-func (l *loader) readPlace(tree *savedTree, state *engine.State, record unsafe.Pointer) {
+func (l *loader) readPlace(tree *savedTree, state *vm.State, record unsafe.Pointer) {
 	if tree.changed {
 		l.bytes()
 		return

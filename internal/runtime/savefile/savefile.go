@@ -8,7 +8,7 @@ import (
 	"github.com/thicket/thicket/blob"
 	"github.com/thicket/thicket/internal/runtime/bind"
 	"github.com/thicket/thicket/internal/runtime/body"
-	"github.com/thicket/thicket/internal/runtime/engine"
+	"github.com/thicket/thicket/internal/runtime/vm"
 )
 
 // World is everything that a system owns.
@@ -17,20 +17,20 @@ type World struct {
 	Now         int64
 	// Phases holds the next phase to hand out for each period.
 	Phases [256]uint8
-	Shared []engine.Shared
+	Shared []vm.Shared
 	// Late holds the members that waiting commands made during the save. The game
 	// lacks them if it stored its entities first.
-	Late []engine.Entity
+	Late []vm.Entity
 	Members
 }
 
 // DropLate leaves out the late members that are not alive.
-func (w *World) DropLate(alive func(engine.Entity) bool) {
-	missing := map[engine.Entity]bool{}
+func (w *World) DropLate(alive func(vm.Entity) bool) {
+	missing := map[vm.Entity]bool{}
 	for _, e := range w.Late {
 		missing[e] = !alive(e)
 	}
-	w.Late = slices.DeleteFunc(w.Late, func(e engine.Entity) bool { return missing[e] })
+	w.Late = slices.DeleteFunc(w.Late, func(e vm.Entity) bool { return missing[e] })
 	w.Bodies = slices.DeleteFunc(w.Bodies, func(b Body) bool { return missing[b.Entity] })
 	for i := range w.Agents {
 		if a := &w.Agents[i]; missing[a.State.Owner] {
@@ -46,15 +46,15 @@ type Members struct {
 	Bodies []Body
 	// Pools holds the records of the agents that were read. Those of the agents
 	// to write are in their programs' own pools.
-	Pools map[*engine.Program]*engine.Pool
+	Pools map[*vm.Program]*vm.Pool
 	// Restarted and Dropped tell what reading has had to do for a migration.
 	Restarted []Restart
 	Dropped   []string
 }
 
 // Obstacles returns the agents that have an obstacle, with that.
-func (m *Members) Obstacles() map[engine.Entity]string {
-	obstacles := map[engine.Entity]string{}
+func (m *Members) Obstacles() map[vm.Entity]string {
+	obstacles := map[vm.Entity]string{}
 	for i := range m.Agents {
 		if a := &m.Agents[i]; a.Obstacle != "" {
 			obstacles[a.State.Owner] = a.Obstacle
@@ -65,13 +65,13 @@ func (m *Members) Obstacles() map[engine.Entity]string {
 
 // Restart is an agent or a body that could not go on.
 type Restart struct {
-	Entity engine.Entity
+	Entity vm.Entity
 	Reason string
 }
 
 // Tree is one version of a system's tree.
 type Tree struct {
-	*engine.Program
+	*vm.Program
 	// Retired says that a reload has replaced it.
 	Retired bool
 }
@@ -79,7 +79,7 @@ type Tree struct {
 // Agent is an agent that is awake. Its state's Tree and System are not saved.
 type Agent struct {
 	Tree     Tree
-	State    engine.State
+	State    vm.State
 	HasBrain bool
 	// Calls are those of the tree's run nodes, in the order of the nodes.
 	Calls []Call
@@ -89,7 +89,7 @@ type Agent struct {
 
 // Body is an entity's body.
 type Body struct {
-	Entity  engine.Entity
+	Entity  vm.Entity
 	Machine *body.Machine
 	body.Progress
 	// Moves says that Machine is the save's own, and the body has to move to Heir, or to none.
@@ -111,13 +111,13 @@ type Target struct {
 	Machines  *body.Machines
 	Variables *bind.Variables
 	// Recall returns a saved tree as a retired version of the one named heir, or of none.
-	Recall func(tree *blob.Tree, facts *engine.Facts, heir string) (Tree, error)
+	Recall func(tree *blob.Tree, facts *vm.Facts, heir string) (Tree, error)
 	Policy
 }
 
 // KeyedCell returns the program's cell with that key, or nil.
-func KeyedCell(p *engine.Program, key string) *engine.Cell {
-	if i := slices.IndexFunc(p.Kept, func(cell *engine.Cell) bool { return cell.Key == key }); i >= 0 && key != "" {
+func KeyedCell(p *vm.Program, key string) *vm.Cell {
+	if i := slices.IndexFunc(p.Kept, func(cell *vm.Cell) bool { return cell.Key == key }); i >= 0 && key != "" {
 		return p.Kept[i]
 	}
 	return nil

@@ -9,7 +9,7 @@ import (
 	"strings"
 
 	"github.com/thicket/thicket/blob"
-	"github.com/thicket/thicket/internal/runtime/engine"
+	"github.com/thicket/thicket/internal/runtime/vm"
 )
 
 // savedTree says where the parts of a saved agent go.
@@ -18,7 +18,7 @@ type savedTree struct {
 	// changed says that only what has a name can be kept.
 	changed   bool
 	variables []destination
-	signals   []engine.Symbol
+	signals   []vm.Symbol
 	cells     []destination
 
 	// restart and dropped are for the report of a migration that cannot recall the tree.
@@ -29,7 +29,7 @@ type savedTree struct {
 
 // destination is a place in a record, or nowhere if offset is 0.
 type destination struct {
-	shape  engine.Shape
+	shape  vm.Shape
 	offset uint32
 	// widens says that an int is stored there as a float.
 	widens bool
@@ -41,11 +41,11 @@ type origin struct {
 	outdated   bool
 	// Version 1 has only a signature of the facts, and no copy.
 	signature string
-	facts     *engine.Facts
+	facts     *vm.Facts
 	copy      []byte
 }
 
-func (o *origin) agreesWith(p *engine.Program) bool {
+func (o *origin) agreesWith(p *vm.Program) bool {
 	if o.facts == nil {
 		return signature(p) == o.signature
 	}
@@ -118,7 +118,7 @@ func missing(kind, option, name string) error {
 }
 
 // checkCopy refuses a damaged copy also where the game has the tree itself.
-func (o *origin) checkCopy(p *engine.Program) error {
+func (o *origin) checkCopy(p *vm.Program) error {
 	if o.facts == nil {
 		return nil
 	}
@@ -159,7 +159,7 @@ func (l *loader) recallNothing(name string) (Tree, error) {
 		return Tree{}, errMalformed
 	}
 	l.Dropped = append(l.Dropped, fmt.Sprintf("tree %q: a save of format version 1 does not hold it, so no end hook or finally has run", name))
-	return l.Recall(tree, &engine.Facts{}, "")
+	return l.Recall(tree, &vm.Facts{}, "")
 }
 
 func (l *loader) readDestinations(name string, saved *savedTree) {
@@ -172,13 +172,13 @@ func (l *loader) readDestinations(name string, saved *savedTree) {
 			saved.dropped = append(saved.dropped, fmt.Sprintf("tree %q: ", name)+fmt.Sprintf(format, args...))
 		}
 	}
-	variables := readList(l.reader, func() engine.Variable { return engine.Variable{Name: l.text(), Type: l.readType()} })
+	variables := readList(l.reader, func() vm.Variable { return vm.Variable{Name: l.text(), Type: l.readType()} })
 	var ambiguous map[string]bool
 	if saved.restart != "" {
 		ambiguous = recounted(variables, saved.version.Tree)
 	}
 	for _, old := range variables {
-		v, d := saved.version.Variable(old.Name), destination{shape: engine.ShapeOf(old.Type)}
+		v, d := saved.version.Variable(old.Name), destination{shape: vm.ShapeOf(old.Type)}
 		switch why := v.Misfit(old.Type); {
 		case why != "" || v.Type != old.Type && saved.restart == "":
 			lacks("variable %q %s", old.Name, why)
@@ -189,8 +189,8 @@ func (l *loader) readDestinations(name string, saved *savedTree) {
 		}
 		saved.variables = append(saved.variables, d)
 	}
-	saved.signals = readList(l.reader, func() engine.Symbol {
-		signal := engine.Intern(l.text())
+	saved.signals = readList(l.reader, func() vm.Symbol {
+		signal := vm.Intern(l.text())
 		if !slices.Contains(saved.version.Signals, signal) && !saved.version.Calls() {
 			lacks("signal %q is no longer tested", signal)
 		}
@@ -199,19 +199,19 @@ func (l *loader) readDestinations(name string, saved *savedTree) {
 	saved.cells = readList(l.reader, func() destination {
 		key, fields := l.text(), l.readClasses()
 		cell := KeyedCell(saved.version.Program, key)
-		if cell != nil && slices.EqualFunc(cell.Fields, fields, func(a, b engine.Field) bool { return a.Class == b.Class }) {
+		if cell != nil && slices.EqualFunc(cell.Fields, fields, func(a, b vm.Field) bool { return a.Class == b.Class }) {
 			return destination{shape: cell.Shape, offset: cell.Offset}
 		}
 		if cell != nil || !saved.version.Borrows(key) {
 			lacks("%s is gone", key)
 		}
-		return destination{shape: engine.Shape{Fields: fields}}
+		return destination{shape: vm.Shape{Fields: fields}}
 	})
 }
 
 // recounted returns the saved variables of the subtrees that a tree now calls more or
 // less often. Their names hold the position of their call, which may have changed.
-func recounted(saved []engine.Variable, tree *blob.Tree) map[string]bool {
+func recounted(saved []vm.Variable, tree *blob.Tree) map[string]bool {
 	names, calls := map[string]bool{}, map[string]int{}
 	for _, call := range tree.Calls() {
 		calls[call.Subtree]++
@@ -232,35 +232,35 @@ func recounted(saved []engine.Variable, tree *blob.Tree) map[string]bool {
 }
 
 // readClasses reads the fields of a keyed cell, of which only the classes are known.
-func (l *loader) readClasses() []engine.Field {
+func (l *loader) readClasses() []vm.Field {
 	if l.version < 2 {
-		return []engine.Field{{Class: engine.Class(l.upTo(uint64(engine.Time)))}}
+		return []vm.Field{{Class: vm.Class(l.upTo(uint64(vm.Time)))}}
 	}
-	fields := readList(l.reader, func() engine.Field { return engine.Field{Class: l.readClass()} })
+	fields := readList(l.reader, func() vm.Field { return vm.Field{Class: l.readClass()} })
 	if len(fields) == 0 {
 		l.fail(errMalformed)
 	}
 	return fields
 }
 
-func (l *loader) readClass() engine.Class { return engine.Class(l.upTo(uint64(engine.Float64))) }
+func (l *loader) readClass() vm.Class { return vm.Class(l.upTo(uint64(vm.Float64))) }
 
-func (l *loader) readFacts() *engine.Facts {
-	facts := &engine.Facts{Variables: readList(l.reader, l.readType), Timed: l.upTo(1) == 1, Nodes: map[int]engine.NodeFacts{}}
+func (l *loader) readFacts() *vm.Facts {
+	facts := &vm.Facts{Variables: readList(l.reader, l.readType), Timed: l.upTo(1) == 1, Nodes: map[int]vm.NodeFacts{}}
 	for n := l.count(); n > 0 && l.Err == nil; n-- {
-		node, name := int(l.upTo(engine.Nowhere)), ""
-		facts.Nodes[node] = engine.NodeFacts{
-			Types: readList(l.reader, l.readType), LeafOptions: engine.LeafOptions(l.upTo(uint64(engine.AllLeafOptions))),
-			Memory: readList(l.reader, func() engine.MemoryField {
+		node, name := int(l.upTo(vm.Nowhere)), ""
+		facts.Nodes[node] = vm.NodeFacts{
+			Types: readList(l.reader, l.readType), LeafOptions: vm.LeafOptions(l.upTo(uint64(vm.AllLeafOptions))),
+			Memory: readList(l.reader, func() vm.MemoryField {
 				name = cmp.Or(l.text(), name)
-				return engine.MemoryField{Name: name, Class: l.readClass()}
+				return vm.MemoryField{Name: name, Class: l.readClass()}
 			}),
 		}
 	}
 	return facts
 }
 
-func writeFacts(w *writer, facts *engine.Facts) {
+func writeFacts(w *writer, facts *vm.Facts) {
 	types := func(all []blob.Type) {
 		w.count(len(all))
 		for _, t := range all {

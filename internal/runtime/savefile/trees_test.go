@@ -9,7 +9,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/thicket/thicket/blob"
-	"github.com/thicket/thicket/internal/runtime/engine"
+	"github.com/thicket/thicket/internal/runtime/vm"
 )
 
 func TestVersion1CannotTellTheCallsOfASubtreeOnceTheirNumberChanges(t *testing.T) {
@@ -20,9 +20,9 @@ func TestVersion1CannotTellTheCallsOfASubtreeOnceTheirNumberChanges(t *testing.T
 	tree, err := blob.NewTree(blob.TreeSpec{Name: "guard", Nodes: nodes})
 	require.NoError(t, err)
 	ambiguous := func(names ...string) []string {
-		var saved []engine.Variable
+		var saved []vm.Variable
 		for _, name := range append(names, "watch", "watchman.seen") {
-			saved = append(saved, engine.Variable{Name: name})
+			saved = append(saved, vm.Variable{Name: name})
 		}
 		return slices.Sorted(maps.Keys(recounted(saved, tree)))
 	}

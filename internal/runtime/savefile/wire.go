@@ -9,7 +9,7 @@ import (
 	"unsafe"
 
 	"github.com/thicket/thicket/internal/base/wire"
-	"github.com/thicket/thicket/internal/runtime/engine"
+	"github.com/thicket/thicket/internal/runtime/vm"
 )
 
 // A save is a sealed body. Numbers are varints unless said otherwise, zigzag if
@@ -33,8 +33,8 @@ var castagnoli = crc32.MakeTable(crc32.Castagnoli)
 type writer struct {
 	out     wire.Writer
 	now     int64
-	symbols []engine.Symbol
-	indexes map[engine.Symbol]uint64
+	symbols []vm.Symbol
+	indexes map[vm.Symbol]uint64
 }
 
 func (w *writer) uint(n uint64) { w.out.Uint(n) }
@@ -42,7 +42,7 @@ func (w *writer) count(n int)   { w.out.Count(n) }
 func (w *writer) int(n int64)   { w.out.Int(n) }
 func (w *writer) text(s string) { w.out.Text(s) }
 
-func (w *writer) entity(e engine.Entity) {
+func (w *writer) entity(e vm.Entity) {
 	w.uint(uint64(e.ID))
 	w.uint(uint64(e.Generation))
 }
@@ -56,16 +56,16 @@ func (w *writer) section(fn func()) {
 	w.text(content)
 }
 
-func (w *writer) shape(at unsafe.Pointer, shape engine.Shape) {
+func (w *writer) shape(at unsafe.Pointer, shape vm.Shape) {
 	for _, f := range shape.Fields {
 		switch word := f.Load(at); f.Class {
-		case engine.Signed:
+		case vm.Signed:
 			w.int(int64(word))
-		case engine.EntityClass:
-			w.entity(engine.Entity{ID: uint32(word), Generation: uint32(word >> 32)})
-		case engine.SymbolClass:
-			w.symbol(engine.Symbol(word))
-		case engine.Time:
+		case vm.EntityClass:
+			w.entity(vm.Entity{ID: uint32(word), Generation: uint32(word >> 32)})
+		case vm.SymbolClass:
+			w.symbol(vm.Symbol(word))
+		case vm.Time:
 			w.time(int64(word))
 		default:
 			w.uint(word)
@@ -73,7 +73,7 @@ func (w *writer) shape(at unsafe.Pointer, shape engine.Shape) {
 	}
 }
 
-func (w *writer) symbol(s engine.Symbol) {
+func (w *writer) symbol(s vm.Symbol) {
 	index, known := w.indexes[s]
 	if !known {
 		index = uint64(len(w.symbols))
@@ -111,7 +111,7 @@ type reader struct {
 	now     int64
 	symbols []string
 	// remap, if set, translates the entities in stored values.
-	remap func(engine.Entity) engine.Entity
+	remap func(vm.Entity) vm.Entity
 	// overflowed names the latest node whose memory could not hold a number, and got 0.
 	overflowed string
 }
@@ -153,8 +153,8 @@ func (r *reader) count() int              { return r.Count() }
 func (r *reader) bytes() []byte           { return r.Bytes() }
 func (r *reader) text() string            { return r.Text() }
 
-func (r *reader) entity() engine.Entity {
-	return engine.Entity{ID: uint32(r.upTo(math.MaxUint32)), Generation: uint32(r.upTo(math.MaxUint32))}
+func (r *reader) entity() vm.Entity {
+	return vm.Entity{ID: uint32(r.upTo(math.MaxUint32)), Generation: uint32(r.upTo(math.MaxUint32))}
 }
 
 // section lets fn read a section, of which nothing may be left over.
@@ -172,7 +172,7 @@ func (r *reader) section(fn func()) {
 }
 
 // shape reads stored numbers, and drops them if at is nil.
-func (r *reader) shape(at unsafe.Pointer, shape engine.Shape) {
+func (r *reader) shape(at unsafe.Pointer, shape vm.Shape) {
 	for _, f := range shape.Fields {
 		word := r.word(f.Class)
 		if at == nil {
@@ -181,7 +181,7 @@ func (r *reader) shape(at unsafe.Pointer, shape engine.Shape) {
 		f.Store(at, word)
 		switch {
 		case f.Load(at) == word:
-		case shape.Owner != "" && (f.Class == engine.Signed || f.Class == engine.Unsigned):
+		case shape.Owner != "" && (f.Class == vm.Signed || f.Class == vm.Unsigned):
 			f.Store(at, 0)
 			r.overflowed = shape.Owner
 		default:
@@ -190,23 +190,23 @@ func (r *reader) shape(at unsafe.Pointer, shape engine.Shape) {
 	}
 }
 
-func (r *reader) word(class engine.Class) uint64 {
+func (r *reader) word(class vm.Class) uint64 {
 	switch class {
-	case engine.Signed:
+	case vm.Signed:
 		return uint64(r.int())
-	case engine.EntityClass:
+	case vm.EntityClass:
 		e := r.entity()
 		if r.remap != nil && e.ID != 0 {
 			e = r.remap(e)
 		}
 		return uint64(e.Generation)<<32 | uint64(e.ID)
-	case engine.SymbolClass:
+	case vm.SymbolClass:
 		if index := r.uint(); index < uint64(len(r.symbols)) {
-			return uint64(engine.Intern(r.symbols[index]))
+			return uint64(vm.Intern(r.symbols[index]))
 		}
 		r.fail(errMalformed)
 		return 0
-	case engine.Time:
+	case vm.Time:
 		return uint64(r.time())
 	}
 	return r.uint()

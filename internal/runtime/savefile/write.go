@@ -9,7 +9,7 @@ import (
 	"unsafe"
 
 	"github.com/thicket/thicket/internal/runtime/body"
-	"github.com/thicket/thicket/internal/runtime/engine"
+	"github.com/thicket/thicket/internal/runtime/vm"
 )
 
 // The body of a save; wire.go has the seal and the encodings. A list is a count
@@ -25,13 +25,13 @@ import (
 //	          replaced it, else 0; lists of the agents' variables (name, type), of
 //	          signals (name) and of keyed cells (key, list of classes)
 //	facts:    list of the types of all variables; 1 if a leaf is timed, else 0; list
-//	          of nodes (index, list of types, engine.LeafOptions, list of the fields
+//	          of nodes (index, list of types, vm.LeafOptions, list of the fields
 //	          of its memory (name, empty if as before; class))
 //	an agent: entity; index of its tree; flags (1 paused, 2 stopped, 4 once, 8 has
 //	          a Brain); period; phase; status; random stream; a value for each
 //	          variable, signal and keyed cell of its tree; a place; list of calls
 //	place:    a section with the other kept cells in the order of their nodes, then
-//	          what engine.Program.TransferRunning lists
+//	          what vm.Program.TransferRunning lists
 //	a call:   index of its run node; index of the called tree; a value for each
 //	          variable of that tree; a place; list of calls
 //	a body:   entity; index of its machine; ids of its state and of the first
@@ -43,7 +43,7 @@ import (
 // as a text in place of the facts.
 
 const (
-	savedFlags = engine.Paused | engine.Stopped | engine.Once
+	savedFlags = vm.Paused | vm.Stopped | vm.Once
 	savedBrain = 8
 )
 
@@ -56,12 +56,12 @@ func WriteWorld(saved *World) ([]byte, error) {
 	for _, phase := range saved.Phases[2:] {
 		w.uint(uint64(phase))
 	}
-	shared := slices.SortedFunc(slices.Values(saved.Shared), func(a, b engine.Shared) int { return cmp.Compare(a.Name, b.Name) })
+	shared := slices.SortedFunc(slices.Values(saved.Shared), func(a, b vm.Shared) int { return cmp.Compare(a.Name, b.Name) })
 	w.count(len(shared))
 	for _, v := range shared {
 		w.text(v.Name)
 		w.uint(uint64(v.Type))
-		w.shape(unsafe.Pointer(&v.Value), engine.ShapeOf(v.Type))
+		w.shape(unsafe.Pointer(&v.Value), vm.ShapeOf(v.Type))
 	}
 	w.count(len(saved.Late))
 	for _, e := range saved.Late {
@@ -82,7 +82,7 @@ func WriteAgent(members *Members, now int64) ([]byte, error) {
 	return w.seal(agentMagic), nil
 }
 
-func newWriter(now int64) *writer { return &writer{now: now, indexes: map[engine.Symbol]uint64{}} }
+func newWriter(now int64) *writer { return &writer{now: now, indexes: map[vm.Symbol]uint64{}} }
 
 func writeMembers(w *writer, members *Members) error {
 	agents, bodies := members.Agents, members.Bodies
@@ -154,7 +154,7 @@ func (n *numbering[T]) add(item T) {
 
 // signature stands in version 1 for what the game's leaves, and the variable types
 // that they decide, contribute to a saved agent.
-func signature(v *engine.Program) string {
+func signature(v *vm.Program) string {
 	description := v.AppendSignature(nil)
 	for _, variable := range v.Variables {
 		description = append(description, byte(variable.Type))
@@ -174,7 +174,7 @@ func writeTree(w *writer, v Tree) error {
 	w.text(string(portable))
 	writeFacts(w, v.Facts())
 	w.count(bit(v.Retired))
-	variables := slices.DeleteFunc(slices.Clone(v.Variables), func(v *engine.Variable) bool { return v.Shared != nil })
+	variables := slices.DeleteFunc(slices.Clone(v.Variables), func(v *vm.Variable) bool { return v.Shared != nil })
 	w.count(len(variables))
 	for _, variable := range variables {
 		w.text(variable.Name)
@@ -184,7 +184,7 @@ func writeTree(w *writer, v Tree) error {
 	for _, signal := range v.Signals {
 		w.text(signal.String())
 	}
-	keyed := slices.DeleteFunc(slices.Clone(v.Kept), func(c *engine.Cell) bool { return c.Key == "" })
+	keyed := slices.DeleteFunc(slices.Clone(v.Kept), func(c *vm.Cell) bool { return c.Key == "" })
 	w.count(len(keyed))
 	for _, cell := range keyed {
 		w.text(cell.Key)
@@ -211,15 +211,15 @@ func writeAgent(w *writer, saved *Agent) error {
 	return writePlace(w, a, state, record)
 }
 
-func writeVariables(w *writer, p *engine.Program, record unsafe.Pointer) {
+func writeVariables(w *writer, p *vm.Program, record unsafe.Pointer) {
 	for _, v := range p.Variables {
 		if v.Shared == nil {
-			w.shape(v.Address(record), engine.ShapeOf(v.Type))
+			w.shape(v.Address(record), vm.ShapeOf(v.Type))
 		}
 	}
 }
 
-func writePlace(w *writer, p *engine.Program, state *engine.State, record unsafe.Pointer) (err error) {
+func writePlace(w *writer, p *vm.Program, state *vm.State, record unsafe.Pointer) (err error) {
 	w.section(func() {
 		transferKept(p, record, false, w.shape)
 		err = p.TransferRunning(state, record, w.shape)
@@ -227,7 +227,7 @@ func writePlace(w *writer, p *engine.Program, state *engine.State, record unsafe
 	return err
 }
 
-func transferKept(p *engine.Program, record unsafe.Pointer, keyed bool, fn engine.Transfer) {
+func transferKept(p *vm.Program, record unsafe.Pointer, keyed bool, fn vm.Transfer) {
 	for _, cell := range p.Kept {
 		if (cell.Key != "") == keyed {
 			fn(unsafe.Add(record, cell.Offset), cell.Shape)

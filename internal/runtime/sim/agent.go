@@ -5,14 +5,14 @@ import (
 	"fmt"
 	"unsafe"
 
-	"github.com/thicket/thicket/internal/runtime/engine"
+	"github.com/thicket/thicket/internal/runtime/vm"
 )
 
 // agent is an entity's state with its tree, until the world's structure changes.
 type agent struct {
 	*version
 	system *System
-	state  *engine.State
+	state  *vm.State
 }
 
 func (a agent) record() unsafe.Pointer { return a.Pool.Record(a.state.Slot) }
@@ -20,10 +20,10 @@ func (a agent) record() unsafe.Pointer { return a.Pool.Record(a.state.Slot) }
 // ErrNoAgent is the cause of an error about an entity that is no agent.
 var ErrNoAgent = errors.New("the entity is dead or has no tree of this system")
 
-func noAgent(e engine.Entity) error { return fmt.Errorf("thicket: %s: %w", e, ErrNoAgent) }
+func noAgent(e vm.Entity) error { return fmt.Errorf("thicket: %s: %w", e, ErrNoAgent) }
 
 // agent returns the entity as an agent of any of the registry's systems.
-func (r *Registry) agent(e engine.Entity) (agent, error) {
+func (r *Registry) agent(e vm.Entity) (agent, error) {
 	if r.Busy {
 		return agent{}, ErrBusy
 	}
@@ -34,7 +34,7 @@ func (r *Registry) agent(e engine.Entity) (agent, error) {
 	return a, nil
 }
 
-func (r *Registry) find(e engine.Entity) (agent, bool) {
+func (r *Registry) find(e vm.Entity) (agent, bool) {
 	a, ok := r.peek(e)
 	if a.version != nil && !ok {
 		return a.adopt(e), true
@@ -43,10 +43,10 @@ func (r *Registry) find(e engine.Entity) (agent, bool) {
 }
 
 // peek is find for those who must change nothing: it fails for a newcomer.
-func (r *Registry) peek(e engine.Entity) (a agent, adopted bool) { return r.peekAt(r.stateOf(e), e) }
+func (r *Registry) peek(e vm.Entity) (a agent, adopted bool) { return r.peekAt(r.stateOf(e), e) }
 
 // peekAt is peek for those who have the entity's state, or nil.
-func (r *Registry) peekAt(state *engine.State, e engine.Entity) (a agent, adopted bool) {
+func (r *Registry) peekAt(state *vm.State, e vm.Entity) (a agent, adopted bool) {
 	if state == nil {
 		return a, false
 	}
@@ -58,7 +58,7 @@ func (r *Registry) peekAt(state *engine.State, e engine.Entity) (a agent, adopte
 	return a, a.version != nil && state.Owner == e && a.Pool.Owns(state)
 }
 
-func (s *System) agent(e engine.Entity) (agent, error) {
+func (s *System) agent(e vm.Entity) (agent, error) {
 	a, err := s.registry.agent(e)
 	if err == nil && a.system != s {
 		err = noAgent(e)
@@ -67,11 +67,11 @@ func (s *System) agent(e engine.Entity) (agent, error) {
 }
 
 // adopt makes a new agent of a copied state.
-func (a agent) adopt(entity engine.Entity) agent {
+func (a agent) adopt(entity vm.Entity) agent {
 	s := a.system
 	a.version = a.tree.current
 	*a.state = template(a.index, s.tag)
-	a.state.Owner, a.state.Random = entity, engine.NewStream(s.clock.seed, entity)
+	a.state.Owner, a.state.Random = entity, vm.NewStream(s.clock.seed, entity)
 	a.state.Slot = a.Pool.Allocate(entity)
 	a.SetLastTick(a.record(), s.clock.history[uint8(s.clock.frame)])
 	if s.showsIntents {
@@ -81,7 +81,7 @@ func (a agent) adopt(entity engine.Entity) agent {
 }
 
 // settle adopts a newcomer, or moves an outdated agent to its tree's current version.
-func (a agent) settle(entity engine.Entity) agent {
+func (a agent) settle(entity vm.Entity) agent {
 	if a.state.Owner != entity || !a.Pool.Owns(a.state) {
 		return a.adopt(entity)
 	}
@@ -92,10 +92,10 @@ func (a agent) settle(entity engine.Entity) agent {
 
 // wake ends the agent's sleep as if it had been ticked all along.
 func (a agent) wake() {
-	if a.state.Flags&engine.Asleep == 0 {
+	if a.state.Flags&vm.Asleep == 0 {
 		return
 	}
-	a.state.Flags &^= engine.Asleep
+	a.state.Flags &^= vm.Asleep
 	frame := a.system.clock.frame
 	if period := uint64(a.state.Period); period > 0 {
 		frame -= (frame + period - uint64(a.state.Phase)) % period
@@ -108,7 +108,7 @@ func (a agent) wake() {
 // halt stops what runs, between frames.
 func (a agent) halt() {
 	a.wake()
-	if a.state.Node != engine.Nowhere {
+	if a.state.Node != vm.Nowhere {
 		w := a.system.focus(a.state.Owner)
 		defer a.system.unfocus()
 		w.Trace = a.system.debug.probes.traces[a.state.Owner]
@@ -120,5 +120,5 @@ func (a agent) halt() {
 func (a agent) dismiss() {
 	a.halt()
 	a.free(a.state.Slot)
-	*a.state = engine.State{}
+	*a.state = vm.State{}
 }

@@ -8,8 +8,8 @@ import (
 	"github.com/thicket/thicket/blob"
 	"github.com/thicket/thicket/internal/lang/typing"
 	"github.com/thicket/thicket/internal/runtime/bind"
-	"github.com/thicket/thicket/internal/runtime/engine"
 	"github.com/thicket/thicket/internal/runtime/foreign"
+	"github.com/thicket/thicket/internal/runtime/vm"
 )
 
 // binder connects one tree to a system. It changes nothing there until commit,
@@ -20,9 +20,9 @@ type binder struct {
 	reloading bool
 	shared    map[*bind.Shared]blob.Value
 	newShared []*bind.Shared
-	limits    map[*engine.Semaphore]int64
+	limits    map[*vm.Semaphore]int64
 	leaves    []gameLeaf
-	created   map[string]*engine.Semaphore
+	created   map[string]*vm.Semaphore
 }
 
 // compile binds a tree, and reports all that stands in the way.
@@ -30,11 +30,11 @@ func (s *System) compile(tree *blob.Tree, reloading bool) (*version, error) {
 	r := s.registry
 	b := &binder{
 		system: s, reloading: reloading, shared: map[*bind.Shared]blob.Value{},
-		limits: map[*engine.Semaphore]int64{}, created: map[string]*engine.Semaphore{},
+		limits: map[*vm.Semaphore]int64{}, created: map[string]*vm.Semaphore{},
 	}
 	bound, misfits := r.Fit(tree)
 	b.bound = bound
-	program, err := engine.Compile(tree, bound, misfits, b)
+	program, err := vm.Compile(tree, bound, misfits, b)
 	if err := errors.Join(r.Leaves.Problems(), r.Variables.CheckHandles(tree, bound.Variables), err); err != nil {
 		return nil, err
 	}
@@ -84,8 +84,8 @@ func (s *System) connect(v *version) {
 	r.Variables.Resolve(v.Program)
 }
 
-// Leaf implements [engine.Binder].
-func (b *binder) Leaf(p *engine.Program, kind blob.Kind, data blob.Data) (*engine.Leaf, error) {
+// Leaf implements [vm.Binder].
+func (b *binder) Leaf(p *vm.Program, kind blob.Kind, data blob.Data) (*vm.Leaf, error) {
 	switch {
 	case !bind.CallsGame(kind):
 		return b.system.machines.Leaf(kind, data.Name, data.Force)
@@ -97,35 +97,35 @@ func (b *binder) Leaf(p *engine.Program, kind blob.Kind, data blob.Data) (*engin
 	return leaf, err
 }
 
-// Member implements [engine.Binder].
-func (b *binder) Member(path string, other bool) (*engine.Member, error) {
+// Member implements [vm.Binder].
+func (b *binder) Member(path string, other bool) (*vm.Member, error) {
 	return b.system.registry.Member(path, other)
 }
 
-// Resource implements [engine.Binder].
-func (b *binder) Resource(path string) (*engine.Member, error) {
+// Resource implements [vm.Binder].
+func (b *binder) Resource(path string) (*vm.Member, error) {
 	return b.system.registry.Resource(path)
 }
 
-// Constant implements [engine.Binder].
+// Constant implements [vm.Binder].
 func (b *binder) Constant(x blob.Expr, t blob.Type) (blob.Value, error) {
 	return b.system.registry.Game().Constant(x, t)
 }
 
-// SignalType implements [engine.Binder].
+// SignalType implements [vm.Binder].
 func (b *binder) SignalType(name string) blob.Type { return b.system.registry.SignalType(name) }
 
-// Workers implements [engine.Binder].
+// Workers implements [vm.Binder].
 func (b *binder) Workers() int { return len(b.system.workers) }
 
-// Alive implements [engine.Binder].
-func (b *binder) Alive(e engine.Entity) bool { return b.system.world.Alive(e) }
+// Alive implements [vm.Binder].
+func (b *binder) Alive(e vm.Entity) bool { return b.system.world.Alive(e) }
 
-// Shared implements [engine.Binder].
-func (b *binder) Shared(declared blob.Variable) (*engine.Shared, error) {
+// Shared implements [vm.Binder].
+func (b *binder) Shared(declared blob.Variable) (*vm.Shared, error) {
 	v := b.system.registry.Variables.SharedNamed(declared.Name)
 	if v == nil {
-		v = &bind.Shared{Shared: engine.Shared{Name: declared.Name, Type: declared.Default.Type}}
+		v = &bind.Shared{Shared: vm.Shared{Name: declared.Name, Type: declared.Default.Type}}
 		b.newShared = append(b.newShared, v)
 	}
 	b.shared[v] = declared.Default
@@ -135,13 +135,13 @@ func (b *binder) Shared(declared blob.Variable) (*engine.Shared, error) {
 	return &v.Shared, nil
 }
 
-// Semaphore implements [engine.Binder].
-func (b *binder) Semaphore(name string, limit int64) (*engine.Semaphore, error) {
+// Semaphore implements [vm.Binder].
+func (b *binder) Semaphore(name string, limit int64) (*vm.Semaphore, error) {
 	semaphore := b.created[name]
-	if i := slices.IndexFunc(b.system.semaphores, func(s *engine.Semaphore) bool { return s.Name == name }); i >= 0 {
+	if i := slices.IndexFunc(b.system.semaphores, func(s *vm.Semaphore) bool { return s.Name == name }); i >= 0 {
 		semaphore = b.system.semaphores[i]
 	} else if semaphore == nil {
-		semaphore = &engine.Semaphore{Name: name}
+		semaphore = &vm.Semaphore{Name: name}
 		b.created[name] = semaphore
 	}
 	b.limits[semaphore] = max(b.limits[semaphore], limit)

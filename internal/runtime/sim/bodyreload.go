@@ -6,7 +6,7 @@ import (
 
 	"github.com/thicket/thicket/blob"
 	"github.com/thicket/thicket/internal/runtime/body"
-	"github.com/thicket/thicket/internal/runtime/engine"
+	"github.com/thicket/thicket/internal/runtime/vm"
 )
 
 // ReloadMachine replaces the machine of the same name, and moves its bodies. Faults
@@ -22,8 +22,8 @@ func (s *System) ReloadMachine(baked *blob.Machine) error {
 	if machine == nil {
 		return fmt.Errorf("thicket: cannot reload %q, since the system has no machine of that name", baked.Name())
 	}
-	var started []engine.Entity
-	s.eachBody(func(b *body.Body, e engine.Entity) {
+	var started []vm.Entity
+	s.eachBody(func(b *body.Body, e vm.Entity) {
 		if s.machines.Of(b) == machine && b.Progress(e).State != 0 {
 			started = append(started, e)
 		}
@@ -45,7 +45,7 @@ func (s *System) ReloadMachine(baked *blob.Machine) error {
 }
 
 // moveBody takes an entity's body from its machine to another, or with nil to none.
-func (m *migration) moveBody(e engine.Entity, from, to *body.Machine) {
+func (m *migration) moveBody(e vm.Entity, from, to *body.Machine) {
 	s, obstacle := m.system, ""
 	b := s.registry.bodyOf(e)
 	started := b.Progress(e).State != 0
@@ -75,7 +75,7 @@ func (m *migration) noteLostStates(old, machine *body.Machine) {
 				continue
 			}
 			if state := tree.Data(n.DataID).Name; old.Has(state) && !machine.Has(state) {
-				text := fmt.Sprintf("machine %q: state %q is gone, but %s still names it", old.Baked().Name(), state, engine.Where(tree, i))
+				text := fmt.Sprintf("machine %q: state %q is gone, but %s still names it", old.Baked().Name(), state, vm.Where(tree, i))
 				m.report.Dropped = append(m.report.Dropped, text)
 			}
 		}

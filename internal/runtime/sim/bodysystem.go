@@ -7,7 +7,7 @@ import (
 	"github.com/thicket/thicket/blob"
 	"github.com/thicket/thicket/internal/runtime/bind"
 	"github.com/thicket/thicket/internal/runtime/body"
-	"github.com/thicket/thicket/internal/runtime/engine"
+	"github.com/thicket/thicket/internal/runtime/vm"
 	"github.com/thicket/thicket/internal/runtime/world"
 )
 
@@ -101,7 +101,7 @@ func (w *worker) advancePage(pg *page, p pass) {
 }
 
 // eachBody calls fn with every body of the system's machines.
-func (s *System) eachBody(fn func(*body.Body, engine.Entity)) {
+func (s *System) eachBody(fn func(*body.Body, vm.Entity)) {
 	tables := s.openBodies()
 	defer s.bodies.Close()
 	for i := range tables {
@@ -119,15 +119,15 @@ func (s *System) eachBody(fn func(*body.Body, engine.Entity)) {
 type bodyAgent struct {
 	agent
 	// first is the state of the page's first row, and offset the body's row.
-	first  *engine.State
+	first  *vm.State
 	offset int
 }
 
 // act calls fn for a body outside a tick.
-func (w *worker) act(m *body.Machine, b *body.Body, e engine.Entity, owner bodyAgent, fn func(body.Actor)) {
+func (w *worker) act(m *body.Machine, b *body.Body, e vm.Entity, owner bodyAgent, fn func(body.Actor)) {
 	if owner.version != nil {
 		hooked := w.outside(owner.first, owner.Program)
-		hooked.Row, w.Disturbed = engine.Row(owner.offset), false
+		hooked.Row, w.Disturbed = vm.Row(owner.offset), false
 		fn(m.Act(b, hooked))
 		if w.Disturbed {
 			owner.wake()
@@ -136,12 +136,12 @@ func (w *worker) act(m *body.Machine, b *body.Body, e engine.Entity, owner bodyA
 	}
 	random := *b.Random()
 	if random == 0 || b.Owner() != e {
-		random = engine.NewStream(w.system.clock.seed+w.system.clock.frame, e)
+		random = vm.NewStream(w.system.clock.seed+w.system.clock.frame, e)
 	}
 	standIn := &w.standIns[owner.offset]
-	*standIn = engine.State{Owner: e, Random: random}
+	*standIn = vm.State{Owner: e, Random: random}
 	hooked := w.outside(&w.standIns[0], nil)
-	hooked.Row = engine.Row(owner.offset)
+	hooked.Row = vm.Row(owner.offset)
 	fn(m.Act(b, hooked))
 	if standIn.Random != random && b.Owner() == e {
 		*b.Random() = standIn.Random
@@ -149,7 +149,7 @@ func (w *worker) act(m *body.Machine, b *body.Body, e engine.Entity, owner bodyA
 }
 
 // withBody calls fn for an entity's body between frames, if it has one.
-func (s *System) withBody(e engine.Entity, fn func(body.Actor)) (found bool) {
+func (s *System) withBody(e vm.Entity, fn func(body.Actor)) (found bool) {
 	b := s.registry.bodyOf(e)
 	m := s.machines.Of(b)
 	if m != nil {
@@ -158,7 +158,7 @@ func (s *System) withBody(e engine.Entity, fn func(body.Actor)) (found bool) {
 	return m != nil
 }
 
-func (s *System) actOutside(m *body.Machine, b *body.Body, e engine.Entity, fn func(body.Actor)) {
+func (s *System) actOutside(m *body.Machine, b *body.Body, e vm.Entity, fn func(body.Actor)) {
 	w := s.focus(e)
 	defer s.unfocus()
 	owner, _ := s.registry.find(e)
@@ -166,7 +166,7 @@ func (s *System) actOutside(m *body.Machine, b *body.Body, e engine.Entity, fn f
 }
 
 // RequestState asks an entity's body for a state, between frames.
-func (s *System) RequestState(e engine.Entity, state engine.Symbol, force bool) (accepted bool, err error) {
+func (s *System) RequestState(e vm.Entity, state vm.Symbol, force bool) (accepted bool, err error) {
 	if s.registry.Busy {
 		return false, ErrBusy
 	}
@@ -181,7 +181,7 @@ func (s *System) RequestState(e engine.Entity, state engine.Symbol, force bool) 
 }
 
 // dismissBody runs the exit hooks of a body that is about to be removed.
-func (r *Registry) dismissBody(e engine.Entity) {
+func (r *Registry) dismissBody(e vm.Entity) {
 	b := r.bodyOf(e)
 	if b == nil || b.Owner() != e {
 		return

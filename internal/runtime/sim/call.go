@@ -3,19 +3,19 @@ package sim
 import (
 	"unsafe"
 
-	"github.com/thicket/thicket/internal/runtime/engine"
 	"github.com/thicket/thicket/internal/runtime/savefile"
+	"github.com/thicket/thicket/internal/runtime/vm"
 )
 
 // This file follows an agent into the trees that its run nodes have called.
 
 // versionOf returns the version that has a program.
-func versionOf(p *engine.Program) *version { return p.Host.(*version) }
+func versionOf(p *vm.Program) *version { return p.Host.(*version) }
 
 // haltCalls halts the agent's calls of the programs that match, between frames.
 // Their run nodes call anew in its next tick.
-func (a agent) haltCalls(match func(*engine.Program) bool) {
-	if !a.AnyFrame(a.record(), func(f engine.Frame) bool { return match(f.Program) }) {
+func (a agent) haltCalls(match func(*vm.Program) bool) {
+	if !a.AnyFrame(a.record(), func(f vm.Frame) bool { return match(f.Program) }) {
 		return
 	}
 	a.wake()
@@ -43,8 +43,8 @@ func (s *System) CallsUsed() (n int) {
 }
 
 // savedCalls lists the calls of a record's running nodes.
-func savedCalls(p *engine.Program, cursor uint16, record unsafe.Pointer) (calls []savefile.Call) {
-	p.EachFrame(record, func(f engine.Frame) {
+func savedCalls(p *vm.Program, cursor uint16, record unsafe.Pointer) (calls []savefile.Call) {
+	p.EachFrame(record, func(f vm.Frame) {
 		if p.Runs(cursor, record, f.Node) {
 			retired := versionOf(f.Program).retired()
 			calls = append(calls, savefile.Call{Frame: f, Retired: retired, Calls: savedCalls(f.Program, f.Cursor, f.Record)})
@@ -54,7 +54,7 @@ func savedCalls(p *engine.Program, cursor uint16, record unsafe.Pointer) (calls 
 }
 
 // placeCalls gives a record the calls that were read for it.
-func placeCalls(p *engine.Program, record unsafe.Pointer, calls []savefile.Call) {
+func placeCalls(p *vm.Program, record unsafe.Pointer, calls []savefile.Call) {
 	for _, call := range calls {
 		placeCalls(call.Program, p.PlaceFrame(record, call.Frame), call.Calls)
 	}

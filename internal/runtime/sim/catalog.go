@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/thicket/thicket/internal/runtime/engine"
+	"github.com/thicket/thicket/internal/runtime/vm"
 )
 
 // catalog holds a system's trees in all their versions, and the semaphores that
@@ -31,8 +31,8 @@ type catalog struct {
 	retired  int
 	compiled uint64
 
-	semaphores []*engine.Semaphore
-	library    engine.Library
+	semaphores []*vm.Semaphore
+	library    vm.Library
 }
 
 func newCatalog() catalog {
@@ -73,7 +73,7 @@ func (c *catalog) versionAt(index uint16) *version {
 
 // versionFor returns the version of a state, or nil. A state whose version is gone
 // is made a plain copy for its tree, unless that has been released.
-func (c *catalog) versionFor(state *engine.State) *version {
+func (c *catalog) versionFor(state *vm.State) *version {
 	if v := c.versionAt(state.Tree); v != nil || int(state.Tree) >= len(c.owners) {
 		return v
 	}
@@ -186,7 +186,7 @@ func (c *catalog) forget(t *Tree) {
 // to wait for a reload or a release, since until then a rollback can revive them.
 func (c *catalog) pruneSemaphores(t *Tree) {
 	for _, semaphore := range slices.Clone(t.semaphores) {
-		this := func(other *engine.Semaphore) bool { return other == semaphore }
+		this := func(other *vm.Semaphore) bool { return other == semaphore }
 		uses := func(v *version) bool {
 			_, used := v.limits[semaphore]
 			return used

@@ -1,7 +1,7 @@
 package sim
 
 import (
-	"github.com/thicket/thicket/internal/runtime/engine"
+	"github.com/thicket/thicket/internal/runtime/vm"
 	"github.com/thicket/thicket/internal/runtime/world"
 )
 
@@ -9,7 +9,7 @@ import (
 // counts the records whose owners it meets, and if some are missing, sweeps.
 
 // eachState calls fn with every state of this system and the entity that has it.
-func (s *System) eachState(tables []world.Table, fn func(state *engine.State, entity engine.Entity)) {
+func (s *System) eachState(tables []world.Table, fn func(state *vm.State, entity vm.Entity)) {
 	for i := range tables {
 		states := statesOf(&tables[i])
 		for row, entity := range tables[i].Entities {
@@ -37,7 +37,7 @@ func (s *System) sweep(tables []world.Table) {
 
 // claim strikes off the records that agents own. A state that names another
 // record is one that the game wrote back, and starts afresh.
-func (s *System) claim(states []engine.State, entities []engine.Entity) {
+func (s *System) claim(states []vm.State, entities []vm.Entity) {
 	for i, entity := range entities {
 		state := &states[i]
 		if state.Slot == 0 || state.System != s.tag || state.Owner != entity {
@@ -60,10 +60,10 @@ func (v *version) free(slot uint32) {
 }
 
 // eachAdopted calls fn with the states that are not mere copies.
-func (s *System) eachAdopted(fn func(*engine.State)) {
+func (s *System) eachAdopted(fn func(*vm.State)) {
 	tables := s.openAgents()
 	defer s.agents.Close()
-	s.eachState(tables, func(state *engine.State, entity engine.Entity) {
+	s.eachState(tables, func(state *vm.State, entity vm.Entity) {
 		if state.Owner == entity {
 			fn(state)
 		}
@@ -80,7 +80,7 @@ func (s *System) eachAgent(fn func(agent)) {
 
 func (s *System) visitAgents(tables []world.Table, fn func(agent)) {
 	records := 0
-	s.eachState(tables, func(state *engine.State, entity engine.Entity) {
+	s.eachState(tables, func(state *vm.State, entity vm.Entity) {
 		if a := (agent{version: s.versionFor(state), system: s, state: state}); a.version != nil {
 			if state.Owner != entity || !a.Pool.Owns(state) {
 				a = a.adopt(entity)
@@ -96,7 +96,7 @@ func (s *System) visitAgents(tables []world.Table, fn func(agent)) {
 
 // recountPermits counts the permits without those of agents that are gone, and
 // reports whether one agent's then fit beside the others'.
-func (s *System) recountPermits(last engine.Entity) (fits bool) {
+func (s *System) recountPermits(last vm.Entity) (fits bool) {
 	s.eachAgent(func(agent) {})
 	for _, semaphore := range s.semaphores {
 		semaphore.Clear()

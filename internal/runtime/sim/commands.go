@@ -6,13 +6,13 @@ import (
 	"slices"
 	"unsafe"
 
-	"github.com/thicket/thicket/internal/runtime/engine"
+	"github.com/thicket/thicket/internal/runtime/vm"
 	"github.com/thicket/thicket/internal/runtime/world"
 )
 
 // command is an effect that waits for the end of the tick.
 type command struct {
-	from, to engine.Entity
+	from, to vm.Entity
 	// queue holds the payload at item. It is nil for a despawn or a signal.
 	queue queue
 	item  uint32
@@ -66,7 +66,7 @@ type queue interface {
 // Channel is a kind of command with a payload of type T.
 type Channel[T any] struct {
 	index int
-	apply func(from, to engine.Entity, payload T)
+	apply func(from, to vm.Entity, payload T)
 }
 
 type typedQueue[T any] struct {
@@ -88,23 +88,23 @@ func (q *typedQueue[T]) reset() {
 }
 
 // NewChannel returns a kind of command that calls apply.
-func NewChannel[T any](r *Registry, apply func(from, to engine.Entity, payload T)) *Channel[T] {
+func NewChannel[T any](r *Registry, apply func(from, to vm.Entity, payload T)) *Channel[T] {
 	r.MustBeIdle()
 	r.channels++
 	return &Channel[T]{index: r.channels - 1, apply: apply}
 }
 
 // Send queues a command, which is dropped if to is dead by then.
-func (c *Channel[T]) Send(a engine.Agent, to engine.Entity, payload T) {
+func (c *Channel[T]) Send(a vm.Agent, to vm.Entity, payload T) {
 	c.queue(a, to, payload, targeted)
 }
 
 // Post queues a command that has no target.
-func (c *Channel[T]) Post(a engine.Agent, payload T) {
-	c.queue(a, engine.Entity{}, payload, untargeted)
+func (c *Channel[T]) Post(a vm.Agent, payload T) {
+	c.queue(a, vm.Entity{}, payload, untargeted)
 }
 
-func (c *Channel[T]) queue(a engine.Agent, to engine.Entity, payload T, kind commandKind) {
+func (c *Channel[T]) queue(a vm.Agent, to vm.Entity, payload T, kind commandKind) {
 	c.add(&workerOf(a.Block).commandList, command{from: a.State().Owner, to: to, kind: kind}, payload)
 }
 
@@ -123,14 +123,14 @@ func (c *Channel[T]) add(l *commandList, head command, payload T) {
 }
 
 // Despawn queues the removal of an entity.
-func Despawn(a engine.Agent, target engine.Entity) { issue(a, command{to: target, kind: despawn}) }
+func Despawn(a vm.Agent, target vm.Entity) { issue(a, command{to: target, kind: despawn}) }
 
 // Signal queues a signal.
-func Signal(a engine.Agent, target engine.Entity, name engine.Symbol) {
+func Signal(a vm.Agent, target vm.Entity, name vm.Symbol) {
 	issue(a, command{to: target, item: uint32(name), kind: signal})
 }
 
-func issue(a engine.Agent, c command) {
+func issue(a vm.Agent, c command) {
 	w := workerOf(a.Block)
 	c.from = a.State().Owner
 	w.commands = append(w.commands, c)
@@ -183,7 +183,7 @@ func (s *System) collectCommands() {
 func (s *System) apply(c *command) {
 	defer func() {
 		if cause := recover(); cause != nil {
-			s.report(&Fault{Where: "a command", Entity: c.from, Node: -1, Cause: engine.PanicError(cause), Stack: debug.Stack()})
+			s.report(&Fault{Where: "a command", Entity: c.from, Node: -1, Cause: vm.PanicError(cause), Stack: debug.Stack()})
 		}
 	}()
 	r, target := s.registry, c.to
@@ -193,7 +193,7 @@ func (s *System) apply(c *command) {
 		r.despawn(target)
 	case c.kind == signal:
 		if a, ok := r.find(target); ok {
-			a.signal(engine.Symbol(c.item), nil)
+			a.signal(vm.Symbol(c.item), nil)
 		}
 	default:
 		c.queue.apply(c)
@@ -202,13 +202,13 @@ func (s *System) apply(c *command) {
 
 func (s *System) applyWrites() {
 	for i, shared := range s.registry.Variables.Shared {
-		var winner engine.Write
+		var winner vm.Write
 		for _, w := range s.workers {
 			if write := &w.Writes[i]; write.By != 0 {
 				if write.By > winner.By {
 					winner = *write
 				}
-				*write = engine.Write{}
+				*write = vm.Write{}
 			}
 		}
 		if winner.By != 0 {
@@ -218,7 +218,7 @@ func (s *System) applyWrites() {
 }
 
 // vacate halts what runs in a component that is about to be replaced or removed.
-func (r *Registry) vacate(e engine.Entity, id world.Component) {
+func (r *Registry) vacate(e vm.Entity, id world.Component) {
 	switch id {
 	case r.Columns.State.ID:
 		if a, adopted := r.peek(e); adopted {
@@ -231,7 +231,7 @@ func (r *Registry) vacate(e engine.Entity, id world.Component) {
 
 // disown makes a plain copy of a component that has just been put in place. What
 // ran in it has been ended, even if it comes from the same entity.
-func (r *Registry) disown(e engine.Entity, id world.Component) {
+func (r *Registry) disown(e vm.Entity, id world.Component) {
 	switch id {
 	case r.Columns.State.ID:
 		if state := r.stateOf(e); state.Tree != 0 {
@@ -253,12 +253,12 @@ func NewEditor[T any](r *Registry) Editor[T] {
 	w := r.World
 	id := w.Register(reflect.TypeFor[T]())
 	return Editor[T]{
-		Add: NewChannel(r, func(_, to engine.Entity, component T) {
+		Add: NewChannel(r, func(_, to vm.Entity, component T) {
 			r.vacate(to, id)
 			*(*T)(r.ensure(to, id)) = component
 			r.disown(to, id)
 		}),
-		Remove: NewChannel(r, func(_, to engine.Entity, _ struct{}) {
+		Remove: NewChannel(r, func(_, to vm.Entity, _ struct{}) {
 			r.vacate(to, id)
 			if w.Get(to, id) != nil {
 				w.Remove(to, id)
@@ -268,7 +268,7 @@ func NewEditor[T any](r *Registry) Editor[T] {
 }
 
 // ensure returns an entity's component, which it adds if need be.
-func (r *Registry) ensure(e engine.Entity, id world.Component) unsafe.Pointer {
+func (r *Registry) ensure(e vm.Entity, id world.Component) unsafe.Pointer {
 	if found := r.World.Get(e, id); found != nil {
 		return found
 	}

@@ -12,7 +12,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/thicket/thicket/internal/runtime/body"
-	"github.com/thicket/thicket/internal/runtime/engine"
+	"github.com/thicket/thicket/internal/runtime/vm"
 )
 
 func TestATagIsNotGivenTwiceInAWorld(t *testing.T) {
@@ -22,7 +22,7 @@ func TestATagIsNotGivenTwiceInAWorld(t *testing.T) {
 	ledger.Lock()
 	ledger.last = b.tag - 1 // as after 65,535 other systems
 	ledger.Unlock()
-	other := NewSystem(NewRegistry[StateComponent, Brain, body.Body, engine.Symbol](b.world), Config{})
+	other := NewSystem(NewRegistry[StateComponent, Brain, body.Body, vm.Symbol](b.world), Config{})
 	assert.NotContains(t, []uint16{0, b.tag, leftover}, other.tag)
 }
 
@@ -44,7 +44,7 @@ func TestTicketsStayApartBeyond32BitsOfFrames(t *testing.T) {
 		var run intentRun // a new record, as after a reload
 		run.start(frame)
 		require.True(t, run.pending())
-		seen[waiting{intentNode: intentNode{leaf: &engine.Leaf{}}, record: unsafe.Pointer(&run)}.ticket()] = true
+		seen[waiting{intentNode: intentNode{leaf: &vm.Leaf{}}, record: unsafe.Pointer(&run)}.ticket()] = true
 	}
 	assert.Len(t, seen, 5)
 }
@@ -52,15 +52,15 @@ func TestTicketsStayApartBeyond32BitsOfFrames(t *testing.T) {
 func TestAProbeThatIsCutShortDisturbsNoLaterFrame(t *testing.T) {
 	b := newBench(t, nil)
 	var interrupt func()
-	b.action("Interrupt", func(engine.Agent) engine.Status {
+	b.action("Interrupt", func(vm.Agent) vm.Status {
 		interrupt()
-		return engine.Running
+		return vm.Running
 	}, nil)
 	agents := b.populate(b.gated("Interrupt", 2), 2)
 	interrupt = func() {}
 	b.step()
-	probe := func(e engine.Entity) *Probe {
-		p, err := b.Probe(e, func(*View, *engine.Trace) {})
+	probe := func(e vm.Entity) *Probe {
+		p, err := b.Probe(e, func(*View, *vm.Trace) {})
 		require.NoError(t, err)
 		return p
 	}
@@ -71,7 +71,7 @@ func TestAProbeThatIsCutShortDisturbsNoLaterFrame(t *testing.T) {
 	caller.Go(func() { _ = b.Update(time.Second) })
 	caller.Wait()
 	for _, e := range agents {
-		assert.Zero(t, b.registry.stateOf(e).Flags&engine.Traced)
+		assert.Zero(t, b.registry.stateOf(e).Flags&vm.Traced)
 	}
 
 	interrupt = func() { first.Stop(); second.Stop() }

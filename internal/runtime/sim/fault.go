@@ -7,7 +7,7 @@ import (
 	"runtime/debug"
 	"slices"
 
-	"github.com/thicket/thicket/internal/runtime/engine"
+	"github.com/thicket/thicket/internal/runtime/vm"
 )
 
 // Fault is a failure of the game's code.
@@ -16,7 +16,7 @@ type Fault struct {
 	// Tree and Node are "" and -1 for a fault outside a tree.
 	Tree   string
 	Node   int
-	Entity engine.Entity
+	Entity vm.Entity
 	Cause  error
 	Stack  []byte
 }
@@ -46,11 +46,11 @@ func (s *System) report(f *Fault) {
 }
 
 // reportHook implements [body.Reporter].
-func reportHook(a engine.Agent, where string, cause any) {
+func reportHook(a vm.Agent, where string, cause any) {
 	w := workerOf(a.Block)
 	if trace := cmp.Or(w.Trace, w.system.debug.probes.traces[a.State().Owner]); trace != nil {
-		text := where + ": " + engine.PanicError(cause).Error()
-		trace.Faults = append(trace.Faults, engine.TracedFault{Node: -1, Text: text, After: len(trace.Visits)})
+		text := where + ": " + vm.PanicError(cause).Error()
+		trace.Faults = append(trace.Faults, vm.TracedFault{Node: -1, Text: text, After: len(trace.Visits)})
 	}
 	// Keeping the lowest entity makes the report the same for any number of workers.
 	e, same := a.State().Owner, slices.IndexFunc(w.hookFaults, func(f *Fault) bool { return f.Where == where })
@@ -59,7 +59,7 @@ func reportHook(a engine.Agent, where string, cause any) {
 	} else if same < 0 || e.ID >= w.hookFaults[same].Entity.ID {
 		return
 	}
-	w.hookFaults[same] = &Fault{Where: where, Node: -1, Entity: e, Cause: engine.PanicError(cause), Stack: debug.Stack()}
+	w.hookFaults[same] = &Fault{Where: where, Node: -1, Entity: e, Cause: vm.PanicError(cause), Stack: debug.Stack()}
 }
 
 var errReleased = errors.New("its tree has been released, so it is left without one")
@@ -68,7 +68,7 @@ func (s *System) gatherFaults() {
 	for _, w := range s.workers {
 		for _, f := range w.Faults {
 			s.report(&Fault{
-				Where: engine.Where(f.Program.Tree, f.Node), Tree: f.Program.Tree.Name(), Node: f.Node,
+				Where: vm.Where(f.Program.Tree, f.Node), Tree: f.Program.Tree.Name(), Node: f.Node,
 				Entity: f.Entity, Cause: f.Cause, Stack: f.Stack,
 			})
 		}
@@ -78,7 +78,7 @@ func (s *System) gatherFaults() {
 		if w.stray.ID != 0 {
 			s.report(&Fault{Where: "a new agent", Node: -1, Entity: w.stray, Cause: errReleased})
 		}
-		w.Faults, w.hookFaults, w.stray = nil, nil, engine.Entity{}
+		w.Faults, w.hookFaults, w.stray = nil, nil, vm.Entity{}
 	}
 }
 

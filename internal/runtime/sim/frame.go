@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/thicket/thicket/internal/runtime/engine"
+	"github.com/thicket/thicket/internal/runtime/vm"
 	"github.com/thicket/thicket/internal/runtime/world"
 )
 
@@ -17,12 +17,12 @@ type frame struct {
 	suspended []suspended
 	// room is the most rows that a job may have so far.
 	room  int
-	gates engine.Gates
+	gates vm.Gates
 	// due holds the phase of each period, once rates are in use.
 	due [256]uint8
 }
 
-// page is consecutive rows of a table, at most engine.PageRows of them.
+// page is consecutive rows of a table, at most vm.PageRows of them.
 type page struct {
 	table, first, rows int32
 }
@@ -37,7 +37,7 @@ type job struct {
 }
 
 type suspended struct {
-	engine.Suspension
+	vm.Suspension
 	// page is an index into frame.pages.
 	page int
 	// worker goes on with the tick, so that the agent's commands stay in order.
@@ -82,11 +82,11 @@ func (s *System) endTick() {
 
 func (s *System) prepareFrame() {
 	f := &s.frame
-	f.gates = engine.Gates{
-		Awake: engine.Gate(s.tag, 0), Asleep: engine.Gate(s.tag, engine.Asleep), Beat: engine.Beat(s.clock.now), Phases: &f.due,
+	f.gates = vm.Gates{
+		Awake: vm.Gate(s.tag, 0), Asleep: vm.Gate(s.tag, vm.Asleep), Beat: vm.Beat(s.clock.now), Phases: &f.due,
 	}
 	if s.needsCare && s.stir() {
-		f.gates.Asleep = engine.Shut
+		f.gates.Asleep = vm.Shut
 	}
 	for period := 2; s.rated && period < len(f.due); period++ {
 		f.due[period] = uint8((s.clock.frame + 1) % uint64(period))
@@ -105,7 +105,7 @@ func (s *System) stir() (some bool) {
 		for _, shared := range v.watched {
 			changes += shared.Version
 		}
-		v.stirred = changes != v.changes || s.clock.step > engine.MaxSleep
+		v.stirred = changes != v.changes || s.clock.step > vm.MaxSleep
 		v.changes = changes
 		some = some || v.stirred
 	}
@@ -124,7 +124,7 @@ func (s *System) blockRows() int {
 	if s.blockSize > 0 {
 		return s.blockSize
 	}
-	return min(max(8192, 16*len(s.trees)/len(s.workers)), engine.MaxRows)
+	return min(max(8192, 16*len(s.trees)/len(s.workers)), vm.MaxRows)
 }
 
 // plan cuts the tables into pages, and fills jobs with them. It returns the most
@@ -134,10 +134,10 @@ func (f *frame) plan(tables []world.Table, blockSize int) int {
 	pages, start, room := f.pages[:0], 0, blockSize
 	for i := range tables {
 		for first, left := 0, len(tables[i].Entities); left > 0; {
-			rows := min(left, engine.PageRows, room)
+			rows := min(left, vm.PageRows, room)
 			pages = append(pages, page{table: int32(i), first: int32(first), rows: int32(rows)})
 			first, left, room = first+rows, left-rows, room-rows
-			if room == 0 || len(pages)-start == engine.MaxPages {
+			if room == 0 || len(pages)-start == vm.MaxPages {
 				f.jobs = append(f.jobs, job{number: len(f.jobs), first: start, end: len(pages)})
 				start, room = len(pages), blockSize
 			}
@@ -161,7 +161,7 @@ func (s *System) makeRoom(rows int) {
 	}
 	s.frame.room = min(2*rows, s.blockRows())
 	for _, w := range s.workers {
-		w.sieve = engine.NewSieve(s.frame.room)
+		w.sieve = vm.NewSieve(s.frame.room)
 		w.Reserve(s.frame.room)
 	}
 }

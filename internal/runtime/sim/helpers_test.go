@@ -11,7 +11,7 @@ import (
 	"github.com/thicket/thicket/internal/adapter/memory"
 	"github.com/thicket/thicket/internal/runtime/bind"
 	"github.com/thicket/thicket/internal/runtime/body"
-	"github.com/thicket/thicket/internal/runtime/engine"
+	"github.com/thicket/thicket/internal/runtime/vm"
 )
 
 // bench is a system on the world in memory. Its action Work runs for ever, and
@@ -25,24 +25,24 @@ type bench struct {
 
 func newBench(t *testing.T, configure func(*memory.World, *Config)) *bench {
 	b := &bench{t: t, world: memory.New()}
-	registry := NewRegistry[StateComponent, Brain, body.Body, engine.Symbol](b.world)
+	registry := NewRegistry[StateComponent, Brain, body.Body, vm.Symbol](b.world)
 	var config Config
 	if configure != nil {
 		configure(b.world, &config)
 	}
 	b.System = NewSystem(registry, config)
 	t.Cleanup(b.Close)
-	b.action("Work", func(a engine.Agent) engine.Status {
+	b.action("Work", func(a vm.Agent) vm.Status {
 		if a.Starting() {
 			b.log = append(b.log, fmt.Sprint(a.State().Owner.ID, " starts"))
 		}
-		return engine.Running
-	}, func(a engine.Agent, _ engine.Outcome) { b.log = append(b.log, fmt.Sprint(a.State().Owner.ID, " ends")) })
+		return vm.Running
+	}, func(a vm.Agent, _ vm.Outcome) { b.log = append(b.log, fmt.Sprint(a.State().Owner.ID, " ends")) })
 	return b
 }
 
-func (b *bench) action(name string, act func(engine.Agent) engine.Status, end func(engine.Agent, engine.Outcome)) {
-	b.registry.Leaves.Register(name, &bind.Leaf{Role: bind.Action, Code: engine.Leaf{Act: act, End: end}})
+func (b *bench) action(name string, act func(vm.Agent) vm.Status, end func(vm.Agent, vm.Outcome)) {
+	b.registry.Leaves.Register(name, &bind.Leaf{Role: bind.Action, Code: vm.Leaf{Act: act, End: end}})
 }
 
 // gated returns a tree named "a" that runs an action under a semaphore with that many permits.
@@ -57,7 +57,7 @@ func (b *bench) gated(action string, permits int64) *blob.Tree {
 }
 
 // populate adds a tree and makes n agents of it.
-func (b *bench) populate(baked *blob.Tree, n int) (agents []engine.Entity) {
+func (b *bench) populate(baked *blob.Tree, n int) (agents []vm.Entity) {
 	tree, err := b.Add(baked)
 	require.NoError(b.t, err)
 	for range n {

@@ -5,7 +5,7 @@ import (
 
 	"github.com/thicket/thicket/blob"
 	"github.com/thicket/thicket/internal/runtime/body"
-	"github.com/thicket/thicket/internal/runtime/engine"
+	"github.com/thicket/thicket/internal/runtime/vm"
 )
 
 // This file holds what package debug stands on.
@@ -40,7 +40,7 @@ func (s *System) SetProfiling(on bool) {
 	for v := range s.eachVersion {
 		v.Profile = nil
 		if on {
-			v.Profile = make([]engine.NodeProfile, v.Tree.Len())
+			v.Profile = make([]vm.NodeProfile, v.Tree.Len())
 			s.audit(v)
 		}
 	}
@@ -50,15 +50,15 @@ func (s *System) SetProfiling(on bool) {
 func (s *System) Machines() []*blob.Machine { return s.machines.Baked() }
 
 // Program returns the compiled form of the tree's current version.
-func (t *Tree) Program() *engine.Program { return t.current.Program }
+func (t *Tree) Program() *vm.Program { return t.current.Program }
 
 // View shows an agent, until the world or the system changes.
 type View struct {
-	*engine.Program
+	*vm.Program
 	// Of is the agent's tree, and Retired says that Program is an old version of it.
 	Of      *Tree
 	Retired bool
-	State   *engine.State
+	State   *vm.State
 	Record  unsafe.Pointer
 
 	agent agent
@@ -69,7 +69,7 @@ func (a agent) view() View {
 }
 
 // View returns one of the system's agents.
-func (s *System) View(e engine.Entity) (View, error) {
+func (s *System) View(e vm.Entity) (View, error) {
 	a, err := s.agent(e)
 	if err != nil {
 		return View{}, err
@@ -81,7 +81,7 @@ func (s *System) View(e engine.Entity) (View, error) {
 func (s *System) EachAgent(fn func(View)) { s.eachAgent(func(a agent) { fn(a.view()) }) }
 
 // Called shows the agent in a tree that it has called. Its State is a copy that has the call's cursor.
-func (v View) Called(f engine.Frame) View {
+func (v View) Called(f vm.Frame) View {
 	state := *v.State
 	state.Node = f.Cursor
 	v.agent.version = versionOf(f.Program)
@@ -112,9 +112,9 @@ func (v View) Body() (*body.Body, *blob.Machine) {
 }
 
 // Timers returns the agent's timers that have time left.
-func (v View) Timers() []engine.Timer {
+func (v View) Timers() []vm.Timer {
 	s := v.agent.system
 	own := s.versions[v.State.Tree]
-	in := engine.Frame{Program: v.Program, Cursor: v.State.Node, Record: v.Record}
-	return engine.Timers(engine.Frame{Program: own.Program, Record: own.Pool.Record(v.State.Slot)}, in, s.clock.now)
+	in := vm.Frame{Program: v.Program, Cursor: v.State.Node, Record: v.Record}
+	return vm.Timers(vm.Frame{Program: own.Program, Record: own.Pool.Record(v.State.Slot)}, in, s.clock.now)
 }

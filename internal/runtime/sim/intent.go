@@ -4,14 +4,14 @@ import (
 	"unsafe"
 
 	"github.com/thicket/thicket/internal/runtime/bind"
-	"github.com/thicket/thicket/internal/runtime/engine"
+	"github.com/thicket/thicket/internal/runtime/vm"
 	"github.com/thicket/thicket/internal/runtime/world"
 )
 
 // Brain is the component that shows an agent's intents. They are stored in the
 // agent's record; this is an index to them.
 type Brain struct {
-	owner engine.Entity
+	owner vm.Entity
 	// shown has the bit of each intent that waits for a report. Beyond 64 intents
 	// the bits are shared.
 	shown uint64
@@ -26,13 +26,13 @@ type Intent struct {
 	name     string
 	bit      uint64
 	// onEnd, if set, is the end hook that gets the ticket.
-	onEnd func(a engine.Agent, ticket uint64, why engine.Outcome)
+	onEnd func(a vm.Agent, ticket uint64, why vm.Outcome)
 }
 
 type intentNode struct {
 	*Intent
 	node int
-	leaf *engine.Leaf
+	leaf *vm.Leaf
 }
 
 // intentRun is an intent node's memory. It holds a number of 48 bits, which tells
@@ -48,15 +48,15 @@ const takenBit = 1 << 8
 
 func (run *intentRun) number() uint64 { return uint64(uint16(run.rest>>16))<<32 | uint64(run.low) }
 
-func (run *intentRun) status() engine.Status { return engine.Status(run.rest) }
+func (run *intentRun) status() vm.Status { return vm.Status(run.rest) }
 
-func (run *intentRun) setStatus(status engine.Status) { run.rest = run.rest&^0xFF | uint64(status) }
+func (run *intentRun) setStatus(status vm.Status) { run.rest = run.rest&^0xFF | uint64(status) }
 
 // start numbers a run by its frame, which holds across reloads and other trees.
 // An imported agent's numbers may be ahead of the frame, and then count on.
 func (run *intentRun) start(frame uint64) {
 	number := max(frame, run.number()+1)
-	*run = intentRun{low: uint32(number), rest: uint64(uint16(number>>32))<<16 | uint64(engine.Running)}
+	*run = intentRun{low: uint32(number), rest: uint64(uint16(number>>32))<<16 | uint64(vm.Running)}
 }
 
 // waiting is a run of an intent that waits for a report.
@@ -72,7 +72,7 @@ func (w waiting) ticket() uint64 {
 	return (uint64(w.path)^run.rest>>48)<<48 ^ run.number()<<16 ^ uint64(uint16(w.node)^uint16(run.rest>>32))
 }
 
-func pathInto(path uint16, f engine.Frame) uint16 { return path*251 + uint16(f.Node) + 1 }
+func pathInto(path uint16, f vm.Frame) uint16 { return path*251 + uint16(f.Node) + 1 }
 
 // shiftTickets comes before and after a migration. A ticket holds the path and the
 // node of its run, and the run's shift cancels the change in them.
@@ -82,7 +82,7 @@ func (v *version) shiftTickets(record unsafe.Pointer, path uint16) {
 			run.rest ^= uint64(path)<<48 | uint64(n.node)<<32
 		}
 	}
-	v.EachFrame(record, func(f engine.Frame) { versionOf(f.Program).shiftTickets(f.Record, pathInto(path, f)) })
+	v.EachFrame(record, func(f vm.Frame) { versionOf(f.Program).shiftTickets(f.Record, pathInto(path, f)) })
 }
 
 // findIntent returns the first waiting run that matches, in a record or in its calls.
@@ -92,7 +92,7 @@ func (v *version) findIntent(record unsafe.Pointer, path uint16, match func(wait
 			return w, true
 		}
 	}
-	v.EachFrame(record, func(f engine.Frame) {
+	v.EachFrame(record, func(f vm.Frame) {
 		if !ok {
 			found, ok = versionOf(f.Program).findIntent(f.Record, pathInto(path, f), match)
 		}
@@ -102,13 +102,13 @@ func (v *version) findIntent(record unsafe.Pointer, path uint16, match func(wait
 
 func (v *version) hasIntents() bool { return len(v.intents) > 0 || v.Calls() }
 
-var intentShape = engine.Shape{Size: 16, Align: 8, Fields: []engine.Field{{Size: 4}, {Offset: 8, Size: 8}}}
+var intentShape = vm.Shape{Size: 16, Align: 8, Fields: []vm.Field{{Size: 4}, {Offset: 8, Size: 8}}}
 
 func (n intentNode) run(record unsafe.Pointer) *intentRun {
 	return (*intentRun)(unsafe.Add(record, n.leaf.MemoryOffset))
 }
 
-func (run *intentRun) pending() bool { return run.status() == engine.Running }
+func (run *intentRun) pending() bool { return run.status() == vm.Running }
 
 // NewIntent registers an intent. The leaf holds its parameters and end hook.
 func (r *Registry) NewIntent(name string, leaf *bind.Leaf) *Intent {
@@ -118,7 +118,7 @@ func (r *Registry) NewIntent(name string, leaf *bind.Leaf) *Intent {
 	leaf.Role = bind.IntentRole
 	leaf.Code.Act, leaf.Code.Quiet = in.act, true
 	leaf.Code.Memory, leaf.Code.KeepMemory = intentShape, true
-	leaf.Code.End = func(a engine.Agent, why engine.Outcome) {
+	leaf.Code.End = func(a vm.Agent, why vm.Outcome) {
 		var ticket uint64
 		if in.onEnd != nil {
 			ticket = endingTicket(a)
@@ -140,23 +140,23 @@ func (r *Registry) NewIntent(name string, leaf *bind.Leaf) *Intent {
 }
 
 // SetOnEnd sets the end hook that gets the ticket.
-func (in *Intent) SetOnEnd(hook func(a engine.Agent, ticket uint64, why engine.Outcome)) {
+func (in *Intent) SetOnEnd(hook func(a vm.Agent, ticket uint64, why vm.Outcome)) {
 	in.registry.MustBeIdle()
 	in.onEnd = hook
 }
 
 // endingTicket returns the ticket of the run whose end hook is being called.
-func endingTicket(a engine.Agent) uint64 {
+func endingTicket(a vm.Agent) uint64 {
 	run := (*intentRun)(a.Memory())
-	run.setStatus(engine.Running) // so that it is found even after its report
+	run.setStatus(vm.Running) // so that it is found even after its report
 	own, record := a.Own()
 	w, _ := versionOf(own).findIntent(record, 0, func(w waiting) bool { return w.run(w.record) == run })
 	return w.ticket()
 }
 
-func (in *Intent) brain(a engine.Agent) *Brain { return (*Brain)(in.registry.Columns.Brain.Row(a)) }
+func (in *Intent) brain(a vm.Agent) *Brain { return (*Brain)(in.registry.Columns.Brain.Row(a)) }
 
-func (in *Intent) act(a engine.Agent) engine.Status {
+func (in *Intent) act(a vm.Agent) vm.Status {
 	brain, run := in.brain(a), (*intentRun)(a.Memory())
 	if a.Starting() {
 		run.start(workerOf(a.Block).system.clock.frame + 1)
@@ -171,7 +171,7 @@ func (in *Intent) act(a engine.Agent) engine.Status {
 	return run.status()
 }
 
-func (v *version) intentIndex(owner engine.Entity, record unsafe.Pointer) Brain {
+func (v *version) intentIndex(owner vm.Entity, record unsafe.Pointer) Brain {
 	brain := Brain{owner: owner}
 	v.findIntent(record, 0, func(w waiting) bool {
 		brain.shown |= w.bit
@@ -202,7 +202,7 @@ func (s *System) checkBrains(t *world.Table, pg *page) {
 	brains := world.Column[Brain](t, bind.BrainColumn)
 	if brains == nil {
 		for i := range states {
-			if state := &states[i]; state.Flags&engine.Asleep != 0 && state.System == s.tag {
+			if state := &states[i]; state.Flags&vm.Asleep != 0 && state.System == s.tag {
 				s.wakeIfWaiting(state, entities[i])
 			}
 		}
@@ -231,7 +231,7 @@ func (s *System) mendBrains() {
 	}
 }
 
-func (s *System) wakeIfWaiting(state *engine.State, e engine.Entity) {
+func (s *System) wakeIfWaiting(state *vm.State, e vm.Entity) {
 	v := s.versionAt(state.Tree)
 	if v == nil || !v.hasIntents() || state.Owner != e || !v.Pool.Owns(state) {
 		return
@@ -243,9 +243,9 @@ func (s *System) wakeIfWaiting(state *engine.State, e engine.Entity) {
 
 // Pending is a run of an intent that waits for a report.
 type Pending struct {
-	Entity engine.Entity
+	Entity vm.Entity
 	Run    uint64
-	Params *engine.Params
+	Params *vm.Params
 	Record unsafe.Pointer
 }
 
@@ -256,7 +256,7 @@ func (in *Intent) In(brain *Brain, take bool) (Pending, bool) {
 		return Pending{}, false
 	}
 	if in.registry.Busy {
-		panic(engine.Misuse("intents are read by systems, not by leaves"))
+		panic(vm.Misuse("intents are read by systems, not by leaves"))
 	}
 	if a, adopted := in.registry.peek(brain.owner); adopted {
 		wanted := func(w waiting) bool { return w.Intent == in && (!take || w.run(w.record).rest&takenBit == 0) }
@@ -271,9 +271,9 @@ func (in *Intent) In(brain *Brain, take bool) (Pending, bool) {
 }
 
 // Report ends a run, and says whether it was still waiting for that.
-func (in *Intent) Report(e engine.Entity, id uint64, result engine.Status) bool {
+func (in *Intent) Report(e vm.Entity, id uint64, result vm.Status) bool {
 	if in.registry.Busy {
-		panic(engine.Misuse("intents are reported by systems, not by leaves"))
+		panic(vm.Misuse("intents are reported by systems, not by leaves"))
 	}
 	a, adopted := in.registry.peek(e)
 	if !adopted {

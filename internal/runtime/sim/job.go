@@ -1,8 +1,8 @@
 package sim
 
 import (
-	"github.com/thicket/thicket/internal/runtime/engine"
-	"github.com/thicket/thicket/internal/runtime/engine/kernel"
+	"github.com/thicket/thicket/internal/runtime/vm"
+	"github.com/thicket/thicket/internal/runtime/vm/kernel"
 )
 
 // run ticks the rows of a job that are due.
@@ -32,7 +32,7 @@ func (w *worker) run(j *job, p pass) {
 
 // prepare wakes rows. It leaves out those whose tree has been released, and those
 // whose record is not theirs, which start afresh in the next frame.
-func (w *worker) prepare(rows []engine.Row, trees []uint32) ([]engine.Row, []uint32) {
+func (w *worker) prepare(rows []vm.Row, trees []uint32) ([]vm.Row, []uint32) {
 	s, kept := w.system, w.CountReady(rows, trees)
 	trees = trees[:len(rows)]
 	for i := kept; i < len(rows); i++ {
@@ -44,7 +44,7 @@ func (w *worker) prepare(rows []engine.Row, trees []uint32) ([]engine.Row, []uin
 			w.records -= one(state.Slot != 0)
 			*state = template(state.Tree, state.System)
 		default:
-			if state.Flags&engine.Asleep != 0 {
+			if state.Flags&vm.Asleep != 0 {
 				agent{version: v, system: s, state: state}.wake()
 			}
 			rows[kept], trees[kept] = r, trees[i]
@@ -55,12 +55,12 @@ func (w *worker) prepare(rows []engine.Row, trees []uint32) ([]engine.Row, []uin
 }
 
 // runProbed ticks rows of which some are traced or may meet a trap, each of those by itself.
-func (w *worker) runProbed(rows []engine.Row, trees []uint32) {
+func (w *worker) runProbed(rows []vm.Row, trees []uint32) {
 	plain := 0
 	for i, r := range rows {
 		state := w.State(r)
 		// A leaf may have stopped the probe.
-		traced := state.Flags&engine.Traced != 0 && w.system.debug.probes.traces[state.Owner] != nil
+		traced := state.Flags&vm.Traced != 0 && w.system.debug.probes.traces[state.Owner] != nil
 		if !traced && (!w.system.debug.trapping || !w.system.versions[trees[i]].Trapped()) {
 			rows[plain], trees[plain] = r, trees[i]
 			plain++

@@ -4,11 +4,11 @@ import (
 	"fmt"
 	"math"
 
-	"github.com/thicket/thicket/internal/runtime/engine"
+	"github.com/thicket/thicket/internal/runtime/vm"
 )
 
 // change applies fn to an agent between frames, then whatever its hooks queued.
-func (s *System) change(e engine.Entity, fn func(agent)) error {
+func (s *System) change(e vm.Entity, fn func(agent)) error {
 	a, err := s.agent(e)
 	if err != nil {
 		return err
@@ -28,34 +28,34 @@ func (s *System) settleHooks() error {
 }
 
 // Stop halts the agent and ticks it no more.
-func (s *System) Stop(e engine.Entity) error {
+func (s *System) Stop(e vm.Entity) error {
 	return s.change(e, func(a agent) {
 		a.halt()
-		a.state.Flags = a.state.Flags&^engine.Once | engine.Stopped
+		a.state.Flags = a.state.Flags&^vm.Once | vm.Stopped
 	})
 }
 
 // Restart halts the agent and lets its root start in the next tick.
-func (s *System) Restart(e engine.Entity) error { return s.change(e, agent.restart) }
+func (s *System) Restart(e vm.Entity) error { return s.change(e, agent.restart) }
 
 func (a agent) restart() {
 	a.halt()
-	a.state.Flags &^= engine.Stopped | engine.Once
+	a.state.Flags &^= vm.Stopped | vm.Once
 	a.state.Status = 0
 }
 
 // SetPaused pauses or resumes the agent.
-func (s *System) SetPaused(e engine.Entity, paused bool) error {
+func (s *System) SetPaused(e vm.Entity, paused bool) error {
 	return s.change(e, func(a agent) {
-		a.state.Flags &^= engine.Paused
+		a.state.Flags &^= vm.Paused
 		if paused {
-			a.state.Flags |= engine.Paused
+			a.state.Flags |= vm.Paused
 		}
 	})
 }
 
 // SetTree halts the agent and starts it on t, for good or once.
-func (s *System) SetTree(e engine.Entity, t *Tree, once bool) error {
+func (s *System) SetTree(e vm.Entity, t *Tree, once bool) error {
 	if s.registry.Busy {
 		return ErrBusy
 	}
@@ -71,13 +71,13 @@ func (s *System) SetTree(e engine.Entity, t *Tree, once bool) error {
 			a.migrate(t.current)
 		}
 		if once {
-			a.state.Flags |= engine.Once
+			a.state.Flags |= vm.Once
 		}
 	})
 }
 
 // SetRate lets the agent tick in every nth frame.
-func (s *System) SetRate(e engine.Entity, n int) error {
+func (s *System) SetRate(e vm.Entity, n int) error {
 	if n < 1 || n > math.MaxUint8 {
 		return fmt.Errorf("thicket: an agent can tick in every 1st to %dth frame, not every %dth", math.MaxUint8, n)
 	}
@@ -102,7 +102,7 @@ func (s *System) nextPhase(period uint8) uint8 {
 }
 
 // Signal gives the agent a signal.
-func (s *System) Signal(e engine.Entity, signal engine.Symbol) error {
+func (s *System) Signal(e vm.Entity, signal vm.Symbol) error {
 	a, err := s.agent(e)
 	if err == nil {
 		a.signal(signal, nil)
@@ -110,13 +110,13 @@ func (s *System) Signal(e engine.Entity, signal engine.Symbol) error {
 	return err
 }
 
-func (a agent) signal(signal engine.Symbol, content *engine.Storage) {
+func (a agent) signal(signal vm.Symbol, content *vm.Storage) {
 	a.Send(a.record(), signal, content, a.system.clock.now)
 	a.wake()
 }
 
 // Despawn halts what the entity runs and removes it from the world.
-func (s *System) Despawn(e engine.Entity) error {
+func (s *System) Despawn(e vm.Entity) error {
 	switch {
 	case s.registry.Busy:
 		return ErrBusy
@@ -130,13 +130,13 @@ func (s *System) Despawn(e engine.Entity) error {
 	return s.settleHooks()
 }
 
-func (r *Registry) despawn(e engine.Entity) {
+func (r *Registry) despawn(e vm.Entity) {
 	r.Dismiss(e)
 	r.World.Despawn(e)
 }
 
 // Dismiss runs the end and exit hooks of an entity that is about to be removed.
-func (r *Registry) Dismiss(e engine.Entity) {
+func (r *Registry) Dismiss(e vm.Entity) {
 	if r.Busy {
 		return
 	}

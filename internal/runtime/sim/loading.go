@@ -2,14 +2,14 @@ package sim
 
 import (
 	"github.com/thicket/thicket/blob"
-	"github.com/thicket/thicket/internal/runtime/engine"
 	"github.com/thicket/thicket/internal/runtime/savefile"
+	"github.com/thicket/thicket/internal/runtime/vm"
 )
 
 // LoadOptions holds the options of Restore and Import.
 type LoadOptions struct {
 	savefile.Policy
-	Remap func(engine.Entity) engine.Entity
+	Remap func(vm.Entity) vm.Entity
 }
 
 // loading offers a system's trees to the reader of a save.
@@ -19,7 +19,7 @@ type loading struct {
 	// recalled holds the versions that the save has brought along.
 	recalled []*version
 	// trial, if set, takes them in place of the system.
-	trial *engine.Library
+	trial *vm.Library
 }
 
 // load calls read, which must change nothing, and leaves the system as it was after an error.
@@ -28,7 +28,7 @@ type loading struct {
 // widen the records of other trees for good. So a save that has one is read twice:
 // first apart from the system, to see that all fits.
 func (s *System) load(options LoadOptions, read func(savefile.Target) error) (recalled []*version, _ error) {
-	trial := s.newLoading(options, &engine.Library{Workers: len(s.workers)})
+	trial := s.newLoading(options, &vm.Library{Workers: len(s.workers)})
 	if err := read(trial.Target); err != nil || len(trial.recalled) == 0 {
 		return nil, err
 	}
@@ -42,7 +42,7 @@ func (s *System) load(options LoadOptions, read func(savefile.Target) error) (re
 	return l.recalled, nil
 }
 
-func (s *System) newLoading(options LoadOptions, trial *engine.Library) *loading {
+func (s *System) newLoading(options LoadOptions, trial *vm.Library) *loading {
 	l := &loading{system: s, trial: trial}
 	l.Target = savefile.Target{
 		Policy: options.Policy, Versions: l.versions, Recall: l.recall, Machines: s.machines, Variables: &s.registry.Variables,
@@ -57,7 +57,7 @@ func (l *loading) versions(name string) (offered []savefile.Tree) {
 	return offered
 }
 
-func (l *loading) recall(baked *blob.Tree, facts *engine.Facts, heir string) (savefile.Tree, error) {
+func (l *loading) recall(baked *blob.Tree, facts *vm.Facts, heir string) (savefile.Tree, error) {
 	s, t := l.system, l.system.trees[heir]
 	if t == nil {
 		t = s.gone

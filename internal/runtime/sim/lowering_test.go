@@ -8,12 +8,12 @@ import (
 
 	"github.com/thicket/thicket/blob"
 	"github.com/thicket/thicket/internal/runtime/bind"
-	"github.com/thicket/thicket/internal/runtime/engine"
+	"github.com/thicket/thicket/internal/runtime/vm"
 )
 
 func TestATreeIsLoweredToFewInstructions(t *testing.T) {
 	b := newBench(t, nil)
-	b.registry.Leaves.Register("Ready", &bind.Leaf{Role: bind.Condition, Code: engine.Leaf{Test: func(engine.Agent) bool { return true }}})
+	b.registry.Leaves.Register("Ready", &bind.Leaf{Role: bind.Condition, Code: vm.Leaf{Test: func(vm.Agent) bool { return true }}})
 	parent := func(kind blob.Kind, children int32) blob.NodeSpec {
 		return blob.NodeSpec{Type: kind, ChildCount: children, Weight: 1}
 	}

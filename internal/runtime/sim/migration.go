@@ -3,14 +3,14 @@ package sim
 import (
 	"fmt"
 
-	"github.com/thicket/thicket/internal/runtime/engine"
 	"github.com/thicket/thicket/internal/runtime/match"
 	"github.com/thicket/thicket/internal/runtime/savefile"
+	"github.com/thicket/thicket/internal/runtime/vm"
 )
 
 // Report tells what a migration has done.
 type Report struct {
-	Continued []engine.Entity
+	Continued []vm.Entity
 	Restarted []savefile.Restart
 	Dropped   []string
 }
@@ -26,26 +26,26 @@ type migration struct {
 	// olds lists the versions. plans has an element for each, which is nil if
 	// nothing takes the place of its tree.
 	olds  []*version
-	plans map[*engine.Program]*engine.Plan
+	plans map[*vm.Program]*vm.Plan
 	// obstacles says why some agents of a save have to restart, whatever their version.
-	obstacles map[engine.Entity]string
+	obstacles map[vm.Entity]string
 }
 
 func (s *System) newMigration(olds []*version) *migration {
-	m := &migration{system: s, olds: olds, plans: map[*engine.Program]*engine.Plan{}}
+	m := &migration{system: s, olds: olds, plans: map[*vm.Program]*vm.Plan{}}
 	for _, old := range olds {
 		m.plans[old.Program] = nil
 		if to := old.tree.current; to != nil {
 			matched := match.Trees(old.Tree, to.Tree)
-			m.plans[old.Program] = engine.NewPlan(old.Program, to.Program, matched.Nodes, matched.Variables)
+			m.plans[old.Program] = vm.NewPlan(old.Program, to.Program, matched.Nodes, matched.Variables)
 		}
 	}
 	return m
 }
 
-func (m *migration) planFor(p *engine.Program) *engine.Plan { return m.plans[p] }
+func (m *migration) planFor(p *vm.Program) *vm.Plan { return m.plans[p] }
 
-func (m *migration) covers(p *engine.Program) bool {
+func (m *migration) covers(p *vm.Program) bool {
 	_, covered := m.plans[p]
 	return covered
 }
@@ -69,7 +69,7 @@ func (m *migration) move(a agent, obstacle string) {
 		return
 	case obstacle != "":
 		a.halt()
-	case !covered && !a.AnyFrame(a.record(), func(f engine.Frame) bool { return m.covers(f.Program) }):
+	case !covered && !a.AnyFrame(a.record(), func(f vm.Frame) bool { return m.covers(f.Program) }):
 		return
 	}
 	a.wake()
@@ -94,12 +94,12 @@ func goneForGood(kind, name string) string {
 	return fmt.Sprintf("%s %q is gone, and none takes its place", kind, name)
 }
 
-func (m *migration) restarted(e engine.Entity, why string) {
+func (m *migration) restarted(e vm.Entity, why string) {
 	m.report.Restarted = append(m.report.Restarted, savefile.Restart{Entity: e, Reason: why})
 }
 
 // follow moves the agent to the plan's new program, or says why it cannot.
-func (a *agent) follow(plan *engine.Plan) (obstacle string) {
+func (a *agent) follow(plan *vm.Plan) (obstacle string) {
 	to, s := versionOf(plan.To), a.system
 	slot := to.Pool.Allocate(a.state.Owner)
 	record := to.Pool.Record(slot)
@@ -109,7 +109,7 @@ func (a *agent) follow(plan *engine.Plan) (obstacle string) {
 	if obstacle == "" {
 		a.free(a.state.Slot)
 		a.version, a.state.Tree, a.state.Slot, a.state.Node = to, to.index, slot, cursor
-		a.state.Flags &^= engine.Outdated
+		a.state.Flags &^= vm.Outdated
 	} else {
 		to.Pool.Free(slot)
 	}
@@ -122,7 +122,7 @@ func (m *migration) moveCalls(a agent) (obstacle string) {
 	a.shiftTickets(a.record(), 0)
 	obstacle = a.MoveCalls(a.record(), m.system.clock.now, m.planFor)
 	a.shiftTickets(a.record(), 0)
-	a.AnyFrame(a.record(), func(f engine.Frame) bool {
+	a.AnyFrame(a.record(), func(f vm.Frame) bool {
 		if obstacle == "" && m.covers(f.Program) {
 			obstacle = goneForGood("tree", f.Tree.Name())
 		}

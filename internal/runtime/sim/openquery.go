@@ -4,7 +4,7 @@ import (
 	"errors"
 	"fmt"
 
-	"github.com/thicket/thicket/internal/runtime/engine"
+	"github.com/thicket/thicket/internal/runtime/vm"
 )
 
 // A query that the game's code leaves open locks the world for good. To name the
@@ -15,13 +15,13 @@ import (
 // system is being profiled.
 const auditedCalls = 256
 
-// queryAuditor implements [engine.Auditor] for all nodes that call one leaf.
+// queryAuditor implements [vm.Auditor] for all nodes that call one leaf.
 type queryAuditor struct {
 	system *System
 	leaf   string
 	calls  int
 	// audited holds the nodes that it is around.
-	audited []*engine.Leaf
+	audited []*vm.Leaf
 }
 
 func (a *queryAuditor) Before() int { return a.system.world.Locks() }
@@ -40,7 +40,7 @@ func (a *queryAuditor) After(locks int) {
 }
 
 type gameLeaf struct {
-	*engine.Leaf
+	*vm.Leaf
 	name string
 }
 

@@ -3,42 +3,42 @@ package sim
 import (
 	"slices"
 
-	"github.com/thicket/thicket/internal/runtime/engine"
+	"github.com/thicket/thicket/internal/runtime/vm"
 )
 
 // Probe traces one agent in each frame. The agent stays awake, so that each frame
 // shows its reasons.
 type Probe struct {
 	system   *System
-	entity   engine.Entity
+	entity   vm.Entity
 	observer Observer
 }
 
 // Observer is called at the end of each frame. It must not keep the trace. The
 // agent is nil if it is gone.
-type Observer func(agent *View, trace *engine.Trace)
+type Observer func(agent *View, trace *vm.Trace)
 
 type probes struct {
 	// all is replaced, never changed, so that an observer may stop a probe.
 	all []*Probe
 	// traces hold what has happened to each agent since the last frame's end.
-	traces map[engine.Entity]*engine.Trace
+	traces map[vm.Entity]*vm.Trace
 	// flagged are the agents' states during a tick.
-	flagged []*engine.State
+	flagged []*vm.State
 }
 
 // Probe starts tracing one of the system's agents.
-func (s *System) Probe(e engine.Entity, observer Observer) (*Probe, error) {
+func (s *System) Probe(e vm.Entity, observer Observer) (*Probe, error) {
 	if _, err := s.agent(e); err != nil {
 		return nil, err
 	}
 	p, probes := &Probe{system: s, entity: e, observer: observer}, &s.debug.probes
 	probes.all = append(slices.Clip(probes.all), p)
 	if probes.traces == nil {
-		probes.traces = map[engine.Entity]*engine.Trace{}
+		probes.traces = map[vm.Entity]*vm.Trace{}
 	}
 	if probes.traces[e] == nil {
-		probes.traces[e] = &engine.Trace{}
+		probes.traces[e] = &vm.Trace{}
 	}
 	return p, nil
 }
@@ -57,7 +57,7 @@ func (probes *probes) aim(s *System) {
 	for _, p := range probes.all {
 		if a, ok := s.registry.find(p.entity); ok && a.system == s {
 			a.wake()
-			a.state.Flags |= engine.Traced
+			a.state.Flags |= vm.Traced
 			probes.flagged = append(probes.flagged, a.state)
 		}
 	}
@@ -66,7 +66,7 @@ func (probes *probes) aim(s *System) {
 // land undoes aim after the tick.
 func (probes *probes) land() {
 	for _, state := range probes.flagged {
-		state.Flags &^= engine.Traced
+		state.Flags &^= vm.Traced
 	}
 	probes.flagged = probes.flagged[:0]
 }
@@ -92,7 +92,7 @@ func (s *System) reportTraces() {
 	}
 }
 
-func (s *System) peekView(e engine.Entity) *View {
+func (s *System) peekView(e vm.Entity) *View {
 	if a, adopted := s.registry.peek(e); adopted {
 		return new(a.view())
 	}

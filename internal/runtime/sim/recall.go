@@ -6,12 +6,12 @@ import (
 	"unsafe"
 
 	"github.com/thicket/thicket/blob"
-	"github.com/thicket/thicket/internal/runtime/engine"
+	"github.com/thicket/thicket/internal/runtime/vm"
 )
 
 // recall binds a tree that a save has brought along, as a retired version of t. It
 // changes nothing in the system.
-func (s *System) recall(baked *blob.Tree, facts *engine.Facts, t *Tree) (*version, error) {
+func (s *System) recall(baked *blob.Tree, facts *vm.Facts, t *Tree) (*version, error) {
 	types := map[string]blob.Type{}
 	for i, v := range baked.Variables() {
 		if i < len(facts.Variables) {
@@ -20,7 +20,7 @@ func (s *System) recall(baked *blob.Tree, facts *engine.Facts, t *Tree) (*versio
 	}
 	bound, misfits := s.registry.Game().Bind(baked, func(v blob.Variable) blob.Type { return types[v.Name] })
 	b := &recaller{binder: binder{system: s, bound: bound}}
-	program, err := engine.Recall(baked, bound, misfits, b, facts)
+	program, err := vm.Recall(baked, bound, misfits, b, facts)
 	if err != nil {
 		return nil, fmt.Errorf("it is damaged: its copy of the tree %q: %w", baked.Name(), err)
 	}
@@ -34,7 +34,7 @@ func (s *System) recall(baked *blob.Tree, facts *engine.Facts, t *Tree) (*versio
 type recaller struct{ binder }
 
 // Leaf leaves out the parameters that the leaf no longer takes.
-func (b *recaller) Leaf(p *engine.Program, kind blob.Kind, data blob.Data) (*engine.Leaf, error) {
+func (b *recaller) Leaf(p *vm.Program, kind blob.Kind, data blob.Data) (*vm.Leaf, error) {
 	leaf, err := b.binder.Leaf(p, kind, data)
 	if err == nil {
 		return leaf, nil
@@ -47,19 +47,19 @@ func (b *recaller) Leaf(p *engine.Program, kind blob.Kind, data blob.Data) (*eng
 }
 
 // Shared gives a variable that the game no longer has its default, and drops what is written to it.
-func (b *recaller) Shared(declared blob.Variable) (*engine.Shared, error) {
+func (b *recaller) Shared(declared blob.Variable) (*vm.Shared, error) {
 	if v := b.system.registry.Variables.SharedNamed(declared.Name); v != nil && v.Type == declared.Default.Type {
 		return &v.Shared, nil
 	}
-	v := &engine.Shared{Name: declared.Name, Type: declared.Default.Type, Index: engine.Unbound}
-	engine.Encode(unsafe.Pointer(&v.Value), declared.Default)
+	v := &vm.Shared{Name: declared.Name, Type: declared.Default.Type, Index: vm.Unbound}
+	vm.Encode(unsafe.Pointer(&v.Value), declared.Default)
 	return v, nil
 }
 
 // Semaphore gives one that the game no longer has to this version alone.
-func (b *recaller) Semaphore(name string, limit int64) (*engine.Semaphore, error) {
-	if i := slices.IndexFunc(b.system.semaphores, func(s *engine.Semaphore) bool { return s.Name == name }); i >= 0 {
+func (b *recaller) Semaphore(name string, limit int64) (*vm.Semaphore, error) {
+	if i := slices.IndexFunc(b.system.semaphores, func(s *vm.Semaphore) bool { return s.Name == name }); i >= 0 {
 		return b.system.semaphores[i], nil
 	}
-	return &engine.Semaphore{Name: name, Max: limit}, nil
+	return &vm.Semaphore{Name: name, Max: limit}, nil
 }

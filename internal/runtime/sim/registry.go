@@ -7,7 +7,7 @@ import (
 
 	"github.com/thicket/thicket/internal/runtime/bind"
 	"github.com/thicket/thicket/internal/runtime/body"
-	"github.com/thicket/thicket/internal/runtime/engine"
+	"github.com/thicket/thicket/internal/runtime/vm"
 	"github.com/thicket/thicket/internal/runtime/world"
 )
 
@@ -20,7 +20,7 @@ type Registry struct {
 	// channels counts the kinds of commands.
 	channels int
 	// late holds the agents and bodies that saves have made since the last frame.
-	late []engine.Entity
+	late []vm.Entity
 	// culprit names the code that has left a query open.
 	culprit string
 }
@@ -46,12 +46,12 @@ func (r *Registry) system(tag uint16) *System {
 	return nil
 }
 
-func (r *Registry) stateOf(e engine.Entity) *engine.State {
+func (r *Registry) stateOf(e vm.Entity) *vm.State {
 	r.noticeReset()
-	return (*engine.State)(r.Columns.State.Of(e))
+	return (*vm.State)(r.Columns.State.Of(e))
 }
 
-func (r *Registry) bodyOf(e engine.Entity) *body.Body {
+func (r *Registry) bodyOf(e vm.Entity) *body.Body {
 	r.noticeReset()
 	return (*body.Body)(r.Columns.Body.Of(e))
 }
@@ -59,7 +59,7 @@ func (r *Registry) bodyOf(e engine.Entity) *body.Body {
 // variableAccess implements [bind.Systems].
 type variableAccess struct{ registry *Registry }
 
-func (va variableAccess) EachProgram(fn func(*engine.Program)) {
+func (va variableAccess) EachProgram(fn func(*vm.Program)) {
 	for s := range va.registry.eachSystem {
 		for v := range s.eachVersion {
 			fn(v.Program)
@@ -70,12 +70,12 @@ func (va variableAccess) EachProgram(fn func(*engine.Program)) {
 func (va variableAccess) SharedAdded() {
 	for s := range va.registry.eachSystem {
 		for _, w := range s.workers {
-			w.Writes = append(w.Writes, engine.Write{})
+			w.Writes = append(w.Writes, vm.Write{})
 		}
 	}
 }
 
-func (va variableAccess) Record(e engine.Entity) (*engine.Program, unsafe.Pointer, error) {
+func (va variableAccess) Record(e vm.Entity) (*vm.Program, unsafe.Pointer, error) {
 	a, err := va.registry.agent(e)
 	if err != nil {
 		return nil, nil, err
@@ -83,7 +83,7 @@ func (va variableAccess) Record(e engine.Entity) (*engine.Program, unsafe.Pointe
 	return a.Program, a.record(), nil
 }
 
-func (va variableAccess) Wake(e engine.Entity) {
+func (va variableAccess) Wake(e vm.Entity) {
 	if a, adopted := va.registry.peek(e); adopted {
 		a.wake()
 	}

@@ -9,8 +9,8 @@ import (
 
 	"github.com/thicket/thicket/blob"
 	"github.com/thicket/thicket/internal/runtime/bind"
-	"github.com/thicket/thicket/internal/runtime/engine"
 	"github.com/thicket/thicket/internal/runtime/savefile"
+	"github.com/thicket/thicket/internal/runtime/vm"
 )
 
 // ReloadMode says how agents change to a new version.
@@ -47,7 +47,7 @@ func (s *System) Reload(baked *blob.Tree, mode ReloadMode) error {
 
 // Substitute puts a test's code in the place of a leaf's. The trees that call the
 // leaf are bound again, as by a reload [AtOnce].
-func (s *System) Substitute(name string, role bind.Role, code engine.Leaf) error {
+func (s *System) Substitute(name string, role bind.Role, code vm.Leaf) error {
 	if err := s.idle(); err != nil {
 		return err
 	}
@@ -91,7 +91,7 @@ func (s *System) changeOver(t *Tree, mode ReloadMode) {
 		m.moveAll()
 		m.finish()
 	case AtOnce:
-		outdated := func(p *engine.Program) bool { return versionOf(p).tree == t && versionOf(p).retired() }
+		outdated := func(p *vm.Program) bool { return versionOf(p).tree == t && versionOf(p).retired() }
 		s.eachAgent(func(a agent) {
 			if outdated(a.Program) {
 				a.halt()
@@ -113,9 +113,9 @@ func (s *System) changeOver(t *Tree, mode ReloadMode) {
 // own index always names its current version.
 func (s *System) retire(v *version) {
 	index := s.freeIndex(v.tree)
-	s.eachAdopted(func(state *engine.State) {
+	s.eachAdopted(func(state *vm.State) {
 		if state.Tree == v.index {
-			state.Tree, state.Flags = index, state.Flags|engine.Outdated
+			state.Tree, state.Flags = index, state.Flags|vm.Outdated
 		}
 	})
 	s.install(v, index)
@@ -169,7 +169,7 @@ func (a agent) migrate(to *version) {
 	a.wake()
 	from, slot := a.version, a.state.Slot
 	a.state.Tree, a.state.Slot = to.index, to.Pool.Allocate(a.state.Owner)
-	a.state.Flags &^= engine.Outdated
+	a.state.Flags &^= vm.Outdated
 	record := to.Pool.Record(a.state.Slot)
 	to.SetLastTick(record, a.system.clock.history[uint8(a.system.clock.frame)])
 	if slot != 0 && record != nil {
@@ -180,7 +180,7 @@ func (a agent) migrate(to *version) {
 
 // carry copies what two trees have in common: variables by name and type,
 // signals by name, and cells by key.
-func carry(from *engine.Program, old unsafe.Pointer, to *engine.Program, record unsafe.Pointer) {
+func carry(from *vm.Program, old unsafe.Pointer, to *vm.Program, record unsafe.Pointer) {
 	for _, v := range to.Variables {
 		if was := from.Variable(v.Name); was != nil && was.Type == v.Type && was.Shared == nil && v.Shared == nil {
 			copy(v.Bytes(record), was.Bytes(old))

@@ -7,8 +7,8 @@ import (
 
 	"github.com/thicket/thicket/internal/runtime/bind"
 	"github.com/thicket/thicket/internal/runtime/body"
-	"github.com/thicket/thicket/internal/runtime/engine"
 	"github.com/thicket/thicket/internal/runtime/savefile"
+	"github.com/thicket/thicket/internal/runtime/vm"
 	"github.com/thicket/thicket/internal/runtime/world"
 )
 
@@ -55,7 +55,7 @@ func (s *System) restore(data []byte, options LoadOptions) error {
 		} else {
 			v.Pool = v.Pool.Blank()
 		}
-		v.Frames.CopyFrom(&engine.FramesCopy{})
+		v.Frames.CopyFrom(&vm.FramesCopy{})
 	}
 	for i := range saved.Agents {
 		a := &saved.Agents[i]
@@ -76,7 +76,7 @@ func (s *System) restore(data []byte, options LoadOptions) error {
 	return nil
 }
 
-func (s *System) restoreShared(saved []engine.Shared) {
+func (s *System) restoreShared(saved []vm.Shared) {
 	variables := &s.registry.Variables
 	variables.ResetShared()
 	for _, v := range saved {
@@ -102,7 +102,7 @@ func (s *System) expectMembers(saved *savefile.Members) error {
 	return nil
 }
 
-func (s *System) expect(e engine.Entity) error {
+func (s *System) expect(e vm.Entity) error {
 	if !s.world.Alive(e) {
 		return fmt.Errorf("%s is not in the world; bring the entities back first, as with World.LoadEntities", e)
 	}
@@ -125,7 +125,7 @@ func (s *System) forgetAgents() {
 		}
 	}
 	s.agents.Close()
-	s.eachBody(func(b *body.Body, _ engine.Entity) { *b = s.machines.Of(b).NewBody() })
+	s.eachBody(func(b *body.Body, _ vm.Entity) { *b = s.machines.Of(b).NewBody() })
 	for _, semaphore := range s.semaphores {
 		semaphore.Clear()
 	}
@@ -134,12 +134,12 @@ func (s *System) forgetAgents() {
 
 // place gives an entity its restored state, whose record is in the pool. It
 // reports whether the agent's permits were still to be had.
-func (s *System) place(state *engine.State, needsBrain bool) bool {
+func (s *System) place(state *vm.State, needsBrain bool) bool {
 	r := s.registry
 	if needsBrain {
 		r.ensure(state.Owner, r.Columns.Brain.ID)
 	}
-	a := agent{version: s.versions[state.Tree], system: s, state: (*engine.State)(r.ensure(state.Owner, r.Columns.State.ID))}
+	a := agent{version: s.versions[state.Tree], system: s, state: (*vm.State)(r.ensure(state.Owner, r.Columns.State.ID))}
 	*a.state = *state
 	a.state.System = s.tag
 	s.rated = s.rated || state.Period != 0
@@ -149,13 +149,13 @@ func (s *System) place(state *engine.State, needsBrain bool) bool {
 	return a.ClaimPermits(a.record())
 }
 
-func (s *System) placeBody(e engine.Entity, b body.Body) {
+func (s *System) placeBody(e vm.Entity, b body.Body) {
 	b.Renew(s.registry.Era)
 	*(*body.Body)(s.registry.ensure(e, s.registry.Columns.Body.ID)) = b
 }
 
 // Import gives an entity an exported agent and body, in place of its own.
-func (s *System) Import(e engine.Entity, data []byte, options LoadOptions) error {
+func (s *System) Import(e vm.Entity, data []byte, options LoadOptions) error {
 	if err := s.idle(); err != nil {
 		return err
 	}

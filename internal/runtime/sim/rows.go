@@ -2,19 +2,19 @@ package sim
 
 import (
 	"github.com/thicket/thicket/internal/runtime/bind"
-	"github.com/thicket/thicket/internal/runtime/engine"
+	"github.com/thicket/thicket/internal/runtime/vm"
 	"github.com/thicket/thicket/internal/runtime/world"
 )
 
 // workerOf returns the worker whose block that is.
-func workerOf(b *engine.Block) *worker { return b.Host.(*worker) }
+func workerOf(b *vm.Block) *worker { return b.Host.(*worker) }
 
 // learnColumns tells the workers' blocks of the columns that the game has asked
 // for since the last call.
 func (s *System) learnColumns() {
 	for _, w := range s.workers {
 		for _, c := range s.registry.Columns.All[w.Mapped():] {
-			w.AddColumn(engine.Column{Index: c.Index, Size: c.Size})
+			w.AddColumn(vm.Column{Index: c.Index, Size: c.Size})
 		}
 	}
 }
@@ -24,13 +24,13 @@ func (w *worker) pointAt(t *world.Table, row int) { w.Map(0, t.Columns, row, nil
 
 // outside returns the block's first row, with that state, as the agent of a hook
 // that belongs to no node. p may be nil.
-func (w *worker) outside(state *engine.State, p *engine.Program) engine.Agent {
+func (w *worker) outside(state *vm.State, p *vm.Program) vm.Agent {
 	w.MapState(state)
 	return w.Outside(p)
 }
 
 // focus lets the game's hooks run for one entity between frames, until unfocus.
-func (s *System) focus(e engine.Entity) *worker {
+func (s *System) focus(e vm.Entity) *worker {
 	s.learnColumns()
 	s.focused = s.focused[:0]
 	for _, c := range s.registry.Columns.All {
@@ -66,4 +66,4 @@ func (s *System) openBodies() []world.Table {
 	return s.bodies.Open(s.registry.Columns.IDs)
 }
 
-func statesOf(t *world.Table) []engine.State { return world.Column[engine.State](t, bind.StateColumn) }
+func statesOf(t *world.Table) []vm.State { return world.Column[vm.State](t, bind.StateColumn) }

@@ -6,8 +6,8 @@ import (
 	"io"
 
 	"github.com/thicket/thicket/internal/runtime/body"
-	"github.com/thicket/thicket/internal/runtime/engine"
 	"github.com/thicket/thicket/internal/runtime/savefile"
+	"github.com/thicket/thicket/internal/runtime/vm"
 )
 
 // Save writes everything that the system owns.
@@ -24,7 +24,7 @@ func (s *System) Save(to io.Writer) error {
 		}
 	}
 	s.eachAgent(func(a agent) { saved.Agents = append(saved.Agents, a.saved()) })
-	s.eachBody(func(b *body.Body, e engine.Entity) { saved.Bodies = append(saved.Bodies, s.savedBody(b, e)) })
+	s.eachBody(func(b *body.Body, e vm.Entity) { saved.Bodies = append(saved.Bodies, s.savedBody(b, e)) })
 	data, err := savefile.WriteWorld(&saved)
 	if err != nil {
 		return err
@@ -37,7 +37,7 @@ func (s *System) Save(to io.Writer) error {
 }
 
 // Export returns one entity's agent and body.
-func (s *System) Export(e engine.Entity) ([]byte, error) {
+func (s *System) Export(e vm.Entity) ([]byte, error) {
 	var saved savefile.Members
 	a, err := s.agent(e)
 	if err == nil {
@@ -65,6 +65,6 @@ func (v *version) savedTree() savefile.Tree {
 	return savefile.Tree{Program: v.Program, Retired: v.retired()}
 }
 
-func (s *System) savedBody(b *body.Body, e engine.Entity) savefile.Body {
+func (s *System) savedBody(b *body.Body, e vm.Entity) savefile.Body {
 	return savefile.Body{Entity: e, Machine: s.machines.Of(b), Progress: b.Progress(e)}
 }

@@ -1,7 +1,7 @@
 package sim
 
 import (
-	"github.com/thicket/thicket/internal/runtime/engine"
+	"github.com/thicket/thicket/internal/runtime/vm"
 	"github.com/thicket/thicket/internal/runtime/world"
 )
 
@@ -35,9 +35,9 @@ func (w *worker) scan(j *job, p pass) {
 		if w.system.showsIntents {
 			w.system.checkBrains(t, pg)
 		}
-		index, done := number*engine.PageRows, 0
+		index, done := number*vm.PageRows, 0
 		if pg.rows < smallPage && !t.Excluded {
-			done = sieve.SiftAwake(w.State(engine.Row(index)), entities, index, int(pg.rows))
+			done = sieve.SiftAwake(w.State(vm.Row(index)), entities, index, int(pg.rows))
 		}
 		if done < int(pg.rows) {
 			w.scanPage(j, p, pg, index, done)
@@ -53,7 +53,7 @@ const smallPage = 12
 func (w *worker) scanPage(j *job, p pass, pg *page, index, i int) {
 	s, sieve, t := w.system, &w.sieve, &w.system.frame.tables[pg.table]
 	if t.Excluded {
-		sieve.Awake, sieve.Asleep = engine.Shut, engine.Shut
+		sieve.Awake, sieve.Asleep = vm.Shut, vm.Shut
 	}
 	states, entities := statesOf(t)[pg.first:][:pg.rows], t.Entities[pg.first:][:pg.rows]
 	for i = sieve.Sift(states, entities, index, i); i < len(states); i = sieve.Sift(states, entities, index, i) {
@@ -77,7 +77,7 @@ func one(b bool) int {
 }
 
 // admit deals with a row that is not plainly due, and reports whether it is.
-func (w *worker) admit(j *job, p pass, t *world.Table, state *engine.State, entity engine.Entity) bool {
+func (w *worker) admit(j *job, p pass, t *world.Table, state *vm.State, entity vm.Entity) bool {
 	s := w.system
 	if !s.has(state) {
 		return false
@@ -89,7 +89,7 @@ func (w *worker) admit(j *job, p pass, t *world.Table, state *engine.State, enti
 		return false
 	case state.Owner != entity && t.Excluded:
 		return false
-	case state.Owner != entity, state.Flags&engine.Outdated != 0 && state.Node == engine.Nowhere:
+	case state.Owner != entity, state.Flags&vm.Outdated != 0 && state.Node == vm.Nowhere:
 		if p != alone && (a.Pool.RecordSize() > 0 || a.retired()) {
 			j.waiting = true
 			return false
@@ -99,16 +99,16 @@ func (w *worker) admit(j *job, p pass, t *world.Table, state *engine.State, enti
 	if a.retired() && !a.seen.Load() {
 		a.seen.Store(true)
 	}
-	if state.Flags&engine.Asleep != 0 && (a.stirred || t.Excluded || state.Due(engine.Beat(s.clock.now))) {
+	if state.Flags&vm.Asleep != 0 && (a.stirred || t.Excluded || state.Due(vm.Beat(s.clock.now))) {
 		a.wake()
 	}
-	w.probed = w.probed || state.Flags&engine.Traced != 0
-	return state.Flags&(engine.Paused|engine.Stopped|engine.Asleep) == 0 && !t.Excluded &&
+	w.probed = w.probed || state.Flags&vm.Traced != 0
+	return state.Flags&(vm.Paused|vm.Stopped|vm.Asleep) == 0 && !t.Excluded &&
 		(state.Period == 0 || state.Phase == s.frame.due[state.Period])
 }
 
-func (w *worker) loseTree(state *engine.State, entity engine.Entity) {
-	*state = engine.State{}
+func (w *worker) loseTree(state *vm.State, entity vm.Entity) {
+	*state = vm.State{}
 	if w.stray.ID == 0 {
 		w.stray = entity
 	}

@@ -2,21 +2,21 @@ package sim
 
 import (
 	"github.com/thicket/thicket/blob"
-	"github.com/thicket/thicket/internal/runtime/engine"
+	"github.com/thicket/thicket/internal/runtime/vm"
 )
 
 // ValuedSignal is a signal that carries a value.
 type ValuedSignal struct {
 	registry *Registry
-	name     engine.Symbol
-	channel  *Channel[engine.Storage]
+	name     vm.Symbol
+	channel  *Channel[vm.Storage]
 }
 
 // NewSignal declares the type of a signal's value.
 func (r *Registry) NewSignal(name string, typ blob.Type) *ValuedSignal {
 	r.DeclareSignal(name, typ)
-	s := &ValuedSignal{registry: r, name: engine.Intern(name)}
-	s.channel = NewChannel(r, func(_, to engine.Entity, content engine.Storage) {
+	s := &ValuedSignal{registry: r, name: vm.Intern(name)}
+	s.channel = NewChannel(r, func(_, to vm.Entity, content vm.Storage) {
 		if a, ok := r.find(to); ok {
 			a.signal(s.name, &content)
 		}
@@ -25,7 +25,7 @@ func (r *Registry) NewSignal(name string, typ blob.Type) *ValuedSignal {
 }
 
 // Send queues the signal.
-func (s *ValuedSignal) Send(a engine.Agent, to engine.Entity, content engine.Storage) {
+func (s *ValuedSignal) Send(a vm.Agent, to vm.Entity, content vm.Storage) {
 	if s == nil {
 		panic(errNoSignal)
 	}
@@ -33,7 +33,7 @@ func (s *ValuedSignal) Send(a engine.Agent, to engine.Entity, content engine.Sto
 }
 
 // Store gives an agent the signal, between frames.
-func (s *ValuedSignal) Store(to engine.Entity, content *engine.Storage) error {
+func (s *ValuedSignal) Store(to vm.Entity, content *vm.Storage) error {
 	if s == nil {
 		return errNoSignal
 	}
@@ -44,4 +44,4 @@ func (s *ValuedSignal) Store(to engine.Entity, content *engine.Storage) error {
 	return err
 }
 
-const errNoSignal = engine.Misuse("thicket: the Signal was not made by NewSignal")
+const errNoSignal = vm.Misuse("thicket: the Signal was not made by NewSignal")

@@ -6,32 +6,32 @@ import (
 
 	"github.com/thicket/thicket/internal/runtime/bind"
 	"github.com/thicket/thicket/internal/runtime/body"
-	"github.com/thicket/thicket/internal/runtime/engine"
+	"github.com/thicket/thicket/internal/runtime/vm"
 )
 
 // Snapshot is a copy of a system's memory.
 type Snapshot struct {
 	system *System
 	clock  clock
-	states []engine.State
+	states []vm.State
 	// runs divides states by the table that they came from.
 	runs []stateRun
 	// treeless holds the entities whose state was zero.
-	treeless []engine.Entity
+	treeless []vm.Entity
 	bodies   []placedBody
 	// machines is the number of their reloads so far.
 	machines uint64
 	waiting  backlog
 	// versions, pools and frames are indexed like catalog.versions.
 	versions []*version
-	pools    []engine.Pool
-	frames   []engine.FramesCopy
+	pools    []vm.Pool
+	frames   []vm.FramesCopy
 	shared   []bind.Shared
 }
 
 // placedBody is a body with the entity that has it.
 type placedBody struct {
-	entity engine.Entity
+	entity vm.Entity
 	body   body.Body
 }
 
@@ -53,15 +53,15 @@ func (s *System) Snapshot(to *Snapshot) error {
 	}
 	s.copyWaiting(&to.waiting)
 	to.system, to.clock, to.bodies = s, s.clock, to.bodies[:0]
-	s.eachBody(func(b *body.Body, e engine.Entity) { to.bodies = append(to.bodies, placedBody{entity: e, body: *b}) })
+	s.eachBody(func(b *body.Body, e vm.Entity) { to.bodies = append(to.bodies, placedBody{entity: e, body: *b}) })
 	to.machines = s.machines.Replaced
 	to.versions = append(to.versions[:0], s.versions...)
 	for len(to.pools) < len(s.versions) {
-		to.pools, to.frames = append(to.pools, engine.Pool{}), append(to.frames, engine.FramesCopy{})
+		to.pools, to.frames = append(to.pools, vm.Pool{}), append(to.frames, vm.FramesCopy{})
 	}
 	for index, v := range s.versions {
 		if v == nil {
-			to.pools[index], to.frames[index] = engine.Pool{}, engine.FramesCopy{}
+			to.pools[index], to.frames[index] = vm.Pool{}, vm.FramesCopy{}
 		} else {
 			to.pools[index].CopyFrom(&v.Pool)
 			v.Frames.CopyTo(&to.frames[index])
@@ -113,7 +113,7 @@ func (s *System) Rollback(to *Snapshot) error {
 	s.putWaiting(&to.waiting)
 	for _, e := range to.treeless {
 		if state := s.registry.stateOf(e); state != nil && s.has(state) {
-			*state = engine.State{}
+			*state = vm.State{}
 		}
 	}
 	s.clock = to.clock
@@ -161,7 +161,7 @@ func (s *System) rollBackPools(to *Snapshot) {
 			was.Frames.CopyFrom(&to.frames[index])
 		case v != nil && v.Pool.Used()+v.Frames.Used() > 0:
 			v.Pool = v.Pool.Blank()
-			v.Frames.CopyFrom(&engine.FramesCopy{})
+			v.Frames.CopyFrom(&vm.FramesCopy{})
 		}
 	}
 }

@@ -1,14 +1,14 @@
 package sim
 
-import "github.com/thicket/thicket/internal/runtime/engine"
+import "github.com/thicket/thicket/internal/runtime/vm"
 
 // StateComponent is the BehaviorTreeState component, with its fields hidden.
-type StateComponent struct{ state engine.State }
+type StateComponent struct{ state vm.State }
 
 // State returns the fields.
-func (c *StateComponent) State() *engine.State { return &c.state }
+func (c *StateComponent) State() *vm.State { return &c.state }
 
 // template returns what is left of a state when it is copied.
-func template(tree, system uint16) engine.State {
-	return engine.State{Tree: tree, System: system, Node: engine.Nowhere}
+func template(tree, system uint16) vm.State {
+	return vm.State{Tree: tree, System: system, Node: vm.Nowhere}
 }

@@ -8,7 +8,7 @@ import (
 	"unsafe"
 
 	"github.com/thicket/thicket/internal/runtime/body"
-	"github.com/thicket/thicket/internal/runtime/engine"
+	"github.com/thicket/thicket/internal/runtime/vm"
 	"github.com/thicket/thicket/internal/runtime/world"
 )
 
@@ -76,7 +76,7 @@ func NewSystem(r *Registry, config Config) *System {
 	r.MustBeIdle()
 	s := &System{
 		registry: r, world: r.World, auditors: map[string]*queryAuditor{},
-		blockSize: min(config.BlockSize, engine.MaxRows), inOrder: config.InOrder, clock: clock{seed: config.Seed}, publish: config.Publish,
+		blockSize: min(config.BlockSize, vm.MaxRows), inOrder: config.InOrder, clock: clock{seed: config.Seed}, publish: config.Publish,
 		catalog: newCatalog(),
 		agents:  r.World.Query(r.Columns.State.ID, config.Filter), bodies: r.World.Query(r.Columns.Body.ID, nil),
 	}

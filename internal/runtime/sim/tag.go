@@ -5,7 +5,7 @@ import (
 	"runtime"
 	"sync"
 
-	"github.com/thicket/thicket/internal/runtime/engine"
+	"github.com/thicket/thicket/internal/runtime/vm"
 )
 
 // A state names its system by a tag. A world that has been reset issues the same
@@ -30,7 +30,7 @@ type tagging struct {
 func (t *tagging) answersTo(tag uint16) bool { return tag == t.tag || t.former != nil && t.former[tag] }
 
 // has reports whether a state is the system's. One from before a reset is made a plain copy.
-func (t *tagging) has(state *engine.State) bool {
+func (t *tagging) has(state *vm.State) bool {
 	if state.System == t.tag {
 		return true
 	}
@@ -46,7 +46,7 @@ func (s *System) chooseTag() {
 	for s.tag == 0 || s.hasMembers() {
 		s.tag = s.takeTag(math.MaxUint16)
 		if s.tag == 0 {
-			panic(engine.Misuse("thicket: the world has too many systems; Close those that are done"))
+			panic(vm.Misuse("thicket: the world has too many systems; Close those that are done"))
 		}
 	}
 	s.tags = []uint16{s.tag}

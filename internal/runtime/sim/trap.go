@@ -4,20 +4,20 @@ import (
 	"slices"
 
 	"github.com/thicket/thicket/blob"
-	"github.com/thicket/thicket/internal/runtime/engine"
+	"github.com/thicket/thicket/internal/runtime/vm"
 )
 
-// Trap is an [engine.Trap] in the version that a tree had when it was laid.
+// Trap is an [vm.Trap] in the version that a tree had when it was laid.
 type Trap struct {
-	*engine.Trap
+	*vm.Trap
 	system *System
 	// observer is called at the end of a frame in which an agent was caught.
-	observer func(e engine.Entity, agent *View, trace *engine.Trace)
+	observer func(e vm.Entity, agent *View, trace *vm.Trace)
 }
 
 // LayTrap adds a trap that is not armed. The condition is nil, or a tree that has
 // the variables of t and nothing but a check.
-func (s *System) LayTrap(t *Tree, node int, condition *blob.Tree, observer func(engine.Entity, *View, *engine.Trace)) (*Trap, error) {
+func (s *System) LayTrap(t *Tree, node int, condition *blob.Tree, observer func(vm.Entity, *View, *vm.Trace)) (*Trap, error) {
 	test, err := s.fitCondition(t.current.Program, condition)
 	if err != nil {
 		return nil, err
@@ -32,7 +32,7 @@ func (s *System) LayTrap(t *Tree, node int, condition *blob.Tree, observer func(
 }
 
 // fitCondition binds a condition as a check would be, with the types that the program's variables have got.
-func (s *System) fitCondition(p *engine.Program, condition *blob.Tree) (blob.Expr, error) {
+func (s *System) fitCondition(p *vm.Program, condition *blob.Tree) (blob.Expr, error) {
 	if condition == nil {
 		return blob.Expr{}, nil
 	}
@@ -55,7 +55,7 @@ func (s *System) fitCondition(p *engine.Program, condition *blob.Tree) (blob.Exp
 }
 
 // Arm sets the trap for one agent, which must be probed, or for all.
-func (t *Trap) Arm(quarry engine.Entity, forAll bool) {
+func (t *Trap) Arm(quarry vm.Entity, forAll bool) {
 	t.Quarry = quarry
 	if t.ForAll == forAll {
 		return

@@ -7,7 +7,7 @@ import (
 	"sync/atomic"
 
 	"github.com/thicket/thicket/blob"
-	"github.com/thicket/thicket/internal/runtime/engine"
+	"github.com/thicket/thicket/internal/runtime/vm"
 )
 
 // Tree is a name under which a system runs a tree, across reloads.
@@ -25,12 +25,12 @@ type holdings struct {
 	// spare holds the indexes of its dropped versions.
 	spare []uint16
 	// semaphores are those of its versions, including any that a rollback can revive.
-	semaphores []*engine.Semaphore
+	semaphores []*vm.Semaphore
 }
 
 // version is one compiled form of a tree.
 type version struct {
-	*engine.Program
+	*vm.Program
 	tree  *Tree
 	index uint16
 	// serial numbers a system's versions by age.
@@ -38,17 +38,17 @@ type version struct {
 	leaves  []gameLeaf
 	audited bool
 	intents []intentNode
-	limits  map[*engine.Semaphore]int64
+	limits  map[*vm.Semaphore]int64
 
 	// watched are the shared variables that the tree reads, and changes the sum
 	// of their versions when the frame began.
-	watched []*engine.Shared
+	watched []*vm.Shared
 	changes uint64
 	stirred bool
 	// seen says that a retired version still had agents in this frame.
 	seen atomic.Bool
 	// unclaimed holds the slots whose owners a sweep has yet to meet.
-	unclaimed engine.Slots
+	unclaimed vm.Slots
 }
 
 func (v *version) retired() bool { return v.tree.current != v }
@@ -99,7 +99,7 @@ func (s *System) install(v *version, index uint16) {
 		s.library.Publish(v.Program)
 	}
 	if s.debug.profiling && v.Profile == nil {
-		v.Profile = make([]engine.NodeProfile, v.Tree.Len())
+		v.Profile = make([]vm.NodeProfile, v.Tree.Len())
 	}
 	s.showsIntents = s.showsIntents || len(v.intents) > 0
 	for semaphore := range v.limits {

@@ -4,8 +4,8 @@ import (
 	"unsafe"
 
 	"github.com/thicket/thicket/internal/runtime/bind"
-	"github.com/thicket/thicket/internal/runtime/engine"
-	"github.com/thicket/thicket/internal/runtime/engine/kernel"
+	"github.com/thicket/thicket/internal/runtime/vm"
+	"github.com/thicket/thicket/internal/runtime/vm/kernel"
 	"github.com/thicket/thicket/internal/runtime/world"
 )
 
@@ -48,7 +48,7 @@ func (w *worker) warmUp(j *job) {
 // manyAreDue is false where most agents sleep or wait for their turn, and most
 // components are therefore not read.
 func (w *worker) manyAreDue(scanned *job) bool {
-	return w.sieve.Due >= (scanned.end-scanned.first)*engine.PageRows/4
+	return w.sieve.Due >= (scanned.end-scanned.first)*vm.PageRows/4
 }
 
 func (s *System) actionsWrite(c *bind.Column) bool {
@@ -63,7 +63,7 @@ func (w *worker) eachStretch(j *job, wanted func(*bind.Column) bool, visit func(
 		for ; len(pages) > 0 && pages[0].table == first.table; pages = pages[1:] {
 			rows += uintptr(pages[0].rows)
 		}
-		if rows < engine.PageRows {
+		if rows < vm.PageRows {
 			continue
 		}
 		for i, c := range s.registry.Columns.All {
@@ -85,6 +85,6 @@ const fewPages = 64
 func prefetchStart(t *world.Table) {
 	const firstRows = 16
 	rows := uintptr(min(len(t.Entities), firstRows))
-	kernel.Prefetch(unsafe.Pointer(&t.Entities[0]), rows*unsafe.Sizeof(engine.Entity{}))
-	kernel.Prefetch(unsafe.Pointer(&statesOf(t)[0]), rows*unsafe.Sizeof(engine.State{}))
+	kernel.Prefetch(unsafe.Pointer(&t.Entities[0]), rows*unsafe.Sizeof(vm.Entity{}))
+	kernel.Prefetch(unsafe.Pointer(&statesOf(t)[0]), rows*unsafe.Sizeof(vm.State{}))
 }

@@ -3,7 +3,7 @@ package sim
 import (
 	"slices"
 
-	"github.com/thicket/thicket/internal/runtime/engine"
+	"github.com/thicket/thicket/internal/runtime/vm"
 	"github.com/thicket/thicket/internal/runtime/world"
 )
 
@@ -34,7 +34,7 @@ func (r *Registry) flush() {
 // waiting reports whether a system has something that it could apply now.
 func (r *Registry) waiting() bool {
 	r.noticeReset()
-	written := func(w engine.Write) bool { return w.By != 0 }
+	written := func(w vm.Write) bool { return w.By != 0 }
 	busy := func(w *worker) bool { return len(w.commands) > 0 || slices.ContainsFunc(w.Writes, written) }
 	return slices.ContainsFunc(r.systems, func(s *System) bool { return s.idle() == nil && slices.ContainsFunc(s.workers, busy) })
 }
@@ -47,10 +47,10 @@ func (s *System) flushForSave() {
 	if !r.waiting() {
 		return
 	}
-	before := map[engine.Entity]bool{}
-	s.eachEntity(func(e engine.Entity) { before[e] = true })
+	before := map[vm.Entity]bool{}
+	s.eachEntity(func(e vm.Entity) { before[e] = true })
 	r.flush()
-	s.eachEntity(func(e engine.Entity) {
+	s.eachEntity(func(e vm.Entity) {
 		if !before[e] {
 			before[e], r.late = true, append(r.late, e)
 		}
@@ -58,7 +58,7 @@ func (s *System) flushForSave() {
 }
 
 // eachEntity calls fn for each state and each body, of any system.
-func (s *System) eachEntity(fn func(engine.Entity)) {
+func (s *System) eachEntity(fn func(vm.Entity)) {
 	defer s.agents.Close()
 	defer s.bodies.Close()
 	for _, tables := range [...][]world.Table{s.openAgents(), s.openBodies()} {
@@ -82,8 +82,8 @@ func (s *System) dropCommands() {
 // backlog is a copy of what is waiting.
 type backlog struct {
 	commandList
-	writes []engine.Write
-	late   []engine.Entity
+	writes []vm.Write
+	late   []vm.Entity
 }
 
 func (s *System) copyWaiting(to *backlog) {

@@ -4,27 +4,27 @@ import (
 	"sync"
 	"sync/atomic"
 
-	"github.com/thicket/thicket/internal/runtime/engine"
+	"github.com/thicket/thicket/internal/runtime/vm"
 )
 
 // worker is what one goroutine needs to tick jobs.
 type worker struct {
-	engine.Block
+	vm.Block
 	system *System
-	sieve  engine.Sieve
+	sieve  vm.Sieve
 	// probed says that the job has an agent that is traced.
 	probed bool
 	// records counts the pooled records that the scan has met in this frame.
 	records   int
 	suspended []suspended
 	// stray is the first entity whose tree has been released.
-	stray      engine.Entity
+	stray      vm.Entity
 	hookFaults []*Fault
 
 	commandList
 
 	// standIns are the states of a page's bodies that have no tree.
-	standIns [engine.PageRows]engine.State
+	standIns [vm.PageRows]vm.State
 	// newcomers are the bodies whose agents have yet to be adopted.
 	newcomers []page
 }
@@ -33,7 +33,7 @@ func newWorker(s *System, index int, noSleep bool) *worker {
 	w := &worker{system: s}
 	w.Init()
 	w.Worker, w.Host, w.NoSleep = index, w, noSleep
-	w.Writes = make([]engine.Write, len(s.registry.Variables.Shared))
+	w.Writes = make([]vm.Write, len(s.registry.Variables.Shared))
 	return w
 }
 

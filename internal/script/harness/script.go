@@ -5,7 +5,7 @@ import (
 	"sync"
 
 	"github.com/thicket/thicket/internal/runtime/bind"
-	"github.com/thicket/thicket/internal/runtime/engine"
+	"github.com/thicket/thicket/internal/runtime/vm"
 )
 
 type scriptKey struct {
@@ -14,14 +14,14 @@ type scriptKey struct {
 }
 
 type script struct {
-	results []engine.Status
+	results []vm.Status
 	// mutex guards calls, since workers share the script.
 	mutex sync.Mutex
-	calls map[engine.Entity]int
+	calls map[vm.Entity]int
 }
 
 // Script gives each agent the next result at each call of a leaf, and the last one from then on.
-func (h *Harness) Script(name string, role bind.Role, results []engine.Status) error {
+func (h *Harness) Script(name string, role bind.Role, results []vm.Status) error {
 	if len(results) == 0 {
 		return fmt.Errorf("the script for %q has no results", name)
 	}
@@ -31,13 +31,13 @@ func (h *Harness) Script(name string, role bind.Role, results []engine.Status) e
 		s = &script{}
 		h.scripts[key] = s
 	}
-	s.results, s.calls = results, map[engine.Entity]int{}
+	s.results, s.calls = results, map[vm.Entity]int{}
 	if known {
 		return nil
 	}
-	code := engine.Leaf{Act: s.next}
+	code := vm.Leaf{Act: s.next}
 	if role == bind.Condition {
-		code = engine.Leaf{Test: func(a engine.Agent) bool { return s.next(a) == engine.Success }}
+		code = vm.Leaf{Test: func(a vm.Agent) bool { return s.next(a) == vm.Success }}
 	}
 	if err := h.system.Substitute(name, role, code); err != nil {
 		return fmt.Errorf("the script for %q: %w", name, err)
@@ -45,7 +45,7 @@ func (h *Harness) Script(name string, role bind.Role, results []engine.Status) e
 	return nil
 }
 
-func (s *script) next(a engine.Agent) engine.Status {
+func (s *script) next(a vm.Agent) vm.Status {
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
 	owner := a.State().Owner

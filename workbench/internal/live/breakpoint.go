@@ -7,9 +7,9 @@ import (
 
 	"github.com/thicket/thicket/blob"
 	"github.com/thicket/thicket/internal/runtime/debug"
-	"github.com/thicket/thicket/internal/runtime/engine"
 	"github.com/thicket/thicket/internal/runtime/match"
 	"github.com/thicket/thicket/internal/runtime/sim"
+	"github.com/thicket/thicket/internal/runtime/vm"
 	"github.com/thicket/thicket/workbench/internal/picture"
 )
 
@@ -53,7 +53,7 @@ type breakpoint struct {
 // A reload may change either part and keep the other.
 type running struct {
 	baked   *blob.Tree
-	program *engine.Program
+	program *vm.Program
 }
 
 func runningOf(tree *sim.Tree) running {
@@ -182,7 +182,7 @@ func (d *Debugger) followReloads() {
 
 // armBreakpoints tells each trap whom it is for in the next frame.
 func (d *Debugger) armBreakpoints() {
-	var watchedAgent engine.Entity
+	var watchedAgent vm.Entity
 	if d.watched != nil {
 		watchedAgent = d.watched.entity
 	}

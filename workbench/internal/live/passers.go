@@ -5,8 +5,8 @@ import (
 	"time"
 
 	"github.com/thicket/thicket/internal/runtime/debug"
-	"github.com/thicket/thicket/internal/runtime/engine"
 	"github.com/thicket/thicket/internal/runtime/sim"
+	"github.com/thicket/thicket/internal/runtime/vm"
 )
 
 // passerPeriod is long, since a frame with a trap for all agents is slow.
@@ -34,7 +34,7 @@ func (p *passers) at(system *sim.System, tree *sim.Tree, node int, now time.Time
 	}
 	if p.trap == nil && now.Sub(p.laid) >= passerPeriod {
 		if trap, err := debug.NewTrap(system, tree, node, nil); err == nil {
-			trap.Arm(engine.Entity{}, true)
+			trap.Arm(vm.Entity{}, true)
 			p.trap, p.laid, p.frame = trap, now, system.Frame()
 		}
 	}

@@ -1,7 +1,0 @@
-//go:build !amd64 || purego
-
-package engine
-
-func siftAVX2(*State, *Entity, int, int, *Gates, *[256][8]uint8, *Row, *uint32) (_, _, _ int, _ uint32) {
-	panic("engine: built without AVX2")
-}
