@@ -8,19 +8,19 @@ import (
 
 	adapter "github.com/thicket/thicket/internal/adapter/arche"
 	"github.com/thicket/thicket/internal/runtime/bind"
+	"github.com/thicket/thicket/internal/runtime/value"
 	"github.com/thicket/thicket/internal/runtime/vm"
 )
 
-// Column reaches a component of the agents that a leaf is called for. It works
-// with the [Leaves] that it was made from. Reaching for a component that the
+// Column reaches a component of the agents that a leaf is called for. Reaching for a component that the
 // entity lacks is a fault.
 type Column[T any] struct {
 	column *bind.Column
-	index  uint8
+	index  uint16
 }
 
-// Read returns the column of a component that leaves only read. Nothing stops
-// a write through it, but [Lookup] would then depend on the order of agents.
+// Read returns the column of a component that leaves only read. With Workers, a
+// write through it would make [Lookup] depend on the order of agents.
 func Read[T any](leaves *Leaves) Column[T] {
 	c := leaves.registry().Columns.Read(reflect.TypeFor[T]())
 	return Column[T]{c, c.Index}
@@ -34,7 +34,7 @@ func Write[T any](leaves *Leaves) Column[T] {
 
 // Has reports whether the agent has the component.
 func (c Column[T]) Has(a Agent) bool {
-	return a.inner.Block.Columns[c.index][uint8(a.inner.Row>>8)] != nil
+	return a.inner.Block.Columns[c.index%vm.MaxColumns][uint8(a.inner.Row>>8)] != nil
 }
 
 // Of, In and At call nothing, because the compiler would then not inline them
@@ -83,8 +83,8 @@ func (c Components[T]) At(i int) *T {
 // Finder reads a component of any entity.
 type Finder[T any] struct{ column *bind.Column }
 
-// Lookup returns a finder for a component. If leaves also [Write] it, the system
-// copies it at the start of each frame, and the finder reads that copy.
+// Lookup returns a finder for a component. It sees what earlier agents of the frame have
+// written. With Workers it sees the component as it was when the frame began.
 func Lookup[T any](leaves *Leaves) Finder[T] {
 	return Finder[T]{leaves.registry().Columns.Read(reflect.TypeFor[T]()).Looked()}
 }
@@ -105,5 +105,10 @@ func (f Finder[T]) Get(e ecs.Entity) (component T, ok bool) {
 // Leaves use it in place of a query. It works on several workers, allocates
 // nothing in a leaf, and leaves no lock behind after a break, a return or a panic.
 func (f Finder[T]) Each(yield func(ecs.Entity, T) bool) {
-	bind.Each(f.column, func(e vm.Entity, component *T) bool { return yield(adapter.Native(e), *component) })
+	bind.Each(f.column, func(e value.Entity, component *T) bool { return yield(adapter.Native(e), *component) })
 }
+
+// KeptAlive declares that the game holds on to the slices in the component T for as long
+// as the component does. arche does not show them to Go's collector, so without this a
+// system refuses a tree that reads one. Ark needs no such declaration.
+func KeptAlive[T any](leaves *Leaves) { leaves.registry().KeepAlive(reflect.TypeFor[T]()) }

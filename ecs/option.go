@@ -5,6 +5,7 @@ import (
 	"unsafe"
 
 	"github.com/thicket/thicket/internal/runtime/bind"
+	"github.com/thicket/thicket/internal/runtime/value"
 	"github.com/thicket/thicket/internal/runtime/vm"
 )
 
@@ -24,14 +25,11 @@ func configure(leaf *bind.Leaf, options []Option) *bind.Leaf {
 }
 
 // OnEnd gives an action, intent or parent a hook that follows each start exactly
-// once: right after its last tick, or when it is halted. The hook can still use
-// the leaf's [Params] and [Memory].
-//
-// It does not run if the game removes the agent behind Thicket's back, unless
-// that is a removal of the entity and the system's listener is installed.
+// once: right after its last tick, or when it is halted. That includes the removal
+// of its entity. The hook sees the leaf's [Memory], and the [Params] of its last call.
 func OnEnd(hook func(a Agent, why Outcome)) Option {
 	return optionFunc(func(leaf *bind.Leaf) {
-		leaf.Code.End = func(a vm.Agent, why vm.Outcome) { hook(Agent{a}, Outcome(why)) }
+		leaf.Code.End = func(a vm.Agent, why value.Outcome) { hook(Agent{a}, Outcome(why)) }
 	})
 }
 
@@ -63,7 +61,7 @@ func With[T any](defaults T) Params[T] {
 
 func (p Params[T]) apply(leaf *bind.Leaf) { leaf.Params = p.key }
 
-var errForeignParams error = vm.Misuse("the leaf reads parameters that it was not registered with")
+var errForeignParams error = value.Misuse("the leaf reads parameters that it was not registered with")
 
 // Of returns the parameters of the current node, which the leaf must not change.
 // In a batch, ask with any of its agents.
@@ -71,7 +69,7 @@ func (p Params[T]) Of(a Agent) *T {
 	if a.inner.Call.ParamsKey != unsafe.Pointer(p.key) {
 		panic(errForeignParams)
 	}
-	return &(*vm.CallWith[T])(unsafe.Pointer(a.inner.Call)).Params
+	return &(*vm.LeafCallWith[T])(unsafe.Pointer(a.inner.Call)).Params
 }
 
 // Memory reaches an action's own storage. It is the [Option] that declares it, too.
@@ -86,7 +84,7 @@ func Scratch[T any]() Memory[T] {
 
 func (m Memory[T]) apply(leaf *bind.Leaf) { leaf.Memory = m.key }
 
-var errForeignMemory error = vm.Misuse("the leaf uses memory that it was not registered with")
+var errForeignMemory error = value.Misuse("the leaf uses memory that it was not registered with")
 
 // Of returns the agent's memory for the current node.
 func (m Memory[T]) Of(a Agent) *T {

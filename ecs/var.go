@@ -1,6 +1,7 @@
 package ecs
 
 import (
+	"math"
 	"math/bits"
 	"reflect"
 	"unsafe"
@@ -9,7 +10,7 @@ import (
 
 	adapter "github.com/thicket/thicket/internal/adapter/arche"
 	"github.com/thicket/thicket/internal/runtime/bind"
-	"github.com/thicket/thicket/internal/runtime/vm"
+	"github.com/thicket/thicket/internal/runtime/value"
 )
 
 // Var reaches a variable of an agent's tree. Get one from [NewVar], or as a
@@ -17,8 +18,6 @@ import (
 type Var[T Value] struct{ bound[T] }
 
 type bound[T any] = bind.Var[T]
-
-func (v Var[T]) handle() *bind.Handle { return bind.HandleOf(v.bound) }
 
 // NewVar returns the handle for the variable of that name, in any tree that has
 // one. Adding a tree that gives it another type is an error.
@@ -29,33 +28,29 @@ func NewVar[T Value](leaves *Leaves, name string) Var[T] {
 
 // Get returns the variable in a leaf. It is a fault if the agent's tree lacks it.
 func (v Var[T]) Get(a Agent) T {
-	return load[T](v.handle().In(a.inner.Block).Address(a.inner.Block.Record(a.inner.Row)))
+	return load[T](v.ref().Handle.In(a.inner.Block).Address(a.inner.Block.Record(a.inner.Row)))
 }
 
-// Set changes the variable in a leaf. A shared one changes when the frame ends.
-func (v Var[T]) Set(a Agent, value T) {
-	store(a.inner.Block.Target(v.handle().In(a.inner.Block), a.inner.Row), value)
+// Set changes the variable in a leaf.
+func (v Var[T]) Set(a Agent, to T) {
+	a.inner.Block.Set(v.ref().Handle.In(a.inner.Block), a.inner.Row, stored(to))
 }
 
 // Load returns an agent's variable between frames.
 func (v Var[T]) Load(e ecs.Entity) (T, error) {
-	var storage vm.Storage
-	err := v.handle().Load(adapter.Entity(e), &storage)
+	storage, err := v.ref().Load(adapter.Entity(e))
 	return load[T](unsafe.Pointer(&storage)), err
 }
 
-// Store changes an agent's variable between frames, also before its first tick.
-func (v Var[T]) Store(e ecs.Entity, value T) error {
-	var storage vm.Storage
-	store(unsafe.Pointer(&storage), value)
-	return v.handle().Store(adapter.Entity(e), &storage)
-}
+// Store changes an agent's variable between frames, also before its first tick. A Var
+// that has come with a run of an intent refuses once that run is halted or reported.
+func (v Var[T]) Store(e ecs.Entity, to T) error { return v.ref().Store(adapter.Entity(e), stored(to)) }
 
 // Shared reaches a variable with scope: shared, of which there is one for all
 // systems made from the same [Leaves].
 type Shared[T Value] struct {
 	variables *bind.Variables
-	variable  *vm.Shared
+	variable  *bind.Shared
 }
 
 // NewShared returns the handle for a shared variable. It panics if the variable
@@ -66,39 +61,37 @@ func NewShared[T Value](leaves *Leaves, name string) Shared[T] {
 }
 
 // Get returns the variable, in a leaf or between frames.
-func (s Shared[T]) Get() T { return load[T](unsafe.Pointer(&s.variable.Value)) }
+func (s Shared[T]) Get() T { return load[T](unsafe.Pointer(s.variables.Current(s.variable))) }
 
-// Set changes the variable from a leaf, when the frame ends. Of several writers,
-// the one with the highest entity ID wins.
-func (s Shared[T]) Set(a Agent, value T) {
-	store(a.inner.Block.SharedTarget(s.variable, a.inner.Row), value)
+// Set changes the variable from a leaf. With Workers it changes when the frame ends, and
+// of several writers the one with the highest entity ID wins.
+func (s Shared[T]) Set(a Agent, to T) {
+	a.inner.Block.SetShared(&s.variable.Shared, a.inner.Row, stored(to))
 }
 
-// Store changes the variable between frames.
-func (s Shared[T]) Store(value T) {
-	var storage vm.Storage
-	store(unsafe.Pointer(&storage), value)
-	s.variables.StoreShared(s.variable, &storage)
-}
+// Store changes the variable between frames. After a reset of the world it has that value again.
+func (s Shared[T]) Store(to T) { s.variables.StoreShared(s.variable, stored(to)) }
 
 // Every Value is stored as Go lays it out, but an int always takes 64 bits.
 
-func load[T Value](at unsafe.Pointer) (value T) {
+func load[T Value](at unsafe.Pointer) (v T) {
 	if bits.UintSize < 64 {
-		if n, isInt := any(&value).(*int); isInt {
-			*n = int(*(*int64)(at))
-			return value
+		if n, isInt := any(&v).(*int); isInt {
+			*n = int(min(max(*(*int64)(at), math.MinInt), math.MaxInt))
+			return v
 		}
 	}
 	return *(*T)(at)
 }
 
-func store[T Value](at unsafe.Pointer, value T) {
+func (v Var[T]) ref() bind.Ref { return bind.RefOf(v.bound) }
+
+func stored[T Value](v T) (s value.Storage) {
 	if bits.UintSize < 64 {
-		if n, isInt := any(value).(int); isInt {
-			*(*int64)(at) = int64(n)
-			return
+		if n, isInt := any(v).(int); isInt {
+			return value.Storage{uint64(n)}
 		}
 	}
-	*(*T)(at) = value
+	*(*T)(unsafe.Pointer(&s)) = v
+	return s
 }

@@ -1,12 +1,15 @@
 package systems
 
 import (
+	"errors"
 	"time"
 
 	"github.com/thicket/thicket/blob"
 	bt "github.com/thicket/thicket/ecs"
 	"github.com/thicket/thicket/internal/runtime/face"
+	"github.com/thicket/thicket/internal/runtime/persist"
 	"github.com/thicket/thicket/internal/runtime/sim"
+	"github.com/thicket/thicket/internal/runtime/trees"
 )
 
 // BehaviorTree is the system that ticks agents. Several can share a world: each
@@ -46,16 +49,16 @@ func (s *BehaviorTree) Tree(name string) *Tree { return (*Tree)(s.system().Tree(
 func (s *BehaviorTree) Update(dt time.Duration) error { return s.system().Update(dt) }
 
 // Flush applies the commands that are waiting, in all systems that share the leaves,
-// and returns this system's faults that are. It ticks nobody. Commands wait if their
-// hook ran under the listener or inside an open query. The world must be unlocked.
+// and returns this system's faults that are. It ticks nobody. Commands wait if their hook
+// ran while the ECS removed an entity, or inside an open query. The world must be unlocked.
 func (s *BehaviorTree) Flush() error { return s.system().Flush() }
 
 // Now returns the clock: the sum of all steps given to Update.
 func (s *BehaviorTree) Now() time.Duration { return s.system().Now() }
 
-// Close ends the goroutines of a system with several [Workers]. Any later frame
-// runs on the caller's goroutine. Close any system that the game is done with: the
-// leaves let go of it once it has neither agents nor bodies.
+// Close applies the commands that are waiting, and ends the goroutines of a system with
+// several [Workers]. Any later frame runs on the caller's goroutine. A system that is
+// dropped without it is freed too, once it has no agents or bodies that may owe a clean-up.
 func (s *BehaviorTree) Close() { s.system().Close() }
 
 // ReloadMode says when the agents of a reloaded tree change to the new version.
@@ -73,22 +76,36 @@ const (
 	InPlace
 )
 
-// Reload replaces the tree of the same name. Agents keep their variables by name
-// and type, their signals, and their cooldowns and limits by key. If the new tree
-// behaves like the old, only its labels and positions are taken. After an error
-// the old tree runs on.
+// Reload replaces the tree of the same name. Agents keep their variables, signals,
+// cooldowns and limits. If the new tree behaves like the old, only its labels and
+// positions are taken. After an error the old tree runs on.
 func (s *BehaviorTree) Reload(baked *blob.Tree, mode ReloadMode) error {
-	return s.system().Reload(baked, sim.ReloadMode(mode))
+	return persist.Reload(s.system(), nil, []*blob.Tree{baked}, persist.ReloadMode(mode))
 }
 
 // Release forgets a tree and frees its storage. It fails while an agent has it.
-func (s *BehaviorTree) Release(tree *Tree) error { return s.system().Release((*sim.Tree)(tree)) }
+func (s *BehaviorTree) Release(tree *Tree) error {
+	return persist.Release(s.system(), (*trees.Tree)(tree))
+}
 
 // Tree is a tree that has been added to a system. It stays valid across reloads.
-type Tree sim.Tree
+type Tree trees.Tree
 
 // State returns the component for a new agent. Give it to any number of entities.
-func (t *Tree) State() bt.BehaviorTreeState { return bt.BehaviorTreeState((*sim.Tree)(t).State()) }
+func (t *Tree) State() bt.BehaviorTreeState {
+	return bt.BehaviorTreeState(sim.ComponentOf((*trees.Tree)(t)))
+}
 
 // Baked returns the tree's current version.
-func (t *Tree) Baked() *blob.Tree { return (*sim.Tree)(t).Baked() }
+func (t *Tree) Baked() *blob.Tree { return (*trees.Tree)(t).Baked() }
+
+// AddAll adds every machine and tree of a store, or after an error none.
+func (s *BehaviorTree) AddAll(store *blob.Store) error {
+	if store == nil {
+		return errors.New("thicket: the store is nil")
+	}
+	return s.system().AddAll(store.Machines(), store.Trees())
+}
+
+// Compiled reports whether the tree's current version runs as the Go code that thicket generate wrote for it.
+func (t *Tree) Compiled() bool { return (*trees.Tree)(t).Current().Compiled() }

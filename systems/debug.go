@@ -7,7 +7,7 @@ import (
 
 	adapter "github.com/thicket/thicket/internal/adapter/arche"
 	"github.com/thicket/thicket/internal/runtime/debug"
-	"github.com/thicket/thicket/internal/runtime/sim"
+	"github.com/thicket/thicket/internal/runtime/trees"
 )
 
 // Recording holds the recent frames of one agent.
@@ -49,7 +49,7 @@ type NodeCost struct {
 // A reload starts it anew.
 func (t *Tree) Profile() []NodeCost {
 	var costs []NodeCost
-	for i, c := range debug.Profile((*sim.Tree)(t)) {
+	for i, c := range debug.Profile((*trees.Tree)(t)) {
 		costs = append(costs, NodeCost{
 			Title: debug.NodeTitle(t.Baked(), i), Expression: debug.Expression(t.Baked(), i),
 			Ticks: c.Ticks, Successes: c.Successes, Failures: c.Failures, Total: c.Total, Self: c.Self,

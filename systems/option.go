@@ -13,14 +13,15 @@ func (f optionFunc) apply(c *sim.Config) { f(c) }
 // is derived. The default is 0.
 func Seed(seed uint64) Option { return optionFunc(func(c *sim.Config) { c.Seed = seed }) }
 
-// Workers ticks blocks on n goroutines, of which the caller of Update is one.
-// Results do not depend on n, as long as leaves write only their own agent.
-// Call [BehaviorTree.Close] when done.
-func Workers(n int) Option { return optionFunc(func(c *sim.Config) { c.Workers = n }) }
+// Workers says that the leaves write only their own agent. Agents then tick together, on n
+// goroutines of which the caller of Update is one, and results do not depend on n. Batch
+// leaves get many agents at once. Look-ups and shared variables keep the values that they
+// had when the frame began.
+func Workers(n int) Option { return optionFunc(func(c *sim.Config) { c.Workers = max(n, 1) }) }
 
-// InOrder ticks agents strictly one after another, in the order of an arche
-// query and on one goroutine, so that each sees what those before it did. Batch
-// leaves then get one agent at a time.
+// InOrder names the default, and overrules [Workers]: a frame is a plain loop. Each agent
+// finishes its tick before the next begins, in the order of the ECS's query, and sees what
+// those before it did. Batch leaves get one agent at a time.
 func InOrder() Option { return optionFunc(func(c *sim.Config) { c.InOrder = true }) }
 
 // BlockSize sets the most agents that are ticked together, from 1 to 65,536. No

@@ -12,10 +12,9 @@ import (
 // filter is paused until it returns.
 func Filter(filter ecs.Filter) Option { return optionFunc(func(c *sim.Config) { c.Filter = filter }) }
 
-// Listener returns an arche listener that runs those hooks whenever the game
-// removes an entity itself. Install it with World.SetListener, alone or in a
-// listener.Dispatch. Without it storage and permits are still reclaimed in the
-// next Update.
+// Listener returns an arche listener that runs the hooks of [BehaviorTree.Despawn] when
+// the game removes an entity. Thicket chains such a listener to the world's by itself, at
+// each Update. Only a game that replaces its listener between a frame and a removal needs this one.
 func (s *BehaviorTree) Listener() ecs.Listener { return removals{s.system().Registry()} }
 
 type removals struct{ registry *sim.Registry }

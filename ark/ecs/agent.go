@@ -8,7 +8,7 @@ import (
 	"github.com/mlange-42/ark/ecs"
 
 	adapter "github.com/thicket/thicket/internal/adapter/ark"
-	"github.com/thicket/thicket/internal/runtime/sim"
+	"github.com/thicket/thicket/internal/runtime/value"
 	"github.com/thicket/thicket/internal/runtime/vm"
 )
 
@@ -30,9 +30,9 @@ func (a Agent) Label() string { return a.inner.Label() }
 // Now returns the system's clock: the sum of all steps given to Update.
 func (a Agent) Now() time.Duration { return time.Duration(a.inner.Block.Now) }
 
-// Delta returns the time since the agent's last tick, which spans several
-// frames if it ticks at a lower rate or was paused. It needs [Timed]. In a
-// state's update hook it is the step of the body system.
+// Delta returns how much of its own time has passed for the agent since its last tick.
+// That spans several frames if it ticks at a lower rate. A closure needs [Timed] for it.
+// In a state's update hook it is the body's step.
 func (a Agent) Delta() time.Duration { return a.inner.Delta() }
 
 // Elapsed returns the time since the action started. It needs [Timed].
@@ -46,12 +46,14 @@ func (a Agent) Rand() *Rand { return (*Rand)(&a.inner.State().Random) }
 
 // Despawn is a command: it halts what the target runs, while its components can
 // still be read, and removes it from the world.
-func (a Agent) Despawn(target ecs.Entity) { sim.Despawn(a.inner, adapter.Entity(target)) }
+func (a Agent) Despawn(target ecs.Entity) {
+	a.inner.Block.Commands.Despawn(a.owner(), adapter.Entity(target))
+}
 
 // Signal is a command: it gives the target a signal for its signal, wait_for and
 // on_signal nodes.
 func (a Agent) Signal(target ecs.Entity, signal Symbol) {
-	sim.Signal(a.inner, adapter.Entity(target), vm.Symbol(signal))
+	a.inner.Block.Commands.Signal(a.owner(), adapter.Entity(target), value.Symbol(signal))
 }
 
 // Explain gives the debugger the reason for the leaf's result. It does nothing
@@ -64,18 +66,20 @@ func (a Agent) Watched() bool { return a.inner.Traced() }
 
 // Rand is an agent's random stream. It is a math/rand/v2 Source, and draws the
 // same numbers on every platform and in every release.
-type Rand vm.Stream
+type Rand value.Stream
 
 // Uint64 draws 64 bits.
-func (r *Rand) Uint64() uint64 { return (*vm.Stream)(r).Uint64() }
+func (r *Rand) Uint64() uint64 { return (*value.Stream)(r).Uint64() }
 
 // Float64 draws a number from 0 up to, but without, 1.
-func (r *Rand) Float64() float64 { return (*vm.Stream)(r).Float64() }
+func (r *Rand) Float64() float64 { return (*value.Stream)(r).Float64() }
 
 // IntN draws a number from 0 up to, but without, n. It panics unless n > 0.
 func (r *Rand) IntN(n int) int {
 	if n <= 0 {
-		panic(vm.Misuse("IntN needs a bound above 0"))
+		panic(value.Misuse("IntN needs a bound above 0"))
 	}
-	return int((*vm.Stream)(r).Below(uint64(n)))
+	return int((*value.Stream)(r).Below(uint64(n)))
 }
+
+func (a Agent) owner() value.Entity { return a.inner.State().Owner }

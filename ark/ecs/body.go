@@ -6,7 +6,7 @@ import (
 	"time"
 
 	"github.com/thicket/thicket/internal/runtime/body"
-	"github.com/thicket/thicket/internal/runtime/vm"
+	"github.com/thicket/thicket/internal/runtime/value"
 )
 
 // Body is the component that holds an entity's place in a state machine. Get
@@ -27,4 +27,4 @@ func (b *Body) Elapsed() time.Duration {
 }
 
 // In reports whether a state is active, at any depth.
-func (b *Body) In(state Symbol) bool { return (*body.Body)(b).In(vm.Symbol(state)) }
+func (b *Body) In(state Symbol) bool { return (*body.Body)(b).In(value.Symbol(state)) }

@@ -30,7 +30,7 @@
 //
 // # Changing the world
 //
-// A leaf writes its own agent only. All else is a command, applied after the
+// A change to the world's structure is a command, applied after the
 // tick in the order of the issuers' entity IDs, then of issue. A command whose
 // target is dead by then is dropped.
 //
@@ -41,6 +41,6 @@
 //
 // # Order between agents
 //
-// Each agent sees its own nodes in tree order, but agents interleave: many may
-// test a condition before any of them runs the action behind it.
+// Each agent finishes its tick before the next begins, and sees what earlier ones did.
+// A system with Workers ticks agents together, and its leaves write only their own.
 package ecs

@@ -13,6 +13,7 @@ import (
 	"github.com/thicket/thicket/internal/runtime/face"
 	"github.com/thicket/thicket/internal/runtime/nav2"
 	"github.com/thicket/thicket/internal/runtime/sim"
+	"github.com/thicket/thicket/internal/runtime/value"
 	"github.com/thicket/thicket/internal/runtime/vm"
 )
 
@@ -51,7 +52,7 @@ func (l *Leaves) Condition(name string, test func(Agent) bool, options ...Option
 // Action registers an action of one agent. It is called in each tick until it
 // returns Success or Failure, or is halted.
 func (l *Leaves) Action(name string, act func(Agent) Status, options ...Option) {
-	code := vm.Leaf{Act: vm.RecastFunc[func(vm.Agent) vm.Status](act)}
+	code := vm.Leaf{Act: vm.RecastFunc[func(vm.Agent) value.Status](act)}
 	l.register(name, act == nil, &bind.Leaf{Role: bind.Action, Code: code}, options)
 }
 
@@ -71,15 +72,15 @@ func (l *Leaves) BatchCondition(name string, test func(b Batch, pass []bool), op
 // BatchAction registers an action of many agents, which must set results[i] for
 // every agent i of the batch. A fault fails them all.
 func (l *Leaves) BatchAction(name string, act func(b Batch, results []Status), options ...Option) {
-	code := vm.Leaf{ActBatch: vm.RecastFunc[func(vm.Batch, []vm.Status)](act)}
+	code := vm.Leaf{ActBatch: vm.RecastFunc[func(vm.Batch, []value.Status)](act)}
 	l.register(name, act == nil, &bind.Leaf{Role: bind.Action, Code: code}, options)
 }
 
 // Parent registers a decorator or composite for custom nodes. It takes the same
 // options as an action.
 func (l *Leaves) Parent(name string, tick func(Agent, Children) Status, options ...Option) {
-	code := vm.Leaf{Parent: func(c vm.Children) vm.Status {
-		return vm.Status(tick(Agent{c.Agent}, Children{c}))
+	code := vm.Leaf{Parent: func(c vm.Children) value.Status {
+		return value.Status(tick(Agent{c.Agent}, Children{c}))
 	}}
 	l.register(name, tick == nil, &bind.Leaf{Role: bind.Parent, Code: code}, options)
 }

@@ -6,6 +6,8 @@ import (
 	"maps"
 	"reflect"
 	"slices"
+
+	adapter "github.com/thicket/thicket/internal/adapter/ark"
 )
 
 type integer interface {
@@ -21,7 +23,7 @@ func Enum[T integer](leaves *Leaves, names ...string) {
 	for i := range numbers {
 		numbers[i] = int64(i)
 	}
-	leaves.registry().Enum(reflect.TypeFor[T](), names, numbers)
+	leaves.registry().Enum(reflect.TypeFor[T](), names, numbers, false)
 }
 
 // EnumValues is [Enum] for a type whose values are not 0, 1, 2 and so on. Several
@@ -32,10 +34,14 @@ func EnumValues[T integer](leaves *Leaves, values map[string]T) {
 	for i, name := range names {
 		numbers[i] = int64(values[name])
 	}
-	leaves.registry().Enum(reflect.TypeFor[T](), names, numbers)
+	leaves.registry().Enum(reflect.TypeFor[T](), names, numbers, false)
 }
 
 // Alias gives a component or a resource the name that expressions use in place
 // of its Go type's. It is for two types of one name, and for generic types. Call
 // it before adding a tree that uses either name.
 func Alias[T any](leaves *Leaves, name string) { leaves.registry().Alias(reflect.TypeFor[T](), name) }
+
+// Resource lets trees that are added from now on read the resource T, also while the
+// world has none. A resource that the world has needs no such call.
+func Resource[T any](leaves *Leaves) { adapter.RegisterResource[T](leaves.registry().World) }

@@ -5,7 +5,7 @@ package ecs
 import (
 	"strconv"
 
-	"github.com/thicket/thicket/internal/runtime/vm"
+	"github.com/thicket/thicket/internal/runtime/value"
 )
 
 // Status is the result of a tick. The zero Status is no result: an agent has it
@@ -14,9 +14,9 @@ type Status uint8
 
 // The results of a tick.
 const (
-	Success = Status(vm.Success)
-	Failure = Status(vm.Failure)
-	Running = Status(vm.Running)
+	Success = Status(value.Success)
+	Failure = Status(value.Failure)
+	Running = Status(value.Running)
 )
 
 // String returns "success", "failure", "running" or "none".
@@ -28,12 +28,12 @@ type Outcome uint8
 // The ways in which an action ends.
 const (
 	// Succeeded and Failed follow the action's own result.
-	Succeeded = Outcome(vm.Succeeded)
-	Failed    = Outcome(vm.Failed)
+	Succeeded = Outcome(value.Succeeded)
+	Failed    = Outcome(value.Failed)
 	// Halted means that it was abandoned while running.
-	Halted = Outcome(vm.Halted)
+	Halted = Outcome(value.Halted)
 	// Faulted means that it panicked or gave no valid status.
-	Faulted = Outcome(vm.Faulted)
+	Faulted = Outcome(value.Faulted)
 )
 
 // String returns "succeeded", "failed", "halted" or "faulted".

@@ -7,7 +7,7 @@ import (
 
 	"github.com/mlange-42/ark/ecs"
 
-	"github.com/thicket/thicket/internal/runtime/vm"
+	"github.com/thicket/thicket/internal/runtime/value"
 )
 
 // Value lists the Go types of variables: bool, int, float, duration, entity,
@@ -24,13 +24,13 @@ type Vec3 struct{ X, Y, Z float64 }
 
 // Symbol is interned text, which compares like a number. The zero Symbol is "".
 // Its number differs between processes, so store its text.
-type Symbol vm.Symbol
+type Symbol value.Symbol
 
 // Intern returns the symbol for text. Symbols are never freed.
-func Intern(text string) Symbol { return Symbol(vm.Intern(text)) }
+func Intern(text string) Symbol { return Symbol(value.Intern(text)) }
 
 // String returns the symbol's text.
-func (s Symbol) String() string { return vm.Symbol(s).String() }
+func (s Symbol) String() string { return value.Symbol(s).String() }
 
 // MarshalText returns the symbol's text.
 func (s Symbol) MarshalText() ([]byte, error) { return []byte(s.String()), nil }

@@ -11,8 +11,9 @@ import (
 	"github.com/thicket/thicket/blob"
 	adapter "github.com/thicket/thicket/internal/adapter/ark"
 	"github.com/thicket/thicket/internal/runtime/body"
+	"github.com/thicket/thicket/internal/runtime/persist"
 	"github.com/thicket/thicket/internal/runtime/sim"
-	"github.com/thicket/thicket/internal/runtime/vm"
+	"github.com/thicket/thicket/internal/runtime/value"
 )
 
 // Bodies is the system that runs state machines. It belongs to a [BehaviorTree],
@@ -25,8 +26,10 @@ func NewBodies(ai *BehaviorTree) *Bodies { return &Bodies{ai.system()} }
 // Add binds a baked machine to the hooks of the leaves. Add it before the trees
 // that name its states.
 func (s *Bodies) Add(baked *blob.Machine) (*Machine, error) {
-	machine, err := s.system.AddMachine(baked)
-	return (*Machine)(machine), err
+	if err := s.system.AddAll([]*blob.Machine{baked}, nil); err != nil {
+		return nil, err
+	}
+	return s.Machine(baked.Name()), nil
 }
 
 // Reload replaces the machine of the same name. A body stays in the states that
@@ -34,20 +37,21 @@ func (s *Bodies) Add(baked *blob.Machine) (*Machine, error) {
 // are gone, through their exit hooks, for the initial state of what is left.
 // [BehaviorTree.LastMigration] tells which did.
 //
-// Reload a machine before the trees that name its states. After an error the old
+// [BehaviorTree.Patch] replaces machines and trees together. After an error the old
 // machine runs on.
-func (s *Bodies) Reload(baked *blob.Machine) error { return s.system.ReloadMachine(baked) }
+func (s *Bodies) Reload(baked *blob.Machine) error {
+	return persist.Reload(s.system, []*blob.Machine{baked}, nil, persist.InPlace)
+}
 
-// Update lets dt pass for every body, whether or not it has a tree and whatever
-// the [Filter]. It follows up the states that end, runs the update hooks and applies
-// their commands. Call it after [BehaviorTree.Update]. With several [Workers], hooks
-// run on several goroutines at once, as leaves do.
-func (s *Bodies) Update(dt time.Duration) error { return s.system.UpdateBodies(dt) }
+// Update lets dt pass for every body, by its agent's own time if it has a tree. It follows
+// up the states that end, runs the update hooks and applies their commands. Call it after
+// [BehaviorTree.Update]. With several [Workers], hooks run on several goroutines at once, as leaves do.
+func (s *Bodies) Update(dt time.Duration) error { return s.system.Bodies.Update(dt) }
 
 // Request asks an entity's body for a state, as a request_state node does, and
 // reports whether the machine agreed. With force it overrides a state's lock.
 func (s *Bodies) Request(e ecs.Entity, state bt.Symbol, force bool) (bool, error) {
-	return s.system.RequestState(adapter.Entity(e), vm.Symbol(state), force)
+	return s.system.Bodies.Request(adapter.Entity(e), value.Symbol(state), force)
 }
 
 // Machine is a state machine that has been added to a system. It stays valid across reloads.
@@ -55,3 +59,6 @@ type Machine body.Machine
 
 // Body returns the component for a new body. Give it to any number of entities.
 func (m *Machine) Body() bt.Body { return bt.Body((*body.Machine)(m).NewBody()) }
+
+// Machine returns the machine that was added under a name, or nil.
+func (s *Bodies) Machine(name string) *Machine { return (*Machine)(s.system.Machines.Named(name)) }

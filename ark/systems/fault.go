@@ -22,7 +22,9 @@ type Fault struct {
 	Node int
 	// Entity is the first one affected.
 	Entity ecs.Entity
-	Err    error
+	// Count says how many times it happened there. A frame reports 16 places, and one more Fault counts all the rest.
+	Count int
+	Err   error
 	// Stack is that of the panic, if there was one.
 	Stack []byte
 
@@ -30,7 +32,7 @@ type Fault struct {
 }
 
 func publish(f *sim.Fault) error {
-	return &Fault{Tree: f.Tree, Node: f.Node, Entity: adapter.Native(f.Entity), Err: f.Cause, Stack: f.Stack, text: f.Error()}
+	return &Fault{Tree: f.Tree, Node: f.Node, Entity: adapter.Native(f.Entity), Count: f.Count, Err: f.Cause, Stack: f.Stack, text: f.Error()}
 }
 
 // Error returns the position, tree, node, entity, cause and stack.

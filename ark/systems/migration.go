@@ -10,26 +10,27 @@ import (
 
 	"github.com/mlange-42/ark/ecs"
 
+	"github.com/thicket/thicket/blob"
 	adapter "github.com/thicket/thicket/internal/adapter/ark"
-	"github.com/thicket/thicket/internal/runtime/sim"
+	"github.com/thicket/thicket/internal/runtime/persist"
 )
 
 // Migrate accepts trees, machines and leaves that have changed since the save. It
 // treats agents as a reload [InPlace] does, and bodies as [Bodies.Reload] does. So
 // hooks do run, for what cannot go on, once the whole save is known to fit.
 func Migrate() LoadOption {
-	return loadFunc(func(o *sim.LoadOptions) { o.Migrate = true })
+	return loadFunc(func(o *persist.LoadOptions) { o.Migrate = true })
 }
 
 // MapTree is [Migrate], and gives the agents of a saved tree the one named heir.
 // With "" their runs are ended, and they are left without a tree.
 func MapTree(saved, heir string) LoadOption {
-	return loadFunc(func(o *sim.LoadOptions) { o.Migrate, o.TreeNames = true, withName(o.TreeNames, saved, heir) })
+	return loadFunc(func(o *persist.LoadOptions) { o.Migrate, o.TreeNames = true, withName(o.TreeNames, saved, heir) })
 }
 
 // MapMachine is [MapTree] for the bodies of a machine.
 func MapMachine(saved, heir string) LoadOption {
-	return loadFunc(func(o *sim.LoadOptions) { o.Migrate, o.MachineNames = true, withName(o.MachineNames, saved, heir) })
+	return loadFunc(func(o *persist.LoadOptions) { o.Migrate, o.MachineNames = true, withName(o.MachineNames, saved, heir) })
 }
 
 func withName(names map[string]string, saved, heir string) map[string]string {
@@ -58,10 +59,10 @@ type Restart struct {
 	Reason string
 }
 
-// LastMigration returns the report of the latest call that migrated: a reload
-// [InPlace], [Bodies.Reload], or a load with [Migrate]. A call that fails leaves it as it was.
+// LastMigration returns the report of the latest call that migrated: [BehaviorTree.Patch], a reload
+// [InPlace], [Bodies.Reload], an Import, or a Restore that had to. A call that fails leaves it as it was.
 func (s *BehaviorTree) LastMigration() Migration {
-	report := s.system().LastMigration()
+	report := &s.system().Migrated
 	m := Migration{Dropped: slices.Clone(report.Dropped)}
 	for _, e := range report.Continued {
 		m.Continued = append(m.Continued, adapter.Native(e))
@@ -86,4 +87,13 @@ func (m Migration) String() string {
 		lines = append(lines, "dropped: "+dropped)
 	}
 	return strings.Join(lines, "\n")
+}
+
+// Patch replaces, [InPlace], those of a store's machines and trees that the system has. It
+// replaces all of them, or after an error none.
+func (s *BehaviorTree) Patch(store *blob.Store) (Migration, error) {
+	if err := persist.Patch(s.system(), store); err != nil {
+		return Migration{}, err
+	}
+	return s.LastMigration(), nil
 }

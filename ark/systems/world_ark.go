@@ -14,10 +14,8 @@ func Filter(filter *ecs.Filter0) Option {
 	return optionFunc(func(c *sim.Config) { c.Filter = filter })
 }
 
-// Observer returns an Ark observer that runs the hooks of [BehaviorTree.Despawn]
-// whenever the game removes an entity itself. Call its Register method, and again
-// after World.Reset, which drops observers. Without it storage and permits are
-// still reclaimed in the next Update.
+// Observer returns an Ark observer that runs the hooks of [BehaviorTree.Despawn] when
+// the game removes an entity. Thicket registers such an observer by itself.
 func (s *BehaviorTree) Observer() *ecs.Observer {
 	registry := s.system().Registry()
 	return ecs.Observe(ecs.OnRemoveEntity).Do(func(e ecs.Entity) { registry.Dismiss(adapter.Entity(e)) })

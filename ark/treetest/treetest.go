@@ -18,7 +18,7 @@ import (
 	adapter "github.com/thicket/thicket/internal/adapter/ark"
 	"github.com/thicket/thicket/internal/runtime/bind"
 	"github.com/thicket/thicket/internal/runtime/face"
-	"github.com/thicket/thicket/internal/runtime/vm"
+	"github.com/thicket/thicket/internal/runtime/value"
 	"github.com/thicket/thicket/internal/script/harness"
 )
 
@@ -71,9 +71,9 @@ func (h *Harness) Advance(d time.Duration) {
 // script before the tree is added.
 func (h *Harness) Action(name string, results ...bt.Status) {
 	h.t.Helper()
-	var statuses []vm.Status
+	var statuses []value.Status
 	for _, result := range results {
-		statuses = append(statuses, vm.Status(result))
+		statuses = append(statuses, value.Status(result))
 	}
 	must(h.t, h.inner.Script(name, bind.Action, statuses))
 }
@@ -81,10 +81,10 @@ func (h *Harness) Action(name string, results ...bt.Status) {
 // Condition is [Harness.Action] for a condition.
 func (h *Harness) Condition(name string, results ...bool) {
 	h.t.Helper()
-	statuses := slices.Repeat([]vm.Status{vm.Failure}, len(results))
+	statuses := slices.Repeat([]value.Status{value.Failure}, len(results))
 	for i, passes := range results {
 		if passes {
-			statuses[i] = vm.Success
+			statuses[i] = value.Success
 		}
 	}
 	must(h.t, h.inner.Script(name, bind.Condition, statuses))

@@ -13,12 +13,12 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/thicket/thicket/internal/runtime/vm"
+	"github.com/thicket/thicket/internal/runtime/value"
 	"github.com/thicket/thicket/internal/runtime/world"
 )
 
 // included returns the entities that a query has inside its filter.
-func included(q world.Query) (all []vm.Entity) {
+func included(q world.Query) (all []value.Entity) {
 	defer q.Close()
 	for _, table := range q.Open(nil) {
 		if !table.Excluded {
@@ -42,10 +42,10 @@ func showEveryRow(t *testing.T, filtered bool) {
 		}
 		columns := []world.Component{s.name, s.health, s.squad}
 		// Each entity's health is its ID, if it has any.
-		var alive []vm.Entity
+		var alive []value.Entity
 		for range 1500 {
 			change(s, dice, &alive)
-			var found []vm.Entity
+			var found []value.Entity
 			for _, table := range query.Open(columns) {
 				require.NotEmpty(t, table.Entities)
 				for row, e := range table.Entities {
@@ -63,13 +63,13 @@ func showEveryRow(t *testing.T, filtered bool) {
 			require.True(t, s.Locked())
 			query.Close()
 			require.False(t, s.Locked())
-			require.ElementsMatch(t, slices.DeleteFunc(slices.Clone(alive), func(e vm.Entity) bool { return s.Get(e, s.health) == nil }), found)
+			require.ElementsMatch(t, slices.DeleteFunc(slices.Clone(alive), func(e value.Entity) bool { return s.Get(e, s.health) == nil }), found)
 		}
 	})
 }
 
 // change makes one random change to a world of at most 30 entities.
-func change(s *subject, dice *rand.Rand, alive *[]vm.Entity) {
+func change(s *subject, dice *rand.Rand, alive *[]value.Entity) {
 	i := dice.IntN(30)
 	if i >= len(*alive) {
 		*alive = append(*alive, s.spawn())
@@ -98,7 +98,7 @@ func TestAnyEntityCanBeAskedFor(t *testing.T) {
 		leader := s.spawn()
 		live, dead := s.enlist(leader), s.enlist(leader)
 		s.Despawn(dead)
-		for _, e := range []vm.Entity{
+		for _, e := range []value.Entity{
 			{}, dead, {ID: dead.ID, Generation: dead.Generation + 1}, {ID: live.ID, Generation: 1}, {ID: dead.ID + 1}, {ID: math.MaxUint32},
 			{Generation: math.MaxUint32}, {ID: 1, Generation: math.MaxUint32},
 		} {
@@ -115,7 +115,7 @@ func TestAnyEntityCanBeAskedFor(t *testing.T) {
 
 func TestTypesAreListed(t *testing.T) {
 	onEach(t, subjects, func(t *testing.T, s *subject) {
-		assert.Equal(t, unsafe.Sizeof(vm.Entity{}), s.EntityType().Size())
+		assert.Equal(t, unsafe.Sizeof(value.Entity{}), s.EntityType().Size())
 		all := s.Components()
 		require.Len(t, all, 4)
 		assert.Equal(t, world.ComponentInfo{ID: s.name, Type: reflect.TypeFor[name]()}, all[s.name])
@@ -162,7 +162,7 @@ func TestARelationFilterForgetsRetiredTables(t *testing.T) {
 		member := s.enlist(leader)
 		s.spawn(s.health)
 		for _, q := range queries {
-			assert.Equal(t, []vm.Entity{member}, included(q))
+			assert.Equal(t, []value.Entity{member}, included(q))
 		}
 		s.Despawn(member)
 		s.Despawn(leader)
@@ -179,7 +179,7 @@ func TestAReusedTableLeavesTheFilter(t *testing.T) {
 		leader := s.spawn()
 		query := s.Query(s.health, s.ledBy(leader)[0])
 		member := s.enlist(leader)
-		assert.Equal(t, []vm.Entity{member}, included(query))
+		assert.Equal(t, []value.Entity{member}, included(query))
 		s.Despawn(member)
 		s.Despawn(leader)
 		s.enlist(s.spawn())
@@ -194,7 +194,7 @@ func TestQueriesOutliveAReset(t *testing.T) {
 		for range 3 {
 			s.enlist(s.spawn())
 			member := s.enlist(leader)
-			assert.Equal(t, []vm.Entity{member}, included(query))
+			assert.Equal(t, []value.Entity{member}, included(query))
 			s.reset()
 			assert.False(t, s.Alive(member))
 			require.Equal(t, leader, s.spawn())
@@ -212,7 +212,7 @@ func TestAnEntityInNoQueryCanBeRead(t *testing.T) {
 	s.setTarget(hero, blue)
 	w.Shrink()
 	s.setTarget(hero, red)
-	require.Equal(t, []vm.Entity{other}, included(s.Query(s.health, nil)), "has Ark been mended?")
+	require.Equal(t, []value.Entity{other}, included(s.Query(s.health, nil)), "has Ark been mended?")
 	assert.True(t, s.Alive(hero))
 	assert.Equal(t, 42, s.hp(hero))
 	assert.Nil(t, s.Get(hero, s.name))

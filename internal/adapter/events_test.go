@@ -15,7 +15,7 @@ import (
 
 	"github.com/thicket/thicket/internal/adapter/arche"
 	"github.com/thicket/thicket/internal/adapter/ark"
-	"github.com/thicket/thicket/internal/runtime/vm"
+	"github.com/thicket/thicket/internal/runtime/value"
 	"github.com/thicket/thicket/internal/runtime/world"
 )
 
@@ -23,8 +23,8 @@ func TestRemovalIsToldWhileComponentsCanBeRead(t *testing.T) {
 	onEach(t, subjects, func(t *testing.T, s *subject) {
 		var told []int
 		s.Listen()
-		s.OnRemoval(func(vm.Entity) { t.Error("a former hook was called") })
-		s.OnRemoval(func(e vm.Entity) {
+		s.OnRemoval(func(value.Entity) { t.Error("a former hook was called") })
+		s.OnRemoval(func(e value.Entity) {
 			assert.True(t, s.Locked())
 			told = append(told, s.hp(e))
 		})
@@ -52,9 +52,9 @@ func TestEveryAdapterHearsOnceWhateverTheGameDoes(t *testing.T) {
 		for round := range told {
 			s.reset()
 			watched := 0
-			s.watch(func(vm.Entity) { watched++ })
+			s.watch(func(value.Entity) { watched++ })
 			adapters = append(adapters, s.another())
-			adapters[round].OnRemoval(func(vm.Entity) { told[round]++ })
+			adapters[round].OnRemoval(func(value.Entity) { told[round]++ })
 			for i := range 2 * len(adapters) {
 				adapters[(round+i)%len(adapters)].Listen()
 			}
@@ -73,7 +73,7 @@ func TestArchesListenerGetsExactlyItsOwnEvents(t *testing.T) {
 		w := new(archeecs.NewWorld())
 		s := archeSubject(w)
 		if hooked {
-			s.OnRemoval(func(vm.Entity) {})
+			s.OnRemoval(func(value.Entity) {})
 		}
 		dispatch := listener.NewDispatch()
 		w.SetListener(&dispatch)
@@ -105,7 +105,7 @@ func TestArkMayKeepItsObserversThroughAReset(t *testing.T) {
 	w := arkecs.NewWorld()
 	s, told := arkSubject(w), 0
 	arkecs.Observe(arkecs.OnRemoveRelations).Do(func(arkecs.Entity) {}).Register(w)
-	s.OnRemoval(func(vm.Entity) { told++ })
+	s.OnRemoval(func(value.Entity) { told++ })
 	w.Reset()
 	s.Listen()
 	s.Despawn(s.spawn())
@@ -115,8 +115,8 @@ func TestArkMayKeepItsObserversThroughAReset(t *testing.T) {
 func TestTheHookDoesNotKeepItsAdapterAlive(t *testing.T) {
 	archeWorld, arkWorld, told := new(archeecs.NewWorld()), arkecs.NewWorld(), 0
 	onArche, onArk := arche.New(archeWorld), ark.New(arkWorld)
-	onArche.OnRemoval(func(vm.Entity) { told++ })
-	onArk.OnRemoval(func(vm.Entity) { told++ })
+	onArche.OnRemoval(func(value.Entity) { told++ })
+	onArk.OnRemoval(func(value.Entity) { told++ })
 	leftOnArche, leftOnArk := weak.Make(onArche), weak.Make(onArk)
 	runtime.GC()
 	assert.Nil(t, leftOnArche.Value())
@@ -146,7 +146,7 @@ func TestTheGameSeesTheValueThatIsPut(t *testing.T) {
 	// arche tells nobody of a Set.
 	for name, want := range map[string][]int{"arche": {7}, "ark": {7, 9}} {
 		s, seen := ecss[name](), []int{}
-		s.watch(func(e vm.Entity) { seen = append(seen, s.hp(e)) })
+		s.watch(func(e value.Entity) { seen = append(seen, s.hp(e)) })
 		e := s.spawn()
 		s.putHealth(e, &health{HP: 7})
 		s.putHealth(e, &health{HP: 9})
@@ -157,14 +157,14 @@ func TestTheGameSeesTheValueThatIsPut(t *testing.T) {
 func TestTheGameSeesACreatedEntityFilledIn(t *testing.T) {
 	onEach(t, ecss, func(t *testing.T, s *subject) {
 		var seen []int
-		var made []vm.Entity
+		var made []value.Entity
 		leader := s.spawn()
-		s.watch(func(e vm.Entity) {
+		s.watch(func(e value.Entity) {
 			assert.Equal(t, made[len(made)-1], e)
 			assert.Equal(t, leader, s.Target(e, s.squad))
 			seen = append(seen, s.hp(e))
 		})
-		create := s.creator(func(e vm.Entity, hp int) {
+		create := s.creator(func(e value.Entity, hp int) {
 			assert.Zero(t, s.Target(e, s.squad))
 			(*health)(s.Get(e, s.health)).HP = hp
 			s.setTarget(e, leader)
@@ -183,10 +183,10 @@ func TestTheGameSeesACreatedEntityFilledIn(t *testing.T) {
 
 func TestChangesAllocateNothing(t *testing.T) {
 	onEach(t, ecss, func(t *testing.T, s *subject) {
-		s.watch(func(vm.Entity) {})
-		s.OnRemoval(func(vm.Entity) {})
-		var e vm.Entity
-		create, value := s.creator(func(made vm.Entity, _ int) { e = made }), &health{}
+		s.watch(func(value.Entity) {})
+		s.OnRemoval(func(value.Entity) {})
+		var e value.Entity
+		create, value := s.creator(func(made value.Entity, _ int) { e = made }), &health{}
 		assert.Zero(t, testing.AllocsPerRun(10, func() {
 			create(1)
 			s.Despawn(e)
@@ -204,7 +204,7 @@ func BenchmarkHook(b *testing.B) {
 		for _, hooked := range []bool{false, true} {
 			s := build()
 			if hooked {
-				s.OnRemoval(func(vm.Entity) {})
+				s.OnRemoval(func(value.Entity) {})
 			}
 			e := s.spawn(s.name)
 			for kind, change := range map[string]func(){

@@ -126,7 +126,7 @@ var (
 	action    = role{"an action", "SFR", "S, F or R"}
 	condition = role{"a condition", "SF", "S or F"}
 	scorer    = role{"a scorer", "0123456789", "a digit"}
-	value     = role{"a value", "0123456789F", "a digit, or F for no value"}
+	figure    = role{"a value", "0123456789F", "a digit, or F for no value"}
 	signal    = role{"a signal", "SF", "S to raise it or F not to"}
 )
 

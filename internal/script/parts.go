@@ -16,7 +16,7 @@ func Parts(tree *blob.Tree, store *blob.Store) ([]Part, error) {
 	if err != nil {
 		return nil, err
 	}
-	names := map[role]string{action: "action", condition: "condition", scorer: "scorer", value: "value", signal: "signal"}
+	names := map[role]string{action: "action", condition: "condition", scorer: "scorer", figure: "value", signal: "signal"}
 	parts := make([]Part, len(cast.parts))
 	for i, p := range cast.parts {
 		parts[i] = Part{Name: p.exact, Role: names[p.role]}

@@ -25,7 +25,9 @@ import (
 	"github.com/thicket/thicket/internal/base/suggest"
 	"github.com/thicket/thicket/internal/runtime/bind"
 	"github.com/thicket/thicket/internal/runtime/body"
+	"github.com/thicket/thicket/internal/runtime/intent"
 	"github.com/thicket/thicket/internal/runtime/sim"
+	"github.com/thicket/thicket/internal/runtime/value"
 	"github.com/thicket/thicket/internal/runtime/vm"
 )
 
@@ -50,7 +52,7 @@ type Options struct {
 type Run struct {
 	World    *memory.World
 	System   *sim.System
-	Entities []vm.Entity
+	Entities []value.Entity
 	// Notes say where the run differs from the game, and which scripts go unused.
 	Notes []string
 
@@ -104,11 +106,11 @@ func Start(tree *blob.Tree, scripts []Script, options Options) (*Run, error) {
 		r.Notes = append(r.Notes, fmt.Sprintf("note: tree %q has no leaf %q, so that script goes unused", tree.Name(), name))
 	}
 	for _, p := range cast.parts {
-		if _, letters := p.in(scripts[0]); p.role == value && letters == "" {
+		if _, letters := p.in(scripts[0]); p.role == figure && letters == "" {
 			r.Notes = append(r.Notes, located(p.at, fmt.Sprintf("note: %q counts as %c; a script of digits for it gives %s", p.written, defaultDigit, p.meaning)))
 		}
 	}
-	registry := sim.NewRegistry[sim.StateComponent, sim.Brain, body.Body, vm.Symbol](r.World)
+	registry := sim.NewRegistry[sim.StateComponent, intent.Brain, body.Body, value.Symbol](r.World)
 	r.scripted = registry.Columns.Read(reflect.TypeFor[Scripted]())
 	for i := range r.parts {
 		r.register(&registry.Leaves, &r.parts[i])
@@ -124,7 +126,7 @@ func Start(tree *blob.Tree, scripts []Script, options Options) (*Run, error) {
 	}
 	r.state = registry.Columns.State
 	for i := range scripts {
-		r.Entities = append(r.Entities, r.World.Spawn(added.State(), Scripted{Agent: i, Values: make([]scriptedValue, len(r.parts))}))
+		r.Entities = append(r.Entities, r.World.Spawn(sim.ComponentOf(added), Scripted{Agent: i, Values: make([]scriptedValue, len(r.parts))}))
 	}
 	return r, nil
 }
@@ -150,8 +152,8 @@ func (r *Run) Step(dt time.Duration) ([]Tick, error) {
 		for j := range r.parts {
 			p := &r.parts[j]
 			if _, letter := r.letter(i, p); p.role == signal && letter == 'S' {
-				err = errors.Join(err, r.System.Signal(e, vm.Intern(p.exact)))
-			} else if p.role == value {
+				err = errors.Join(err, r.System.Signal(e, value.Intern(p.exact)))
+			} else if p.role == figure {
 				(*Scripted)(r.scripted.Of(e)).Values[j] = valueOf(letter)
 			}
 		}
@@ -161,7 +163,7 @@ func (r *Run) Step(dt time.Duration) ([]Tick, error) {
 	r.tick++
 	ticks := make([]Tick, len(r.Entities))
 	for i, e := range r.Entities {
-		status := (*vm.State)(r.state.Of(e)).Status
+		status := (*value.State)(r.state.Of(e)).Status
 		ticks[i] = Tick{Status: statusLetters[status], Events: r.events[i]}
 	}
 	return ticks, err
@@ -206,9 +208,9 @@ func (p *part) problem(agent, agents int, err error) error {
 }
 
 // statusLetters has N for an agent that has not been ticked.
-var statusLetters = [...]string{"N", vm.Success: "S", vm.Failure: "F", vm.Running: "R"}
+var statusLetters = [...]string{"N", value.Success: "S", value.Failure: "F", value.Running: "R"}
 
-var statuses = map[byte]vm.Status{'S': vm.Success, 'F': vm.Failure, 'R': vm.Running}
+var statuses = map[byte]value.Status{'S': value.Success, 'F': value.Failure, 'R': value.Running}
 
 func (r *Run) register(leaves *bind.Leaves, p *part) {
 	answer := func(a vm.Agent, event string) byte {
@@ -228,14 +230,14 @@ func (r *Run) register(leaves *bind.Leaves, p *part) {
 		test := func(a vm.Agent) bool { return answer(a, ":") == 'S' }
 		leaves.Register(p.leaf, &bind.Leaf{Role: bind.Condition, Code: vm.Leaf{Test: test}})
 	case action:
-		act := func(a vm.Agent) vm.Status {
+		act := func(a vm.Agent) value.Status {
 			if a.Starting() {
 				return statuses[answer(a, ":start:")]
 			}
 			return statuses[answer(a, ":run:")]
 		}
-		end := func(a vm.Agent, why vm.Outcome) {
-			if i := (*Scripted)(r.scripted.Row(a)).Agent; why == vm.Halted {
+		end := func(a vm.Agent, why value.Outcome) {
+			if i := (*Scripted)(r.scripted.Row(a)).Agent; why == value.Halted {
 				name, _ := r.letter(i, p)
 				r.events[i] = append(r.events[i], name+":halt")
 			}

@@ -57,7 +57,7 @@ func (s *standIn) setting(n *blob.NodeSpec, setting *kinds.Setting, x *blob.Expr
 		return
 	}
 	name := s.nameOf(*x)
-	index := s.enter(name, value, n)
+	index := s.enter(name, figure, n)
 	digit := blob.Expr{Op: blob.OpField, Name: fmt.Sprintf("Scripted.Values[%d].Digit[0]", index)}
 	times := func(unit blob.Value) blob.Expr {
 		return blob.Expr{Op: blob.OpMul, Args: []blob.Expr{digit, syntax.Const(unit)}}

@@ -10,7 +10,7 @@ import (
 
 	"github.com/thicket/thicket/internal/runtime/debug"
 	"github.com/thicket/thicket/internal/runtime/face"
-	"github.com/thicket/thicket/internal/runtime/vm"
+	"github.com/thicket/thicket/internal/runtime/value"
 )
 
 // A breakpoint for any agent takes all agents through the traced code.
@@ -25,7 +25,7 @@ func TestBreakpointsChangeNoResult(t *testing.T) {
 		node := rapid.IntRange(0, baked.Len()-1).Draw(t, "node")
 		trap, err := debug.NewTrap(system, system.Tree(baked.Name()), node, nil)
 		require.NoError(t, err)
-		trap.Arm(vm.Entity{}, true)
+		trap.Arm(value.Entity{}, true)
 
 		g.play(func() {
 			g.twin.compare()

@@ -118,7 +118,7 @@ func (g *game) untouchedBy(e edit) map[ecs.Entity]bool {
 		v.EachRunning(v.State, v.Record, func(node int) {
 			touched = touched || v.Tree.Name() == e.baked.Name() && e.touched[v.Tree.Source(node).Position.Line]
 		})
-		v.EachFrame(v.Record, func(f vm.Frame) { touched = touched || touches(v.Called(f)) })
+		v.EachCall(v.Record, func(f vm.Call) { touched = touched || touches(v.Called(f)) })
 		return touched
 	}
 	face.Behind(g.ai).EachAgent(func(v sim.View) { safe[ecs.Native(v.State.Owner)] = !touches(v) })

@@ -81,7 +81,7 @@ func playBoth(t require.TestingT, trial trial, o options) (sleeps int) {
 	g.play(func() {
 		g.twin.compare()
 		for _, a := range g.agents {
-			if g.present(a) && (*sim.StateComponent)(g.stateOf(a)).State().Flags&vm.Asleep != 0 {
+			if g.present(a) && (*sim.StateComponent)(g.stateOf(a)).State().Flags&value.Asleep != 0 {
 				sleeps++
 			}
 		}

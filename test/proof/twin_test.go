@@ -12,7 +12,6 @@ import (
 	"github.com/thicket/thicket/internal/reference"
 	"github.com/thicket/thicket/internal/runtime/face"
 	"github.com/thicket/thicket/internal/runtime/sim"
-	"github.com/thicket/thicket/internal/runtime/vm"
 	"github.com/thicket/thicket/test/either/bt"
 	"github.com/thicket/thicket/test/either/ecs"
 )
@@ -73,7 +72,7 @@ func (t *twin) add(tree *blob.Tree) *reference.Program {
 }
 
 func (t *twin) find(e reference.Entity) (ecs.Entity, bool) {
-	entity := ecs.Native(vm.Entity{ID: e.ID(), Generation: uint32(e >> 32)})
+	entity := ecs.Native(value.Entity{ID: e.ID(), Generation: uint32(e >> 32)})
 	return entity, e != 0 && t.world.Alive(entity)
 }
 

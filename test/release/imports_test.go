@@ -23,10 +23,12 @@ const (
 // those of its own folder and of earlier ones. The deepest folder counts.
 var storeys = []string{
 	"internal/base", "internal/lang/kinds", "blob", "internal/lang", "internal/reference",
-	"internal/runtime/match", "internal/runtime/face", "internal/runtime/vm", "internal/runtime/foreign", "internal/runtime/world",
-	"internal/runtime/bind", "internal/runtime/nav2", "internal/runtime/body", "internal/runtime/savefile", "internal/runtime/sim", "internal/runtime/debug",
-	"internal/adapter", "internal/script",
-	"bake", "internal/generate", "ecs", "systems", "treetest", "ark", "workbench", "test", "cmd", "examples", "docs",
+	"internal/runtime/match", "internal/runtime/face", "internal/runtime/value", "internal/runtime/eval", "internal/runtime/program",
+	"internal/runtime/resolve", "internal/runtime/compile", "internal/runtime/patch", "internal/runtime/command", "internal/runtime/vm",
+	"internal/runtime/foreign", "internal/runtime/world", "internal/runtime/bind", "internal/runtime/nav2", "internal/runtime/intent",
+	"internal/runtime/body", "internal/runtime/trees", "internal/runtime/savefile", "internal/runtime/sim", "internal/runtime/persist",
+	"internal/runtime/debug", "internal/adapter", "internal/script",
+	"bake", "internal/generate", "compiled", "ecs", "systems", "treetest", "ark", "workbench", "test", "cmd", "examples", "docs",
 }
 
 var (

@@ -10,7 +10,7 @@ import (
 	"github.com/mlange-42/arche/listener"
 
 	"github.com/thicket/thicket/internal/adapter/layout"
-	"github.com/thicket/thicket/internal/runtime/vm"
+	"github.com/thicket/thicket/internal/runtime/value"
 	"github.com/thicket/thicket/internal/runtime/world"
 )
 
@@ -27,7 +27,7 @@ type relay struct {
 }
 
 // removalHook lies apart from its adapter, so that the world does not keep that alive.
-type removalHook struct{ fn func(vm.Entity) }
+type removalHook struct{ fn func(value.Entity) }
 
 // Subscriptions asks the game's listener each time, as arche does.
 func (r *relay) Subscriptions() event.Subscription {
@@ -51,7 +51,7 @@ func (r *relay) Notify(w *ecs.World, e ecs.EntityEvent) {
 }
 
 // OnRemoval implements [world.World].
-func (w *World) OnRemoval(fn func(vm.Entity)) {
+func (w *World) OnRemoval(fn func(value.Entity)) {
 	if w.hook == nil {
 		w.hook = new(removalHook)
 	}
@@ -84,10 +84,10 @@ func (w *World) Listen() {
 
 // Putter returns a function that gives a live entity a component with its value, or
 // sets the one that it has. A listener sees what World.Assign or World.Set shows it.
-func Putter[T any](w world.World) func(e vm.Entity, value *T) {
+func Putter[T any](w world.World) func(e value.Entity, value *T) {
 	game := w.(*World).game
 	ids := []ecs.ID{ecs.ComponentID[T](game)}
-	return func(e vm.Entity, value *T) {
+	return func(e value.Entity, value *T) {
 		if component := (*T)(game.Get(Native(e), ids[0])); component != nil {
 			*component = *value
 			return

@@ -7,7 +7,7 @@ import (
 	"github.com/mlange-42/arche/ecs"
 
 	"github.com/thicket/thicket/internal/adapter/layout"
-	"github.com/thicket/thicket/internal/runtime/vm"
+	"github.com/thicket/thicket/internal/runtime/value"
 	"github.com/thicket/thicket/internal/runtime/world"
 )
 
@@ -129,8 +129,8 @@ func (q *query) add(table unsafe.Pointer, columns []world.Component) {
 	}
 }
 
-func entitiesOf(table unsafe.Pointer) *vm.Entity {
-	return (*vm.Entity)(*tableEntities.In(table))
+func entitiesOf(table unsafe.Pointer) *value.Entity {
+	return (*value.Entity)(*tableEntities.In(table))
 }
 
 // matches decides as World.Query does, for which a target says nothing about

@@ -9,21 +9,21 @@ import (
 	"github.com/mlange-42/arche/ecs"
 
 	"github.com/thicket/thicket/internal/adapter/layout"
-	"github.com/thicket/thicket/internal/runtime/vm"
+	"github.com/thicket/thicket/internal/runtime/value"
 	"github.com/thicket/thicket/internal/runtime/world"
 )
 
 // Entity returns the runtime's name for an entity.
-func Entity(e ecs.Entity) vm.Entity { return vm.Entity{ID: e.ID(), Generation: e.Generation()} }
+func Entity(e ecs.Entity) value.Entity { return value.Entity{ID: e.ID(), Generation: e.Generation()} }
 
 // Native returns arche's name for an entity. arche has no constructor for one,
 // so this relies on its layout, which the look-up of entityPool checks.
-func Native(e vm.Entity) ecs.Entity { return *(*ecs.Entity)(unsafe.Pointer(&e)) }
+func Native(e value.Entity) ecs.Entity { return *(*ecs.Entity)(unsafe.Pointer(&e)) }
 
 // entityPool has an element for each ID that was issued. That of a free ID holds
 // another ID. World.Alive panics beyond its end, and takes the next generation
 // of a free ID for alive.
-var entityPool = layout.Find[[]vm.Entity](reflect.TypeFor[ecs.World](), "entityPool", "entities")
+var entityPool = layout.Find[[]value.Entity](reflect.TypeFor[ecs.World](), "entityPool", "entities")
 
 var worldResources = layout.Find[[]any](reflect.TypeFor[ecs.World](), "resources", "resources")
 
@@ -83,13 +83,13 @@ func (w *World) Resources() (all []world.Resource) {
 }
 
 // Alive implements [world.World].
-func (w *World) Alive(e vm.Entity) bool {
+func (w *World) Alive(e value.Entity) bool {
 	issued := *entityPool.In(unsafe.Pointer(w.game))
 	return e.ID != 0 && uint(e.ID) < uint(len(issued)) && issued[e.ID] == e
 }
 
 // Get implements [world.World].
-func (w *World) Get(e vm.Entity, c world.Component) unsafe.Pointer {
+func (w *World) Get(e value.Entity, c world.Component) unsafe.Pointer {
 	if !w.Alive(e) {
 		return nil
 	}
@@ -97,23 +97,23 @@ func (w *World) Get(e vm.Entity, c world.Component) unsafe.Pointer {
 }
 
 // Target implements [world.World].
-func (w *World) Target(e vm.Entity, relation world.Component) vm.Entity {
+func (w *World) Target(e value.Entity, relation world.Component) value.Entity {
 	if w.Get(e, relation) == nil {
-		return vm.Entity{}
+		return value.Entity{}
 	}
 	return Entity(w.game.Relations().GetUnchecked(Native(e), w.ids[relation]))
 }
 
 // Add implements [world.World].
-func (w *World) Add(e vm.Entity, c world.Component) { w.game.Add(Native(e), w.ids[c:][:1]...) }
+func (w *World) Add(e value.Entity, c world.Component) { w.game.Add(Native(e), w.ids[c:][:1]...) }
 
 // Remove implements [world.World].
-func (w *World) Remove(e vm.Entity, c world.Component) {
+func (w *World) Remove(e value.Entity, c world.Component) {
 	w.game.Remove(Native(e), w.ids[c:][:1]...)
 }
 
 // Despawn implements [world.World].
-func (w *World) Despawn(e vm.Entity) { w.game.RemoveEntity(Native(e)) }
+func (w *World) Despawn(e value.Entity) { w.game.RemoveEntity(Native(e)) }
 
 // KeepsPointers implements [world.World]. arche moves components as plain bytes,
 // behind the collector's back.
@@ -125,8 +125,5 @@ func (w *World) Resets() uint32 { return w.resets.Count() }
 // Address implements [world.World].
 func (w *World) Address() uintptr { return uintptr(unsafe.Pointer(w.game)) }
 
-// Spawner returns a function that creates an entity in a world of this package.
-func Spawner(w world.World, components []ecs.ID) func() ecs.Entity {
-	game := w.(*World).game
-	return func() ecs.Entity { return game.NewEntity(components...) }
-}
+// RegisterResource gives a resource type its number in a world of this package.
+func RegisterResource[T any](w world.World) { ecs.ResourceID[T](w.(*World).game) }

@@ -8,12 +8,12 @@ import (
 	"github.com/mlange-42/ark/ecs"
 
 	"github.com/thicket/thicket/internal/adapter/layout"
-	"github.com/thicket/thicket/internal/runtime/vm"
+	"github.com/thicket/thicket/internal/runtime/value"
 	"github.com/thicket/thicket/internal/runtime/world"
 )
 
 // OnRemoval implements [world.World].
-func (w *World) OnRemoval(fn func(vm.Entity)) {
+func (w *World) OnRemoval(fn func(value.Entity)) {
 	if w.observer != nil {
 		w.Listen()
 		w.observer.Unregister(w.game)
@@ -43,10 +43,10 @@ func (w *World) observeAgain() {
 
 // Putter returns a function that gives a live entity a component with its value, or
 // sets the one that it has. Observers see what Map.Add or Map.Set shows them.
-func Putter[T any](w world.World) func(e vm.Entity, value *T) {
+func Putter[T any](w world.World) func(e value.Entity, value *T) {
 	components := ecs.NewMap[T](Game(w))
 	targets := make([]ecs.Entity, len(NoTargets(Game(w), []ecs.ID{ecs.ComponentID[T](Game(w))})))
-	return func(e vm.Entity, value *T) {
+	return func(e value.Entity, value *T) {
 		if components.Has(Native(e)) {
 			components.Set(Native(e), value)
 		} else {

@@ -5,7 +5,7 @@ import (
 
 	"github.com/mlange-42/ark/ecs"
 
-	"github.com/thicket/thicket/internal/runtime/vm"
+	"github.com/thicket/thicket/internal/runtime/value"
 	"github.com/thicket/thicket/internal/runtime/world"
 )
 
@@ -71,8 +71,8 @@ func (q *query) add(entities []ecs.Entity, columns []world.Component) {
 	}
 }
 
-func first(entities []ecs.Entity) *vm.Entity {
-	return (*vm.Entity)(unsafe.Pointer(&entities[0]))
+func first(entities []ecs.Entity) *value.Entity {
+	return (*value.Entity)(unsafe.Pointer(&entities[0]))
 }
 
 func (q *query) Close() { q.lock.release() }
@@ -80,7 +80,7 @@ func (q *query) Close() { q.lock.release() }
 // tableSet holds the tables of a filter, for which Ark has no names.
 type tableSet struct {
 	// columns are their columns of entities, and changed says that they differ from the last.
-	columns []*vm.Entity
+	columns []*value.Entity
 	changed bool
 	// bits has the ID of each table's first entity, if indexed. Reading those misses
 	// the cache, so it waits until somebody asks.

@@ -8,23 +8,23 @@ import (
 	"github.com/mlange-42/ark/ecs"
 
 	"github.com/thicket/thicket/internal/adapter/layout"
-	"github.com/thicket/thicket/internal/runtime/vm"
+	"github.com/thicket/thicket/internal/runtime/value"
 	"github.com/thicket/thicket/internal/runtime/world"
 )
 
 // Entity returns the runtime's name for an entity.
-func Entity(e ecs.Entity) vm.Entity { return vm.Entity{ID: e.ID(), Generation: e.Gen()} }
+func Entity(e ecs.Entity) value.Entity { return value.Entity{ID: e.ID(), Generation: e.Gen()} }
 
 // Native returns Ark's name for an entity. Ark has no constructor for one, so
 // this relies on its layout, which the look-up of entityPool checks.
-func Native(e vm.Entity) ecs.Entity { return *(*ecs.Entity)(unsafe.Pointer(&e)) }
+func Native(e value.Entity) ecs.Entity { return *(*ecs.Entity)(unsafe.Pointer(&e)) }
 
 var (
 	worldType = reflect.TypeFor[ecs.World]()
 	// entityPool has an element for each ID that was issued. That of a free ID
 	// holds another ID. World.Alive reads beyond its end, and takes the next
 	// generation of a free ID for alive.
-	entityPool     = layout.Find[[]vm.Entity](worldType, "storage", "entityPool", "entities")
+	entityPool     = layout.Find[[]value.Entity](worldType, "storage", "entityPool", "entities")
 	compType       = layout.Find[reflect.Type](reflect.TypeFor[ecs.Comp](), "tp")
 	worldResources = layout.Find[[]any](worldType, "resources", "resources")
 )
@@ -95,13 +95,13 @@ func (w *World) Resources() (all []world.Resource) {
 }
 
 // Alive implements [world.World].
-func (w *World) Alive(e vm.Entity) bool {
+func (w *World) Alive(e value.Entity) bool {
 	issued := *entityPool.In(unsafe.Pointer(w.game))
 	return e.ID >= firstID && uint(e.ID) < uint(len(issued)) && issued[e.ID] == e
 }
 
 // Get implements [world.World].
-func (w *World) Get(e vm.Entity, c world.Component) unsafe.Pointer {
+func (w *World) Get(e value.Entity, c world.Component) unsafe.Pointer {
 	if !w.Alive(e) {
 		return nil
 	}
@@ -117,15 +117,15 @@ func (w *World) get(e ecs.Entity, c world.Component) unsafe.Pointer {
 }
 
 // Target implements [world.World].
-func (w *World) Target(e vm.Entity, relation world.Component) vm.Entity {
+func (w *World) Target(e value.Entity, relation world.Component) value.Entity {
 	if w.Get(e, relation) == nil {
-		return vm.Entity{}
+		return value.Entity{}
 	}
 	return Entity(w.game.Unsafe().GetRelationUnchecked(Native(e), w.ids[relation]))
 }
 
 // Add implements [world.World].
-func (w *World) Add(e vm.Entity, c world.Component) {
+func (w *World) Add(e value.Entity, c world.Component) {
 	ids := w.ids[c:][:1]
 	w.game.Unsafe().AddRel(Native(e), ids, NoTargets(w.game, ids)...)
 }
@@ -142,12 +142,12 @@ func NoTargets(w *ecs.World, components []ecs.ID) (targets []ecs.Relation) {
 }
 
 // Remove implements [world.World].
-func (w *World) Remove(e vm.Entity, c world.Component) {
+func (w *World) Remove(e value.Entity, c world.Component) {
 	w.game.Unsafe().Remove(Native(e), w.ids[c:][:1]...)
 }
 
 // Despawn implements [world.World].
-func (w *World) Despawn(e vm.Entity) { w.game.RemoveEntity(Native(e)) }
+func (w *World) Despawn(e value.Entity) { w.game.RemoveEntity(Native(e)) }
 
 // KeepsPointers implements [world.World].
 func (*World) KeepsPointers() bool { return true }
@@ -158,9 +158,5 @@ func (w *World) Resets() uint32 { return w.resets.Count() }
 // Address implements [world.World].
 func (w *World) Address() uintptr { return uintptr(unsafe.Pointer(w.game)) }
 
-// Spawner returns a function that creates an entity in a world of this package.
-func Spawner(w world.World, components []ecs.ID) func() ecs.Entity {
-	game := Game(w)
-	targets := NoTargets(game, components)
-	return func() ecs.Entity { return game.Unsafe().NewEntityRel(components, targets...) }
-}
+// RegisterResource gives a resource type its number in a world of this package.
+func RegisterResource[T any](w world.World) { ecs.ResourceID[T](Game(w)) }

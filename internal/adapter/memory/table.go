@@ -4,7 +4,7 @@ import (
 	"reflect"
 	"unsafe"
 
-	"github.com/thicket/thicket/internal/runtime/vm"
+	"github.com/thicket/thicket/internal/runtime/value"
 	"github.com/thicket/thicket/internal/runtime/world"
 )
 
@@ -13,7 +13,7 @@ type mask [256]bool
 
 type table struct {
 	has      mask
-	entities []vm.Entity
+	entities []value.Entity
 	// columns holds a slice at the number of each component that the table has.
 	columns []reflect.Value
 }
@@ -41,7 +41,7 @@ func (t *table) at(c world.Component, row int) unsafe.Pointer {
 }
 
 // add appends a row of zero values.
-func (t *table) add(e vm.Entity) (row int) {
+func (t *table) add(e value.Entity) (row int) {
 	for id, column := range t.columns {
 		if t.has[id] {
 			t.columns[id] = reflect.Append(column, reflect.Zero(column.Type().Elem()))
@@ -52,7 +52,7 @@ func (t *table) add(e vm.Entity) (row int) {
 }
 
 // remove fills a row with the last one, whose entity it returns.
-func (t *table) remove(row int) vm.Entity {
+func (t *table) remove(row int) value.Entity {
 	last := len(t.entities) - 1
 	for id, column := range t.columns {
 		if t.has[id] {

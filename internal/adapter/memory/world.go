@@ -7,7 +7,7 @@ import (
 	"slices"
 	"unsafe"
 
-	"github.com/thicket/thicket/internal/runtime/vm"
+	"github.com/thicket/thicket/internal/runtime/value"
 	"github.com/thicket/thicket/internal/runtime/world"
 )
 
@@ -25,7 +25,7 @@ type World struct {
 	places    []place
 	free      []uint32
 	locks     int
-	onRemoval func(vm.Entity)
+	onRemoval func(value.Entity)
 }
 
 // place is where an entity lies. Its table is nil while the ID is free.
@@ -33,14 +33,14 @@ type place struct {
 	generation uint32
 	table      *table
 	row        int
-	targets    map[world.Component]vm.Entity
+	targets    map[world.Component]value.Entity
 }
 
 // New returns an empty world.
 func New() *World { return &World{byMask: map[mask]*table{}, places: make([]place, 1)} }
 
 // EntityType implements [world.World].
-func (*World) EntityType() reflect.Type { return reflect.TypeFor[vm.Entity]() }
+func (*World) EntityType() reflect.Type { return reflect.TypeFor[value.Entity]() }
 
 // Register implements [world.World].
 func (w *World) Register(t reflect.Type) world.Component {
@@ -68,12 +68,12 @@ func (w *World) AddResource(pointer any) {
 func (w *World) Resources() []world.Resource { return slices.Clone(w.resources) }
 
 // Alive implements [world.World].
-func (w *World) Alive(e vm.Entity) bool {
+func (w *World) Alive(e value.Entity) bool {
 	return uint(e.ID) < uint(len(w.places)) && w.places[e.ID].table != nil && w.places[e.ID].generation == e.Generation
 }
 
 // Get implements [world.World].
-func (w *World) Get(e vm.Entity, c world.Component) unsafe.Pointer {
+func (w *World) Get(e value.Entity, c world.Component) unsafe.Pointer {
 	if !w.Alive(e) {
 		return nil
 	}
@@ -81,24 +81,24 @@ func (w *World) Get(e vm.Entity, c world.Component) unsafe.Pointer {
 }
 
 // Target implements [world.World].
-func (w *World) Target(e vm.Entity, relation world.Component) vm.Entity {
+func (w *World) Target(e value.Entity, relation world.Component) value.Entity {
 	if !w.Alive(e) {
-		return vm.Entity{}
+		return value.Entity{}
 	}
 	return w.places[e.ID].targets[relation]
 }
 
 // SetTarget sets the target of a relation that a live entity has.
-func (w *World) SetTarget(e vm.Entity, relation world.Component, target vm.Entity) {
+func (w *World) SetTarget(e value.Entity, relation world.Component, target value.Entity) {
 	at := &w.places[e.ID]
 	if at.targets == nil {
-		at.targets = map[world.Component]vm.Entity{}
+		at.targets = map[world.Component]value.Entity{}
 	}
 	at.targets[relation] = target
 }
 
 // Spawn creates an entity with the given values as its components.
-func (w *World) Spawn(components ...any) vm.Entity {
+func (w *World) Spawn(components ...any) value.Entity {
 	w.mustBeUnlocked()
 	id := uint32(len(w.places))
 	if last := len(w.free) - 1; last >= 0 {
@@ -111,7 +111,7 @@ func (w *World) Spawn(components ...any) vm.Entity {
 		has[w.Register(reflect.TypeOf(value))] = true
 	}
 	at := &w.places[id]
-	e := vm.Entity{ID: id, Generation: at.generation}
+	e := value.Entity{ID: id, Generation: at.generation}
 	at.table = w.tableFor(has)
 	at.row = at.table.add(e)
 	for _, value := range components {
@@ -121,16 +121,16 @@ func (w *World) Spawn(components ...any) vm.Entity {
 }
 
 // Add implements [world.World].
-func (w *World) Add(e vm.Entity, c world.Component) { w.move(e, c, true) }
+func (w *World) Add(e value.Entity, c world.Component) { w.move(e, c, true) }
 
 // Remove implements [world.World].
-func (w *World) Remove(e vm.Entity, c world.Component) {
+func (w *World) Remove(e value.Entity, c world.Component) {
 	w.move(e, c, false)
 	delete(w.places[e.ID].targets, c)
 }
 
 // Despawn implements [world.World].
-func (w *World) Despawn(e vm.Entity) {
+func (w *World) Despawn(e value.Entity) {
 	w.mustBeUnlocked()
 	if w.onRemoval != nil {
 		w.Lock()
@@ -143,7 +143,7 @@ func (w *World) Despawn(e vm.Entity) {
 }
 
 // OnRemoval implements [world.World].
-func (w *World) OnRemoval(fn func(vm.Entity)) { w.onRemoval = fn }
+func (w *World) OnRemoval(fn func(value.Entity)) { w.onRemoval = fn }
 
 // Listen implements [world.World]. Nothing displaces this world's hook.
 func (*World) Listen() {}
@@ -153,9 +153,9 @@ func (*World) KeepsPointers() bool { return true }
 
 // Putter returns a function that gives a live entity a component with its value, or
 // sets the one that it has.
-func Putter[T any](w world.World) func(e vm.Entity, value *T) {
+func Putter[T any](w world.World) func(e value.Entity, value *T) {
 	id := w.Register(reflect.TypeFor[T]())
-	return func(e vm.Entity, value *T) {
+	return func(e value.Entity, value *T) {
 		if w.Get(e, id) == nil {
 			w.Add(e, id)
 		}
@@ -164,7 +164,7 @@ func Putter[T any](w world.World) func(e vm.Entity, value *T) {
 }
 
 // move takes an entity to the table that has or lacks one more component.
-func (w *World) move(e vm.Entity, c world.Component, present bool) {
+func (w *World) move(e value.Entity, c world.Component, present bool) {
 	w.mustBeUnlocked()
 	from := w.places[e.ID]
 	has := from.table.has

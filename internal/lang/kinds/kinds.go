@@ -56,6 +56,8 @@ type Kind struct {
 	Calls []string `json:"-"`
 	// Signal says that the node's name is that of a signal.
 	Signal bool `json:"-"`
+	// Body says that it is that of a state, and Permit that of a semaphore.
+	Body, Permit bool `json:"-"`
 
 	// Own lists Value, if there is one, and then Settings.
 	Own []*Setting `json:"-"`

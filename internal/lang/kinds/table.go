@@ -74,12 +74,12 @@ var table = []*Kind{
 		Help: "Stands for another tree, with its own state for each use."},
 	{Key: "run", Baked: 47, Shape: Leaf, With: true, Value: expr("symbol", "An expression that gives the tree's name."),
 		Help: "Runs a tree that is chosen while the game runs, and gives its result."},
-	{Key: "request_state", Baked: 37, Shape: Leaf, Value: name("The state."),
+	{Key: "request_state", Baked: 37, Shape: Leaf, Body: true, Value: name("The state."),
 		Settings: []Setting{flag("force", SlotForce, "Leaves the present state even while it is locked.")},
 		Help:     "Asks the agent's body for a state, and fails if it refuses."},
-	{Key: "in_state", Baked: 38, Shape: Leaf, Test: true, Value: name("The state."),
+	{Key: "in_state", Baked: 38, Shape: Leaf, Body: true, Test: true, Value: name("The state."),
 		Help: "Succeeds if the agent's body is in a state."},
-	{Key: "wait_state", Baked: 39, Shape: Leaf, Value: name("The state."),
+	{Key: "wait_state", Baked: 39, Shape: Leaf, Body: true, Value: name("The state."),
 		Help: "Runs until a state of the agent's body has ended."},
 
 	{Key: "sequence", Baked: 11, Shape: List, Test: true, Help: "Runs its children in order until one fails."},
@@ -140,12 +140,12 @@ var table = []*Kind{
 	}, Help: "Fails once its child has run a number of times."},
 	{Key: "chance", Baked: 33, Shape: Do, Value: value(Fraction, "The probability, from 0 to 1."),
 		Help: "Runs its child with a probability, and fails otherwise."},
-	{Key: "semaphore", Baked: 34, Shape: Do, Value: name("The semaphore's name."), Settings: []Setting{
+	{Key: "semaphore", Baked: 34, Shape: Do, Permit: true, Value: name("The semaphore's name."), Settings: []Setting{
 		{Key: "max", Type: Count, Slot: SlotValue, Default: "1", Help: "How many permits there are."},
 		{Key: "per", Type: Expr, Slot: SlotPer, Gives: Scalar, Help: "Keeps separate permits for each value of this variable or expression."},
 		{Key: "scope", Type: Choice, Slot: SlotAgentScope, Words: []string{"shared", "agent"}, Default: "shared", Help: "Whose the permits are."},
 	}, Help: "Holds a permit while its child runs, and fails if there is none."},
-	{Key: "claim", Baked: 48, Shape: Do, Value: expr(Elements, "The list."), Settings: []Setting{
+	{Key: "claim", Baked: 48, Shape: Do, Permit: true, Value: expr(Elements, "The list."), Settings: []Setting{
 		{Key: "permit", Type: Name, Slot: SlotName, Required: true, Help: "The semaphore that counts the holders of each element."},
 		{Key: "as", Type: Variable, Slot: SlotAs, Gives: Scalar, Required: true, Help: element.Help},
 		where,

@@ -5,28 +5,25 @@ import (
 	"fmt"
 	"reflect"
 	"slices"
+	"sync"
 	"unsafe"
 
+	"github.com/thicket/thicket/internal/runtime/value"
 	"github.com/thicket/thicket/internal/runtime/vm"
 	"github.com/thicket/thicket/internal/runtime/world"
 )
 
 // Column is a component type that leaves or expressions use.
 type Column struct {
-	// Index is its place in Block.Columns. It follows the world's numbering, and 0
-	// is given out last, so that a handle of the world's other Leaves, or one that
-	// was never made, faults rather than reach another component.
-	Index uint8
+	value.Column
 	// Missing is the fault of an agent that lacks the component.
 	Missing error
 
-	ID   world.Component
-	Size uintptr
-
+	ID    world.Component
 	world world.World
 
-	// A column that is both written and looked up is copied at the start of each
-	// frame, so that a look-up does not depend on who has been ticked.
+	// A column that is both written and looked up is copied at the start of each frame
+	// in which agents tick together, so that a look-up does not depend on who has been ticked.
 	copier copier
 	looked bool
 	frozen []frozenTable
@@ -68,7 +65,7 @@ type Columns struct {
 
 	world world.World
 	busy  *bool
-	// inFrame is set from Freeze to Thaw.
+	// inFrame is set from BeginFrame to Thaw.
 	inFrame bool
 }
 
@@ -87,19 +84,19 @@ func (cs *Columns) Read(t reflect.Type) *Column {
 		return cs.All[i]
 	}
 	c := &Column{
-		Index: uint8(id) + 1, ID: id, Size: t.Size(), world: cs.world, set: cs,
-		Missing: vm.Misuse(fmt.Sprintf("the entity has no component %s", t)),
+		Column: value.Column{Index: indexOf(t), Size: t.Size()}, ID: id, world: cs.world, set: cs,
+		Missing: value.Misuse(fmt.Sprintf("the entity has no component %s", t)),
 	}
 	cs.All, cs.IDs = append(cs.All, c), append(cs.IDs, id)
 	return c
 }
 
 // Of returns an entity's component, or nil if the entity is dead or lacks it.
-func (c *Column) Of(e vm.Entity) unsafe.Pointer { return c.world.Get(e, c.ID) }
+func (c *Column) Of(e value.Entity) unsafe.Pointer { return c.world.Get(e, c.ID) }
 
 // Row returns the component of an agent whose leaf or hook runs, or nil.
 func (c *Column) Row(a vm.Agent) unsafe.Pointer {
-	return a.Block.Component(vm.Column{Index: c.Index, Size: c.Size}, a.Row)
+	return a.Block.Component(c.Column, a.Row)
 }
 
 // IsWritten reports whether some leaf may write the component.
@@ -120,8 +117,8 @@ func (c *Column) Looked() *Column {
 	return c
 }
 
-// Find returns an entity's component as it was when the frame began, or nil.
-func (c *Column) Find(e vm.Entity) unsafe.Pointer {
+// Find returns an entity's component, or its copy while there is one, or nil.
+func (c *Column) Find(e value.Entity) unsafe.Pointer {
 	live := c.Of(e)
 	if len(c.frozen) == 0 {
 		return live
@@ -134,10 +131,12 @@ func (c *Column) Find(e vm.Entity) unsafe.Pointer {
 	return unsafe.Add(c.copier.base(), c.frozen[i].offset+at-c.frozen[i].start)
 }
 
-// Freeze copies the columns that need it, from the tables that will be ticked.
-// Those must have the columns of [Columns.IDs].
-func (cs *Columns) Freeze(tables []world.Table) {
-	cs.inFrame = true
+// BeginFrame comes before the leaves of a frame run. If agents tick together, it copies the
+// columns that need it from their tables, which must have the columns of [Columns.IDs].
+func (cs *Columns) BeginFrame(tables []world.Table, together bool) {
+	if cs.inFrame = true; !together {
+		return
+	}
 	for place, c := range cs.All {
 		if !c.looked || c.copier == nil || c.Size == 0 {
 			continue
@@ -165,4 +164,23 @@ func (cs *Columns) Thaw() {
 		c.frozen = c.frozen[:0]
 		c.roster.forget()
 	}
+}
+
+// indexes numbers the component types of the process from 1. So a handle reaches its
+// own type in any world, or else faults, and one that was never made faults too.
+var indexes = struct {
+	sync.Mutex
+	of map[reflect.Type]uint16
+}{of: map[reflect.Type]uint16{}}
+
+func indexOf(t reflect.Type) uint16 {
+	indexes.Lock()
+	defer indexes.Unlock()
+	if indexes.of[t] == 0 {
+		if len(indexes.of) == vm.MaxColumns-1 {
+			panic(value.Misuse(fmt.Sprintf("thicket: the leaves and trees of a process can use %d component types, and %s is one more", len(indexes.of), t)))
+		}
+		indexes.of[t] = uint16(len(indexes.of) + 1)
+	}
+	return indexes.of[t]
 }

@@ -7,7 +7,7 @@ import (
 	"github.com/stretchr/testify/assert"
 
 	"github.com/thicket/thicket/internal/adapter/memory"
-	"github.com/thicket/thicket/internal/runtime/vm"
+	"github.com/thicket/thicket/internal/runtime/value"
 )
 
 type (
@@ -19,10 +19,10 @@ type (
 
 func TestALookUpSeesTheStartOfTheFrame(t *testing.T) {
 	w := memory.New()
-	columns := &NewRegistry[state, brain, body, vm.Symbol](w, nil).Columns
+	columns := &NewRegistry[state, brain, body, value.Symbol](w, nil).Columns
 	column := Written[health](columns).Looked()
 	assert.Same(t, column, columns.Read(reflect.TypeFor[health]()))
-	agents := []vm.Entity{w.Spawn(state{}, health{1}), w.Spawn(state{}, brain{}, health{2}), w.Spawn(state{}, health{3})}
+	agents := []value.Entity{w.Spawn(state{}, health{1}), w.Spawn(state{}, brain{}, health{2}), w.Spawn(state{}, health{3})}
 	bystander := w.Spawn(health{4})
 	seen := func() (all []int) {
 		for _, e := range append(agents, bystander) {
@@ -36,7 +36,7 @@ func TestALookUpSeesTheStartOfTheFrame(t *testing.T) {
 		(*health)(column.Of(e)).HP *= 10
 	}
 	assert.Equal(t, []int{1, 2, 3, 4}, seen())
-	assert.Nil(t, column.Find(vm.Entity{ID: 99}))
+	assert.Nil(t, column.Find(value.Entity{ID: 99}))
 	columns.Thaw()
 	assert.Equal(t, []int{10, 20, 30, 4}, seen())
 }

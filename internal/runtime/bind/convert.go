@@ -10,6 +10,7 @@ import (
 	"github.com/thicket/thicket/blob"
 	"github.com/thicket/thicket/internal/lang/params"
 	"github.com/thicket/thicket/internal/lang/syntax"
+	"github.com/thicket/thicket/internal/runtime/value"
 	"github.com/thicket/thicket/internal/runtime/vm"
 )
 
@@ -41,13 +42,13 @@ func newConversion(decoder params.Decoder, v params.Variable, field param, stand
 		given: map[uint64]converted{}, met: map[uint64]converted{},
 	}
 	c.standard.Set(standard)
-	for _, value := range append([]blob.Value{{Type: v.Type}}, v.Given...) {
-		word := uint64(value.Int)
+	for _, given := range append([]blob.Value{{Type: v.Type}}, v.Given...) {
+		word := uint64(given.Int)
 		switch v.Type {
 		case blob.TypeSymbol:
-			word = uint64(vm.Intern(value.Text))
+			word = uint64(value.Intern(given.Text))
 		case blob.TypeFloat:
-			word = math.Float64bits(value.Float[0])
+			word = math.Float64bits(given.Float[0])
 		}
 		c.given[word] = c.decode(word)
 	}
@@ -62,7 +63,7 @@ func (c *conversion) decode(word uint64) (result converted) {
 	from := blob.Value{Type: c.variable.Type, Int: int64(word)}
 	switch from.Type {
 	case blob.TypeSymbol:
-		from = syntax.Symbol(vm.Symbol(word).String())
+		from = syntax.Symbol(value.Symbol(word).String())
 	case blob.TypeFloat:
 		from = syntax.Float(math.Float64frombits(word))
 	}
@@ -71,7 +72,7 @@ func (c *conversion) decode(word uint64) (result converted) {
 	}
 	defer func() {
 		if cause := recover(); cause != nil { // in the game's UnmarshalText
-			result.err = vm.PanicError(cause)
+			result.err = value.PanicError(cause)
 		}
 		if result.err != nil {
 			result = converted{value: c.standard, err: fmt.Errorf("parameter %q: %s: %w", c.field.name, syntax.Var(c.variable.Name), result.err)}
@@ -107,20 +108,20 @@ func (c *conversion) value(word uint64) (reflect.Value, error) {
 
 // Parse reads a variable's value from text, as a leaf's parameter has it. A
 // vector is a list of texts.
-func (ts Types) Parse(typ blob.Type, texts []string) (vm.Storage, error) {
-	value := blob.Expr{Op: blob.OpList}
+func (ts Types) Parse(typ blob.Type, texts []string) (value.Storage, error) {
+	parsed := blob.Expr{Op: blob.OpList}
 	for _, text := range texts {
-		value.Args = append(value.Args, syntax.Const(syntax.Symbol(text)))
+		parsed.Args = append(parsed.Args, syntax.Const(syntax.Symbol(text)))
 	}
 	if len(texts) == 1 {
-		value = value.Args[0]
+		parsed = parsed.Args[0]
 	}
 	goTypes := [...]reflect.Type{
 		blob.TypeBool: reflect.TypeFor[bool](), blob.TypeInt: reflect.TypeFor[int64](), blob.TypeFloat: reflect.TypeFor[float64](),
 		blob.TypeDuration: durationType, blob.TypeEntity: ts.Entity, blob.TypeSymbol: ts.Symbol,
 		blob.TypeVec2: reflect.TypeFor[[2]float64](), blob.TypeVec3: reflect.TypeFor[[3]float64](),
 	}
-	var storage vm.Storage
-	err := ts.decoder().Decode(reflect.NewAt(goTypes[typ], unsafe.Pointer(&storage)).Elem(), value)
+	var storage value.Storage
+	err := ts.decoder().Decode(reflect.NewAt(goTypes[typ], unsafe.Pointer(&storage)).Elem(), parsed)
 	return storage, err
 }

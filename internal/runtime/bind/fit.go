@@ -20,8 +20,14 @@ type index struct {
 }
 
 // Fit decides the types of a tree's variables, and resolves and checks its expressions.
-func (r *Registry) Fit(tree *blob.Tree) (*typing.Bound, []typing.Problem) {
-	return r.Game().Bind(tree, r.Variables.knownType)
+// shared finds a shared variable by its name, or gives nil.
+func (r *Registry) Fit(tree *blob.Tree, shared func(string) *Shared) (*typing.Bound, []typing.Problem) {
+	return r.Game().Bind(tree, func(v blob.Variable) blob.Type {
+		if typ := r.Variables.handleType(v.Name); typ != blob.TypeAuto || !v.Shared || shared(v.Name) == nil {
+			return typ
+		}
+		return shared(v.Name).Type
+	})
 }
 
 // Game returns the index of what the game has declared so far.
@@ -45,17 +51,6 @@ func (r *Registry) Game() *typing.Game {
 func (r *Registry) components() []world.ComponentInfo {
 	own := r.Columns.IDs[:BodyColumn+1]
 	return slices.DeleteFunc(r.World.Components(), func(c world.ComponentInfo) bool { return slices.Contains(own, c.ID) })
-}
-
-// knownType returns the type that the game gives a variable, or auto.
-func (vs *Variables) knownType(v blob.Variable) blob.Type {
-	if typ := vs.handleType(v.Name); typ != blob.TypeAuto || !v.Shared {
-		return typ
-	}
-	if shared := vs.SharedNamed(v.Name); shared != nil {
-		return shared.Type
-	}
-	return blob.TypeAuto
 }
 
 func (vs *Variables) handleType(name string) blob.Type {

@@ -17,6 +17,8 @@ type Leaves struct {
 	types  Types
 	busy   *bool
 	byName map[string]*Leaf
+	// hooks holds those that share their name with an action.
+	hooks map[string]*Leaf
 	// order holds the names as they were registered.
 	order []string
 	// problems are mistakes in registration, which are reported when a tree is added.
@@ -58,6 +60,10 @@ type TypeKey struct {
 // Register adds a leaf.
 func (ls *Leaves) Register(name string, leaf *Leaf) {
 	mustBeIdle(*ls.busy)
+	if action := ls.byName[name]; action != nil && action.Role == Action && leaf.Role == Hook && ls.hooks[name] == nil {
+		ls.hooks[name] = leaf
+		return
+	}
 	if err := ls.vet(name, leaf); err != nil {
 		ls.Complain(fmt.Errorf("%s %q: %w", leaf.Role, name, err))
 		return
@@ -125,6 +131,9 @@ func withArticle(role Role) string {
 
 // Find returns the leaf of that name, which must have one of the roles.
 func (ls *Leaves) Find(name string, roles ...Role) (*Leaf, error) {
+	if hook := ls.hooks[name]; hook != nil && roles[0] == Hook {
+		return hook, nil
+	}
 	if leaf := ls.byName[name]; leaf != nil {
 		if !slices.Contains(roles, leaf.Role) {
 			return nil, fmt.Errorf("%q is registered as %s, but used as %s", name, withArticle(leaf.Role), withArticle(roles[0]))

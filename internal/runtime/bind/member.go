@@ -7,27 +7,32 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/thicket/thicket/internal/runtime/vm"
+	"github.com/thicket/thicket/internal/runtime/value"
 	"github.com/thicket/thicket/internal/runtime/world"
 )
 
 // The paths here have passed [Registry.Fit], which explains an author's mistakes.
 
 // Member resolves a path such as "Senses.V[3]" in the world's components.
-func (r *Registry) Member(path string, other bool) (*vm.Member, error) {
+func (r *Registry) Member(path string, other bool) (*value.Member, error) {
 	steps := stepsOf(path)
 	i := slices.IndexFunc(r.index.components, func(c world.ComponentInfo) bool { return r.nameOf(c.Type) == steps[0] })
 	if i < 0 {
 		return nil, fmt.Errorf("the world has no component %s", steps[0])
 	}
 	component := r.index.components[i]
-	m, err := r.member(component.Type, steps[1:])
+	var unkept error
+	if !r.World.KeepsPointers() && !r.keptAlive[component.Type] {
+		unkept = fmt.Errorf("%s leads into a slice in a component, whose elements arche lets the collector free; use an array, keep the slice "+
+			"in a resource, or hold on to it elsewhere and say so with bt.KeptAlive[%s](leaves)", path, component.Type.Name())
+	}
+	m, err := r.member(component.Type, steps[1:], unkept)
 	if err != nil {
 		return nil, err
 	}
 	column := r.Columns.Read(component.Type)
 	column.looked = column.looked || other
-	m.Column, m.Stride, m.Missing, m.Find = column.Index, column.Size, column.Missing, column.Find
+	m.Column, m.Missing, m.Find = column.Column, column.Missing, column.Find
 	if component.Relation {
 		m.Target = column.target
 	}
@@ -35,13 +40,13 @@ func (r *Registry) Member(path string, other bool) (*vm.Member, error) {
 }
 
 // Resource resolves a path such as "Weather.Night" in the world's resources.
-func (r *Registry) Resource(path string) (*vm.Member, error) {
+func (r *Registry) Resource(path string) (*value.Member, error) {
 	steps := stepsOf(path)
 	i := slices.IndexFunc(r.index.resources, func(c world.Resource) bool { return r.nameOf(c.Type) == steps[0] })
 	if i < 0 {
 		return nil, fmt.Errorf("the world has no resource %s", steps[0])
 	}
-	m, err := r.member(r.index.resources[i].Type, steps[1:])
+	m, err := r.member(r.index.resources[i].Type, steps[1:], nil)
 	if err != nil {
 		return nil, err
 	}
@@ -51,19 +56,19 @@ func (r *Registry) Resource(path string) (*vm.Member, error) {
 
 // target returns an entity's target for the column's relation. One ECS forgets
 // a target that dies and the other does not, so a dead one counts as none.
-func (c *Column) target(e vm.Entity) vm.Entity {
+func (c *Column) target(e value.Entity) value.Entity {
 	if target := c.world.Target(e, c.ID); c.world.Alive(target) {
 		return target
 	}
-	return vm.Entity{}
+	return value.Entity{}
 }
 
 func stepsOf(path string) []string {
 	return strings.FieldsFunc(strings.ReplaceAll(path, "[", ".["), func(r rune) bool { return r == '.' })
 }
 
-// member describes what some steps lead to within a type.
-func (r *Registry) member(t reflect.Type, steps []string) (*vm.Member, error) {
+// member describes what some steps lead to within a type. A slice is refused with unkept, if that is set.
+func (r *Registry) member(t reflect.Type, steps []string, unkept error) (*value.Member, error) {
 	offset := uintptr(0)
 	for _, step := range steps {
 		inner, at, ok := descend(t, step)
@@ -72,14 +77,17 @@ func (r *Registry) member(t reflect.Type, steps []string) (*vm.Member, error) {
 		}
 		t, offset = inner, offset+at
 	}
-	m := &vm.Member{Enum: r.enums[t]}
+	if t.Kind() == reflect.Slice && unkept != nil {
+		return nil, unkept
+	}
+	m := &value.Member{Enum: r.enums[t]}
 	if t.Kind() != reflect.String {
 		m.Type, m.Parts = r.Types.partsOf(t, offset)
 	}
 	if isList(t) {
-		m.List = &vm.List{
+		m.List = &value.List{
 			Offset: offset, Stride: t.Elem().Size(), Slice: t.Kind() == reflect.Slice,
-			Element: func(path string) (*vm.Member, error) { return r.member(t.Elem(), stepsOf(path)) },
+			Element: func(path string) (*value.Member, error) { return r.member(t.Elem(), stepsOf(path), unkept) },
 		}
 	}
 	if t.Kind() == reflect.Array {

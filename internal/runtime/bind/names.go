@@ -9,14 +9,25 @@ import (
 
 	"github.com/thicket/thicket/blob"
 	"github.com/thicket/thicket/internal/lang/syntax"
-	"github.com/thicket/thicket/internal/runtime/vm"
+	"github.com/thicket/thicket/internal/runtime/value"
 )
 
 // names holds what a game tells expressions about its types.
 type names struct {
-	enums   map[reflect.Type]*vm.Enum
+	enums   map[reflect.Type]*value.Enum
 	aliases map[reflect.Type]string
 	signals map[string]blob.Type
+	// keptAlive holds the components whose slices the game holds on to.
+	keptAlive map[reflect.Type]bool
+	// derived holds the enums that generated code has named, which the game may name otherwise.
+	derived map[reflect.Type]bool
+}
+
+// KeepAlive notes that the game holds on to the slices in a component.
+func (r *Registry) KeepAlive(t reflect.Type) {
+	r.MustBeIdle()
+	r.World.Register(t)
+	r.keptAlive[t] = true
 }
 
 // nameOf returns what expressions call a component or a resource.
@@ -35,9 +46,17 @@ func (r *Registry) Alias(t reflect.Type, name string) {
 	}
 }
 
-// Enum gives each of some words the value of an integer type at the same index.
-func (r *Registry) Enum(t reflect.Type, words []string, numbers []int64) {
+// Enum gives each of some words the value of an integer type at the same index. Names
+// that are derived from the type's constants give way to the game's own.
+func (r *Registry) Enum(t reflect.Type, words []string, numbers []int64, derived bool) {
 	r.MustBeIdle()
+	if derived && r.enums[t] != nil {
+		return
+	}
+	if r.derived[t] {
+		delete(r.enums, t)
+	}
+	r.derived[t] = derived
 	enum, err := r.newEnum(t, words, numbers)
 	if err != nil {
 		r.Leaves.Complain(fmt.Errorf("enum %s: %w", t, err))
@@ -46,14 +65,14 @@ func (r *Registry) Enum(t reflect.Type, words []string, numbers []int64) {
 	r.enums[t], r.index.game = enum, nil
 }
 
-func (r *Registry) newEnum(t reflect.Type, words []string, numbers []int64) (*vm.Enum, error) {
+func (r *Registry) newEnum(t reflect.Type, words []string, numbers []int64) (*value.Enum, error) {
 	switch {
 	case t.PkgPath() == "" || r.Types.TypeOf(t) != blob.TypeInt:
 		return nil, fmt.Errorf("want an integer type of the game's own, such as type Weapon %s", t.Kind())
 	case r.enums[t] != nil:
 		return nil, fmt.Errorf("it is registered already, as %s", r.enums[t].Name)
 	}
-	enum := &vm.Enum{Name: t.Name(), Values: map[string]int64{}}
+	enum := &value.Enum{Name: t.Name(), Values: map[string]int64{}}
 	for n := 2; r.hasEnum(enum.Name); n++ {
 		enum.Name = fmt.Sprintf("%s (%d)", t, n)
 	}
@@ -74,7 +93,7 @@ func (r *Registry) newEnum(t reflect.Type, words []string, numbers []int64) (*vm
 }
 
 func (n *names) hasEnum(name string) bool {
-	return slices.ContainsFunc(slices.Collect(maps.Values(n.enums)), func(e *vm.Enum) bool { return e.Name == name })
+	return slices.ContainsFunc(slices.Collect(maps.Values(n.enums)), func(e *value.Enum) bool { return e.Name == name })
 }
 
 func (n *names) enumName(t reflect.Type) string {
@@ -88,7 +107,7 @@ func (n *names) enumName(t reflect.Type) string {
 func (r *Registry) DeclareSignal(name string, typ blob.Type) {
 	r.MustBeIdle()
 	if had := r.signals[name]; had != blob.TypeAuto && had != typ {
-		panic(vm.Misuse(fmt.Sprintf("signal %q has type %s, not %s", name, had, typ)))
+		panic(value.Misuse(fmt.Sprintf("signal %q has type %s, not %s", name, had, typ)))
 	}
 	r.signals[name], r.index.game = typ, nil
 }

@@ -9,7 +9,8 @@ import (
 
 	"github.com/thicket/thicket/blob"
 	"github.com/thicket/thicket/internal/lang/params"
-	"github.com/thicket/thicket/internal/lang/typing"
+	"github.com/thicket/thicket/internal/runtime/resolve"
+	"github.com/thicket/thicket/internal/runtime/value"
 	"github.com/thicket/thicket/internal/runtime/vm"
 )
 
@@ -43,17 +44,11 @@ func (ts Types) paramsOf(t reflect.Type) (list []param) {
 
 // decoder returns what makes Go values of a tree's. It knows no enums.
 func (ts Types) decoder() params.Decoder {
-	return params.Decoder{Entity: ts.Entity, Symbol: ts.Symbol, Intern: func(text string) uint64 { return uint64(vm.Intern(text)) }}
-}
-
-// Site is a tree while its leaves are bound.
-type Site struct {
-	Program *vm.Program
-	Bound   *typing.Bound
+	return params.Decoder{Entity: ts.Entity, Symbol: ts.Symbol, Intern: func(text string) uint64 { return uint64(value.Intern(text)) }}
 }
 
 // bindParams decodes a node's arguments into a leaf's parameter struct.
-func (r *Registry) bindParams(site Site, key *TypeKey, args []blob.Arg) (bound vm.Params, _ error) {
+func (b *Binding) bindParams(key *TypeKey, args []resolve.Arg) (bound vm.Params, _ error) {
 	if key == nil {
 		if len(args) > 0 {
 			return bound, fmt.Errorf("the leaf takes no parameters, but is given %q", args[0].Name)
@@ -64,14 +59,17 @@ func (r *Registry) bindParams(site Site, key *TypeKey, args []blob.Arg) (bound v
 	if open, ok := key.Value.Interface().(map[string]any); ok {
 		all := map[string]any{}
 		maps.Copy(all, open)
-		for _, arg := range site.Program.Spelt(args) {
+		for _, arg := range args {
 			all[arg.Name] = params.Plain(arg.Value)
+			if arg.Variable != nil && arg.Variable.Source != "" {
+				all[arg.Name] = arg.Variable.Source
+			}
 		}
 		bound.Value.Set(reflect.ValueOf(all))
 		return bound, nil
 	}
 	bound.Value.Set(key.Value)
-	fields := r.Types.paramsOf(key.Value.Type())
+	fields := b.Types.paramsOf(key.Value.Type())
 	names, given := make([]string, len(fields)), make([]bool, len(fields))
 	for i, field := range fields {
 		names[i] = field.name
@@ -83,7 +81,7 @@ func (r *Registry) bindParams(site Site, key *TypeKey, args []blob.Arg) (bound v
 			err = fmt.Errorf("parameter %q is given twice", names[i])
 		} else if err == nil {
 			given[i] = true
-			err = r.bindParam(site, &bound, fields[i], arg.Value)
+			err = b.bindParam(&bound, fields[i], arg)
 			if err != nil {
 				err = fmt.Errorf("parameter %q: %w", arg.Name, err)
 			}
@@ -92,50 +90,55 @@ func (r *Registry) bindParams(site Site, key *TypeKey, args []blob.Arg) (bound v
 	}
 	for _, field := range fields {
 		if field.handle && *handleIn(bound.Value, field) == nil {
-			*handleIn(bound.Value, field) = r.Variables.paramHandle(site.Program, unstored(field.typ, vm.Unbound))
+			*handleIn(bound.Value, field) = b.paramHandle(field, unstored(field.typ, value.Unbound))
+		}
+	}
+	for _, field := range fields {
+		if field.handle {
+			bound.Vars = append(bound.Vars, field.offset)
 		}
 	}
 	return bound, errors.Join(problems...)
 }
 
-func (r *Registry) bindParam(site Site, bound *vm.Params, field param, arg blob.Expr) error {
-	decoder := r.Types.decoder()
-	decoder.Number = r.index.game.Numbers(r.enumName(field.goType))
-	if arg.Op == blob.OpVar {
-		return r.bindVariable(site, bound, field, site.Program.Variable(arg.Name), decoder)
+func (b *Binding) bindParam(bound *vm.Params, field param, arg resolve.Arg) error {
+	decoder := b.Types.decoder()
+	decoder.Number = b.index.game.Numbers(b.enumName(field.goType))
+	if arg.Variable != nil {
+		return b.bindVariable(bound, field, arg.Variable, decoder)
 	}
 	switch {
 	case field.out:
 		return errors.New("the leaf writes it, so it needs a $variable")
 	case !field.handle:
-		return decoder.Decode(bound.Value.FieldByIndex(field.index), arg)
+		return decoder.Decode(bound.Value.FieldByIndex(field.index), arg.Value)
 	}
-	h := r.Variables.paramHandle(site.Program, unstored(field.typ, vm.Constant))
+	h := b.paramHandle(field, unstored(field.typ, value.Constant))
 	*handleIn(bound.Value, field) = h
 	goType := field.goType
 	if field.typ == blob.TypeInt {
 		goType = reflect.TypeFor[int64]()
 	}
-	return decoder.Decode(reflect.NewAt(goType, unsafe.Pointer(&h.fixed.Shared.Value)).Elem(), arg)
+	return decoder.Decode(reflect.NewAt(goType, unsafe.Pointer(&h.fixed.Shared.Value)).Elem(), arg.Value)
 }
 
-func (r *Registry) bindVariable(site Site, bound *vm.Params, field param, v *vm.Variable, decoder params.Decoder) error {
+func (b *Binding) bindVariable(bound *vm.Params, field param, v *value.Variable, decoder params.Decoder) error {
 	if err := fitHidden(v, field); err != nil {
 		return err
 	}
 	if v.Type == blob.TypeInt && v.Enum == nil {
-		v.Enum = r.enums[field.goType]
+		v.Enum = b.enums[field.goType]
 	}
 	switch {
 	case field.handle && v.Type != field.typ:
 		return fmt.Errorf("$%s has type %s, want %s", v.Name, v.Type, field.typ)
 	case field.handle:
-		*handleIn(bound.Value, field) = r.Variables.paramHandle(site.Program, v)
+		*handleIn(bound.Value, field), v.Written = b.paramHandle(field, v), true
 	case decoder.Fits(v.Type, field.goType):
-		_, parts := r.Types.partsOf(field.goType, field.offset)
+		_, parts := b.Types.partsOf(field.goType, field.offset)
 		bound.Inputs = append(bound.Inputs, vm.Input{Variable: v, Parts: parts})
 	default:
-		values := site.Bound.Values(v.Name)
+		values := b.Bound.Values(v.Name)
 		if err := decoder.Check(values, field.goType); err != nil || values.Unwritten && v.Type != blob.TypeSymbol && field.typ == blob.TypeAuto {
 			return err
 		}
@@ -147,7 +150,7 @@ func (r *Registry) bindVariable(site Site, bound *vm.Params, field param, v *vm.
 
 // fitHidden checks a variable that stands for an expression under "bind", and
 // gives it the parameter's type.
-func fitHidden(v *vm.Variable, field param) error {
+func fitHidden(v *value.Variable, field param) error {
 	switch {
 	case v.Source == "":
 		return nil
@@ -166,11 +169,13 @@ func handleIn(value reflect.Value, field param) **Handle {
 	return value.FieldByIndex(field.index).Addr().Interface().(anyVar).handleField()
 }
 
-func (vs *Variables) paramHandle(p *vm.Program, v *vm.Variable) *Handle {
-	return &Handle{variables: vs, fixed: v, program: p}
+// unstored returns a variable that lies in no record: a constant, or nothing.
+func unstored(typ blob.Type, index int) *value.Variable {
+	return &value.Variable{Type: typ, Shared: &value.Shared{Type: typ, Index: index}}
 }
 
-// unstored returns a variable that lies in no record: a constant, or nothing.
-func unstored(typ blob.Type, index int) *vm.Variable {
-	return &vm.Variable{Type: typ, Shared: &vm.Shared{Type: typ, Index: index}}
+func (b *Binding) paramHandle(field param, v *value.Variable) *Handle {
+	h := &Handle{variables: &b.Variables, fixed: v, field: field.offset}
+	b.handles = append(b.handles, h)
+	return h
 }

@@ -7,6 +7,9 @@ import (
 	"reflect"
 
 	"github.com/thicket/thicket/blob"
+	"github.com/thicket/thicket/internal/lang/typing"
+	"github.com/thicket/thicket/internal/runtime/resolve"
+	"github.com/thicket/thicket/internal/runtime/value"
 	"github.com/thicket/thicket/internal/runtime/vm"
 	"github.com/thicket/thicket/internal/runtime/world"
 )
@@ -31,8 +34,9 @@ type Registry struct {
 // for Thicket's three components and for a symbol.
 func NewRegistry[State, Brain, Body, Symbol any](w world.World, systems Systems) *Registry {
 	r := &Registry{World: w, Types: Types{Entity: w.EntityType(), Symbol: reflect.TypeFor[Symbol]()}}
-	r.names = names{enums: map[reflect.Type]*vm.Enum{}, aliases: map[reflect.Type]string{}, signals: map[string]blob.Type{}}
-	r.Leaves = Leaves{types: r.Types, busy: &r.Busy, byName: map[string]*Leaf{}}
+	r.names = names{enums: map[reflect.Type]*value.Enum{}, aliases: map[reflect.Type]string{}, signals: map[string]blob.Type{}}
+	r.keptAlive, r.derived = map[reflect.Type]bool{}, map[reflect.Type]bool{}
+	r.Leaves = Leaves{types: r.Types, busy: &r.Busy, byName: map[string]*Leaf{}, hooks: map[string]*Leaf{}}
 	r.Variables = Variables{busy: &r.Busy, systems: systems, handles: map[handleKey]*Handle{}}
 	r.Columns = Columns{world: w, busy: &r.Busy}
 	r.Columns.State = Written[State](&r.Columns)
@@ -44,7 +48,7 @@ func NewRegistry[State, Brain, Body, Symbol any](w world.World, systems Systems)
 // mustBeIdle panics if the caller is a leaf.
 func mustBeIdle(busy bool) {
 	if busy {
-		panic(vm.Misuse("leaves and handles cannot be made while a leaf runs"))
+		panic(value.Misuse("leaves and handles cannot be made while a leaf runs"))
 	}
 }
 
@@ -60,16 +64,33 @@ var rolesOf = map[blob.Kind][]Role{
 	blob.KindUtility:   {Scorer},
 }
 
-// CallsGame reports whether a kind of node names one of the game's leaves.
-func CallsGame(kind blob.Kind) bool { return rolesOf[kind] != nil }
+// Binding is a tree while its leaves are bound.
+type Binding struct {
+	*Registry
+	Bound *typing.Bound
+	// handles are the Vars in the leaves' parameters.
+	handles []*Handle
+}
 
-// Bind returns the code of a node that calls the game, with its parameters.
-func (r *Registry) Bind(site Site, kind blob.Kind, data blob.Data) (*vm.Leaf, error) {
-	leaf, err := r.Leaves.Find(data.Name, rolesOf[kind]...)
+// Leaf returns the code of a node that calls the game, with its parameters.
+func (b *Binding) Leaf(site resolve.Site) (*vm.Leaf, error) {
+	leaf, err := b.Leaves.Find(site.Name, rolesOf[site.Kind]...)
 	if err != nil {
 		return nil, err
 	}
 	code := leaf.Code
-	code.Params, err = r.bindParams(site, leaf.Params, data.Args)
+	first := len(b.handles)
+	code.Params, err = b.bindParams(leaf.Params, site.Args)
+	for _, h := range b.handles[first:] {
+		h.paramsKey = code.ParamsKey
+	}
 	return &code, err
+}
+
+// Finish tells the Vars in the leaves' parameters which tree they belong to, and the tree of the game's.
+func (b *Binding) Finish(t *vm.Tree) {
+	for _, h := range b.handles {
+		h.tree = t
+	}
+	b.Variables.Resolve(t)
 }

@@ -5,7 +5,7 @@ import (
 	"sync/atomic"
 	"unsafe"
 
-	"github.com/thicket/thicket/internal/runtime/vm"
+	"github.com/thicket/thicket/internal/runtime/value"
 	"github.com/thicket/thicket/internal/runtime/world"
 )
 
@@ -44,7 +44,7 @@ func (r *roster) forget() {
 
 // Each yields every entity that has the column's component, a T, with what
 // [Column.Find] gives for it.
-func Each[T any](c *Column, yield func(vm.Entity, *T) bool) {
+func Each[T any](c *Column, yield func(value.Entity, *T) bool) {
 	var tables []world.Table
 	if *c.set.busy {
 		tables = c.roster.list(c)

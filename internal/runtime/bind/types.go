@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/thicket/thicket/blob"
+	"github.com/thicket/thicket/internal/runtime/value"
 	"github.com/thicket/thicket/internal/runtime/vm"
 )
 
@@ -22,8 +23,8 @@ func (ts Types) TypeOf(t reflect.Type) blob.Type {
 }
 
 // partsOf is TypeOf, and also locates the numbers of a value at offset.
-func (ts Types) partsOf(t reflect.Type, offset uintptr) (blob.Type, []vm.Part) {
-	whole := []vm.Part{{Offset: offset, Kind: t.Kind()}}
+func (ts Types) partsOf(t reflect.Type, offset uintptr) (blob.Type, []value.Part) {
+	whole := []value.Part{{Offset: offset, Kind: t.Kind()}}
 	switch kind := t.Kind(); {
 	case t == ts.Entity:
 		return blob.TypeEntity, whole
@@ -50,11 +51,11 @@ func (ts Types) partsOf(t reflect.Type, offset uintptr) (blob.Type, []vm.Part) {
 func isFloat(kind reflect.Kind) bool { return kind == reflect.Float32 || kind == reflect.Float64 }
 
 // axesOf returns the floats of a short array, or a struct's X, Y and Z.
-func axesOf(t reflect.Type, offset uintptr) (axes []vm.Part) {
+func axesOf(t reflect.Type, offset uintptr) (axes []value.Part) {
 	switch {
 	case t.Kind() == reflect.Array && t.Len() <= 3 && isFloat(t.Elem().Kind()):
 		for i := range uintptr(t.Len()) {
-			axes = append(axes, vm.Part{Offset: offset + i*t.Elem().Size(), Kind: t.Elem().Kind()})
+			axes = append(axes, value.Part{Offset: offset + i*t.Elem().Size(), Kind: t.Elem().Kind()})
 		}
 	case t.Kind() == reflect.Struct:
 		for _, name := range []string{"X", "Y", "Z"} {
@@ -62,7 +63,7 @@ func axesOf(t reflect.Type, offset uintptr) (axes []vm.Part) {
 			if !ok || !isFloat(field.Kind()) {
 				break
 			}
-			axes = append(axes, vm.Part{Offset: offset + at, Kind: field.Kind()})
+			axes = append(axes, value.Part{Offset: offset + at, Kind: field.Kind()})
 		}
 	}
 	return axes
@@ -85,46 +86,48 @@ func fieldOf(t reflect.Type, name string) (_ reflect.Type, offset uintptr, ok bo
 
 // describeMemory gives a leaf its memory, which saves must be able to carry.
 func (ts Types) describeMemory(leaf *vm.Leaf, t reflect.Type) error {
-	leaf.Memory, leaf.MemoryNames = vm.Shape{Size: uint32(t.Size()), Align: uint32(t.Align())}, nil
+	leaf.Memory, leaf.MemoryNames = value.Shape{Size: uint32(t.Size()), Align: uint32(t.Align())}, nil
 	if err := ts.addFields(leaf, t, 0, ""); err != nil {
 		return fmt.Errorf("its memory of type %s %w", t, err)
 	}
 	return nil
 }
 
-func (ts Types) addFields(leaf *vm.Leaf, t reflect.Type, offset uintptr, name string) error {
-	class := vm.Unsigned
+func (ts Types) addFields(leaf *vm.Leaf, t reflect.Type, offset uintptr, name string) (err error) {
+	switch class, isNumber := ts.ClassOf(t); {
+	case isNumber:
+		leaf.MemoryNames = append(leaf.MemoryNames, name)
+		leaf.Memory.Fields = append(leaf.Memory.Fields, value.Field{Offset: uint32(offset), Size: uint8(t.Size()), Class: class})
+	case t.Kind() == reflect.Array:
+		for i := 0; i < t.Len() && err == nil; i++ {
+			err = ts.addFields(leaf, t.Elem(), offset+uintptr(i)*t.Elem().Size(), name)
+		}
+	case t.Kind() == reflect.Struct:
+		for i := 0; i < t.NumField() && err == nil; i++ {
+			err = ts.addFields(leaf, t.Field(i).Type, offset+t.Field(i).Offset, name+"."+t.Field(i).Name)
+		}
+	default:
+		err = fmt.Errorf("holds a %s, but may hold only numbers, bools, entities and symbols", t)
+	}
+	return err
+}
+
+// ClassOf returns how a save stores a value of a type, if that is one number.
+func (ts Types) ClassOf(t reflect.Type) (_ value.Class, isNumber bool) {
 	switch kind := t.Kind(); {
 	case t == ts.Entity:
-		class = vm.EntityClass
+		return value.EntityClass, true
 	case t == ts.Symbol:
-		class = vm.SymbolClass
+		return value.SymbolClass, true
 	case kind == reflect.Bool:
-		class = vm.Bool
+		return value.Bool, true
 	case kind >= reflect.Int && kind <= reflect.Int64:
-		class = vm.Signed
+		return value.Signed, true
 	case kind == reflect.Float32:
-		class = vm.Float32
+		return value.Float32, true
 	case kind == reflect.Float64:
-		class = vm.Float64
-	case kind == reflect.Array:
-		for i := range uintptr(t.Len()) {
-			if err := ts.addFields(leaf, t.Elem(), offset+i*t.Elem().Size(), name); err != nil {
-				return err
-			}
-		}
-		return nil
-	case kind == reflect.Struct:
-		for field := range t.Fields() {
-			if err := ts.addFields(leaf, field.Type, offset+field.Offset, name+"."+field.Name); err != nil {
-				return err
-			}
-		}
-		return nil
-	case kind < reflect.Uint || kind > reflect.Uint64:
-		return fmt.Errorf("holds a %s, but may hold only numbers, bools, entities and symbols", t)
+		return value.Float64, true
+	default:
+		return value.Unsigned, kind >= reflect.Uint && kind <= reflect.Uint64
 	}
-	leaf.MemoryNames = append(leaf.MemoryNames, name)
-	leaf.Memory.Fields = append(leaf.Memory.Fields, vm.Field{Offset: uint32(offset), Size: uint8(t.Size()), Class: class})
-	return nil
 }

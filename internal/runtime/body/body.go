@@ -9,31 +9,34 @@ import (
 	"time"
 
 	"github.com/thicket/thicket/blob"
+	"github.com/thicket/thicket/internal/runtime/value"
 	"github.com/thicket/thicket/internal/runtime/vm"
 )
 
 // Body is the component that holds an entity's place in a state machine.
 type Body struct {
-	// owner is the entity that the rest belongs to, as in vm.State.
-	owner           vm.Entity
+	// owner is the entity that the rest belongs to, as in value.State.
+	owner           value.Entity
 	machine, system uint16
 	// state is the innermost state's id.
 	state uint16
 	// firstEnded and ended are the first and the last state that ran out their
-	// duration since a request. An agent that ticks rarely may miss several.
+	// duration since a request.
 	firstEnded, ended uint16
+	// glimpses is what an agent that ticks rarely would otherwise miss.
+	glimpses Glimpses
 	// era is the registry's when the body started. After a reset of the world, its
 	// owner's number belongs to another entity.
 	era uint32
 	// random is the stream of a body without a tree, or 0 before its first draw.
-	random vm.Stream
+	random value.Stream
 	// names and elapsed describe the active state at each depth.
-	names   [blob.MaxStateDepth]vm.Symbol
+	names   [blob.MaxStateDepth]value.Symbol
 	elapsed [blob.MaxStateDepth]time.Duration
 }
 
 // Innermost returns the name of the innermost state and the time spent in it.
-func (b *Body) Innermost() (vm.Symbol, time.Duration) {
+func (b *Body) Innermost() (value.Symbol, time.Duration) {
 	depth := 0
 	for depth+1 < len(b.names) && b.names[depth+1] != 0 {
 		depth++
@@ -42,13 +45,13 @@ func (b *Body) Innermost() (vm.Symbol, time.Duration) {
 }
 
 // In reports whether a state is active, at any depth.
-func (b *Body) In(state vm.Symbol) bool { return state != 0 && slices.Contains(b.names[:], state) }
+func (b *Body) In(state value.Symbol) bool { return state != 0 && slices.Contains(b.names[:], state) }
 
 // Owner returns the entity that the body has started on, if any.
-func (b *Body) Owner() vm.Entity { return b.owner }
+func (b *Body) Owner() value.Entity { return b.owner }
 
 // Random returns where an entity without a tree keeps its random stream.
-func (b *Body) Random() *vm.Stream { return &b.random }
+func (b *Body) Random() *value.Stream { return &b.random }
 
 // Disown leaves nothing of the body but its machine.
 func (b *Body) Disown() { *b = Body{machine: b.machine, system: b.system} }
@@ -79,7 +82,7 @@ type Actor struct {
 func (a Actor) current() *bodyState { return &a.states[a.body.state-1] }
 
 func (a Actor) over(st *bodyState) bool {
-	return st.Duration > 0 && a.body.elapsed[st.depth()] >= st.Duration
+	return st.Duration > 0 && a.body.elapsed[st.depth()] >= a.trim(st.Duration)
 }
 
 // start enters the initial state if the body is new.
@@ -109,6 +112,7 @@ func (a Actor) transit(target *bodyState, elapsed time.Duration) {
 	}
 	for _, st := range target.path[kept:] {
 		a.body.state, a.body.names[st.depth()], a.body.elapsed[st.depth()] = st.id, st.symbol, elapsed
+		a.body.glimpses.Entered.add(st.id)
 		a.run(st, st.enter)
 	}
 }
@@ -153,7 +157,7 @@ func (a Actor) refusal(target *bodyState, force bool) string {
 		switch {
 		case st.Final:
 			return "the body is in a final state"
-		case !force && a.body.elapsed[st.depth()] < st.Lock:
+		case !force && a.body.elapsed[st.depth()] < a.trim(st.Lock):
 			return "the body's state is still locked"
 		case !allowed:
 			return "the body's state has no transition to that one"
@@ -170,9 +174,12 @@ func (a Actor) request(target *bodyState, force bool) bool {
 	satisfied := a.satisfied(target)
 	// In a state that loops, a wait after the request is for the next end.
 	if !satisfied || a.body.ended == target.id {
-		a.body.firstEnded, a.body.ended = 0, 0
+		a.body.firstEnded, a.body.ended, a.body.glimpses.Ended = 0, 0, StateSet{}
 	}
 	if !satisfied {
+		if a.agent.Node() >= 0 {
+			a.body.Seen() // what the tree asks for overrules what it has missed
+		}
 		a.transit(target, 0)
 	}
 	return true
@@ -195,8 +202,11 @@ func (a Actor) Advance(dt time.Duration) {
 	for _, st := range path {
 		if st.Next != blob.None && a.over(st) {
 			a.body.firstEnded, a.body.ended = cmp.Or(a.body.firstEnded, st.id), st.id
+			for _, holder := range st.path {
+				a.body.glimpses.Ended.add(holder.id)
+			}
 			// The time beyond the end counts for the next state, so that loops keep pace.
-			a.transit(&a.states[st.Next], min(a.body.elapsed[st.depth()]-st.Duration, dt))
+			a.transit(&a.states[st.Next], min(a.body.elapsed[st.depth()]-a.trim(st.Duration), dt))
 			break
 		}
 	}
@@ -206,22 +216,22 @@ func (a Actor) Advance(dt time.Duration) {
 }
 
 // awaited returns the result of waiting for the end of a state.
-func (a Actor) awaited(st *bodyState) vm.Status {
+func (a Actor) awaited(st *bodyState) value.Status {
 	active := st.contains(a.current())
 	holds := func(id uint16) bool { return id != 0 && st.contains(&a.states[id-1]) }
 	switch {
 	case active && a.over(st), a.body.ended == st.id:
-		return vm.Success
+		return value.Success
 	case active:
-		return vm.Running
-	case holds(a.body.firstEnded), holds(a.body.ended):
-		return vm.Success
+		return value.Running
+	case holds(a.body.firstEnded), holds(a.body.ended), a.rated() && a.body.glimpses.Ended.has(st.id):
+		return value.Success
 	}
-	return vm.Failure
+	return value.Failure
 }
 
 // Request asks for a state by its name, and reports whether the machine agreed.
-func (a Actor) Request(state vm.Symbol, force bool) (bool, error) {
+func (a Actor) Request(state value.Symbol, force bool) (bool, error) {
 	st := a.byName[state]
 	if st == nil {
 		return false, fmt.Errorf("thicket: machine %q has no state %q", a.baked.Name(), state)
@@ -232,21 +242,28 @@ func (a Actor) Request(state vm.Symbol, force bool) (bool, error) {
 
 // Dismiss leaves all states, and the body without a machine.
 func (a Actor) Dismiss() {
+	commands := &a.agent.Block.Commands
+	commands.Parting = true
 	a.leave(0)
+	commands.Parting = false
 	*a.body = Body{}
 }
 
 // Idles lets time pass for a body if no hook can run in this frame.
-func (m *Machine) Idles(body *Body, dt time.Duration) bool {
+func (m *Machine) Idles(body *Body, dt time.Duration, shortfall value.Shortfall) bool {
 	if body.state == 0 {
 		return false
 	}
 	path := m.states[body.state-1].path
 	for depth, st := range path {
-		if st.update != nil || st.Next >= 0 && body.elapsed[depth]+dt >= st.Duration {
+		if st.update != nil || st.Next >= 0 && body.elapsed[depth]+dt >= time.Duration(shortfall.Trim(int64(st.Duration))) {
 			return false
 		}
 	}
 	body.age(len(path), dt)
 	return true
+}
+
+func (a Actor) trim(d time.Duration) time.Duration {
+	return time.Duration(a.agent.Block.Shortfall.Trim(int64(d)))
 }

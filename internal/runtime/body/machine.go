@@ -8,6 +8,7 @@ import (
 
 	"github.com/thicket/thicket/blob"
 	"github.com/thicket/thicket/internal/runtime/bind"
+	"github.com/thicket/thicket/internal/runtime/value"
 	"github.com/thicket/thicket/internal/runtime/vm"
 )
 
@@ -17,7 +18,7 @@ type Machine struct {
 	baked  *blob.Machine
 	index  uint16
 	states []bodyState
-	byName map[vm.Symbol]*bodyState
+	byName map[value.Symbol]*bodyState
 	// portable is set by the first call of Portable.
 	portable []byte
 }
@@ -25,7 +26,7 @@ type Machine struct {
 // bodyState is a state, ready to run.
 type bodyState struct {
 	blob.State
-	symbol vm.Symbol
+	symbol value.Symbol
 	// id is the state's index plus one.
 	id uint16
 	// path lists the enclosing states from the top, and ends with this one.
@@ -54,6 +55,8 @@ func (m *Machine) Act(body *Body, agent vm.Agent) Actor {
 type Machines struct {
 	// Replaced counts the reloads that have changed a machine.
 	Replaced uint64
+	// Asked says that a tree has a node for a body, and so may start one.
+	Asked bool
 
 	registry *bind.Registry
 	tag      uint16
@@ -69,28 +72,6 @@ func NewMachines(registry *bind.Registry, tag uint16, report Reporter) *Machines
 	return &Machines{registry: registry, tag: tag, report: report}
 }
 
-// Add binds a machine to the system's hooks.
-func (s *Machines) Add(baked *blob.Machine) (*Machine, error) {
-	switch {
-	case baked == nil:
-		return nil, errors.New("thicket: the machine is nil; is its name in the store?")
-	case len(s.all) == math.MaxUint16:
-		return nil, errTooMany
-	}
-	if m := s.Named(baked.Name()); m != nil {
-		if m.baked.Hash() != baked.Hash() {
-			return nil, fmt.Errorf("thicket: the system has another machine named %q; use Reload to replace it", baked.Name())
-		}
-		return m, nil
-	}
-	m, err := s.bind(baked)
-	if err != nil {
-		return nil, err
-	}
-	m.index, s.all = uint16(len(s.all)+1), append(s.all, m)
-	return m, nil
-}
-
 var errTooMany = fmt.Errorf("thicket: machines, and the states of one, must number less than %d", math.MaxUint16)
 
 // bind returns a machine without an index, also if some of its hooks are missing.
@@ -98,15 +79,15 @@ func (s *Machines) bind(baked *blob.Machine) (*Machine, error) {
 	if baked.Len() >= math.MaxUint16 {
 		return nil, errTooMany
 	}
-	m := &Machine{set: s, baked: baked, states: make([]bodyState, baked.Len()), byName: map[vm.Symbol]*bodyState{}}
-	problems := []error{s.registry.Leaves.Problems()}
+	m := &Machine{set: s, baked: baked, states: make([]bodyState, baked.Len()), byName: map[value.Symbol]*bodyState{}}
+	var problems []error
 	for i := range m.states {
 		st := &m.states[i]
 		*st = bodyState{State: baked.State(i), id: uint16(i + 1)}
 		if st.Parent != blob.None {
 			st.path = slices.Clone(m.states[st.Parent].path)
 		}
-		st.path, st.symbol = append(st.path, st), vm.Intern(st.Name)
+		st.path, st.symbol = append(st.path, st), value.Intern(st.Name)
 		m.byName[st.symbol] = st
 		hook := func(name string) func(vm.Agent) {
 			if name == "" {
@@ -161,4 +142,30 @@ func (s *Machines) Of(body *Body) *Machine {
 		*body = m.NewBody()
 	}
 	return m
+}
+
+// Bind returns a machine that is bound to the system's hooks, for [Machines.Put].
+func (s *Machines) Bind(baked *blob.Machine) (*Machine, error) {
+	if len(s.all) == math.MaxUint16 {
+		return nil, errTooMany
+	}
+	return s.bind(baked)
+}
+
+// Put adds a machine, or makes it the next version of that with its name. It then returns
+// the old one, from which the caller must move the bodies, unless only positions have changed.
+func (s *Machines) Put(next *Machine) (current, old *Machine) {
+	m := s.Named(next.baked.Name())
+	switch {
+	case m == nil:
+		next.index, s.all = uint16(len(s.all)+1), append(s.all, next)
+		return next, nil
+	case m.baked.Hash() == next.baked.Hash():
+		m.baked = next.baked
+		return m, nil
+	}
+	next.index = m.index
+	old, *m = new(*m), *next
+	s.Replaced++
+	return m, old
 }

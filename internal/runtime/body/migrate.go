@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"github.com/thicket/thicket/blob"
-	"github.com/thicket/thicket/internal/runtime/vm"
+	"github.com/thicket/thicket/internal/runtime/value"
 )
 
 // Recall binds a machine that a save has brought along, to the hooks that the
@@ -15,25 +15,8 @@ func (s *Machines) Recall(baked *blob.Machine) *Machine {
 	return m
 }
 
-// Replace makes m another version of itself, and returns the old one, from which
-// the caller must move the bodies. That is nil if only positions have changed.
-func (m *Machine) Replace(baked *blob.Machine) (old *Machine, _ error) {
-	if m.baked.Hash() == baked.Hash() {
-		m.baked = baked
-		return nil, nil
-	}
-	next, err := m.set.bind(baked)
-	if err != nil {
-		return nil, err
-	}
-	next.index = m.index
-	old, *m = new(*m), *next
-	m.set.Replaced++
-	return old, nil
-}
-
 // Has reports whether the machine has a state of that name.
-func (m *Machine) Has(state string) bool { return m.byName[vm.Intern(state)] != nil }
+func (m *Machine) Has(state string) bool { return m.byName[value.Intern(state)] != nil }
 
 // fits reports whether a body's ids are the machine's. A copy that the game has
 // kept across a reload may have those of an older version.

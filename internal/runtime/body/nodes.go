@@ -2,21 +2,25 @@ package body
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/thicket/thicket/blob"
 	"github.com/thicket/thicket/internal/base/suggest"
+	"github.com/thicket/thicket/internal/runtime/value"
 	"github.com/thicket/thicket/internal/runtime/vm"
 )
 
-// Leaf returns the code of a node that requests, tests or awaits a state.
-func (s *Machines) Leaf(kind blob.Kind, name string, force bool) (*vm.Leaf, error) {
-	if err := s.checkState(name); err != nil {
+// Leaf returns the code of a node that requests, tests or awaits a state. It is looked for in
+// the machines that are about to be added or replaced, and in the others.
+func (s *Machines) Leaf(kind blob.Kind, name string, force bool, staged []*Machine) (*vm.Leaf, error) {
+	if err := s.checkState(name, staged); err != nil {
 		return nil, err
 	}
-	state := vm.Intern(name)
+	state := value.Intern(name)
+	s.Asked = true
 	switch kind {
 	case blob.KindInState:
-		return &vm.Leaf{Test: forBodies(s, state, func(a Actor, st *bodyState) bool { return st.contains(a.current()) })}, nil
+		return &vm.Leaf{Test: forBodies(s, state, Actor.shows)}, nil
 	case blob.KindWaitState:
 		return &vm.Leaf{Passive: true, Act: forBodies(s, state, Actor.awaited)}, nil
 	}
@@ -27,18 +31,21 @@ func (s *Machines) Leaf(kind blob.Kind, name string, force bool) (*vm.Leaf, erro
 			a.agent.Explain(refusal)
 			return refusal == ""
 		}),
-		Act: forBodies(s, state, func(a Actor, st *bodyState) vm.Status {
+		Act: forBodies(s, state, func(a Actor, st *bodyState) value.Status {
 			if a.request(st, force) {
-				return vm.Success
+				return value.Success
 			}
-			return vm.Failure
+			return value.Failure
 		}),
 	}, nil
 }
 
-func (s *Machines) checkState(name string) error {
+func (s *Machines) checkState(name string, staged []*Machine) error {
 	var names []string
-	for _, m := range s.all {
+	replaced := func(m *Machine) bool {
+		return slices.ContainsFunc(staged, func(next *Machine) bool { return next.baked.Name() == m.baked.Name() })
+	}
+	for _, m := range append(slices.DeleteFunc(slices.Clone(s.all), replaced), staged...) {
 		for _, st := range m.states {
 			names = append(names, st.Name)
 			if st.Name == name {
@@ -52,16 +59,16 @@ func (s *Machines) checkState(name string) error {
 	return fmt.Errorf("no machine has the state %q%s", name, suggest.Hint(name, names))
 }
 
-func forBodies[T any](s *Machines, state vm.Symbol, fn func(Actor, *bodyState) T) func(vm.Agent) T {
+func forBodies[T any](s *Machines, state value.Symbol, fn func(Actor, *bodyState) T) func(vm.Agent) T {
 	return func(agent vm.Agent) T {
 		a := Actor{agent: agent, body: (*Body)(s.registry.Columns.Body.Row(agent))}
 		a.Machine = s.Of(a.body)
 		if a.Machine == nil {
-			panic(vm.Misuse("the entity has no Body with a machine of this system"))
+			panic(value.Misuse("the entity has no Body with a machine of this system"))
 		}
 		st := a.byName[state]
 		if st == nil {
-			panic(vm.Misuse(fmt.Sprintf("the body's machine %q has no state %q", a.baked.Name(), state)))
+			panic(value.Misuse(fmt.Sprintf("the body's machine %q has no state %q", a.baked.Name(), state)))
 		}
 		a.start()
 		return fn(a, st)

@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"github.com/thicket/thicket/blob"
-	"github.com/thicket/thicket/internal/runtime/vm"
+	"github.com/thicket/thicket/internal/runtime/value"
 )
 
 // Events returns the visits in the order in which they took effect, and gives each
@@ -48,7 +48,7 @@ func (f *Frame) holds(outer, inner Place) bool {
 	return inner.Call == outer.Call && outer.Node <= inner.Node && inner.Node <= last
 }
 
-var pastResults = [...]string{vm.Success: "succeeded", vm.Failure: "failed"}
+var pastResults = [...]string{value.Success: "succeeded", value.Failure: "failed"}
 
 func (f *Frame) whyHalted(halt int) string {
 	under := f.Visits[halt].Under
@@ -74,7 +74,7 @@ func (f *Frame) whyHalted(halt int) string {
 	}
 	// The parent acts on what its latest child to finish gave.
 	for _, child := range slices.Backward(f.Visits[under:halt]) {
-		if child.Under == under && child.Result != 0 && child.Result != vm.Running {
+		if child.Under == under && child.Result != 0 && child.Result != value.Running {
 			return f.caption(child.Place) + " " + pastResults[child.Result]
 		}
 	}

@@ -8,7 +8,9 @@ import (
 
 	"github.com/thicket/thicket/blob"
 	"github.com/thicket/thicket/internal/lang/params"
+	"github.com/thicket/thicket/internal/runtime/intent"
 	"github.com/thicket/thicket/internal/runtime/sim"
+	"github.com/thicket/thicket/internal/runtime/value"
 	"github.com/thicket/thicket/internal/runtime/vm"
 )
 
@@ -29,7 +31,7 @@ type Frame struct {
 	// Gone says that the frame left no agent, so the rest is empty.
 	Gone            bool
 	Running         []Place
-	Status          vm.Status
+	Status          value.Status
 	Paused, Stopped bool
 	Variables       []Reading
 	Signals         []string
@@ -54,7 +56,7 @@ type Call struct {
 type Visit struct {
 	Place
 	// Result is 0 for a halt.
-	Result vm.Status
+	Result value.Status
 	Reason string
 	// Under is the index of the innermost visit that was going on, or -1: a tick's
 	// parent, or what caused a halt.
@@ -101,8 +103,8 @@ func (f *Frame) TreeAt(call int) *blob.Tree {
 // frameOf describes the frame that has just ended. The agent is nil if it is gone.
 func frameOf(s *sim.System, a *sim.View, trace *vm.Trace) Frame {
 	f := Frame{Number: s.Frame(), Time: s.Now(), Tree: trace.Tree, Gone: a == nil}
-	if a != nil && !trace.Ticked && trace.Tree != a.Tree {
-		f.Tree, trace = a.Tree, trace.WithoutNodes()
+	if a != nil && !trace.Ticked && trace.Tree != a.Program.Tree {
+		f.Tree, trace = a.Program.Tree, trace.WithoutNodes()
 	}
 	f.retrace(trace)
 	// The agent may be in calls that were not ticked, and the trace is not ours to add them to.
@@ -131,12 +133,15 @@ func (f *Frame) retrace(trace *vm.Trace) {
 
 func (f *Frame) describe(a *sim.View, calls *vm.Trace) {
 	f.Status = a.State.Status
-	f.Paused, f.Stopped = a.State.Flags&vm.Paused != 0, a.State.Flags&vm.Stopped != 0
-	for i := range a.Signals {
-		if a.Raised(a.Record, i) {
-			f.Signals = append(f.Signals, a.DescribeSignal(a.Record, i))
+	f.Paused, f.Stopped = a.State.Flags&value.Paused != 0, a.State.Flags&value.Stopped != 0
+	a.Own.System.Library.Attachments.Each(a.Own.Attached(), func(held *value.Attachment) {
+		if name := value.Symbol(held.Key).String(); held.Kind == value.Signal && held.Type == blob.TypeAuto {
+			f.Signals = append(f.Signals, name)
+		} else if held.Kind == value.Signal {
+			f.Signals = append(f.Signals, name+" = "+held.Value.Load(held.Type).Format(held.Type, nil))
 		}
-	}
+	})
+	slices.Sort(f.Signals)
 	if b, machine := a.Body(); b != nil {
 		f.Machine, f.Body = machine, b.Active()
 	}
@@ -145,35 +150,42 @@ func (f *Frame) describe(a *sim.View, calls *vm.Trace) {
 
 // describeCall adds what the agent has in one tree, and in those that this one has called.
 func (f *Frame) describeCall(a *sim.View, call int, calls *vm.Trace) {
-	f.Permits = append(f.Permits, a.Permits(a.Record)...)
+	f.Permits = append(f.Permits, a.DescribePermits(a.Record)...)
 	for _, v := range a.Variables {
 		f.Variables = append(f.Variables, Reading{Name: v.Name, Value: v.Format(a.Record), Type: v.Type, Shared: v.Shared != nil, Call: call})
 	}
-	a.EachIntent(func(name string, node int) { f.Intents = append(f.Intents, name+describeArgs(a, node)) })
+	intent.Each(a.Tree, a.Record, func(run intent.Run) {
+		if run.Record == a.Record {
+			f.Intents = append(f.Intents, run.Leaf.Node().Name+describeArgs(a, run.Leaf))
+		}
+	})
 	// A command may have given the agent another tree since its tick.
-	if call == 0 && a.Tree != f.Tree {
+	if call == 0 && a.Program.Tree != f.Tree {
 		return
 	}
-	a.EachRunning(a.State, a.Record, func(node int) { f.Running = append(f.Running, Place{Call: call, Node: node}) })
+	a.EachRunning(a.State.Node, a.Record, func(node int) { f.Running = append(f.Running, Place{Call: call, Node: node}) })
 	for _, timer := range a.Timers() {
 		f.Timers = append(f.Timers, Timer{Place: Place{Call: call, Node: timer.Node}, Left: timer.Left})
 	}
-	a.EachFrame(a.Record, func(frame vm.Frame) {
-		f.describeCall(new(a.Called(frame)), calls.NumberOf(vm.TracedCall{Call: call, Node: frame.Node, Tree: frame.Tree}), calls)
+	a.EachCall(a.Record, func(frame vm.Call) {
+		f.describeCall(new(a.Called(frame)), calls.NumberOf(vm.TracedCall{Call: call, Node: frame.Node, Tree: frame.Program.Tree}), calls)
 	})
 }
 
-func describeArgs(a *sim.View, node int) string {
+func describeArgs(a *sim.View, leaf *vm.Leaf) string {
 	var texts []string
-	for _, arg := range a.Tree.Data(a.Tree.Node(node).DataID).Args {
-		value := fmt.Sprint(params.Plain(arg.Value))
+	tree, n := a.Program.Tree, leaf.Node()
+	for _, arg := range tree.Data(tree.Node(int(n.Index)).DataID).Args {
+		text := fmt.Sprint(params.Plain(arg.Value))
 		if arg.Value.Op == blob.OpVar {
-			value = a.Variable(arg.Value.Name).Format(a.Record)
+			text = a.Variable(arg.Value.Name).Format(a.Record)
 		}
-		texts = append(texts, arg.Name+": "+value)
+		texts = append(texts, arg.Name+": "+text)
 	}
-	texts = slices.Concat(texts, a.Bindings(node, a.Record), a.Leaf(node).Params.Clamps(a.Record))
-	if texts == nil {
+	for _, bound := range n.Computed {
+		texts = append(texts, bound.To.Name+": "+bound.To.Format(a.Record))
+	}
+	if texts = append(texts, leaf.Params.Clamps(a.Record)...); texts == nil {
 		return ""
 	}
 	return " {" + strings.Join(texts, ", ") + "}"

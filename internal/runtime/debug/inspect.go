@@ -8,6 +8,8 @@ import (
 
 	"github.com/thicket/thicket/blob"
 	"github.com/thicket/thicket/internal/runtime/sim"
+	"github.com/thicket/thicket/internal/runtime/trees"
+	"github.com/thicket/thicket/internal/runtime/value"
 	"github.com/thicket/thicket/internal/runtime/vm"
 )
 
@@ -38,16 +40,16 @@ func (s Standing) String() string {
 
 func standingOf(a *sim.View) Standing {
 	switch flags := a.State.Flags; {
-	case flags&vm.Stopped != 0:
+	case flags&value.Stopped != 0:
 		return Stopped
-	case flags&vm.Paused != 0:
+	case flags&value.Paused != 0:
 		return Paused
-	case a.Retired:
+	case a.Retired():
 		return Outdated
-	case flags&vm.Asleep != 0:
+	case flags&value.Asleep != 0:
 		return Asleep
 	}
-	return [...]Standing{Unticked, vm.Success: Succeeded, vm.Failure: Failed, vm.Running: Running}[a.State.Status]
+	return [...]Standing{Unticked, value.Success: Succeeded, value.Failure: Failed, value.Running: Running}[a.State.Status]
 }
 
 // Crowd counts a tree's agents.
@@ -60,8 +62,8 @@ type Crowd struct {
 }
 
 // Crowds counts the agents of every tree.
-func Crowds(s *sim.System) map[*sim.Tree]*Crowd {
-	crowds := map[*sim.Tree]*Crowd{}
+func Crowds(s *sim.System) map[*trees.Tree]*Crowd {
+	crowds := map[*trees.Tree]*Crowd{}
 	for _, t := range s.Trees() {
 		crowds[t] = &Crowd{Running: make([]int, t.Baked().Len())}
 	}
@@ -75,8 +77,8 @@ func Crowds(s *sim.System) map[*sim.Tree]*Crowd {
 		}
 		crowd.Agents++
 		crowd.Standings[standing]++
-		if !a.Retired {
-			a.EachRunning(a.State, a.Record, func(node int) { crowd.Running[node]++ })
+		if !a.Retired() {
+			a.EachRunning(a.State.Node, a.Record, func(node int) { crowd.Running[node]++ })
 		}
 	})
 	return crowds
@@ -86,7 +88,7 @@ func Crowds(s *sim.System) map[*sim.Tree]*Crowd {
 func eachStay(s *sim.System, fn func(a *sim.View, called bool)) {
 	var inCalls func(a sim.View)
 	inCalls = func(a sim.View) {
-		a.EachFrame(a.Record, func(f vm.Frame) {
+		a.EachCall(a.Record, func(f vm.Call) {
 			callee := a.Called(f)
 			fn(&callee, true)
 			inCalls(callee)
@@ -104,14 +106,14 @@ func eachStay(s *sim.System, fn func(a *sim.View, called bool)) {
 
 // AgentsIn returns at most limit agents in t for which a node runs, or with a
 // node of -1 any of them.
-func AgentsIn(s *sim.System, t *sim.Tree, node, limit int) (found []vm.Entity) {
+func AgentsIn(s *sim.System, t *trees.Tree, node, limit int) (found []value.Entity) {
 	eachStay(s, func(a *sim.View, _ bool) {
 		if a.Of != t || len(found) >= limit || slices.Contains(found, a.State.Owner) {
 			return
 		}
 		running := node < 0
-		if !a.Retired {
-			a.EachRunning(a.State, a.Record, func(n int) { running = running || n == node })
+		if !a.Retired() {
+			a.EachRunning(a.State.Node, a.Record, func(n int) { running = running || n == node })
 		}
 		if running {
 			found = append(found, a.State.Owner)
@@ -121,7 +123,7 @@ func AgentsIn(s *sim.System, t *sim.Tree, node, limit int) (found []vm.Entity) {
 }
 
 // AgentByID returns the agent whose entity has that ID.
-func AgentByID(s *sim.System, id uint32) (e vm.Entity, found bool) {
+func AgentByID(s *sim.System, id uint32) (e value.Entity, found bool) {
 	s.EachAgent(func(a sim.View) {
 		if a.State.Owner.ID == id {
 			e, found = a.State.Owner, true
@@ -138,8 +140,8 @@ type NodeCost struct {
 }
 
 // Profile returns the cost of each node so far, or nil if profiling is off.
-func Profile(t *sim.Tree) []NodeCost {
-	profile := t.Program().Profile
+func Profile(t *trees.Tree) []NodeCost {
+	profile := t.Current().Profile
 	if profile == nil {
 		return nil
 	}

@@ -3,6 +3,8 @@ package debug
 import (
 	"github.com/thicket/thicket/blob"
 	"github.com/thicket/thicket/internal/runtime/sim"
+	"github.com/thicket/thicket/internal/runtime/trees"
+	"github.com/thicket/thicket/internal/runtime/value"
 	"github.com/thicket/thicket/internal/runtime/vm"
 )
 
@@ -14,16 +16,16 @@ type Trap struct {
 
 // Catch is an agent that has sprung a trap.
 type Catch struct {
-	Entity vm.Entity
+	Entity value.Entity
 	system *sim.System
 	frame  Frame
 }
 
 // NewTrap is [sim.System.LayTrap].
-func NewTrap(s *sim.System, tree *sim.Tree, node int, condition *blob.Tree) (*Trap, error) {
+func NewTrap(s *sim.System, tree *trees.Tree, node int, condition *blob.Tree) (*Trap, error) {
 	t := &Trap{}
 	var err error
-	t.Trap, err = s.LayTrap(tree, node, condition, func(e vm.Entity, agent *sim.View, trace *vm.Trace) {
+	t.Trap, err = s.LayTrap(tree, node, condition, func(e value.Entity, agent *sim.View, trace *vm.Trace) {
 		t.catch = &Catch{Entity: e, system: s, frame: frameOf(s, agent, trace)}
 	})
 	if err != nil {

@@ -8,63 +8,72 @@ import (
 
 	"github.com/thicket/thicket/blob"
 	"github.com/thicket/thicket/internal/lang/params"
+	"github.com/thicket/thicket/internal/runtime/program"
 	"github.com/thicket/thicket/internal/runtime/sim"
+	"github.com/thicket/thicket/internal/runtime/trees"
+	"github.com/thicket/thicket/internal/runtime/value"
 	"github.com/thicket/thicket/internal/runtime/vm"
 )
 
 // SetVariable sets an agent's variable from text, which is spelt as a frame shows it.
-func SetVariable(s *sim.System, e vm.Entity, name, text string) error {
-	a, err := s.View(e)
+func SetVariable(s *sim.System, e value.Entity, name, text string) error {
+	a, err := s.Agent(e)
 	if err != nil {
 		return err
 	}
-	v, value, err := parseVariable(s, a.Program, name, text)
+	v, stored, err := parseVariable(s, a.Program, name, text)
 	if err == nil {
-		s.Registry().Variables.Store(e, a.Record, v, &value)
+		s.Registry().Variables.Store(e, a.Record(), v, stored)
 	}
 	return err
 }
 
-// SetVariableOnAll is [SetVariable] for all agents of a tree, and counts them.
-func SetVariableOnAll(s *sim.System, t *sim.Tree, name, text string) (agents int, err error) {
-	v, value, err := parseVariable(s, t.Program(), name, text)
+// SetVariableOnAll is [SetVariable] for all agents in a tree, be it their own or one that they have called. It counts them.
+func SetVariableOnAll(s *sim.System, t *trees.Tree, name, text string) (agents int, err error) {
+	v, stored, err := parseVariable(s, t.Current().Program, name, text)
 	if err != nil {
 		return 0, err
 	}
-	s.EachAgent(func(a sim.View) {
+	s.Census.LookAtAll(func(a sim.Agent, isNew bool) {
+		if isNew && a.Of == t {
+			_, _ = s.Agent(a.State.Owner) // it needs a record of its own
+		}
+	})
+	var last value.Entity
+	eachStay(s, func(a *sim.View, _ bool) {
 		// An agent may still be on an earlier version of the tree.
 		if own := a.Variable(name); a.Of == t && own != nil && own.Type == v.Type {
-			s.Registry().Variables.Store(a.State.Owner, a.Record, own, &value)
-			agents++
+			s.Registry().Variables.Store(a.State.Owner, a.Record, own, stored)
+			agents, last = agents+value.One(a.State.Owner != last), a.State.Owner
 		}
 	})
 	return agents, nil
 }
 
-func parseVariable(s *sim.System, p *vm.Program, name, text string) (*vm.Variable, vm.Storage, error) {
+func parseVariable(s *sim.System, p *program.Program, name, text string) (*value.Variable, value.Storage, error) {
 	v := p.Variable(name)
 	if v == nil {
-		return nil, vm.Storage{}, fmt.Errorf("tree %q has no variable %q", p.Tree.Name(), name)
+		return nil, value.Storage{}, fmt.Errorf("tree %q has no variable %q", p.Tree.Name(), name)
 	}
 	text = strings.TrimSpace(text)
 	if number, named := v.Enum.Number(text); named {
 		text = strconv.FormatInt(number, 10)
 	}
-	value, err := parseValue(s, v.Type, text)
+	stored, err := parseValue(s, v.Type, text)
 	if err != nil {
 		err = fmt.Errorf("variable %q: %w", name, err)
 	}
-	return v, value, err
+	return v, stored, err
 }
 
 var vectorExamples = map[blob.Type][]string{blob.TypeVec2: {"1", "2"}, blob.TypeVec3: {"1", "2", "3"}}
 
-func parseValue(s *sim.System, typ blob.Type, text string) (value vm.Storage, err error) {
+func parseValue(s *sim.System, typ blob.Type, text string) (stored value.Storage, err error) {
 	parts := []string{text}
 	switch typ {
 	case blob.TypeEntity:
-		vm.Recast[vm.Entity](value[:1])[0], err = parseEntity(s, text)
-		return value, err
+		vm.Recast[value.Entity](stored[:1])[0], err = parseEntity(s, text)
+		return stored, err
 	case blob.TypeSymbol:
 		if unquoted, err := strconv.Unquote(text); err == nil {
 			parts[0] = unquoted
@@ -72,7 +81,7 @@ func parseValue(s *sim.System, typ blob.Type, text string) (value vm.Storage, er
 	case blob.TypeVec2, blob.TypeVec3:
 		parts = strings.FieldsFunc(text, func(r rune) bool { return strings.ContainsRune("[], ", r) })
 		if example := vectorExamples[typ]; len(parts) != len(example) {
-			return value, fmt.Errorf("got %q, want %d numbers such as [%s]", text, len(example), strings.Join(example, ", "))
+			return stored, fmt.Errorf("got %q, want %d numbers such as [%s]", text, len(example), strings.Join(example, ", "))
 		}
 	}
 	return s.Registry().Types.Parse(typ, parts)
@@ -84,7 +93,7 @@ var entityText = regexp.MustCompile(`^(?:#|entity )?(\d+)(?: \(generation (\d+)\
 const maxGeneration = 1 << 20
 
 // parseEntity takes a bare ID for the living entity that has it.
-func parseEntity(s *sim.System, text string) (e vm.Entity, err error) {
+func parseEntity(s *sim.System, text string) (e value.Entity, err error) {
 	if text == "nil" || text == e.String() {
 		return e, nil
 	}

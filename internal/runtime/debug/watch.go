@@ -4,12 +4,13 @@ import (
 	"slices"
 
 	"github.com/thicket/thicket/internal/runtime/sim"
+	"github.com/thicket/thicket/internal/runtime/value"
 	"github.com/thicket/thicket/internal/runtime/vm"
 )
 
 // Follow hands over each of an agent's frames until the probe is stopped. While
 // the agent is gone, there is only the frame in which it went.
-func Follow(s *sim.System, e vm.Entity, take func(Frame)) (*sim.Probe, error) {
+func Follow(s *sim.System, e value.Entity, take func(Frame)) (*sim.Probe, error) {
 	return s.Probe(e, observer(s, take))
 }
 
@@ -26,7 +27,7 @@ func observer(s *sim.System, take func(Frame)) sim.Observer {
 // Watch keeps the recent frames of one agent.
 type Watch struct {
 	system *sim.System
-	entity vm.Entity
+	entity value.Entity
 	// probe is nil if the agent was gone when the watch began.
 	probe  *sim.Probe
 	keep   int
@@ -36,7 +37,7 @@ type Watch struct {
 }
 
 // NewWatch starts recording an agent, and keeps that many frames.
-func NewWatch(s *sim.System, e vm.Entity, keep int) (*Watch, error) {
+func NewWatch(s *sim.System, e value.Entity, keep int) (*Watch, error) {
 	w := &Watch{system: s, entity: e, keep: max(keep, 1)}
 	var err error
 	if w.probe, err = Follow(s, e, w.add); err != nil {
@@ -70,22 +71,17 @@ func (w *Watch) Since(serial uint64) []Frame {
 }
 
 // Present returns the agent as it stands between frames, without visits.
-func (w *Watch) Present() Frame {
-	a, err := w.system.View(w.entity)
-	if err != nil {
-		return frameOf(w.system, nil, &vm.Trace{})
-	}
-	return frameOf(w.system, &a, &vm.Trace{})
-}
+func (w *Watch) Present() Frame { return frameOf(w.system, w.agent(), &vm.Trace{}) }
 
 // Gone reports whether the entity is dead, or no agent any more.
-func (w *Watch) Gone() bool {
-	_, err := w.system.View(w.entity)
-	return err != nil
-}
+func (w *Watch) Gone() bool { return w.agent() == nil }
 
 // Runs reports whether the agent's tree has that name.
-func (w *Watch) Runs(tree string) bool {
-	a, err := w.system.View(w.entity)
-	return err == nil && a.Tree.Name() == tree
+func (w *Watch) Runs(tree string) bool { return w.agent() != nil && w.agent().Name() == tree }
+
+func (w *Watch) agent() *sim.View {
+	if w.probe == nil {
+		return nil
+	}
+	return w.probe.Agent(w.system)
 }

@@ -7,10 +7,10 @@ import (
 
 	"github.com/thicket/thicket/blob"
 	"github.com/thicket/thicket/internal/lang/syntax"
-	"github.com/thicket/thicket/internal/runtime/vm"
+	"github.com/thicket/thicket/internal/runtime/value"
 )
 
-var resultNames = [...]string{"halted", vm.Success: "success", vm.Failure: "failure", vm.Running: "running"}
+var resultNames = [...]string{"halted", value.Success: "success", value.Failure: "failure", value.Running: "running"}
 
 // String returns the recorded frames as text.
 func (w *Watch) String() string {

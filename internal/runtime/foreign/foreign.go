@@ -10,12 +10,14 @@ import (
 	"strings"
 
 	"github.com/thicket/thicket/blob"
+	"github.com/thicket/thicket/internal/runtime/resolve"
+	"github.com/thicket/thicket/internal/runtime/value"
 	"github.com/thicket/thicket/internal/runtime/vm"
 )
 
 var parents = map[string]func(*settings) *vm.Leaf{
-	"btcpp.AsyncSequence":        async(vm.Success),
-	"btcpp.AsyncFallback":        async(vm.Failure),
+	"btcpp.AsyncSequence":        async(value.Success),
+	"btcpp.AsyncFallback":        async(value.Failure),
 	"btcpp.SequenceWithMemory":   sequenceWithMemory,
 	"btcpp.SequenceStar":         sequenceStar,
 	"btcpp.IfThenElse":           ifThenElse,
@@ -23,8 +25,9 @@ var parents = map[string]func(*settings) *vm.Leaf{
 	"btcpp.Parallel":             parallel,
 	"btcpp.RecountingParallel":   recountingParallel,
 	"btcpp.ParallelAll":          parallelAll,
-	"btcpp.Repeat":               loop("num_cycles", vm.Success),
-	"btcpp.RetryUntilSuccessful": loop("num_attempts", vm.Failure),
+	"btcpp.Repeat":               loop("num_cycles", value.Success),
+	"btcpp.RetryUntilSuccessful": loop("num_attempts", value.Failure),
+	"btcpp.Unwritten":            unwritten,
 	"behavior3.Repeater":         repeater,
 	"behavior3.MaxTime":          maxTime,
 }
@@ -35,12 +38,12 @@ func Reserved(name string) bool {
 }
 
 // Bind returns the code for one node whose name is [Reserved].
-func Bind(p *vm.Program, name string, args []blob.Arg) (*vm.Leaf, error) {
+func Bind(name string, args []resolve.Arg) (*vm.Leaf, error) {
 	build := parents[name]
 	if build == nil {
 		return nil, fmt.Errorf("there is no built-in parent %q", name)
 	}
-	s := &settings{program: p, unread: slices.Clone(args)}
+	s := &settings{unread: slices.Clone(args)}
 	leaf := build(s)
 	for _, arg := range s.unread {
 		s.problems = append(s.problems, fmt.Errorf("%s has no parameter %q", name, arg.Name))
@@ -53,19 +56,15 @@ func Bind(p *vm.Program, name string, args []blob.Arg) (*vm.Leaf, error) {
 
 // settings are a node's parameters while it is bound.
 type settings struct {
-	program  *vm.Program
-	unread   []blob.Arg
+	unread   []resolve.Arg
 	problems []error
 }
 
-func (s *settings) take(name string) blob.Expr {
-	i := slices.IndexFunc(s.unread, func(arg blob.Arg) bool { return arg.Name == name })
-	if i < 0 {
-		return blob.Expr{}
+func (s *settings) take(name string) (arg resolve.Arg) {
+	if i := slices.IndexFunc(s.unread, func(arg resolve.Arg) bool { return arg.Name == name }); i >= 0 {
+		arg, s.unread = s.unread[i], slices.Delete(slices.Clone(s.unread), i, i+1)
 	}
-	value := s.unread[i].Value
-	s.unread = slices.Delete(s.unread, i, i+1)
-	return value
+	return arg
 }
 
 // required stands in place of a default.
@@ -74,28 +73,28 @@ const required = math.MinInt64
 // number is an int setting: a variable, or else a constant.
 type number struct {
 	constant int64
-	variable *vm.Variable
+	variable *value.Variable
 }
 
 func (s *settings) number(name string, otherwise int64) number {
-	switch value := s.take(name); {
-	case value.Op == blob.OpNone && otherwise != required:
+	switch arg := s.take(name); {
+	case arg.Name == "" && otherwise != required:
 		return number{constant: otherwise}
-	case value.Op == blob.OpConst && value.Const.Type == blob.TypeInt:
-		return number{constant: value.Const.Int}
-	case value.Op == blob.OpVar && blob.TypeFloat.Accepts(s.program.Variable(value.Name).Type):
-		return number{variable: s.program.Variable(value.Name)}
+	case arg.Variable != nil && blob.TypeFloat.Accepts(arg.Variable.Type):
+		return number{variable: arg.Variable}
+	case arg.Value.Op == blob.OpConst && arg.Value.Const.Type == blob.TypeInt:
+		return number{constant: arg.Value.Const.Int}
 	}
 	s.problems = append(s.problems, fmt.Errorf("%s needs a whole number, or a variable that holds a number", name))
 	return number{}
 }
 
 func (s *settings) flag(name string) bool {
-	value := s.take(name)
-	if value.Op != blob.OpNone && (value.Op != blob.OpConst || value.Const.Type != blob.TypeBool) {
+	arg := s.take(name)
+	if arg.Name != "" && (arg.Value.Op != blob.OpConst || arg.Value.Const.Type != blob.TypeBool) {
 		s.problems = append(s.problems, fmt.Errorf("%s needs true or false", name))
 	}
-	return value.Const.Int != 0
+	return arg.Value.Const.Int != 0
 }
 
 func (n number) of(c vm.Children) int64 {
@@ -114,10 +113,10 @@ func (n number) of(c vm.Children) int64 {
 }
 
 // counters is the memory of a parent that keeps n numbers for each agent.
-func counters(n uint32) vm.Shape {
-	shape := vm.Shape{Size: 4 * n, Align: 4}
+func counters(n uint32) value.Shape {
+	shape := value.Shape{Size: 4 * n, Align: 4}
 	for i := range n {
-		shape.Fields = append(shape.Fields, vm.Field{Offset: 4 * i, Size: 4, Class: vm.Unsigned})
+		shape.Fields = append(shape.Fields, value.Field{Offset: 4 * i, Size: 4, Class: value.Unsigned})
 	}
 	return shape
 }

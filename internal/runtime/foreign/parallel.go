@@ -4,6 +4,7 @@ import (
 	"unsafe"
 
 	"github.com/thicket/thicket/blob"
+	"github.com/thicket/thicket/internal/runtime/value"
 	"github.com/thicket/thicket/internal/runtime/vm"
 )
 
@@ -22,9 +23,9 @@ func tally(c vm.Children, i int, starting bool) (successes, failures int64) {
 	succeeded, failed := counterPair(c)
 	if starting || c.Running(i) {
 		switch c.Tick(i) {
-		case vm.Success:
+		case value.Success:
 			*succeeded++
-		case vm.Failure:
+		case value.Failure:
 			*failed++
 		}
 	}
@@ -34,17 +35,17 @@ func tally(c vm.Children, i int, starting bool) (successes, failures int64) {
 // parallel differs from the native node in taking thresholds of 0 and below.
 func parallel(s *settings) *vm.Leaf {
 	succeed, fail := s.number("success_count", -1), s.number("failure_count", 1)
-	return &vm.Leaf{Concurrent: true, Memory: counters(2), Parent: func(c vm.Children) vm.Status {
+	return &vm.Leaf{Concurrent: true, Memory: counters(2), Parent: func(c vm.Children) value.Status {
 		needed, fatal, starting := threshold(c, succeed), threshold(c, fail), c.Starting()
 		for i := range c.Len() {
 			switch successes, failures := tally(c, i, starting); {
 			case successes >= needed:
-				return vm.Success
+				return value.Success
 			case failures == fatal || int64(c.Len())-failures < needed:
-				return vm.Failure
+				return value.Failure
 			}
 		}
-		return vm.Running
+		return value.Running
 	}}
 }
 
@@ -54,7 +55,7 @@ func recountingParallel(s *settings) *vm.Leaf {
 	succeed, fail := s.number("success_count", -1), s.number("failure_count", 1)
 	children := min(max(s.number("children", required).constant, 0), blob.MaxNodes)
 	words := uint32(children+31) / 32
-	return &vm.Leaf{Concurrent: true, Memory: counters(words), Parent: func(c vm.Children) vm.Status {
+	return &vm.Leaf{Concurrent: true, Memory: counters(words), Parent: func(c vm.Children) value.Status {
 		needed, fatal, starting := threshold(c, succeed), threshold(c, fail), c.Starting()
 		succeeded := unsafe.Slice(counter(c), words)
 		var successes, failures int64
@@ -62,28 +63,28 @@ func recountingParallel(s *settings) *vm.Leaf {
 			word, bit := &succeeded[i/32], uint32(1)<<(i%32)
 			if starting || c.Running(i) {
 				status := c.Tick(i)
-				if status == vm.Running {
+				if status == value.Running {
 					continue
-				} else if status == vm.Success {
+				} else if status == value.Success {
 					*word |= bit
 				}
 			}
 			if *word&bit != 0 {
 				if successes++; successes == needed {
-					return vm.Success
+					return value.Success
 				}
 			} else if failures++; failures == fatal || failures > int64(c.Len())-needed {
-				return vm.Failure
+				return value.Failure
 			}
 		}
-		return vm.Running
+		return value.Running
 	}}
 }
 
 // parallelAll lets every child finish before it decides.
 func parallelAll(s *settings) *vm.Leaf {
 	fail := s.number("max_failures", 1)
-	return &vm.Leaf{Concurrent: true, Memory: counters(2), Parent: func(c vm.Children) vm.Status {
+	return &vm.Leaf{Concurrent: true, Memory: counters(2), Parent: func(c vm.Children) value.Status {
 		var successes, failures int64
 		starting := c.Starting()
 		for i := range c.Len() {
@@ -91,10 +92,10 @@ func parallelAll(s *settings) *vm.Leaf {
 		}
 		switch {
 		case successes+failures < int64(c.Len()):
-			return vm.Running
+			return value.Running
 		case failures >= threshold(c, fail):
-			return vm.Failure
+			return value.Failure
 		}
-		return vm.Success
+		return value.Success
 	}}
 }

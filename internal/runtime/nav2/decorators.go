@@ -7,6 +7,7 @@ import (
 	"unsafe"
 
 	"github.com/thicket/thicket/blob"
+	"github.com/thicket/thicket/internal/runtime/value"
 	"github.com/thicket/thicket/internal/runtime/vm"
 )
 
@@ -27,35 +28,35 @@ func isReset(c vm.Children) bool {
 type ratePorts struct{ Hz float64 }
 
 // rateController starts its child at once, and again a period after each success.
-func rateController(c vm.Children, ports *ratePorts) vm.Status {
+func rateController(c vm.Children, ports *ratePorts) value.Status {
 	since, now := (*int64)(c.Memory()), c.Block.Now
 	if isReset(c) {
 		*since = now
 	} else if !c.Running(0) && float64(now-*since) < float64(time.Second)/ports.Hz {
-		return vm.Running
+		return value.Running
 	}
 	status := c.Tick(0)
-	if status == vm.Success {
+	if status == value.Success {
 		*since = now
 	}
 	return status
 }
 
 // singleTrigger runs its child once, and then fails until it is reset.
-func singleTrigger(c vm.Children, _ *struct{}) vm.Status {
+func singleTrigger(c vm.Children, _ *struct{}) value.Status {
 	if c.Starting() && !isReset(c) {
-		return vm.Failure
+		return value.Failure
 	}
 	return c.Tick(0)
 }
 
 // goalUpdatedController starts its child at once, and again whenever a goal has changed.
-func goalUpdatedController(c vm.Children, ports *map[string]any) vm.Status {
+func goalUpdatedController(c vm.Children, ports *map[string]any) value.Status {
 	seen, goals := (*uint64)(c.Memory()), uint64(0)
 	for _, port := range [...]string{"goal", "goals"} {
 		text, _ := (*ports)[port].(string)
 		if name, isVariable := strings.CutPrefix(text, "$"); isVariable {
-			goals = fingerprint(c, goals, c.Block.Program.Variable(name))
+			goals = fingerprint(c, goals, c.Block.Tree().Variable(name))
 		}
 	}
 	changed := goals != *seen
@@ -63,22 +64,22 @@ func goalUpdatedController(c vm.Children, ports *map[string]any) vm.Status {
 	if changed || isReset(c) || c.Running(0) {
 		return c.Tick(0)
 	}
-	return vm.Running
+	return value.Running
 }
 
 var fingerprints = crc64.MakeTable(crc64.ECMA)
 
 // fingerprint extends a checksum by a variable of any type. A symbol counts by
 // its text, since its number would differ after a restore.
-func fingerprint(c vm.Children, sum uint64, v *vm.Variable) uint64 {
+func fingerprint(c vm.Children, sum uint64, v *value.Variable) uint64 {
 	if v == nil {
 		return sum
 	}
 	record := c.Block.Record(c.Row)
-	value := v.Bytes(record)
+	bytes := v.Bytes(record)
 	if v.Type == blob.TypeSymbol {
-		text := (*vm.Symbol)(v.Address(record)).String()
-		value = unsafe.Slice(unsafe.StringData(text), len(text))
+		text := (*value.Symbol)(v.Address(record)).String()
+		bytes = unsafe.Slice(unsafe.StringData(text), len(text))
 	}
-	return crc64.Update(sum+1, fingerprints, value)
+	return crc64.Update(sum+1, fingerprints, bytes)
 }

@@ -8,6 +8,7 @@ import (
 	"unsafe"
 
 	"github.com/thicket/thicket/internal/runtime/bind"
+	"github.com/thicket/thicket/internal/runtime/value"
 	"github.com/thicket/thicket/internal/runtime/vm"
 )
 
@@ -16,12 +17,12 @@ func Register(leaves *bind.Leaves) {
 	for name, leaf := range map[string]*bind.Leaf{
 		"PipelineSequence":      overlapping(pipelineSequence),
 		"NonblockingSequence":   overlapping(nonblockingSequence),
-		"PersistentSequence":    parent(persistentSequence, persistentPorts{}, vm.Shape{}),
-		"RecoveryNode":          parent(recovery, recoveryPorts{NumberOfRetries: 1}, words(vm.Signed, vm.Signed)),
-		"RoundRobin":            keeping(parent(roundRobin, roundRobinPorts{}, words(vm.Signed, vm.Signed, vm.Signed))),
-		"RateController":        keeping(parent(rateController, ratePorts{Hz: 10}, words(vm.Time))),
-		"SingleTrigger":         parent(singleTrigger, struct{}{}, vm.Shape{}),
-		"GoalUpdatedController": keeping(parent(goalUpdatedController, map[string]any{"goal": "$goal", "goals": "$goals"}, words(vm.Unsigned))),
+		"PersistentSequence":    parent(persistentSequence, persistentPorts{}, value.Shape{}),
+		"RecoveryNode":          parent(recovery, recoveryPorts{NumberOfRetries: 1}, words(value.Signed, value.Signed)),
+		"RoundRobin":            keeping(parent(roundRobin, roundRobinPorts{}, words(value.Signed, value.Signed, value.Signed))),
+		"RateController":        keeping(parent(rateController, ratePorts{Hz: 10}, words(value.Time))),
+		"SingleTrigger":         parent(singleTrigger, struct{}{}, value.Shape{}),
+		"GoalUpdatedController": keeping(parent(goalUpdatedController, map[string]any{"goal": "$goal", "goals": "$goals"}, words(value.Unsigned))),
 	} {
 		if !leaves.Has(name) {
 			leaves.Register(name, leaf)
@@ -30,12 +31,12 @@ func Register(leaves *bind.Leaves) {
 }
 
 // parent returns a leaf that is called with its ports, which have defaults.
-func parent[Ports any](tick func(vm.Children, *Ports) vm.Status, defaults Ports, memory vm.Shape) *bind.Leaf {
+func parent[Ports any](tick func(vm.Children, *Ports) value.Status, defaults Ports, memory value.Shape) *bind.Leaf {
 	return &bind.Leaf{
 		Role:   bind.Parent,
 		Params: &bind.TypeKey{Value: reflect.ValueOf(&defaults).Elem()},
-		Code: vm.Leaf{Memory: memory, Parent: func(c vm.Children) vm.Status {
-			return tick(c, &(*vm.CallWith[Ports])(unsafe.Pointer(c.Call)).Params)
+		Code: vm.Leaf{Memory: memory, Parent: func(c vm.Children) value.Status {
+			return tick(c, &(*vm.LeafCallWith[Ports])(unsafe.Pointer(c.Call)).Params)
 		}},
 	}
 }
@@ -47,10 +48,10 @@ func keeping(leaf *bind.Leaf) *bind.Leaf {
 }
 
 // words describes a memory of 64-bit numbers.
-func words(classes ...vm.Class) vm.Shape {
-	shape := vm.Shape{Size: 8 * uint32(len(classes)), Align: 8}
+func words(classes ...value.Class) value.Shape {
+	shape := value.Shape{Size: 8 * uint32(len(classes)), Align: 8}
 	for i, class := range classes {
-		shape.Fields = append(shape.Fields, vm.Field{Offset: 8 * uint32(i), Size: 8, Class: class})
+		shape.Fields = append(shape.Fields, value.Field{Offset: 8 * uint32(i), Size: 8, Class: class})
 	}
 	return shape
 }

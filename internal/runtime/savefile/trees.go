@@ -3,23 +3,30 @@ package savefile
 import (
 	"bytes"
 	"cmp"
+	"crypto/sha256"
 	"fmt"
 	"maps"
 	"slices"
 	"strings"
+	"unsafe"
 
 	"github.com/thicket/thicket/blob"
-	"github.com/thicket/thicket/internal/runtime/vm"
+	"github.com/thicket/thicket/internal/lang/typing"
+	"github.com/thicket/thicket/internal/runtime/program"
+	"github.com/thicket/thicket/internal/runtime/trees"
+	"github.com/thicket/thicket/internal/runtime/value"
 )
 
 // savedTree says where the parts of a saved agent go.
 type savedTree struct {
-	version Tree
+	version *trees.Version
+	// left says that agents have only left it for another.
+	left bool
 	// changed says that only what has a name can be kept.
 	changed   bool
 	variables []destination
-	signals   []vm.Symbol
-	cells     []destination
+	signals   []value.Symbol
+	cells     []savedCell
 
 	// restart and dropped are for the report of a migration that cannot recall the tree.
 	restart string
@@ -29,7 +36,7 @@ type savedTree struct {
 
 // destination is a place in a record, or nowhere if offset is 0.
 type destination struct {
-	shape  vm.Shape
+	shape  value.Shape
 	offset uint32
 	// widens says that an int is stored there as a float.
 	widens bool
@@ -41,11 +48,11 @@ type origin struct {
 	outdated   bool
 	// Version 1 has only a signature of the facts, and no copy.
 	signature string
-	facts     *vm.Facts
+	facts     *program.Facts
 	copy      []byte
 }
 
-func (o *origin) agreesWith(p *vm.Program) bool {
+func (o *origin) agreesWith(p *trees.Version) bool {
 	if o.facts == nil {
 		return signature(p) == o.signature
 	}
@@ -59,8 +66,9 @@ func (l *loader) readTree() *savedTree {
 	} else {
 		o.copy, o.facts = l.bytes(), l.readFacts()
 	}
-	o.outdated = l.upTo(1) == 1
-	saved := &savedTree{}
+	use := l.upTo(uint64(replaced + value.One(l.version >= 3)))
+	o.outdated = use == replaced
+	saved := &savedTree{left: use == onlyLeft}
 	if l.Err == nil {
 		l.fail(l.findVersion(&o, saved))
 	}
@@ -72,37 +80,40 @@ func (l *loader) readTree() *savedTree {
 
 func (l *loader) findVersion(o *origin, saved *savedTree) (err error) {
 	heir := mapped(l.TreeNames, o.name)
-	versions := l.Versions(heir)
-	if len(versions) == 0 && (heir != "" || o.name == "") {
+	versions := l.Catalog.Tree(heir).Versions()
+	if len(versions) == 0 && (heir != "" || o.name == "") && !saved.left {
 		return missing("tree", "MapTree", heir)
 	}
-	saved.changed = true
 	what := fmt.Sprintf("the tree %q has", o.name)
 	for _, v := range versions {
-		if isHash(o.hash, v.Tree.Hash()) && (saved.changed || v.Retired == o.outdated) {
+		if isHash(o.hash, v.Program.Tree.Hash()) && (saved.version == nil || v.Retired() == o.outdated) {
 			what = fmt.Sprintf("the kinds, timing or memory of the leaves of tree %q have", o.name)
-			if o.agreesWith(v.Program) {
-				saved.version, saved.changed = v, false
+			if o.agreesWith(v) {
+				saved.version = v
 			}
 		}
 	}
+	// Agents that were waiting to change to a reloaded tree just do so now.
+	allowed := l.Migrate || l.RestartChanged || o.outdated || saved.left
 	switch {
-	case !saved.changed:
-		err = o.checkCopy(saved.version.Program)
-	case l.Migrate && o.facts != nil:
+	case saved.version != nil:
+		return o.checkCopy(saved.version)
+	case !allowed:
+		return fmt.Errorf("%s changed since; the option RestartChanged restarts those agents and keeps their variables, and Migrate lets them go on", what)
+	case o.facts != nil:
 		saved.version, err = l.recall(o, heir)
-		saved.changed = false
+		l.Restarting[saved.version] = !l.Migrate
+		return err
 	case heir == "":
 		saved.version, err = l.recallNothing(o.name)
 	case l.Migrate:
-		saved.version = versions[0]
 		saved.restart = what + " changed, and a save of format version 1 does not hold the old one: no end hook or finally has run, " +
 			"and cooldowns and limits without a key start anew"
-	case l.RestartChanged || o.outdated: // agents that were waiting to change to a reloaded tree just do so now
-		saved.version = versions[0]
+		fallthrough
 	default:
-		err = fmt.Errorf("%s changed since; the option RestartChanged restarts those agents and keeps their variables, and Migrate lets them go on", what)
+		saved.version = versions[0]
 	}
+	saved.changed = true
 	return err
 }
 
@@ -118,7 +129,7 @@ func missing(kind, option, name string) error {
 }
 
 // checkCopy refuses a damaged copy also where the game has the tree itself.
-func (o *origin) checkCopy(p *vm.Program) error {
+func (o *origin) checkCopy(p *trees.Version) error {
 	if o.facts == nil {
 		return nil
 	}
@@ -143,75 +154,28 @@ func (o *origin) decodeCopy() (*blob.Tree, error) {
 
 func isHash(text string, hash blob.Hash) bool { return text == string(hash[:]) }
 
-func (l *loader) recall(o *origin, heir string) (Tree, error) {
+func (l *loader) recall(o *origin, heir string) (*trees.Version, error) {
 	tree, err := o.decodeCopy()
 	if err != nil {
-		return Tree{}, err
+		return nil, err
 	}
-	return l.Recall(tree, o.facts, heir)
+	return l.bring(tree, o.facts, heir)
 }
 
 // recallNothing stands for a tree that is gone, and that the save has no copy of.
-func (l *loader) recallNothing(name string) (Tree, error) {
+func (l *loader) recallNothing(name string) (*trees.Version, error) {
 	root := blob.NodeSpec{Type: blob.KindAlways, Weight: 1, Data: &blob.Data{Name: "success"}}
 	tree, err := blob.NewTree(blob.TreeSpec{Name: name, Nodes: []blob.NodeSpec{root}})
 	if err != nil {
-		return Tree{}, errMalformed
+		return nil, errMalformed
 	}
 	l.Dropped = append(l.Dropped, fmt.Sprintf("tree %q: a save of format version 1 does not hold it, so no end hook or finally has run", name))
-	return l.Recall(tree, &vm.Facts{}, "")
-}
-
-func (l *loader) readDestinations(name string, saved *savedTree) {
-	// A tree that has not changed has everything that the save names, but for
-	// what it had for the sake of other trees.
-	lacks := func(format string, args ...any) {
-		if !saved.changed {
-			l.fail(errMalformed)
-		} else if saved.restart != "" {
-			saved.dropped = append(saved.dropped, fmt.Sprintf("tree %q: ", name)+fmt.Sprintf(format, args...))
-		}
-	}
-	variables := readList(l.reader, func() vm.Variable { return vm.Variable{Name: l.text(), Type: l.readType()} })
-	var ambiguous map[string]bool
-	if saved.restart != "" {
-		ambiguous = recounted(variables, saved.version.Tree)
-	}
-	for _, old := range variables {
-		v, d := saved.version.Variable(old.Name), destination{shape: vm.ShapeOf(old.Type)}
-		switch why := v.Misfit(old.Type); {
-		case why != "" || v.Type != old.Type && saved.restart == "":
-			lacks("variable %q %s", old.Name, why)
-		case ambiguous[old.Name]:
-			lacks("variable %q belongs to a call of a subtree, and a save of format version 1 does not say which", old.Name)
-		default:
-			d.offset, d.widens = v.Offset, v.Type != old.Type
-		}
-		saved.variables = append(saved.variables, d)
-	}
-	saved.signals = readList(l.reader, func() vm.Symbol {
-		signal := vm.Intern(l.text())
-		if !slices.Contains(saved.version.Signals, signal) && !saved.version.Calls() {
-			lacks("signal %q is no longer tested", signal)
-		}
-		return signal
-	})
-	saved.cells = readList(l.reader, func() destination {
-		key, fields := l.text(), l.readClasses()
-		cell := KeyedCell(saved.version.Program, key)
-		if cell != nil && slices.EqualFunc(cell.Fields, fields, func(a, b vm.Field) bool { return a.Class == b.Class }) {
-			return destination{shape: cell.Shape, offset: cell.Offset}
-		}
-		if cell != nil || !saved.version.Borrows(key) {
-			lacks("%s is gone", key)
-		}
-		return destination{shape: vm.Shape{Fields: fields}}
-	})
+	return l.bring(tree, &program.Facts{}, "")
 }
 
 // recounted returns the saved variables of the subtrees that a tree now calls more or
 // less often. Their names hold the position of their call, which may have changed.
-func recounted(saved []vm.Variable, tree *blob.Tree) map[string]bool {
+func recounted(saved []value.Variable, tree *blob.Tree) map[string]bool {
 	names, calls := map[string]bool{}, map[string]int{}
 	for _, call := range tree.Calls() {
 		calls[call.Subtree]++
@@ -232,35 +196,35 @@ func recounted(saved []vm.Variable, tree *blob.Tree) map[string]bool {
 }
 
 // readClasses reads the fields of a keyed cell, of which only the classes are known.
-func (l *loader) readClasses() []vm.Field {
+func (l *loader) readClasses() []value.Field {
 	if l.version < 2 {
-		return []vm.Field{{Class: vm.Class(l.upTo(uint64(vm.Time)))}}
+		return []value.Field{{Class: value.Class(l.upTo(uint64(value.Time)))}}
 	}
-	fields := readList(l.reader, func() vm.Field { return vm.Field{Class: l.readClass()} })
+	fields := readList(l.reader, func() value.Field { return value.Field{Class: l.readClass()} })
 	if len(fields) == 0 {
 		l.fail(errMalformed)
 	}
 	return fields
 }
 
-func (l *loader) readClass() vm.Class { return vm.Class(l.upTo(uint64(vm.Float64))) }
+func (l *loader) readClass() value.Class { return value.Class(l.upTo(uint64(value.Float64))) }
 
-func (l *loader) readFacts() *vm.Facts {
-	facts := &vm.Facts{Variables: readList(l.reader, l.readType), Timed: l.upTo(1) == 1, Nodes: map[int]vm.NodeFacts{}}
+func (l *loader) readFacts() *program.Facts {
+	facts := &program.Facts{Variables: readList(l.reader, l.readType), Timed: l.upTo(1) == 1, Nodes: map[int]program.NodeFacts{}}
 	for n := l.count(); n > 0 && l.Err == nil; n-- {
-		node, name := int(l.upTo(vm.Nowhere)), ""
-		facts.Nodes[node] = vm.NodeFacts{
-			Types: readList(l.reader, l.readType), LeafOptions: vm.LeafOptions(l.upTo(uint64(vm.AllLeafOptions))),
-			Memory: readList(l.reader, func() vm.MemoryField {
+		node, name := int(l.upTo(value.Nowhere)), ""
+		facts.Nodes[node] = program.NodeFacts{
+			Types: readList(l.reader, l.readType), LeafOptions: program.LeafOptions(l.upTo(uint64(program.AllLeafOptions))),
+			Memory: readList(l.reader, func() program.MemoryField {
 				name = cmp.Or(l.text(), name)
-				return vm.MemoryField{Name: name, Class: l.readClass()}
+				return program.MemoryField{Name: name, Class: l.readClass()}
 			}),
 		}
 	}
 	return facts
 }
 
-func writeFacts(w *writer, facts *vm.Facts) {
+func writeFacts(w *writer, facts *program.Facts) {
 	types := func(all []blob.Type) {
 		w.count(len(all))
 		for _, t := range all {
@@ -268,7 +232,7 @@ func writeFacts(w *writer, facts *vm.Facts) {
 		}
 	}
 	types(facts.Variables)
-	w.count(bit(facts.Timed))
+	w.count(value.One(facts.Timed))
 	w.count(len(facts.Nodes))
 	for _, node := range slices.Sorted(maps.Keys(facts.Nodes)) {
 		f := facts.Nodes[node]
@@ -284,4 +248,122 @@ func writeFacts(w *writer, facts *vm.Facts) {
 			w.uint(uint64(field.Class))
 		}
 	}
+}
+
+// savedCell says where a keyed cell goes: to an offset of the record, or else to an attachment.
+type savedCell struct {
+	shape  value.Shape
+	offset uint32
+	// Attachment has the cell's initial value. For a signal's cell its Type is that of the value, or auto for the time.
+	value.Attachment
+}
+
+func (t *savedTree) newStay() Stay {
+	return Stay{Version: t.version, Cursor: value.Nowhere, Record: t.version.NewRecord()}
+}
+
+// signature stands in version 1 for what the game's leaves, and the variable types
+// that they decide, contribute to a saved agent.
+func signature(v *trees.Version) string {
+	var description []byte
+	for i := range v.Nodes {
+		if leaf := v.Nodes[i].Leaf; leaf != nil {
+			description = append(description, byte(value.One(leaf.Acts)|value.One(leaf.Started != 0)<<1|value.One(leaf.KeepMemory)<<2))
+			for _, f := range leaf.Memory.Fields {
+				description = append(description, 0x80|byte(f.Class))
+			}
+		}
+	}
+	for _, variable := range v.Variables {
+		description = append(description, byte(variable.Type))
+	}
+	sum := sha256.Sum256(description)
+	return string(sum[:8])
+}
+
+func (l *loader) bring(tree *blob.Tree, facts *program.Facts, heir string) (*trees.Version, error) {
+	v, err := l.Catalog.Recall(tree, facts, heir)
+	if err != nil {
+		return nil, err
+	}
+	l.Recalled = append(l.Recalled, v)
+	return v, l.Catalog.Room(len(l.Recalled))
+}
+
+// lacks notes something that the save names and the game's tree has no place for. An unchanged tree has a place for all.
+func (l *loader) lacks(saved *savedTree, name, format string, args ...any) {
+	if !saved.changed {
+		l.fail(errMalformed)
+	} else if saved.restart != "" {
+		saved.dropped = append(saved.dropped, fmt.Sprintf("tree %q: ", name)+fmt.Sprintf(format, args...))
+	}
+}
+
+func (l *loader) readDestinations(name string, saved *savedTree) {
+	p := saved.version.Program
+	variables := readList(l.reader, func() value.Variable { return value.Variable{Name: l.text(), Type: l.readType()} })
+	var ambiguous map[string]bool
+	if saved.restart != "" {
+		ambiguous = recounted(variables, p.Tree)
+	}
+	for _, old := range variables {
+		v, d := p.Variable(old.Name), destination{shape: value.ShapeOf(old.Type)}
+		switch why := v.Misfit(old.Type); {
+		case why != "" || v.Type != old.Type && saved.restart == "":
+			l.lacks(saved, name, "variable %q %s", old.Name, why)
+		case ambiguous[old.Name]:
+			l.lacks(saved, name, "variable %q belongs to a call of a subtree, and a save of format version 1 does not say which", old.Name)
+		default:
+			d.offset, d.widens = v.Offset, v.Type != old.Type
+		}
+		saved.variables = append(saved.variables, d)
+	}
+	if l.version < 3 {
+		saved.signals = readList(l.reader, func() value.Symbol {
+			signal := value.Intern(l.text())
+			if !p.Receives(signal) && !p.Calls() {
+				l.lacks(saved, name, "signal %q is no longer tested", signal)
+			}
+			return signal
+		})
+	}
+	saved.cells = readList(l.reader, func() savedCell { return l.readCell(name, saved) })
+}
+
+func (l *loader) readCell(name string, saved *savedTree) savedCell {
+	key, fields, p := l.text(), l.readClasses(), saved.version.Program
+	if rest, ofSignal := strings.CutPrefix(key, "signal "); ofSignal {
+		return l.signalCell(rest, len(fields))
+	}
+	own := p.Keyed(value.Intern(key))
+	if len(fields) != 1 || fields[0].Class != value.Time && fields[0].Class != value.Signed || own != nil && own.Fields[0].Class != fields[0].Class {
+		l.fail(errMalformed)
+		return savedCell{}
+	}
+	cell := program.Cell{Shape: value.Scalar(8, fields[0].Class), Key: value.Intern(key)}
+	if own != nil {
+		return savedCell{shape: cell.Shape, offset: own.Offset}
+	}
+	if cell.Key == program.LastTickKey {
+		return savedCell{shape: cell.Shape, offset: p.LastTick}
+	}
+	if !p.Calls() {
+		l.lacks(saved, name, "%s is gone", key)
+	}
+	return savedCell{shape: cell.Shape, Attachment: cell.Attachment(value.Never * int64(value.One(fields[0].Class == value.Time)))}
+}
+
+// signalCell is for a key of version 2 that goes on with "time" or a type, and then with the
+// signal's name. A value is followed by whether the signal came with it.
+func (l *loader) signalCell(key string, fields int) savedCell {
+	part, name, _ := strings.Cut(key, " ")
+	cell := savedCell{shape: value.Scalar(8, value.Time), Attachment: value.Attachment{Key: uint32(value.Intern(name)), Type: typing.TypeNamed(part)}}
+	if cell.Type != blob.TypeAuto {
+		filled := value.Field{Offset: uint32(unsafe.Sizeof(value.Storage{})), Size: 1, Class: value.Bool}
+		cell.shape.Fields = append(slices.Clone(value.ShapeOf(cell.Type).Fields), filled)
+	}
+	if len(cell.shape.Fields) != fields {
+		l.fail(errMalformed)
+	}
+	return cell
 }

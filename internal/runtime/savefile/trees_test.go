@@ -9,7 +9,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/thicket/thicket/blob"
-	"github.com/thicket/thicket/internal/runtime/vm"
+	"github.com/thicket/thicket/internal/runtime/value"
 )
 
 func TestVersion1CannotTellTheCallsOfASubtreeOnceTheirNumberChanges(t *testing.T) {
@@ -20,9 +20,9 @@ func TestVersion1CannotTellTheCallsOfASubtreeOnceTheirNumberChanges(t *testing.T
 	tree, err := blob.NewTree(blob.TreeSpec{Name: "guard", Nodes: nodes})
 	require.NoError(t, err)
 	ambiguous := func(names ...string) []string {
-		var saved []vm.Variable
+		var saved []value.Variable
 		for _, name := range append(names, "watch", "watchman.seen") {
-			saved = append(saved, vm.Variable{Name: name})
+			saved = append(saved, value.Variable{Name: name})
 		}
 		return slices.Sorted(maps.Keys(recounted(saved, tree)))
 	}

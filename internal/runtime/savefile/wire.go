@@ -8,8 +8,9 @@ import (
 	"math"
 	"unsafe"
 
+	"github.com/thicket/thicket/blob"
 	"github.com/thicket/thicket/internal/base/wire"
-	"github.com/thicket/thicket/internal/runtime/vm"
+	"github.com/thicket/thicket/internal/runtime/value"
 )
 
 // A save is a sealed body. Numbers are varints unless said otherwise, zigzag if
@@ -20,12 +21,12 @@ import (
 //	       CRC-32C of all that, as 4 bytes, little-endian
 //
 // Stored numbers go by their class: a symbol is its index in that list, an
-// entity its ID and generation, a float its bits, and a time is 0 for never, 1
+// entity its ID and generation, a float its bits with one NaN for all, and a time is 0 for never, 1
 // for forever, or 2 and then its distance from the clock. write.go has the body.
 const (
 	worldMagic  = "THKS"
 	agentMagic  = "THKA"
-	saveVersion = 2
+	saveVersion = 3
 )
 
 var castagnoli = crc32.MakeTable(crc32.Castagnoli)
@@ -33,8 +34,8 @@ var castagnoli = crc32.MakeTable(crc32.Castagnoli)
 type writer struct {
 	out     wire.Writer
 	now     int64
-	symbols []vm.Symbol
-	indexes map[vm.Symbol]uint64
+	symbols []value.Symbol
+	indexes map[value.Symbol]uint64
 }
 
 func (w *writer) uint(n uint64) { w.out.Uint(n) }
@@ -42,7 +43,7 @@ func (w *writer) count(n int)   { w.out.Count(n) }
 func (w *writer) int(n int64)   { w.out.Int(n) }
 func (w *writer) text(s string) { w.out.Text(s) }
 
-func (w *writer) entity(e vm.Entity) {
+func (w *writer) entity(e value.Entity) {
 	w.uint(uint64(e.ID))
 	w.uint(uint64(e.Generation))
 }
@@ -56,24 +57,26 @@ func (w *writer) section(fn func()) {
 	w.text(content)
 }
 
-func (w *writer) shape(at unsafe.Pointer, shape vm.Shape) {
+func (w *writer) shape(at unsafe.Pointer, shape value.Shape) {
 	for _, f := range shape.Fields {
 		switch word := f.Load(at); f.Class {
-		case vm.Signed:
+		case value.Signed:
 			w.int(int64(word))
-		case vm.EntityClass:
-			w.entity(vm.Entity{ID: uint32(word), Generation: uint32(word >> 32)})
-		case vm.SymbolClass:
-			w.symbol(vm.Symbol(word))
-		case vm.Time:
+		case value.EntityClass:
+			w.entity(value.Entity{ID: uint32(word), Generation: uint32(word >> 32)})
+		case value.SymbolClass:
+			w.symbol(value.Symbol(word))
+		case value.Time:
 			w.time(int64(word))
+		case value.Float32, value.Float64:
+			w.uint(oneNaN(word, f.Class))
 		default:
 			w.uint(word)
 		}
 	}
 }
 
-func (w *writer) symbol(s vm.Symbol) {
+func (w *writer) symbol(s value.Symbol) {
 	index, known := w.indexes[s]
 	if !known {
 		index = uint64(len(w.symbols))
@@ -111,7 +114,9 @@ type reader struct {
 	now     int64
 	symbols []string
 	// remap, if set, translates the entities in stored values.
-	remap func(vm.Entity) vm.Entity
+	remap func(value.Entity) value.Entity
+	// cleared counts those that it had no translation for.
+	cleared int
 	// overflowed names the latest node whose memory could not hold a number, and got 0.
 	overflowed string
 }
@@ -153,8 +158,8 @@ func (r *reader) count() int              { return r.Count() }
 func (r *reader) bytes() []byte           { return r.Bytes() }
 func (r *reader) text() string            { return r.Text() }
 
-func (r *reader) entity() vm.Entity {
-	return vm.Entity{ID: uint32(r.upTo(math.MaxUint32)), Generation: uint32(r.upTo(math.MaxUint32))}
+func (r *reader) entity() value.Entity {
+	return value.Entity{ID: uint32(r.upTo(math.MaxUint32)), Generation: uint32(r.upTo(math.MaxUint32))}
 }
 
 // section lets fn read a section, of which nothing may be left over.
@@ -172,7 +177,7 @@ func (r *reader) section(fn func()) {
 }
 
 // shape reads stored numbers, and drops them if at is nil.
-func (r *reader) shape(at unsafe.Pointer, shape vm.Shape) {
+func (r *reader) shape(at unsafe.Pointer, shape value.Shape) {
 	for _, f := range shape.Fields {
 		word := r.word(f.Class)
 		if at == nil {
@@ -181,7 +186,7 @@ func (r *reader) shape(at unsafe.Pointer, shape vm.Shape) {
 		f.Store(at, word)
 		switch {
 		case f.Load(at) == word:
-		case shape.Owner != "" && (f.Class == vm.Signed || f.Class == vm.Unsigned):
+		case shape.Owner != "" && (f.Class == value.Signed || f.Class == value.Unsigned):
 			f.Store(at, 0)
 			r.overflowed = shape.Owner
 		default:
@@ -190,23 +195,24 @@ func (r *reader) shape(at unsafe.Pointer, shape vm.Shape) {
 	}
 }
 
-func (r *reader) word(class vm.Class) uint64 {
+func (r *reader) word(class value.Class) uint64 {
 	switch class {
-	case vm.Signed:
+	case value.Signed:
 		return uint64(r.int())
-	case vm.EntityClass:
+	case value.EntityClass:
 		e := r.entity()
 		if r.remap != nil && e.ID != 0 {
 			e = r.remap(e)
+			r.cleared += value.One(e.ID == 0)
 		}
 		return uint64(e.Generation)<<32 | uint64(e.ID)
-	case vm.SymbolClass:
+	case value.SymbolClass:
 		if index := r.uint(); index < uint64(len(r.symbols)) {
-			return uint64(vm.Intern(r.symbols[index]))
+			return uint64(value.Intern(r.symbols[index]))
 		}
 		r.fail(errMalformed)
 		return 0
-	case vm.Time:
+	case value.Time:
 		return uint64(r.time())
 	}
 	return r.uint()
@@ -220,4 +226,28 @@ func (r *reader) time() int64 {
 		return math.MaxInt64
 	}
 	return r.now + min(r.int(), math.MaxInt64-r.now)
+}
+
+// oneNaN hides which one a processor has made.
+func oneNaN(bits uint64, class value.Class) uint64 {
+	switch {
+	case class == value.Float32 && math.IsNaN(float64(math.Float32frombits(uint32(bits)))):
+		return 0x7FC00000
+	case class == value.Float64 && math.IsNaN(math.Float64frombits(bits)):
+		return 0x7FF8000000000000
+	}
+	return bits
+}
+
+func (w *writer) flag(set bool) { w.count(value.One(set)) }
+
+func (r *reader) flag() bool { return r.upTo(1) == 1 }
+
+func (r *reader) symbol() value.Symbol { return value.Symbol(r.word(value.SymbolClass)) }
+
+func (w *writer) storage(s value.Storage, t blob.Type) { w.shape(unsafe.Pointer(&s), value.ShapeOf(t)) }
+
+func (r *reader) storage(t blob.Type) (s value.Storage) {
+	r.shape(unsafe.Pointer(&s), value.ShapeOf(t))
+	return s
 }

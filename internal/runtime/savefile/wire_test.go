@@ -8,46 +8,46 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/thicket/thicket/internal/runtime/vm"
+	"github.com/thicket/thicket/internal/runtime/value"
 )
 
 type stored struct {
 	Small  int16
-	Name   vm.Symbol
-	Foe    vm.Entity
+	Name   value.Symbol
+	Foe    value.Entity
 	Due    int64
 	Never  int64
 	Factor float32
 }
 
-var storedShape = vm.Shape{Fields: []vm.Field{
-	{Offset: uint32(unsafe.Offsetof(stored{}.Small)), Size: 2, Class: vm.Signed},
-	{Offset: uint32(unsafe.Offsetof(stored{}.Name)), Size: 4, Class: vm.SymbolClass},
-	{Offset: uint32(unsafe.Offsetof(stored{}.Foe)), Size: 8, Class: vm.EntityClass},
-	{Offset: uint32(unsafe.Offsetof(stored{}.Due)), Size: 8, Class: vm.Time},
-	{Offset: uint32(unsafe.Offsetof(stored{}.Never)), Size: 8, Class: vm.Time},
-	{Offset: uint32(unsafe.Offsetof(stored{}.Factor)), Size: 4, Class: vm.Float32},
+var storedShape = value.Shape{Fields: []value.Field{
+	{Offset: uint32(unsafe.Offsetof(stored{}.Small)), Size: 2, Class: value.Signed},
+	{Offset: uint32(unsafe.Offsetof(stored{}.Name)), Size: 4, Class: value.SymbolClass},
+	{Offset: uint32(unsafe.Offsetof(stored{}.Foe)), Size: 8, Class: value.EntityClass},
+	{Offset: uint32(unsafe.Offsetof(stored{}.Due)), Size: 8, Class: value.Time},
+	{Offset: uint32(unsafe.Offsetof(stored{}.Never)), Size: 8, Class: value.Time},
+	{Offset: uint32(unsafe.Offsetof(stored{}.Factor)), Size: 4, Class: value.Float32},
 }}
 
 func TestValuesMoveToTheReadersClockAndEntities(t *testing.T) {
-	in := stored{Small: -300, Name: vm.Intern("horn"), Foe: vm.Entity{ID: 7, Generation: 2}, Due: 150, Never: math.MinInt64, Factor: 0.1}
+	in := stored{Small: -300, Name: value.Intern("horn"), Foe: value.Entity{ID: 7, Generation: 2}, Due: 150, Never: math.MinInt64, Factor: 0.1}
 	w := newWriter(100)
 	w.shape(unsafe.Pointer(&in), storedShape)
 	r, err := unseal(w.seal(agentMagic), agentMagic)
 	require.NoError(t, err)
-	r.now, r.remap = 1000, func(e vm.Entity) vm.Entity { return vm.Entity{ID: e.ID + e.Generation} }
+	r.now, r.remap = 1000, func(e value.Entity) value.Entity { return value.Entity{ID: e.ID + e.Generation} }
 	var out stored
 	r.shape(unsafe.Pointer(&out), storedShape)
 	require.NoError(t, r.Err)
 	assert.Empty(t, r.Rest)
-	in.Due, in.Foe = 1050, vm.Entity{ID: 9}
+	in.Due, in.Foe = 1050, value.Entity{ID: 9}
 	assert.Equal(t, in, out)
 }
 
 func TestMalformedContentIsRefused(t *testing.T) {
 	readField := func(i int) func(*reader) {
 		return func(r *reader) {
-			r.shape(unsafe.Pointer(new(stored)), vm.Shape{Fields: storedShape.Fields[i : i+1]})
+			r.shape(unsafe.Pointer(new(stored)), value.Shape{Fields: storedShape.Fields[i : i+1]})
 		}
 	}
 	for name, c := range map[string]struct {

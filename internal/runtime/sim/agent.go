@@ -1,124 +1,194 @@
 package sim
 
 import (
-	"errors"
-	"fmt"
 	"unsafe"
 
+	"github.com/thicket/thicket/blob"
+	"github.com/thicket/thicket/internal/runtime/intent"
+	"github.com/thicket/thicket/internal/runtime/trees"
+	"github.com/thicket/thicket/internal/runtime/value"
 	"github.com/thicket/thicket/internal/runtime/vm"
 )
 
-// agent is an entity's state with its tree, until the world's structure changes.
-type agent struct {
-	*version
-	system *System
-	state  *vm.State
+// Agent is an entity's state with its tree, until the world's structure changes.
+type Agent struct {
+	*trees.Version
+	System *System
+	State  *value.State
 }
 
-func (a agent) record() unsafe.Pointer { return a.Pool.Record(a.state.Slot) }
+// Record returns the agent's. If it has none, that is its tree's pattern, which must not be changed.
+func (a Agent) Record() unsafe.Pointer { return a.Pool.Record(a.State.Slot) }
 
-// ErrNoAgent is the cause of an error about an entity that is no agent.
-var ErrNoAgent = errors.New("the entity is dead or has no tree of this system")
-
-func noAgent(e vm.Entity) error { return fmt.Errorf("thicket: %s: %w", e, ErrNoAgent) }
-
-// agent returns the entity as an agent of any of the registry's systems.
-func (r *Registry) agent(e vm.Entity) (agent, error) {
-	if r.Busy {
-		return agent{}, ErrBusy
+// Cursor returns where the agent runs, even if the game has overwritten its state with an earlier one.
+func (a Agent) Cursor() uint16 {
+	if a.Optional {
+		return a.State.Node
 	}
-	a, ok := r.find(e)
-	if !ok {
-		return a, noAgent(e)
-	}
-	return a, nil
+	return value.HeaderOf(a.Record()).Cursor
 }
 
-func (r *Registry) find(e vm.Entity) (agent, bool) {
-	a, ok := r.peek(e)
-	if a.version != nil && !ok {
-		return a.adopt(e), true
-	}
-	return a, ok
+func (a Agent) holder() intent.Holder {
+	return intent.Holder{Tree: a.Tree, Record: a.Record(), State: a.State}
 }
 
-// peek is find for those who must change nothing: it fails for a newcomer.
-func (r *Registry) peek(e vm.Entity) (a agent, adopted bool) { return r.peekAt(r.stateOf(e), e) }
+// Agent returns one of the system's agents, which it adopts if it is new.
+func (s *System) Agent(e value.Entity) (Agent, error) { return s.own(e, true) }
 
-// peekAt is peek for those who have the entity's state, or nil.
-func (r *Registry) peekAt(state *vm.State, e vm.Entity) (a agent, adopted bool) {
-	if state == nil {
-		return a, false
+// Look is Agent for those who must change nothing. A new agent has a copy of its state, and IsNew.
+func (s *System) Look(e value.Entity) (Agent, error) { return s.own(e, false) }
+
+func (s *System) own(e value.Entity, adopt bool) (Agent, error) {
+	if a, _ := s.registry.Peek(e); a.System != s && !s.registry.Busy {
+		return Agent{}, NoAgent(e)
 	}
-	a.state, a.system = state, r.system(state.System)
-	if a.system == nil || !a.system.has(state) {
-		return a, false
-	}
-	a.version = a.system.versionFor(state)
-	return a, a.version != nil && state.Owner == e && a.Pool.Owns(state)
+	return s.registry.agent(e, adopt)
 }
 
-func (s *System) agent(e vm.Entity) (agent, error) {
-	a, err := s.registry.agent(e)
-	if err == nil && a.system != s {
-		err = noAgent(e)
-	}
-	return a, err
+// newState returns what a copied state becomes, but for its record.
+func (a Agent) newState(e value.Entity) value.State {
+	state := value.Template(a.Of.Current().Index, a.System.tag)
+	state.Owner, state.Random = e, value.NewStream(a.System.Clock.Seed, e)
+	return state
 }
+
+// standIn shows a copied state as the agent that it will be.
+func (a Agent) standIn(e value.Entity) Agent {
+	return Agent{Version: a.Of.Current(), System: a.System, State: new(a.newState(e))}
+}
+
+// IsNew reports whether the agent stands in for one that has not been adopted.
+func (a Agent) IsNew() bool { return a.State != a.System.registry.StateOf(a.State.Owner) }
 
 // adopt makes a new agent of a copied state.
-func (a agent) adopt(entity vm.Entity) agent {
-	s := a.system
-	a.version = a.tree.current
-	*a.state = template(a.index, s.tag)
-	a.state.Owner, a.state.Random = entity, vm.NewStream(s.clock.seed, entity)
-	a.state.Slot = a.Pool.Allocate(entity)
-	a.SetLastTick(a.record(), s.clock.history[uint8(s.clock.frame)])
-	if s.showsIntents {
-		a.showIntents()
+func (a Agent) adopt(e value.Entity) Agent {
+	traced := a.State.Flags & value.Traced
+	*a.State, a.Version = a.newState(e), a.Of.Current()
+	if a.State.Flags = traced; !a.Optional {
+		a.State.Slot = a.System.Census.allocate(a.Version, e)
+		a.SetLastTick(a.Record(), a.System.Clock.lastFrame())
+		a.ShowIntents()
 	}
 	return a
 }
 
-// settle adopts a newcomer, or moves an outdated agent to its tree's current version.
-func (a agent) settle(entity vm.Entity) agent {
-	if a.state.Owner != entity || !a.Pool.Owns(a.state) {
-		return a.adopt(entity)
+func (c *Clock) lastFrame() int64 { return c.History[uint8(c.Frame)] }
+
+// lastTurn returns the latest frame in which it was an agent's turn.
+func (c *Clock) lastTurn(state *value.State) uint64 {
+	if period := uint64(state.Period); period > 0 {
+		return c.Frame - (c.Frame+period-uint64(state.Phase))%period
 	}
-	a.migrate(a.tree.current)
-	a.version = a.tree.current
-	return a
+	return c.Frame
 }
 
-// wake ends the agent's sleep as if it had been ticked all along.
-func (a agent) wake() {
-	if a.state.Flags&vm.Asleep == 0 {
+// ShowIntents enters the agent in the indexes of intents.
+func (a Agent) ShowIntents() {
+	if a.HasIntents() {
+		a.System.registry.Intents.Show(a.holder())
+	} else if a.System.ShowsIntents {
+		a.System.registry.ClearBrain(a.State.Owner)
+	}
+}
+
+// Wake ends the agent's sleep as if it had been ticked all along.
+func (a Agent) Wake() {
+	if a.State.Flags&value.Asleep == 0 {
 		return
 	}
-	a.state.Flags &^= vm.Asleep
-	frame := a.system.clock.frame
-	if period := uint64(a.state.Period); period > 0 {
-		frame -= (frame + period - uint64(a.state.Phase)) % period
-	}
-	if a.Timed() && a.Pool.Owns(a.state) {
-		a.SetLastTick(a.record(), a.system.clock.history[uint8(frame)])
+	a.State.Flags &^= value.Asleep
+	if clock := &a.System.Clock; a.LastTick != 0 && a.Pool.Owns(a.State) {
+		last := value.Within[int64](a.Record(), a.LastTick)
+		*last = max(*last, clock.History[uint8(clock.lastTurn(a.State))])
 	}
 }
 
-// halt stops what runs, between frames.
-func (a agent) halt() {
-	a.wake()
-	if a.state.Node != vm.Nowhere {
-		w := a.system.focus(a.state.Owner)
-		defer a.system.unfocus()
-		w.Trace = a.system.debug.probes.traces[a.state.Owner]
-		w.Halt(a.Program)
+// Halt stops what runs, between frames.
+func (a Agent) Halt() {
+	a.Wake()
+	if a.State.Node = a.Cursor(); a.State.Node != value.Nowhere {
+		w := a.System.crew.focus(a.State.Owner)
+		defer a.System.crew.unfocus()
+		w.Trace = a.System.probes.traces[a.State.Owner]
+		w.Halt(a.Tree)
 	}
 }
 
-// dismiss halts the agent and leaves its entity without a tree.
-func (a agent) dismiss() {
-	a.halt()
-	a.free(a.state.Slot)
-	*a.state = vm.State{}
+// HaltCalls halts the agent's calls of the trees that match, between frames.
+// Their run nodes call anew in its next tick.
+func (a Agent) HaltCalls(match func(*vm.Tree) bool) {
+	if !a.AnyCall(a.Record(), func(c vm.Call) bool { return match(c.Tree) }) {
+		return
+	}
+	a.Wake()
+	w := a.System.crew.focus(a.State.Owner)
+	defer a.System.crew.unfocus()
+	w.Trace = a.System.probes.traces[a.State.Owner]
+	w.HaltCalls(a.Tree, match)
+}
+
+// ExceedsPermits reports whether the agent holds one that is beyond its max.
+func (a Agent) ExceedsPermits() bool {
+	w := a.System.crew.focus(a.State.Owner)
+	defer a.System.crew.unfocus()
+	return w.ExceedsPermits(a.Tree)
+}
+
+// Dismiss halts the agent and leaves its entity without a tree.
+func (a Agent) Dismiss() {
+	a.Halt()
+	a.Abandon()
+}
+
+// Abandon is Dismiss without any hook.
+func (a Agent) Abandon() {
+	a.System.Census.free(a.Version, a.State.Slot)
+	if a.HasIntents() {
+		a.System.registry.ClearBrain(a.State.Owner)
+	}
+	*a.State = value.State{}
+}
+
+// attached returns the agent's list of attachments, for a change. That takes a record.
+func (a Agent) attached() *uint32 {
+	if a.State.Slot == 0 {
+		a.State.Slot = a.System.Census.allocate(a.Version, a.State.Owner)
+	}
+	return &value.HeaderOf(a.Record()).Attached
+}
+
+// Attached returns the agent's list of attachments.
+func (a Agent) Attached() uint32 { return value.HeaderOf(a.Record()).Attached }
+
+// Attach gives the agent an attachment, in place of any of its kind and key.
+func (a Agent) Attach(attachment value.Attachment) {
+	a.System.Library.Attachments.Put(a.attached(), attachment)
+}
+
+// signal gives the agent a signal, unless it has no use for it. typ is that of content, or auto.
+func (a Agent) signal(name value.Symbol, typ blob.Type, content value.Storage) {
+	if a.System.Library.Hears(a.Tree, name) {
+		a.Attach(value.Attachment{Kind: value.Signal, Key: uint32(name), Type: typ, Word: a.System.Clock.Now, Value: content})
+		a.Wake()
+	}
+}
+
+// postpone moves all the agent's times by d. Its own time thus stands still, or runs at
+// its own pace, while ticks know nothing but the system's clock.
+func (a Agent) postpone(d int64) {
+	record, lib := a.Record(), &a.System.Library
+	a.Postpone(record, d)
+	a.AnyCall(record, func(c vm.Call) bool {
+		c.Postpone(c.Record, d)
+		return false
+	})
+	lib.Attachments.Each(a.Attached(), func(held *value.Attachment) {
+		switch held.Kind {
+		case value.Signal, value.Cooldown:
+			value.Postpone(&held.Word, d)
+		case value.FormerTree:
+			former := lib.ByID(held.Key)
+			former.Postpone(former.Former.Record(uint32(held.Word)), d)
+		}
+	})
 }

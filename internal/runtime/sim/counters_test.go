@@ -12,6 +12,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/thicket/thicket/internal/runtime/body"
+	"github.com/thicket/thicket/internal/runtime/value"
 	"github.com/thicket/thicket/internal/runtime/vm"
 )
 
@@ -22,7 +23,7 @@ func TestATagIsNotGivenTwiceInAWorld(t *testing.T) {
 	ledger.Lock()
 	ledger.last = b.tag - 1 // as after 65,535 other systems
 	ledger.Unlock()
-	other := NewSystem(NewRegistry[StateComponent, Brain, body.Body, vm.Symbol](b.world), Config{})
+	other := NewSystem(NewRegistry[StateComponent, Brain, body.Body, value.Symbol](b.world), Config{})
 	assert.NotContains(t, []uint16{0, b.tag, leftover}, other.tag)
 }
 
@@ -52,14 +53,14 @@ func TestTicketsStayApartBeyond32BitsOfFrames(t *testing.T) {
 func TestAProbeThatIsCutShortDisturbsNoLaterFrame(t *testing.T) {
 	b := newBench(t, nil)
 	var interrupt func()
-	b.action("Interrupt", func(vm.Agent) vm.Status {
+	b.action("Interrupt", func(vm.Agent) value.Status {
 		interrupt()
-		return vm.Running
+		return value.Running
 	}, nil)
 	agents := b.populate(b.gated("Interrupt", 2), 2)
 	interrupt = func() {}
 	b.step()
-	probe := func(e vm.Entity) *Probe {
+	probe := func(e value.Entity) *Probe {
 		p, err := b.Probe(e, func(*View, *vm.Trace) {})
 		require.NoError(t, err)
 		return p
@@ -71,7 +72,7 @@ func TestAProbeThatIsCutShortDisturbsNoLaterFrame(t *testing.T) {
 	caller.Go(func() { _ = b.Update(time.Second) })
 	caller.Wait()
 	for _, e := range agents {
-		assert.Zero(t, b.registry.stateOf(e).Flags&vm.Traced)
+		assert.Zero(t, b.registry.stateOf(e).Flags&value.Traced)
 	}
 
 	interrupt = func() { first.Stop(); second.Stop() }

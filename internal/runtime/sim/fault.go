@@ -4,9 +4,11 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"runtime/debug"
 	"slices"
+	"strings"
 
+	"github.com/thicket/thicket/internal/runtime/program"
+	"github.com/thicket/thicket/internal/runtime/value"
 	"github.com/thicket/thicket/internal/runtime/vm"
 )
 
@@ -14,9 +16,11 @@ import (
 type Fault struct {
 	Where string
 	// Tree and Node are "" and -1 for a fault outside a tree.
-	Tree   string
-	Node   int
-	Entity vm.Entity
+	Tree string
+	Node int
+	// Entity is the first one affected, and Count says how many times it happened.
+	Entity value.Entity
+	Count  int
 	Cause  error
 	Stack  []byte
 }
@@ -26,87 +30,110 @@ func (f *Fault) Unwrap() error { return f.Cause }
 
 func (f *Fault) Error() string {
 	text := fmt.Sprintf("%s, %s: %v", f.Where, f.Entity, f.Cause)
+	if f.Count > 1 {
+		text += fmt.Sprintf(" (%d times)", f.Count)
+	}
 	if f.Stack != nil {
 		text += "\n" + string(f.Stack)
 	}
 	return text
 }
 
-// maxFaults bounds the report of a frame in which everything goes wrong.
-const maxFaults = 16
+// faultReport collects the faults until the game is told.
+type faultReport struct {
+	// log holds those that happen outside a worker.
+	log     vm.FaultLog
+	publish func(*Fault) error
+}
 
-func (s *System) report(f *Fault) {
-	same := slices.IndexFunc(s.faults, func(other *Fault) bool { return other.Where == f.Where })
-	switch {
-	case same < 0 && len(s.faults) < maxFaults:
-		s.faults = append(s.faults, f)
-	case same >= 0 && f.Entity.ID < s.faults[same].Entity.ID:
-		s.faults[same] = f
-	}
+func (fr *faultReport) note(where string, e value.Entity, cause error) {
+	noteFault(&fr.log, where, e, cause)
+}
+
+func noteFault(log *vm.FaultLog, where string, e value.Entity, cause error) {
+	log.Note(vm.Place{Name: where}, e, 1).Cause = cause
 }
 
 // reportHook implements [body.Reporter].
-func reportHook(a vm.Agent, where string, cause any) {
-	w := workerOf(a.Block)
-	if trace := cmp.Or(w.Trace, w.system.debug.probes.traces[a.State().Owner]); trace != nil {
-		text := where + ": " + vm.PanicError(cause).Error()
+func (s *System) reportHook(a vm.Agent, where string, cause any) {
+	e := a.State().Owner
+	if trace := cmp.Or(a.Block.Trace, s.probes.traces[e]); trace != nil {
+		text := where + ": " + value.PanicError(cause).Error()
 		trace.Faults = append(trace.Faults, vm.TracedFault{Node: -1, Text: text, After: len(trace.Visits)})
 	}
 	// Keeping the lowest entity makes the report the same for any number of workers.
-	e, same := a.State().Owner, slices.IndexFunc(w.hookFaults, func(f *Fault) bool { return f.Where == where })
-	if same < 0 && len(w.hookFaults) < maxFaults {
-		same, w.hookFaults = len(w.hookFaults), append(w.hookFaults, nil)
-	} else if same < 0 || e.ID >= w.hookFaults[same].Entity.ID {
-		return
-	}
-	w.hookFaults[same] = &Fault{Where: where, Node: -1, Entity: e, Cause: vm.PanicError(cause), Stack: debug.Stack()}
-}
-
-var errReleased = errors.New("its tree has been released, so it is left without one")
-
-func (s *System) gatherFaults() {
-	for _, w := range s.workers {
-		for _, f := range w.Faults {
-			s.report(&Fault{
-				Where: vm.Where(f.Program.Tree, f.Node), Tree: f.Program.Tree.Name(), Node: f.Node,
-				Entity: f.Entity, Cause: f.Cause, Stack: f.Stack,
-			})
-		}
-		for _, f := range w.hookFaults {
-			s.report(f)
-		}
-		if w.stray.ID != 0 {
-			s.report(&Fault{Where: "a new agent", Node: -1, Entity: w.stray, Cause: errReleased})
-		}
-		w.Faults, w.hookFaults, w.stray = nil, nil, vm.Entity{}
+	if f := a.Block.Faults.Panicked(vm.Place{Name: where}, e, cause, 1, s.world); e.ID < f.Entity.ID {
+		f.Entity, f.Cause = e, value.PanicError(cause)
 	}
 }
 
-// faultsAnd is takeFaults with another error, which may be nil, before them.
-func (s *System) faultsAnd(err error) error {
-	if err == nil {
-		return s.takeFaults()
-	}
-	return errors.Join(err, s.takeFaults())
-}
-
-// takeFaults returns the faults since the last call as one error, or nil.
-func (s *System) takeFaults() error {
-	s.gatherFaults()
-	if len(s.faults) == 0 {
-		return nil
-	}
-	slices.SortStableFunc(s.faults, func(a, b *Fault) int { return cmp.Or(cmp.Compare(a.Tree, b.Tree), a.Node-b.Node) })
-	all := make([]error, len(s.faults))
-	for i, f := range s.faults {
-		all[i] = f
-		if s.publish != nil {
-			all[i] = s.publish(f)
-			if s.debug.faultObserver != nil {
-				s.debug.faultObserver(f)
+// gather moves the workers' faults to the log.
+func (fr *faultReport) gather(s *System) {
+	for _, w := range s.crew.workers {
+		if w.Faults.All == nil {
+			continue
+		}
+		for _, f := range w.Faults.All {
+			if all := fr.log.Note(f.Place, f.Entity, f.Count); all.Cause == nil || f.Entity.ID < all.Entity.ID {
+				all.Entity, all.Cause, all.Stack = f.Entity, f.Cause, f.Stack
 			}
 		}
+		w.Faults.Reset()
 	}
-	s.faults = nil
+}
+
+func faultOf(f *vm.Fault) *Fault {
+	fault := &Fault{Where: f.Name, Node: -1, Entity: f.Entity, Count: f.Count, Cause: f.Cause, Stack: f.Stack}
+	if f.Tree != nil {
+		baked := f.Tree.Program.Tree
+		fault.Where, fault.Tree, fault.Node = program.Where(baked, f.Node), baked.Name(), f.Node
+	}
+	// The ECS's own advice, which is long, is for those who hold the query.
+	if f.Stack != nil && strings.Contains(f.Cause.Error(), "a locked world") {
+		fault.Cause = lockedError{f.Cause}
+	}
+	return fault
+}
+
+type lockedError struct{ error }
+
+func (e lockedError) Unwrap() error { return e.error }
+
+func (lockedError) Error() string {
+	return "it tried to create, remove or reshape an entity in a locked world; in a leaf or hook use a.Despawn, bt.Edit or a spawner"
+}
+
+// take returns first, which may be nil, and the faults since the last call as one error, or nil.
+func (fr *faultReport) take(s *System, first error) error {
+	if fr.gather(s); fr.log.All == nil {
+		return first
+	}
+	var faults []*Fault
+	for _, f := range fr.log.All {
+		faults = append(faults, faultOf(f))
+		s.stats.Faults += f.Count
+	}
+	fr.log.Reset()
+	slices.SortStableFunc(faults, func(a, b *Fault) int { return cmp.Or(cmp.Compare(a.Tree, b.Tree), a.Node-b.Node) })
+	if len(faults) > vm.MaxStacks {
+		rest := faults[vm.MaxStacks:]
+		more := &Fault{Where: fmt.Sprintf("%d more places", len(rest)), Node: -1, Entity: rest[0].Entity}
+		for _, f := range rest {
+			more.Count += f.Count
+		}
+		more.Cause = fmt.Errorf("the first is %s: %w", rest[0].Where, rest[0].Cause)
+		faults = append(faults[:vm.MaxStacks], more)
+	}
+	all := []error{first}
+	for _, f := range faults {
+		if s.faultObserver != nil {
+			s.faultObserver(f)
+		}
+		if fr.publish == nil {
+			all = append(all, f)
+		} else {
+			all = append(all, fr.publish(f))
+		}
+	}
 	return errors.Join(all...)
 }

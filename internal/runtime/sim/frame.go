@@ -4,22 +4,25 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/thicket/thicket/internal/runtime/value"
 	"github.com/thicket/thicket/internal/runtime/vm"
 	"github.com/thicket/thicket/internal/runtime/world"
 )
 
-// frame is the work of one tick.
+// frame is the work of one tick, or of one update of the bodies.
 type frame struct {
 	tables []world.Table
 	pages  []page
 	jobs   []job
+	// blockSize is the most rows of a job if the game has chosen, and room the most that workers can take so far.
+	blockSize, room int
 	// suspended holds the agents that wait for their turn at something shared.
 	suspended []suspended
-	// room is the most rows that a job may have so far.
-	room  int
+
 	gates vm.Gates
-	// due holds the phase of each period, once rates are in use.
-	due [256]uint8
+	// due holds the phase that is due for each of periods, which are those in use.
+	due     [256]uint8
+	periods []uint8
 }
 
 // page is consecutive rows of a table, at most vm.PageRows of them.
@@ -42,89 +45,6 @@ type suspended struct {
 	page int
 	// worker goes on with the tick, so that the agent's commands stay in order.
 	worker *worker
-}
-
-// tick ticks every agent that is due.
-func (s *System) tick() {
-	tables := s.openAgents()
-	defer s.agents.Close()
-	if s.inOrder && s.permitsHeld() {
-		// Others may take the permits of vanished agents in this very frame.
-		s.sweep(tables)
-	}
-	s.library.Settle()
-	s.prepareFrame()
-	s.makeRoom(s.frame.plan(tables, s.blockRows()))
-
-	s.registry.Columns.Freeze(tables)
-	s.registry.Busy = true
-	defer s.endTick()
-	s.runJobs()
-	records := 0
-	for _, w := range s.workers {
-		records += w.records
-		w.ReturnPermits()
-		w.Exclusive = true
-	}
-	if s.needsCare && records != s.recordsUsed() {
-		s.sweep(tables)
-	}
-	s.resume()
-}
-
-// endTick also runs when a leaf ends the goroutine.
-func (s *System) endTick() {
-	s.debug.probes.land()
-	s.workers[0].Abandon()
-	s.registry.Busy = false
-	s.registry.Columns.Thaw()
-}
-
-func (s *System) prepareFrame() {
-	f := &s.frame
-	f.gates = vm.Gates{
-		Awake: vm.Gate(s.tag, 0), Asleep: vm.Gate(s.tag, vm.Asleep), Beat: vm.Beat(s.clock.now), Phases: &f.due,
-	}
-	if s.needsCare && s.stir() {
-		f.gates.Asleep = vm.Shut
-	}
-	for period := 2; s.rated && period < len(f.due); period++ {
-		f.due[period] = uint8((s.clock.frame + 1) % uint64(period))
-	}
-	for _, w := range s.workers {
-		w.Now, w.Step, w.Exclusive = s.clock.now, s.clock.step, s.inOrder
-		w.records, w.suspended = 0, w.suspended[:0]
-	}
-	s.debug.probes.aim(s)
-}
-
-// stir marks the trees whose sleepers must wake, and reports whether there are any.
-func (s *System) stir() (some bool) {
-	for v := range s.eachVersion {
-		changes := uint64(0)
-		for _, shared := range v.watched {
-			changes += shared.Version
-		}
-		v.stirred = changes != v.changes || s.clock.step > vm.MaxSleep
-		v.changes = changes
-		some = some || v.stirred
-	}
-	if some {
-		for v := range s.eachVersion {
-			v.stirred = v.stirred || v.Calls()
-		}
-	}
-	return some
-}
-
-// blockRows returns how many rows a job may have. Unless the game has chosen, that
-// balances long lists against the size of the L2 cache. Thousands of trees do not
-// fit there anyway, so each should be read for as many agents as it can.
-func (s *System) blockRows() int {
-	if s.blockSize > 0 {
-		return s.blockSize
-	}
-	return min(max(8192, 16*len(s.trees)/len(s.workers)), vm.MaxRows)
 }
 
 // plan cuts the tables into pages, and fills jobs with them. It returns the most
@@ -153,29 +73,98 @@ func (f *frame) plan(tables []world.Table, blockSize int) int {
 	return blockSize - room
 }
 
-// makeRoom lets every worker take a job of that many rows. A small world thus
-// does not pay for the lists of a large one.
-func (s *System) makeRoom(rows int) {
-	if rows <= s.frame.room {
-		return
+func (f *frame) usePeriod(period uint8) {
+	if period != 0 && !slices.Contains(f.periods, period) {
+		f.periods = append(f.periods, period)
 	}
-	s.frame.room = min(2*rows, s.blockRows())
-	for _, w := range s.workers {
-		w.sieve = vm.NewSieve(s.frame.room)
-		w.Reserve(s.frame.room)
+}
+
+// tick ticks every agent that is due.
+func (s *System) tick() {
+	tables := s.OpenAgents()
+	defer s.CloseAgents()
+	if s.inOrder && s.Permits() > 0 {
+		// Others may take the permits of vanished agents in this very frame.
+		s.Census.check(tables)
 	}
+	s.Library.Settle()
+	s.prepareFrame()
+	if rows := s.frame.plan(tables, s.blockRows()); rows > s.frame.room {
+		// A small world does not pay for the lists of a large one.
+		s.frame.room = min(2*rows, s.blockRows())
+		s.crew.reserve(s.frame.room)
+	}
+	s.beginLeaves(tables)
+	defer s.endLeaves()
+
+	s.runJobs()
+	records := 0
+	for _, w := range s.crew.workers {
+		records += w.records
+		s.stats.Ticked, s.stats.Asleep, s.stats.Paused = s.stats.Ticked+w.ticked, s.stats.Asleep+w.asleep, s.stats.Paused+w.paused
+		s.Census.overwritten = append(s.Census.overwritten, w.overwritten...)
+		w.ReturnPermits()
+		w.Exclusive = true
+	}
+	if records != s.Census.records {
+		s.Census.sweep(tables)
+	}
+	s.resume()
+}
+
+// beginLeaves comes before the game's code runs for the rows of some tables.
+func (s *System) beginLeaves(tables []world.Table) {
+	s.registry.Columns.BeginFrame(tables, !s.inOrder)
+	s.registry.Busy = true
+}
+
+// endLeaves also runs when a leaf ends the goroutine.
+func (s *System) endLeaves() {
+	s.probes.unflag()
+	s.crew.main().Abandon()
+	s.registry.Busy = false
+	s.registry.Columns.Thaw()
+	if !s.inOrder {
+		s.crew.applyWrites(&s.registry.Variables)
+	}
+}
+
+func (s *System) prepareFrame() {
+	f, clock := &s.frame, &s.Clock
+	f.gates = vm.Gates{Awake: vm.Gate(s.tag, 0), Asleep: vm.Gate(s.tag, value.Asleep), Beat: value.Beat(clock.Now), Phases: &f.due}
+	if s.Stir(clock.Step > value.MaxSleep) {
+		f.gates.Asleep = vm.Shut
+	}
+	for _, period := range f.periods {
+		f.due[period] = uint8((clock.Frame + 1) % uint64(period))
+	}
+	for _, w := range s.crew.workers {
+		w.begin(clock.Step, s.inOrder)
+		w.Writes.Watching = s.inOrder && s.Watching()
+	}
+	s.probes.flag(s)
+}
+
+// blockRows returns how many rows a job may have. Unless the game has chosen, that
+// balances long lists against the size of the L2 cache. Thousands of trees do not
+// fit there anyway, so each should be read for as many agents as it can.
+func (s *System) blockRows() int {
+	if s.frame.blockSize > 0 {
+		return s.frame.blockSize
+	}
+	return min(max(8192, 16*s.Len()/len(s.crew.workers)), vm.MaxRows)
 }
 
 // runJobs takes every agent through its tick, or up to where it is suspended.
 func (s *System) runJobs() {
-	main, jobs := s.workers[0], s.frame.jobs
-	if !s.helpers.available() || len(jobs) < 2 {
+	main, jobs := s.crew.main(), s.frame.jobs
+	if !s.crew.hasHelpers() || len(jobs) < 2 {
 		for i := range jobs {
 			main.run(&jobs[i], alone)
 		}
 		return
 	}
-	s.helpers.run(main, len(jobs), (*worker).runFirst)
+	s.crew.share(len(jobs), (*worker).runFirst)
 	waiting := false
 	for i := range jobs {
 		if jobs[i].waiting {
@@ -184,23 +173,15 @@ func (s *System) runJobs() {
 		}
 	}
 	if waiting {
-		s.helpers.run(main, len(jobs), (*worker).runAdmitted)
-	}
-}
-
-func (w *worker) runFirst(i int) { w.run(&w.system.frame.jobs[i], first) }
-
-func (w *worker) runAdmitted(i int) {
-	if j := &w.system.frame.jobs[i]; j.waiting {
-		w.run(j, admitted)
+		s.crew.share(len(jobs), (*worker).runAdmitted)
 	}
 }
 
 // resume finishes the suspended ticks one by one, in the order of the ECS's queries.
-// That depends on nothing that the engine chooses.
+// That depends on nothing that the system chooses.
 func (s *System) resume() {
 	all := s.frame.suspended[:0]
-	for _, w := range s.workers {
+	for _, w := range s.crew.workers {
 		all = append(all, w.suspended...)
 	}
 	if len(all) == 0 {
@@ -209,6 +190,7 @@ func (s *System) resume() {
 	slices.SortFunc(all, func(a, b suspended) int {
 		return cmp.Or(cmp.Compare(a.page, b.page), cmp.Compare(a.Row.Offset(), b.Row.Offset()))
 	})
+	s.crew.poolWrites()
 	for i := range all {
 		a := &all[i]
 		pg := s.frame.pages[a.page]

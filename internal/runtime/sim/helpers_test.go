@@ -11,6 +11,7 @@ import (
 	"github.com/thicket/thicket/internal/adapter/memory"
 	"github.com/thicket/thicket/internal/runtime/bind"
 	"github.com/thicket/thicket/internal/runtime/body"
+	"github.com/thicket/thicket/internal/runtime/value"
 	"github.com/thicket/thicket/internal/runtime/vm"
 )
 
@@ -25,23 +26,23 @@ type bench struct {
 
 func newBench(t *testing.T, configure func(*memory.World, *Config)) *bench {
 	b := &bench{t: t, world: memory.New()}
-	registry := NewRegistry[StateComponent, Brain, body.Body, vm.Symbol](b.world)
+	registry := NewRegistry[StateComponent, Brain, body.Body, value.Symbol](b.world)
 	var config Config
 	if configure != nil {
 		configure(b.world, &config)
 	}
 	b.System = NewSystem(registry, config)
 	t.Cleanup(b.Close)
-	b.action("Work", func(a vm.Agent) vm.Status {
+	b.action("Work", func(a vm.Agent) value.Status {
 		if a.Starting() {
 			b.log = append(b.log, fmt.Sprint(a.State().Owner.ID, " starts"))
 		}
-		return vm.Running
-	}, func(a vm.Agent, _ vm.Outcome) { b.log = append(b.log, fmt.Sprint(a.State().Owner.ID, " ends")) })
+		return value.Running
+	}, func(a vm.Agent, _ value.Outcome) { b.log = append(b.log, fmt.Sprint(a.State().Owner.ID, " ends")) })
 	return b
 }
 
-func (b *bench) action(name string, act func(vm.Agent) vm.Status, end func(vm.Agent, vm.Outcome)) {
+func (b *bench) action(name string, act func(vm.Agent) value.Status, end func(vm.Agent, value.Outcome)) {
 	b.registry.Leaves.Register(name, &bind.Leaf{Role: bind.Action, Code: vm.Leaf{Act: act, End: end}})
 }
 
@@ -57,7 +58,7 @@ func (b *bench) gated(action string, permits int64) *blob.Tree {
 }
 
 // populate adds a tree and makes n agents of it.
-func (b *bench) populate(baked *blob.Tree, n int) (agents []vm.Entity) {
+func (b *bench) populate(baked *blob.Tree, n int) (agents []value.Entity) {
 	tree, err := b.Add(baked)
 	require.NoError(b.t, err)
 	for range n {

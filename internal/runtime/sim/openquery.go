@@ -3,7 +3,10 @@ package sim
 import (
 	"errors"
 	"fmt"
+	"slices"
+	"strings"
 
+	"github.com/thicket/thicket/internal/runtime/trees"
 	"github.com/thicket/thicket/internal/runtime/vm"
 )
 
@@ -14,6 +17,9 @@ import (
 // auditedCalls is the number of calls for which a leaf is audited, unless the
 // system is being profiled.
 const auditedCalls = 256
+
+// auditedNodes is the most nodes of one leaf that are audited at a time.
+const auditedNodes = 1024
 
 // queryAuditor implements [vm.Auditor] for all nodes that call one leaf.
 type queryAuditor struct {
@@ -31,43 +37,8 @@ func (a *queryAuditor) After(locks int) {
 		r.culprit = fmt.Sprintf("the leaf %q", a.leaf)
 	}
 	a.calls = min(a.calls+1, auditedCalls)
-	if a.calls == auditedCalls && !a.system.debug.profiling {
-		for _, leaf := range a.audited {
-			leaf.EndAudit()
-		}
-		a.audited = nil
-	}
-}
-
-type gameLeaf struct {
-	*vm.Leaf
-	name string
-}
-
-func (s *System) audit(v *version) {
-	s.auditing, v.audited = true, true
-	for _, leaf := range v.leaves {
-		if s.auditors[leaf.name] == nil {
-			s.auditors[leaf.name] = &queryAuditor{system: s, leaf: leaf.name}
-		}
-		if a := s.auditors[leaf.name]; a.calls < auditedCalls || s.debug.profiling {
-			leaf.Audit(a)
-			a.audited = append(a.audited, leaf.Leaf)
-		}
-	}
-}
-
-// endAudits must come before workers run side by side.
-func (s *System) endAudits() {
-	if !s.auditing {
-		return
-	}
-	s.auditing = false
-	for v := range s.eachVersion {
-		for i := 0; v.audited && i < len(v.leaves); i++ {
-			v.leaves[i].EndAudit()
-		}
-		v.audited = false
+	if a.calls == auditedCalls && !a.system.profiling {
+		a.end()
 	}
 }
 
@@ -80,19 +51,18 @@ func (s *System) conclude(suspect string) error {
 	r := s.registry
 	if !r.World.Locked() {
 		r.culprit, suspect = "", "the handler of a command"
-		s.applyCommands()
+		s.Commands.Apply()
 	}
 	if !r.World.Locked() {
 		return nil
 	}
 	if r.culprit == "" {
 		r.culprit = suspect
-		s.gatherFaults()
-		for _, f := range s.faults {
-			if f.Stack != nil {
-				r.culprit = "probably the code that panicked at " + f.Where
-				break
-			}
+		s.faults.gather(s)
+		if i := slices.IndexFunc(s.faults.log.All, func(f *vm.Fault) bool { return f.Stack != nil }); i >= 0 {
+			f := faultOf(s.faults.log.All[i])
+			cause, _, _ := strings.Cut(f.Cause.Error(), "\n")
+			r.culprit = fmt.Sprintf("probably the code that panicked at %s (%s)", f.Where, cause)
 		}
 	}
 	return r.checkUnlocked()
@@ -109,4 +79,46 @@ func (r *Registry) checkUnlocked() error {
 		return errLocked
 	}
 	return fmt.Errorf("%w, left open by %s; in a leaf, go over entities with Finder.Each", errLocked, r.culprit)
+}
+
+// audits holds a system's auditors, by the name of their leaf.
+type audits struct {
+	system *System
+	byLeaf map[string]*queryAuditor
+	active bool
+}
+
+func (as *audits) begin(v *trees.Version) {
+	if as.byLeaf == nil {
+		as.byLeaf = map[string]*queryAuditor{}
+	}
+	for i, leaf := range v.Tree.Code {
+		name := v.Leaves[i].Name
+		if as.byLeaf[name] == nil {
+			as.byLeaf[name] = &queryAuditor{system: as.system, leaf: name}
+		}
+		// A leaf that is never called must not keep old versions alive.
+		if a := as.byLeaf[name]; (a.calls < auditedCalls && len(a.audited) < auditedNodes) || as.system.profiling {
+			leaf.Audit(a)
+			a.audited, as.active = append(a.audited, leaf), true
+		}
+	}
+}
+
+// endAll must come before workers run side by side.
+func (as *audits) endAll() {
+	if !as.active {
+		return
+	}
+	as.active = false
+	for _, a := range as.byLeaf {
+		a.end()
+	}
+}
+
+func (a *queryAuditor) end() {
+	for _, leaf := range a.audited {
+		leaf.EndAudit()
+	}
+	a.audited = nil
 }

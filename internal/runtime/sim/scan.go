@@ -1,6 +1,11 @@
 package sim
 
 import (
+	"errors"
+
+	"github.com/thicket/thicket/internal/runtime/bind"
+	"github.com/thicket/thicket/internal/runtime/intent"
+	"github.com/thicket/thicket/internal/runtime/value"
 	"github.com/thicket/thicket/internal/runtime/vm"
 	"github.com/thicket/thicket/internal/runtime/world"
 )
@@ -21,19 +26,16 @@ const (
 func (w *worker) scan(j *job, p pass) {
 	sieve, tables, pages := &w.sieve, w.system.frame.tables, w.system.frame.pages[j.first:j.end]
 	sieve.Reset()
-	sieve.Gates, w.probed = w.system.frame.gates, false
+	sieve.Gates, w.probed, w.special = w.system.frame.gates, false, w.special[:0]
 	for number := range pages {
-		if ahead := number + pagesAhead; len(pages) > fewPages && ahead < len(pages) && pages[ahead].first == 0 {
-			prefetchStart(&tables[pages[ahead].table])
-		}
 		pg := &pages[number]
 		t := &tables[pg.table]
 		entities := &t.Entities[pg.first]
 		if !w.Shows(uint8(number), entities) {
 			w.Map(uint8(number), t.Columns, int(pg.first), entities)
 		}
-		if w.system.showsIntents {
-			w.system.checkBrains(t, pg)
+		if w.system.ShowsIntents {
+			w.checkBrains(t, pg)
 		}
 		index, done := number*vm.PageRows, 0
 		if pg.rows < smallPage && !t.Excluded {
@@ -55,61 +57,145 @@ func (w *worker) scanPage(j *job, p pass, pg *page, index, i int) {
 	if t.Excluded {
 		sieve.Awake, sieve.Asleep = vm.Shut, vm.Shut
 	}
-	states, entities := statesOf(t)[pg.first:][:pg.rows], t.Entities[pg.first:][:pg.rows]
+	states, entities := StatesOf(t)[pg.first:][:pg.rows], t.Entities[pg.first:][:pg.rows]
 	for i = sieve.Sift(states, entities, index, i); i < len(states); i = sieve.Sift(states, entities, index, i) {
 		// Agents that need care, such as those of another system, come in runs.
 		for system, flags := states[i].System, states[i].Flags; i < len(states) && states[i].System == system && states[i].Flags == flags; i++ {
 			state := &states[i]
-			if w.admit(j, p, t, state, entities[i]) {
+			if w.admit(j, p, t, vm.Row(index+i), entities[i]) {
 				sieve.Add(index+i, state)
 			}
-			sieve.Slots += one(state.Slot != 0 && state.Owner == entities[i] && state.System == s.tag)
+			sieve.Slots += value.One(state.Slot != 0 && state.Owner == entities[i] && state.System == s.tag)
 		}
 	}
 	sieve.Awake, sieve.Asleep = s.frame.gates.Awake, s.frame.gates.Asleep
 }
 
-func one(b bool) int {
-	if b {
-		return 1
-	}
-	return 0
-}
-
 // admit deals with a row that is not plainly due, and reports whether it is.
-func (w *worker) admit(j *job, p pass, t *world.Table, state *vm.State, entity vm.Entity) bool {
-	s := w.system
+func (w *worker) admit(j *job, p pass, t *world.Table, r vm.Row, entity value.Entity) bool {
+	s, state := w.system, w.State(r)
 	if !s.has(state) {
+		if state.Tree != 0 && w.isForeign(state.System) {
+			w.special = append(w.special, r)
+		}
 		return false
 	}
-	a := agent{version: s.versionFor(state), system: s, state: state}
+	a := Agent{Version: s.For(state), System: s, State: state}
 	switch {
-	case a.version == nil:
+	case a.Version == nil:
 		w.loseTree(state, entity)
 		return false
 	case state.Owner != entity && t.Excluded:
 		return false
-	case state.Owner != entity, state.Flags&vm.Outdated != 0 && state.Node == vm.Nowhere:
-		if p != alone && (a.Pool.RecordSize() > 0 || a.retired()) {
+	case state.Owner != entity, state.Flags&value.Outdated != 0 && state.Node == value.Nowhere:
+		if p != alone && (!a.Optional || a.Retired()) {
 			j.waiting = true
 			return false
 		}
-		a = a.settle(entity)
+		if state.Owner != entity || !a.Pool.Owns(state) {
+			a = a.adopt(entity)
+		} else if a.Pool.Agrees(state) {
+			a.Follow()
+		}
 	}
-	if a.retired() && !a.seen.Load() {
-		a.seen.Store(true)
+	if a.Retired() && !a.Seen.Load() {
+		a.Seen.Store(true)
 	}
-	if state.Flags&vm.Asleep != 0 && (a.stirred || t.Excluded || state.Due(vm.Beat(s.clock.now))) {
-		a.wake()
+	if state.Flags&value.Asleep != 0 && (a.Stirred || t.Excluded || state.Flags&value.Scaled != 0 || state.Due(s.frame.gates.Beat)) {
+		a.Wake()
 	}
-	w.probed = w.probed || state.Flags&vm.Traced != 0
-	return state.Flags&(vm.Paused|vm.Stopped|vm.Asleep) == 0 && !t.Excluded &&
-		(state.Period == 0 || state.Phase == s.frame.due[state.Period])
+	w.probed = w.probed || state.Flags&value.Traced != 0
+	if t.Excluded || state.Flags&(value.Paused|value.Stopped|value.Scaled|value.Rescheduled) != 0 {
+		w.special = append(w.special, r)
+	}
+	w.sieve.Sleeping += value.One(state.Flags&value.Asleep != 0)
+	return state.Flags&(value.Paused|value.Stopped|value.Asleep) == 0 && !t.Excluded && w.hasTurn(state)
 }
 
-func (w *worker) loseTree(state *vm.State, entity vm.Entity) {
-	*state = vm.State{}
-	if w.stray.ID == 0 {
-		w.stray = entity
+// hasTurn reports whether an agent's rate lets it tick in this frame.
+func (w *worker) hasTurn(state *value.State) bool {
+	if last, most := state.Gap(); state.Flags&value.Rescheduled != 0 && uint8(w.Frame)-last >= most {
+		return true
+	}
+	return state.Period == 0 || state.Phase == w.system.frame.due[state.Period]
+}
+
+// attend does for the special rows of a job what must happen only once in a frame, so a scan cannot.
+func (w *worker) attend(j *job) {
+	s := w.system
+	for _, r := range w.special {
+		state, pg := w.State(r), &s.frame.pages[j.first+int(r.Page())]
+		t := &s.frame.tables[pg.table]
+		if state.System != s.tag {
+			noteFault(&w.Faults, "a new agent", t.Entities[int(pg.first)+int(r.Offset())], errForeign)
+			continue
+		}
+		if w.hasTurn(state) {
+			state.Flags &^= value.Rescheduled
+		}
+		a, still := Agent{Version: s.At(state.Tree), System: s, State: state}, t.Excluded || state.Flags&value.Paused != 0
+		w.paused += value.One(still)
+		switch ticks := !still && state.Flags&value.Stopped == 0; {
+		case !a.Pool.Owns(state):
+		case !ticks && !a.Pool.Agrees(state):
+			w.overwritten = append(w.overwritten, state.Owner)
+		case still:
+			a.postpone(w.Step)
+		case state.Flags&value.Scaled != 0:
+			a.postpone(w.Step - s.Library.OwnStep(a.Attached(), w.Step))
+		}
+	}
+}
+
+var (
+	errReleased = errors.New("its tree has been released, so it is left without one")
+	errForeign  = errors.New("it has been copied from a system of another world; take it from a tree or machine of this world's")
+)
+
+func (w *worker) loseTree(state *value.State, entity value.Entity) {
+	*state = value.State{}
+	noteFault(&w.Faults, "a new agent", entity, errReleased)
+}
+
+// isForeign reports whether no system of this world has had a tag.
+func (w *worker) isForeign(tag uint16) bool {
+	if tag != w.known && !w.system.registry.tags[tag] && !holdsTag(w.system.world, tag) {
+		return true
+	}
+	w.known = tag
+	return false
+}
+
+// checkBrains looks for the Brains in a page that the game has removed or replaced.
+// The tick of an agent that sleeps would not find out.
+func (w *worker) checkBrains(t *world.Table, pg *page) {
+	s := w.system
+	states, entities := StatesOf(t)[pg.first:][:pg.rows], t.Entities[pg.first:][:pg.rows]
+	brains := world.Column[intent.Brain](t, bind.BrainColumn)
+	if brains == nil {
+		for i := range states {
+			if state := &states[i]; state.Flags&value.Asleep != 0 && state.System == s.tag {
+				w.wakeIfWaiting(state, entities[i])
+			}
+		}
+		return
+	}
+	brains = brains[pg.first:][:len(entities)]
+	for i, e := range entities {
+		if brains[i].Owner() != e && s.has(&states[i]) {
+			brains[i] = intent.Brain{}
+			if a, adopted := s.registry.peekAt(&states[i], e); adopted {
+				brains[i] = s.registry.Intents.BrainOf(a.holder())
+			}
+		}
+	}
+}
+
+func (w *worker) wakeIfWaiting(state *value.State, e value.Entity) {
+	if v := w.system.At(state.Tree); v != nil && v.HasIntents() && state.Owner == e && v.Pool.Owns(state) {
+		a := Agent{Version: v, System: w.system, State: state}
+		if _, waits := intent.Find(a.Tree, a.Record(), func(intent.Run) bool { return true }); waits {
+			a.Wake()
+		}
 	}
 }

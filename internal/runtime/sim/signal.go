@@ -1,47 +1,45 @@
 package sim
 
 import (
+	"reflect"
+
 	"github.com/thicket/thicket/blob"
-	"github.com/thicket/thicket/internal/runtime/vm"
+	"github.com/thicket/thicket/internal/runtime/command"
+	"github.com/thicket/thicket/internal/runtime/value"
 )
 
 // ValuedSignal is a signal that carries a value.
 type ValuedSignal struct {
 	registry *Registry
-	name     vm.Symbol
-	channel  *Channel[vm.Storage]
+	name     value.Symbol
+	typ      blob.Type
 }
 
-// NewSignal declares the type of a signal's value.
-func (r *Registry) NewSignal(name string, typ blob.Type) *ValuedSignal {
-	r.DeclareSignal(name, typ)
-	s := &ValuedSignal{registry: r, name: vm.Intern(name)}
-	s.channel = NewChannel(r, func(_, to vm.Entity, content vm.Storage) {
-		if a, ok := r.find(to); ok {
-			a.signal(s.name, &content)
-		}
+// NewSignal declares the type of a signal's value, and returns its handle and its command.
+func NewSignal[T any](r *Registry, name string, encode func(T) value.Storage) (*ValuedSignal, *command.Channel[T]) {
+	s := &ValuedSignal{registry: r, name: value.Intern(name), typ: r.Types.TypeOf(reflect.TypeFor[T]())}
+	r.DeclareSignal(name, s.typ)
+	return s, command.NewChannel(&r.Channels, "signal "+name+" with", func(_, to value.Entity, content *T) {
+		r.signal(to, s.name, s.typ, encode(*content))
 	})
-	return s
 }
 
-// Send queues the signal.
-func (s *ValuedSignal) Send(a vm.Agent, to vm.Entity, content vm.Storage) {
-	if s == nil {
-		panic(errNoSignal)
+func (r *Registry) signal(to value.Entity, name value.Symbol, typ blob.Type, content value.Storage) {
+	if a, adopted := r.Peek(to); adopted {
+		a.signal(name, typ, content)
+	} else if a.Version != nil {
+		a.adopt(to).signal(name, typ, content)
 	}
-	s.channel.Send(a, to, content)
 }
 
 // Store gives an agent the signal, between frames.
-func (s *ValuedSignal) Store(to vm.Entity, content *vm.Storage) error {
+func (s *ValuedSignal) Store(to value.Entity, content value.Storage) error {
 	if s == nil {
-		return errNoSignal
+		return value.Misuse("thicket: the Signal was not made by NewSignal")
 	}
-	a, err := s.registry.agent(to)
+	a, err := s.registry.agent(to, true)
 	if err == nil {
-		a.signal(s.name, content)
+		a.signal(s.name, s.typ, content)
 	}
 	return err
 }
-
-const errNoSignal = vm.Misuse("thicket: the Signal was not made by NewSignal")

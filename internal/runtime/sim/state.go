@@ -1,14 +1,15 @@
 package sim
 
-import "github.com/thicket/thicket/internal/runtime/vm"
+import (
+	"github.com/thicket/thicket/internal/runtime/trees"
+	"github.com/thicket/thicket/internal/runtime/value"
+)
 
 // StateComponent is the BehaviorTreeState component, with its fields hidden.
-type StateComponent struct{ state vm.State }
+type StateComponent struct{ state value.State }
 
 // State returns the fields.
-func (c *StateComponent) State() *vm.State { return &c.state }
+func (c *StateComponent) State() *value.State { return &c.state }
 
-// template returns what is left of a state when it is copied.
-func template(tree, system uint16) vm.State {
-	return vm.State{Tree: tree, System: system, Node: vm.Nowhere}
-}
+// ComponentOf returns the component for a new agent of a tree.
+func ComponentOf(t *trees.Tree) StateComponent { return StateComponent{t.Template()} }

@@ -11,6 +11,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/thicket/thicket/internal/adapter/memory"
+	"github.com/thicket/thicket/internal/runtime/value"
 	"github.com/thicket/thicket/internal/runtime/vm"
 	"github.com/thicket/thicket/internal/runtime/world"
 )
@@ -46,14 +47,14 @@ func TestAnAgentOutsideTheFilterWaitsAndKeepsItsPlace(t *testing.T) {
 func TestCommandsFollowTheIssuersIDsNotTheRows(t *testing.T) {
 	b := newBench(t, nil)
 	var order []uint32
-	note := NewChannel(b.registry, func(from, _ vm.Entity, _ int) { order = append(order, from.ID) })
+	note := NewChannel(b.registry, func(from, _ value.Entity, _ int) { order = append(order, from.ID) })
 	editor := NewEditor[marker](b.registry)
-	b.action("Report", func(a vm.Agent) vm.Status {
+	b.action("Report", func(a vm.Agent) value.Status {
 		note.Post(a, 0)
 		if self := a.State().Owner; self.ID == 1 {
 			editor.Add.Send(a, self, marker{})
 		}
-		return vm.Success
+		return value.Success
 	}, nil)
 	agents := b.populate(b.gated("Report", 9), 3)
 	b.step()
@@ -97,7 +98,7 @@ func TestGoingBackRunsNoHookAndRestoresThePermits(t *testing.T) {
 
 func TestAFaultUnlocksTheWorldAndKeepsItsCause(t *testing.T) {
 	b := newBench(t, nil)
-	b.action("Fail", func(vm.Agent) vm.Status { panic(io.EOF) }, nil)
+	b.action("Fail", func(vm.Agent) value.Status { panic(io.EOF) }, nil)
 	agents := b.populate(b.gated("Fail", 9), 2)
 	err := b.Update(time.Second)
 	var fault *Fault

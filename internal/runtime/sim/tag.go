@@ -5,7 +5,10 @@ import (
 	"runtime"
 	"sync"
 
-	"github.com/thicket/thicket/internal/runtime/vm"
+	"github.com/thicket/thicket/internal/runtime/bind"
+	"github.com/thicket/thicket/internal/runtime/body"
+	"github.com/thicket/thicket/internal/runtime/value"
+	"github.com/thicket/thicket/internal/runtime/world"
 )
 
 // A state names its system by a tag. A world that has been reset issues the same
@@ -30,14 +33,14 @@ type tagging struct {
 func (t *tagging) answersTo(tag uint16) bool { return tag == t.tag || t.former != nil && t.former[tag] }
 
 // has reports whether a state is the system's. One from before a reset is made a plain copy.
-func (t *tagging) has(state *vm.State) bool {
+func (t *tagging) has(state *value.State) bool {
 	if state.System == t.tag {
 		return true
 	}
 	if !t.answersTo(state.System) {
 		return false
 	}
-	*state = template(state.Tree, t.tag)
+	*state = value.Template(state.Tree, t.tag)
 	return true
 }
 
@@ -46,7 +49,7 @@ func (s *System) chooseTag() {
 	for s.tag == 0 || s.hasMembers() {
 		s.tag = s.takeTag(math.MaxUint16)
 		if s.tag == 0 {
-			panic(vm.Misuse("thicket: the world has too many systems; Close those that are done"))
+			panic(value.Misuse("thicket: the world has too many systems"))
 		}
 	}
 	s.tags = []uint16{s.tag}
@@ -94,7 +97,7 @@ func (s *System) takeTag(most int) uint16 {
 	for ledger.last == 0 || held[ledger.last] {
 		ledger.last++
 	}
-	held[ledger.last] = true
+	held[ledger.last], s.registry.tags[ledger.last] = true, true
 	runtime.AddCleanup(s, returnTag, heldTag{world: world, tag: ledger.last})
 	return ledger.last
 }
@@ -113,15 +116,46 @@ func returnTag(t heldTag) {
 	}
 }
 
-// noticeReset must come before any look at a state, a body or a waiting command.
+func holdsTag(w world.World, tag uint16) bool {
+	ledger.Lock()
+	defer ledger.Unlock()
+	return ledger.held[w.Address()][tag]
+}
+
+// noticeReset must come before any look at a state, a body, a shared variable or a waiting command.
 func (r *Registry) noticeReset() {
 	era := r.World.Resets()
 	if era == r.Era {
 		return
 	}
-	r.Era, r.late = era, nil
+	r.Era = era
+	r.Variables.ResetShared(true)
 	for s := range r.eachSystem {
 		s.changeTag()
-		s.dropCommands()
+		s.Commands.Drop()
+		s.Bodies.started = false
+		s.Census.Clear()
 	}
+}
+
+// hasMembers reports whether a state or a body in the world has one of the system's tags.
+func (s *System) hasMembers() bool {
+	agents, bodies := s.OpenAgents(), s.Bodies.open()
+	defer s.agents.Close()
+	defer s.Bodies.query.Close()
+	for i := range agents {
+		for _, state := range StatesOf(&agents[i]) {
+			if s.answersTo(state.System) {
+				return true
+			}
+		}
+	}
+	for i := range bodies {
+		for _, b := range world.Column[body.Body](&bodies[i], bind.BodyColumn) {
+			if s.answersTo(b.System()) {
+				return true
+			}
+		}
+	}
+	return false
 }

@@ -6,19 +6,18 @@ import (
 	"github.com/thicket/thicket/internal/runtime/bind"
 	"github.com/thicket/thicket/internal/runtime/vm"
 	"github.com/thicket/thicket/internal/runtime/vm/kernel"
-	"github.com/thicket/thicket/internal/runtime/world"
 )
 
 // smallComponent is the largest size that is prefetched. A tick may use little of a larger one.
 const smallComponent = 64
 
-// lookAhead tells the engine what to prefetch while it ticks a job: the memory of the
+// lookAhead tells the block what to prefetch while it ticks a job: the memory of the
 // one that this worker is likely to take next. What would be read in the most scattered
 // order comes first, since a shallow tree leaves no time for all of it.
 func (w *worker) lookAhead(j *job) {
 	w.Upcoming.Reset()
 	s := w.system
-	next := j.number + len(s.workers)
+	next := j.number + len(s.crew.workers)
 	if next >= len(s.frame.jobs) {
 		return
 	}
@@ -74,17 +73,10 @@ func (w *worker) eachStretch(j *job, wanted func(*bind.Column) bool, visit func(
 	}
 }
 
-// pagesAhead is how long before its scan the first page of a table is prefetched.
-const pagesAhead = 6
-
-// fewPages is the size of a job up to which that costs more than it gains.
-const fewPages = 64
-
-// prefetchStart asks for the first rows that the scan of a table reads. The processor
-// follows a column by itself, but cannot guess where the next table lies.
-func prefetchStart(t *world.Table) {
-	const firstRows = 16
-	rows := uintptr(min(len(t.Entities), firstRows))
-	kernel.Prefetch(unsafe.Pointer(&t.Entities[0]), rows*unsafe.Sizeof(vm.Entity{}))
-	kernel.Prefetch(unsafe.Pointer(&statesOf(t)[0]), rows*unsafe.Sizeof(vm.State{}))
+func (w *worker) fetchAhead(j *job) {
+	if kernel.HasAVX2 {
+		w.lookAhead(j)
+	} else {
+		w.warmUp(j)
+	}
 }

@@ -3,12 +3,15 @@ package vm
 import (
 	"time"
 	"unsafe"
+
+	"github.com/thicket/thicket/internal/runtime/program"
+	"github.com/thicket/thicket/internal/runtime/value"
 )
 
 // Agent is one row of a block while a leaf runs. It fits in three registers.
 type Agent struct {
 	Block *Block
-	Call  *Call
+	Call  *LeafCall
 	Row   Row
 }
 
@@ -16,14 +19,14 @@ type Agent struct {
 // small enough for the compiler to keep it in registers.
 type Batch struct {
 	Block *Block
-	Call  *Call
+	Call  *LeafCall
 	// Rows is the first of Len rows.
 	Rows *Row
 	Len  int
 }
 
 // batch returns the batch of n rows from first on.
-func (b *Block) batch(c *Call, first *Row, n int) Batch {
+func (b *Block) batch(c *LeafCall, first *Row, n int) Batch {
 	return Batch{Block: b, Call: c, Rows: first, Len: n}
 }
 
@@ -36,21 +39,13 @@ func (b Batch) Agent(i int) Agent {
 }
 
 // ErrNoSuchAgent is the fault of a number outside a batch.
-var ErrNoSuchAgent error = Misuse("the batch has no agent with that number")
+var ErrNoSuchAgent error = value.Misuse("the batch has no agent with that number")
 
 // noCall is the call of a hook that belongs to no node.
-var noCall = Call{ParamsKey: noKey, leaf: &Leaf{MemoryKey: noKey, index: Nowhere}}
-
-// runClock is the storage of a timed action.
-type runClock struct {
-	start int64
-	ticks int64
-}
-
-var runClockShape = Shape{Size: 16, Align: 8, Fields: []Field{{Size: 8, Class: Time}, {Offset: 8, Size: 8, Class: Signed}}}
+var noCall = LeafCall{ParamsKey: noKey, leaf: &Leaf{MemoryKey: noKey, index: value.Nowhere}}
 
 // State returns the agent's state.
-func (a Agent) State() *State { return a.Block.state(a.Row) }
+func (a Agent) State() *value.State { return a.Block.State(a.Row) }
 
 // Leaf returns the leaf that is being called.
 func (a Agent) Leaf() *Leaf { return a.Call.leaf }
@@ -69,7 +64,7 @@ func (a Agent) Label() string {
 	if a.Call == &noCall {
 		return ""
 	}
-	return a.Block.Program.Tree.Source(a.Node()).Label
+	return a.Block.scope.tree.Tree.Source(a.Node()).Label
 }
 
 // Starting reports whether this is the first tick of the current leaf's run.
@@ -81,35 +76,38 @@ func (a Agent) Memory() unsafe.Pointer {
 }
 
 // Elapsed returns the time since the current action started.
-func (a Agent) Elapsed() time.Duration { return time.Duration(a.Block.Now - a.clock().start) }
+func (a Agent) Elapsed() time.Duration {
+	return time.Duration(a.Block.Now - a.clock(a.timed().Started))
+}
 
 // Ticks returns how often the current action has been ticked since it started,
 // this tick included.
-func (a Agent) Ticks() int { return int(a.clock().ticks) }
+func (a Agent) Ticks() int { return int(a.clock(a.timed().Ticks)) }
 
-// Delta returns the time since the agent's last tick.
+// Delta returns how much of its own time has passed for the agent since its last tick.
 func (a Agent) Delta() time.Duration {
 	b := a.Block
 	if a.Call == &noCall {
 		return time.Duration(b.Step)
 	}
 	if !a.Call.leaf.Timed {
-		panic(Misuse("Delta needs a leaf that is registered with the option Timed"))
+		panic(value.Misuse("Delta needs a leaf that is registered with the option Timed"))
 	}
-	p, record := a.Own()
-	last := p.LastTick(record)
-	if b.ticking {
-		last = *within[int64](record, p.tickBefore)
+	// A tree from a save may not have kept the time that its leaf now asks for.
+	if own, _ := a.Own(); own.LastTick == 0 || b.lastTick(a.Row) == value.Never {
+		return time.Duration(b.Step)
 	}
-	if last == never {
-		return time.Duration(b.Step) // the agent has ticked only while no tree asked for this
-	}
-	return time.Duration(b.Now - last)
+	return time.Duration(b.Now - b.lastTick(a.Row))
 }
 
-func (a Agent) clock() *runClock {
-	if a.Call.leaf.clock == 0 {
-		panic(Misuse("Elapsed and Ticks need an action or parent that is registered with the option Timed"))
+func (a Agent) clock(offset uint32) int64 { return *value.Within[int64](a.Block.Record(a.Row), offset) }
+
+func (a Agent) timed() *program.Leaf {
+	if facts := a.Call.leaf.facts; facts != nil && facts.Started != 0 {
+		return facts
 	}
-	return field[runClock](a.Block, a.Row, a.Call.leaf.clock)
+	panic(value.Misuse("Elapsed and Ticks need an action or parent that is registered with the option Timed"))
 }
+
+// Own returns the agent's own tree and its record there, also inside a callee.
+func (a Agent) Own() (*Tree, unsafe.Pointer) { return a.Block.own(a.Row) }

@@ -1,17 +1,15 @@
 package vm
 
 import (
-	"fmt"
-	"slices"
 	"unsafe"
 
-	"github.com/thicket/thicket/internal/base/suggest"
+	"github.com/thicket/thicket/internal/runtime/program"
 )
 
-// Frame is an agent's place in a tree that a run node has called. It is valid
+// Call is an agent's place in a tree that a run node has called. It is valid
 // until the agent is ticked or halted, or the library settles.
-type Frame struct {
-	*Program
+type Call struct {
+	*Tree
 	// Node is the run node, in the caller.
 	Node int
 	// Cursor is that of the root's lane.
@@ -19,73 +17,60 @@ type Frame struct {
 	Record unsafe.Pointer
 }
 
-// FrameAt returns the call of a node, if it is a run node that has one.
-func (p *Program) FrameAt(node int, record unsafe.Pointer) (Frame, bool) {
-	n := &p.nodes[node]
-	if !n.calls() || n.invocation(record).program == 0 {
-		return Frame{}, false
+// CallAt returns the call of a node, if it is a run node that has one.
+func (t *Tree) CallAt(n *program.Node, record unsafe.Pointer) (Call, bool) {
+	if n.Call == 0 || invocationOf(n, record).tree == 0 {
+		return Call{}, false
 	}
-	call := n.invocation(record)
-	callee := p.library.programs[call.program]
-	return Frame{Program: callee, Node: node, Cursor: call.cursor, Record: callee.Frames.record(call.slot)}, true
+	call := invocationOf(n, record)
+	callee := t.library.byID[call.tree]
+	return Call{Tree: callee, Node: int(n.Index), Cursor: call.cursor, Record: callee.CallRecords.record(call.slot)}, true
 }
 
-// EachFrame calls fn with the calls that the record's own run nodes have.
-func (p *Program) EachFrame(record unsafe.Pointer, fn func(Frame)) {
-	for _, n := range p.runs {
-		if f, ok := p.FrameAt(int(n.index), record); ok {
-			fn(f)
+// EachCall calls fn with the calls that the record's own run nodes have.
+func (t *Tree) EachCall(record unsafe.Pointer, fn func(Call)) {
+	for _, n := range t.Runs {
+		if c, ok := t.CallAt(n, record); ok {
+			fn(c)
 		}
 	}
 }
 
-// AnyFrame reports whether a call matches, at any depth.
-func (p *Program) AnyFrame(record unsafe.Pointer, match func(Frame) bool) bool {
-	for _, n := range p.runs {
-		if f, ok := p.FrameAt(int(n.index), record); ok && (match(f) || f.AnyFrame(f.Record, match)) {
+// AnyCall reports whether a call matches, at any depth.
+func (t *Tree) AnyCall(record unsafe.Pointer, match func(Call) bool) bool {
+	for _, n := range t.Runs {
+		if c, ok := t.CallAt(n, record); ok && (match(c) || c.AnyCall(c.Record, match)) {
 			return true
 		}
 	}
 	return false
 }
 
-// NewRecord returns a record that lies in no pool, for [Program.PlaceFrame].
-func (p *Program) NewRecord() unsafe.Pointer {
-	return unsafe.Pointer(unsafe.SliceData(slices.Clone(p.pattern)))
-}
-
-// PlaceFrame gives a run node a call, outside a tick. It copies f's record, which
-// must have no calls yet, and returns the copy.
-func (p *Program) PlaceFrame(record unsafe.Pointer, f Frame) unsafe.Pointer {
-	slot := f.Frames.hands[0].take()
-	*p.nodes[f.Node].invocation(record) = invocation{program: f.id, slot: slot, cursor: f.Cursor}
-	own, size := f.Frames.record(slot), uint32(f.Frames.first.stride)
-	copy(bytesAt(own, 0, size), bytesAt(f.Record, 0, size))
+// PlaceCall gives a run node a call outside a tick, in place of any that it has. It
+// copies c's record, with the calls that this has, and returns the copy.
+func (t *Tree) PlaceCall(record unsafe.Pointer, c Call) unsafe.Pointer {
+	n := &t.Nodes[c.Node]
+	t.dropCall(n, record)
+	slot := c.CallRecords.hands[0].take()
+	*invocationOf(n, record) = invocation{tree: c.ID, slot: slot, cursor: c.Cursor}
+	own := c.CallRecords.record(slot)
+	c.CopyRecord(own, c.Record)
 	return own
 }
 
-// DropCalls frees the frames and their permits for an agent that is gone. No hook runs.
-func (p *Program) DropCalls(record unsafe.Pointer) {
-	p.EachFrame(record, func(f Frame) {
-		f.ReleasePermits(f.Record)
-		f.DropCalls(f.Record)
-		call := p.nodes[f.Node].invocation(record)
-		f.Frames.hands[0].give(call.slot)
-		call.program = 0
-	})
-}
-
-// callsExclusive reports whether halting the row's calls could take a permit.
-func (b *Block) callsExclusive(r Row) bool {
-	return b.Program.AnyFrame(b.Record(r), func(f Frame) bool { return f.called.exclusive })
-}
-
-func (lib *Library) unknown(name Symbol) error {
-	var names []string
-	for _, p := range lib.named {
-		if p != nil {
-			names = append(names, p.Tree.Name())
-		}
+// Discard frees the permits and the calls of a record that is done with. No hook runs.
+func (t *Tree) Discard(record unsafe.Pointer) {
+	t.ReturnPermits(record)
+	for _, n := range t.Runs {
+		t.dropCall(n, record)
 	}
-	return fmt.Errorf("the system has no tree %q%s", name, suggest.Hint(name.String(), names))
+}
+
+func (t *Tree) dropCall(n *program.Node, record unsafe.Pointer) {
+	if c, ok := t.CallAt(n, record); ok {
+		c.Discard(c.Record)
+		call := invocationOf(n, record)
+		c.CallRecords.hands[0].give(call.slot)
+		call.tree = 0
+	}
 }

@@ -1,37 +1,22 @@
 package vm
 
 import (
-	"fmt"
-	"strings"
 	"unsafe"
 
+	"github.com/thicket/thicket/internal/runtime/program"
 	"github.com/thicket/thicket/internal/runtime/vm/kernel"
 )
 
-// code is a lowered tree. Jumps lead forward, except those of loops.
+type address = program.Address
+
+// code is a program's instructions as the interpreter runs them.
 type code struct {
 	instructions []instruction
-	// start is where a tick begins, and entry where the root does.
-	start, entry address
-	// sleeps says that some tick can let an agent fall asleep.
-	sleeps bool
-	// exclusive says that no tick or halt can run beside that of another agent.
-	exclusive bool
-	// nested holds the entry of each subtree that is ticked from Go code: the
-	// children of a custom parent, and clean-ups.
-	nested map[*node]address
+	// of has, for each of the program's addresses, where that lies here.
+	of []address
+	// nested is that of the program, with its addresses.
+	nested map[uint16]address
 }
-
-// address is the position of an instruction, or one of the three exits.
-type address uint32
-
-// The exits lie below all instructions.
-const (
-	exitRunning address = iota
-	exitSuccess
-	exitFailure
-	firstInstruction
-)
 
 // instruction is one step of a tick. Two of them fill a cache line.
 type instruction struct {
@@ -40,56 +25,46 @@ type instruction struct {
 	// yes, no and other are where an agent goes next.
 	yes, no, other address
 	span           kernel.Span
-	// node is the index of the node that the instruction belongs to.
-	node   uint16
-	opcode opcode
-	// column is that of an opCompare, here so that its pages need not wait for the operand.
-	column uint8
+	node           uint16
+	opcode         opcode
 }
 
 type opcode uint8
 
+// A test that says no also halts what runs in its span.
 const (
-	// opExit is what lies at the three exits.
 	opExit opcode = iota
-	// opTest calls a condition, whose operand is a *Call. An agent that fails has
-	// what runs in span halted.
+	// opTest calls a condition, whose operand is a *LeafCall.
 	opTest
 	opTestBatch
 	// opAct calls an action or a custom parent. Running leads to other.
 	opAct
 	opActBatch
-	// opCompare is opTest for a *rangeTest. A missing component leads to other.
+	// opCheck is a test by an evaluator. Without a value it leads to other.
+	opCheck
+	// opCompare is opCheck for a *rangeTest.
 	opCompare
-	// opHas is opTest for whether the agent has the component of a *Member.
+	// opHas tests whether the agent has the component of a *value.Member.
 	opHas
-	// opVariable is opTest for a *variableTest.
+	// opVariable is a *variableTest.
 	opVariable
-	// opDue asks whether the time at the offset in other has come.
+	// opDue tests whether the time at the offset in other has come.
 	opDue
+	// opDecide is a test by a decision.
+	opDecide
 	// opLane loads the cursor of the lane in other.
 	opLane
 	// opBranch asks whether the cursor lies in span.
 	opBranch
-	// opDecide asks a decision.
-	opDecide
 	// opDo applies an effect, and opDoIf does so if the cursor lies in span.
 	opDo
 	opDoIf
-	// opHalt halts what runs in span.
 	opHalt
-	// opKeepAwake stops the agent from falling asleep after this tick.
-	opKeepAwake
-	// opSuspend waits for Block.Resume, unless the block is Exclusive.
+	opWake
 	opSuspend
-	// opMark tells observers that a node gives the Status in other; 0 is its entry.
+	// opMark has the Status in other.
 	opMark
-	// opCall ticks the tree that a run node has called. Running leads to other.
 	opCall
-	// opPreempt halts what the run nodes above take over from, if the cursor lies in span.
-	opPreempt
-	// opJump is gone from finished code.
-	opJump
 
 	// opBound is added to the call of a leaf whose parameters follow variables.
 	opBound opcode = 32
@@ -97,13 +72,7 @@ const (
 
 func (op opcode) acts() bool  { return op&^opBound == opAct || op&^opBound == opActBatch }
 func (op opcode) batch() bool { return op&^opBound == opTestBatch || op&^opBound == opActBatch }
-
-var opcodeNames = [...]string{
-	opTest: "test", opTestBatch: "test batch", opAct: "act", opActBatch: "act batch", opCompare: "compare",
-	opHas: "has", opVariable: "variable", opDue: "due", opLane: "lane",
-	opBranch: "branch", opDecide: "decide", opDo: "do", opDoIf: "do if", opHalt: "halt",
-	opKeepAwake: "keep awake", opSuspend: "suspend", opMark: "mark", opCall: "call", opPreempt: "pre-empt", opJump: "jump",
-}
+func (op opcode) tests() bool { return op&^opBound >= opTest && op&^opBound <= opDecide && !op.acts() }
 
 // decision chooses between the two ways on. It must not move the row's cursor.
 type decision func(*Block, Row) bool
@@ -118,37 +87,17 @@ func unpack[F any](operand unsafe.Pointer) F { return *(*F)(unsafe.Pointer(&oper
 
 // successors returns the fields in which an instruction names others.
 func (in *instruction) successors() []*address {
-	switch in.opcode &^ opBound {
-	case opAct, opActBatch, opCompare, opCall:
+	switch op := in.opcode; {
+	case op.acts(), op == opCheck, op == opCompare, op == opCall:
 		return []*address{&in.yes, &in.no, &in.other}
-	case opTest, opTestBatch, opHas, opVariable, opDue, opBranch, opDecide:
+	case op.tests(), op == opBranch:
 		return []*address{&in.yes, &in.no}
 	}
 	return []*address{&in.yes}
 }
 
-func (a address) String() string {
-	if a < firstInstruction {
-		return [...]string{exitRunning: "running", exitSuccess: "success", exitFailure: "failure"}[a]
-	}
-	return fmt.Sprint(uint32(a))
+func (c *code) addressOf(in *instruction) address {
+	return address((uintptr(unsafe.Pointer(in)) - uintptr(unsafe.Pointer(&c.instructions[0]))) / unsafe.Sizeof(*in))
 }
 
-// Dump lists the program's instructions, one on a line.
-func (p *Program) Dump() string {
-	var out strings.Builder
-	fmt.Fprintf(&out, "start at %v\n", p.plain.start)
-	for at := firstInstruction; int(at) < len(p.plain.instructions); at++ {
-		in := &p.plain.instructions[at]
-		fmt.Fprintf(&out, "%v: %v %d: %s", at, p.nodes[in.node].kind, in.node, opcodeNames[in.opcode&^opBound])
-		if !in.span.Empty() {
-			fmt.Fprintf(&out, " %v", in.span)
-		}
-		out.WriteString(" ->")
-		for _, next := range in.successors() {
-			fmt.Fprintf(&out, " %v", *next)
-		}
-		out.WriteByte('\n')
-	}
-	return out.String()
-}
+func spanOf(s program.Span) kernel.Span { return kernel.NewSpan(s.From, s.To) }

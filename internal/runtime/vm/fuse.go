@@ -6,17 +6,14 @@ import (
 	"unsafe"
 
 	"github.com/thicket/thicket/blob"
+	"github.com/thicket/thicket/internal/runtime/eval"
+	"github.com/thicket/thicket/internal/runtime/program"
+	"github.com/thicket/thicket/internal/runtime/value"
 	"github.com/thicket/thicket/internal/runtime/vm/kernel"
 )
 
 // Most checks compare one field or variable with a constant. Every such comparison
-// asks whether a number lies in a range, or outside it, which needs no evaluator.
-
-// bounds is a range, both of whose ends belong to it.
-type bounds struct {
-	lo, hi  float64
-	outside bool
-}
+// asks whether a number lies in a range, which needs no evaluator.
 
 // rangeTest compares one of the agent's own fields. One kernel can load and test
 // it for a whole list.
@@ -24,32 +21,20 @@ type rangeTest struct {
 	lo, hi float64
 	// offset is the field's place in its component, whose size is stride.
 	offset, stride uint32
-	column         uint8
+	column         uint16
 	kind           uint8 // a reflect.Kind
-	outside        bool
-	member         *Member
+	member         *value.Member
 }
 
 var mirrored = map[blob.Op]blob.Op{
-	blob.OpEq: blob.OpEq, blob.OpNe: blob.OpNe,
+	blob.OpEq: blob.OpEq,
 	blob.OpLt: blob.OpGt, blob.OpLe: blob.OpGe, blob.OpGt: blob.OpLt, blob.OpGe: blob.OpLe,
 }
 
-// againstConstant takes a boolean expression apart into what it compares, how, and
-// with which constant. Anything else is its own subject, and compared with true.
-func (x *expr) againstConstant() (subject *expr, op blob.Op, constant value) {
-	switch _, compares := mirrored[x.op]; {
-	case compares && x.args[1].op == blob.OpConst:
-		return x.args[0], x.op, x.args[1].constant
-	case compares && x.args[0].op == blob.OpConst:
-		return x.args[1], mirrored[x.op], x.args[0].constant
-	}
-	return x, blob.OpEq, boolValue(true)
-}
-
 // boundsOf returns the range of a comparison of a number of that kind, if it has one.
-func boundsOf(kind reflect.Kind, op blob.Op, constant value) (_ bounds, ok bool) {
-	v, lo, hi := constant.float(), math.Inf(-1), math.Inf(1)
+func boundsOf(kind reflect.Kind, op blob.Op, constant value.Value) (lo, hi float64, ok bool) {
+	v := constant.Float()
+	lo, hi = math.Inf(-1), math.Inf(1)
 	var below, above float64
 	switch kind {
 	case reflect.Float32:
@@ -59,13 +44,13 @@ func boundsOf(kind reflect.Kind, op blob.Op, constant value) (_ bounds, ok bool)
 		below, above = math.Nextafter(v, lo), math.Nextafter(v, hi)
 		ok = v > lo && v < hi
 	case reflect.Int32:
-		v, lo, hi = float64(constant.int()), math.MinInt32, math.MaxInt32
+		v, lo, hi = float64(constant.Int()), math.MinInt32, math.MaxInt32
 		below, above = v-1, v+1
 		ok = v > lo && v < hi
 	case reflect.Struct:
 	default:
 		// A larger number may be rounded, but stays on its side of such a constant.
-		v = float64(constant.int())
+		v = float64(constant.Int())
 		below, above = v-1, v+1
 		ok = math.Abs(v) < 1<<52
 	}
@@ -81,44 +66,13 @@ func boundsOf(kind reflect.Kind, op blob.Op, constant value) (_ bounds, ok bool)
 	default:
 		lo, hi = v, v
 	}
-	return bounds{lo: lo, hi: hi, outside: op == blob.OpNe}, ok
-}
-
-// fieldTest returns x as a range test, or nil.
-func (x *expr) fieldTest() *rangeTest {
-	field, op, constant := x.againstConstant()
-	if field.op != blob.OpField || len(field.args) > 0 || len(field.member.Parts) != 1 {
-		return nil
-	}
-	m, part := field.member, field.member.Parts[0]
-	within, ok := boundsOf(part.Kind, op, constant)
-	if !ok {
-		return nil
-	}
-	return &rangeTest{
-		lo: within.lo, hi: within.hi, outside: within.outside, member: m,
-		offset: uint32(part.Offset), stride: uint32(m.Stride), column: m.Column, kind: uint8(part.Kind),
-	}
+	return lo, hi, ok
 }
 
 // variableKinds says how the variables that a range can test are stored.
 var variableKinds = map[blob.Type]reflect.Kind{
 	blob.TypeBool: reflect.Bool, blob.TypeSymbol: reflect.Uint32, blob.TypeFloat: reflect.Float64,
 	blob.TypeInt: reflect.Int64, blob.TypeDuration: reflect.Int64,
-}
-
-// variableTest returns x as a test of one of the agent's own variables, or nil.
-func (x *expr) variableTest() (_ *variableTest, outside bool) {
-	subject, op, constant := x.againstConstant()
-	kind, scalar := variableKinds[subject.typ]
-	if subject.op != blob.OpVar || subject.variable.Shared != nil || !scalar {
-		return nil, false
-	}
-	within, ok := boundsOf(kind, op, constant)
-	if !ok {
-		return nil, false
-	}
-	return &variableTest{lo: within.lo, hi: within.hi, offset: subject.variable.Offset, kind: kind}, within.outside
 }
 
 // field returns the row's number, in a page that begins at first.
@@ -135,7 +89,7 @@ func (t *rangeTest) number(at unsafe.Pointer) float64 {
 	if reflect.Kind(t.kind) == reflect.Float64 {
 		return *(*float64)(at)
 	}
-	return float64(int64(Part{Kind: reflect.Kind(t.kind)}.load(at)))
+	return float64(int64(value.Part{Kind: reflect.Kind(t.kind)}.Load(at)))
 }
 
 // testAll flags the rows that pass.
@@ -155,7 +109,34 @@ func (t *rangeTest) testAll(b *Block, rows []Row, flags []uint8) {
 		kernel.FlagNumbers[uint8](rows, column, t.lo, t.hi, flags)
 	default:
 		for i, r := range rows {
-			flags[i] = uint8(one(t.holds(t.number(t.field(column.Pages[r.Page()], r)))))
+			flags[i] = uint8(value.One(t.holds(t.number(t.field(column.Pages[r.Page()], r)))))
 		}
 	}
+}
+
+// check chooses the opcode and the operand for a boolean expression.
+func (t *Tree) check(n *program.Node, x *eval.Expr) (opcode, unsafe.Pointer) {
+	// Anything but a comparison with a constant is its own subject, and compared with true.
+	subject, op, constant := x, blob.OpEq, value.OfBool(true)
+	if _, compares := mirrored[x.Op]; compares && x.Args[1].Op == blob.OpConst {
+		subject, op, constant = x.Args[0], x.Op, x.Args[1].Constant
+	} else if compares && x.Args[0].Op == blob.OpConst {
+		subject, op, constant = x.Args[1], mirrored[x.Op], x.Args[0].Constant
+	}
+	switch kind, scalar := variableKinds[subject.Type]; {
+	case x.Op == blob.OpHas && len(x.Args) == 0:
+		return opHas, unsafe.Pointer(x.Member)
+	case subject.Op == blob.OpVar && subject.Variable.Shared == nil && scalar:
+		if lo, hi, ok := boundsOf(kind, op, constant); ok {
+			return opVariable, unsafe.Pointer(&variableTest{lo: lo, hi: hi, offset: subject.Variable.Offset, kind: kind})
+		}
+	case subject.IsOwnField() && len(subject.Member.Parts) == 1:
+		m, part := subject.Member, subject.Member.Parts[0]
+		if lo, hi, ok := boundsOf(part.Kind, op, constant); ok {
+			return opCompare, unsafe.Pointer(&rangeTest{
+				lo: lo, hi: hi, member: m, offset: uint32(part.Offset), stride: uint32(m.Column.Size), column: m.Column.Index, kind: uint8(part.Kind),
+			})
+		}
+	}
+	return opCheck, pack(t.evaluator(n, x))
 }

@@ -8,7 +8,7 @@ import (
 
 // grouping is the space in which rows are sorted by tree.
 type grouping struct {
-	// counts is indexed like Block.openings, and all zero between uses.
+	// counts is indexed by tree, and all zero between uses.
 	counts  []int32
 	present []uint32
 	// ranks holds, for each row, how many rows before it have its tree.
@@ -20,8 +20,9 @@ func (g *grouping) init(rows int) {
 	g.present, g.ranks, g.sorted = make([]uint32, rows), make([]uint16, rows), make([]Row, rows+kernel.Pad)
 }
 
-// each calls fn with the rows of each tree, in their order.
-func (g *grouping) each(rows []Row, trees []uint32, fn func(tree uint32, rows []Row)) {
+// each calls fn with the rows of each tree, in their order. The trees are numbers below bound.
+func (g *grouping) each(rows []Row, trees []uint32, bound int, fn func(tree uint32, rows []Row)) {
+	g.counts = grown(g.counts, bound-1)
 	present, end := g.count(trees), int32(0)
 	for _, tree := range present {
 		end, g.counts[tree] = end+g.counts[tree], end

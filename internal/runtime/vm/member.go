@@ -1,178 +1,144 @@
 package vm
 
 import (
-	"strconv"
 	"unsafe"
 
 	"github.com/thicket/thicket/blob"
+	"github.com/thicket/thicket/internal/runtime/eval"
+	"github.com/thicket/thicket/internal/runtime/program"
+	"github.com/thicket/thicket/internal/runtime/value"
 )
 
-// Member is a part of a component, of a resource or of a list's element, as an
-// expression reads it. Its offsets count from the start of that whole.
-type Member struct {
-	// Type is auto if the part is no value.
-	Type blob.Type
-	// Parts has an element for each axis of a vector, else one.
-	Parts []Part
-	// Enum is set for an int whose values have names, and List for an array or a slice.
-	Enum *Enum
-	List *List
-
-	// Column indexes Block.Columns, and Stride is the component's size.
-	Column uint8
-	Stride uintptr
-	// Missing is the fault of an agent that lacks the component.
-	Missing error
-	// Find returns another entity's component, or nil.
-	Find func(Entity) unsafe.Pointer
-	// Target, for a relation, returns an entity's live target or else no entity.
-	Target func(Entity) Entity
-
-	// Resource returns the resource, or nil while the world has none.
-	Resource func() unsafe.Pointer
-}
-
-// List describes an array or a slice.
-type List struct {
-	// Stride is the size of an element.
-	Offset, Stride uintptr
-	Slice          bool
-	// Length is that of an array.
-	Length int
-	// Element resolves a path, which may be empty, within an element.
-	Element func(path string) (*Member, error)
-}
-
-// Enum holds the names of an integer type's values.
-type Enum struct {
-	Name   string
-	Values map[string]int64
-}
-
-// Number returns what a name stands for. A nil Enum has no names.
-func (e *Enum) Number(name string) (number int64, known bool) {
-	if e != nil {
-		number, known = e.Values[name]
+// worldEvaluator builds the evaluator of what reads a component, a resource or the ECS.
+func (t *Tree) worldEvaluator(n *program.Node, x *eval.Expr) evaluator {
+	m, entity := x.Member, evaluator(self)
+	if x.IsPath() {
+		return t.pathEvaluator(n, x)
 	}
-	return number, known
-}
-
-// format returns a value's name, the first in the alphabet, or else its number.
-func (e *Enum) format(number int64) string {
-	first := ""
-	for name, n := range e.Values {
-		if n == number && (first == "" || name < first) {
-			first = name
+	if x.Op == blob.OpLen {
+		l := t.list(n, x.Args[0])
+		return func(b *Block, r Row) (value.Value, bool) {
+			all, ok := l.elements(b, r)
+			return value.OfInt(int64(all.len)), ok
 		}
 	}
-	if first == "" {
-		return strconv.FormatInt(number, 10)
+	if len(x.Args) > 0 {
+		entity = t.evaluator(n, x.Args[0])
 	}
-	return first
+	switch {
+	case x.Op == blob.OpAlive:
+		world := t.library.World
+		return unary(entity, func(e value.Value) value.Value { return value.OfBool(world.Alive(value.EntityOf(e.X))) })
+	case x.Op == blob.OpTarget:
+		return unary(entity, func(e value.Value) value.Value { return value.Value{X: m.Target(value.EntityOf(e.X)).Bits()} })
+	case len(x.Args) > 0:
+		return unary(entity, func(e value.Value) value.Value { return value.OfBool(m.Find(value.EntityOf(e.X)) != nil) })
+	}
+	return func(b *Block, r Row) (value.Value, bool) { return value.OfBool(b.Component(m.Column, r) != nil), true }
+}
+
+func (t *Tree) pathEvaluator(n *program.Node, x *eval.Expr) evaluator {
+	m := x.Member
+	if x.IsOwnField() {
+		// The commonest path does without the locator's call.
+		return func(b *Block, r Row) (value.Value, bool) {
+			component := b.Component(m.Column, r)
+			if component == nil {
+				b.lacks(n, r, m)
+				return value.Value{}, false
+			}
+			return m.Read(component), true
+		}
+	}
+	locate := t.locator(n, x)
+	return func(b *Block, r Row) (value.Value, bool) {
+		whole := locate(b, r)
+		if whole == nil {
+			return value.Value{}, false
+		}
+		return m.Read(whole), true
+	}
 }
 
 // locator finds the whole that a path's member lies in. It gives nil for no value.
 type locator func(*Block, Row) unsafe.Pointer
 
-// locator builds that of a path, whose arguments are finished. Faults are n's.
-func (x *expr) locator(n *node) locator {
-	m := x.member
+func (t *Tree) locator(n *program.Node, x *eval.Expr) locator {
+	m := x.Member
 	switch {
-	case x.op == blob.OpResource:
+	case x.Op == eval.OpVoid:
+		return func(*Block, Row) unsafe.Pointer { return nil }
+	case x.Op == blob.OpResource:
 		return func(*Block, Row) unsafe.Pointer { return m.Resource() }
-	case x.op == blob.OpIndex:
-		return elementLocator(x.args[0], x.args[1].eval)
-	case len(x.args) == 0:
-		column := Column{Index: m.Column, Size: m.Stride}
+	case x.Op == blob.OpIndex:
+		return t.list(n, x.Args[0]).locator(t.evaluator(n, x.Args[1]))
+	case len(x.Args) == 0:
 		return func(b *Block, r Row) unsafe.Pointer {
-			component := b.Component(column, r)
+			component := b.Component(m.Column, r)
 			if component == nil {
-				b.lacks(n.index, r, m)
+				b.lacks(n, r, m)
 			}
 			return component
 		}
 	}
-	entity := x.args[0].eval
+	entity := t.evaluator(n, x.Args[0])
 	return func(b *Block, r Row) unsafe.Pointer {
 		e, ok := entity(b, r)
 		if !ok {
 			return nil
 		}
-		return m.Find(entityOf(e.x))
+		return m.Find(value.EntityOf(e.X))
 	}
 }
 
+// list finds an array or a slice.
+type list struct {
+	locate locator
+	*value.List
+}
+
+func (t *Tree) list(n *program.Node, x *eval.Expr) list { return list{t.locator(n, x), x.Member.List} }
+
+// elements is a list as an agent sees it now. It must not be kept across a call
+// of the game's code, which may change the list.
+type elements struct {
+	first  unsafe.Pointer
+	len    int
+	stride uintptr
+}
+
+func (l list) elements(b *Block, r Row) (_ elements, ok bool) {
+	whole := l.locate(b, r)
+	if whole == nil {
+		return elements{}, false
+	}
+	at := unsafe.Add(whole, l.Offset)
+	if !l.Slice {
+		return elements{first: at, len: l.Length, stride: l.Stride}, true
+	}
+	// Slices of all types are laid out alike.
+	slice := *(*[]struct{})(at)
+	return elements{first: unsafe.Pointer(unsafe.SliceData(slice)), len: len(slice), stride: l.Stride}, true
+}
+
 //go:noinline
-func elementLocator(list *expr, index evaluator) locator {
+func (l list) locator(index evaluator) locator {
 	return func(b *Block, r Row) unsafe.Pointer {
-		all, ok := list.elements(b, r)
+		all, ok := l.elements(b, r)
 		if !ok {
 			return nil
 		}
 		i, ok := index(b, r)
-		if !ok || i.x >= uint64(all.len) {
+		if !ok || i.X >= uint64(all.len) {
 			return nil
 		}
-		return all.address(int(i.x))
+		return all.address(int(i.X))
 	}
 }
 
-//go:noinline
-func pathEvaluator(n *node, x *expr) evaluator {
-	m, locate := x.member, x.locate
-	if x.op == blob.OpField && len(x.args) == 0 {
-		// The commonest path does without the locator's call.
-		column := Column{Index: m.Column, Size: m.Stride}
-		return func(b *Block, r Row) (value, bool) {
-			component := b.Component(column, r)
-			if component == nil {
-				b.lacks(n.index, r, m)
-				return value{}, false
-			}
-			return m.read(component), true
-		}
-	}
-	return func(b *Block, r Row) (value, bool) {
-		whole := locate(b, r)
-		if whole == nil {
-			return value{}, false
-		}
-		return m.read(whole), true
-	}
-}
+func (es elements) address(i int) unsafe.Pointer { return unsafe.Add(es.first, uintptr(i)*es.stride) }
 
-func hasEvaluator(x *expr) evaluator {
-	m := x.member
-	if len(x.args) == 0 {
-		column := m.Column
-		return func(b *Block, r Row) (value, bool) { return boolValue(b.Columns[column][r.Page()] != nil), true }
-	}
-	return unary(x.args[0], func(e value) value { return boolValue(m.Find(entityOf(e.x)) != nil) })
-}
-
-//go:noinline
-func targetEvaluator(x *expr) evaluator {
-	target := x.member.Target
-	if len(x.args) == 0 {
-		return func(b *Block, r Row) (value, bool) { return value{x: target(b.state(r).Owner).Bits()}, true }
-	}
-	return unary(x.args[0], func(e value) value { return value{x: target(entityOf(e.x)).Bits()} })
-}
-
-// lacks reports that an agent does not have the component that a node reads.
-func (b *Block) lacks(node uint16, r Row, m *Member) {
-	if n := &b.Program.nodes[node]; b.unreported(n) {
-		b.fault(n, r, m.Missing, nil)
-	}
-}
-
-func (m *Member) read(whole unsafe.Pointer) (v value) {
-	v.x = m.Parts[0].load(whole)
-	if len(m.Parts) > 1 {
-		v.y = m.Parts[1].load(whole)
-	}
-	if len(m.Parts) > 2 {
-		v.z = m.Parts[2].load(whole)
-	}
-	return v
+// read returns element i, which must exist, as n's variable holds it.
+func (es elements) read(n *program.Node, i int) value.Value {
+	return n.Element.Read(es.address(i)).Convert(n.Element.Type, n.As.Type)
 }

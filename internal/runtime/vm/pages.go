@@ -4,6 +4,7 @@ import (
 	"slices"
 	"unsafe"
 
+	"github.com/thicket/thicket/internal/runtime/value"
 	"github.com/thicket/thicket/internal/runtime/vm/kernel"
 )
 
@@ -15,8 +16,8 @@ const (
 	PageRows = kernel.PageRows
 	// MaxPages is the number of pages in a block.
 	MaxPages = len(Pages{})
-	// MaxColumns is the number of component columns that a block can map.
-	MaxColumns = 256
+	// MaxColumns is the number of component types that the blocks of a process can map.
+	MaxColumns = 1024
 )
 
 // Pages points at one component of each page's first row, or is nil there.
@@ -25,18 +26,11 @@ type Pages = kernel.Pages
 // noPages stands for every column that is not mapped.
 var noPages Pages
 
-// Column is a component that a block maps.
-type Column struct {
-	// Index is its place in Block.Columns.
-	Index uint8
-	Size  uintptr
-}
-
 // mapping says what the pages of a block hold.
 type mapping struct {
 	columns []mappedColumn
 	// shown identifies each page's first row, and layouts which components it has.
-	shown   [MaxPages]*Entity
+	shown   [MaxPages]*value.Entity
 	layouts [MaxPages]uint64
 	// pages is the number in use, and mixed says that they differ in their layouts.
 	pages int
@@ -46,38 +40,40 @@ type mapping struct {
 }
 
 type mappedColumn struct {
-	Column
+	value.Column
 	pages *Pages
 }
 
 // AddColumn appends a column to those that the block maps. The first must be
 // that of the agents' states.
-func (b *Block) AddColumn(c Column) {
-	pages := &b.states
-	if len(b.mapping.columns) > 0 {
+func (p *PageTable) AddColumn(c value.Column) {
+	pages := &p.states
+	if len(p.mapping.columns) > 0 {
 		pages = new(Pages)
 	}
-	b.Columns[c.Index] = pages
-	clear(b.mapping.shown[:])
-	b.mapping.columns = append(b.mapping.columns, mappedColumn{Column: c, pages: pages})
+	p.Columns[c.Index] = pages
+	clear(p.mapping.shown[:])
+	p.mapping.columns = append(p.mapping.columns, mappedColumn{Column: c, pages: pages})
 }
 
 // Mapped returns the number of columns that have been added.
-func (b *Block) Mapped() int { return len(b.mapping.columns) }
+func (p *PageTable) Mapped() int { return len(p.mapping.columns) }
 
 // Shows reports whether a page still shows the rows of a table from that element
 // of its entity column on, and so need not be mapped again.
-func (b *Block) Shows(page uint8, first *Entity) bool { return b.mapping.shown[page] == first }
+func (p *PageTable) Shows(page uint8, first *value.Entity) bool {
+	return p.mapping.shown[page] == first
+}
 
 // Map shows the rows of a table, from first on, in a page. bases has the table's
-// start of each column, or nil. entity is for [Block.Shows], and may be nil.
-func (b *Block) Map(page uint8, bases []unsafe.Pointer, first int, entity *Entity) {
-	m := &b.mapping
+// start of each column, or nil. entity is for [PageTable.Shows], and may be nil.
+func (p *PageTable) Map(page uint8, bases []unsafe.Pointer, first int, entity *value.Entity) {
+	m := &p.mapping
 	bases = bases[:len(m.columns)]
 	var layout uint64
 	for i := range m.columns {
 		c, base := &m.columns[i], bases[i]
-		layout = layout<<1 | uint64(one(base != nil))
+		layout = layout<<1 | uint64(value.One(base != nil))
 		if first > 0 && base != nil {
 			base = unsafe.Add(base, uintptr(first)*c.Size)
 		}
@@ -91,8 +87,8 @@ func (b *Block) Map(page uint8, bases []unsafe.Pointer, first int, entity *Entit
 
 // UsePages says how many pages the rows for [Block.Run] lie in, and whether
 // those show consecutive rows of one table.
-func (b *Block) UsePages(n int, whole bool) {
-	m := &b.mapping
+func (p *PageTable) UsePages(n int, whole bool) {
+	m := &p.mapping
 	var differences uint64
 	for _, layout := range m.layouts[:n] {
 		differences |= layout ^ m.layouts[0]
@@ -109,11 +105,13 @@ func (m *mapping) complete(column *Pages) bool {
 }
 
 // MapState puts another state in the place of the first row's.
-func (b *Block) MapState(state *State) { b.states[0], b.mapping.shown[0] = unsafe.Pointer(state), nil }
+func (p *PageTable) MapState(state *value.State) {
+	p.states[0], p.mapping.shown[0] = unsafe.Pointer(state), nil
+}
 
 // Component returns a row's component, or nil.
-func (b *Block) Component(c Column, r Row) unsafe.Pointer {
-	first := b.Columns[c.Index][r.Page()]
+func (p *PageTable) Component(c value.Column, r Row) unsafe.Pointer {
+	first := p.Columns[c.Index%MaxColumns][r.Page()]
 	if first == nil {
 		return nil
 	}
@@ -121,4 +119,20 @@ func (b *Block) Component(c Column, r Row) unsafe.Pointer {
 }
 
 // State returns a row's state.
-func (b *Block) State(r Row) *State { return b.state(r) }
+func (p *PageTable) State(r Row) *value.State {
+	return (*value.State)(unsafe.Add(p.states[r.Page()], r.Offset()*unsafe.Sizeof(value.State{})))
+}
+
+// PageTable says where the rows of a block lie.
+type PageTable struct {
+	// Columns locates each component. The faces rely on its coming first.
+	Columns [MaxColumns]*Pages
+	states  Pages
+	mapping mapping
+}
+
+func (p *PageTable) init() {
+	for i := range p.Columns {
+		p.Columns[i] = &noPages
+	}
+}

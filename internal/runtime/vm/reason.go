@@ -2,108 +2,140 @@ package vm
 
 import (
 	"fmt"
-	"math"
 	"slices"
 	"strconv"
 	"strings"
 	"time"
-	"unsafe"
 
-	"github.com/thicket/thicket/blob"
+	"github.com/thicket/thicket/internal/runtime/eval"
+	"github.com/thicket/thicket/internal/runtime/program"
+	"github.com/thicket/thicket/internal/runtime/value"
 )
 
-// reason says why a built-in node has just given its result, from what it left
-// in the record and from the visits below it. Ticks thus pay nothing for it.
-func (b *Block) reason(n *node, r Row, visit int) string {
-	defer b.forgetFaults(len(b.Faults), len(b.Trace.Faults))
-	result, below := b.Trace.Visits[visit].Result, b.Trace.Visits[visit+1:]
-	ticked := func(child int) bool {
-		return slices.ContainsFunc(below, func(v Visit) bool {
-			return v.Under == visit && v.Node == int(n.children[child].index) && v.Result != 0
+// reason says why a node has just given its result, by the first of its reasons that applies.
+func (o observer) reason(n *program.Node, r Row, visit int) string {
+	visits := o.b.Trace.Visits
+	ticked := func(children program.Span) bool {
+		return slices.ContainsFunc(visits[visit+1:], func(v Visit) bool {
+			return v.Under == visit && v.Result != 0 && v.Node >= int(children.From) && v.Node < int(children.To)
 		})
 	}
-	refused := result == Failure && len(n.children) == 1 && !ticked(0)
-	switch n.kind {
-	case blob.KindWait, blob.KindDelay, blob.KindTimer, blob.KindTimeout:
-		if left := *field[int64](b, r, n.at) - b.Now; result == Running && left > 0 {
-			return brief(left) + " left"
-		} else if refused {
-			return "timed out"
+	for i := range n.Reasons {
+		reason := &n.Reasons[i]
+		if reason.For != nil && !slices.Contains(reason.For, visits[visit].Result) ||
+			reason.Unticked && ticked(n.Descendants()) || reason.Untested && ticked(n.Children[0].Here()) {
+			continue
 		}
-	case blob.KindCooldown:
-		if refused {
-			return "cooling down, " + brief(b.cooldownEnd(n, r)-b.Now) + " left"
+		if text, ok := o.spell(reason, n, r); ok {
+			return text
 		}
-	case blob.KindLimit:
-		return fmt.Sprintf("%d of %d used", *b.counter(n, r), b.integer(&n.value, r))
-	case blob.KindRepeat, blob.KindRetry:
-		if n.value.given {
-			return fmt.Sprintf("%d of %d done", *field[int64](b, r, n.at), b.integer(&n.value, r))
-		}
-	case blob.KindChance:
-		if refused {
-			return "lost the draw"
-		}
-	case blob.KindSemaphore:
-		if refused {
-			return "no permit of " + n.semaphore.Name + " is free"
-		}
-	case blob.KindWaitFor, blob.KindSignal:
-		if result != Success {
-			return "no signal " + n.signal.name.String()
-		}
-	case blob.KindRun:
-		if f, ok := b.Program.FrameAt(int(n.index), b.Record(r)); ok {
-			return f.Tree.Name()
-		}
-		return strings.Join(b.operands(n.test, r, nil), ", ")
-	case blob.KindGuard:
-		if n.value.given && !ticked(0) && *field[int64](b, r, n.at) > b.Now {
-			return "keeps its last test for " + brief(*field[int64](b, r, n.at)-b.Now)
-		} else if !ticked(0) {
-			return "not tested: its child is uninterruptible"
-		}
-	case blob.KindOnSignal:
-		if refused {
-			return "no signal " + n.signal.name.String()
-		}
-	case blob.KindSwitch:
-		if result == Failure && !slices.ContainsFunc(below, func(v Visit) bool { return v.Result != 0 }) {
-			return "no case fits: " + strings.Join(b.operands(n.test, r, nil), ", ")
-		}
-	case blob.KindForEach:
-		if all, ok := n.list.elements(b, r); ok {
-			return fmt.Sprintf("%d of %d done", *field[int64](b, r, n.at), all.len)
-		}
-		return "its list has no value"
-	case blob.KindBest:
-		if result == Failure {
-			return "no element fits"
-		}
-		return "$" + n.as.Name + " is " + n.as.Format(b.Record(r))
-	case blob.KindService:
-		if left := *field[int64](b, r, n.at) - b.Now; result == Running && left > 0 {
-			return "serves again in " + brief(left)
-		}
-	case blob.KindCheck, blob.KindRestartOn:
-		return strings.Join(b.operands(n.test, r, nil), ", ")
 	}
 	return ""
 }
 
-// tell gives a reason that the node's result would not show, in code with marks.
-func (l *lowering) tell(n *node, reason func(*Block, Row) string, next address) address {
-	if !l.marked {
-		return next
-	}
-	return l.do(n, func(b *Block, r Row) {
+// explainer carries out an OpExplain.
+func explainer(n *program.Node, reason *program.Reason) effect {
+	return func(b *Block, r Row) Row {
 		if !(Agent{Block: b}).Traced() {
-			return
+			return r
 		}
-		if text := reason(b, r); text != "" {
-			b.Trace.explain(n.index, text)
+		switch text, ok := (observer{b}).spell(reason, n, r); {
+		case !ok:
+		case slices.Contains(reason.Readings, program.ReadClamps):
+			b.Trace.Visits[b.Trace.innermost()].remarks += text + "; "
+		default:
+			b.Trace.explain(n.Index, text)
 		}
-	}, next)
+		return r
+	}
+}
+
+func (o observer) spell(reason *program.Reason, n *program.Node, r Row) (_ string, applies bool) {
+	defer o.mute()()
+	texts := make([]any, len(reason.Readings))
+	for i, reading := range reason.Readings {
+		if texts[i], applies = o.read(reading, n, r, reason.Unticked); !applies {
+			return "", false
+		}
+	}
+	return fmt.Sprintf(reason.Format, texts...), true
+}
+
+// read spells a reading. scoring says that n's scorer is about to be called, and not n.
+func (o observer) read(reading program.Reading, n *program.Node, r Row, scoring bool) (_ string, present bool) {
+	b, record := o.b, o.b.Record(r)
+	cell := func(offset uint32) int64 { return *value.Within[int64](record, offset) }
+	number := func(n int64) string { return strconv.FormatInt(n, 10) }
+	switch reading {
+	case program.ReadTimeLeft:
+		return brief(cell(n.Deadline) - b.Now), cell(n.Deadline) > b.Now
+	case program.ReadKeptFor:
+		return brief(cell(n.Since) - b.Now), n.Since != 0 && cell(n.Since) > b.Now
+	case program.ReadHaltedAgo:
+		return brief(b.Now - cell(n.Since)), cell(n.Since) != value.Never
+	case program.ReadSignalAge:
+		return brief(b.Now - cell(n.Sent)), true
+	case program.ReadCooldownLeft:
+		return brief(value.Later(*Rules(o).Counter(r, n), n.CooldownLength(record)) - b.Now), true
+	case program.ReadCounter:
+		return number(*Rules(o).Counter(r, n)), true
+	case program.ReadProgress:
+		return number(cell(n.Progress)), n.Progress != 0
+	case program.ReadLength:
+		all, ok := Rules(o).formulas(n).list.elements(b, r)
+		return number(int64(all.len)), ok
+	case program.ReadAmount:
+		if n.Drawn != nil {
+			return n.Drawn.Format(record), true
+		}
+		return number(n.Amount.Plain(record).Int()), true
+	case program.ReadOperands:
+		return strings.Join(o.operands(n, n.Value, r, nil), ", "), true
+	case program.ReadElement:
+		return "$" + n.As.Name + " is " + n.As.Format(record), true
+	case program.ReadCallee:
+		if call, ok := b.scope.tree.CallAt(n, record); ok {
+			return call.Program.Tree.Name(), true
+		}
+	case program.ReadVoid:
+		for _, a := range n.Computed {
+			if _, ok := b.scope.tree.evaluator(n, a.From)(b, r); !ok {
+				return a.To.Source, true
+			}
+		}
+	case program.ReadClamps:
+		leaf := n.Leaf
+		if scoring {
+			leaf = n.Scorer
+		}
+		clamps := b.scope.tree.Code[leaf.Number].Params.Clamps(record)
+		return strings.Join(clamps, "; "), clamps != nil
+	case program.ReadName:
+		return n.Name, true
+	}
+	return "", false
+}
+
+// operands lists the values of the variables and paths in an expression.
+func (o observer) operands(n *program.Node, x *eval.Expr, r Row, texts []string) []string {
+	if x.Text == "" {
+		for _, arg := range x.Args {
+			texts = o.operands(n, arg, r, texts)
+		}
+		return texts
+	}
+	text := x.Text + " is missing"
+	if v, ok := o.b.scope.tree.evaluator(n, x)(o.b, r); ok {
+		text = x.Text + " is " + v.Format(x.Type, x.Enum())
+	}
+	if slices.Contains(texts, text) {
+		return texts
+	}
+	return append(texts, text)
+}
+
+func brief(nanoseconds int64) string {
+	return time.Duration(nanoseconds).Round(time.Millisecond).String()
 }
 
 // Timer is time that a node has left.
@@ -114,95 +146,29 @@ type Timer struct {
 
 // Timers returns the deadlines of the running nodes and the cooldowns, in the agent's
 // own tree or in one that it has called.
-func Timers(own, in Frame, now int64) (timers []Timer) {
+func Timers(own, in Call, now int64) (timers []Timer) {
 	add := func(node int, end int64) {
 		if end > now {
 			timers = append(timers, Timer{Node: node, Left: time.Duration(end - now)})
 		}
 	}
-	in.EachRunning(&State{Node: in.Cursor}, in.Record, func(node int) {
-		switch n := &in.nodes[node]; n.kind {
-		case blob.KindWait, blob.KindDelay, blob.KindTimer, blob.KindTimeout, blob.KindService:
-			add(node, *within[int64](in.Record, n.at))
+	in.EachRunning(in.Cursor, in.Record, func(node int) {
+		if n := &in.Nodes[node]; n.Deadline != 0 {
+			add(node, *value.Within[int64](in.Record, n.Deadline))
 		}
 	})
-	for i := range in.nodes {
-		n := &in.nodes[i]
-		if n.kind != blob.KindCooldown {
+	for i := range in.Nodes {
+		n := &in.Nodes[i]
+		if n.Counter == nil || n.Counter.Initial != value.Never {
 			continue
 		}
-		last, duration := *within[int64](in.Record, n.memory.Offset), n.value.constant
-		if n.keys != nil && own.Calls() {
-			last = *within[int64](own.Record, own.commons[n.commons[0]].Offset)
+		stamp := value.Within[int64](in.Record, n.Counter.Offset)
+		if n.Counter.Key != 0 {
+			stamp = own.FindCounter(own.Record, n.Counter)
 		}
-		if v := n.value.variable; v != nil {
-			duration = int64(v.word(in.Record, 0))
-		}
-		if last != never {
-			add(i, later(last, duration))
+		if stamp != nil && *stamp != value.Never {
+			add(i, value.Later(*stamp, n.CooldownLength(in.Record)))
 		}
 	}
 	return timers
-}
-
-// Permits describes the permits that the agent holds.
-func (p *Program) Permits(record unsafe.Pointer) (held []string) {
-	for _, n := range p.semaphores {
-		switch {
-		case !*n.holds(record):
-		case n.per == nil:
-			held = append(held, n.semaphore.Name)
-		default:
-			held = append(held, n.semaphore.Name+" for "+formatWords(n.per.Type, []uint64{n.permitKey(record)}))
-		}
-	}
-	return held
-}
-
-// Format returns the variable's value as text.
-func (v *Variable) Format(record unsafe.Pointer) string {
-	if v.Enum != nil && v.Type == blob.TypeInt {
-		return v.Enum.format(int64(v.word(record, 0)))
-	}
-	words := make([]uint64, width(v.Type))
-	for axis := range words {
-		words[axis] = v.word(record, axis)
-	}
-	return formatWords(v.Type, words)
-}
-
-func formatWords(t blob.Type, words []uint64) string {
-	switch t {
-	case blob.TypeBool:
-		return strconv.FormatBool(words[0] != 0)
-	case blob.TypeInt:
-		return strconv.FormatInt(int64(words[0]), 10)
-	case blob.TypeDuration:
-		return time.Duration(words[0]).String()
-	case blob.TypeEntity:
-		return entityOf(words[0]).String()
-	case blob.TypeSymbol:
-		return strconv.Quote(Symbol(words[0]).String())
-	case blob.TypeFloat:
-		return strconv.FormatFloat(math.Float64frombits(words[0]), 'g', 6, 64)
-	}
-	axes := make([]string, len(words))
-	for i := range words {
-		axes[i] = formatWords(blob.TypeFloat, words[i:])
-	}
-	return "[" + strings.Join(axes, ", ") + "]"
-}
-
-func (e Entity) String() string {
-	switch {
-	case e.ID == 0:
-		return "no entity"
-	case e.Generation == 0:
-		return fmt.Sprintf("entity %d", e.ID)
-	}
-	return fmt.Sprintf("entity %d (generation %d)", e.ID, e.Generation)
-}
-
-func brief(nanoseconds int64) string {
-	return time.Duration(nanoseconds).Round(time.Millisecond).String()
 }

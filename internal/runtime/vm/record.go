@@ -3,6 +3,8 @@ package vm
 import (
 	"reflect"
 	"unsafe"
+
+	"github.com/thicket/thicket/internal/runtime/value"
 )
 
 // The steps that most ticks take on records have instructions of their own, so that
@@ -17,7 +19,8 @@ type records struct {
 
 // recordsAt returns the records of the current pool, moved by an offset.
 func (b *Block) recordsAt(offset uint32) records {
-	return records{places: b.places, base: unsafe.Add(b.pool.base(), offset), stride: b.pool.stride}
+	all := b.scope.records
+	return records{places: b.places, base: unsafe.Add(all.Base, offset), stride: all.Stride}
 }
 
 func (rs records) of(r Row) unsafe.Pointer {
@@ -60,27 +63,24 @@ func (t *variableTest) testAll(b *Block, rows []Row, flags []uint8) {
 	}
 }
 
-func flagBetween[T number](rs records, rows []Row, lo, hi float64, flags []uint8) {
+func flagBetween[T uint8 | uint32 | int64 | float64](rs records, rows []Row, lo, hi float64, flags []uint8) {
 	flags = flags[:len(rows)]
 	for i, r := range rows {
 		v := float64(*(*T)(rs.of(r)))
-		flags[i] = uint8(one(v >= lo) & one(v <= hi))
+		flags[i] = uint8(value.One(v >= lo) & value.One(v <= hi))
 	}
 }
 
-// flagDue is hasCome for a list, with the time at an offset in each record.
+// flagDue is Rules.Due for a list, with the time at an offset in each record.
 func (b *Block) flagDue(offset uint32, rows []Row, flags []uint8) {
 	rs, now := b.recordsAt(offset), b.Now
 	flags = flags[:len(rows)]
 	for i, r := range rows {
-		flags[i] = uint8(one(*(*int64)(rs.of(r)) <= now))
+		flags[i] = uint8(value.One(*(*int64)(rs.of(r)) <= now))
 	}
-	if !b.code.sleeps {
-		return
-	}
-	for _, r := range rows {
-		if b.state(r).Flags&Asleep != 0 {
-			b.hasCome(r, *(*int64)(rs.of(r)))
+	for i := 0; b.scope.sleeps && i < len(rows); i++ {
+		if b.State(rows[i]).Flags&value.Asleep != 0 {
+			Rules{b}.Due(rows[i], (*int64)(rs.of(rows[i])))
 		}
 	}
 }

@@ -1,6 +1,9 @@
 package vm
 
-import "github.com/thicket/thicket/internal/runtime/vm/kernel"
+import (
+	"github.com/thicket/thicket/internal/runtime/program"
+	"github.com/thicket/thicket/internal/runtime/vm/kernel"
+)
 
 // maxLists is how many lists can exist at once. Beyond that, rows are walked.
 const maxLists = 32
@@ -8,6 +11,7 @@ const maxLists = 32
 // router holds the lists that wait at instructions. The earliest instruction goes
 // first, so all the lists that can meet at one have met by the time it runs.
 type router struct {
+	block *Block
 	// space is cut into maxLists pieces, each with room for all rows. free holds
 	// the starts of those that no list has, and current that of the list at hand.
 	space   []Row
@@ -34,7 +38,7 @@ type queue struct {
 func (q *router) init(rows int) {
 	// The odd size keeps the lists from sharing cache sets.
 	room := rows + 3*kernel.Pad
-	*q = router{space: make([]Row, maxLists*room), spare: make([]Row, room), results: make([]uint8, room), found: make([]uint32, room)}
+	*q = router{block: q.block, space: make([]Row, maxLists*room), spare: make([]Row, room), results: make([]uint8, room), found: make([]uint32, room)}
 	q.reset()
 }
 
@@ -83,7 +87,7 @@ func (q *router) tail(l *queue) []Row { return q.space[l.end:] }
 
 // park leaves rows to wait at an instruction, behind those that wait there already.
 func (q *router) park(at address, rows []Row) {
-	if len(rows) > 0 && at >= firstInstruction {
+	if len(rows) > 0 && at >= program.FirstInstruction {
 		l := q.open(at)
 		l.end += int32(copy(q.tail(l), rows))
 	}
@@ -99,7 +103,7 @@ func (q *router) parkOne(at address, r Row) {
 // next returns the list whose turn it is, given one that is at hand. The list is
 // empty when all rows are through.
 func (q *router) next(at address, rows []Row) (address, []Row) {
-	if len(rows) > 0 && at >= firstInstruction {
+	if len(rows) > 0 && at >= program.FirstInstruction {
 		if q.lists == 0 || at < q.waiting[q.lists-1].at {
 			return at, rows
 		}
@@ -111,11 +115,11 @@ func (q *router) next(at address, rows []Row) (address, []Row) {
 		q.free[q.frees] = q.current
 		q.frees++
 		q.current = l.start
-		if l.end > l.start && l.at >= firstInstruction {
+		if l.end > l.start && l.at >= program.FirstInstruction {
 			return l.at, q.space[l.start:l.end]
 		}
 	}
-	return exitRunning, nil
+	return program.ExitRunning, nil
 }
 
 // find returns the positions of the rows whose cursor lies in span.

@@ -5,15 +5,16 @@ import (
 
 	"golang.org/x/sys/cpu"
 
+	"github.com/thicket/thicket/internal/runtime/value"
 	"github.com/thicket/thicket/internal/runtime/vm/kernel"
 )
 
 // Gate returns a system and flags as one number, as they lie in a [State] whose
 // period is 0.
-func Gate(system uint16, flags Flags) uint32 { return uint32(system) | uint32(flags)<<16 }
+func Gate(system uint16, flags value.Flags) uint32 { return uint32(system) | uint32(flags)<<16 }
 
-// Shut is a gate that no agent has, since it sets flags that do not exist.
-const Shut = 0xFF << 16
+// Shut is a gate that no agent has, since its flags exclude each other.
+const Shut = uint32(value.Once|value.Stopped) << 16
 
 // Gates describes the agents that need no special care in a frame.
 type Gates struct {
@@ -33,6 +34,8 @@ type Sieve struct {
 	Due   int
 	// Slots counts the agents that have one, due or not.
 	Slots int
+	// Sleeping counts those that were passed over because they sleep.
+	Sleeping int
 	// Highest is no less than any of Trees.
 	Highest uint32
 }
@@ -43,12 +46,12 @@ func NewSieve(rows int) Sieve {
 }
 
 // Reset empties the sieve.
-func (s *Sieve) Reset() { s.Due, s.Slots, s.Highest = 0, 0, 0 }
+func (s *Sieve) Reset() { s.Due, s.Slots, s.Sleeping, s.Highest = 0, 0, 0, 0 }
 
 // Sift goes through the states from i on, adds those that are due, and returns
 // the position of the first that it cannot judge, or else their number. entities
 // are those that have the states, and first is the block's index of states[0].
-func (s *Sieve) Sift(states []State, entities []Entity, first, i int) int {
+func (s *Sieve) Sift(states []value.State, entities []value.Entity, first, i int) int {
 	entities = entities[:len(states)]
 	for i < len(states) {
 		end := len(states)
@@ -56,6 +59,7 @@ func (s *Sieve) Sift(states []State, entities []Entity, first, i int) int {
 			rows, trees := s.Rows[s.Due:][:n+kernel.Pad], s.Trees[s.Due:][:n+kernel.Pad]
 			taken, due, slotless, highest := siftAVX2(&states[i], &entities[i], first+i, n, &s.Gates, &kernel.Packing, &rows[0], &trees[0])
 			s.Due, s.Slots, s.Highest = s.Due+due, s.Slots+taken-slotless, max(s.Highest, highest)
+			s.Sleeping += taken - due
 			// The vectors stop at any agent with a period, and those come in crowds.
 			i += taken
 			end = min(i+64, end)
@@ -68,7 +72,7 @@ func (s *Sieve) Sift(states []State, entities []Entity, first, i int) int {
 	return i
 }
 
-func (s *Sieve) sift(states []State, entities []Entity, first, i int) int {
+func (s *Sieve) sift(states []value.State, entities []value.Entity, first, i int) int {
 	entities = entities[:len(states)]
 	for i < len(states) {
 		i += s.SiftAwake(&states[i], &entities[i], first+i, len(states)-i)
@@ -86,13 +90,14 @@ func (s *Sieve) sift(states []State, entities []Entity, first, i int) int {
 				ticks = state.Phase == s.Phases[state.Period]
 			case gate == s.Asleep && (state.Period == 0 || !state.Due(s.Beat)):
 				ticks = state.Due(s.Beat)
+				s.Sleeping += value.One(!ticks)
 			default:
 				return i
 			}
 			if ticks {
 				s.Add(first+i, state)
 			}
-			s.Slots += one(state.Slot != 0)
+			s.Slots += value.One(state.Slot != 0)
 		}
 	}
 	return i
@@ -100,24 +105,24 @@ func (s *Sieve) sift(states []State, entities []Entity, first, i int) int {
 
 // SiftAwake adds up to n agents in a row that are awake and have no period, and
 // returns how many. It is all that most small tables need, so it checks no bounds.
-func (s *Sieve) SiftAwake(states *State, entities *Entity, first, n int) (i int) {
+func (s *Sieve) SiftAwake(states *value.State, entities *value.Entity, first, n int) (i int) {
 	rows, trees := element(unsafe.SliceData(s.Rows), s.Due), element(unsafe.SliceData(s.Trees), s.Due)
 	highest, slots := s.Highest, s.Slots
 	for ; i < n; i++ {
 		state := element(states, i)
-		if state.Owner.Bits() != element(entities, i).Bits() || state.gate() != s.Awake {
+		if state.Owner.Bits() != element(entities, i).Bits() || gateOf(state) != s.Awake {
 			break
 		}
-		*element(rows, i), *element(trees, i) = newRow(first+i, state.Node), uint32(state.Tree)
+		*element(rows, i), *element(trees, i) = kernel.NewRow(first+i, state.Node), uint32(state.Tree)
 		highest = max(highest, uint32(state.Tree))
-		slots += one(state.Slot != 0)
+		slots += value.One(state.Slot != 0)
 	}
 	s.Due, s.Highest, s.Slots = s.Due+i, highest, slots
 	return i
 }
 
-// gate returns the state's [Gate], with its period in the high byte.
-func (s *State) gate() uint32 {
+// gateOf returns the state's [Gate], with its period in the high byte.
+func gateOf(s *value.State) uint32 {
 	if !cpu.IsBigEndian { // then they lie in that order
 		return *(*uint32)(unsafe.Pointer(&s.System))
 	}
@@ -125,8 +130,8 @@ func (s *State) gate() uint32 {
 }
 
 // Add lists the agent at an index of the block as due.
-func (s *Sieve) Add(index int, state *State) {
-	s.Rows[s.Due], s.Trees[s.Due] = newRow(index, state.Node), uint32(state.Tree)
+func (s *Sieve) Add(index int, state *value.State) {
+	s.Rows[s.Due], s.Trees[s.Due] = kernel.NewRow(index, state.Node), uint32(state.Tree)
 	s.Highest = max(s.Highest, uint32(state.Tree))
 	s.Due++
 }

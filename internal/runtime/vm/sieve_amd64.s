@@ -14,8 +14,8 @@ GLOBL lanes<>(SB), RODATA|NOPTR, $8
 // OWNERS leaves in Y0 how the owners of agents i, i+1, i+4 and i+5 differ from
 // their entities.
 #define OWNERS(i) \
-	PAIR((State_Owner+32*i), X0, Y0) \
-	PAIR((State_Owner+32*i+32), X1, Y1) \
+	PAIR((const_stateOwner+32*i), X0, Y0) \
+	PAIR((const_stateOwner+32*i+32), X1, Y1) \
 	VPUNPCKLQDQ Y1, Y0, Y0 \
 	VMOVDQU (8*i)(R11), X1 \
 	VINSERTI128 $1, (8*i+32)(R11), Y1, Y1 \
@@ -64,10 +64,10 @@ loop:
 	JNE     done
 
 	// Transpose, so that each register holds one field of eight agents.
-	PAIR(State_System+0, X0, Y0)
-	PAIR(State_System+32, X1, Y1)
-	PAIR(State_System+64, X2, Y2)
-	PAIR(State_System+96, X3, Y3)
+	PAIR(const_stateSystem+0, X0, Y0)
+	PAIR(const_stateSystem+32, X1, Y1)
+	PAIR(const_stateSystem+64, X2, Y2)
+	PAIR(const_stateSystem+96, X3, Y3)
 	VPUNPCKHQDQ Y1, Y0, Y4
 	VPUNPCKHQDQ Y3, Y2, Y5
 	VPUNPCKLQDQ Y1, Y0, Y0

@@ -2,6 +2,8 @@
 
 package vm
 
-func siftAVX2(*State, *Entity, int, int, *Gates, *[256][8]uint8, *Row, *uint32) (_, _, _ int, _ uint32) {
+import "github.com/thicket/thicket/internal/runtime/value"
+
+func siftAVX2(*value.State, *value.Entity, int, int, *Gates, *[256][8]uint8, *Row, *uint32) (_, _, _ int, _ uint32) {
 	panic("engine: built without AVX2")
 }

@@ -5,18 +5,20 @@ import (
 	"testing"
 
 	"github.com/stretchr/testify/require"
+
+	"github.com/thicket/thicket/internal/runtime/value"
 )
 
 func TestSieveAgreesWithItsScalarLoop(t *testing.T) {
 	rng := rand.New(rand.NewPCG(3, 4))
 	gates := Gates{Awake: Gate(9, 0), Asleep: Gate(9, 8), Beat: 65530, Phases: &[256]uint8{2: 1}}
 	for n := range 300 {
-		states, entities := make([]State, n), make([]Entity, n)
+		states, entities := make([]value.State, n), make([]value.Entity, n)
 		for i := range states {
 			s := &states[i]
-			*s = State{System: 9, Flags: Asleep * Flags(rng.IntN(2)), Wake: uint16(65531 + rng.IntN(99))}
+			*s = value.State{System: 9, Flags: value.Asleep * value.Flags(rng.IntN(2)), Wake: uint16(65531 + rng.IntN(99))}
 			s.Tree, s.Node, s.Slot, s.Phase = uint16(rng.Uint32()), uint16(rng.Uint32()), rng.Uint32N(3), uint8(rng.IntN(2))
-			entities[i] = Entity{ID: rng.Uint32(), Generation: rng.Uint32()}
+			entities[i] = value.Entity{ID: rng.Uint32(), Generation: rng.Uint32()}
 			s.Owner = entities[i]
 			switch rng.IntN(120) {
 			case 5:

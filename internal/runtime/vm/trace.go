@@ -2,9 +2,10 @@ package vm
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/thicket/thicket/blob"
+	"github.com/thicket/thicket/internal/runtime/program"
+	"github.com/thicket/thicket/internal/runtime/value"
 )
 
 // Trace records what happens to one agent: its tick, and the halts around that.
@@ -31,7 +32,7 @@ type Trace struct {
 type Visit struct {
 	Call, Node int
 	// Result is 0 for a halt.
-	Result Status
+	Result value.Status
 	Reason string
 	// Under is the position of the innermost visit that was going on, or -1: a
 	// tick's parent, or what caused a halt.
@@ -99,64 +100,11 @@ func (t *Trace) NumberOf(call TracedCall) int {
 	return i + 1
 }
 
-// tracedCall returns the number of the call that the block is in.
-func (b *Block) tracedCall() (number int) {
-	for depth, lv := range b.levels[:b.depth] {
-		callee := b.Program
-		if depth+1 < b.depth {
-			callee = b.levels[depth+1].Program
-		}
-		number = b.Trace.NumberOf(TracedCall{Call: number, Node: int(lv.node.index), Tree: callee.Tree})
-	}
-	return number
-}
-
-func (b *Block) enter(n *node, r Row) {
-	t := b.Trace
-	t.Visits = append(t.Visits, Visit{Call: b.tracedCall(), Node: int(n.index), Result: Running, Under: t.innermost()})
-	t.open = append(t.open, len(t.Visits)-1)
-	for _, trap := range b.Program.traps {
-		if trap.node == n && !n.contains(r.Cursor()) {
-			b.spring(trap, r)
-		}
-	}
-}
-
-func (b *Block) exit(n *node, r Row, result Status) {
-	t := b.Trace
-	at := t.innermost()
-	t.open = t.open[:len(t.open)-1]
-	visit := &t.Visits[at]
-	visit.Result = result
-	if visit.Reason == "" && !t.sketchy {
-		visit.Reason = b.reason(n, r, at)
-	}
-	visit.Reason, visit.remarks = strings.TrimSuffix(visit.remarks+visit.Reason, "; "), ""
-}
-
-func (b *Block) traceHalt(n *node) {
-	t := b.Trace
-	t.Visits = append(t.Visits, Visit{Call: b.tracedCall(), Node: int(n.index), Under: t.innermost()})
-}
-
-// scored is also called without a trace, while a profile is taken.
-func (t *Trace) scored(child *node, value float64) {
+// scored is also called without a trace.
+func (t *Trace) scored(child *program.Node, score float64) {
 	if t != nil {
-		t.Scores = append(t.Scores, TracedScore{Under: t.innermost(), Node: int(child.index), Value: value})
+		t.Scores = append(t.Scores, TracedScore{Under: t.innermost(), Node: int(child.Index), Value: score})
 	}
-}
-
-// traceFault keeps a node's first fault, since a panic also leaves a leaf without a status.
-func (b *Block) traceFault(n *node, cause error) {
-	t, call := b.Trace, b.tracedCall()
-	if !slices.ContainsFunc(t.Faults, func(f TracedFault) bool { return f.Call == call && f.Node == int(n.index) }) {
-		t.Faults = append(t.Faults, TracedFault{Call: call, Node: int(n.index), Text: cause.Error(), After: len(t.Visits)})
-	}
-}
-
-// forgetFaults keeps only so many. What a debugger reads must not be a fault of the game.
-func (b *Block) forgetFaults(reported, traced int) {
-	b.Faults, b.Trace.Faults = b.Faults[:reported], b.Trace.Faults[:traced]
 }
 
 // explain gives the reason for the result of a node that is being ticked.

@@ -5,57 +5,37 @@ import (
 	"sync"
 
 	"github.com/thicket/thicket/blob"
+	"github.com/thicket/thicket/internal/runtime/eval"
+	"github.com/thicket/thicket/internal/runtime/program"
+	"github.com/thicket/thicket/internal/runtime/value"
 )
 
 // Trap catches an agent that starts a node, with the trace of its whole tick. Only
 // traced agents meet it, so plain code knows nothing of traps.
 type Trap struct {
-	// Quarry is the agent that it is for. With ForAll it catches any, but prefers that one.
-	Quarry Entity
+	// Target is the agent that it is for. With ForAll it catches any, but prefers that one.
+	Target value.Entity
 	ForAll bool
 
-	program *Program
-	node    *node
-	test    *expr
+	tree *Tree
+	node *program.Node
+	test evaluator
 
 	mutex  sync.Mutex
-	caught Entity
+	caught value.Entity
 	trace  *Trace
-}
-
-// LayTrap adds a trap at a node. Unless it is empty, the condition must hold for the agent.
-func (p *Program) LayTrap(node int, condition blob.Expr, binder Binder) (*Trap, error) {
-	trap := &Trap{program: p, node: &p.nodes[node]}
-	if condition.Op != blob.OpNone {
-		c := compiler{Program: p, binder: binder, variables: map[string]*Variable{}}
-		for _, v := range p.Variables {
-			c.variables[v.Name] = v
-		}
-		var err error
-		if trap.test, err = c.expression(trap.node, condition, blob.TypeBool); err != nil {
-			return nil, err
-		}
-		c.finishExpression(trap.node, trap.test)
-	}
-	p.traps = append(p.traps, trap)
-	return trap, nil
 }
 
 // Lift removes the trap.
 func (t *Trap) Lift() {
-	t.program.traps = slices.DeleteFunc(t.program.traps, func(other *Trap) bool { return other == t })
+	t.tree.traps = slices.DeleteFunc(t.tree.traps, func(other *Trap) bool { return other == t })
 }
 
 // Take returns the catch since the last call. The trace is nil if there is none.
-func (t *Trap) Take() (Entity, *Trace) {
+func (t *Trap) Take() (value.Entity, *Trace) {
 	trace := t.trace
 	t.trace = nil
 	return t.caught, trace
-}
-
-// Trapped reports whether any agent of the program may meet a trap that is for all, given that there is one.
-func (p *Program) Trapped() bool {
-	return p.Calls() || slices.ContainsFunc(p.traps, func(t *Trap) bool { return t.ForAll })
 }
 
 // RunTrapped is Run for one row, with a sketchy trace for a trap to keep. The agent
@@ -75,46 +55,58 @@ func (b *Block) RunTrapped(r Row, tree uint32) {
 	}
 }
 
-func (b *Block) spring(trap *Trap, r Row) {
-	agent := b.state(r).Owner
-	if !trap.ForAll && agent != trap.Quarry || !b.holds(trap.test, r) || !trap.claim(agent, b.Trace) {
-		return
-	}
-	if b.Trace.sketchy {
-		b.explainChecks(r)
-	}
-	b.Trace.sketchy, b.Trace.caught = false, true
-}
-
-// claim prefers the quarry and then the lowest ID, so the catch does not depend on the workers.
-func (t *Trap) claim(agent Entity, trace *Trace) bool {
+// claim prefers the target and then the lowest ID, so the catch does not depend on the workers.
+func (t *Trap) claim(agent value.Entity, trace *Trace) bool {
 	t.mutex.Lock()
 	defer t.mutex.Unlock()
-	better := t.trace == nil || agent == t.Quarry || t.caught != t.Quarry && agent.ID < t.caught.ID
+	better := t.trace == nil || agent == t.Target || t.caught != t.Target && agent.ID < t.caught.ID
 	if better {
 		t.caught, t.trace = agent, trace
 	}
 	return better
 }
 
-func (b *Block) holds(test *expr, r Row) bool {
+// LayTrap adds a trap at a node. Unless it is nil, the condition must hold for the agent.
+func (t *Tree) LayTrap(node int, condition *eval.Expr) *Trap {
+	trap := &Trap{tree: t, node: &t.Nodes[node], test: t.evaluator(&t.Nodes[node], condition)}
+	t.traps = append(t.traps, trap)
+	return trap
+}
+
+// Trapped reports whether any agent of the tree may meet a trap that is for all, given that there is one.
+func (t *Tree) Trapped() bool {
+	return t.Calls() || slices.ContainsFunc(t.traps, func(trap *Trap) bool { return trap.ForAll })
+}
+
+func (o observer) spring(trap *Trap, r Row) {
+	agent, trace := o.b.State(r).Owner, o.b.Trace
+	if !trap.ForAll && agent != trap.Target || !o.holds(trap.test, r) || !trap.claim(agent, trace) {
+		return
+	}
+	if trace.sketchy {
+		o.explainChecks(r)
+	}
+	trace.sketchy, trace.caught = false, true
+}
+
+func (o observer) holds(test evaluator, r Row) bool {
 	if test == nil {
 		return true
 	}
-	defer b.forgetFaults(len(b.Faults), len(b.Trace.Faults))
-	v, ok := test.eval(b, r)
-	return ok && v.x == 1
+	defer o.mute()()
+	v, ok := test(o.b, r)
+	return ok && v.X == 1
 }
 
 // explainChecks makes up for a sketchy trace, as far back as nothing can have changed what the checks read.
-func (b *Block) explainChecks(r Row) {
-	t, call := b.Trace, b.tracedCall()
+func (o observer) explainChecks(r Row) {
+	t, call := o.b.Trace, o.call()
 	for i := len(t.Visits) - 2; i >= 0 && t.Visits[i].Call == call; i-- {
 		visit := &t.Visits[i]
-		switch n := &b.Program.nodes[visit.Node]; {
-		case n.kind == blob.KindCheck:
-			visit.Reason = b.reason(n, r, i)
-		case len(n.children) == 0 || n.kind == blob.KindForEach || n.kind == blob.KindOnSignal || n.leaf != nil:
+		switch n := &o.b.scope.tree.Nodes[visit.Node]; {
+		case n.Kind == blob.KindCheck:
+			visit.Reason = o.reason(n, r, i)
+		case len(n.Children) == 0 || n.As != nil || n.Leaf != nil:
 			return
 		}
 	}

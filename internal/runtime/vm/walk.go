@@ -1,83 +1,152 @@
 package vm
 
-import "unsafe"
+import (
+	"unsafe"
 
-// walker is how far a walk has come, so that it can go on after a leaf's panic.
-type walker struct {
+	"github.com/thicket/thicket/internal/runtime/program"
+	"github.com/thicket/thicket/internal/runtime/value"
+)
+
+// Walk is some rows on their way through their ticks, one after another.
+type Walk struct {
 	rows []Row
-	// next is the position of the first row that has not begun.
-	next int
-	// Rows begin at entry, or if trees is set at the start of their own program.
-	entry address
+	// Rows begin at entry, or if trees is set at the start of their own tree.
 	trees []uint32
-
+	entry address
+	// next is the position of the first row that has not begun, and end where to stop.
+	next, end int
+	// row and at say how far the walk had come when a leaf panicked. at is also the last row's exit.
 	row Row
 	at  address
+
+	// Entry is where the rows begin in generated code, or 0 for the start. native says that they may run that.
+	Entry  address
+	native bool
+	// Calling is the instruction whose leaf generated code is calling, or 0.
+	Calling address
+
+	one   [1]Row
+	block *Block
 }
 
-// walk takes each row from entry to an exit, and returns that of the last.
-func (b *Block) walk(entry address, rows []Row) address {
-	w := walker{rows: rows, entry: entry}
-	for !b.advance(&w) {
-		b.failLeaf(&w)
-	}
-	return w.at
+// walks is a stack, since Go code ticks subtrees and run nodes tick trees in the middle of a walk.
+type walks struct {
+	all  []*Walk
+	used int
 }
 
-// walkTrees takes each row through a whole tick of its own tree.
-func (b *Block) walkTrees(rows []Row, trees []uint32) {
-	// A system profiles all its programs or none, and openings lead to plain code.
-	if b.program(trees[0]).Profile != nil {
-		for i, tree := range trees {
-			b.use(b.program(tree))
-			b.walk(b.code.start, rows[i:i+1])
-		}
-		return
+func (ws *walks) push(b *Block) *Walk {
+	if ws.used == len(ws.all) {
+		ws.all = append(ws.all, &Walk{block: b})
 	}
-	b.scope = b.openings[trees[0]].scope
-	w := walker{rows: rows, trees: trees}
-	for !b.advance(&w) {
-		b.failLeaf(&w)
+	w := ws.all[ws.used]
+	ws.used++
+	w.trees, w.next, w.at, w.Entry, w.native, w.Calling = nil, 0, program.ExitRunning, 0, false, 0
+	return w
+}
+
+// interrupt lets the outermost walk begin no further row.
+func (ws *walks) interrupt() {
+	if ws.used > 0 {
+		ws.all[0].end = 0
 	}
 }
 
-// failLeaf takes a walk past the leaf that has panicked.
-func (b *Block) failLeaf(w *walker) {
-	in := &b.code.instructions[w.at]
-	if in.opcode.acts() {
-		w.row, w.at = b.settle(in, w.row, 0)
-	} else {
-		w.row, w.at = b.haltIn(in, w.row), in.no
+// walk takes each row from entry to an exit, in the interpreter.
+func (b *Block) walk(entry address, rows []Row) {
+	w := b.walks.push(b)
+	w.entry, w.rows = entry, rows
+	w.finish()
+}
+
+// walkOne is walk for one row, and returns its exit.
+func (b *Block) walkOne(entry address, r Row) address {
+	w := b.walks.push(b)
+	w.one[0] = r
+	w.entry, w.rows = entry, w.one[:]
+	return w.finish()
+}
+
+// tickAll takes rows through the current tree, from one of its program's addresses or with 0 from its start.
+func (b *Block) tickAll(w *Walk, entry address, rows []Row) address {
+	w.entry, w.rows, w.Entry, w.native = b.scope.start, rows, entry, true
+	if entry != 0 {
+		w.entry = b.scope.code.of[entry]
 	}
+	return w.finish()
+}
+
+// tickOne is tickAll for one row.
+func (b *Block) tickOne(entry address, r Row) address {
+	w := b.walks.push(b)
+	w.one[0] = r
+	return b.tickAll(w, entry, w.one[:])
 }
 
 // tickNested ticks a subtree in its own lane, for a caller that is Go code.
-func (b *Block) tickNested(n *node, r Row) Status {
-	rows := [1]Row{b.inLane(n, r)}
-	return [...]Status{exitRunning: Running, exitSuccess: Success, exitFailure: Failure}[b.walk(b.code.nested[n], rows[:])]
+func (b *Block) tickNested(n *program.Node, r Row) value.Status {
+	exit := b.scope.code.nested[n.Index]
+	if exit >= program.FirstInstruction {
+		exit = b.tickOne(exit, b.inLane(n, r))
+	}
+	return [...]value.Status{program.ExitRunning: value.Running, program.ExitSuccess: value.Success, program.ExitFailure: value.Failure}[exit]
 }
 
-// haltIn halts what runs for the row, if that lies in the instruction's span.
-func (b *Block) haltIn(in *instruction, r Row) Row {
-	if in.span.Holds(r) {
-		return b.halt(r, in.node)
+// walkTrees takes each row through a whole tick of its own tree, and returns how many it has begun.
+func (b *Block) walkTrees(rows []Row, trees []uint32) int {
+	w := b.walks.push(b)
+	w.rows, w.trees, w.native = rows, trees, true
+	// A system profiles all its trees or none, and openings lead to plain code.
+	if b.scope = b.library.openings[trees[0]]; b.scope.tree.Profile == nil {
+		w.finish()
+		return w.next
 	}
-	return r
+	for w.end = len(rows); w.next < w.end; w.next++ {
+		b.use(b.library.openings[trees[w.next]].tree)
+		b.tickOne(0, rows[w.next])
+	}
+	b.walks.used--
+	return w.next
+}
+
+// finish takes all rows through, and the walk off the stack. It returns the last row's exit.
+func (w *Walk) finish() address {
+	b := w.block
+	for w.end = len(w.rows); !w.advance(); {
+		// A leaf has panicked.
+		if in := &b.scope.code.instructions[w.at]; in.opcode.acts() {
+			w.row, w.at = b.afterAction(in, w.row, 0)
+		} else {
+			w.row, w.at = b.haltIn(in, w.row), in.no
+		}
+	}
+	b.walks.used--
+	return w.at
+}
+
+// caught notes the panic of the leaf at an instruction, and where the walk goes on.
+func (w *Walk) caught(in *instruction, r Row, cause any) {
+	b := w.block
+	w.at, w.row, w.Calling = b.scope.code.addressOf(in), r, 0
+	b.panicked(&b.scope.tree.Nodes[in.node], r, cause, 1, in.opcode.acts())
 }
 
 // advance walks until all rows are through, or until the leaf at w.at panics.
 //
 // It is written for few instructions and few jumps. The tests have loops of their
 // own, since they tend to follow one another.
-func (b *Block) advance(w *walker) (through bool) {
-	code := unsafe.SliceData(b.code.instructions)
-	at, r, next := w.at, w.row, w.next
+func (w *Walk) advance() (through bool) {
+	b := w.block
+	code := b.scope.first
+	at, r := w.at, w.row
 	// What the deferred function reads has to stay in memory, so in is not among it.
 	var in, calling *instruction
 	defer func() {
 		if calling != nil {
-			w.at, w.row, w.next = b.code.addressOf(calling), r, next
-			b.panicked(&b.Program.nodes[calling.node], r, recover())
+			w.caught(calling, r, recover())
+		} else if w.Calling != 0 {
+			in := &b.scope.code.instructions[b.scope.code.of[w.Calling]]
+			w.caught(in, b.inLane(&b.scope.tree.Nodes[in.node], w.rows[w.next-1]), recover())
 		}
 	}()
 	jump := func(to address) { at, in = to, element(code, int(to)) }
@@ -93,54 +162,51 @@ func (b *Block) advance(w *walker) (through bool) {
 		jump(in.no)
 	}
 	// settle goes on after an action.
-	settle := func(result Status) {
-		if at = in.other; result != Running || r.Cursor() != in.node {
-			r, at = b.settle(in, r, result)
+	settle := func(result value.Status) {
+		if at = in.other; result != value.Running || r.Cursor() != in.node {
+			r, at = b.afterAction(in, r, result)
 		}
 	}
 	callEach := func() uint8 {
-		c := (*Call)(in.operand)
+		c := (*LeafCall)(in.operand)
 		calling = in
 		result := unpack[eachFunction](c.function)(Agent{Block: b, Call: c, Row: r})
 		in, calling = calling, nil
 		return result
 	}
-	callAlone := func() uint8 {
-		c := (*Call)(in.operand)
-		calling, b.alone.row, b.alone.result[0] = in, r, 0
-		unpack[batchFunction](c.function)(b.batch(c, &b.alone.row, 1), b.alone.result[:])
-		in, calling = calling, nil
-		return b.alone.result[0]
-	}
 	for {
-		if at < firstInstruction {
-			if uint(next) >= uint(len(w.rows)) {
+		if at < program.FirstInstruction {
+			next := w.next
+			if next >= w.end {
 				w.at = at
 				return true
 			}
-			r, at = w.rows[next], w.entry
+			r, at = *element(unsafe.SliceData(w.rows), next), w.entry
+			s := b.scope
 			if w.trees != nil {
-				o := element(unsafe.SliceData(b.openings), int(*element(unsafe.SliceData(w.trees), next)))
-				b.scope, code, at = o.scope, o.instructions, o.start
+				s = *element(unsafe.SliceData(b.library.openings), int(*element(unsafe.SliceData(w.trees), next)))
+				b.scope, code, at = s, s.first, s.start
 			}
-			next++
+			if s.native != nil && w.native {
+				at = s.native.Tick(Rules{b}, w)
+				w.Calling = 0
+				continue
+			}
+			w.next = next + 1
 		}
 		jump(at)
 		for in.opcode == opTest {
 			fork(callEach() != 0)
 		}
 		if in.opcode == opAct {
-			settle(Status(callEach()))
+			settle(value.Status(callEach()))
 			continue
-		}
-		for in.opcode == opTestBatch {
-			fork(callAlone() != 0)
 		}
 		for in.opcode == opCompare {
 			t := (*rangeTest)(in.operand)
-			switch first := b.Columns[in.column][r.Page()]; {
+			switch first := b.Columns[t.column%MaxColumns][r.Page()]; {
 			case first == nil:
-				b.lacks(in.node, r, t.member)
+				b.lacks(&b.scope.tree.Nodes[in.node], r, t.member)
 				jump(in.other)
 			case t.isFloat32():
 				fork(t.holds(float64(*(*float32)(t.field(first, r)))))
@@ -148,16 +214,10 @@ func (b *Block) advance(w *walker) (through bool) {
 				fork(t.holds(t.number(t.field(first, r))))
 			}
 		}
-		if in.opcode == opActBatch {
-			settle(Status(callAlone()))
-			continue
-		}
 		switch in.opcode {
-		case opExit, opTest, opAct, opTestBatch:
+		case opExit, opTest, opAct:
 		case opHas:
-			for in.opcode == opHas {
-				fork(b.Columns[(*Member)(in.operand).Column][r.Page()] != nil)
-			}
+			fork(b.Component((*value.Member)(in.operand).Column, r) != nil)
 		case opBranch:
 			if at = in.no; in.span.Holds(r) {
 				at = in.yes
@@ -165,9 +225,15 @@ func (b *Block) advance(w *walker) (through bool) {
 		case opVariable:
 			fork((*variableTest)(in.operand).passes(b, r))
 		case opDue:
-			fork(b.hasCome(r, *field[int64](b, r, uint32(in.other))))
+			fork(Rules{b}.Due(r, value.Within[int64](b.Record(r), uint32(in.other))))
 		case opLane:
 			r, at = r.WithCursor(*b.cursor(uint32(in.other), r)), in.yes
+		case opCheck:
+			if v, ok := unpack[evaluator](in.operand)(b, r); ok {
+				fork(v.X != 0)
+			} else {
+				at = in.other
+			}
 		case opDecide:
 			fork(unpack[decision](in.operand)(b, r))
 		case opDoIf:
@@ -177,44 +243,43 @@ func (b *Block) advance(w *walker) (through bool) {
 			at = in.yes
 		case opDo:
 			r, at = unpack[effect](in.operand)(b, r), in.yes
-		case opTest | opBound, opTestBatch | opBound, opAct | opBound, opActBatch | opBound:
+		case opTestBatch, opActBatch, opTest | opBound, opTestBatch | opBound, opAct | opBound, opActBatch | opBound:
 			calling = in
-			result := b.callBound(in, r)
+			result := b.callLeaf(in, r)
 			if calling = nil; in.opcode.acts() {
-				settle(Status(result))
+				settle(value.Status(result))
 			} else {
 				fork(result != 0)
 			}
 		default:
-			r, at = b.stepAside(in, r)
+			r, at = w.stepAside(in, r)
 		}
 	}
 }
 
 // stepAside runs the rarer instructions for one row.
-func (b *Block) stepAside(in *instruction, r Row) (Row, address) {
-	switch in.opcode {
+func (w *Walk) stepAside(in *instruction, r Row) (Row, address) {
+	switch b := w.block; in.opcode {
 	case opHalt:
 		r = b.haltIn(in, r)
-	case opKeepAwake:
+	case opWake:
 		b.KeepAwake(r)
 	case opMark:
-		b.mark(in, r)
-	case opPreempt:
-		b.preemptAll(in, []Row{r})
+		observer{b}.mark(in, r)
 	case opCall:
-		return b.callOne(in, r)
+		r, result := caller{b}.tick(in, r)
+		return r, [...]address{program.ExitRunning, value.Success: in.yes, value.Failure: in.no, value.Running: in.other}[result]
 	case opSuspend:
 		if !b.Exclusive {
 			b.suspend(in.yes, r)
-			return r, exitRunning
+			return r, program.ExitRunning
 		}
 	}
 	return r, in.yes
 }
 
-// callBound calls a leaf whose parameters follow variables, for one row.
-func (b *Block) callBound(in *instruction, r Row) uint8 {
+// callLeaf calls the leaf of any instruction that has one, for one row.
+func (b *Block) callLeaf(in *instruction, r Row) uint8 {
 	c := b.callFor(in, r)
 	if !in.opcode.batch() {
 		return unpack[eachFunction](c.function)(Agent{Block: b, Call: c, Row: r})
@@ -225,10 +290,10 @@ func (b *Block) callBound(in *instruction, r Row) uint8 {
 }
 
 // callFor returns an instruction's call, with its parameters as r sees them.
-func (b *Block) callFor(in *instruction, r Row) *Call {
-	c := (*Call)(in.operand)
+func (b *Block) callFor(in *instruction, r Row) *LeafCall {
+	c := (*LeafCall)(in.operand)
 	if in.opcode&opBound != 0 {
-		return b.agent(c.leaf, r).Call
+		return b.agent(c.leaf, &c.leaf.Params, r).Call
 	}
 	return c
 }

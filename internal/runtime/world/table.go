@@ -4,7 +4,7 @@ import (
 	"slices"
 	"unsafe"
 
-	"github.com/thicket/thicket/internal/runtime/vm"
+	"github.com/thicket/thicket/internal/runtime/value"
 )
 
 // Table holds entities that have the same components, in contiguous columns. It
@@ -12,7 +12,7 @@ import (
 type Table struct {
 	// Entities is the ECS's own column, with an element for each row. As long as it
 	// begins at the same address, Columns stay the same.
-	Entities []vm.Entity
+	Entities []value.Entity
 	// Columns points at the first row of each component that was asked for, in
 	// that order. It is nil for a component that the table lacks.
 	Columns []unsafe.Pointer
@@ -47,7 +47,7 @@ func (t *Tables) Reset(columns []Component) {
 
 // Keep appends the table that the last result had in this place, if that still has
 // those entities. It is the usual case of Add, and small enough to be inlined.
-func (t *Tables) Keep(entities *vm.Entity, rows int) bool {
+func (t *Tables) Keep(entities *value.Entity, rows int) bool {
 	if t.used >= t.kept || unsafe.SliceData(t.all[t.used].Entities) != entities || len(t.all[t.used].Entities) != rows {
 		return false
 	}
@@ -60,7 +60,7 @@ func (t *Tables) Keep(entities *vm.Entity, rows int) bool {
 // They are still right if the last result had the same entity column in this
 // place, since an ECS moves all of a table's columns together. That column's
 // address cannot have been reused, because the last result kept it alive.
-func (t *Tables) Add(entities *vm.Entity, rows int) (_ *Table, moved bool) {
+func (t *Tables) Add(entities *value.Entity, rows int) (_ *Table, moved bool) {
 	if t.used == len(t.all) {
 		t.grow()
 	}

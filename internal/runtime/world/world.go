@@ -6,7 +6,7 @@ import (
 	"reflect"
 	"unsafe"
 
-	"github.com/thicket/thicket/internal/runtime/vm"
+	"github.com/thicket/thicket/internal/runtime/value"
 )
 
 // Component is the world's own number for a component type.
@@ -49,7 +49,7 @@ type Filter any
 // Alive, Get and Target take any entity, even one that the world never issued.
 // They allocate nothing, and several goroutines may call them at once.
 type World interface {
-	// EntityType returns the ECS's type for an entity, which is laid out like [vm.Entity].
+	// EntityType returns the ECS's type for an entity, which is laid out like [value.Entity].
 	EntityType() reflect.Type
 	// Register returns the number of a component type, and gives it one if need be.
 	Register(reflect.Type) Component
@@ -59,19 +59,19 @@ type World interface {
 	Resources() []Resource
 
 	// Alive reports whether the entity is in the world.
-	Alive(vm.Entity) bool
+	Alive(value.Entity) bool
 	// Get returns an entity's component, or nil if the entity is dead or lacks it.
-	Get(vm.Entity, Component) unsafe.Pointer
+	Get(value.Entity, Component) unsafe.Pointer
 	// Target returns an entity's target for a component that is a relation, or the
 	// zero entity if it is dead or lacks that. The target may have died.
-	Target(e vm.Entity, relation Component) vm.Entity
+	Target(e value.Entity, relation Component) value.Entity
 
 	// Add gives a live entity the zero value of a component that it lacks.
-	Add(vm.Entity, Component)
+	Add(value.Entity, Component)
 	// Remove takes a component from a live entity that has it.
-	Remove(vm.Entity, Component)
+	Remove(value.Entity, Component)
 	// Despawn removes a live entity.
-	Despawn(vm.Entity)
+	Despawn(value.Entity)
 
 	// KeepsPointers reports whether the collector keeps what a component points at.
 	KeepsPointers() bool
@@ -79,7 +79,7 @@ type World interface {
 	// OnRemoval sets the function that is called before the world removes an entity,
 	// but not in a Reset. The world is locked then, and the entity's components can be
 	// read. The world holds on to fn, and to nothing else of the adapter.
-	OnRemoval(fn func(vm.Entity))
+	OnRemoval(fn func(value.Entity))
 	// Listen brings back that call, which ends when the game sets a listener on arche
 	// or resets an Ark world. It allocates nothing unless that has happened.
 	Listen()

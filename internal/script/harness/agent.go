@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/thicket/thicket/internal/runtime/debug"
-	"github.com/thicket/thicket/internal/runtime/vm"
+	"github.com/thicket/thicket/internal/runtime/value"
 )
 
 // keptFrames is the length of the recording that a failed test prints.
@@ -21,7 +21,7 @@ type Agent struct {
 }
 
 // Watch follows an agent from the next frame on, until [Agent.Stop].
-func (h *Harness) Watch(e vm.Entity) (*Agent, error) {
+func (h *Harness) Watch(e value.Entity) (*Agent, error) {
 	watch, err := debug.NewWatch(h.system, e, keptFrames)
 	if err != nil {
 		return nil, err

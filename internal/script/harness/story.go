@@ -6,11 +6,11 @@ import (
 
 	"github.com/thicket/thicket/blob"
 	"github.com/thicket/thicket/internal/runtime/debug"
-	"github.com/thicket/thicket/internal/runtime/vm"
+	"github.com/thicket/thicket/internal/runtime/value"
 )
 
 // verbs has the word for each result of a visit. Running counts only at a start.
-var verbs = [...]string{0: "halted", vm.Success: "succeeded", vm.Failure: "failed", vm.Running: "started"}
+var verbs = [...]string{0: "halted", value.Success: "succeeded", value.Failure: "failed", value.Running: "started"}
 
 type event struct{ name, verb string }
 
@@ -36,7 +36,7 @@ func (s *story) add(f *debug.Frame) {
 			v := f.Visits[open[len(open)-1]]
 			open = open[:len(open)-1]
 			s.start(f, v.Place)
-			if v.Result != vm.Running {
+			if v.Result != value.Running {
 				s.end(f, v)
 			}
 		}
@@ -60,7 +60,7 @@ func (s *story) add(f *debug.Frame) {
 func (s *story) start(f *debug.Frame, at debug.Place) {
 	if path := pathOf(f, at); !s.running[path] {
 		s.running[path] = true
-		s.tell(f, at, verbs[vm.Running])
+		s.tell(f, at, verbs[value.Running])
 	}
 }
 

@@ -23,6 +23,7 @@ type Components[T any] = face.Components[T]
 type Finder[T any] = face.Finder[T]
 
 func Lookup[T any](leaves *Leaves) Finder[T] { return face.Lookup[T](leaves) }
+func KeptAlive[T any](leaves *Leaves)        { face.KeptAlive[T](leaves) }
 
 type Event[T any] = face.Event[T]
 
@@ -59,6 +60,7 @@ type integer interface {
 func Enum[T integer](leaves *Leaves, names ...string)           { face.Enum[T](leaves, names...) }
 func EnumValues[T integer](leaves *Leaves, values map[string]T) { face.EnumValues[T](leaves, values) }
 func Alias[T any](leaves *Leaves, name string)                  { face.Alias[T](leaves, name) }
+func Resource[T any](leaves *Leaves)                            { face.Resource[T](leaves) }
 
 type Option = face.Option
 
@@ -76,7 +78,7 @@ func Scratch[T any]() Memory[T] { return face.Scratch[T]() }
 
 type Signal[T Value] = face.Signal[T]
 
-func NewSignal[T Value](leaves *Leaves, name string) Signal[T] {
+func NewSignal[T Value](leaves *Leaves, name string) (s Signal[T]) {
 	return face.NewSignal[T](leaves, name)
 }
 

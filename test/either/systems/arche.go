@@ -30,6 +30,9 @@ type NodeCost = face.NodeCost
 var ErrNoAgent = face.ErrNoAgent
 
 type Fault = face.Fault
+type Inspection = face.Inspection
+type WaitingIntent = face.WaitingIntent
+type Stats = face.Stats
 
 var Migrate = face.Migrate
 var MapTree = face.MapTree
@@ -52,4 +55,5 @@ var Remap = face.Remap
 
 type Snapshot = face.Snapshot
 
+var KeepTaken = face.KeepTaken
 var Filter = face.Filter

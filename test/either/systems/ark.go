@@ -27,6 +27,9 @@ type NodeCost = face.NodeCost
 var ErrNoAgent = face.ErrNoAgent
 
 type Fault = face.Fault
+type Inspection = face.Inspection
+type WaitingIntent = face.WaitingIntent
+type Stats = face.Stats
 
 var Migrate = face.Migrate
 var MapTree = face.MapTree
@@ -48,3 +51,5 @@ var RestartChanged = face.RestartChanged
 var Remap = face.Remap
 
 type Snapshot = face.Snapshot
+
+var KeepTaken = face.KeepTaken

@@ -8,7 +8,8 @@ import (
 	"github.com/thicket/thicket/blob"
 	"github.com/thicket/thicket/internal/runtime/debug"
 	"github.com/thicket/thicket/internal/runtime/match"
-	"github.com/thicket/thicket/internal/runtime/sim"
+	"github.com/thicket/thicket/internal/runtime/trees"
+	"github.com/thicket/thicket/internal/runtime/value"
 	"github.com/thicket/thicket/internal/runtime/vm"
 	"github.com/thicket/thicket/workbench/internal/picture"
 )
@@ -53,14 +54,14 @@ type breakpoint struct {
 // A reload may change either part and keep the other.
 type running struct {
 	baked   *blob.Tree
-	program *vm.Program
+	program *vm.Tree
 }
 
-func runningOf(tree *sim.Tree) running {
+func runningOf(tree *trees.Tree) running {
 	if tree == nil {
 		return running{}
 	}
-	return running{baked: tree.Baked(), program: tree.Program()}
+	return running{baked: tree.Baked(), program: tree.Current().Tree}
 }
 
 type hit struct {
@@ -182,7 +183,7 @@ func (d *Debugger) followReloads() {
 
 // armBreakpoints tells each trap whom it is for in the next frame.
 func (d *Debugger) armBreakpoints() {
-	var watchedAgent vm.Entity
+	var watchedAgent value.Entity
 	if d.watched != nil {
 		watchedAgent = d.watched.entity
 	}

@@ -8,6 +8,7 @@ import (
 	"github.com/thicket/thicket/blob"
 	"github.com/thicket/thicket/internal/runtime/debug"
 	"github.com/thicket/thicket/internal/runtime/sim"
+	"github.com/thicket/thicket/internal/runtime/trees"
 )
 
 // A census walks over every agent, so it is taken less often than a page polls.
@@ -72,7 +73,7 @@ func (d *Debugger) takeCensus(q Query, now time.Time) (trees []treeCensus, agent
 
 // sameTrees reports whether the game has added, reloaded or released no tree since a census.
 func (d *Debugger) sameTrees(c *census) bool {
-	return slices.EqualFunc(d.system.Trees(), c.trees, func(now *sim.Tree, then treeCensus) bool { return now.Baked() == then.baked })
+	return slices.EqualFunc(d.system.Trees(), c.trees, func(now *trees.Tree, then treeCensus) bool { return now.Baked() == then.baked })
 }
 
 // Load is one node's share of the crowd and, on average, of a frame.
@@ -103,7 +104,7 @@ type profile struct {
 	loads []Load
 }
 
-func (all *profiles) read(system *sim.System, tree *sim.Tree, now time.Time) []Load {
+func (all *profiles) read(system *sim.System, tree *trees.Tree, now time.Time) []Load {
 	if debug.Profile(tree) == nil {
 		system.SetProfiling(true)
 		all.started = true

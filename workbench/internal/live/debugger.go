@@ -16,8 +16,8 @@ import (
 	"github.com/thicket/thicket/internal/base/catalog"
 	"github.com/thicket/thicket/internal/lang/leaflist"
 	"github.com/thicket/thicket/internal/runtime/debug"
-	"github.com/thicket/thicket/internal/runtime/engine"
 	"github.com/thicket/thicket/internal/runtime/sim"
+	"github.com/thicket/thicket/internal/runtime/value"
 	"github.com/thicket/thicket/workbench/internal/picture"
 	"github.com/thicket/thicket/workbench/internal/server"
 )
@@ -183,7 +183,7 @@ func (d *Debugger) watchID(id uint32) error {
 	return err
 }
 
-func (d *Debugger) watch(e engine.Entity, watch *debug.Watch) {
+func (d *Debugger) watch(e value.Entity, watch *debug.Watch) {
 	d.unwatch()
 	d.sessions++
 	d.watched = &watched{

@@ -6,7 +6,8 @@ import (
 
 	"github.com/thicket/thicket/internal/runtime/debug"
 	"github.com/thicket/thicket/internal/runtime/sim"
-	"github.com/thicket/thicket/internal/runtime/vm"
+	"github.com/thicket/thicket/internal/runtime/trees"
+	"github.com/thicket/thicket/internal/runtime/value"
 )
 
 // passerPeriod is long, since a frame with a trap for all agents is slow.
@@ -24,7 +25,7 @@ type passers struct {
 	found []uint32
 }
 
-func (p *passers) at(system *sim.System, tree *sim.Tree, node int, now time.Time) []uint32 {
+func (p *passers) at(system *sim.System, tree *trees.Tree, node int, now time.Time) []uint32 {
 	if node < 0 || node >= tree.Baked().Len() {
 		return nil
 	}
@@ -34,7 +35,7 @@ func (p *passers) at(system *sim.System, tree *sim.Tree, node int, now time.Time
 	}
 	if p.trap == nil && now.Sub(p.laid) >= passerPeriod {
 		if trap, err := debug.NewTrap(system, tree, node, nil); err == nil {
-			trap.Arm(vm.Entity{}, true)
+			trap.Arm(value.Entity{}, true)
 			p.trap, p.laid, p.frame = trap, now, system.Frame()
 		}
 	}

@@ -2,12 +2,11 @@ package live
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"slices"
 
 	"github.com/thicket/thicket/blob"
-	"github.com/thicket/thicket/internal/runtime/sim"
+	"github.com/thicket/thicket/internal/runtime/persist"
 	"github.com/thicket/thicket/workbench/internal/picture"
 )
 
@@ -22,7 +21,7 @@ func (d *Debugger) running() *blob.Store {
 	for _, t := range d.system.Trees() {
 		trees = append(trees, t.Baked())
 	}
-	store, _ := blob.NewStore(trees, d.system.Machines()) // a system has each name once
+	store, _ := blob.NewStore(trees, d.system.Machines.Baked()) // a system has each name once
 	return store
 }
 
@@ -63,22 +62,15 @@ func (d *Debugger) Reload(ctx context.Context, next *blob.Store) (taken Reloaded
 	return taken, err
 }
 
-// patch applies a store to the system. Machines go first, since trees name their states.
-func (d *Debugger) patch(next *blob.Store) (taken Reloaded, errs error) {
-	note := func(name string, err error) {
-		if errs = errors.Join(errs, err); err == nil {
-			d.watched.catchUp()
-			taken.Names = append(taken.Names, name)
-			for _, r := range d.restarts.note(d.system) {
-				taken.Restarts = append(taken.Restarts, fmt.Sprintf("%d restarted: %s", r.Agents, r.Reason))
-			}
-		}
+// patch applies all of a store to the system, or after an error nothing.
+func (d *Debugger) patch(next *blob.Store) (taken Reloaded, err error) {
+	if err := persist.Patch(d.system, next); err != nil {
+		return taken, err
 	}
-	for _, m := range next.Machines() {
-		note(m.Name(), d.system.ReloadMachine(m))
+	d.watched.catchUp()
+	taken.Names = NamesIn(next)
+	for _, r := range d.restarts.note(d.system) {
+		taken.Restarts = append(taken.Restarts, fmt.Sprintf("%d restarted: %s", r.Agents, r.Reason))
 	}
-	for _, t := range next.Trees() {
-		note(t.Name(), d.system.Reload(t, sim.InPlace))
-	}
-	return taken, errs
+	return taken, nil
 }

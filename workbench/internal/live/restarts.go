@@ -3,7 +3,6 @@ package live
 import (
 	"slices"
 
-	"github.com/thicket/thicket/internal/runtime/savefile"
 	"github.com/thicket/thicket/internal/runtime/sim"
 )
 
@@ -24,12 +23,12 @@ type restartLog struct {
 	all   []Restart
 	count int
 	// noted tells the last migration from any other.
-	noted *savefile.Restart
+	noted *sim.Restart
 }
 
 // note adds those of the system's last migration, unless it has them, and returns them.
 func (log *restartLog) note(system *sim.System) (news []Restart) {
-	restarted := system.LastMigration().Restarted
+	restarted := system.Migrated.Restarted
 	if len(restarted) == 0 || &restarted[0] == log.noted {
 		return nil
 	}

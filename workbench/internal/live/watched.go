@@ -2,13 +2,13 @@ package live
 
 import (
 	"github.com/thicket/thicket/internal/runtime/debug"
-	"github.com/thicket/thicket/internal/runtime/engine"
+	"github.com/thicket/thicket/internal/runtime/value"
 	"github.com/thicket/thicket/workbench/internal/picture"
 )
 
 type watched struct {
 	*debug.Watch
-	entity engine.Entity
+	entity value.Entity
 	// session tells this recording from earlier ones.
 	session int
 

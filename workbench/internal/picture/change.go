@@ -5,9 +5,8 @@ import (
 	"slices"
 
 	"github.com/thicket/thicket/internal/runtime/debug"
-	"github.com/thicket/thicket/internal/runtime/engine"
-	"github.com/thicket/thicket/internal/runtime/savefile"
 	"github.com/thicket/thicket/internal/runtime/sim"
+	"github.com/thicket/thicket/internal/runtime/value"
 )
 
 // Change is a reload or another tree that the game gave an agent between two frames.
@@ -20,15 +19,15 @@ type Change struct {
 // Chronicle finds the changes of one agent. It belongs to the game's goroutine.
 type Chronicle struct {
 	system *sim.System
-	entity engine.Entity
+	entity value.Entity
 	// last is the agent as it was last seen, and noted tells the last migration from any other.
 	last    debug.Frame
-	noted   *savefile.Restart
+	noted   *sim.Restart
 	pending []Change
 }
 
 // NewChronicle starts from an agent's present state.
-func NewChronicle(system *sim.System, e engine.Entity, present debug.Frame) *Chronicle {
+func NewChronicle(system *sim.System, e value.Entity, present debug.Frame) *Chronicle {
 	c := &Chronicle{system: system, entity: e, last: present}
 	c.restartReason()
 	return c
@@ -38,7 +37,7 @@ func NewChronicle(system *sim.System, e engine.Entity, present debug.Frame) *Chr
 // Without it, only a new tree and the last reload in place are known to have halted it.
 func (c *Chronicle) Look(present func() debug.Frame) {
 	reason := c.restartReason()
-	if a, err := c.system.View(c.entity); err == nil && (a.Tree != c.last.Tree || reason != "") {
+	if a, err := c.system.View(c.entity); err == nil && (a.Program.Tree != c.last.Tree || reason != "") {
 		now := present()
 		if now.Number == c.last.Number { // else the game has gone back in time
 			c.note(now, reason, len(now.Running) == 0)
@@ -66,12 +65,12 @@ func (c *Chronicle) take(f debug.Frame, reason string) (changes []Change) {
 
 // restartReason says why the agent had to start anew, if there has been a migration since the last call.
 func (c *Chronicle) restartReason() string {
-	restarted := c.system.LastMigration().Restarted
+	restarted := c.system.Migrated.Restarted
 	if len(restarted) == 0 || &restarted[0] == c.noted {
 		return ""
 	}
 	c.noted = &restarted[0]
-	if i := slices.IndexFunc(restarted, func(r savefile.Restart) bool { return r.Entity == c.entity }); i >= 0 {
+	if i := slices.IndexFunc(restarted, func(r sim.Restart) bool { return r.Entity == c.entity }); i >= 0 {
 		return restarted[i].Reason
 	}
 	return ""

@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"github.com/thicket/thicket/internal/runtime/debug"
-	"github.com/thicket/thicket/internal/runtime/vm"
+	"github.com/thicket/thicket/internal/runtime/value"
 )
 
 // Frame is what an agent did in one frame, and where that left it.
@@ -74,7 +74,7 @@ type Fact struct {
 	Value string `json:"value"`
 }
 
-var statusNames = [...]string{0: "halted", vm.Success: "success", vm.Failure: "failure", vm.Running: "running"}
+var statusNames = [...]string{0: "halted", value.Success: "success", value.Failure: "failure", value.Running: "running"}
 
 // Frame returns the picture of a frame, and adds its trees and its machine to the album.
 func (a *Album) Frame(f debug.Frame, changes ...Change) Frame {
@@ -89,7 +89,7 @@ func (a *Album) Frame(f debug.Frame, changes ...Change) Frame {
 	}
 	for _, at := range f.Running {
 		if !visited[at] {
-			shown.Visits = append(shown.Visits, Visit{Call: at.Call, Node: at.Node, Status: statusNames[vm.Running], Idle: true})
+			shown.Visits = append(shown.Visits, Visit{Call: at.Call, Node: at.Node, Status: statusNames[value.Running], Idle: true})
 		}
 	}
 	for _, c := range f.Calls {

@@ -10,8 +10,8 @@ import (
 	"time"
 
 	"github.com/thicket/thicket/internal/runtime/debug"
-	"github.com/thicket/thicket/internal/runtime/engine"
 	"github.com/thicket/thicket/internal/runtime/sim"
+	"github.com/thicket/thicket/internal/runtime/value"
 	"github.com/thicket/thicket/workbench/internal/picture"
 )
 
@@ -27,7 +27,7 @@ const (
 type Recorder struct {
 	system *sim.System
 	// probes is nil once the recorder is closed.
-	probes map[engine.Entity]*sim.Probe
+	probes map[value.Entity]*sim.Probe
 
 	mutex   sync.Mutex
 	waiting []entry
@@ -40,7 +40,7 @@ type Recorder struct {
 }
 
 type entry struct {
-	agent   engine.Entity
+	agent   value.Entity
 	frame   debug.Frame
 	changes []picture.Change
 }
@@ -52,7 +52,7 @@ func Start(system *sim.System, to Target, limit int) (*Recorder, error) {
 		return nil, err
 	}
 	r := &Recorder{
-		system: system, probes: map[engine.Entity]*sim.Probe{}, file: f,
+		system: system, probes: map[value.Entity]*sim.Probe{}, file: f,
 		wake: make(chan struct{}, 1), done: make(chan error, 1),
 	}
 	go r.keepWriting()
@@ -60,7 +60,7 @@ func Start(system *sim.System, to Target, limit int) (*Recorder, error) {
 }
 
 // Add records an agent until it is gone or removed.
-func (r *Recorder) Add(agent engine.Entity) error {
+func (r *Recorder) Add(agent value.Entity) error {
 	if r.probes == nil {
 		return errors.New("the recorder is closed")
 	}
@@ -86,7 +86,7 @@ func (r *Recorder) Add(agent engine.Entity) error {
 }
 
 // Remove stops recording an agent.
-func (r *Recorder) Remove(agent engine.Entity) {
+func (r *Recorder) Remove(agent value.Entity) {
 	if probe := r.probes[agent]; probe != nil {
 		probe.Stop()
 		delete(r.probes, agent)
@@ -184,7 +184,7 @@ func (r *Recorder) movePictures(album *picture.Album) {
 	album.Trees, album.Machines = nil, nil
 }
 
-func nameOf(agent engine.Entity) string {
+func nameOf(agent value.Entity) string {
 	if agent.Generation == 0 {
 		return fmt.Sprintf("#%d", agent.ID)
 	}

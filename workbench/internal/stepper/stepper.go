@@ -12,7 +12,7 @@ import (
 	"github.com/thicket/thicket/blob"
 	"github.com/thicket/thicket/internal/lang/syntax"
 	"github.com/thicket/thicket/internal/runtime/debug"
-	"github.com/thicket/thicket/internal/runtime/vm"
+	"github.com/thicket/thicket/internal/runtime/value"
 	"github.com/thicket/thicket/internal/script"
 	"github.com/thicket/thicket/workbench/internal/picture"
 )
@@ -141,7 +141,7 @@ func (run *Run) step(world *script.Run, tick Tick) error {
 	}
 	for _, c := range run.Controls {
 		if c.Role == "signal" && c.letterIn(tick) == "S" {
-			err = errors.Join(err, world.System.Signal(agent, vm.Intern(c.Name)))
+			err = errors.Join(err, world.System.Signal(agent, value.Intern(c.Name)))
 		}
 	}
 	if err != nil {
