@@ -28,3 +28,5 @@ require (
 )
 
 ignore node_modules
+
+tool github.com/thicket/thicket/cmd/thicket

@@ -36,7 +36,7 @@ type colonyCost struct {
 
 // measure plays the colony twice: once for the times, and once under the CPU profiler.
 func (c *colonyCost) measure(size colonySize) error {
-	colony, err := game.New(game.Released)
+	colony, err := game.New(game.Trees())
 	if err != nil {
 		return err
 	}
@@ -124,7 +124,7 @@ func (c *colonyCost) write(w io.Writer) {
 		row(fmt.Sprintf("… Thicket's own, %.0f%%", 100*own), whole*own)
 		row("… the game's leaves, hooks and handlers", whole*(1-own))
 	}
-	row("The game's other systems, with their calls of `Take`, `Of` and `Report`", workload.Median(c.systems))
+	row("The game's other systems, with their calls of `Started`, `Waiting` and `Report`", workload.Median(c.systems))
 	fmt.Fprintf(w, "\n`Update` is divided by %s samples of a CPU profile: each counts for the innermost function on its stack that is\n"+
 		"Thicket's or the game's, so expressions, and a leaf's calls of Thicket, count as Thicket's.\n", grouped(int(c.samples)))
 }

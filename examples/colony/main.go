@@ -31,7 +31,7 @@ func main() {
 }
 
 func serve() error {
-	colony, err := game.New(game.Released)
+	colony, err := game.New(game.Trees())
 	if err != nil {
 		return err
 	}

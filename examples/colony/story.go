@@ -16,7 +16,7 @@ type story struct {
 
 // tell plays one minute. The result is the same in each run.
 func tell(out io.Writer, villages int) error {
-	colony, err := game.New(game.Released)
+	colony, err := game.New(game.Trees())
 	if err != nil {
 		return err
 	}
@@ -50,7 +50,7 @@ func (s *story) settle() error {
 	if err := s.playUntil(25 * time.Second); err != nil {
 		return err
 	}
-	s.say("The builders have finished %d jobs. %d claims were refused, because another was quicker.", s.Tally.Built, s.Tally.Refused)
+	s.say("The builders have finished %d jobs, and hold %d claims on sites and seats.", s.Tally.Built, s.AI.Stats().Permits)
 	s.say("The wolves have howled %d times and bitten %d sheep, and squads have gone on %d hunts.", s.Tally.Howls, s.Tally.Bites, s.Tally.Hunts)
 	return nil
 }
@@ -67,8 +67,7 @@ func (s *story) muster() error {
 	if err := s.playUntil(40 * time.Second); err != nil {
 		return err
 	}
-	s.say("%d searches for a path were cancelled, and %d builders went back to the job that they had left.",
-		s.Tally.PathsCancelled-before.PathsCancelled, s.Tally.Reclaimed-before.Reclaimed)
+	s.say("%d searches for a path were cancelled, and the builders are back at work.", s.Tally.PathsCancelled-before.PathsCancelled)
 	return nil
 }
 
@@ -77,14 +76,22 @@ func (s *story) patch() error {
 	if err != nil {
 		return err
 	}
-	s.Colony, err = game.New(game.Patched)
+	patched, err := game.PatchedTrees()
 	if err != nil {
+		return err
+	}
+	migration, err := s.AI.Patch(patched)
+	if err != nil {
+		return err
+	}
+	s.say("The game is saved. Then a patch drops the step \"fetch\" from all jobs:\n%s", migration)
+	if err := s.playUntil(45 * time.Second); err != nil {
 		return err
 	}
 	if err := s.Load(saved); err != nil {
 		return err
 	}
-	s.say("The game is saved, and loaded after a patch that drops the step \"fetch\" from all jobs:\n%s", s.AI.LastMigration())
+	s.say("The save from before the patch is loaded, and %d builders start anew.", len(s.AI.LastMigration().Restarted))
 	return s.playUntil(time.Minute)
 }
 
@@ -94,7 +101,7 @@ func (s *story) leave() error {
 			return err
 		}
 	}
-	s.say("Everybody leaves, after %d jobs and %d paths. Of %d claims, %d have been released.",
-		s.Tally.Built, s.Tally.PathsFound, s.Tally.Claimed, s.Tally.Released)
+	s.say("Everybody leaves, after %d jobs and %d paths. %d claims are still held.",
+		s.Tally.Built, s.Tally.PathsFound, s.AI.Stats().Permits)
 	return nil
 }

@@ -1,7 +1,6 @@
 package main
 
 import (
-	"regexp"
 	"strings"
 	"testing"
 
@@ -15,8 +14,6 @@ func TestTheStoryIsTheSameInEachRun(t *testing.T) {
 	require.NoError(t, tell(&second, 8))
 	assert.Equal(t, first.String(), second.String())
 	assert.Contains(t, first.String(), "200 agents settle")
-
-	claims := regexp.MustCompile(`Of ([1-9]\d+) claims, (\d+) have been released`).FindStringSubmatch(first.String())
-	require.NotNil(t, claims, first.String())
-	assert.Equal(t, claims[1], claims[2])
+	assert.Regexp(t, `hold [1-9]\d+ claims`, first.String())
+	assert.Contains(t, first.String(), ". 0 claims are still held")
 }

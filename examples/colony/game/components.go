@@ -8,8 +8,7 @@ import (
 	bt "github.com/thicket/thicket/ecs"
 )
 
-// The trees read these by name. Their lists are arrays, because the garbage
-// collector can lose a slice that only one of arche's components refers to.
+// The trees read these by name.
 type (
 	// Pos is a place, in metres.
 	Pos struct{ X, Y float64 }
@@ -18,7 +17,7 @@ type (
 		Village ecs.Entity
 		Kind    bt.Symbol
 	}
-	// Board is a village's list of jobs.
+	// Board is a village's list of building sites.
 	Board struct{ Jobs [16]ecs.Entity }
 	// Commons is what else a village has.
 	Commons struct {
@@ -26,8 +25,6 @@ type (
 		Flock   [7]ecs.Entity
 		Objects [3]ecs.Entity
 	}
-	// Job is on a building site. Owner has claimed it, and Former gave it back last.
-	Job struct{ Owner, Former ecs.Entity }
 	// Smart is on an object, and names the tree that its users run.
 	Smart struct {
 		Tree  bt.Symbol
@@ -59,14 +56,19 @@ type (
 	Hurt struct{ By ecs.Entity }
 )
 
-// Stance is what a squad does: patrol or hunt.
+// Stance is what a squad does.
 type Stance uint8
+
+// The trees call these patrol and hunt.
+const (
+	Patrol Stance = iota
+	Hunt
+)
 
 // Tally counts what has happened.
 type Tally struct {
-	Claimed, Refused, Released, Reclaimed, Built int
-	PathsFound, PathsCancelled                   int
-	Howls, Bites, Hunts                          int
+	Built, PathsFound, PathsCancelled int
+	Howls, Bites, Hunts               int
 }
 
 func (p Pos) distance(to Pos) float64 { return math.Hypot(to.X-p.X, to.Y-p.Y) }

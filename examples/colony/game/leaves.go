@@ -1,87 +1,106 @@
 package game
 
 import (
+	"slices"
+
 	"github.com/mlange-42/arche/ecs"
+	"github.com/mlange-42/arche/generic"
 
 	bt "github.com/thicket/thicket/ecs"
 )
 
 const earshot = 18 // metres
 
-type onTarget struct{ Target ecs.Entity }
+var scare = bt.Intern("scare")
 
-// instant registers an action with the parameters P that succeeds at once.
-func instant[P any](c *Colony, name string, act func(bt.Agent, *P)) {
-	params := bt.With(*new(P))
-	c.leaves.Action(name, func(a bt.Agent) bt.Status {
-		act(a, params.Of(a))
-		return bt.Success
-	}, params)
+// deeds has the leaves that reach beyond their agent's components, and their handles.
+type deeds struct {
+	tally  *Tally
+	orders bt.Editor[Order]
+	tired  bt.Editor[Tired]
+	hurt   bt.Editor[Hurt]
+	places bt.Finder[Pos]
+	homes  bt.Finder[Home]
+	noise  bt.Signal[bt.Vec2]
+	bleat  bt.Signal[ecs.Entity]
+	// finished makes room on the board for a new job, at an offset from the village.
+	finished bt.Event[Pos]
 }
 
-func (c *Colony) addErrands() {
-	type area struct {
-		Around Pos
-		Radius float64
-		Spot   bt.Var[bt.Vec2] `bt:",out"`
+func newDeeds(world *ecs.World, leaves *bt.Leaves, tally *Tally) *deeds {
+	homes, villages, sites := generic.NewMap[Home](world), generic.NewMap2[Pos, Board](world), generic.NewMap1[Pos](world)
+	return &deeds{
+		tally:  tally,
+		orders: bt.Edit[Order](leaves),
+		tired:  bt.Edit[Tired](leaves),
+		hurt:   bt.Edit[Hurt](leaves),
+		places: bt.Lookup[Pos](leaves),
+		homes:  bt.Lookup[Home](leaves),
+		noise:  bt.NewSignal[bt.Vec2](leaves, "noise"),
+		bleat:  bt.NewSignal[ecs.Entity](leaves, "bleat"),
+		finished: bt.NewEvent(leaves, func(builder, job ecs.Entity, offset Pos) {
+			centre, board := villages.Get(homes.Get(builder).Village)
+			next := sites.New()
+			*sites.Get(next) = Pos{X: centre.X + offset.X, Y: centre.Y + offset.Y}
+			board.Jobs[slices.Index(board.Jobs[:], job)] = next
+			world.RemoveEntity(job)
+		}),
 	}
-	instant(c, "PickSpot", func(a bt.Agent, p *area) {
-		p.Spot.Set(a, bt.Vec2(p.Around.near(p.Radius, a.Rand().Float64)))
-	})
-
-	orders, tired := bt.Edit[Order](c.leaves), bt.Edit[Tired](c.leaves)
-	instant(c, "RemoveOrder", func(a bt.Agent, _ *struct{}) { orders.Remove(a, a.Entity()) })
-	instant(c, "AddTired", func(a bt.Agent, _ *struct{}) { tired.Add(a, a.Entity(), Tired{}) })
-	instant(c, "RemoveTired", func(a bt.Agent, _ *struct{}) { tired.Remove(a, a.Entity()) })
 }
 
-func (c *Colony) addNoises() {
-	// Everybody in earshot gets the noise, and the trees that do not listen drop it.
-	noise := bt.NewSignal[bt.Vec2](c.leaves, "noise")
-	places, homes := bt.Lookup[Pos](c.leaves), bt.Lookup[Home](c.leaves)
-	count := c.counter(&c.Tally.Howls)
-	instant(c, "Howl", func(a bt.Agent, _ *struct{}) {
-		here, _ := places.Get(a.Entity())
-		for listener := range homes.Each {
-			if there, _ := places.Get(listener); there.distance(here) < earshot {
-				noise.Send(a, listener, bt.Vec2(here))
-			}
+// PickSpot chooses a place to roam to.
+//
+//thicket:leaf
+func PickSpot(a bt.Agent, around Pos, radius float64, spot bt.Var[bt.Vec2]) {
+	spot.Set(a, bt.Vec2(around.near(radius, a.Rand().Float64)))
+}
+
+//thicket:leaf
+func (d *deeds) Finish(a bt.Agent, job ecs.Entity) {
+	d.finished.Send(a, job, Pos{}.near(15, a.Rand().Float64))
+	d.tired.Add(a, a.Entity(), Tired{})
+	d.tally.Built++
+}
+
+//thicket:leaf
+func (d *deeds) RemoveTired(a bt.Agent) { d.tired.Remove(a, a.Entity()) }
+
+//thicket:leaf
+func (d *deeds) RemoveOrder(a bt.Agent) { d.orders.Remove(a, a.Entity()) }
+
+//thicket:leaf
+func (d *deeds) RemoveHurt(a bt.Agent) { d.hurt.Remove(a, a.Entity()) }
+
+// Howl reaches everybody in earshot. The trees that do not listen drop the noise.
+//
+//thicket:leaf
+func (d *deeds) Howl(a bt.Agent, here *Pos) {
+	for listener := range d.homes.Each {
+		if there, _ := d.places.Get(listener); there.distance(*here) < earshot {
+			d.noise.Send(a, listener, bt.Vec2(*here))
 		}
-		count(a)
-	})
-
-	bleat := bt.NewSignal[ecs.Entity](c.leaves, "bleat")
-	instant(c, "Bleat", func(a bt.Agent, p *struct{ Captain, Wolf ecs.Entity }) { bleat.Send(a, p.Captain, p.Wolf) })
-}
-
-func (c *Colony) addFights() {
-	hurt, countBite := bt.Edit[Hurt](c.leaves), c.counter(&c.Tally.Bites)
-	instant(c, "Bite", func(a bt.Agent, p *onTarget) {
-		hurt.Add(a, p.Target, Hurt{By: a.Entity()})
-		countBite(a)
-	})
-	instant(c, "RemoveHurt", func(a bt.Agent, _ *struct{}) { hurt.Remove(a, a.Entity()) })
-
-	scare := bt.Intern("scare")
-	instant(c, "Scare", func(a bt.Agent, p *onTarget) { a.Signal(p.Target, scare) })
-
-	type command struct {
-		Stance Stance
-		Foe    ecs.Entity
 	}
-	bt.Enum[Stance](c.leaves, "patrol", "hunt")
-	squads, countHunt := bt.Write[Squad](c.leaves), c.counter(&c.Tally.Hunts)
-	instant(c, "Command", func(a bt.Agent, p *command) {
-		squad := squads.Of(a)
-		squad.Stance, squad.Foe = p.Stance, p.Foe
-		if !p.Foe.IsZero() {
-			countHunt(a)
-		}
-	})
+	d.tally.Howls++
 }
 
-// counter lets a leaf add to the tally. That takes an event, since a leaf writes only its own agent.
-func (c *Colony) counter(n *int) func(bt.Agent) {
-	event := bt.NewEvent(c.leaves, func(_, _ ecs.Entity, _ struct{}) { *n++ })
-	return func(a bt.Agent) { event.Post(a, struct{}{}) }
+//thicket:leaf
+func (d *deeds) Bleat(a bt.Agent, captain, wolf ecs.Entity) { d.bleat.Send(a, captain, wolf) }
+
+//thicket:leaf
+func (d *deeds) Bite(a bt.Agent, target ecs.Entity) {
+	d.hurt.Add(a, target, Hurt{By: a.Entity()})
+	d.tally.Bites++
+}
+
+// Scare sends a wolf running.
+//
+//thicket:leaf
+func Scare(a bt.Agent, target ecs.Entity) { a.Signal(target, scare) }
+
+//thicket:leaf
+func (d *deeds) Command(squad *Squad, stance Stance, foe ecs.Entity) {
+	squad.Stance, squad.Foe = stance, foe
+	if stance == Hunt {
+		d.tally.Hunts++
+	}
 }

@@ -14,7 +14,10 @@ const (
 	searches     = 400 // how many go on at once
 )
 
-type journey struct {
+// MoveTo asks the pathfinder to take an agent somewhere.
+//
+//thicket:intent speed=4
+type MoveTo struct {
 	To    Pos
 	Speed float64
 }
@@ -28,34 +31,22 @@ type request struct {
 
 // pathfinder carries out the intent MoveTo: it finds a path, and walks along it.
 type pathfinder struct {
-	queue   []request
-	world   *ecs.World
-	tally   *Tally
-	moveTo  bt.Intent[journey]
-	paths   generic.Map2[Pos, Path]
-	walkers *generic.Filter3[Pos, Path, bt.Brain]
+	queue  []request
+	tally  *Tally
+	moveTo bt.Intent[MoveTo]
+	paths  generic.Map2[Pos, Path]
 }
 
-func newPathfinder(world *ecs.World, leaves *bt.Leaves, tally *Tally) *pathfinder {
-	f := &pathfinder{
-		world:   world,
-		tally:   tally,
-		moveTo:  bt.NewIntent(leaves, "MoveTo", journey{Speed: 4}),
-		paths:   generic.NewMap2[Pos, Path](world),
-		walkers: generic.NewFilter3[Pos, Path, bt.Brain](),
+func newPathfinder(world *ecs.World, tally *Tally) *pathfinder {
+	return &pathfinder{tally: tally, paths: generic.NewMap2[Pos, Path](world)}
+}
+
+//thicket:end MoveTo
+func (f *pathfinder) cancel(ticket bt.Ticket, why bt.Outcome) {
+	if why != bt.Halted {
+		return
 	}
-	cancel := bt.NewEvent(leaves, f.cancel)
-	f.moveTo.OnEnd(func(a bt.Agent, _ journey, ticket bt.Ticket, why bt.Outcome) {
-		if why == bt.Halted {
-			cancel.Post(a, ticket)
-		}
-	})
-	return f
-}
-
-func (f *pathfinder) cancel(_, _ ecs.Entity, ticket bt.Ticket) {
-	i := slices.IndexFunc(f.queue, func(r request) bool { return r.Ticket == ticket })
-	if i >= 0 {
+	if i := slices.IndexFunc(f.queue, func(r request) bool { return r.Ticket == ticket }); i >= 0 {
 		f.queue = slices.Delete(f.queue, i, i+1)
 		f.tally.PathsCancelled++
 	}
@@ -63,25 +54,18 @@ func (f *pathfinder) cancel(_, _ ecs.Entity, ticket bt.Ticket) {
 
 func (f *pathfinder) update() {
 	f.search()
-	query := f.walkers.Query(f.world)
-	for query.Next() {
-		at, path, brain := query.Get()
-		trip, ticket, ok := f.moveTo.Of(brain)
+	for ticket, trip := range f.moveTo.Started {
+		f.queue = append(f.queue, request{Ticket: ticket, To: trip.To})
+	}
+	for ticket, trip := range f.moveTo.Waiting {
+		at, path := f.paths.Get(ticket.Entity)
 		step := trip.Speed * Frame.Seconds()
 		switch {
-		case !ok:
-		case ticket != path.Ticket:
-			_, _, isNew := f.moveTo.Take(brain)
-			if isNew {
-				f.queue = append(f.queue, request{Ticket: ticket, To: trip.To})
-			}
+		case path.Ticket != ticket: // the search goes on
 		case !path.Turned:
 			path.Turned = at.approach(path.Corner, step)
-		default:
-			arrived := at.approach(trip.To, step) // a bound goal may have moved meanwhile
-			if arrived {
-				f.moveTo.Report(ticket, bt.Success)
-			}
+		case at.approach(trip.To, step): // a bound goal may have moved meanwhile
+			f.moveTo.Report(ticket, bt.Success)
 		}
 	}
 }

@@ -25,7 +25,6 @@ type thing struct {
 	Home    *Home
 	Board   *Board
 	Commons *Commons
-	Job     *Job
 	Smart   *Smart
 	Squad   *Squad
 	Path    *Path
@@ -38,7 +37,6 @@ type thing struct {
 
 // Save returns the whole game.
 func (c *Colony) Save() ([]byte, error) {
-	// Thicket saves first, because that applies waiting commands to the world.
 	var thicket bytes.Buffer
 	if err := c.AI.Save(&thicket); err != nil {
 		return nil, err
@@ -50,7 +48,7 @@ func (c *Colony) Save() ([]byte, error) {
 		e := query.Entity()
 		t := thing{
 			Entity: e, Pos: get[Pos](w, e), Home: get[Home](w, e), Board: get[Board](w, e), Commons: get[Commons](w, e),
-			Job: get[Job](w, e), Smart: get[Smart](w, e), Squad: get[Squad](w, e), Path: get[Path](w, e),
+			Smart: get[Smart](w, e), Squad: get[Squad](w, e), Path: get[Path](w, e),
 			Order: get[Order](w, e), Tired: get[Tired](w, e), Hurt: get[Hurt](w, e),
 		}
 		if query.Has(memberOf) {
@@ -61,10 +59,16 @@ func (c *Colony) Save() ([]byte, error) {
 	return json.Marshal(saved)
 }
 
-// Load replaces the game with a save, which may be from before the patch.
+// Load replaces the game with a save, which may be from before the patch. If the
+// save is refused, the game goes on as it was.
 func (c *Colony) Load(data []byte) error {
 	var saved savedGame
 	if err := json.Unmarshal(data, &saved); err != nil {
+		return err
+	}
+	// The searches are in the save, so their intents stay taken.
+	options := []systems.LoadOption{systems.Migrate(), systems.KeepTaken()}
+	if err := c.AI.CheckSave(bytes.NewReader(saved.Thicket), options...); err != nil {
 		return err
 	}
 	w, memberOf := c.world, ecs.ComponentID[MemberOf](c.world)
@@ -75,7 +79,6 @@ func (c *Colony) Load(data []byte) error {
 		put(w, t.Entity, t.Home)
 		put(w, t.Entity, t.Board)
 		put(w, t.Entity, t.Commons)
-		put(w, t.Entity, t.Job)
 		put(w, t.Entity, t.Smart)
 		put(w, t.Entity, t.Squad)
 		put(w, t.Entity, t.Path)
@@ -88,7 +91,7 @@ func (c *Colony) Load(data []byte) error {
 		}
 	}
 	c.paths.queue, c.Tally = saved.Searches, saved.Tally
-	return c.AI.Restore(bytes.NewReader(saved.Thicket), systems.Migrate())
+	return c.AI.Restore(bytes.NewReader(saved.Thicket), options...)
 }
 
 // get returns nil if the entity has no T.

@@ -23,6 +23,7 @@ func (c *Colony) Settle(villages int) {
 func (c *Colony) found(centre Pos, random func() float64) {
 	villages := generic.NewMap3[Pos, Board, Commons](c.world)
 	agents := generic.NewMap5[Pos, Home, Path, bt.BehaviorTreeState, bt.Brain](c.world)
+	sites := generic.NewMap1[Pos](c.world)
 	objects := generic.NewMap2[Pos, Smart](c.world)
 	squads := generic.NewMap1[Squad](c.world)
 	members := generic.NewMap1[MemberOf](c.world, generic.T[MemberOf]())
@@ -35,7 +36,7 @@ func (c *Colony) found(centre Pos, random func() float64) {
 
 	_, board, commons := villages.Get(village)
 	for i := range board.Jobs {
-		board.Jobs[i] = c.board.post(centre.near(15, random))
+		board.Jobs[i] = sites.NewWith(new(centre.near(15, random)))
 	}
 	bench, well := Smart{Tree: bt.Intern("bench"), Seats: 2}, Smart{Tree: bt.Intern("well"), Seats: 1}
 	for i, smart := range []Smart{bench, bench, well} {

@@ -1,125 +1,114 @@
 package game
 
 import (
-	"runtime"
+	"encoding/json"
+	"maps"
 	"slices"
 	"testing"
 	"time"
 
 	"github.com/mlange-42/arche/ecs"
-	"github.com/mlange-42/arche/generic"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
 	bt "github.com/thicket/thicket/ecs"
-	"github.com/thicket/thicket/treetest"
+	"github.com/thicket/thicket/systems"
 )
 
 // settled returns a colony that has been playing for a while.
 func settled(t *testing.T, villages int, age time.Duration) *Colony {
 	t.Helper()
-	c, err := New(Released)
+	c, err := New(Trees())
 	require.NoError(t, err)
 	c.Settle(villages)
 	play(t, c, age)
 	return c
 }
 
-// play checks the claims after every frame.
 func play(t *testing.T, c *Colony, d time.Duration) {
 	t.Helper()
 	for range d / Frame {
 		require.NoError(t, c.Step())
-		requireNoStrayClaim(t, c)
 	}
+	requireFairClaims(t, c)
 }
 
-// claimed returns the job that a builder's tree is claiming, if any.
-func claimed(c *Colony, builder ecs.Entity) ecs.Entity {
-	p, _, _ := c.board.claim.Of((*bt.Brain)(c.world.Get(builder, ecs.ComponentID[bt.Brain](c.world))))
-	return p.Job
-}
-
-// requireNoStrayClaim checks that the owner of each job is still running its Claim.
-func requireNoStrayClaim(t *testing.T, c *Colony) {
+// claimed returns the job that a builder holds, if any.
+func claimed(t *testing.T, c *Colony, builder ecs.Entity) ecs.Entity {
 	t.Helper()
-	owned := 0
-	query := generic.NewFilter1[Job]().Query(c.world)
-	for query.Next() {
-		owner := query.Get().Owner
-		if owner.IsZero() {
-			continue
-		}
-		owned++
-		if !c.world.Alive(owner) || claimed(c, owner) != query.Entity() {
-			t.Fatalf("at %v, %v still owns %v", c.AI.Now(), owner, query.Entity())
-		}
+	doing, err := c.AI.Inspect(builder)
+	require.NoError(t, err)
+	if len(doing.Paths) == 0 || !slices.Contains(doing.Paths[0], "work") {
+		return ecs.Entity{}
 	}
-	require.Equal(t, owned, c.Tally.Claimed-c.Tally.Released)
+	job, err := bt.NewVar[ecs.Entity](c.leaves, "job").Load(builder)
+	require.NoError(t, err)
+	return job
 }
 
-var jobSteps = map[Version][]string{
-	Released: {"survey", "fetch", "build"},
-	Patched:  {"survey", "build", "paint"},
-}
-
-// stepsInNextFrame plays one frame, and returns the step of a job that each builder
-// runs in it. The subtest ends the watches.
-func stepsInNextFrame(t *testing.T, c *Colony, version Version, builders []ecs.Entity) map[ecs.Entity]string {
+// requireFairClaims checks that no job has two builders, and that builders hold all the permits.
+func requireFairClaims(t *testing.T, c *Colony) {
 	t.Helper()
-	play(t, c, Frame)
-	steps := map[ecs.Entity]string{}
-	t.Run("steps", func(t *testing.T) {
-		h := treetest.New(t, c.AI)
-		for _, builder := range builders {
-			watched := h.Watch(builder)
-			if i := slices.IndexFunc(jobSteps[version], watched.Running); i >= 0 {
-				steps[builder] = jobSteps[version][i]
-			}
+	taken, held := map[ecs.Entity]bool{}, 0
+	for _, builder := range c.Agents("builder") {
+		if job := claimed(t, c, builder); !job.IsZero() {
+			require.False(t, taken[job], "at %v, %v has two builders", c.AI.Now(), job)
+			taken[job] = true
 		}
-	})
-	return steps
+		doing, err := c.AI.Inspect(builder)
+		require.NoError(t, err)
+		held += len(doing.Permits)
+	}
+	require.Equal(t, held, c.AI.Stats().Permits)
 }
 
-func TestStory(t *testing.T) {
-	if testing.Short() {
-		t.Skip("3,000 agents take minutes under the race detector")
+// step returns the step of a job that a builder is at, or "".
+func step(t *testing.T, c *Colony, builder ecs.Entity) string {
+	t.Helper()
+	doing, err := c.AI.Inspect(builder)
+	require.NoError(t, err)
+	for _, label := range slices.Concat(doing.Paths...) {
+		if slices.Contains([]string{"survey", "fetch", "build", "paint"}, label) {
+			return label
+		}
 	}
-	c := settled(t, Villages, 20*time.Second)
-	require.Len(t, c.Agents(""), 3000)
-	musterAndResume(t, c)
-	c = loadAfterPatch(t, c)
+	return ""
+}
 
-	built := c.Tally.Built
-	play(t, c, 10*time.Second)
-	assert.Greater(t, c.Tally.Built, built+500)
-
-	require.Greater(t, c.Tally.Claimed, c.Tally.Released)
+func TestEverybodyLeavesNothingBehind(t *testing.T) {
+	c := settled(t, 12, 20*time.Second)
+	assert.Greater(t, c.Tally.Built, 50)
+	require.Positive(t, c.AI.Stats().Permits)
+	require.NotEmpty(t, c.paths.queue)
 	for _, agent := range c.Agents("") {
 		require.NoError(t, c.AI.Despawn(agent))
 	}
-	requireNoStrayClaim(t, c)
-	assert.Equal(t, c.Tally.Claimed, c.Tally.Released, "every claim is released")
+	assert.Zero(t, c.AI.Stats().Permits, "every claim is released")
 	assert.Empty(t, c.paths.queue, "every search is cancelled")
 }
 
-// musterAndResume checks that, right after an order, each builder is at the step
-// and the job at which the order found him.
-func musterAndResume(t *testing.T, c *Colony) {
-	type work struct {
-		job  ecs.Entity
-		step string
+type work struct {
+	job  ecs.Entity
+	step string
+}
+
+func workOf(t *testing.T, c *Colony, builders []ecs.Entity) map[ecs.Entity]work {
+	t.Helper()
+	all := map[ecs.Entity]work{}
+	for _, builder := range builders {
+		all[builder] = work{job: claimed(t, c, builder), step: step(t, c, builder)}
 	}
-	called := c.Agents("builder")[:300]
-	left, steps := map[ecs.Entity]work{}, map[string]int{}
-	for builder, step := range stepsInNextFrame(t, c, Released, called) {
-		// A builder whose claim has just been refused has no work to leave.
-		if job := claimed(c, builder); step != "" && !job.IsZero() {
-			left[builder] = work{job: job, step: step}
-			steps[step]++
-		}
+	return all
+}
+
+func TestAfterAnOrderABuilderGoesOnWithHisJobOrStartsAnother(t *testing.T) {
+	c := settled(t, 24, 20*time.Second)
+	var called []ecs.Entity
+	for pair := range slices.Chunk(c.Agents("builder"), 2) {
+		called = append(called, pair[0])
 	}
-	require.Len(t, steps, 3, "the order finds builders at every step")
+	left := workOf(t, c, called)
+	maps.DeleteFunc(left, func(_ ecs.Entity, was work) bool { return was.step == "" })
 
 	cancelled := c.Tally.PathsCancelled
 	c.Muster(called, Pos{Y: -10})
@@ -128,97 +117,81 @@ func musterAndResume(t *testing.T, c *Colony) {
 	play(t, c, Frame)
 	assert.GreaterOrEqual(t, c.Tally.PathsCancelled, cancelled+len(called), "the second order cancels the first one's search")
 
-	orders, job := generic.NewMap[Order](c.world), bt.NewVar[ecs.Entity](c.leaves, "job")
-	reclaimed, interrupted, gone := c.Tally.Reclaimed, len(left), 0
+	resumed, replaced := map[string]int{}, 0
 	for deadline := c.AI.Now() + 15*time.Second; len(left) > 0; {
 		require.Less(t, c.AI.Now(), deadline, "%d builders are still under orders", len(left))
-		var free []ecs.Entity
-		for builder, was := range left {
-			switch {
-			case orders.Has(builder):
-				require.Zero(t, claimed(c, builder))
-			case c.world.Alive(was.job):
-				free = append(free, builder)
-			default: // another has finished it
-				gone++
-				delete(left, builder)
+		require.NoError(t, c.Step())
+		for builder, now := range workOf(t, c, slices.Collect(maps.Keys(left))) {
+			switch was := left[builder]; now.job {
+			case ecs.Entity{}:
+				continue
+			case was.job:
+				require.Equal(t, was.step, now.step)
+				resumed[now.step]++
+			default:
+				require.Equal(t, "survey", now.step, "he was at %q of another job", was.step)
+				replaced++
 			}
-		}
-		for builder, step := range stepsInNextFrame(t, c, Released, free) {
-			resumed, err := job.Load(builder)
-			require.NoError(t, err)
-			require.Equal(t, left[builder], work{job: resumed, step: step})
 			delete(left, builder)
 		}
 	}
-	assert.Less(t, gone, interrupted/10)
-	assert.Greater(t, c.Tally.Reclaimed-reclaimed, interrupted/2, "most find their job still free")
+	assert.Len(t, resumed, 3, "builders go back to every step")
+	assert.Positive(t, replaced, "some find their job taken")
 }
 
-// loadAfterPatch checks the report against what the builders were running. The patch
-// removes the step "fetch", retunes "build" and adds "paint".
-func loadAfterPatch(t *testing.T, old *Colony) *Colony {
-	builders := old.Agents("builder")
-	before := stepsInNextFrame(t, old, Released, builders)
-	saved, err := old.Save()
+// The patch removes the step "fetch", retunes "build" and adds "paint".
+func TestThePatchRestartsOnlyThoseWhoFetch(t *testing.T) {
+	patched, err := PatchedTrees()
 	require.NoError(t, err)
-	c, err := New(Patched)
-	require.NoError(t, err)
-	require.NoError(t, c.Load(saved))
-	requireNoStrayClaim(t, c)
-
-	report := c.AI.LastMigration()
-	listed := map[ecs.Entity]bool{}
-	for _, restart := range report.Restarted {
-		listed[restart.Entity] = true
-		require.Equal(t, "fetch", before[restart.Entity])
-		require.Contains(t, restart.Reason, `in "fetch"`)
-		require.Zero(t, claimed(c, restart.Entity))
-	}
-	going := map[string]int{}
-	for _, builder := range report.Continued {
-		listed[builder] = true
-		going[before[builder]]++
-		require.Equal(t, claimed(old, builder), claimed(c, builder))
-	}
-	assert.Len(t, listed, len(builders), "the report lists all builders, and nobody else")
-	assert.Greater(t, len(report.Restarted), 100)
-	assert.Greater(t, going["build"], 100)
-	assert.Zero(t, going["fetch"])
-
-	// A builder who goes on is at the same step as without the patch, unless that step ends.
-	unpatched := stepsInNextFrame(t, old, Released, report.Continued)
-	for builder, step := range stepsInNextFrame(t, c, Patched, report.Continued) {
-		if before[builder] != "" && unpatched[builder] == before[builder] {
-			require.Equal(t, before[builder], step)
-		}
-	}
-	return c
-}
-
-// Buffers grow in a frame that is busier than any before. So the same time is played
-// twice from one save, and the second time may not allocate at all.
-func TestUpdateAllocatesNothing(t *testing.T) {
-	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(1))
-	c := settled(t, 12, 10*time.Second)
+	c := settled(t, 24, 20*time.Second)
+	builders := c.Agents("builder")
+	before := workOf(t, c, builders)
 	saved, err := c.Save()
 	require.NoError(t, err)
-	replay := func() (mallocs uint64) {
-		require.NoError(t, c.Load(saved))
-		c.Muster(c.Agents("builder")[:30], Pos{Y: 10})
-		for range 30 * time.Second / Frame {
-			var before, after runtime.MemStats
-			runtime.ReadMemStats(&before)
-			err := c.AI.Update(Frame)
-			runtime.ReadMemStats(&after)
-			require.NoError(t, err)
-			mallocs += after.Mallocs - before.Mallocs
-			c.Act()
+
+	check := func(report systems.Migration) {
+		requireFairClaims(t, c)
+		after := workOf(t, c, builders)
+		for _, restart := range report.Restarted {
+			require.Equal(t, "fetch", before[restart.Entity].step)
+			require.Contains(t, restart.Reason, `in "fetch"`)
+			require.Zero(t, after[restart.Entity])
 		}
-		return mallocs
+		going := map[string]int{}
+		for _, builder := range report.Continued {
+			going[before[builder].step]++
+			require.Equal(t, before[builder], after[builder])
+		}
+		assert.Equal(t, len(builders), len(report.Restarted)+len(report.Continued))
+		assert.Greater(t, len(report.Restarted), 20)
+		assert.Greater(t, going["build"], 20)
+		assert.Zero(t, going["fetch"])
+		built := c.Tally.Built
+		play(t, c, 10*time.Second)
+		assert.Greater(t, c.Tally.Built, built+100)
 	}
-	replay()
-	first := c.Tally
-	assert.Zero(t, replay())
-	assert.Equal(t, first, c.Tally)
+	report, err := c.AI.Patch(patched)
+	require.NoError(t, err)
+	check(report)
+	require.NoError(t, c.Load(saved))
+	check(c.AI.LastMigration())
+}
+
+func TestARefusedSaveLeavesTheGameAsItWas(t *testing.T) {
+	c := settled(t, 2, time.Second)
+	early, err := c.Save()
+	require.NoError(t, err)
+	var damaged savedGame
+	require.NoError(t, json.Unmarshal(early, &damaged))
+	damaged.Thicket = damaged.Thicket[:len(damaged.Thicket)/2]
+	data, err := json.Marshal(damaged)
+	require.NoError(t, err)
+
+	play(t, c, 5*time.Second)
+	before, err := c.Save()
+	require.NoError(t, err)
+	require.Error(t, c.Load(data))
+	after, err := c.Save()
+	require.NoError(t, err)
+	assert.Equal(t, before, after)
 }

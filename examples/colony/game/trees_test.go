@@ -4,8 +4,6 @@ import (
 	"testing"
 	"time"
 
-	"github.com/mlange-42/arche/ecs"
-	"github.com/mlange-42/arche/generic"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
@@ -50,20 +48,19 @@ func TestAnOrderGivesTheJobBackUntilItIsCarriedOut(t *testing.T) {
 	}
 	builder := h.Watch(builders[0])
 	h.Advance(time.Second)
-	builder.Expect("claim started")
-	job := claimed(c, builders[0])
-	owner := func() ecs.Entity { return new(generic.NewMap[Job](c.world)).Get(job).Owner }
-	require.Equal(t, builders[0], owner())
+	builder.Expect("work started")
+	job := claimed(t, c, builders[0])
+	require.Equal(t, 1, c.AI.Stats().Permits)
 
 	c.Muster(builders[:1], Pos{Y: 10})
 	h.Tick()
-	builder.Expect("claim halted")
+	builder.Expect("work halted")
 	builder.ExpectRunning("obey")
-	require.Zero(t, owner())
+	require.Zero(t, c.AI.Stats().Permits)
 
 	h.Advance(6 * time.Second)
-	builder.Expect("claim started")
-	require.Equal(t, builders[0], owner())
+	builder.Expect("work started")
+	require.Equal(t, job, claimed(t, c, builders[0]))
 }
 
 func TestAMinuteOfPlayReachesEveryNode(t *testing.T) {

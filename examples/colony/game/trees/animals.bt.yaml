@@ -10,7 +10,6 @@ root:
           - {action: Bleat, bind: {captain: Home.Village.Commons.Captain, wolf: Hurt.By}}
           - wait: 6s
           - action: RemoveHurt
-          - always: running # until the guard looks again
     - {name: bolt, on_signal: noise, within: 1s, do: {subtree: roam, with: {radius: 6, speed: 5}}}
     - name: graze
       sequence:

@@ -21,23 +21,20 @@ root:
           - name: rest
             sequence:
               - check: has(Tired)
-              - {best: Home.Village.Commons.Objects, as: $object, by: "-distance(Pos, $object.Pos)"}
-              - semaphore: users
-                per: $object
+              - claim: Home.Village.Commons.Objects
+                permit: seat
+                as: $object
+                by: -distance(Pos, $object.Pos)
                 max: $object.Smart.Seats
                 do: {run: $object.Smart.Tree, bind: {object: $object}}
+          # An order gives the job back. Afterwards he claims it again, or
+          # starts on another if somebody else has been quicker.
           - name: work
-            sequence:
-              - best: Home.Village.Board.Jobs
-                as: $job
-                where: $job.Job.Owner == nil
-                by: -distance(Pos, $job.Pos)
-              # The claim lasts while its node runs. An order gives the job back, and
-              # resuming claims it again, unless somebody else has been quicker.
-              - parallel:
-                  - {name: claim, action: Claim, with: {job: $job}}
-                  - {subtree: job, with: {job: $job}}
-                succeed: any
-                fail: any
-              - {action: Finish, with: {job: $job}}
-              - action: AddTired
+            claim: Home.Village.Board.Jobs
+            permit: job
+            as: $job
+            by: -distance(Pos, $job.Pos)
+            do:
+              sequence:
+                - {subtree: job, with: {job: $job}}
+                - {action: Finish, with: {job: $job}}
