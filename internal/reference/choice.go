@@ -134,11 +134,11 @@ func (a *Agent) forEach(n *node) Status {
 }
 
 func (a *Agent) best(n *node) Status {
-	return statusOf(a.pick(n, func(*node, Value) bool { return true }))
+	return statusOf(a.pick(n, func(*node, Value) bool { return true }, func(Value) bool { return false }))
 }
 
 // pick leaves the best eligible element in n's variable, and reports whether there was one.
-func (a *Agent) pick(n *node, eligible func(*node, Value) bool) bool {
+func (a *Agent) pick(n *node, eligible func(*node, Value) bool, preferred func(Value) bool) bool {
 	length, ok := a.evaluate(n.list.length)
 	if !ok {
 		return false
@@ -153,6 +153,9 @@ func (a *Agent) pick(n *node, eligible func(*node, Value) bool) bool {
 		n.as.Set(a, candidate)
 		if passes, ok := n.list.where.integer(a); !ok || n.list.where.given && passes == 0 {
 			continue
+		}
+		if preferred(candidate) && eligible(n, candidate) {
+			return true
 		}
 		if score, ok := n.list.by.float(a); ok && !math.IsNaN(score) && eligible(n, candidate) && beats(score, highest) {
 			winner, highest = candidate, score

@@ -115,7 +115,7 @@ func kindOf(k blob.Kind) kind {
 	case blob.KindSemaphore:
 		return kind{tick: settled((*Agent).withPermit), cells: 1, bind: (*Program).bindSemaphore}
 	case blob.KindClaim:
-		return kind{tick: settled((*Agent).claim), cells: 1, bind: (*Program).bindClaim}
+		return kind{tick: settled((*Agent).claim), cells: 1, bind: (*Program).bindClaim, resumes: true}
 	case blob.KindService:
 		return kind{tick: settled((*Agent).service), cells: 1}
 	case blob.KindFinally:

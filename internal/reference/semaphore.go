@@ -103,8 +103,15 @@ func (a *Agent) claim(n *node) Status {
 	switch {
 	case !a.running(n):
 		a.awaitTurn()
-		if !a.pick(n, a.claimable) {
+		resumed := a.place(n) >= 0
+		had := func(element Value) bool {
+			return resumed && subjectOf(element, n.as.Type) == subjectOf(a.load(n.kept), n.as.Type)
+		}
+		if !a.pick(n, a.claimable, had) {
 			return Failure
+		}
+		if n.remembers && !had(n.as.Get(a)) {
+			a.forget(n)
 		}
 		a.store(n.kept, n.as.Get(a))
 		a.takePermit(n, subjectOf(n.as.Get(a), n.as.Type))

@@ -13,7 +13,7 @@ import (
 func init() {
 	rules[blob.KindSemaphore] = rule{prepare: (*compiler).semaphore, lower: (*lowering).semaphore, join: program.JoinWithPermit,
 		reasons: []program.Reason{refusal("no permit of %s is free", program.ReadName)}}
-	rules[blob.KindClaim] = rule{prepare: (*compiler).claim, lower: (*lowering).claim, join: program.JoinNever,
+	rules[blob.KindClaim] = rule{prepare: (*compiler).claim, lower: (*lowering).claim, join: program.JoinNever, resumes: true,
 		reasons: []program.Reason{refusal("no element that fits has a permit of %s free", program.ReadName), remark("%s", program.ReadElement)}}
 }
 
@@ -23,6 +23,11 @@ func (c *compiler) permit(n *node, per *eval.Expr) {
 	c.own.place(flagShape, false, &n.Held)
 	if per != nil {
 		n.Noted = hiddenLike(per)
+		if n.Kind == blob.KindClaim && n.Resumer != nil {
+			// The element is part of the place that a resumable goes back to.
+			c.keep(&c.own, value.ShapeOf(per.Type), &n.Noted.Offset)
+			return
+		}
 		cell := &program.Cell{Shape: value.ShapeOf(per.Type)}
 		c.own.place(cell.Shape, false, &cell.Offset, &n.Noted.Offset)
 		n.Running = append(n.Running, cell)

@@ -263,6 +263,11 @@ func (m *move) remember(place rememberedPlace, bookmark uint16) bool {
 		if !m.recount(n, finished, mark) || open == 0 {
 			return false
 		}
+	case n.Noted != nil: // a claim
+		if partner.Noted == nil || partner.Noted.Type != n.Noted.Type {
+			return false
+		}
+		m.carry(n.Noted.Offset, partner.Noted.Offset, n.Noted.Size())
 	case n.Progress != 0:
 	default:
 		if bookmark == n.Index || !n.Contains(bookmark) {

@@ -164,6 +164,10 @@ func (t Rules) pickBest(r Row, n *program.Node) bool {
 				continue
 			}
 		}
+		if t.returnsTo(r, n, candidate) && t.vacant(r, n, candidate) {
+			winner, highest = candidate, 0
+			break
+		}
 		if score, ok := f.by(b, r); ok && (eval.Math{}).Leads(score.Float(), highest, 0) && (n.Held == 0 || t.vacant(r, n, candidate)) {
 			winner, highest = candidate, score.Float()
 		}

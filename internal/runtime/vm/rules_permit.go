@@ -28,14 +28,32 @@ func (t Rules) Acquire(r Row, n *program.Node) bool {
 
 // Claim takes a permit for the best element of n's list that has one left.
 func (t Rules) Claim(r Row, n *program.Node) bool {
-	if t.Release(r, n); !t.pickBest(r, n) {
+	t.Release(r, n)
+	record := t.b.Record(r)
+	picked := t.pickBest(r, n)
+	if n.Bookmark != 0 {
+		// The place below is that of the work on the old element.
+		if !picked || !t.returnsTo(r, n, n.As.Load(record)) {
+			t.Forget(r, n)
+		}
+		*value.Within[uint16](record, n.Bookmark) = 0
+	}
+	if !picked {
 		return false
 	}
-	record := t.b.Record(r)
 	copy(n.Noted.Bytes(record), n.As.Bytes(record))
 	n.Semaphore.Force(n.PermitKey(record))
 	*n.Holds(record) = true
 	return true
+}
+
+// returnsTo reports whether n is a claim that is resumed, and had that element.
+func (t Rules) returnsTo(r Row, n *program.Node, element value.Value) bool {
+	if n.Bookmark == 0 {
+		return false
+	}
+	record := t.b.Record(r)
+	return *value.Within[uint16](record, n.Bookmark) != 0 && element.Same(n.Noted.Load(record), n.Noted.Type)
 }
 
 // vacant reports whether a claim can have the element that its variable holds.
