@@ -63,8 +63,9 @@ func (p Params[T]) apply(leaf *bind.Leaf) { leaf.Params = p.key }
 
 var errForeignParams error = value.Misuse("the leaf reads parameters that it was not registered with")
 
-// Of returns the parameters of the current node, which the leaf must not change.
-// In a batch, ask with any of its agents.
+// Of returns the parameters of the current node, for reading: all its agents share
+// them. A write in one of the leaf's first 256 calls is undone, and is a fault. In a
+// batch, ask with any of its agents.
 func (p Params[T]) Of(a Agent) *T {
 	if a.inner.Call.ParamsKey != unsafe.Pointer(p.key) {
 		panic(errForeignParams)
