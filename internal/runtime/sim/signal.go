@@ -29,6 +29,8 @@ func (r *Registry) signal(to value.Entity, name value.Symbol, typ blob.Type, con
 		a.signal(name, typ, content)
 	} else if a.Version != nil {
 		a.adopt(to).signal(name, typ, content)
+	} else if a.State != nil && a.State.Tree != 0 && !r.tags[a.State.System] && holdsTag(r.World, a.State.System) {
+		panic(value.Misuse("the signal is for an agent of other Leaves, which it cannot reach; make a world's systems from one Leaves"))
 	}
 }
 
