@@ -23,7 +23,7 @@ type Vec2 struct{ X, Y float64 }
 type Vec3 struct{ X, Y, Z float64 }
 
 // Symbol is interned text, which compares like a number. The zero Symbol is "".
-// Its number differs between processes, so store its text.
+// Its number differs between processes, so encoders such as json and gob store its text.
 type Symbol value.Symbol
 
 // Intern returns the symbol for text. Symbols are never freed.
@@ -40,3 +40,9 @@ func (s *Symbol) UnmarshalText(text []byte) error {
 	*s = Intern(string(text))
 	return nil
 }
+
+// MarshalBinary is [Symbol.MarshalText] for encoders that ignore that, as gob does.
+func (s Symbol) MarshalBinary() ([]byte, error) { return s.MarshalText() }
+
+// UnmarshalBinary is [Symbol.UnmarshalText].
+func (s *Symbol) UnmarshalBinary(text []byte) error { return s.UnmarshalText(text) }
