@@ -113,6 +113,7 @@ func (a Actor) transit(target *bodyState, elapsed time.Duration) {
 	for _, st := range target.path[kept:] {
 		a.body.state, a.body.names[st.depth()], a.body.elapsed[st.depth()] = st.id, st.symbol, elapsed
 		a.body.glimpses.Entered.add(st.id)
+		a.set.Debt.add(st, 1)
 		a.run(st, st.enter)
 	}
 }
@@ -122,6 +123,7 @@ func (a Actor) leave(kept int) {
 		return
 	}
 	for _, st := range slices.Backward(a.current().path[kept:]) {
+		a.set.Debt.add(st, -1)
 		a.run(st, st.exit)
 		a.body.names[st.depth()], a.body.elapsed[st.depth()] = 0, 0
 	}

@@ -32,6 +32,8 @@ type bodyState struct {
 	// path lists the enclosing states from the top, and ends with this one.
 	path                []*bodyState
 	enter, update, exit func(vm.Agent)
+	// exits counts the exit hooks on the path.
+	exits int
 }
 
 func (st *bodyState) depth() int { return len(st.path) - 1 }
@@ -57,6 +59,7 @@ type Machines struct {
 	Replaced uint64
 	// Asked says that a tree has a node for a body, and so may start one.
 	Asked bool
+	Debt  Debt
 
 	registry *bind.Registry
 	tag      uint16
@@ -101,6 +104,9 @@ func (s *Machines) bind(baked *blob.Machine) (*Machine, error) {
 			return leaf.Hook
 		}
 		st.enter, st.update, st.exit = hook(st.Enter), hook(st.Update), hook(st.Exit)
+		for _, around := range st.path {
+			st.exits += value.One(around.exit != nil)
+		}
 	}
 	return m, errors.Join(problems...)
 }
@@ -167,5 +173,6 @@ func (s *Machines) Put(next *Machine) (current, old *Machine) {
 	next.index = m.index
 	old, *m = new(*m), *next
 	s.Replaced++
+	s.Debt.Forget()
 	return m, old
 }

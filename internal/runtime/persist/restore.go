@@ -136,6 +136,7 @@ func forgetAll(s *sim.System) {
 		}
 	})
 	s.Bodies.Each(func(b *body.Body, _ value.Entity) { *b = s.Machines.Of(b).NewBody() })
+	s.Machines.Debt.Forget()
 	s.Commands.Drop()
 	s.Census.Clear()
 }

@@ -49,6 +49,7 @@ func Export(s *sim.System, e value.Entity) ([]byte, error) {
 	}
 	if b := s.Registry().BodyOf(e); s.Machines.Of(b) != nil {
 		saved.Bodies = append(saved.Bodies, savedBody(s, b, e))
+		s.Machines.Debt.Forget()
 	} else if err != nil {
 		return nil, err
 	}

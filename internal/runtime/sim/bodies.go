@@ -1,6 +1,7 @@
 package sim
 
 import (
+	"errors"
 	"fmt"
 	"time"
 
@@ -39,10 +40,19 @@ func (bs *Bodies) Update(dt time.Duration) error {
 	if s.held {
 		return nil
 	}
+	owed, met := s.Machines.Debt.Owed(), 0
 	bs.advance(int64(dt))
+	for _, w := range s.crew.workers {
+		met += w.exits
+	}
+	if s.Machines.Debt.Settle(owed, met) {
+		s.faults.note("a body", value.Entity{}, errBodyVanished)
+	}
 	s.world.Listen()
 	return s.faults.take(s, s.conclude("the hook of a state"))
 }
+
+var errBodyVanished = errors.New("it was removed or overwritten in a state, whose exit hook could not run; use Despawn, bt.Edit or Detach")
 
 func (bs *Bodies) advance(step int64) {
 	s, tables := bs.system, bs.open()
@@ -95,6 +105,8 @@ func (bs *Bodies) advancePage(w *worker, pg *page, p pass) {
 		if states != nil {
 			owner.first, state = &states[pg.first], &states[int(pg.first)+offset]
 		}
+		exits := m.Exits(b) * value.One(b.Owner() == e)
+		w.exits += exits
 		dt, runs := bs.ownStep(b, state, e, t.Excluded)
 		if !runs || b.Owner() == e && m.Idles(b, dt, w.Shortfall) {
 			continue
@@ -103,6 +115,7 @@ func (bs *Bodies) advancePage(w *worker, pg *page, p pass) {
 		if owner.Agent, adopted = s.registry.peekAt(state, e); owner.Version != nil && !adopted {
 			if p != alone {
 				w.newcomers = append(w.newcomers, page{table: pg.table, first: pg.first + int32(offset), rows: 1})
+				w.exits -= exits
 				continue
 			}
 			owner.Agent = owner.adopt(e)
@@ -155,6 +168,7 @@ func (bs *Bodies) Each(fn func(*body.Body, value.Entity)) {
 func (bs *Bodies) Place(e value.Entity, b body.Body) {
 	r := bs.system.registry
 	b.Renew(r.Era)
+	bs.system.Machines.Debt.Forget()
 	*(*body.Body)(r.Ensure(e, r.Columns.Body.ID)), bs.started = b, true
 	bs.system.keepIfNeeded()
 }

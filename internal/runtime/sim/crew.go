@@ -36,7 +36,7 @@ type worker struct {
 }
 
 // tally counts what a worker has met in a frame.
-type tally struct{ records, ticked, asleep, paused int }
+type tally struct{ records, ticked, asleep, paused, exits int }
 
 // begin readies the worker for a frame, or for hooks between frames.
 func (w *worker) begin(step int64, exclusive bool) {

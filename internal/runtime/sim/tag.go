@@ -134,6 +134,7 @@ func (r *Registry) noticeReset() {
 		s.changeTag()
 		s.Commands.Drop()
 		s.Bodies.started = false
+		s.Machines.Debt.Forget()
 		s.Census.Clear()
 	}
 }
