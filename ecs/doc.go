@@ -10,7 +10,9 @@
 //
 // # Writing leaves
 //
-//   - Start with [NewLeaves].
+// Mark plain functions with //thicket:leaf, and let thicket generate register them
+// with the result of [NewLeaves]. To register a closure by hand:
+//
 //   - For one agent: [Leaves.Condition], [Leaves.Action], [Leaves.Scorer].
 //   - For many at once: [Leaves.BatchCondition], [Leaves.BatchAction].
 //   - A decorator or composite of your own: [Leaves.Parent].
@@ -24,7 +26,7 @@
 //   - The agent's own components: [Read], [Write].
 //   - Another entity's: [Lookup].
 //   - A tree's variables: [NewVar], [NewShared].
-//   - Names for expressions: [Enum], [EnumValues], [Alias].
+//   - Names for expressions: [Enum], [EnumValues], [Alias], [Resource].
 //
 // # Changing the world
 //

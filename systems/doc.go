@@ -3,27 +3,28 @@
 //
 // # Running trees
 //
-//   - Make the system: [NewBehaviorTree], with [Seed], [Filter], [Workers], [InOrder].
-//   - Bind a tree: [BehaviorTree.Add]; then give entities its [Tree.State].
+//   - Make the system: [NewBehaviorTree], with [Seed], [Filter], [Workers].
+//   - Bind trees: [BehaviorTree.AddAll]; then give entities a [Tree.State].
 //   - Each frame: [BehaviorTree.Update], which reports a [Fault] in the game's code.
 //
 // # Steering one agent
 //
 //   - [BehaviorTree.Stop], [BehaviorTree.Restart], [BehaviorTree.Pause], [BehaviorTree.Resume]
 //   - Another tree: [BehaviorTree.SetTree], [BehaviorTree.RunOnce].
-//   - [BehaviorTree.Signal], [BehaviorTree.SetRate]
-//   - Removal with end hooks: [BehaviorTree.Despawn], [BehaviorTree.Listener].
+//   - [BehaviorTree.Signal], [BehaviorTree.SetRate], [BehaviorTree.SetTimeScale]
+//   - Removal: [BehaviorTree.Despawn], or the ECS's own calls.
 //
 // # Saving and reloading
 //
-//   - A saved game: [BehaviorTree.Save], [BehaviorTree.Restore].
+//   - A saved game: [BehaviorTree.Save], [BehaviorTree.CheckSave], [BehaviorTree.Restore].
 //   - Rollback: [BehaviorTree.Snapshot], [BehaviorTree.Rollback].
-//   - One agent to another world: [BehaviorTree.Export], [BehaviorTree.Import].
-//   - An edited tree: [BehaviorTree.Reload], [BehaviorTree.Release].
+//   - One agent to another world: [BehaviorTree.Detach], [BehaviorTree.Import].
+//   - Edited trees: [BehaviorTree.Patch], [BehaviorTree.Reload], [BehaviorTree.Release].
 //   - A save from before a patch: [Migrate], [MapTree], [BehaviorTree.LastMigration].
 //
 // # Finding out why
 //
+//   - What one agent is doing: [BehaviorTree.Inspect]. The last frame's counts: [BehaviorTree.Stats].
 //   - One agent's recent frames as text: [BehaviorTree.Watch].
 //   - Counts and time for each node: [BehaviorTree.SetProfiling], [Tree.Profile].
 //
