@@ -45,6 +45,8 @@ type header struct {
 	permits semaphores
 	// rootCallees are the callees of the agent's own frame.
 	rootCallees map[*node]*frame
+	// former is what it has left in other trees, oldest first.
+	former []former
 }
 
 // Spawn adds an agent that has not started.
@@ -98,31 +100,6 @@ func (a *Agent) returnPermits(n *node) {
 	for _, child := range n.children {
 		a.returnPermits(child)
 	}
-}
-
-// Take moves an agent from another program to this one. It is halted, and keeps
-// its time, its random stream, its variables by name and type, its signals, and its
-// cooldowns and limits by key.
-func (p *Program) Take(from *Program, slot Slot) Slot {
-	from.Release(slot)
-	old := from.Agent(slot)
-	slot = p.Spawn(old.Entity)
-	a := p.Agent(slot)
-	a.Random, a.lastTick, a.tempo = old.Random, old.lastTick, old.tempo
-	if a.tempo != nil {
-		p.system.tempos[a.tempo] = true
-	}
-	for name, v := range p.variables {
-		if was := from.variables[name]; was != nil && was.Type == v.Type && was.shared == nil && v.shared == nil {
-			v.Set(a, was.Get(old))
-		}
-	}
-	for key, was := range old.shared {
-		if from.keeps(key) && p.keeps(key) {
-			*a.sharedAs(key) = *was
-		}
-	}
-	return slot
 }
 
 // Agent returns the view of an agent, which is good until the program's next call.

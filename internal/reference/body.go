@@ -10,6 +10,9 @@ import (
 
 // Body is an entity's place in a state machine.
 type Body struct {
+	// Rated says that its agent skips frames, and so is shown what it has missed.
+	Rated bool
+
 	machine *blob.Machine
 	// hook runs the game's hook of that name.
 	hook func(name string)
@@ -18,6 +21,8 @@ type Body struct {
 	elapsed []time.Duration
 	// ended lists the states whose time has run out since a request.
 	ended []int32
+	// entered lists the states that were entered since [Body.Seen].
+	entered []int32
 	// step is the system's in the last update.
 	step time.Duration
 }
@@ -78,6 +83,7 @@ func (b *Body) enter(target int32, elapsed time.Duration) {
 	}
 	for _, state := range b.around(target)[staying:] {
 		b.active, b.elapsed = append(b.active, state), append(b.elapsed, elapsed)
+		b.entered = append(b.entered, state)
 		b.call(b.state(state).Enter)
 	}
 }
@@ -93,6 +99,17 @@ func (b *Body) In(name string) bool {
 	b.start()
 	return slices.Contains(b.active, b.named(name))
 }
+
+// State returns the innermost active state, or "" before the body's first use.
+func (b *Body) State() string {
+	if len(b.active) == 0 {
+		return ""
+	}
+	return b.state(b.active[len(b.active)-1]).Name
+}
+
+// Seen follows a frame in which it was the turn of the body's agent.
+func (b *Body) Seen() { b.entered = b.entered[:0] }
 
 // content says whether a request for target changes nothing.
 func (b *Body) content(target int32) bool {
@@ -172,8 +189,8 @@ func (a *Agent) body(n *node) (*Body, int32) {
 }
 
 func (a *Agent) inState(n *node) Status {
-	b, _ := a.body(n)
-	return statusOf(b != nil && b.In(n.data.Name))
+	b, state := a.body(n)
+	return statusOf(b != nil && (b.In(n.data.Name) || b.Rated && slices.Contains(b.entered, state)))
 }
 
 func (a *Agent) requestState(n *node) Status {
@@ -181,7 +198,9 @@ func (a *Agent) requestState(n *node) Status {
 	if b == nil || !b.accepts(state, n.data.Force) {
 		return Failure
 	}
-	a.haltDoomed()
+	if a.haltDoomed(); b.accepts(state, n.data.Force) && !b.content(state) {
+		b.Seen() // what the tree asks for overrules what it has missed
+	}
 	return statusOf(b.Request(n.data.Name, n.data.Force))
 }
 
@@ -197,7 +216,10 @@ func (a *Agent) waitState(n *node) Status {
 	case len(b.ended) == 0:
 		return Failure
 	}
-	// A body remembers only the first and the last state that ended.
+	if b.Rated {
+		return statusOf(slices.ContainsFunc(b.ended, func(ended int32) bool { return slices.Contains(b.around(ended), state) }))
+	}
+	// Otherwise a body remembers only the first and the last state that ended.
 	first, last := b.around(b.ended[0]), b.around(b.ended[len(b.ended)-1])
 	return statusOf(slices.Contains(first, state) || slices.Contains(last, state))
 }

@@ -7,6 +7,7 @@
 //   - To run one as workers do: [System.Workers], and [Program.Start] in place of Tick.
 //   - To give an agent its own time: [Agent.SetPaused], [Agent.SetTimeScale], [Agent.UpdateBody].
 //   - To add and remove agents: [Program.Spawn], [Agent.Halt], [Program.Release].
+//   - To change an agent's tree: [Program.Take], [Program.Follow].
 //   - To reach variables and signals: [Program.Variable], [Agent.Raise], [Agent.Send].
 //   - To give an agent a state machine: [NewBody], [Host.Body].
 //

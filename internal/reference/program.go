@@ -19,6 +19,8 @@ type Program struct {
 	// keys are those that the tree names, and calls says that it has a run node.
 	keys  map[key]bool
 	calls bool
+	// exclusive says that with workers its whole tick waits for the agent's turn.
+	exclusive bool
 	// initial holds the cells of a new agent.
 	initial []int64
 
@@ -108,6 +110,7 @@ func (s *System) Add(tree *blob.Tree, host Host) (*Program, error) {
 			p.bindPlaces(n.children[0])
 		}
 	}
+	p.exclusive = p.anyNode(p.needsTurnInside)
 	s.trees[s.Constant(blob.Value{Type: blob.TypeSymbol, Text: tree.Name()}).Int] = p
 	return p, nil
 }

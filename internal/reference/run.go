@@ -50,6 +50,9 @@ func (a *Agent) run(n *node) (status Status) {
 		return Failure
 	}
 	callee := a.callees[n]
+	if callee.program.exclusive {
+		a.awaitTurn()
+	}
 	a.inside(callee, func(root *node) { status = a.tick(root) })
 	if status == Running {
 		return Running

@@ -94,7 +94,7 @@ func (a *Agent) fail(n *node) Status {
 }
 
 func (a *Agent) haltChildren(n *node) {
-	if n.pinned != nil {
+	if n.pinned != nil && n.pinned.Get(a).bits() != a.load(n.kept).bits() {
 		defer n.pinned.Set(a, n.pinned.Get(a))
 		n.pinned.Set(a, a.load(n.kept))
 	}

@@ -126,12 +126,11 @@ func widen(v Value, from, to blob.Type) Value {
 // valueCells hold a value of any type.
 const valueCells = 4
 
-func (a *Agent) store(cell int, v Value) {
-	a.cells[cell] = v.Int
-	for i, axis := range [...]float64{v.X, v.Y, v.Z} {
-		a.cells[cell+1+i] = int64(math.Float64bits(axis))
-	}
+func (v Value) bits() [valueCells]int64 {
+	return [...]int64{v.Int, int64(math.Float64bits(v.X)), int64(math.Float64bits(v.Y)), int64(math.Float64bits(v.Z))}
 }
+
+func (a *Agent) store(cell int, v Value) { *(*[valueCells]int64)(a.cells[cell:]) = v.bits() }
 
 func (a *Agent) load(cell int) Value {
 	axis := func(i int) float64 { return math.Float64frombits(uint64(a.cells[cell+1+i])) }

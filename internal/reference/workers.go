@@ -10,7 +10,8 @@ import (
 // Start begins an agent's tick, and finish ends it. With [System.Workers], the
 // tick is suspended where it first asks for a shared permit or updates a shared
 // variable. So a frame starts all its agents, and then finishes each in the order
-// of the query. No agent may be spawned in between.
+// of the query. Go code cannot be suspended, so a tree that may need its turn under a
+// custom parent or in a clean-up waits at its root. No agent may be spawned in between.
 func (p *Program) Start(slot Slot) (finish func() Status) {
 	if !p.system.Workers {
 		status := p.Tick(slot)
@@ -25,6 +26,9 @@ func (p *Program) Start(slot Slot) (finish func() Status) {
 			yield(struct{}{})
 			p.system.suspended--
 		}
+		if a.frame.exclusive() {
+			a.awaitTurn()
+		}
 		status = a.tickRoot()
 	})
 	resume()
@@ -32,6 +36,36 @@ func (p *Program) Start(slot Slot) (finish func() Status) {
 		resume()
 		return status
 	}
+}
+
+// needsTurnInside says whether n is Go code that ticks a node which may need the agent's turn.
+func (p *Program) needsTurnInside(n *node) bool {
+	switch n.kind {
+	case blob.KindCustom:
+		return slices.ContainsFunc(n.children, p.needsTurn)
+	case blob.KindFinally:
+		return p.needsTurn(n.children[1])
+	}
+	return false
+}
+
+func (p *Program) needsTurn(n *node) bool {
+	switch {
+	case n.kind == blob.KindRun, n.kind == blob.KindClaim, n.kind == blob.KindSemaphore && !n.data.AgentScope,
+		n.kind == blob.KindSet && p.updatesShared(n):
+		return true
+	}
+	return slices.ContainsFunc(n.children, p.needsTurn)
+}
+
+// exclusive says whether the frame's tree is, or one of those that it is calling.
+func (f *frame) exclusive() bool {
+	for _, callee := range f.callees {
+		if callee.exclusive() {
+			return true
+		}
+	}
+	return f.program.exclusive
 }
 
 // awaitTurn returns in the serial phase of the frame.

@@ -52,6 +52,26 @@ func (g *grower) best() *bake.Node {
 	return n
 }
 
+func (g *grower) claim(size int) *bake.Node {
+	if g.oneIn(3) {
+		list := pick(g, "Body.Senses", "resource(Sky).Winds")
+		return bake.Claim(list, "notes", "$rage", g.node(size)).Max(g.setting(blob.TypeInt, pick(g, 3, 1, 40)))
+	}
+	child := g.node(size)
+	if !g.oneIn(4) {
+		child = g.identify(bake.Custom("Hold", child)).With("permit", "seats").With("target", "$prey")
+	}
+	n := bake.Claim(pick(g, "Body.Haunts", "resource(Sky).Perches", "$prey.Body.Haunts"), "seats", "$prey", child)
+	n.Max(pick[any](g, permitLimits["seats"], 1, "$prey.Body.Rank % 4"))
+	if g.oneIn(2) {
+		n.By(pick(g, "$prey.Body.HP", "-distance(Body.Pos, $prey.Body.Pos)", g.expression(blob.TypeFloat, 1)))
+	}
+	if g.oneIn(3) {
+		n.Where(pick(g, "$prey != self()", g.expression(blob.TypeBool, 1)))
+	}
+	return n
+}
+
 func (g *grower) run() *bake.Node {
 	name := func() string { return `"` + jobName(g.between(0, g.jobs-1)) + `"` }
 	called := name()
@@ -122,7 +142,9 @@ func (g *grower) resumable(size int) *bake.Node {
 }
 
 func (g *grower) addedDecorator(size int) *bake.Node {
-	switch g.between(1, 6) {
+	switch g.between(1, 7) {
+	case 7:
+		return g.claim(size)
 	case 1:
 		list := pick(g, lists...)
 		n := bake.ForEach(list[0], list[1], g.node(size))
@@ -132,7 +154,7 @@ func (g *grower) addedDecorator(size int) *bake.Node {
 		return n
 	case 2:
 		service := g.between(1, min(size, 4))
-		return bake.Service(g.duration(), g.node(service), g.node(size-service))
+		return bake.Service(g.span(), g.node(service), g.node(size-service))
 	case 3:
 		return bake.RestartOn(g.expression(pick(g, variables...).Type, g.between(0, 1)), g.node(size))
 	case 4:

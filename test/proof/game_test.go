@@ -16,6 +16,7 @@ import (
 	"github.com/thicket/thicket/blob"
 	"github.com/thicket/thicket/internal/runtime/face"
 	"github.com/thicket/thicket/internal/runtime/sim"
+	"github.com/thicket/thicket/internal/runtime/value"
 	"github.com/thicket/thicket/internal/runtime/vm"
 	"github.com/thicket/thicket/test/either/bt"
 	"github.com/thicket/thicket/test/either/ecs"
@@ -74,8 +75,8 @@ type agent struct {
 	actor
 	entity          ecs.Entity
 	tree            int
-	born            int
 	paused, stopped bool
+	schedule
 	// once says that it stops when its root finishes.
 	once bool
 	// abandoned says that it was removed in a way that runs no hook.
@@ -86,6 +87,7 @@ type agent struct {
 // game is a world that runs a trial on the real system.
 type game struct {
 	trial
+	options
 	t       require.TestingT
 	world   *ecs.World
 	ai      *systems.BehaviorTree
@@ -119,6 +121,8 @@ type game struct {
 	ledger   ledger
 	// tripped says that a leaf has panicked, and no error has reported it yet.
 	tripped atomic.Bool
+	// vanishings says that a state has been taken away since the last frame.
+	vanishings bool
 	// digest sums up the game so far, and commands counts the events among that.
 	digest   uint64
 	commands int
@@ -138,7 +142,7 @@ func newGame(t require.TestingT, trial trial, o options) *game {
 	w := new(ecs.NewWorld())
 	leaves := bt.NewLeaves(w)
 	g := &game{
-		trial: trial, t: t, world: w, random: rand.New(rand.NewPCG(trial.seed, 0)), ledger: ledger{holders: map[permit]int{}},
+		trial: trial, options: o, t: t, world: w, random: rand.New(rand.NewPCG(trial.seed, 0)), ledger: ledger{holders: map[permit]int{}},
 		state: ecs.ComponentID[bt.BehaviorTreeState](w), role: ecs.ComponentID[role](w), body: ecs.ComponentID[Body](w),
 		benched: ecs.ComponentID[benched](w), tags: []ecs.ID{ecs.ComponentID[tagA](w), ecs.ComponentID[tagB](w)},
 		count: bt.NewVar[int](leaves, "count"), flag: bt.NewVar[bool](leaves, "flag"), rage: bt.NewVar[float64](leaves, "rage"),
@@ -150,10 +154,10 @@ func newGame(t require.TestingT, trial trial, o options) *game {
 	g.components = []ecs.ID{g.state, g.role, g.body, g.pose}
 	g.register(leaves)
 	g.declare(leaves)
-	chosen := []systems.Option{systems.Seed(trial.seed), systems.Workers(o.workers), systems.BlockSize(o.blockSize)}
+	chosen := []systems.Option{systems.Seed(trial.seed), systems.BlockSize(o.blockSize)}
 	vm.ShortList = cmp.Or(o.shortList, usualShortList)
-	if o.inOrder {
-		chosen = append(chosen, systems.InOrder())
+	if !o.inOrder {
+		chosen = append(chosen, systems.Workers(o.workers))
 	}
 	if o.noSleep {
 		chosen = append(chosen, systems.NoSleep())
@@ -209,7 +213,7 @@ func (g *game) spawn() {
 
 // enrol makes an agent of an entity that has the components.
 func (g *game) enrol(e ecs.Entity, tree int) {
-	a := &agent{actor: actor{seed: mix(g.seed, uint64(len(g.agents)))}, entity: e, tree: tree, born: g.frame}
+	a := &agent{actor: actor{seed: mix(g.seed, uint64(len(g.agents)))}, entity: e, tree: tree, schedule: schedule{rate: 1, slowest: 1}}
 	(*role)(g.world.Get(e, g.role)).Index = len(g.agents)
 	*g.stateOf(a) = g.trees[tree].State()
 	*(*bt.Body)(g.world.Get(e, g.pose)) = g.machine.Body()
@@ -226,6 +230,13 @@ func (g *game) stateOf(a *agent) *bt.BehaviorTreeState {
 
 // present reports whether the agent's entity is alive and has its state.
 func (g *game) present(a *agent) bool { return !a.abandoned && g.world.Alive(a.entity) }
+
+// adopted reports whether the agent is present, and the system has met it.
+func (g *game) adopted(a *agent) bool {
+	return g.present(a) && ecs.Native(g.inner(a).Owner) == a.entity
+}
+
+func (g *game) inner(a *agent) *value.State { return (*sim.StateComponent)(g.stateOf(a)).State() }
 
 // someone returns one of a few entities, so that agents share targets. It may be dead.
 func (g *game) someone() ecs.Entity { return g.agents[g.random.IntN(min(len(g.agents), 40))].entity }
@@ -271,12 +282,14 @@ func (g *game) play(check func()) {
 			g.upset()
 		}
 		dt := g.step()
+		g.noteTurns()
 		g.must(g.ai.Update(dt))
 		g.must(g.bodies.Update(dt))
 		require.False(g.t, g.tripped.Load(), "frame %d: a panic went unreported", g.frame)
 		if g.twin != nil {
 			g.twin.update(dt)
 		}
+		g.vanishings = false
 		g.checkPromises()
 		check()
 		for _, a := range g.agents {
@@ -304,11 +317,11 @@ func (g *game) checkPromises() {
 		if a.broken != nil {
 			g.fail(i, fmt.Sprint(a.broken))
 		}
-		idle := !g.present(a) || g.stateOf(a).Status() != bt.Running
+		idle := !g.adopted(a) || g.stateOf(a).Status() != bt.Running
 		if idle && !a.abandoned && len(a.open)+len(a.held) > 0 {
 			g.fail(i, fmt.Sprintf("nothing runs, but leaves %v and holders %v have not ended", a.open, a.held))
 		}
-		if holders += len(a.held); g.present(a) && (*sim.StateComponent)(g.stateOf(a)).State().Owner.ID == a.entity.ID() {
+		if holders += len(a.held); g.adopted(a) {
 			records++
 		}
 	}

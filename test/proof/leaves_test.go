@@ -134,7 +134,7 @@ func (g *game) registerHold(leaves *bt.Leaves, roles bt.Column[role], with bt.Pa
 	target := bt.Scratch[ecs.Entity]()
 	leaves.Parent("Hold", func(a bt.Agent, c bt.Children) bt.Status {
 		if p, self := with.Of(a), g.agents[roles.Of(a).Index]; a.Starting() {
-			if p.Permit == "biters" {
+			if p.Permit == "biters" || p.Permit == "seats" {
 				*target.Of(a) = p.Target
 			}
 			self.held = append(self.held, permit{p.Permit, *target.Of(a)})

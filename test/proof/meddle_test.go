@@ -1,6 +1,9 @@
 package proof
 
 import (
+	"errors"
+	"strings"
+
 	"github.com/stretchr/testify/require"
 
 	"github.com/thicket/thicket/blob"
@@ -33,12 +36,26 @@ func (g *game) meddle() {
 	}
 }
 
-// must accepts no error but the report of a leaf that tripped, or of a call that was refused.
+// must accepts no error but the report of a leaf that tripped, of a call that was
+// refused, or of a state that the game has taken away.
 func (g *game) must(err error) {
-	if err != nil && g.tripped.Swap(false) {
-		require.ErrorContains(g.t, err, errTripped.Error())
+	if several, ok := err.(interface{ Unwrap() []error }); ok {
+		tripped := g.tripped.Load()
+		for _, err := range several.Unwrap() {
+			g.excuse(err, tripped)
+		}
 	} else if err != nil {
-		require.Regexp(g.t, `^(.*(has no tree "nobody"|calls nest more than).*\n?)+$`, err.Error())
+		g.excuse(err, g.tripped.Load())
+	}
+}
+
+func (g *game) excuse(err error, tripped bool) {
+	switch text := err.Error(); {
+	case tripped && (errors.Is(err, errTripped) || strings.Contains(text, "more places")):
+		g.tripped.Store(false)
+	case g.vanishings && strings.Contains(text, "its state was removed or overwritten"):
+	default:
+		require.Regexp(g.t, `has no tree "nobody"|calls nest more than`, text)
 	}
 }
 
@@ -66,7 +83,7 @@ func (g *game) nudge(a *agent) {
 		g.twin.store(a, "prey", int64(entityFor(prey)))
 	case 4:
 		if g.rates {
-			g.must(g.ai.SetRate(a.entity, [...]int{1, 2, 3, 7}[n]))
+			g.setRate(a, [...]int{1, 2, 3, 7}[n])
 		}
 	default:
 		g.reshape(a)
@@ -75,8 +92,12 @@ func (g *game) nudge(a *agent) {
 
 // steer uses the system's methods on an agent.
 func (g *game) steer(a *agent) {
-	defer g.twin.settle()
-	switch g.random.IntN(7) {
+	stopped := a.stopped
+	switch g.random.IntN(8) {
+	case 7:
+		scale := [...]float64{0, 0.25, 1.0 / 3, 1, 1, 2, 7.5}[g.random.IntN(7)]
+		g.must(g.ai.SetTimeScale(a.entity, scale))
+		g.twin.with(a, func(d *double) { d.view().SetTimeScale(scale) })
 	case 0:
 		a.stopped, a.once = true, false
 		g.must(g.ai.Stop(a.entity))
@@ -84,7 +105,7 @@ func (g *game) steer(a *agent) {
 	case 1, 2:
 		a.stopped, a.once = false, false
 		g.must(g.ai.Restart(a.entity))
-		g.twin.with(a, (*double).restart)
+		g.twin.with(a, func(d *double) { d.restart(stopped) })
 	case 3:
 		a.paused = true
 		g.must(g.ai.Pause(a.entity))
@@ -97,7 +118,10 @@ func (g *game) steer(a *agent) {
 			change = g.ai.RunOnce
 		}
 		g.must(change(a.entity, g.trees[tree]))
-		g.twin.with(a, func(d *double) { g.twin.changeTree(d, g.twin.programs[tree]) })
+		g.twin.with(a, func(d *double) {
+			d.restart(stopped)
+			d.changeTree(g.twin.programs[tree])
+		})
 	}
 }
 
@@ -120,10 +144,7 @@ func (g *game) restructure(a *agent) {
 		g.enrol(g.world.NewEntity(g.components...), a.tree)
 		*g.stateOf(g.agents[len(g.agents)-1]) = original
 	case 6:
-		// A newcomer outside the filter is no agent yet, so its clock has not started.
-		if a.born < g.frame-1 {
-			g.toggle(a.entity, g.benched)
-		}
+		g.toggle(a.entity, g.benched)
 	default:
 		g.toggle(a.entity, g.tags[g.random.IntN(len(g.tags))])
 	}
@@ -141,15 +162,10 @@ func (g *game) toggle(e ecs.Entity, tag ecs.ID) {
 func (g *game) despawn(a *agent) {
 	g.twin.with(a, (*double).release)
 	g.must(g.ai.Despawn(a.entity))
-	g.twin.settle()
 }
 
 func (g *game) remove(a *agent) {
-	if g.listener {
-		g.twin.with(a, (*double).release)
-	} else {
-		g.abandon(a)
-	}
+	g.twin.with(a, (*double).release)
 	g.world.RemoveEntity(a.entity)
 }
 
@@ -157,9 +173,9 @@ func (g *game) abandon(a *agent) {
 	for _, p := range a.held {
 		g.ledger.add(p, -1)
 	}
-	a.abandoned, a.held = true, nil
+	a.abandoned, a.held, g.vanishings = true, nil, true
 	if g.twin != nil {
-		g.twin.vanished = append(g.twin.vanished, g.twin.doubles[a])
+		g.twin.vanished = append(g.twin.vanished, g.twin.doubleOf(a))
 	}
 }
 

@@ -115,8 +115,8 @@ func (g *game) untouchedBy(e edit) map[ecs.Entity]bool {
 	safe := map[ecs.Entity]bool{}
 	var touches func(v sim.View) bool
 	touches = func(v sim.View) (touched bool) {
-		v.EachRunning(v.State, v.Record, func(node int) {
-			touched = touched || v.Tree.Name() == e.baked.Name() && e.touched[v.Tree.Source(node).Position.Line]
+		v.EachRunning(v.State.Node, v.Record, func(node int) {
+			touched = touched || v.Name() == e.baked.Name() && e.touched[v.Program.Tree.Source(node).Position.Line]
 		})
 		v.EachCall(v.Record, func(f vm.Call) { touched = touched || touches(v.Called(f)) })
 		return touched

@@ -12,7 +12,7 @@ import (
 
 	"github.com/thicket/thicket/blob"
 	"github.com/thicket/thicket/internal/lang/kinds"
-	"github.com/thicket/thicket/internal/runtime/sim"
+	"github.com/thicket/thicket/internal/runtime/value"
 	"github.com/thicket/thicket/internal/runtime/vm"
 )
 
@@ -69,6 +69,7 @@ func drawOptions(t *rapid.T) options {
 		workers:   rapid.SampledFrom([]int{1, 2, 8}).Draw(t, "workers"),
 		blockSize: rapid.SampledFrom([]int{4096, 64, 7, 1, 333}).Draw(t, "block size"),
 		shortList: rapid.SampledFrom([]int{0, 0, 1, 40, vm.MaxRows}).Draw(t, "short list"),
+		inOrder:   rapid.Bool().Draw(t, "in order"),
 		noSleep:   rapid.Bool().Draw(t, "no sleep"),
 	}
 }
@@ -81,7 +82,7 @@ func playBoth(t require.TestingT, trial trial, o options) (sleeps int) {
 	g.play(func() {
 		g.twin.compare()
 		for _, a := range g.agents {
-			if g.present(a) && (*sim.StateComponent)(g.stateOf(a)).State().Flags&value.Asleep != 0 {
+			if g.present(a) && g.inner(a).Flags&value.Asleep != 0 {
 				sleeps++
 			}
 		}
@@ -117,10 +118,10 @@ func TestSleepChangesNoResult(t *testing.T) {
 	assert.Greater(t, sleeps, ticks/10, "too few agents slept for this test to mean much")
 }
 
-func TestContestedPermitsInOrder(t *testing.T) {
+func TestContestedPermits(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		trial, o := drawTrial(t, style{contested: true, sleepy: rapid.Bool().Draw(t, "sleepy")}), drawOptions(t)
-		trial.agents, o.inOrder = min(trial.agents, 300), true
+		trial.agents = min(trial.agents, 300)
 		playBoth(t, trial, o)
 	})
 }

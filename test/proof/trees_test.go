@@ -52,7 +52,7 @@ var variables = []bake.Variable{
 var signals = []string{"bell", "horn"}
 
 // permitLimits are the semaphores that agents compete for.
-var permitLimits = map[string]int{"gate": 1, "bench": 7, "biters": 2}
+var permitLimits = map[string]int{"gate": 1, "bench": 7, "biters": 2, "seats": 3}
 
 // grown is a tree that prints as its source.
 type grown struct {
@@ -117,6 +117,18 @@ func (g *grower) identify(n *bake.Node) *bake.Node {
 
 func (g *grower) duration() any { return g.setting(blob.TypeDuration, g.plainDuration()) }
 
+// span is a duration or a range of them.
+func (g *grower) span() any {
+	if g.oneIn(3) {
+		return bake.Between(g.ends())
+	}
+	return g.duration()
+}
+
+func (g *grower) ends() (least, most any) {
+	return g.setting(blob.TypeDuration, pick(g, "0s", "100ms", "$pause")), g.setting(blob.TypeDuration, pick(g, "300ms", "2s", "$pause"))
+}
+
 func (g *grower) plainDuration() any {
 	if g.sleepy {
 		return pick(g, "500ms", "1s", "250ms", "2s", "40s", "$pause")
@@ -157,7 +169,7 @@ func (g *grower) leaf() *bake.Node {
 	case 3:
 		return bake.Always(pick(g, "running", "success", "failure"))
 	case 4:
-		return bake.WaitBetween(g.setting(blob.TypeDuration, pick(g, "0s", "100ms", "$pause")), g.setting(blob.TypeDuration, pick(g, "300ms", "2s", "$pause")))
+		return bake.WaitBetween(g.ends())
 	case 5:
 		return g.assignment()
 	case 6:
@@ -279,7 +291,7 @@ func (g *grower) composite(size int) *bake.Node {
 func (g *grower) guard(size int) *bake.Node {
 	n := bake.Guard(g.test(g.between(1, 3)), g.node(size))
 	if g.oneIn(4) || g.sleepy && g.oneIn(2) {
-		n.Every(g.duration())
+		n.Every(g.span())
 	}
 	if g.oneIn(3) {
 		n.Force()
@@ -307,17 +319,21 @@ func (g *grower) decorator(size int) *bake.Node {
 		if g.oneIn(2) {
 			return loop(pick[any](g, 2, 1, 3), g.node(size)).SameTick()
 		}
-		return loop(pick(g, g.times(), "forever"), g.node(size))
+		return loop(pick(g, g.times(), "forever", bake.Between(pick[any](g, 1, g.times()), g.setting(blob.TypeInt, pick[any](g, 3, 4, "$count")))), g.node(size))
 	case 6, 7:
-		return pick(g, bake.Timeout, bake.Timer, bake.Delay)(g.duration(), g.node(size))
+		return pick(g, bake.Timeout, bake.Timer, bake.Delay)(g.span(), g.node(size))
 	case 8:
-		n := g.keyed(bake.Cooldown(g.duration(), g.node(size)))
+		n := g.keyed(bake.Cooldown(g.span(), g.node(size)))
 		if g.oneIn(2) {
 			n.FromStart()
 		}
 		return n
 	case 9:
-		return g.keyed(bake.Limit(g.times(), g.node(size)))
+		n := g.keyed(bake.Limit(g.times(), g.node(size)))
+		if g.oneIn(4) {
+			return n
+		}
+		return n.Count(pick(g, "starts", "successes", "finishes"))
 	case 10:
 		return bake.Chance(g.setting(blob.TypeFloat, pick[any](g, 0.5, 0.9, 0, 1, "$rage")), g.node(size))
 	case 11:

@@ -11,46 +11,37 @@ import (
 	"github.com/thicket/thicket/blob"
 	"github.com/thicket/thicket/internal/reference"
 	"github.com/thicket/thicket/internal/runtime/face"
-	"github.com/thicket/thicket/internal/runtime/sim"
+	"github.com/thicket/thicket/internal/runtime/value"
 	"github.com/thicket/thicket/test/either/bt"
 	"github.com/thicket/thicket/test/either/ecs"
 )
 
 // twin plays a game over again on the interpreter. It reads the game's world,
-// which leaves do not change.
+// of which leaves change only the purses.
 type twin struct {
 	*game
 	system   *reference.System
 	programs []*reference.Program
 	// latest has the program of each name.
 	latest  map[string]*reference.Program
-	doubles map[*agent]*double
-	// timed holds the programs with a timed leaf, and callers those with a run node.
-	timed, callers map[*reference.Program]bool
-	// current is the double that is being ticked or halted.
-	current *double
+	doubles map[reference.Entity]*double
 	// vanished were removed behind the system's back, and hold their permits
 	// until the next frame.
 	vanished []*double
-	now      time.Duration
 }
 
 // double is an agent's counterpart.
 type double struct {
 	actor
-	entity   ecs.Entity
-	program  *reference.Program
-	slot     reference.Slot
-	status   reference.Status
-	lastTick time.Duration
-	body     *reference.Body
+	entity  ecs.Entity
+	program *reference.Program
+	slot    reference.Slot
+	status  reference.Status
+	body    *reference.Body
 }
 
 func newTwin(g *game) *twin {
-	t := &twin{
-		game: g, system: reference.NewSystem(g.seed), doubles: map[*agent]*double{}, latest: map[string]*reference.Program{},
-		timed: map[*reference.Program]bool{}, callers: map[*reference.Program]bool{},
-	}
+	t := &twin{game: g, system: reference.NewSystem(g.seed), doubles: map[reference.Entity]*double{}, latest: map[string]*reference.Program{}}
 	for _, tree := range g.trial.trees {
 		t.programs = append(t.programs, t.add(tree))
 	}
@@ -61,15 +52,14 @@ func newTwin(g *game) *twin {
 }
 
 func (t *twin) add(tree *blob.Tree) *reference.Program {
-	body := func(*reference.Agent) *reference.Body { return t.current.body }
+	body := func(a *reference.Agent) *reference.Body { return t.doubles[a.Entity].body }
 	p, err := t.system.Add(tree, reference.Host{Leaf: t.leaf, Scorer: t.scorer, Body: body, World: t.view()})
 	require.NoError(t.t, err)
 	t.latest[tree.Name()] = p
-	for i := range tree.Len() {
-		t.callers[p] = t.callers[p] || tree.Node(i).Type == blob.KindRun
-	}
 	return p
 }
+
+func (t *twin) doubleOf(a *agent) *double { return t.doubles[entityFor(a.entity)] }
 
 func (t *twin) find(e reference.Entity) (ecs.Entity, bool) {
 	entity := ecs.Native(value.Entity{ID: e.ID(), Generation: uint32(e >> 32)})
@@ -78,8 +68,8 @@ func (t *twin) find(e reference.Entity) (ecs.Entity, bool) {
 
 func (t *twin) spawn(a *agent) {
 	p := t.programs[a.tree]
-	t.doubles[a] = &double{
-		actor: actor{seed: a.seed}, entity: a.entity, program: p, slot: p.Spawn(entityFor(a.entity)), lastTick: t.now,
+	t.doubles[entityFor(a.entity)] = &double{
+		actor: actor{seed: a.seed}, entity: a.entity, program: p, slot: p.Spawn(entityFor(a.entity)),
 		body: reference.NewBody(bakedMachine(), nil),
 	}
 }
@@ -87,16 +77,7 @@ func (t *twin) spawn(a *agent) {
 // with does something to an agent's double between frames. A nil twin does nothing.
 func (t *twin) with(a *agent, do func(*double)) {
 	if t != nil {
-		t.current = t.doubles[a]
-		do(t.current)
-	}
-}
-
-// settle applies the shared writes of clean-ups, as each of the system's methods
-// that can halt does. After a removal through the listener they wait for one.
-func (t *twin) settle() {
-	if t != nil {
-		t.system.Commit()
+		do(t.doubleOf(a))
 	}
 }
 
@@ -118,21 +99,15 @@ func (d *double) halt() {
 	}
 }
 
-func (d *double) restart() {
-	d.halt()
+// restart is for an agent that may have been stopped.
+func (d *double) restart(stopped bool) {
+	if d.halt(); stopped {
+		d.view().CountAsTicked()
+	}
 	d.status = 0
 }
 
-func (t *twin) changeTree(d *double, p *reference.Program) {
-	d.restart()
-	t.move(d, p)
-}
-
-func (t *twin) move(d *double, p *reference.Program) {
-	if !t.timed[d.program] && (!t.callers[d.program] || len(t.timed) == 0) {
-		// Only a tree that has or may call a timed leaf knows when the agent ticked last.
-		d.lastTick = t.now
-	}
+func (d *double) changeTree(p *reference.Program) {
 	if p != d.program {
 		d.program, d.slot = p, p.Take(d.program, d.slot)
 	}
@@ -155,33 +130,43 @@ func (t *twin) inQueryOrder() (agents []*agent) {
 	return agents
 }
 
-// update ticks the agents that are due, and then advances all bodies.
+// update ticks the agents whose turn it is, and then advances all bodies.
 func (t *twin) update(dt time.Duration) {
 	t.forgetVanished()
-	t.now += dt
-	t.settle()
-	t.system.Advance(dt)
 	agents := t.inQueryOrder()
 	for _, a := range agents {
-		rate := (*sim.StateComponent)(t.stateOf(a)).State()
-		if t.world.Has(a.entity, t.benched) || a.paused || a.stopped || rate.Period > 0 && (t.frame+1)%int(rate.Period) != int(rate.Phase) {
-			continue
+		d := t.doubleOf(a)
+		d.view().SetPaused(t.standsStill(a))
+		d.body.Rated = a.rate > 1
+	}
+	t.system.Advance(dt)
+	t.system.Workers = !t.inOrder
+	finishes := make([]func() reference.Status, len(agents))
+	for i, a := range agents {
+		if d := t.doubleOf(a); a.hasTurn && !a.stopped && !t.standsStill(a) {
+			finishes[i] = d.program.Start(d.slot)
 		}
-		d := t.doubles[a]
-		t.current = d
-		d.status = d.program.Tick(d.slot)
-		d.lastTick = t.now
+	}
+	for i, finish := range finishes {
+		if finish != nil {
+			t.doubleOf(agents[i]).status = finish()
+		}
 	}
 	t.system.Commit()
+	t.system.Workers = false
 	for _, a := range agents {
-		t.doubles[a].body.Update(dt)
+		d := t.doubleOf(a)
+		if a.inPhase && !t.standsStill(a) {
+			d.body.Seen()
+		}
+		d.view().UpdateBody(d.body)
 	}
 }
 
 // compare fails unless every agent has done what its double did.
 func (t *twin) compare() {
 	for i, a := range t.agents {
-		d := t.doubles[a]
+		d := t.doubleOf(a)
 		differ := func(what string, system, interpreter any) {
 			t.fail(i, fmt.Sprintf("%s is %v, but should be %v\ninterpreter: %s", what, system, interpreter, d.transcript()))
 		}
@@ -190,14 +175,16 @@ func (t *twin) compare() {
 		}
 		if t.present(a) {
 			state := t.stateOf(a)
-			if state.Status() != bt.Status(d.status) {
+			// Outside the filter, a copied state goes on showing what its original did.
+			adopted := t.adopted(a)
+			if adopted && state.Status() != bt.Status(d.status) {
 				differ("the status", state.Status(), bt.Status(d.status))
 			}
-			if stopped := a.stopped || a.once && d.status != 0 && d.status != running; state.Stopped() != stopped {
+			if stopped := a.stopped || a.once && d.status != 0 && d.status != running; adopted && state.Stopped() != stopped {
 				differ("stopped", state.Stopped(), stopped)
 			}
-			if pose := (*bt.Body)(t.world.Get(a.entity, t.pose)).State().String(); !d.body.In(pose) {
-				differ("the body's state", pose, "another")
+			if pose := (*bt.Body)(t.world.Get(a.entity, t.pose)).State().String(); pose != d.body.State() {
+				differ("the body's state", pose, d.body.State())
 			}
 			// Reading them all is slow, and a wrong value soon shows in the log.
 			if (i+t.frame)%4 == 0 {

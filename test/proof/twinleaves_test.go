@@ -22,8 +22,9 @@ var outcomes = map[reference.Status]string{reference.Success: "succeeded", refer
 // leaf is game.register for the interpreter.
 func (t *twin) leaf(p *reference.Program, name string, args []blob.Arg) (reference.Leaf, error) {
 	id := int(argument(args, "id").Const.Int)
+	self := func(a *reference.Agent) *double { return t.doubles[a.Entity] }
 	show := func(a *reference.Agent, values ...int64) reference.Status {
-		return reference.Status(t.current.show(id, a.Starting(), values...))
+		return reference.Status(self(a).show(id, a.Starting(), values...))
 	}
 	source := argument(args, "from")
 	from := func(a *reference.Agent) int64 {
@@ -36,32 +37,32 @@ func (t *twin) leaf(p *reference.Program, name string, args []blob.Arg) (referen
 		return source.Const.Int
 	}
 	enter := func(c *reference.Children) {
-		t.current.enter(id, c.Starting())
-		t.current.log(id, "sees", from(c.Agent))
+		self(c.Agent).enter(id, c.Starting())
+		self(c.Agent).log(id, "sees", from(c.Agent))
 	}
 	// The interpreter knows no faults, so a leaf that trips just fails.
 	faulted := false
-	stumble := func(status reference.Status) reference.Status {
-		if faulted = t.current.trips(id); faulted {
+	stumble := func(a *reference.Agent, status reference.Status) reference.Status {
+		if faulted = self(a).trips(id); faulted {
 			return reference.Failure
 		}
 		return status
 	}
-	leaf := reference.Leaf{Memory: 2, Params: map[string]reflect.Type{"from": reflect.TypeFor[int]()}, End: func(_ *reference.Agent, why reference.Status) {
+	leaf := reference.Leaf{Memory: 2, Params: map[string]reflect.Type{"from": reflect.TypeFor[int]()}, End: func(a *reference.Agent, why reference.Status) {
 		if faulted {
-			t.current.end(id, "faulted")
+			self(a).end(id, "faulted")
 		} else {
-			t.current.end(id, outcomes[why])
+			self(a).end(id, outcomes[why])
 		}
 		faulted = false
 	}}
 	switch strings.TrimSuffix(name, "Many") {
 	case "Test":
-		leaf.Test = func(*reference.Agent) bool { return t.current.test(id) }
+		leaf.Test = func(a *reference.Agent) bool { return self(a).test(id) }
 	case "TripTest":
-		leaf.Test = func(*reference.Agent) bool { return !t.current.trips(id) && t.current.test(id) }
+		leaf.Test = func(a *reference.Agent) bool { return !self(a).trips(id) && self(a).test(id) }
 	case "Trip":
-		leaf.Act = func(a *reference.Agent) reference.Status { return stumble(show(a)) }
+		leaf.Act = func(a *reference.Agent) reference.Status { return stumble(a, show(a)) }
 	case "Act":
 		leaf.Act = func(a *reference.Agent) reference.Status { return show(a) }
 	case "Roll":
@@ -72,13 +73,10 @@ func (t *twin) leaf(p *reference.Program, name string, args []blob.Arg) (referen
 			return show(a, a.Memory()[0])
 		}
 	case "Watch":
-		t.timed[p] = true
+		leaf.Timed = true
 		leaf.Act = func(a *reference.Agent) reference.Status {
-			start, ticks := &a.Memory()[0], &a.Memory()[1]
-			if *ticks++; a.Starting() {
-				*start = int64(t.now)
-			}
-			return show(a, int64(t.now)-*start, *ticks, int64(t.now-t.current.lastTick))
+			a.Memory()[0]++
+			return show(a, int64(a.Elapsed()), a.Memory()[0], int64(a.Delta()))
 		}
 	case "Copy":
 		to := p.Variable(argument(args, "to").Name)
@@ -95,7 +93,7 @@ func (t *twin) leaf(p *reference.Program, name string, args []blob.Arg) (referen
 	case "Whim":
 		leaf.Parent = func(c *reference.Children) reference.Status {
 			enter(c)
-			return stumble(whim(&t.current.actor, id, c))
+			return stumble(c.Agent, whim(&self(c.Agent).actor, id, c))
 		}
 	case "Hold":
 		return reference.Leaf{Parent: func(c *reference.Children) reference.Status { return c.Tick(0) }}, nil
@@ -105,5 +103,5 @@ func (t *twin) leaf(p *reference.Program, name string, args []blob.Arg) (referen
 
 func (t *twin) scorer(_ *reference.Program, _ string, args []blob.Arg) (func(*reference.Agent) float64, error) {
 	id := int(argument(args, "id").Const.Int)
-	return func(*reference.Agent) float64 { return t.current.score(id) }, nil
+	return func(a *reference.Agent) float64 { return t.doubles[a.Entity].score(id) }, nil
 }

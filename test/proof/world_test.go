@@ -15,6 +15,7 @@ type Kit struct {
 	Mood   bt.Symbol
 	Rest   time.Duration
 	Route  []bt.Vec2
+	Haunts [2]ecs.Entity
 	Pack   [3]struct {
 		Count int16
 		Owner ecs.Entity
@@ -32,14 +33,16 @@ var weapons = map[string]Weapon{"fists": -1, "bow": 1, "axe": 2}
 
 // Sky is a resource that comes and goes.
 type Sky struct {
-	Night bool
-	Winds []float32
+	Night   bool
+	Winds   []float32
+	Perches []ecs.Entity
 }
 
 // declare tells the system what expressions need beside Body.
 func (g *game) declare(leaves *bt.Leaves) {
 	ecs.ComponentID[squad](g.world)
-	ecs.ResourceID[Sky](g.world)
+	bt.Resource[Sky](leaves)
+	bt.KeptAlive[Body](leaves)
 	bt.Alias[squad](leaves, "Squad")
 	bt.Alias[tagA](leaves, "Tagged")
 	bt.EnumValues(leaves, weapons)
@@ -48,6 +51,7 @@ func (g *game) declare(leaves *bt.Leaves) {
 func (g *game) newKit() Kit {
 	r := g.random
 	kit := Kit{Weapon: Weapon(r.IntN(4) - 1), Mood: bt.Intern([]string{"calm", "wild"}[r.IntN(2)]), Rest: time.Duration(r.IntN(8)-1) * 50 * time.Millisecond}
+	kit.Haunts = [...]ecs.Entity{g.someone(), g.someone()}
 	kit.Route = roads[r.IntN(4):][:r.IntN(4)]
 	for i := range kit.Pack[:r.IntN(4)] {
 		kit.Pack[i].Count, kit.Pack[i].Owner = int16(r.IntN(5)-1), g.someone()
@@ -74,7 +78,10 @@ func (g *game) changeSky() {
 		resources.Remove(id)
 	}
 	if g.random.IntN(4) > 0 {
-		resources.Add(id, &Sky{Night: g.random.IntN(2) == 0, Winds: []float32{0.1, 2, -1}[:g.random.IntN(4)]})
+		resources.Add(id, &Sky{
+			Night: g.random.IntN(2) == 0, Winds: []float32{0.1, 2, -1}[:g.random.IntN(4)],
+			Perches: []ecs.Entity{g.someone(), {}, g.someone(), g.someone(), g.someone()}[:g.random.IntN(6)],
+		})
 	}
 }
 
