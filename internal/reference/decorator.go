@@ -189,13 +189,26 @@ func (a *Agent) times(loop *node) (int64, bool) {
 	return loop.value.integer(a)
 }
 
-func (p *Program) bindCooldown(n *node) error { return errors.Join(p.bindKey(n), p.bindDrawn(n)) }
+func (p *Program) bindCooldown(n *node) error {
+	if n.upper.given && n.data.Name != "" {
+		p.keys[key{kind: n.kind, name: n.data.Name, draw: true}] = true
+	}
+	return errors.Join(p.bindKey(n), p.bindDrawn(n))
+}
+
+// lastDraw returns where a cooldown keeps it: with its key, if it has one.
+func (a *Agent) lastDraw(cooldown *node) *int64 {
+	if cooldown.data.Name == "" {
+		return &a.cells[cooldown.kept]
+	}
+	return &a.sharedAs(key{kind: cooldown.kind, name: cooldown.data.Name, draw: true}).number
+}
 
 func (a *Agent) cooldown(n *node) Status {
 	if !a.running(n) {
-		d, _, ok := a.ends(n, 0)
-		if n.upper.given && a.cells[n.kept] != never {
-			d = a.cells[n.kept]
+		d, high, ok := a.ends(n, 0)
+		if n.upper.given {
+			d = min(max(*a.lastDraw(n), d), high)
 		}
 		if used := *a.counter(n); !ok || used != never && a.now < a.deadline(used, d) {
 			return Failure
@@ -213,8 +226,8 @@ func (a *Agent) cooldown(n *node) Status {
 
 func (a *Agent) stamp(cooldown *node) {
 	*a.counter(cooldown) = a.now
-	if cooldown.upper.given {
-		a.drawAndKeep(cooldown, 0)
+	if cooldown.upper.given && a.drawAndKeep(cooldown, 0) {
+		*a.lastDraw(cooldown) = a.cells[cooldown.kept]
 	}
 }
 

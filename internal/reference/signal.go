@@ -6,6 +6,8 @@ import "github.com/thicket/thicket/blob"
 type key struct {
 	kind blob.Kind
 	name string
+	// draw says that it is the last draw of a cooldown, and not its time.
+	draw bool
 }
 
 // shared is a keyed cooldown or limit, or a signal.

@@ -71,49 +71,57 @@ func (l *lowering) testEvery(n *node, to exits) address {
 
 func cellKey(kind blob.Kind, key string) string { return kind.String() + " " + key }
 
-// counter gives a node the number that it shares with those of its kind and key.
-func (c *compiler) counter(n *node, shape value.Shape) {
-	key := cellKey(n.Kind, n.Name)
-	if n.Counter = c.keyed[key]; n.Counter == nil {
-		n.Counter = c.keep(&c.own, shape)
+// sharedCell returns a number that a node shares with those that have its key, if it has one. role tells a key's numbers apart.
+func (c *compiler) sharedCell(n *node, role string, shape value.Shape) *program.Cell {
+	key := role + cellKey(n.Kind, n.Name)
+	cell := c.keyed[key]
+	if cell == nil {
+		cell = c.keep(&c.own, shape)
 	}
 	if n.Name != "" {
-		c.keyed[key], n.Counter.Key = n.Counter, value.Intern(key)
+		c.keyed[key], cell.Key = cell, value.Intern(key)
 	}
-	c.settings(n)
+	return cell
 }
 
 func (c *compiler) cooldown(n *node) {
-	c.counter(n, timeShape)
+	n.Counter = c.sharedCell(n, "", timeShape)
 	n.Counter.Initial = value.Never
-	if n.Most != nil {
-		n.Drawn, n.KeepsAcrossRuns = hiddenLike(n.Amount), true
-		c.keep(&c.own, countShape, &n.Drawn.Offset).Initial = -1
+	if c.drawnSettings(n); n.Drawn != nil {
+		n.LastDraw = c.sharedCell(n, "the draw of ", countShape)
 	}
 }
 
 func (l *lowering) cooldown(n *node, to exits) address {
 	stamp := func(next address) address { return l.apply(n, program.Stamp, n.Counter.Offset, nil, next) }
-	length := n.Amount
-	if n.Drawn != nil {
-		drawn := eval.Variable(n.Drawn)
-		length = eval.Apply(blob.OpCond, length.Type, eval.Apply(blob.OpLt, blob.TypeBool, drawn, eval.Constant(drawn.Type, value.Value{})), length, drawn)
+	draw := func(next address) address {
+		if n.Drawn == nil {
+			return next
+		}
+		return l.draw(n, l.do(n, program.KeepDraw, next))
 	}
 	if !n.FromStart {
 		to.success = stamp(to.success)
 		if n.Drawn != nil {
-			to.success = l.assign(n, n.Computed, l.draw(n, to.success), to.success)
+			to.success = l.assign(n, n.Computed, draw(to.success), to.success)
 		}
 	}
 	child := l.node(n.Children[0], to)
 	start := child
 	if n.FromStart {
-		start = l.draw(n, stamp(child))
+		start = draw(stamp(child))
 	}
-	return l.unlessRunning(n, child, l.readSettings(n, l.test(n, program.Cooled, n.Counter.Offset, length, start, to.failure), to.failure))
+	gate := l.test(n, program.Cooled, n.Counter.Offset, amount(n), start, to.failure)
+	if n.Drawn != nil {
+		gate = l.do(n, program.RecallDraw, gate)
+	}
+	return l.unlessRunning(n, child, l.readSettings(n, gate, to.failure))
 }
 
-func (c *compiler) limit(n *node) { c.counter(n, countShape) }
+func (c *compiler) limit(n *node) {
+	n.Counter = c.sharedCell(n, "", countShape)
+	c.settings(n)
+}
 
 func (l *lowering) limit(n *node, to exits) address {
 	count := func(next address) address { return l.apply(n, program.Count, n.Counter.Offset, nil, next) }

@@ -142,8 +142,8 @@ func (p *Plan) planKept(n, partner *program.Node) {
 			p.copy(n.Flag, partner.Flag, 1)
 		}
 	}
-	if partner != nil && n.KeepsAcrossRuns && partner.KeepsAcrossRuns {
-		p.copy(n.Drawn.Offset, partner.Drawn.Offset, 8)
+	if ownCounter && partner != nil && n.LastDraw != nil && partner.LastDraw != nil {
+		p.copy(n.LastDraw.Offset, partner.LastDraw.Offset, n.LastDraw.Size)
 	}
 }
 

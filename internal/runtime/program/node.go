@@ -139,6 +139,8 @@ type Cells struct {
 
 	// Counter is the stamp of a cooldown or the count of a limit.
 	Counter *Cell
+	// LastDraw is how long a cooldown with a range rests. It goes wherever the stamp does.
+	LastDraw *Cell
 	// Since is until when a guard keeps its test, or when a resumable was halted. Flag is
 	// that test's result, or whether the resumable has been reset since its last tick.
 	Since, Flag uint32
@@ -170,9 +172,7 @@ type Traits struct {
 	Remembers bool
 	// Decorates says that a patch which removes the node leaves its child running.
 	Decorates bool
-	// KeepsAcrossRuns says that Drawn lasts between the node's runs.
-	KeepsAcrossRuns bool
-	Join            Join
+	Join      Join
 }
 
 // Join says how a node starts that a patch puts above one that is running.
@@ -251,12 +251,21 @@ func (n *Node) RunningLanes() []*Node {
 	return n.Lanes
 }
 
-// CooldownLength returns how long a cooldown rests, for the agent with that record.
-func (n *Node) CooldownLength(record unsafe.Pointer) int64 {
-	if n.Drawn != nil && n.Drawn.Load(record).Int() >= 0 {
-		return n.Drawn.Load(record).Int()
+// Range returns the ends of the node's range in order, for the agent with that record. A count is at least 1.
+func (n *Node) Range(record unsafe.Pointer) (low, high int64) {
+	least := int64(value.One(n.Drawn.Type == blob.TypeInt))
+	a, b := max(n.Amount.Plain(record).Int(), least), max(n.Most.Plain(record).Int(), least)
+	return min(a, b), max(a, b)
+}
+
+// CooldownLength returns how long a cooldown rests, for the agent with that record. It
+// holds the last draw within its own range, since another node may have made that.
+func (n *Node) CooldownLength(record unsafe.Pointer, lastDraw int64) int64 {
+	if n.Drawn == nil {
+		return n.Amount.Plain(record).Int()
 	}
-	return n.Amount.Plain(record).Int()
+	low, high := n.Range(record)
+	return min(max(lastDraw, low), high)
 }
 
 // CallSize is the room for a node's Call.

@@ -101,6 +101,8 @@ var (
 var (
 	Lucky       = asks("Lucky", Changes)
 	DrawAmount  = does("DrawAmount", Changes)
+	KeepDraw    = does("KeepDraw", Changes)
+	RecallDraw  = does("RecallDraw", Calm)
 	DrawChild   = does("DrawChild", Changes)
 	ForgetTried = does("ForgetTried", Calm)
 	TryBest     = does("TryBest", Calm)

@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 	"time"
+	"unsafe"
 
 	"github.com/thicket/thicket/internal/runtime/eval"
 	"github.com/thicket/thicket/internal/runtime/program"
@@ -76,7 +77,8 @@ func (o observer) read(reading program.Reading, n *program.Node, r Row, scoring 
 	case program.ReadSignalAge:
 		return brief(b.Now - cell(n.Sent)), true
 	case program.ReadCooldownLeft:
-		return brief(value.Later(*Rules(o).Counter(r, n), n.CooldownLength(record)) - b.Now), true
+		own, ownRecord := b.own(r)
+		return brief(cooldownEnd(n, Call{Tree: own, Record: ownRecord}, record) - b.Now), true
 	case program.ReadCounter:
 		return number(*Rules(o).Counter(r, n)), true
 	case program.ReadProgress:
@@ -158,17 +160,27 @@ func Timers(own, in Call, now int64) (timers []Timer) {
 		}
 	})
 	for i := range in.Nodes {
-		n := &in.Nodes[i]
-		if n.Counter == nil || n.Counter.Initial != value.Never {
-			continue
-		}
-		stamp := value.Within[int64](in.Record, n.Counter.Offset)
-		if n.Counter.Key != 0 {
-			stamp = own.FindCounter(own.Record, n.Counter)
-		}
-		if stamp != nil && *stamp != value.Never {
-			add(i, value.Later(*stamp, n.CooldownLength(in.Record)))
+		if n := &in.Nodes[i]; n.Counter != nil && n.Counter.Initial == value.Never {
+			add(i, cooldownEnd(n, own, in.Record))
 		}
 	}
 	return timers
+}
+
+// cooldownEnd returns when a cooldown in the tree of that record is over, or Never if it has not begun.
+func cooldownEnd(n *program.Node, own Call, record unsafe.Pointer) int64 {
+	read := func(cell *program.Cell) int64 {
+		if cell == nil {
+			return 0
+		} else if cell.Key == 0 {
+			return *value.Within[int64](record, cell.Offset)
+		} else if counter := own.FindCounter(own.Record, cell); counter != nil {
+			return *counter
+		}
+		return cell.Initial
+	}
+	if stamp := read(n.Counter); stamp != value.Never {
+		return value.Later(stamp, n.CooldownLength(record, read(n.LastDraw)))
+	}
+	return value.Never
 }

@@ -18,8 +18,20 @@ func (b *Block) attached(r Row) *uint32 {
 }
 
 // Counter returns the stamp of a cooldown or the count of a limit.
-func (t Rules) Counter(r Row, n *program.Node) *int64 {
-	b, cell := t.b, n.Counter
+func (t Rules) Counter(r Row, n *program.Node) *int64 { return t.b.counter(r, n.Counter) }
+
+// KeepDraw makes what a cooldown has drawn last as long as its stamp.
+func (t Rules) KeepDraw(r Row, n *program.Node) {
+	*t.b.counter(r, n.LastDraw) = *value.Within[int64](t.b.Record(r), n.Drawn.Offset)
+}
+
+// RecallDraw is the reverse of KeepDraw.
+func (t Rules) RecallDraw(r Row, n *program.Node) {
+	record := t.b.Record(r)
+	*value.Within[int64](record, n.Drawn.Offset) = n.CooldownLength(record, *t.b.counter(r, n.LastDraw))
+}
+
+func (b *Block) counter(r Row, cell *program.Cell) *int64 {
 	if b.depth == 0 || cell.Key == 0 {
 		return value.Within[int64](b.Record(r), cell.Offset)
 	}

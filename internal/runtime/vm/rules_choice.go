@@ -6,7 +6,6 @@ import (
 	"slices"
 	"unsafe"
 
-	"github.com/thicket/thicket/blob"
 	"github.com/thicket/thicket/internal/runtime/eval"
 	"github.com/thicket/thicket/internal/runtime/program"
 	"github.com/thicket/thicket/internal/runtime/value"
@@ -15,11 +14,11 @@ import (
 // Lucky draws, and wins with a probability.
 func (t Rules) Lucky(r Row, chance float64) bool { return t.b.State(r).Random.Float64() < chance }
 
-// DrawAmount draws from n's range, both of whose ends count. A count is at least 1.
+// DrawAmount draws from n's range, both of whose ends count.
 func (t Rules) DrawAmount(r Row, n *program.Node) {
-	record, least := t.b.Record(r), int64(value.One(n.Drawn.Type == blob.TypeInt))
-	a, b := max(n.Amount.Plain(record).Int(), least), max(n.Most.Plain(record).Int(), least)
-	*value.Within[int64](record, n.Drawn.Offset) = min(a, b) + int64(t.b.State(r).Random.Below(uint64(max(a, b)-min(a, b))+1))
+	record := t.b.Record(r)
+	low, high := n.Range(record)
+	*value.Within[int64](record, n.Drawn.Offset) = low + int64(t.b.State(r).Random.Below(uint64(high-low)+1))
 }
 
 // DrawChild picks a child by weight, or their number if none is left. If n notes which

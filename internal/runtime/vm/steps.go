@@ -34,6 +34,7 @@ func init() {
 		program.Stamp: Rules.Stamp, program.Cooled: Rules.Cooled,
 
 		program.Lucky: Rules.Lucky, program.DrawAmount: Rules.DrawAmount, program.DrawChild: Rules.DrawChild,
+		program.KeepDraw: Rules.KeepDraw, program.RecallDraw: Rules.RecallDraw,
 		program.ForgetTried: Rules.ForgetTried, program.TryBest: Rules.TryBest, program.TryRunning: Rules.TryRunning,
 		program.MatchCase: Rules.MatchCase, program.LeaveCase: Rules.LeaveCase, program.Unchanged: Rules.Unchanged,
 		program.SpendRepeat: Rules.SpendRepeat, program.HasList: Rules.HasList, program.HasElement: Rules.HasElement, program.Fetch: Rules.Fetch,
