@@ -112,7 +112,7 @@ func (a Actor) transit(target *bodyState, elapsed time.Duration) {
 	}
 	for _, st := range target.path[kept:] {
 		a.body.state, a.body.names[st.depth()], a.body.elapsed[st.depth()] = st.id, st.symbol, elapsed
-		a.body.glimpses.Entered.add(st.id)
+		a.glimpse(&a.body.glimpses.Entered, st)
 		a.set.Debt.add(st, 1)
 		a.run(st, st.enter)
 	}
@@ -205,7 +205,7 @@ func (a Actor) Advance(dt time.Duration) {
 		if st.Next != blob.None && a.over(st) {
 			a.body.firstEnded, a.body.ended = cmp.Or(a.body.firstEnded, st.id), st.id
 			for _, holder := range st.path {
-				a.body.glimpses.Ended.add(holder.id)
+				a.glimpse(&a.body.glimpses.Ended, holder)
 			}
 			// The time beyond the end counts for the next state, so that loops keep pace.
 			a.transit(&a.states[st.Next], min(a.body.elapsed[st.depth()]-a.trim(st.Duration), dt))
@@ -226,7 +226,7 @@ func (a Actor) awaited(st *bodyState) value.Status {
 		return value.Success
 	case active:
 		return value.Running
-	case holds(a.body.firstEnded), holds(a.body.ended), a.rated() && a.body.glimpses.Ended.has(st.id):
+	case holds(a.body.firstEnded), holds(a.body.ended), a.body.glimpses.Ended.has(st.id):
 		return value.Success
 	}
 	return value.Failure

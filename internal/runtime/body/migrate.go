@@ -75,6 +75,7 @@ func (a Actor) MoveTo(to *Machine) (obstacle string) {
 		return to.byName[a.states[old-1].symbol].id
 	}
 	*a.body = to.Resume(was.owner, Progress{State: path[0].id, FirstEnded: id(was.firstEnded), Ended: id(was.ended), Random: was.random})
+	a.body.glimpses = was.glimpses.translate(a.Machine, to)
 	for depth, st := range path {
 		a.body.state, a.body.names[depth] = st.id, st.symbol
 		if had := slices.Index(was.names[:], st.symbol); had >= 0 {

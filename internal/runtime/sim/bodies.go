@@ -19,6 +19,8 @@ type Bodies struct {
 	frame  frame
 	// started says that some body may be in a state, and so owe its exit hook.
 	started bool
+	// unseen says that some body has been loaded with states that its agent has yet to see.
+	unseen bool
 	// step is that of the present update.
 	step int64
 }
@@ -107,7 +109,7 @@ func (bs *Bodies) advancePage(w *worker, pg *page, p pass) {
 		}
 		exits := m.Exits(b) * value.One(b.Owner() == e)
 		w.exits += exits
-		dt, runs := bs.ownStep(b, state, e, t.Excluded)
+		dt, runs := bs.ownStep(state, e, t.Excluded)
 		if !runs || b.Owner() == e && m.Idles(b, dt, w.Shortfall) {
 			continue
 		}
@@ -131,7 +133,7 @@ func (bs *Bodies) advancePage(w *worker, pg *page, p pass) {
 }
 
 // ownStep returns the time that passes for a body, which is its agent's, and whether it runs at all. state may be nil.
-func (bs *Bodies) ownStep(b *body.Body, state *value.State, e value.Entity, excluded bool) (_ time.Duration, runs bool) {
+func (bs *Bodies) ownStep(state *value.State, e value.Entity, excluded bool) (_ time.Duration, runs bool) {
 	s := bs.system
 	if state == nil || state.Tree == 0 {
 		return time.Duration(bs.step), true
@@ -139,15 +141,28 @@ func (bs *Bodies) ownStep(b *body.Body, state *value.State, e value.Entity, excl
 	if excluded && s.answersTo(state.System) || state.Owner == e && state.Flags&value.Paused != 0 {
 		return 0, false
 	}
-	if s.Clock.lastTurn(state) == s.Clock.Frame {
-		b.Seen()
-	}
 	if state.Flags&value.Scaled != 0 {
 		if a, adopted := s.registry.peekAt(state, e); adopted {
 			return min(time.Duration(a.System.Library.OwnStep(a.Attached(), bs.step)), body.MaxElapsed), true
 		}
 	}
 	return time.Duration(bs.step), true
+}
+
+// noteSeen ends a tick: the agents whose turn it was have seen what their bodies went through.
+func (bs *Bodies) noteSeen(tables []world.Table) {
+	s := bs.system
+	if !s.Machines.Asked || len(s.frame.periods) == 0 && !bs.unseen {
+		return
+	}
+	for i := range tables {
+		bodies, states := world.Column[body.Body](&tables[i], bind.BodyColumn), StatesOf(&tables[i])
+		for row := 0; row < len(bodies) && !tables[i].Excluded; row++ {
+			if state := &states[row]; state.System == s.tag && state.Flags&value.Paused == 0 && state.Phase == s.frame.due[state.Period] {
+				bodies[row].Seen()
+			}
+		}
+	}
 }
 
 // Each calls fn with every body of the system's machines.
@@ -168,6 +183,7 @@ func (bs *Bodies) Each(fn func(*body.Body, value.Entity)) {
 func (bs *Bodies) Place(e value.Entity, b body.Body) {
 	r := bs.system.registry
 	b.Renew(r.Era)
+	bs.unseen = bs.unseen || b.Unseen()
 	bs.system.Machines.Debt.Forget()
 	*(*body.Body)(r.Ensure(e, r.Columns.Body.ID)), bs.started = b, true
 	bs.system.keepIfNeeded()

@@ -110,6 +110,7 @@ func (s *System) tick() {
 		s.Census.sweep(tables)
 	}
 	s.resume()
+	s.Bodies.noteSeen(tables)
 }
 
 // beginLeaves comes before the game's code runs for the rows of some tables.
