@@ -28,19 +28,19 @@ func namesake(in *program.Program, v *value.Variable) *value.Variable {
 }
 
 // LeavesBehind reports whether an agent that goes from one tree to another has
-// something in the first that no name takes along.
-func LeavesBehind(from, to *program.Program) bool {
-	return slices.ContainsFunc(from.Variables, func(v *value.Variable) bool { return v.Shared == nil && namesake(to, v) == nil }) ||
+// something in the first that no name takes along. That includes knowing of its moments.
+func LeavesBehind(from, to *program.Program, moments Moments) bool {
+	return slices.ContainsFunc(from.Variables, func(v *value.Variable) bool { return v.Shared == nil && (moments[v] || namesake(to, v) == nil) }) ||
 		slices.ContainsFunc(from.Kept, func(cell *program.Cell) bool { return cell.Key == 0 && cell.Offset != from.LastTick })
 }
 
 // Moments is a set of variables that hold a reading of now().
 type Moments map[*value.Variable]bool
 
-// MomentsOf returns those of a program, given some that a caller has passed.
-func MomentsOf(p *program.Program, passed Moments) Moments {
+// MomentsOf returns those of a program, given some that are known.
+func MomentsOf(p *program.Program, known Moments) Moments {
 	moments := Moments{}
-	maps.Copy(moments, passed)
+	maps.Copy(moments, known)
 	for found := -1; found != len(moments); {
 		found = len(moments)
 		for i := range p.Nodes {

@@ -7,11 +7,9 @@ import (
 	"io"
 	"unsafe"
 
-	"github.com/thicket/thicket/blob"
 	"github.com/thicket/thicket/internal/runtime/bind"
 	"github.com/thicket/thicket/internal/runtime/body"
 	"github.com/thicket/thicket/internal/runtime/intent"
-	"github.com/thicket/thicket/internal/runtime/patch"
 	"github.com/thicket/thicket/internal/runtime/savefile"
 	"github.com/thicket/thicket/internal/runtime/sim"
 	"github.com/thicket/thicket/internal/runtime/trees"
@@ -243,10 +241,7 @@ func (m *migration) welcome(saved *savefile.Agent, e value.Entity, behind int64,
 	saved.State.Flags &^= value.Rescheduled
 	saved.State.Phase = s.NextPhase(saved.State.Period)
 	saved.Remember()
-	shiftMoments(&saved.Stay, nil, behind)
-	for i := range saved.Former {
-		shiftMoments(&saved.Former[i], nil, behind)
-	}
+	moveClock(s, saved, behind)
 	m.place(saved, e, options)
 	a, _ := s.Agent(e)
 	if a.State.Random = saved.State.Random; !a.ExceedsPermits() {
@@ -254,19 +249,5 @@ func (m *migration) welcome(saved *savefile.Agent, e value.Entity, behind int64,
 	}
 	if s.Census.FreeExported(); a.ExceedsPermits() {
 		m.obstacles[e] = "a permit that it held is not free here"
-	}
-}
-
-func shiftMoments(stay *savefile.Stay, passed patch.Moments, by int64) {
-	moments := patch.MomentsOf(stay.Program, passed)
-	moments.Shift(stay.Program, stay.Cursor, stay.Record, by)
-	for i := range stay.Calls {
-		call, passed := &stay.Calls[i], patch.Moments{}
-		for _, arg := range stay.Nodes[call.Node].Arguments {
-			if to := call.Variable(arg.Name.String()); to != nil && to.Type == blob.TypeDuration && moments.Holds(arg.From) {
-				passed[to] = true
-			}
-		}
-		shiftMoments(call, passed, by)
 	}
 }

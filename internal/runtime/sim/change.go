@@ -110,7 +110,7 @@ func (a *Agent) changeTree(to *trees.Version) {
 	if to.SetLastTick(record, s.Clock.lastFrame()); a.LastTick != 0 {
 		to.SetLastTick(record, *value.Within[int64](old, a.LastTick))
 	}
-	if patch.LeavesBehind(a.Program, to.Program) {
+	if patch.LeavesBehind(a.Program, to.Program, a.Moments()) {
 		a.LeaveRecord(a.Version, old)
 	}
 	a.moveInto(to, slot, value.Nowhere, true)

@@ -75,6 +75,7 @@ type Version struct {
 	watched  []*value.Shared
 	changes  uint64
 	portable portable
+	moments  patch.Moments
 }
 
 // Retired reports whether a reload has replaced the version.
@@ -82,6 +83,14 @@ func (v *Version) Retired() bool { return v.Of.current != v }
 
 // Name returns that of the tree.
 func (v *Version) Name() string { return v.Program.Tree.Name() }
+
+// Moments returns the variables that the tree itself sets from now().
+func (v *Version) Moments() patch.Moments {
+	if v.moments == nil {
+		v.moments = patch.MomentsOf(v.Program, nil)
+	}
+	return v.moments
+}
 
 // HasIntents reports whether the version or a tree that it calls can have any.
 func (v *Version) HasIntents() bool { return v.Intents != nil || v.Calls() }
