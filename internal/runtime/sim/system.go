@@ -196,10 +196,11 @@ func (s *System) Update(dt time.Duration) error {
 // Stats returns the counts of the last frame, with the permits and intents as they are now.
 func (s *System) Stats() Stats {
 	stats := s.stats
-	stats.Permits = s.Permits()
 	if !s.registry.Busy {
+		s.registry.noticeReset()
 		stats.Intents = s.registry.Intents.CountWaiting(func(state *value.State) bool { return state.System == s.tag })
 	}
+	stats.Permits = s.Permits()
 	return stats
 }
 
