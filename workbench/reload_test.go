@@ -74,6 +74,8 @@ func TestReloadsAndTheirHaltsAreInTheHistory(t *testing.T) {
 		var file bytes.Buffer
 		recorder, err := workbench.RecordTo(g.ai, &file, 1<<20)
 		require.NoError(t, errors.Join(err, recorder.Add(guard)))
+		text, err := g.ai.Watch(guard, 20)
+		require.NoError(t, err)
 		g.command("watch", object{"entity": guard.ID()})
 		reload := func(tree string, mode systems.ReloadMode) {
 			store, err := load.Bytes("guard.bt.yaml", []byte(tree))
@@ -85,6 +87,8 @@ func TestReloadsAndTheirHaltsAreInTheHistory(t *testing.T) {
 		reload("root: {sequence: [{action: Shoot}]}", systems.AtOnce)
 		require.NoError(t, g.ai.SetTree(guard, cook))
 		g.run(2)
+
+		assert.Contains(t, text.String(), "action Patrol: halted in its former tree")
 
 		changesIn := func(frames []picture.Frame) (all []picture.Change) {
 			for _, f := range frames {
@@ -103,6 +107,14 @@ func TestReloadsAndTheirHaltsAreInTheHistory(t *testing.T) {
 		require.NoError(t, recorder.Close())
 		recorded, err := recording.Read(&file)
 		require.NoError(t, err)
-		assert.Subset(t, changesIn(recorded.Agents[0].Frames), []picture.Change{seen[0], seen[1], seen[3]})
+		assert.Equal(t, seen, changesIn(recorded.Agents[0].Frames))
+	})
+}
+
+func TestATreeThatTheGameRefusesKeepsAllOthersBack(t *testing.T) {
+	playTree(t, "root: {action: Patrol}\n---\nname: cook\nroot: {action: Sleep}", func(t *testing.T, g *game) {
+		g.add("cook")
+		assert.Empty(t, g.saveTogether("guard.bt.yaml", "root: {action: Fly}\n---\nname: cook\nroot: {action: Shout}").Reloaded)
+		assert.Equal(t, []string{"cook", "guard"}, g.standing().Behind)
 	})
 }

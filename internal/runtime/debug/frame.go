@@ -27,6 +27,8 @@ type Frame struct {
 	Visits []Visit
 	Scores []Score
 	Faults []Fault
+	// Halted names the leaves of a former tree that a reload or a new tree halted before the frame.
+	Halted []string
 
 	// Gone says that the frame left no agent, so the rest is empty.
 	Gone            bool
@@ -122,6 +124,11 @@ func (f *Frame) retrace(trace *vm.Trace) {
 	f.Visits = make([]Visit, len(trace.Visits))
 	for i, v := range trace.Visits {
 		f.Visits[i] = Visit{Place: Place{Call: v.Call, Node: v.Node}, Result: v.Result, Reason: v.Reason, Under: v.Under}
+	}
+	for _, left := range trace.Left {
+		if left.Tree.Node(left.Node).ChildCount == 0 {
+			f.Halted = append(f.Halted, Caption(left.Tree, left.Node))
+		}
 	}
 	for _, score := range trace.Scores {
 		f.Scores = append(f.Scores, Score{Place: Place{Call: trace.Visits[score.Under].Call, Node: score.Node}, Value: score.Value})

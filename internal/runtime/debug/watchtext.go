@@ -31,6 +31,9 @@ func (f *Frame) write(out *strings.Builder) {
 		out.WriteString(": not ticked")
 	}
 	out.WriteByte('\n')
+	for _, leaf := range f.Halted {
+		fmt.Fprintf(out, "  %s: halted in its former tree\n", leaf)
+	}
 	depths := [][]int{depthsOf(f.Tree, 0)}
 	for _, c := range f.Calls {
 		depths = append(depths, depthsOf(c.Tree, depths[c.Call][c.Node]+1))

@@ -19,6 +19,8 @@ type Trace struct {
 	Visits []Visit
 	Scores []TracedScore
 	Faults []TracedFault
+	// Left are the nodes that were halted in trees that the agent has left since its last frame.
+	Left []LeftNode
 
 	// open holds the positions of the visits that have no result yet.
 	open []int
@@ -48,6 +50,12 @@ type TracedCall struct {
 	Tree       *blob.Tree
 }
 
+// LeftNode is a node of a former tree.
+type LeftNode struct {
+	Tree *blob.Tree
+	Node int
+}
+
 // TracedScore is what the utility node of the visit Under made of a child.
 type TracedScore struct {
 	Under, Node int
@@ -69,7 +77,15 @@ func (t *Trace) Reset() {
 
 // WithoutNodes returns what is left of the trace for an agent that has another tree by now.
 func (t *Trace) WithoutNodes() *Trace {
-	rest := &Trace{sketchy: t.sketchy}
+	rest := &Trace{sketchy: t.sketchy, Left: slices.Clone(t.Left)}
+	for _, v := range t.Visits {
+		if halt := (LeftNode{Tree: t.Tree, Node: v.Node}); v.Result == 0 {
+			if v.Call > 0 {
+				halt.Tree = t.Calls[v.Call-1].Tree
+			}
+			rest.Left = append(rest.Left, halt)
+		}
+	}
 	for _, fault := range t.Faults {
 		rest.Faults = append(rest.Faults, TracedFault{Node: -1, Text: fault.Text})
 	}

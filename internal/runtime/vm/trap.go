@@ -16,6 +16,8 @@ type Trap struct {
 	// Target is the agent that it is for. With ForAll it catches any, but prefers that one.
 	Target value.Entity
 	ForAll bool
+	// Witnesses gets the lowest IDs of all who spring it, in order, as far as its capacity goes.
+	Witnesses []uint32
 
 	tree *Tree
 	node *program.Node
@@ -59,6 +61,9 @@ func (b *Block) RunTrapped(r Row, tree uint32) {
 func (t *Trap) claim(agent value.Entity, trace *Trace) bool {
 	t.mutex.Lock()
 	defer t.mutex.Unlock()
+	if at, known := slices.BinarySearch(t.Witnesses, agent.ID); !known && at < cap(t.Witnesses) {
+		t.Witnesses = slices.Insert(t.Witnesses[:min(len(t.Witnesses), cap(t.Witnesses)-1)], at, agent.ID)
+	}
 	better := t.trace == nil || agent == t.Target || t.caught != t.Target && agent.ID < t.caught.ID
 	if better {
 		t.caught, t.trace = agent, trace

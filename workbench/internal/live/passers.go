@@ -35,6 +35,7 @@ func (p *passers) at(system *sim.System, tree *trees.Tree, node int, now time.Ti
 	}
 	if p.trap == nil && now.Sub(p.laid) >= passerPeriod {
 		if trap, err := debug.NewTrap(system, tree, node, nil); err == nil {
+			trap.Witnesses = make([]uint32, 0, listedAgents)
 			trap.Arm(value.Entity{}, true)
 			p.trap, p.laid, p.frame = trap, now, system.Frame()
 		}
@@ -47,8 +48,8 @@ func (p *passers) collect(frame uint64) {
 	if p.trap == nil || p.frame == frame {
 		return
 	}
-	if c := p.trap.Caught(); c != nil {
-		p.found = []uint32{c.Entity.ID}
+	if len(p.trap.Witnesses) > 0 {
+		p.found = p.trap.Witnesses
 	}
 	p.lift()
 }

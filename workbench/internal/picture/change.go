@@ -33,8 +33,8 @@ func NewChronicle(system *sim.System, e value.Entity, present debug.Frame) *Chro
 	return c
 }
 
-// Look sees the agent between frames, where a halt shows in that nothing runs.
-// Without it, only a new tree and the last reload in place are known to have halted it.
+// Look sees the agent between frames, so that a pause shows a change at once.
+// There a halt shows in that nothing runs.
 func (c *Chronicle) Look(present func() debug.Frame) {
 	reason := c.restartReason()
 	if a, err := c.system.View(c.entity); err == nil && (a.Program.Tree != c.last.Tree || reason != "") {
@@ -57,7 +57,7 @@ func (c *Chronicle) TakeAtEnd(f debug.Frame) []Change { return c.take(f, c.resta
 
 func (c *Chronicle) take(f debug.Frame, reason string) (changes []Change) {
 	if f.Number == c.last.Number+1 && f.Tree != nil && (f.Tree != c.last.Tree || reason != "") {
-		c.note(f, reason, f.Tree != c.last.Tree && reason != "")
+		c.note(f, reason, f.Halted != nil)
 	}
 	changes, c.pending, c.last = c.pending, nil, f
 	return changes

@@ -74,10 +74,20 @@ test("the crowd tells its rows apart, finds who passes a check, and keeps its pr
   await button(page, "Resume").click();
   await card(page, "Mood.Fear > $nerve").click();
   const passing = section(page, "Agents passing through Mood.Fear > $nerve").getByRole("button");
-  await expect(passing.first()).toHaveText("#1");
+  await expect(passing).toHaveText(["#1", "#2", "#3"]);
   await shoot(page, "crowd");
   await passing.first().click();
   await expect(field(page, "$nerve")).toBeInViewport({ ratio: 0.99 });
+});
+
+test("a value is set on all who are in a tree by run", async ({ page, project }) => {
+  await page.goto(await project.startCamp());
+  await button(page, "Crowd").click();
+  await section(page, "Trees").getByText("errand").click();
+  await retype(page, "$load", "9\n");
+  await expect(page.locator(".toast")).toContainText("Set $load on 1 agent.");
+  await retype(page, "Entity ID", "5\n");
+  await expect(section(page, "Variables of errand")).toContainText("load9");
 });
 
 test("the timeline goes from change to change, and shows the next recording on its port", async ({ page, project }) => {
