@@ -90,6 +90,7 @@ func TestTwoPagesKeepTheirProfiles(t *testing.T) {
 func TestSettingVariables(t *testing.T) {
 	const tree = "vars: {foe: {type: entity}, at: [0, 0], mood: calm, rest: 1s}\nroot: {action: Patrol}"
 	playTree(t, tree, func(t *testing.T, g *game) {
+		g.run(1) // until its first tick, an agent has no variables of its own
 		g.command("pause", nil)
 		variablesOf := func(guard int) (shown []string) {
 			g.command("watch", object{"entity": g.guards[guard].ID()})
