@@ -1,7 +1,7 @@
 # `make test` needs only Go. .ci/run installs what the other targets need.
 
 .DEFAULT_GOAL := test
-.PHONY: test generate race purego lint cross bench bench-test companions soak soak-short api-check api-record install-check fuzz
+.PHONY: test generate generate-go generate-all generate-check race purego lint cross bench bench-test companions soak soak-short api-check api-record install-check fuzz
 
 GOLANGCI_LINT := bin/golangci-lint-v2.15.0
 FUZZ_TIME ?= 30s
@@ -17,6 +17,20 @@ test:
 # The packages for Ark, from those for arche, and the aliases in test/either.
 generate:
 	go run ./ark/internal/twin
+
+# Those, and each module's thicket_gen.go and .btb files. What the command itself links comes first.
+generate-go: generate
+	go generate -run bootstrap ./...
+	set -e; for module in $$(git ls-files '*go.mod' | grep -v testdata); do \
+		(cd $$(dirname $$module) && go generate -skip bootstrap ./...); \
+	done
+
+# Every generated file, with the workbench's page.
+generate-all: generate-go web
+
+# web-check does the same for the page.
+generate-check:
+	scripts/generate-check.sh
 
 race:
 	go test -race -short ./...

@@ -1,3 +1,5 @@
+//go:build !bootstrap
+
 package main
 
 import (
@@ -28,6 +30,8 @@ type bencher struct {
 	agents, frames, workers    int
 	asJSON                     bool
 }
+
+func init() { commands = append(commands, benchCommand) }
 
 func benchCommand() *cobra.Command {
 	var b bencher

@@ -1,3 +1,5 @@
+//go:build !bootstrap
+
 package main
 
 import (
@@ -24,14 +26,16 @@ type demo struct {
 	address         string
 }
 
+func init() { commands = append(commands, demoCommand) }
+
 func demoCommand() *cobra.Command {
 	var d demo
 	cmd := &cobra.Command{
 		Use:   "demo",
 		Short: "Watch 10,000 wolves hunt",
-		Long: `Demo bakes the wolf's tree and runs a hunt. Each wolf dies, attacks, chases or
-idles, in that priority. It shows how many do what, the time that the tree takes
-for each agent, and the allocations in a frame.`,
+		Long: `Demo runs a hunt, with the wolf's tree compiled to Go. Each wolf dies, attacks,
+chases or idles, in that priority. It shows how many do what, the time that the
+tree takes for each agent, and the allocations in a frame.`,
 		Example: `  thicket demo
   thicket demo --wolves 100000 --duration 30s
   thicket demo --serve`,
@@ -41,7 +45,7 @@ for each agent, and the allocations in a frame.`,
 	cmd.Flags().IntVar(&d.wolves, "wolves", 10_000, "the `number` of wolves")
 	cmd.Flags().DurationVar(&d.duration, "duration", 6*time.Second, "how long the hunt lasts")
 	cmd.Flags().Uint64Var(&d.seed, "seed", 1, "the seed of the hunt")
-	cmd.Flags().IntVar(&d.workers, "workers", 1, "tick on `n` goroutines")
+	cmd.Flags().IntVar(&d.workers, "workers", 0, "tick the wolves together, on `n` goroutines (default: in order)")
 	cmd.Flags().BoolVar(&d.serve, "serve", false, "show the hunt in the browser, beside the debugger, until interrupted")
 	addressFlag(cmd, &d.address)
 	return cmd
@@ -53,6 +57,9 @@ func (d *demo) start() (*hunt.Hunt, error) {
 	}
 	if err := checkAgents("wolves", d.wolves); err != nil {
 		return nil, err
+	}
+	if d.workers == 0 {
+		return hunt.New(d.wolves, d.seed)
 	}
 	if err := checkWorkers(d.workers); err != nil {
 		return nil, err

@@ -23,12 +23,13 @@ const (
 
 // commands make the subcommands. An error from a RunE is a fault in the input,
 // unless it comes from usagef.
+//
+// Demo and bench add themselves. They link generated code, so the tag bootstrap
+// leaves them out: then the command builds however stale that code is.
 var commands = []func() *cobra.Command{
 	bakeCommand,
-	benchCommand,
 	checkCommand,
 	convertCommand,
-	demoCommand,
 	generateCommand,
 	inspectCommand,
 	schemaCommand,

@@ -2,7 +2,6 @@
 package main
 
 import (
-	_ "embed"
 	"fmt"
 	"log"
 	"time"
@@ -10,13 +9,11 @@ import (
 	"github.com/mlange-42/arche/ecs"
 	"github.com/mlange-42/arche/generic"
 
-	"github.com/thicket/thicket/bake/load"
 	bt "github.com/thicket/thicket/ecs"
 	"github.com/thicket/thicket/systems"
 )
 
-//go:embed patrol.bt.yaml
-var source []byte
+//go:generate go tool thicket generate patrol.bt.yaml
 
 // Guard is the game's own component.
 type Guard struct {
@@ -24,49 +21,43 @@ type Guard struct {
 	SeesIntruder bool
 }
 
-func addLeaves(leaves *bt.Leaves) {
-	guards := bt.Write[Guard](leaves)
+//thicket:leaf
+func SeesIntruder(guard *Guard) bool { return guard.SeesIntruder }
 
-	leaves.Condition("SeesIntruder", func(a bt.Agent) bool { return guards.Of(a).SeesIntruder })
+//thicket:leaf
+func Shout(a bt.Agent) bt.Status {
+	if a.Starting() {
+		fmt.Println(a.Now(), "Who goes there?")
+	}
+	return bt.Running
+}
 
-	leaves.Action("Shout", func(a bt.Agent) bt.Status {
-		if a.Starting() {
-			fmt.Println(a.Now(), "Who goes there?")
-		}
-		return bt.Running
-	})
+//thicket:leaf
+func WalkTo(guard *Guard, x int) bt.Status {
+	if guard.X == x {
+		return bt.Success
+	}
+	guard.Speed = max(-1, min(x-guard.X, 1))
+	return bt.Running
+}
 
-	goal := bt.With(struct{ X int }{})
-	leaves.Action("WalkTo", func(a bt.Agent) bt.Status {
-		guard := guards.Of(a)
-		if guard.X == goal.Of(a).X {
-			return bt.Success
-		}
-		guard.Speed = max(-1, min(goal.Of(a).X-guard.X, 1))
-		return bt.Running
-	}, goal, bt.OnEnd(func(a bt.Agent, why bt.Outcome) {
-		guards.Of(a).Speed = 0
-		fmt.Println(a.Now(), "walk", why, "at", guards.Of(a).X)
-	}))
+//thicket:end WalkTo
+func stopWalking(a bt.Agent, guard *Guard, why bt.Outcome) {
+	guard.Speed = 0
+	fmt.Println(a.Now(), "walk", why, "at", guard.X)
 }
 
 func main() {
 	world := ecs.NewWorld()
 	leaves := bt.NewLeaves(&world)
-	addLeaves(leaves)
-
-	store, err := load.Bytes("patrol.bt.yaml", source)
-	if err != nil {
-		log.Fatal(err)
-	}
+	RegisterLeaves(leaves)
 	ai := systems.NewBehaviorTree(leaves)
-	patrol, err := ai.Add(store.Named("patrol"))
-	if err != nil {
+	if err := ai.AddAll(Trees()); err != nil {
 		log.Fatal(err)
 	}
 
 	guards := generic.NewMap2[Guard, bt.BehaviorTreeState](&world)
-	entity := guards.NewWith(&Guard{}, new(patrol.State()))
+	entity := guards.NewWith(&Guard{}, new(ai.Tree("patrol").State()))
 
 	for second := 1; second <= 11; second++ {
 		guard, _ := guards.Get(entity)

@@ -14,7 +14,7 @@ import (
 	"github.com/thicket/thicket/systems"
 )
 
-//go:generate go run ../../cmd/thicket bake wolf.bt.yaml body.bt.yaml -o ai.btb
+//go:generate go tool thicket bake wolf.bt.yaml body.bt.yaml -o ai.btb
 //go:embed ai.btb
 var baked []byte
 

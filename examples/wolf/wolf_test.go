@@ -10,7 +10,6 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/thicket/thicket/bake/load"
 	bt "github.com/thicket/thicket/ecs"
 )
 
@@ -107,10 +106,4 @@ func TestProgramEndsWithFourWolvesAtHome(t *testing.T) {
 	var out strings.Builder
 	require.NoError(t, run(&out))
 	assert.Regexp(t, `idle +idle +idle +dead +idle +elk dead\n$`, out.String())
-}
-
-func TestBakedFileIsCurrent(t *testing.T) {
-	store, err := load.Files("wolf.bt.yaml", "body.bt.yaml")
-	require.NoError(t, err)
-	assert.True(t, slices.Equal(store.Encode(), baked), "run go generate")
 }

@@ -58,9 +58,8 @@ var layers = map[string][]string{
 	"systems":                 archeParts,
 	"ark/ecs":                 arkParts,
 	"ark/systems":             arkParts,
-	// Games that load baked trees.
+	// A game with generated trees.
 	"examples/hello": archeParts,
-	"examples/ark":   arkParts,
 }
 
 // ecsOf says which ECS a folder's packages may link, if any. The deepest folder counts.

@@ -14,7 +14,6 @@ import (
 
 	"github.com/mlange-42/arche/ecs"
 
-	"github.com/thicket/thicket/bake/load"
 	bt "github.com/thicket/thicket/ecs"
 	"github.com/thicket/thicket/systems"
 )
@@ -90,12 +89,8 @@ type Hunt struct {
 	random                                *rand.Rand
 }
 
-// New bakes the wolf's tree and starts a hunt.
+// New starts a hunt.
 func New(wolves int, seed uint64, options ...systems.Option) (*Hunt, error) {
-	trees, err := load.Bytes(SourceName, []byte(Source))
-	if err != nil {
-		return nil, err
-	}
 	w := new(ecs.NewWorld())
 	h := &Hunt{
 		World: w, Leaves: bt.NewLeaves(w), random: rand.New(rand.NewPCG(seed, 0)),
@@ -103,12 +98,13 @@ func New(wolves int, seed uint64, options ...systems.Option) (*Hunt, error) {
 		gait: ecs.ComponentID[Gait](w), state: ecs.ComponentID[bt.BehaviorTreeState](w),
 	}
 	h.wolves = new(ecs.All(h.gait))
-	h.registerLeaves()
+	RegisterLeaves(h.Leaves, newPack(h))
 	h.System = systems.NewBehaviorTree(h.Leaves, append(options, systems.Seed(seed))...)
-	if h.Tree, err = h.System.Add(trees.Named("wolf")); err != nil {
+	if err := h.System.AddAll(Trees()); err != nil {
 		h.System.Close()
 		return nil, err
 	}
+	h.Tree = h.System.Tree("wolf")
 	h.addHerds()
 	for range wolves {
 		h.raise(w.NewEntity(h.wolfComponents()...), struct{}{})

@@ -9,67 +9,78 @@ import (
 	bt "github.com/thicket/thicket/ecs"
 )
 
-type pace struct{ Speed float64 }
+//go:generate go run -tags bootstrap ../../thicket generate wolf.bt.yaml
 
-type bite struct{ Damage float64 }
+// pack has the leaves that reach other entities, and their handles.
+type pack struct {
+	positions bt.Finder[Position]
+	wound     bt.Event[float64]
+	cubs      bt.Spawner[struct{}]
+}
 
-func (h *Hunt) registerLeaves() {
-	leaves := h.Leaves
-	position, senses, health, gait := bt.Read[Position](leaves), bt.Read[Senses](leaves), bt.Write[Health](leaves), bt.Write[Gait](leaves)
-	positions := bt.Lookup[Position](leaves)
-	running, biting := bt.With(pace{Speed: 10}), bt.With(bite{Damage: 1})
-	wound := bt.NewEvent(leaves, func(_, deer ecs.Entity, damage float64) { h.healthOf(deer).HP -= damage })
-	cubs := bt.NewSpawner(leaves, func(cub ecs.Entity, none struct{}) {
-		h.Deaths++
-		h.raise(cub, none)
-	}, h.wolfComponents()...)
+func newPack(h *Hunt) *pack {
+	return &pack{
+		positions: bt.Lookup[Position](h.Leaves),
+		wound:     bt.NewEvent(h.Leaves, func(_, deer ecs.Entity, damage float64) { h.healthOf(deer).HP -= damage }),
+		cubs: bt.NewSpawner(h.Leaves, func(cub ecs.Entity, none struct{}) {
+			h.Deaths++
+			h.raise(cub, none)
+		}, h.wolfComponents()...),
+	}
+}
 
-	leaves.Action("Die", func(a bt.Agent) bt.Status {
-		*gait.Of(a) = Gait{Doing: Dying}
-		if a.Elapsed() < time.Second {
-			return bt.Running
-		}
-		a.Despawn(a.Entity())
-		cubs.Spawn(a, struct{}{})
-		return bt.Success
-	}, bt.Timed())
-
-	leaves.Action("Bite", func(a bt.Agent) bt.Status {
-		const bitesASecond, kickChance, kick, mostHP = 4, 0.25, 45, 100
-		*gait.Of(a) = Gait{Doing: Attacking}
-		if a.Rand().Float64() >= bitesASecond*a.Delta().Seconds() {
-			return bt.Running
-		}
-		damage, wolf := biting.Of(a).Damage, health.Of(a)
-		wound.Send(a, senses.Of(a).Prey, damage)
-		if wolf.HP = min(wolf.HP+damage, mostHP); a.Rand().Float64() < kickChance {
-			wolf.HP -= kick
-		}
+//thicket:leaf
+func (p *pack) Die(a bt.Agent, gait *Gait) bt.Status {
+	*gait = Gait{Doing: Dying}
+	if a.Elapsed() < time.Second {
 		return bt.Running
-	}, biting, bt.Timed())
+	}
+	a.Despawn(a.Entity())
+	p.cubs.Spawn(a, struct{}{})
+	return bt.Success
+}
 
-	leaves.Action("Chase", func(a bt.Agent) bt.Status {
-		prey, there := positions.Get(senses.Of(a).Prey)
-		if !there {
-			return bt.Failure
-		}
-		dx, dy := position.Of(a).towards(prey)
-		scale := running.Of(a).Speed / max(math.Sqrt(dx*dx+dy*dy), 1)
-		*gait.Of(a) = Gait{dx * scale, dy * scale, Chasing}
+//thicket:leaf damage=1
+func (p *pack) Bite(a bt.Agent, gait *Gait, wolf *Health, senses *Senses, damage float64) bt.Status {
+	const bitesASecond, kickChance, kick, mostHP = 4, 0.25, 45, 100
+	*gait = Gait{Doing: Attacking}
+	if a.Rand().Float64() >= bitesASecond*a.Delta().Seconds() {
 		return bt.Running
-	}, running)
+	}
+	p.wound.Send(a, senses.Prey, damage)
+	if wolf.HP = min(wolf.HP+damage, mostHP); a.Rand().Float64() < kickChance {
+		wolf.HP -= kick
+	}
+	return bt.Running
+}
 
-	leaves.Action("Wander", func(a bt.Agent) bt.Status {
-		if a.Starting() {
-			speed := running.Of(a).Speed
-			dy, dx := math.Sincos(2 * math.Pi * a.Rand().Float64())
-			*gait.Of(a) = Gait{dx * speed, dy * speed, Idle}
-		}
-		return bt.Running
-	}, running)
+//thicket:leaf speed=10
+func (p *pack) Chase(gait *Gait, at *Position, senses *Senses, speed float64) bt.Status {
+	prey, there := p.positions.Get(senses.Prey)
+	if !there {
+		return bt.Failure
+	}
+	dx, dy := at.towards(prey)
+	scale := speed / max(math.Sqrt(dx*dx+dy*dy), 1)
+	*gait = Gait{dx * scale, dy * scale, Chasing}
+	return bt.Running
+}
 
-	leaves.Action("Rest", func(a bt.Agent) bt.Status {
-		*gait.Of(a) = Gait{Doing: Idle}
-		return bt.Running
-	})
+// Wander keeps to a random heading.
+//
+//thicket:leaf speed=10
+func Wander(a bt.Agent, gait *Gait, speed float64) bt.Status {
+	if a.Starting() {
+		dy, dx := math.Sincos(2 * math.Pi * a.Rand().Float64())
+		*gait = Gait{dx * speed, dy * speed, Idle}
+	}
+	return bt.Running
+}
+
+// Rest stands still.
+//
+//thicket:leaf
+func Rest(gait *Gait) bt.Status {
+	*gait = Gait{Doing: Idle}
+	return bt.Running
 }
