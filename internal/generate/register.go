@@ -17,7 +17,7 @@ type column struct {
 	component types.Type
 }
 
-func (f *file) registerLeaves() {
+func (f *file) registerLeaves(offers string) {
 	f.intentsStruct()
 	args := []string{fmt.Sprintf("%s *%s.Leaves", f.leaves, f.bt)}
 	for _, r := range f.Receivers {
@@ -30,9 +30,11 @@ func (f *file) registerLeaves() {
 	}
 	f.registerTypes()
 	for _, leaf := range f.Leaves {
-		f.registerLeaf(leaf)
+		if f.registerLeaf(leaf); leaf.AlsoHook {
+			f.registerHook(leaf)
+		}
 	}
-	// Further statements go here, once all is registered.
+	f.registerCode(offers)
 	if f.intents != "" {
 		f.line("return %s", f.intents)
 	}
@@ -64,12 +66,10 @@ func (f *file) registerTypes() {
 			f.line("%s.Read[%s](%s)", f.bt, f.Names.Type(c.Type), f.leaves)
 		}
 	}
-	for _, enum := range f.Enums {
-		f.line("%s.EnumValues(%s, map[string]%s{", f.bt, f.leaves, f.Names.Type(enum.Type))
-		for _, word := range slices.Sorted(maps.Keys(enum.Constants)) {
-			f.line("%+q: %s,", word, f.Names.Object(enum.Constants[word]))
+	for _, r := range f.Resources {
+		if r.Type != nil {
+			f.line("%s.Resource[%s](%s)", f.bt, f.Names.Type(r.Type), f.leaves)
 		}
-		f.line("})")
 	}
 }
 
@@ -109,10 +109,7 @@ func (f *file) registerLeaf(leaf *source.Leaf) {
 		}
 		return
 	case leaf.Role == catalog.Hook:
-		if len(leaf.Params) > 0 {
-			h.params = declare("Params", leaf.Defaults)
-		}
-		f.line("%s.Hook(%+q, func(%s %s.Agent) {\n%s\n})", f.leaves, leaf.Name, f.agent, f.bt, f.call(leaf.Func, h))
+		f.registerHook(leaf)
 		return
 	case len(leaf.Params) > 0:
 		options = append(options, declare("Params", f.bt+".With("+leaf.Defaults+")"))
@@ -188,4 +185,36 @@ func (f *file) paramTypes() {
 		}
 		f.line("}\n")
 	}
+}
+
+// registerCode ends RegisterLeaves with what stands on package compiled.
+func (f *file) registerCode(offers string) {
+	if offers == "" && len(f.Enums) == 0 {
+		return
+	}
+	f.line("\n%s := %s.NewPackage(%s,", f.pkg, f.compiled, f.leaves)
+	for _, leaf := range f.Leaves {
+		if leaf.Func != nil {
+			f.line("%+q,", leaf.Name)
+		}
+	}
+	f.line(")")
+	for _, enum := range f.Enums {
+		f.line("%s.Enum(%s, map[string]%s{", f.compiled, f.pkg, f.Names.Type(enum.Type))
+		for _, word := range slices.Sorted(maps.Keys(enum.Constants)) {
+			f.line("%+q: %s,", word, f.Names.Object(enum.Constants[word]))
+		}
+		f.line("})")
+	}
+	f.body.WriteString(offers)
+}
+
+// registerHook lets machines call a function without a result.
+func (f *file) registerHook(leaf *source.Leaf) {
+	var h handles
+	if len(leaf.Params) > 0 {
+		h.params = f.Names.Fresh(source.Lower(leaf.Name) + "Defaults")
+		f.line("%s := %s", h.params, leaf.Defaults)
+	}
+	f.line("%s.Hook(%+q, func(%s %s.Agent) {\n%s\n})", f.leaves, leaf.Name, f.agent, f.bt, f.call(leaf.Func, h))
 }

@@ -28,6 +28,7 @@ func (d *describer) field(name string, t types.Type, open []types.Type) catalog.
 	if typ := d.typeOf(t); typ != blob.TypeAuto && !isBasic(t, types.IsString) {
 		f.Type = typ.String()
 	}
+	d.singles[f.GoType] = basicOf(t).Kind() == types.Float32
 	if element, length := elementOf(t); element != nil {
 		f.Element, f.Length = &catalog.Field{Type: catalog.Any}, length
 		if len(open) < deepestList && !containsType(open, element) {

@@ -57,9 +57,8 @@ func (p *Package) findHooks(store *blob.Store) (problems bake.Problems) {
 		if !isHook || leaf.Func == nil || leaf.Result != NoResult {
 			continue
 		}
-		leaf.Role = catalog.Hook
-		if node, both := inTree[leaf.Name]; both {
-			problems.Addf(bake.Error, leaf.Position, "%s is a hook at %s and a leaf at %s, but a name has one role; mark a second function that calls it", leaf.Name, at, node)
+		if _, leaf.AlsoHook = inTree[leaf.Name]; !leaf.AlsoHook {
+			leaf.Role = catalog.Hook
 		}
 		if leaf.Memory != nil || len(leaf.Ends) > 0 || slices.ContainsFunc(leaf.Params, func(p *Param) bool { return p.Var != nil }) {
 			problems.Addf(bake.Error, leaf.Position, "%s is a hook at %s, so it has no memory, end hook or bt.Var; use a component, the state's exit or bt.NewVar", leaf.Name, at)
@@ -140,7 +139,9 @@ func (p *Package) game(store *blob.Store, written map[string]bool, read reads) *
 	g := &Game{Package: p, Store: store, List: &catalog.List{Version: catalog.Version, Leaves: []catalog.Leaf{}}}
 	p.met = slices.Clone(p.declared.registered)
 	for _, leaf := range p.Leaves {
-		g.List.Leaves = append(g.List.Leaves, p.listLeaf(leaf))
+		if g.List.Leaves = append(g.List.Leaves, p.listLeaf(leaf)); leaf.AlsoHook {
+			g.List.Leaves = append(g.List.Leaves, catalog.Leaf{Name: leaf.Name, Kind: catalog.Hook})
+		}
 	}
 	used := maps.Clone(read.components)
 	for _, t := range p.arguments() {

@@ -22,6 +22,8 @@ type describer struct {
 	enums map[*types.Named]*Enum
 	// met collects the enums of what has been described.
 	met []*Enum
+	// singles holds the names of the types of fields that are a float32.
+	singles map[string]bool
 }
 
 func isNamed(t types.Type, path, name string) bool {

@@ -55,7 +55,7 @@ func Load(ctx context.Context, dir string, byHand *catalog.List) (*Package, erro
 		return nil, err
 	}
 	p := &Package{Types: u.pkg, ECS: ecs, Names: newNames(u.pkg, u.tests)}
-	p.describer = &describer{ecs: ecs, names: p.Names, byHand: cmp.Or(byHand, &catalog.List{}), enums: map[*types.Named]*Enum{}, unit: u}
+	p.describer = &describer{ecs: ecs, names: p.Names, byHand: cmp.Or(byHand, &catalog.List{}), enums: map[*types.Named]*Enum{}, singles: map[string]bool{}, unit: u}
 	p.Names.Import(ecs.BT, "bt")
 	p.declared = p.readCalls()
 	(&reader{Package: p}).read()

@@ -105,8 +105,10 @@ type Leaf struct {
 	Name     string
 	Position blob.Position
 	// Role is [catalog.Condition], Action, Scorer or Intent. [Package.Fit] makes
-	// it Hook for a function without a result that a machine names.
+	// it Hook for a function without a result that only machines name.
 	Role string
+	// AlsoHook says that an action serves a machine too.
+	AlsoHook bool
 	// Func is nil for an intent.
 	Func   *Func
 	Result Result
@@ -196,3 +198,6 @@ type Param struct {
 	// listed is the default as the List has it.
 	listed any
 }
+
+// Compiled is the path of the package that compiled trees stand on.
+const Compiled = Module + "/compiled"

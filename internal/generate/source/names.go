@@ -2,8 +2,10 @@ package source
 
 import (
 	"go/ast"
+	"go/scanner"
 	"go/token"
 	"go/types"
+	"iter"
 	"maps"
 	"slices"
 	"strconv"
@@ -194,4 +196,15 @@ func recase(name string, to func(rune) rune) string {
 		letters[0] = to(letters[0])
 	}
 	return string(letters)
+}
+
+// Tokens yields those of some Go text, each with its literal.
+func Tokens(text string) iter.Seq2[token.Token, string] {
+	return func(yield func(token.Token, string) bool) {
+		var s scanner.Scanner
+		s.Init(token.NewFileSet().AddFile("", -1, len(text)), []byte(text), nil, 0)
+		for _, t, literal := s.Scan(); t != token.EOF && yield(t, literal); {
+			_, t, literal = s.Scan()
+		}
+	}
 }

@@ -2,20 +2,15 @@ package source
 
 import (
 	"reflect"
-	"slices"
-	"strings"
 
 	"github.com/thicket/thicket/blob"
 	"github.com/thicket/thicket/internal/base/catalog"
+	"github.com/thicket/thicket/internal/lang/syntax"
 	"github.com/thicket/thicket/internal/lang/typing"
 )
 
 // reads holds the names of the components and resources that trees read.
 type reads struct{ components, resources map[string]bool }
-
-func steps(path string) []string {
-	return strings.FieldsFunc(path, func(r rune) bool { return r == '.' || r == '[' })
-}
 
 // visit calls f with each T in a node's settings, whichever of them holds it.
 func visit[T any](v reflect.Value, f func(T)) {
@@ -45,7 +40,7 @@ func wordsIn(store *blob.Store) map[string]bool {
 			settings = append(settings, tree.Data(tree.Node(i).DataID))
 		}
 		visit(reflect.ValueOf(settings), func(x blob.Expr) {
-			for _, step := range steps(x.Name) {
+			for _, step := range syntax.Steps(x.Name) {
 				words[step] = words[step] || x.Op != blob.OpVar
 			}
 		})
@@ -60,21 +55,16 @@ func wordsIn(store *blob.Store) map[string]bool {
 func readsIn(store *blob.Store, list *catalog.List) (reads, bool) {
 	game, read := typing.NewGame(list), reads{map[string]bool{}, map[string]bool{}}
 	for _, tree := range store.Trees() {
-		bound, problems := game.Bind(tree, func(v blob.Variable) blob.Type {
-			if i := slices.IndexFunc(list.Variables, func(known catalog.Variable) bool { return known.Name == v.Name }); i >= 0 {
-				return typing.TypeNamed(list.Variables[i].Type)
-			}
-			return blob.TypeAuto
-		})
+		bound, problems := game.Bind(tree, func(v blob.Variable) blob.Type { return variableType(list, v.Name) })
 		if len(problems) > 0 {
 			return read, false
 		}
 		visit(reflect.ValueOf(bound.Data), func(x blob.Expr) {
 			switch x.Op {
 			case blob.OpField, blob.OpHas, blob.OpTarget:
-				read.components[steps(x.Name)[0]] = true
+				read.components[syntax.Steps(x.Name)[0]] = true
 			case blob.OpResource:
-				read.resources[steps(x.Name)[0]] = true
+				read.resources[syntax.Steps(x.Name)[0]] = true
 			}
 		})
 	}

@@ -41,7 +41,10 @@ func NewGame(list *catalog.List) *Game {
 		}
 	}
 	for i, leaf := range list.Leaves {
-		g.leaves[leaf.Name] = &list.Leaves[i]
+		// An action may share its name with a hook, which trees do not call.
+		if leaf.Kind != catalog.Hook || g.leaves[leaf.Name] == nil {
+			g.leaves[leaf.Name] = &list.Leaves[i]
+		}
 	}
 	for _, signal := range list.Signals {
 		g.signals[signal.Name] = TypeNamed(signal.Type)

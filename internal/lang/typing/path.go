@@ -45,7 +45,7 @@ func (b *binder) list(x blob.Expr) (blob.Expr, *catalog.Field) {
 // path resolves an OpField, an OpResource or an OpIndex. The field at its end
 // is nil after a problem, or where the game does not describe it.
 func (b *binder) path(written blob.Expr) (blob.Expr, *catalog.Field) {
-	steps := strings.FieldsFunc(strings.ReplaceAll(written.Name, "[", ".["), func(r rune) bool { return r == '.' })
+	steps := syntax.Steps(written.Name)
 	x := blob.Expr{Op: written.Op}
 	var field *catalog.Field
 	var err error

@@ -20,7 +20,9 @@ func (r *Registry) WriteList(w io.Writer) error {
 	list := d.types(r.components(), r.World.Resources())
 	list.Leaves, list.Variables = []catalog.Leaf{}, r.Variables.list()
 	for _, name := range slices.Sorted(slices.Values(r.Leaves.order)) {
-		list.Leaves = append(list.Leaves, d.leaf(name))
+		if list.Leaves = append(list.Leaves, d.leaf(name)); r.Leaves.hooks[name] != nil {
+			list.Leaves = append(list.Leaves, catalog.Leaf{Name: name, Kind: catalog.Hook})
+		}
 	}
 	return list.Write(w)
 }

@@ -149,3 +149,10 @@ func (ls *Leaves) Find(name string, roles ...Role) (*Leaf, error) {
 	slices.Sort(names)
 	return nil, fmt.Errorf("unknown %s %q%s", roles[0], name, suggest.Hint(name, names))
 }
+
+// Attribute notes that a leaf is a function which some generated code calls itself.
+func (ls *Leaves) Attribute(name string, origin *vm.Package) {
+	if leaf := ls.byName[name]; leaf != nil {
+		leaf.Code.Origin = origin
+	}
+}

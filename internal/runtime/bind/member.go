@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/thicket/thicket/internal/lang/syntax"
 	"github.com/thicket/thicket/internal/runtime/value"
 	"github.com/thicket/thicket/internal/runtime/world"
 )
@@ -15,7 +16,7 @@ import (
 
 // Member resolves a path such as "Senses.V[3]" in the world's components.
 func (r *Registry) Member(path string, other bool) (*value.Member, error) {
-	steps := stepsOf(path)
+	steps := syntax.Steps(path)
 	i := slices.IndexFunc(r.index.components, func(c world.ComponentInfo) bool { return r.nameOf(c.Type) == steps[0] })
 	if i < 0 {
 		return nil, fmt.Errorf("the world has no component %s", steps[0])
@@ -32,7 +33,7 @@ func (r *Registry) Member(path string, other bool) (*value.Member, error) {
 	}
 	column := r.Columns.Read(component.Type)
 	column.looked = column.looked || other
-	m.Column, m.Missing, m.Find = column.Column, column.Missing, column.Find
+	m.Whole, m.Column, m.Missing, m.Find = component.Type, column.Column, column.Missing, column.Find
 	if component.Relation {
 		m.Target = column.target
 	}
@@ -41,7 +42,7 @@ func (r *Registry) Member(path string, other bool) (*value.Member, error) {
 
 // Resource resolves a path such as "Weather.Night" in the world's resources.
 func (r *Registry) Resource(path string) (*value.Member, error) {
-	steps := stepsOf(path)
+	steps := syntax.Steps(path)
 	i := slices.IndexFunc(r.index.resources, func(c world.Resource) bool { return r.nameOf(c.Type) == steps[0] })
 	if i < 0 {
 		return nil, fmt.Errorf("the world has no resource %s", steps[0])
@@ -50,7 +51,7 @@ func (r *Registry) Resource(path string) (*value.Member, error) {
 	if err != nil {
 		return nil, err
 	}
-	m.Resource = r.index.resources[i].Get
+	m.Whole, m.Resource = r.index.resources[i].Type, r.index.resources[i].Get
 	return m, nil
 }
 
@@ -61,10 +62,6 @@ func (c *Column) target(e value.Entity) value.Entity {
 		return target
 	}
 	return value.Entity{}
-}
-
-func stepsOf(path string) []string {
-	return strings.FieldsFunc(strings.ReplaceAll(path, "[", ".["), func(r rune) bool { return r == '.' })
 }
 
 // member describes what some steps lead to within a type. A slice is refused with unkept, if that is set.
@@ -87,7 +84,7 @@ func (r *Registry) member(t reflect.Type, steps []string, unkept error) (*value.
 	if isList(t) {
 		m.List = &value.List{
 			Offset: offset, Stride: t.Elem().Size(), Slice: t.Kind() == reflect.Slice,
-			Element: func(path string) (*value.Member, error) { return r.member(t.Elem(), stepsOf(path), unkept) },
+			Element: func(path string) (*value.Member, error) { return r.member(t.Elem(), syntax.Steps(path), unkept) },
 		}
 	}
 	if t.Kind() == reflect.Array {

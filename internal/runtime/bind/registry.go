@@ -21,6 +21,8 @@ type Registry struct {
 	Columns   Columns
 	Leaves    Leaves
 	Variables Variables
+	// Packages holds the game's generated code.
+	Packages []*vm.Package
 	// Busy is set while the game's leaves may run.
 	Busy bool
 	// Era is the count of the world's resets that the systems have taken in.

@@ -6,6 +6,7 @@ import (
 
 	"github.com/thicket/thicket/blob"
 	"github.com/thicket/thicket/internal/base/suggest"
+	"github.com/thicket/thicket/internal/runtime/program"
 	"github.com/thicket/thicket/internal/runtime/value"
 	"github.com/thicket/thicket/internal/runtime/vm"
 )
@@ -73,4 +74,9 @@ func forBodies[T any](s *Machines, state value.Symbol, fn func(Actor, *bodyState
 		a.start()
 		return fn(a, st)
 	}
+}
+
+// Facts returns those of the leaves that [Machines.Leaf] gives for a kind of node.
+func Facts(kind blob.Kind) *program.Leaf {
+	return &program.Leaf{Tests: kind != blob.KindWaitState, Acts: kind != blob.KindInState, Passive: kind == blob.KindWaitState}
 }

@@ -14,4 +14,7 @@ func New[T any](inner *T) Of[T] { return Of[T]{inner: inner} }
 func (f *Of[T]) unwrap() *T { return f.inner }
 
 // Behind returns the value behind a public type.
-func Behind[T any](public interface{ unwrap() *T }) *T { return public.unwrap() }
+func Behind[T any](public Public[T]) *T { return public.unwrap() }
+
+// Public is a type that embeds the face of a T.
+type Public[T any] interface{ unwrap() *T }

@@ -163,3 +163,18 @@ func (in *Instruction) Expressions(n *Node) []*eval.Expr {
 	}
 	return slices.DeleteFunc(all, func(x *eval.Expr) bool { return x == nil })
 }
+
+// Skip returns the first instruction from at on that has something to do, in a tree that is
+// called or not. idle tells the steps that have not.
+func (c *Code) Skip(at Address, called bool, idle func(*Instruction) bool) Address {
+	for {
+		switch in := &c.Instructions[at]; {
+		case in.Op == OpCalled && !called:
+			at = in.No
+		case in.Op == OpCalled, in.Op == OpStep && idle(in):
+			at = in.Yes
+		default:
+			return at
+		}
+	}
+}

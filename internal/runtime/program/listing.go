@@ -21,15 +21,6 @@ func (p *Program) Listing() string {
 // Shape is the Listing without the values of constants. Trees of one shape can share generated code.
 func (p *Program) Shape() string { return p.list(func(x *eval.Expr) string { return x.Type.String() }) }
 
-// Constants returns those of the Listing, in its order.
-func (p *Program) Constants() (all []*eval.Expr) {
-	p.list(func(x *eval.Expr) string {
-		all = append(all, x)
-		return ""
-	})
-	return all
-}
-
 // Digest identifies the instructions, with the exact values of their constants.
 func (p *Program) Digest() string {
 	exact := p.list(func(x *eval.Expr) string {
@@ -38,6 +29,9 @@ func (p *Program) Digest() string {
 		}
 		return fmt.Sprint(x.Type, x.Constant)
 	})
+	for _, v := range p.Variables {
+		exact += eval.SpellVariable(v) // a leaf's parameter may be all that reads it
+	}
 	hash := p.Tree.Hash()
 	sum := sha256.Sum256(append(hash[:], exact...))
 	return fmt.Sprintf("%x", sum[:12])
@@ -90,3 +84,14 @@ func (in *Instruction) places(n *Node) (words []string) {
 }
 
 func (l *Leaf) spell() []string { return []string{strconv.Quote(l.Name)} }
+
+// Terms returns all parts of the expressions that the instructions evaluate, in the order of the Listing.
+func (p *Program) Terms() (all []*eval.Expr) {
+	for at := range p.Code.Instructions {
+		in := &p.Code.Instructions[at]
+		for _, x := range in.Expressions(&p.Nodes[in.Node]) {
+			x.Any(func(part *eval.Expr) bool { all = append(all, part); return false })
+		}
+	}
+	return all
+}

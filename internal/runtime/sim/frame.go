@@ -169,7 +169,8 @@ func (s *System) runJobs() {
 	waiting := false
 	for i := range jobs {
 		if jobs[i].waiting {
-			main.scan(&jobs[i], alone)
+			main.show(&jobs[i])
+			main.scan(&jobs[i], alone, 0)
 			waiting = true
 		}
 	}

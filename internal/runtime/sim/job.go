@@ -16,7 +16,13 @@ func (w *worker) runAdmitted(i int) {
 // run ticks the rows of a job that are due.
 func (w *worker) run(j *job, p pass) {
 	s := w.system
-	w.scan(j, p)
+	included, from := w.show(j), 0
+	if s.inOrder && s.Library.HasCompiled() && !s.trapping && !s.profiling {
+		if from = w.runPlain(included); from == (j.end-j.first)*vm.PageRows {
+			return
+		}
+	}
+	w.scan(j, p, vm.Row(from))
 	if p == first && j.waiting {
 		return
 	}
@@ -81,8 +87,7 @@ func (w *worker) tickRows(rows []vm.Row, trees []uint32) (done int) {
 // job's later agents that could tell, and returns them with the rows that are still due.
 func (w *worker) addWatchers(j *job, rows []vm.Row, trees []uint32, done int) ([]vm.Row, []uint32) {
 	s, last := w.system, rows[done-1].Index()
-	s.StirWatchers()
-	s.frame.gates.Asleep = vm.Shut
+	s.stirWatchers()
 	// The new list is built from its end, behind what is left of the old.
 	all, allTrees, left := w.sieve.Rows, w.sieve.Trees, len(rows)
 	at := len(all)
@@ -136,4 +141,21 @@ func (w *worker) runProbed(rows []vm.Row, trees []uint32) int {
 	}
 	w.Run(rows[:plain], trees[:plain])
 	return len(rows)
+}
+
+// runPlain ticks a job's first rows without a scan, as far as generated code can. It returns the index of the next.
+func (w *worker) runPlain(pages int) int {
+	s, watching := w.system, w.Writes.Watching
+	next, ticked, records := w.RunPlain(pages, s.frame.gates.Awake)
+	w.ticked, w.records = w.ticked+ticked, w.records+records
+	if watching && !w.Writes.Watching {
+		s.stirWatchers()
+	}
+	return next
+}
+
+// stirWatchers follows the first change of a shared variable in a plain loop.
+func (s *System) stirWatchers() {
+	s.StirWatchers()
+	s.frame.gates.Asleep = vm.Shut
 }

@@ -21,25 +21,17 @@ const (
 	admitted
 )
 
-// scan maps a job's pages, and lists the rows that are due in the sieve. It can
+// scan lists the rows of a job's mapped pages that are due in the sieve, from one on. It can
 // be repeated until they tick.
-func (w *worker) scan(j *job, p pass) {
+func (w *worker) scan(j *job, p pass, from vm.Row) {
 	sieve, tables, pages := &w.sieve, w.system.frame.tables, w.system.frame.pages[j.first:j.end]
 	sieve.Reset()
 	sieve.Gates, w.probed, w.special = w.system.frame.gates, false, w.special[:0]
-	for number := range pages {
+	for number, done := int(from.Page()), int(from.Offset()); number < len(pages); number, done = number+1, 0 {
 		pg := &pages[number]
-		t := &tables[pg.table]
-		entities := &t.Entities[pg.first]
-		if !w.Shows(uint8(number), entities) {
-			w.Map(uint8(number), t.Columns, int(pg.first), entities)
-		}
-		if w.system.ShowsIntents {
-			w.checkBrains(t, pg)
-		}
-		index, done := number*vm.PageRows, 0
-		if pg.rows < smallPage && !t.Excluded {
-			done = sieve.SiftAwake(w.State(vm.Row(index)), entities, index, int(pg.rows))
+		t, index := &tables[pg.table], number*vm.PageRows
+		if pg.rows < smallPage && done == 0 && !t.Excluded {
+			done = sieve.SiftAwake(w.State(vm.Row(index)), &t.Entities[pg.first], index, int(pg.rows))
 		}
 		if done < int(pg.rows) {
 			w.scanPage(j, p, pg, index, done)
@@ -198,4 +190,24 @@ func (w *worker) wakeIfWaiting(state *value.State, e value.Entity) {
 			a.Wake()
 		}
 	}
+}
+
+// show maps a job's pages, and returns how many come before the first that is outside the filter.
+func (w *worker) show(j *job) (included int) {
+	tables, pages := w.system.frame.tables, w.system.frame.pages[j.first:j.end]
+	included = len(pages)
+	for number := range pages {
+		pg := &pages[number]
+		t := &tables[pg.table]
+		if entities := &t.Entities[pg.first]; !w.Shows(uint8(number), entities) {
+			w.Map(uint8(number), t.Columns, int(pg.first), entities)
+		}
+		if w.SetRows(uint8(number), int(pg.rows)); t.Excluded {
+			included = min(included, number)
+		}
+		if w.system.ShowsIntents {
+			w.checkBrains(t, pg)
+		}
+	}
+	return included
 }

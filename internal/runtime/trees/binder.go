@@ -33,7 +33,7 @@ func newBinder(s *Stage, bound *typing.Bound) *binder {
 
 // link makes a version of the program, once that is compiled.
 func (b *binder) link(p *program.Program) *Version {
-	v := &Version{Tree: vm.Link(p, b.code, compile.Marked, &b.stage.catalog.Library), limits: b.limits}
+	v := &Version{Tree: vm.Link(p, b.code, compile.Marked, b.Packages, &b.stage.catalog.Library), limits: b.limits}
 	for _, variable := range p.Variables {
 		if variable.Shared != nil && variable.Watched {
 			v.watched = append(v.watched, variable.Shared)

@@ -1,6 +1,7 @@
 package value
 
 import (
+	"reflect"
 	"strconv"
 	"unsafe"
 
@@ -18,6 +19,8 @@ type Member struct {
 	Enum *Enum
 	List *List
 
+	// Whole is the type of the component or the resource.
+	Whole  reflect.Type
 	Column Column
 	// Missing is the fault of an agent that lacks the component.
 	Missing error

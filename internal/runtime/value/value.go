@@ -158,3 +158,6 @@ func (v Value) Format(t blob.Type, enum *Enum) string {
 	}
 	return "[" + strings.Join(texts, ", ") + "]"
 }
+
+// Entity reads the value as an entity.
+func (v Value) Entity() Entity { return EntityOf(v.X) }

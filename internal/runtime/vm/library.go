@@ -34,6 +34,8 @@ type Library struct {
 	// callers, exclusive and interpreted count the trees that have a run node, that must
 	// not be halted beside other agents, and that have no generated code to run.
 	callers, exclusive, interpreted int
+	// compiled counts those that have some.
+	compiled int
 	// overflowed says that some CallPool has to settle.
 	overflowed atomic.Bool
 	// rounds counts the calls of Settle.
@@ -68,11 +70,11 @@ func (t *Tree) admitCallers() {
 	if t.CallRecords == nil {
 		t.CallRecords = newCallPool(t)
 		t.called = t.link(t.Program.Code, true)
-		t.called.native = t.own.native
 	}
 }
 
 func (lib *Library) count(t *Tree, change int) {
+	lib.compiled += change * value.One(t.Compiled())
 	lib.callers += change * value.One(t.Calls())
 	lib.exclusive += change * value.One(t.Program.Code.Exclusive)
 	lib.interpreted += change * value.One(t.own.native == nil || t.own.batches)
@@ -161,3 +163,6 @@ func (lib *Library) OwnStep(attached uint32, step int64) int64 {
 
 // Size returns a number above the index of every installed tree.
 func (lib *Library) Size() int { return len(lib.openings) }
+
+// HasCompiled reports whether some tree has generated code.
+func (lib *Library) HasCompiled() bool { return lib.compiled > 0 }

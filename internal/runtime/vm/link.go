@@ -24,13 +24,21 @@ func (t *Tree) link(source *program.Code, called bool) scope {
 	for i, root := range roots {
 		roots[i] = l.skip(root)
 	}
+	var native *native
+	if source == t.Program.Code {
+		native = t.nativeIn(called)
+	}
 	for at, used := range l.reach(roots, true) {
 		if used {
 			l.fuse(&l.all[at])
+			// Generated code may hand over there, so no fusion may drop it.
+			if op := source.Instructions[at].Op; native != nil && (op == program.OpScore || op == program.OpAssign) {
+				roots = append(roots, address(at))
+			}
 		}
 	}
 	c := l.pack(l.reach(roots, false))
-	s := scope{first: &c.instructions[0], start: c.of[source.Start], tree: t, code: c}
+	s := scope{first: &c.instructions[0], start: c.of[source.Start], native: native, constants: t.constants, tree: t, code: c}
 	if called {
 		s.sleeps, s.records = true, &t.CallRecords.records
 	} else {
@@ -44,17 +52,9 @@ func (t *Tree) link(source *program.Code, called bool) scope {
 
 // skip returns the first instruction from at on that has something to do.
 func (l *linker) skip(at address) address {
-	for {
-		switch in := &l.source.Instructions[at]; {
-		case in.Op == program.OpCalled && !l.called:
-			at = in.No
-		case in.Op == program.OpCalled, in.Step == program.NoteTick && l.LastTick == 0,
-			in.Step == program.Tend && !l.Nodes[in.Node].Leaf.NeedsTending():
-			at = in.Yes
-		default:
-			return at
-		}
-	}
+	return l.source.Skip(at, l.called, func(in *program.Instruction) bool {
+		return in.Step == program.NoteTick && l.LastTick == 0 || in.Step == program.Tend && !l.Nodes[in.Node].Leaf.NeedsTending()
+	})
 }
 
 // reach marks the instructions that agents can get to, and translates them first if asked to.

@@ -32,6 +32,7 @@ type mapping struct {
 	// shown identifies each page's first row, and layouts which components it has.
 	shown   [MaxPages]*value.Entity
 	layouts [MaxPages]uint64
+	rows    [MaxPages]uint16
 	// pages is the number in use, and mixed says that they differ in their layouts.
 	pages int
 	mixed bool
@@ -136,3 +137,6 @@ func (p *PageTable) init() {
 		p.Columns[i] = &noPages
 	}
 }
+
+// SetRows says how many rows a page has, for [Block.RunPlain].
+func (p *PageTable) SetRows(page uint8, rows int) { p.mapping.rows[page] = uint16(rows) }

@@ -2,6 +2,7 @@ package vm
 
 import (
 	"sync"
+	"unsafe"
 
 	"github.com/thicket/thicket/internal/runtime/program"
 	"github.com/thicket/thicket/internal/runtime/value"
@@ -37,7 +38,9 @@ type Tree struct {
 	traps     []*Trap
 	params    []param
 	library   *Library
-	native    nativeTree
+	// native is the tree's generated code, or nil, and constants what that knows of the tree.
+	native    *Native
+	constants unsafe.Pointer
 }
 
 // scope is a tree as some rows run it.
@@ -52,10 +55,11 @@ type scope struct {
 	// batches says that the tree has a batch leaf, and testsBatches a batch condition.
 	batches, testsBatches bool
 	// native, if set, is the generated code that does what the instructions say.
-	native  *Native
-	records *value.Records
-	tree    *Tree
-	code    *code
+	native    *native
+	constants unsafe.Pointer
+	records   *value.Records
+	tree      *Tree
+	code      *code
 }
 
 // noTree is that of a hook whose entity has none.
@@ -67,7 +71,7 @@ var noTree = func() *Tree {
 
 // Link readies a compiled program for a library, which it leaves alone. The leaves are
 // in the order of the program's. marked gives the code for observers, when one needs it.
-func Link(p *program.Program, leaves []*Leaf, marked func(*program.Program) *program.Code, lib *Library) *Tree {
+func Link(p *program.Program, leaves []*Leaf, marked func(*program.Program) *program.Code, packages []*Package, lib *Library) *Tree {
 	t := &Tree{Program: p, Pool: value.NewPool(p.Pattern, p.Optional), Former: value.NewPool(p.Pattern, false), Code: leaves, library: lib}
 	t.shortcuts, t.formulas = make([]shortcut, len(p.Nodes)), make([]*formulas, len(p.Nodes))
 	for i := range p.Nodes {
@@ -88,6 +92,7 @@ func Link(p *program.Program, leaves []*Leaf, marked func(*program.Program) *pro
 			t.shortcuts[leaf.index] = shortcutTo(leaf)
 		}
 	}
+	t.adopt(packages)
 	t.own = t.link(p.Code, false)
 	marks := sync.OnceValue(func() *program.Code { return marked(p) })
 	for i, called := range [...]bool{false, true} {

@@ -19,11 +19,12 @@ type Walk struct {
 	row Row
 	at  address
 
-	// Entry is where the rows begin in generated code, or 0 for the start. native says that they may run that.
-	Entry  address
-	native bool
-	// Calling is the instruction whose leaf generated code is calling, or 0.
-	Calling address
+	// native says that the rows may run generated code, and nativeEntry is where they begin there.
+	native      bool
+	nativeEntry address
+	// neighbours is the end of the rows from next on that are known to lie side by side.
+	neighbours int
+	pass       Pass
 
 	one   [1]Row
 	block *Block
@@ -37,18 +38,19 @@ type walks struct {
 
 func (ws *walks) push(b *Block) *Walk {
 	if ws.used == len(ws.all) {
-		ws.all = append(ws.all, &Walk{block: b})
+		ws.all = append(ws.all, &Walk{block: b, pass: Pass{Rules: Rules{b}}})
 	}
 	w := ws.all[ws.used]
 	ws.used++
-	w.trees, w.next, w.at, w.Entry, w.native, w.Calling = nil, 0, program.ExitRunning, 0, false, 0
+	w.trees, w.next, w.at = nil, 0, program.ExitRunning
+	w.native, w.nativeEntry, w.neighbours, w.pass.Calling = false, 0, 0, 0
 	return w
 }
 
 // interrupt lets the outermost walk begin no further row.
 func (ws *walks) interrupt() {
 	if ws.used > 0 {
-		ws.all[0].end = 0
+		ws.all[0].end, ws.all[0].pass.end = 0, 0
 	}
 }
 
@@ -69,7 +71,7 @@ func (b *Block) walkOne(entry address, r Row) address {
 
 // tickAll takes rows through the current tree, from one of its program's addresses or with 0 from its start.
 func (b *Block) tickAll(w *Walk, entry address, rows []Row) address {
-	w.entry, w.rows, w.Entry, w.native = b.scope.start, rows, entry, true
+	w.entry, w.rows, w.nativeEntry, w.native = b.scope.start, rows, entry, true
 	if entry != 0 {
 		w.entry = b.scope.code.of[entry]
 	}
@@ -113,12 +115,7 @@ func (b *Block) walkTrees(rows []Row, trees []uint32) int {
 func (w *Walk) finish() address {
 	b := w.block
 	for w.end = len(w.rows); !w.advance(); {
-		// A leaf has panicked.
-		if in := &b.scope.code.instructions[w.at]; in.opcode.acts() {
-			w.row, w.at = b.afterAction(in, w.row, 0)
-		} else {
-			w.row, w.at = b.haltIn(in, w.row), in.no
-		}
+		w.row, w.at = b.afterPanic(&b.scope.code.instructions[w.at], w.row)
 	}
 	b.walks.used--
 	return w.at
@@ -127,7 +124,7 @@ func (w *Walk) finish() address {
 // caught notes the panic of the leaf at an instruction, and where the walk goes on.
 func (w *Walk) caught(in *instruction, r Row, cause any) {
 	b := w.block
-	w.at, w.row, w.Calling = b.scope.code.addressOf(in), r, 0
+	w.at, w.row = b.scope.code.addressOf(in), r
 	b.panicked(&b.scope.tree.Nodes[in.node], r, cause, 1, in.opcode.acts())
 }
 
@@ -144,9 +141,6 @@ func (w *Walk) advance() (through bool) {
 	defer func() {
 		if calling != nil {
 			w.caught(calling, r, recover())
-		} else if w.Calling != 0 {
-			in := &b.scope.code.instructions[b.scope.code.of[w.Calling]]
-			w.caught(in, b.inLane(&b.scope.tree.Nodes[in.node], w.rows[w.next-1]), recover())
 		}
 	}()
 	jump := func(to address) { at, in = to, element(code, int(to)) }
@@ -188,8 +182,7 @@ func (w *Walk) advance() (through bool) {
 				b.scope, code, at = s, s.first, s.start
 			}
 			if s.native != nil && w.native {
-				at = s.native.Tick(Rules{b}, w)
-				w.Calling = 0
+				at = w.passOn()
 				continue
 			}
 			w.next = next + 1
@@ -296,4 +289,12 @@ func (b *Block) callFor(in *instruction, r Row) *LeafCall {
 		return b.agent(c.leaf, &c.leaf.Params, r).Call
 	}
 	return c
+}
+
+// afterPanic fails the leaf of an instruction, and returns where the agent goes next.
+func (b *Block) afterPanic(in *instruction, r Row) (Row, address) {
+	if in.opcode.acts() {
+		return b.afterAction(in, r, 0)
+	}
+	return b.haltIn(in, r), in.no
 }

@@ -71,3 +71,6 @@ func (s Span) Through(next Span) Span {
 func (s Span) String() string {
 	return fmt.Sprintf("%d..%d", s.from.Cursor(), (s.from+s.width).Cursor()-1)
 }
+
+// In reports whether the row's cursor is one from first up to, but without, end.
+func (r Row) In(first, end uint16) bool { return r.Cursor()-first < end-first }

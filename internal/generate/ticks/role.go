@@ -1,0 +1,299 @@
+package ticks
+
+import (
+	"fmt"
+	"go/token"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/thicket/thicket/internal/generate/source"
+	"github.com/thicket/thicket/internal/runtime/eval"
+	"github.com/thicket/thicket/internal/runtime/program"
+	"github.com/thicket/thicket/internal/runtime/value"
+)
+
+type address = program.Address
+
+// role prints a family's instructions for the agents whose tree it is, or for those that call it.
+//
+// Each instruction becomes some statements under a label, and its ways on become
+// gotos. Where the runtime says how to go on, a switch leads to the label.
+type role struct {
+	*family
+	called bool
+	// order lists the instructions that agents can reach.
+	order []address
+	// returns are the addresses that the switch has to know.
+	returns map[address]bool
+}
+
+// mostNodes bounds the size of a function. Go inlines next to nothing into one of 5,000 nodes.
+const mostNodes = 4300
+
+// The labels that no instruction has.
+const (
+	labelDispatch  = "dispatch"
+	labelInterpret = "interpret"
+	labelSettle    = "settle"
+	labelNext      = "next"
+)
+
+func newRole(f *family, called bool) *role {
+	r := &role{family: f, called: called, returns: map[address]bool{}}
+	for _, entry := range f.Code.Nested {
+		r.returns[entry] = true
+	}
+	reached := map[address]bool{}
+	for from := append(slices.Collect(maps.Keys(r.returns)), f.Code.Start); len(from) > 0; {
+		at := r.skip(from[0])
+		if from = from[1:]; at < program.FirstInstruction || reached[at] {
+			continue
+		}
+		in := &f.Code.Instructions[at]
+		if reached[at] = true; r.mustInterpret(in) {
+			continue
+		}
+		for _, next := range in.Successors() {
+			if from = append(from, *next); in.Op == program.OpAct || in.Op == program.OpCall {
+				r.returns[*next] = true
+			}
+		}
+	}
+	r.order = slices.Sorted(maps.Keys(reached))
+	return r
+}
+
+// skip returns the first instruction from at on that has something to do.
+func (r *role) skip(at address) address {
+	return r.Code.Skip(at, r.called, func(in *program.Instruction) bool {
+		switch leaf := r.Nodes[in.Node].Leaf; in.Step {
+		case program.NoteTick:
+			return r.LastTick == 0 && !slices.ContainsFunc(r.Leaves, r.isOpaque)
+		case program.Tend:
+			return !leaf.NeedsTending() && !r.isOpaque(leaf)
+		}
+		return false
+	})
+}
+
+// isOpaque reports whether only the running game knows what storage a leaf has.
+func (r *role) isOpaque(leaf *program.Leaf) bool { return r.tree.calls[leaf.Number] == nil }
+
+// mustInterpret reports whether an instruction reads a type that the generated file cannot name.
+func (r *role) mustInterpret(in *program.Instruction) bool {
+	return in.Op != program.OpBest && slices.ContainsFunc(in.Expressions(&r.Nodes[in.Node]), func(x *eval.Expr) bool {
+		return x.Any(func(part *eval.Expr) bool { return readsWhole(part) && r.wholeType(part) == nil })
+	})
+}
+
+func label(at address) string {
+	if at == program.ExitRunning {
+		return labelNext
+	}
+	return fmt.Sprintf("i%d", uint32(at))
+}
+
+// function is some consecutive instructions. The first of a role also has its loop, and calls the others.
+type function struct {
+	name   string
+	isMain bool
+	pieces []*piece
+	// targets holds the labels that it jumps to, with the addresses of those that have one.
+	targets map[string]address
+}
+
+func (fn *function) has(at address) bool {
+	return len(fn.pieces) > 0 && at >= fn.pieces[0].at && at <= fn.pieces[len(fn.pieces)-1].at
+}
+
+func (r *role) print(name string) {
+	functions := r.cut(name)
+	main := functions[0]
+	main.targets[label(r.skip(r.Code.Start))] = r.skip(r.Code.Start)
+	for _, fn := range functions {
+		for _, at := range fn.targets {
+			if at >= program.FirstInstruction && !fn.has(at) {
+				r.returns[at] = true
+			}
+		}
+	}
+	if len(r.Code.Nested) > 0 || len(functions) > 1 {
+		main.targets[labelDispatch] = 0
+	}
+	r.printMain(main, functions[1:])
+	for _, fn := range functions[1:] {
+		fn.targets[labelDispatch] = 0
+		body := r.body(fn, nil)
+		r.line("func (%s *%s) %s(%s *%s.Pass, %s %[5]s.Row, %[7]s %[5]s.Address) (%[5]s.Row, %[5]s.Address) {", r.game, r.gameType, fn.name, r.pass, r.compiled, r.row, r.at)
+		declarations, pointers := r.variables(body)
+		r.line("%s%sgoto %s\n%s}\n", declarations, pointers, labelDispatch, body)
+	}
+}
+
+// cut prints the instructions, and fills functions with them.
+func (r *role) cut(name string) []*function {
+	functions, nodes := []*function{{name: name, isMain: true, targets: map[string]address{}}}, 0
+	for i, at := range r.order {
+		p := &piece{role: r, at: at, targets: map[string]address{}}
+		if i+1 < len(r.order) {
+			p.following = r.order[i+1]
+		}
+		p.instruction()
+		size := nodesIn(p.text.String()) + 1 + 4*value.One(r.returns[at])
+		if nodes += size; nodes > mostNodes && i > 0 {
+			if last := functions[len(functions)-1]; last.pieces[len(last.pieces)-1].fallsThrough {
+				last.pieces[len(last.pieces)-1].say("goto %s", label(at))
+				last.targets[label(at)] = at
+			}
+			functions, nodes = append(functions, &function{name: fmt.Sprintf("%sPart%d", name, len(functions)+1), targets: map[string]address{}}), size
+		}
+		fn := functions[len(functions)-1]
+		fn.pieces = append(fn.pieces, p)
+		maps.Copy(fn.targets, p.targets)
+	}
+	return functions
+}
+
+// nodesIn estimates the size of some statements as Go's compiler counts it.
+func nodesIn(text string) (nodes int) {
+	for t := range source.Tokens(text) {
+		nodes += value.One(!slices.Contains([]token.Token{token.RPAREN, token.LBRACE, token.RBRACE, token.RBRACK, token.COMMA, token.SEMICOLON, token.PERIOD}, t))
+	}
+	return nodes
+}
+
+func (r *role) printMain(main *function, parts []*function) {
+	body := r.body(main, parts)
+	declarations, pointers := r.variables(body)
+	r.line("func (%s *%s) %s(%s *%s.Pass, %s %[5]s.Address) %[5]s.Address {", r.game, r.gameType, main.name, r.pass, r.compiled, r.at)
+	r.line("%s := %s.Row\n%s", r.row, r.pass, declarations)
+	if !r.called {
+		r.line("row:")
+	}
+	r.out.WriteString(pointers)
+	if len(r.Code.Nested) > 0 {
+		r.line("if %s != 0 {\ngoto %s\n}", r.at, labelDispatch)
+	}
+	r.line("goto %s\n%s%s:", label(r.skip(r.Code.Start)), body, labelNext)
+	if !r.called {
+		r.printLoop(identifiersIn(body))
+	}
+	r.line("return 0\n}\n")
+}
+
+// printLoop goes on with the next row, if that is just as plain.
+func (r *role) printLoop(used map[string]bool) {
+	record := "_"
+	if used[r.record] {
+		record = r.record
+	}
+	r.line("if %s, %s := %s.Following(%s); %[2]s {", r.state, r.ok, r.pass, r.row)
+	r.line("if %s, %s := %s.Opening(%s); %[2]s {", r.opening, r.ok, r.pass, r.state)
+	r.line("if %s, %s = %s.Record(%s); %[2]s {", record, r.ok, r.opening, r.state)
+	r.line("%s = %s.Begin(%[1]s, %[3]s, %[4]s)", r.row, r.pass, r.state, r.opening)
+	if used[r.table] {
+		r.line("%s = (*%s)(%s.Constants())", r.table, r.tableType, r.opening)
+	}
+	if len(r.Code.Nested) > 0 {
+		r.line("%s = 0", r.at)
+	}
+	r.line("goto row\n}\n}\n}")
+}
+
+func identifiersIn(text string) map[string]bool {
+	found := map[string]bool{}
+	for t, literal := range source.Tokens(text) {
+		found[literal] = found[literal] || t == token.IDENT
+	}
+	return found
+}
+
+// variables declares those that a function's body uses. pointers sets those that follow the row.
+func (r *role) variables(body string) (declarations, pointers string) {
+	used := identifiersIn(body)
+	declare := func(name, format string, args ...any) {
+		if used[name] {
+			declarations += fmt.Sprintf(format+"\n", args...)
+		}
+	}
+	declare(r.record, "%s := %s.Record()", r.record, r.pass)
+	declare(r.table, "%s := (*%s)(%s.Constants())", r.table, r.tableType, r.pass)
+	declare(r.status, "var %s %s.Status", r.status, r.compiled)
+	for _, c := range r.columns {
+		declare(c.pointer, "%s, %s := %s.%s.Page(%s), (*%s)(nil)", c.page, c.pointer, r.game, c.field, r.pass, r.Names.Type(c.component))
+		if used[c.pointer] {
+			pointers += fmt.Sprintf("if %s != nil {\n%s = &%[1]s[%[3]s.Offset()]\n}\n", c.page, c.pointer, r.row)
+		}
+	}
+	return declarations, pointers
+}
+
+// body returns a function's instructions, and what they jump to besides each other.
+func (r *role) body(fn *function, parts []*function) string {
+	out, tail := new(strings.Builder), r.tail(fn, parts)
+	for _, p := range fn.pieces {
+		if _, used := fn.targets[label(p.at)]; used {
+			fmt.Fprintf(out, "%s: // %v %d\n", label(p.at), r.Nodes[r.Code.Instructions[p.at].Node].Kind, r.Code.Instructions[p.at].Node)
+		}
+		out.WriteString(p.text.String())
+	}
+	return out.String() + tail
+}
+
+// tail returns the labels of a function that belong to no instruction of its own.
+func (r *role) tail(fn *function, parts []*function) string {
+	var out strings.Builder
+	jumps := func(label string) bool { _, used := fn.targets[label]; return used }
+	for _, name := range slices.Sorted(maps.Keys(fn.targets)) {
+		if at := fn.targets[name]; name == label(at) && !fn.has(at) && (at != program.ExitRunning || !fn.isMain) {
+			fmt.Fprintf(&out, "%s:\n%s = %d\ngoto %s\n", name, r.at, uint32(at), labelDispatch)
+			fn.targets[labelDispatch] = 0
+		}
+	}
+	if jumps(labelInterpret) {
+		fmt.Fprintf(&out, "%s:\n%s = %s.Interpret(%s)\ngoto %s\n", labelInterpret, r.at, r.pass, r.row, labelDispatch)
+		fn.targets[labelDispatch] = 0
+	}
+	if jumps(labelSettle) {
+		fmt.Fprintf(&out, "%s:\n%s, %s = %s.Settle(%[2]s, %[5]s)\n", labelSettle, r.row, r.at, r.pass, r.status)
+	}
+	if jumps(labelDispatch) {
+		fmt.Fprintf(&out, "%s:\n", labelDispatch)
+	} else if !jumps(labelSettle) {
+		return out.String()
+	}
+	return out.String() + r.dispatch(fn, parts)
+}
+
+// dispatch returns the switch that leads from an address to its label.
+func (r *role) dispatch(fn *function, parts []*function) string {
+	var out strings.Builder
+	cases := map[address][]string{}
+	for _, at := range slices.Sorted(maps.Keys(r.returns)) {
+		if at >= program.FirstInstruction {
+			cases[r.skip(at)] = append(cases[r.skip(at)], strconv.Itoa(int(at)))
+		}
+	}
+	if fn.isMain {
+		fmt.Fprintf(&out, "if %s == 0 {\ngoto %s\n}\n", r.at, labelNext)
+	}
+	fmt.Fprintf(&out, "switch %s {\n", r.at)
+	for _, at := range slices.Sorted(maps.Keys(cases)) {
+		list := strings.Join(cases[at], ", ")
+		switch part := slices.IndexFunc(parts, func(part *function) bool { return part.has(at) }); {
+		case fn.has(at), fn.isMain && at == program.ExitRunning:
+			fmt.Fprintf(&out, "case %s:\ngoto %s\n", list, label(at))
+			fn.targets[label(at)] = at
+		case part >= 0:
+			fmt.Fprintf(&out, "case %s:\n%s, %s = %s.%s(%s, %[2]s, %[3]s)\ngoto %[7]s\n", list, r.row, r.at, r.game, parts[part].name, r.pass, labelDispatch)
+		case fn.isMain:
+			fmt.Fprintf(&out, "case %s:\nreturn %d\n", list, uint32(at))
+		}
+	}
+	if fn.isMain {
+		return out.String() + "}\nreturn " + r.at + "\n"
+	}
+	return out.String() + "}\nreturn " + r.row + ", " + r.at + "\n"
+}
