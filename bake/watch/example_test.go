@@ -1,7 +1,6 @@
 package watch_test
 
 import (
-	"errors"
 	"fmt"
 	"log"
 	"os"
@@ -17,19 +16,14 @@ import (
 )
 
 // reload hands the system whatever has been saved since the last frame.
-func reload(watcher *watch.Watcher, ai *systems.BehaviorTree) (err error) {
-	result := watcher.Poll()
-	if result == nil {
+func reload(watcher *watch.Watcher, ai *systems.BehaviorTree) error {
+	saved := watcher.Poll()
+	if saved == nil {
 		return nil
+	} else if saved.Store == nil {
+		return saved.Problems
 	}
-	if result.Store == nil {
-		return result.Problems // the old trees run on
-	}
-	for _, tree := range result.Store.Trees() {
-		if ai.Tree(tree.Name()) != nil { // the store may hold more than the game has added
-			err = errors.Join(err, ai.Reload(tree, systems.InPlace))
-		}
-	}
+	_, err := ai.Patch(saved.Store)
 	return err
 }
 

@@ -22,17 +22,19 @@ func saveGame(world *ecs.World, ai *systems.BehaviorTree) (SavedGame, error) {
 	if err := ai.Save(&thicket); err != nil {
 		return SavedGame{}, err
 	}
-	own := archeserde.Opts.SkipComponents(generic.T3[bt.BehaviorTreeState, bt.Brain, bt.Body]()...)
-	data, err := archeserde.Serialize(world, own)
+	data, err := archeserde.Serialize(world)
 	return SavedGame{World: data, Thicket: thicket.Bytes()}, err
 }
 
 func loadGame(world *ecs.World, ai *systems.BehaviorTree, saved SavedGame) error {
-	world.Reset()
+	if err := ai.CheckSave(bytes.NewReader(saved.Thicket), systems.Migrate()); err != nil {
+		return err // the game goes on as it was
+	}
+	world.Reset() // then add the game's resources again
 	if err := archeserde.Deserialize(saved.World, world); err != nil {
 		return err
 	}
-	return ai.Restore(bytes.NewReader(saved.Thicket))
+	return ai.Restore(bytes.NewReader(saved.Thicket), systems.Migrate())
 }
 
 type archeGame struct {
@@ -88,6 +90,10 @@ func TestSavingBesideArcheSerde(t *testing.T) {
 	require.NotEqual(t, before, after)
 
 	for _, g := range []*archeGame{newArcheGame(t, new(ecs.NewWorld())), game} {
+		present := g.play(0)
+		require.Error(t, loadGame(g.world, g.ai, SavedGame{World: saved.World, Thicket: saved.Thicket[1:]}))
+		assert.Equal(t, present, g.play(0))
+
 		require.NoError(t, loadGame(g.world, g.ai, saved))
 		assert.Equal(t, before, g.play(0))
 		assert.Equal(t, after, g.play(40))

@@ -18,17 +18,19 @@ func saveArkGame(world *ecs.World, ai *systems.BehaviorTree) (SavedGame, error) 
 	if err := ai.Save(&thicket); err != nil {
 		return SavedGame{}, err
 	}
-	own := arkserde.Opts.SkipComponents(ecs.C[bt.BehaviorTreeState](), ecs.C[bt.Brain](), ecs.C[bt.Body]())
-	data, err := arkserde.Serialize(world, own)
+	data, err := arkserde.Serialize(world)
 	return SavedGame{World: data, Thicket: thicket.Bytes()}, err
 }
 
 func loadArkGame(world *ecs.World, ai *systems.BehaviorTree, saved SavedGame) error {
-	world.Reset() // register observers again afterwards
+	if err := ai.CheckSave(bytes.NewReader(saved.Thicket), systems.Migrate()); err != nil {
+		return err // the game goes on as it was
+	}
+	world.Reset() // then add the game's resources again
 	if err := arkserde.Deserialize(saved.World, world); err != nil {
 		return err
 	}
-	return ai.Restore(bytes.NewReader(saved.Thicket))
+	return ai.Restore(bytes.NewReader(saved.Thicket), systems.Migrate())
 }
 
 type arkGame struct {
