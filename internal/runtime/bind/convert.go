@@ -17,6 +17,7 @@ import (
 // conversion fills a parameter from a variable of another type. Each value is
 // decoded once, so a tick allocates only when it meets a new one.
 type conversion struct {
+	world    vm.World
 	decoder  params.Decoder
 	variable params.Variable
 	field    param
@@ -36,9 +37,9 @@ type converted struct {
 // mostRemembered bounds the memory that a variable with ever new values takes.
 const mostRemembered = 1024
 
-func newConversion(decoder params.Decoder, v params.Variable, field param, standard reflect.Value) *vm.Conversion {
+func newConversion(world vm.World, decoder params.Decoder, v params.Variable, field param, standard reflect.Value) *vm.Conversion {
 	c := &conversion{
-		decoder: decoder, variable: v, field: field, standard: reflect.New(field.goType).Elem(),
+		world: world, decoder: decoder, variable: v, field: field, standard: reflect.New(field.goType).Elem(),
 		given: map[uint64]converted{}, met: map[uint64]converted{},
 	}
 	c.standard.Set(standard)
@@ -72,6 +73,7 @@ func (c *conversion) decode(word uint64) (result converted) {
 	}
 	defer func() {
 		if cause := recover(); cause != nil { // in the game's UnmarshalText
+			c.world.Recovered(cause)
 			result.err = value.PanicError(cause)
 		}
 		if result.err != nil {

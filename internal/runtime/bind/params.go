@@ -142,7 +142,7 @@ func (b *Binding) bindVariable(bound *vm.Params, field param, v *value.Variable,
 		if err := decoder.Check(values, field.goType); err != nil || values.Unwritten && v.Type != blob.TypeSymbol && field.typ == blob.TypeAuto {
 			return err
 		}
-		c := newConversion(decoder, values, field, bound.Value.FieldByIndex(field.index))
+		c := newConversion(b.World, decoder, values, field, bound.Value.FieldByIndex(field.index))
 		bound.Inputs = append(bound.Inputs, vm.Input{Variable: v, Conversion: c})
 	}
 	return nil

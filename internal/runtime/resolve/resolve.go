@@ -139,7 +139,11 @@ func (r *resolver) report(n *program.Node, err error) {
 			r.report(n, err)
 		}
 	} else if err != nil {
-		r.problems = append(r.problems, fmt.Errorf("%s: %w", program.Where(r.program.Tree, int(n.Index)), err))
+		err = fmt.Errorf("%s: %w", program.Where(r.program.Tree, int(n.Index)), err)
+		// A node may make one mistake in several of its expressions.
+		if last := len(r.problems) - 1; last < 0 || r.problems[last].Error() != err.Error() {
+			r.problems = append(r.problems, err)
+		}
 	}
 }
 

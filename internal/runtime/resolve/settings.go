@@ -193,7 +193,10 @@ func (r *resolver) boundLeaf(n *program.Node, data blob.Data) {
 		from := r.expression(n, arg.Value, r.savedType(n, i))
 		to := &value.Variable{Name: arg.Name, Type: from.Type, Source: syntax.Format(arg.Value), Enum: from.Enum()}
 		n.Computed = append(n.Computed, program.Assignment{To: to, From: from})
-		site.Args = append(site.Args, Arg{Name: arg.Name, Variable: to})
+		// One that was refused has no type to hold against its parameter.
+		if from.Op != eval.OpVoid || r.saved != nil {
+			site.Args = append(site.Args, Arg{Name: arg.Name, Variable: to})
+		}
 	}
 	n.Leaf = r.leaf(n, site)
 	for i, bound := range n.Computed {
