@@ -10,8 +10,6 @@ import (
 // Shared is a variable that all agents share.
 type Shared struct {
 	value.Shared
-	// Settled says that a tree's default or the game has given it a value.
-	Settled bool
 	// Stored, if HasStored, is what the game has last stored. A new level begins with that.
 	Stored    value.Storage
 	HasStored bool
@@ -19,12 +17,6 @@ type Shared struct {
 	// initial is the default of the first tree that declared it, if one did.
 	initial  value.Storage
 	declared bool
-}
-
-// Set changes the value.
-func (v *Shared) Set(to value.Storage) {
-	v.Settled = true
-	v.Shared.Set(to)
 }
 
 // Declare notes a tree's default, which counts if it is the first.

@@ -81,6 +81,8 @@ type Shared struct {
 	Value Storage
 	Name  string
 	Type  blob.Type
+	// Settled says that a tree's default, a leaf or the game has given it a value.
+	Settled bool
 	// Index is its place among the game's shared variables, or Constant or Unbound.
 	Index int
 	// Version counts the changes of Value, and Changes those of all the game's shared variables.
@@ -97,6 +99,7 @@ const (
 
 // Set changes the value, and reports whether it was another.
 func (s *Shared) Set(to Storage) (changed bool) {
+	s.Settled = true
 	if changed = s.Value != to; changed {
 		s.Value = to
 		s.Version++
