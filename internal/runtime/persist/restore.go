@@ -170,6 +170,9 @@ func (m *migration) place(saved *savefile.Agent, e value.Entity, options LoadOpt
 		intent.OfferAgain(saved.Tree, record)
 	}
 	a := s.Census.Place(e, state, saved.HasBrain)
+	if saved.BlankBrain {
+		s.Registry().ClearBrain(e)
+	}
 	for _, held := range saved.Attachments {
 		if a.Attach(held); held.Kind == value.TimeScale {
 			a.State.Flags |= value.Scaled

@@ -6,6 +6,7 @@ import (
 	"io"
 
 	"github.com/thicket/thicket/internal/runtime/body"
+	"github.com/thicket/thicket/internal/runtime/intent"
 	"github.com/thicket/thicket/internal/runtime/savefile"
 	"github.com/thicket/thicket/internal/runtime/sim"
 	"github.com/thicket/thicket/internal/runtime/value"
@@ -25,7 +26,11 @@ func Save(s *sim.System, to io.Writer) error {
 		}
 	}
 	s.Commands.CopyTo(&saved.Commands)
-	s.Census.LookAtAll(func(a sim.Agent, isNew bool) { saved.Agents = append(saved.Agents, savedAgent(a, isNew)) })
+	s.Census.LookAtAll(func(a sim.Agent, isNew bool) {
+		agent, brain := savedAgent(a, isNew), brainOf(s, a.State.Owner)
+		agent.BlankBrain = !isNew && a.HasIntents() && brain != nil && brain.Owner() != a.State.Owner
+		saved.Agents = append(saved.Agents, agent)
+	})
 	s.Bodies.Each(func(b *body.Body, e value.Entity) { saved.Bodies = append(saved.Bodies, savedBody(s, b, e)) })
 	data, err := savefile.WriteWorld(&saved, s.Registry().Types)
 	if err != nil {
@@ -75,7 +80,7 @@ func savedAgent(a sim.Agent, isNew bool) savefile.Agent {
 	// Sleep changes no result, so a save need not know of it.
 	a.Wake()
 	s := a.System
-	saved := savefile.Agent{State: *a.State, New: isNew, HasBrain: s.Registry().Columns.Brain.Of(a.State.Owner) != nil}
+	saved := savefile.Agent{State: *a.State, New: isNew, HasBrain: brainOf(s, a.State.Owner) != nil}
 	saved.Stay = savedStay(s, vm.Call{Tree: a.Tree, Cursor: a.Cursor(), Record: a.Record()})
 	s.Library.Attachments.Each(a.Attached(), func(held *value.Attachment) {
 		switch {
@@ -88,6 +93,11 @@ func savedAgent(a sim.Agent, isNew bool) savefile.Agent {
 		}
 	})
 	return saved
+}
+
+// brainOf returns an entity's Brain, or nil.
+func brainOf(s *sim.System, e value.Entity) *intent.Brain {
+	return (*intent.Brain)(s.Registry().Columns.Brain.Of(e))
 }
 
 func savedStay(s *sim.System, in vm.Call) savefile.Stay {

@@ -8,6 +8,7 @@ import (
 	"github.com/thicket/thicket/internal/runtime/bind"
 	"github.com/thicket/thicket/internal/runtime/body"
 	"github.com/thicket/thicket/internal/runtime/command"
+	"github.com/thicket/thicket/internal/runtime/intent"
 	"github.com/thicket/thicket/internal/runtime/sim"
 	"github.com/thicket/thicket/internal/runtime/trees"
 	"github.com/thicket/thicket/internal/runtime/value"
@@ -21,6 +22,8 @@ type Snapshot struct {
 	clock  sim.Clock
 	// agents holds every state of the system, and those that had no tree.
 	agents []placedState
+	// strays are the Brains that the game has replaced, and the next frame is to mend.
+	strays []placedBrain
 	bodies []placedBody
 	// machines is the number of their reloads so far.
 	machines uint64
@@ -35,6 +38,11 @@ type placedState struct {
 	entity   value.Entity
 	hasBrain bool
 	state    value.State
+}
+
+type placedBrain struct {
+	entity value.Entity
+	brain  intent.Brain
 }
 
 type placedBody struct {
@@ -78,7 +86,7 @@ func (to *Snapshot) Take(s *sim.System) error {
 }
 
 func (to *Snapshot) copyStates(s *sim.System) {
-	to.agents = to.agents[:0]
+	to.agents, to.strays = to.agents[:0], to.strays[:0]
 	s.Census.EachState(func(state *value.State, e value.Entity, t *world.Table) {
 		to.agents = append(to.agents, placedState{entity: e, hasBrain: t != nil && t.Columns[bind.BrainColumn] != nil, state: *state})
 	})
@@ -89,6 +97,19 @@ func (to *Snapshot) copyStates(s *sim.System) {
 		for row := range states {
 			if states[row].Tree == 0 {
 				to.agents = append(to.agents, placedState{entity: tables[i].Entities[row]})
+			}
+		}
+		if s.ShowsIntents {
+			to.copyStrays(s, &tables[i])
+		}
+	}
+}
+
+func (to *Snapshot) copyStrays(s *sim.System, t *world.Table) {
+	for row, brain := range world.Column[intent.Brain](t, bind.BrainColumn) {
+		if e := t.Entities[row]; brain.Owner() != e {
+			if a, adopted := s.Registry().Peek(e); adopted && a.System == s && a.HasIntents() {
+				to.strays = append(to.strays, placedBrain{entity: e, brain: brain})
 			}
 		}
 	}
@@ -131,6 +152,9 @@ func (to *Snapshot) Rollback(s *sim.System) error {
 		} else if a, _ := s.Registry().Peek(placed.entity); a.System == s {
 			*a.State = value.State{}
 		}
+	}
+	for _, stray := range to.strays {
+		*brainOf(s, stray.entity) = stray.brain
 	}
 	for i := range to.bodies {
 		s.Bodies.Place(to.bodies[i].entity, to.bodies[i].body)

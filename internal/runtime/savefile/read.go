@@ -180,17 +180,18 @@ func (l *loader) readAgent(entity value.Entity, tree *savedTree) {
 	l.current, l.obstacle = entity, ""
 	a, allFlags := Agent{Stay: tree.newStay()}, uint64(savedFlags)|savedBrain
 	if l.version >= 3 {
-		allFlags |= savedNew | savedRescheduled
+		allFlags |= savedNew | savedRescheduled | savedBlankBrain
 	}
 	state, flags := &a.State, l.upTo(allFlags)
 	state.Owner, state.Flags, a.HasBrain, a.New = entity, value.Flags(flags)&savedFlags, flags&savedBrain != 0, flags&savedNew != 0
+	a.BlankBrain = flags&savedBlankBrain != 0
 	state.Period = uint8(l.upTo(math.MaxUint8))
 	state.Phase = uint8(l.upTo(uint64(max(state.Period, 1) - 1)))
 	state.Status, state.Random = value.Status(l.upTo(uint64(value.Running))), value.Stream(l.uint())
 	if flags&savedRescheduled != 0 {
 		state.SetGap(uint8(l.upTo(math.MaxUint8)), uint8(l.upTo(math.MaxUint8)))
 	}
-	if tree.left || state.Flags&value.Once != 0 && state.Flags&value.Stopped != 0 {
+	if tree.left || a.BlankBrain && !a.HasBrain || state.Flags&value.Once != 0 && state.Flags&value.Stopped != 0 {
 		l.fail(errMalformed)
 	}
 	l.readVariables(tree, &a.Stay)
@@ -235,7 +236,10 @@ func (l *loader) readPlace(tree *savedTree, s *Stay, depth int) {
 	}
 	for n := l.countSince(3); n > 0 && l.Err == nil; n-- {
 		m := memo{node: int(l.upTo(value.Nowhere)), name: l.symbol().String(), typ: blob.Type(l.upTo(uint64(blob.TypeVec3)))}
-		l.shape(unsafe.Pointer(&m.value), memoShape(m.typ))
+		if l.shape(unsafe.Pointer(&m.value), memoShape(m.typ)); !s.mayKeep(m) {
+			l.fail(errMalformed)
+			return
+		}
 		s.memos = append(s.memos, m)
 	}
 	for n, previous := l.countSince(2), -1; n > 0 && l.Err == nil; n-- {

@@ -77,8 +77,9 @@ type Stay struct {
 // Agent is an agent that is awake. Of its state, the tree, system, slot and cursor are not saved.
 type Agent struct {
 	Stay
-	State    value.State
-	HasBrain bool
+	State value.State
+	// BlankBrain says that the game has replaced its Brain since the last frame.
+	HasBrain, BlankBrain bool
 	// New says that it has not been adopted, so its record is the pattern.
 	New bool
 	// Attachments leaves out the Former trees, which are in the order in which it left them.
@@ -130,6 +131,21 @@ func memoShape(t blob.Type) value.Shape {
 		return value.Scalar(8, value.Time)
 	}
 	return value.ShapeOf(t)
+}
+
+// mayKeep reports whether a memo is new, and fits a running leaf whatever hooks the game has given that.
+func (s *Stay) mayKeep(m memo) bool {
+	repeats := func(other memo) bool { return other.node == m.node && other.name == m.name }
+	if !s.IsRunning(s.Cursor, s.Record, m.node) || s.Nodes[m.node].Leaf == nil || slices.ContainsFunc(s.memos, repeats) {
+		return false
+	}
+	if m.name == "" {
+		return m.typ == blob.TypeAuto
+	}
+	tree := s.Program.Tree
+	return slices.ContainsFunc(tree.Data(tree.Node(m.node).DataID).Args, func(arg blob.Arg) bool {
+		return arg.Value.Op == blob.OpVar && arg.Value.Name == m.name && s.Variable(m.name).Type == m.typ
+	})
 }
 
 // Remember gives the running actions of a stay that was read their memos. A parameter that the

@@ -31,10 +31,10 @@ import (
 //	          of nodes (index, list of types, program.LeafOptions, list of the fields
 //	          of its memory (name, empty if as before; class))
 //	an agent: entity; index of its tree; flags (1 paused, 2 stopped, 4 once, 8 has a Brain,
-//	          16 new, 32 rescheduled); period; phase; status; random stream; if rescheduled,
-//	          the two bytes of its gap; a value for each variable and keyed cell of its
-//	          tree; a place; list of attachments; list of former trees (index, a value
-//	          for each variable, a place)
+//	          16 new, 32 rescheduled, 64 its Brain is blank); period; phase; status; random
+//	          stream; if rescheduled, the two bytes of its gap; a value for each variable and
+//	          keyed cell of its tree; a place; list of attachments; list of former trees
+//	          (index, a value for each variable, a place)
 //	place:    a section with the other kept cells in the order of their nodes, then what
 //	          program.Program.TransferRunning lists; list of memos
 //	          (node, name as a symbol, type, value); list of calls
@@ -46,7 +46,7 @@ import (
 //	          state that ended, 0 for none; elapsed time (signed) for each of 4 depths;
 //	          random stream, or 0; the 4 words of its glimpses
 //
-// Version 2 has no step, stored values, commands, clock in an agent, gaps, memos,
+// Version 2 has no step, stored values, commands, clock in an agent, flags above 8, memos,
 // attachments, former trees or glimpses. It has a list of late entities in
 // place of the commands. A tree lists signals before its keyed cells, and an agent has 0
 // or 1 for each; their times and values are keyed cells.
@@ -60,6 +60,7 @@ const (
 	savedBrain       = 8
 	savedNew         = 16
 	savedRescheduled = 32
+	savedBlankBrain  = 64
 )
 
 // How the agents of a save use one of its trees.
@@ -188,7 +189,8 @@ func writeAgent(w *writer, versions *numbering[*trees.Version], a *Agent) error 
 	state, rescheduled := &a.State, a.State.Flags&value.Rescheduled != 0
 	w.entity(state.Owner)
 	w.count(versions.indexes[a.Version])
-	w.count(int(state.Flags&savedFlags) | value.One(a.HasBrain)*savedBrain | value.One(a.New)*savedNew | value.One(rescheduled)*savedRescheduled)
+	w.count(int(state.Flags&savedFlags) | value.One(a.HasBrain)*savedBrain | value.One(a.BlankBrain)*savedBlankBrain |
+		value.One(a.New)*savedNew | value.One(rescheduled)*savedRescheduled)
 	for _, n := range [...]uint64{uint64(state.Period), uint64(state.Phase), uint64(state.Status), uint64(state.Random)} {
 		w.uint(n)
 	}
