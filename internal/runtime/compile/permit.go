@@ -19,7 +19,11 @@ func init() {
 
 // permit gives n the storage for one that is for a value of per, which may be nil.
 func (c *compiler) permit(n *node, per *eval.Expr) {
-	c.Permits, n.Duty, n.Symbol = append(c.Permits, n), program.ReturnPermit, value.Intern(n.Name)
+	c.Permits, n.Duty = append(c.Permits, n), program.ReturnPermit
+	// Only permits of the agent's own are found by their name, and a symbol is never freed.
+	if n.Semaphore == nil {
+		n.Symbol = value.Intern(n.Name)
+	}
 	c.own.place(flagShape, false, &n.Held)
 	if per != nil {
 		n.Noted = hiddenLike(per)
