@@ -17,7 +17,7 @@ type (
 	health struct{ HP int }
 )
 
-func TestALookUpSeesTheStartOfTheFrame(t *testing.T) {
+func TestWithWorkersALookUpSeesTheStartOfTheFrame(t *testing.T) {
 	w := memory.New()
 	columns := &NewRegistry[state, brain, body, value.Symbol](w, nil).Columns
 	column := Written[health](columns).Looked()
@@ -31,7 +31,7 @@ func TestALookUpSeesTheStartOfTheFrame(t *testing.T) {
 		return all
 	}
 
-	columns.Freeze(w.Query(columns.State.ID, nil).Open(columns.IDs))
+	columns.BeginFrame(w.Query(columns.State.ID, nil).Open(columns.IDs), true)
 	for _, e := range agents {
 		(*health)(column.Of(e)).HP *= 10
 	}

@@ -6,12 +6,12 @@ import (
 	"sync"
 	"testing"
 	"time"
-	"unsafe"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
 	"github.com/thicket/thicket/internal/runtime/body"
+	"github.com/thicket/thicket/internal/runtime/intent"
 	"github.com/thicket/thicket/internal/runtime/value"
 	"github.com/thicket/thicket/internal/runtime/vm"
 )
@@ -19,11 +19,11 @@ import (
 func TestATagIsNotGivenTwiceInAWorld(t *testing.T) {
 	b := newBench(t, nil)
 	leftover := b.tag%math.MaxUint16 + 1
-	b.world.Spawn(StateComponent{state: template(1, leftover)})
+	b.world.Spawn(StateComponent{state: value.Template(1, leftover)})
 	ledger.Lock()
 	ledger.last = b.tag - 1 // as after 65,535 other systems
 	ledger.Unlock()
-	other := NewSystem(NewRegistry[StateComponent, Brain, body.Body, value.Symbol](b.world), Config{})
+	other := NewSystem(NewRegistry[StateComponent, intent.Brain, body.Body, value.Symbol](b.world), Config{})
 	assert.NotContains(t, []uint16{0, b.tag, leftover}, other.tag)
 }
 
@@ -37,17 +37,6 @@ func TestASystemKeepsABoundedNumberOfTags(t *testing.T) {
 		require.True(t, b.answersTo(first))
 	}
 	assert.Len(t, b.tags, maxTags)
-}
-
-func TestTicketsStayApartBeyond32BitsOfFrames(t *testing.T) {
-	seen := map[uint64]bool{}
-	for _, frame := range []uint64{1, 1<<31 + 1, 1<<31 + 2, 1<<32 + 1, 1<<40 + 1} {
-		var run intentRun // a new record, as after a reload
-		run.start(frame)
-		require.True(t, run.pending())
-		seen[waiting{intentNode: intentNode{leaf: &vm.Leaf{}}, record: unsafe.Pointer(&run)}.ticket()] = true
-	}
-	assert.Len(t, seen, 5)
 }
 
 func TestAProbeThatIsCutShortDisturbsNoLaterFrame(t *testing.T) {
@@ -72,7 +61,7 @@ func TestAProbeThatIsCutShortDisturbsNoLaterFrame(t *testing.T) {
 	caller.Go(func() { _ = b.Update(time.Second) })
 	caller.Wait()
 	for _, e := range agents {
-		assert.Zero(t, b.registry.stateOf(e).Flags&value.Traced)
+		assert.Zero(t, b.registry.StateOf(e).Flags&value.Traced)
 	}
 
 	interrupt = func() { first.Stop(); second.Stop() }

@@ -11,6 +11,7 @@ import (
 	"github.com/thicket/thicket/internal/adapter/memory"
 	"github.com/thicket/thicket/internal/runtime/bind"
 	"github.com/thicket/thicket/internal/runtime/body"
+	"github.com/thicket/thicket/internal/runtime/intent"
 	"github.com/thicket/thicket/internal/runtime/value"
 	"github.com/thicket/thicket/internal/runtime/vm"
 )
@@ -26,7 +27,7 @@ type bench struct {
 
 func newBench(t *testing.T, configure func(*memory.World, *Config)) *bench {
 	b := &bench{t: t, world: memory.New()}
-	registry := NewRegistry[StateComponent, Brain, body.Body, value.Symbol](b.world)
+	registry := NewRegistry[StateComponent, intent.Brain, body.Body, value.Symbol](b.world)
 	var config Config
 	if configure != nil {
 		configure(b.world, &config)
@@ -62,7 +63,7 @@ func (b *bench) populate(baked *blob.Tree, n int) (agents []value.Entity) {
 	tree, err := b.Add(baked)
 	require.NoError(b.t, err)
 	for range n {
-		agents = append(agents, b.world.Spawn(tree.State()))
+		agents = append(agents, b.world.Spawn(ComponentOf(tree)))
 	}
 	return agents
 }

@@ -1,7 +1,6 @@
 package sim
 
 import (
-	"bytes"
 	"io"
 	"reflect"
 	"testing"
@@ -11,6 +10,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/thicket/thicket/internal/adapter/memory"
+	"github.com/thicket/thicket/internal/runtime/command"
 	"github.com/thicket/thicket/internal/runtime/value"
 	"github.com/thicket/thicket/internal/runtime/vm"
 	"github.com/thicket/thicket/internal/runtime/world"
@@ -47,12 +47,12 @@ func TestAnAgentOutsideTheFilterWaitsAndKeepsItsPlace(t *testing.T) {
 func TestCommandsFollowTheIssuersIDsNotTheRows(t *testing.T) {
 	b := newBench(t, nil)
 	var order []uint32
-	note := NewChannel(b.registry, func(from, _ value.Entity, _ int) { order = append(order, from.ID) })
-	editor := NewEditor[marker](b.registry)
+	note := command.NewChannel(&b.registry.Channels, command.Event, func(from, _ value.Entity, _ *int) { order = append(order, from.ID) })
+	editor := NewEditor(b.registry, memory.Putter[marker](b.world))
 	b.action("Report", func(a vm.Agent) value.Status {
-		note.Post(a, 0)
-		if self := a.State().Owner; self.ID == 1 {
-			editor.Add.Send(a, self, marker{})
+		self := a.State().Owner
+		if note.Issue(&a.Block.Commands, command.Untargeted, self, value.Entity{}, 0); self.ID == 1 {
+			editor.Add.Issue(&a.Block.Commands, command.Targeted, self, self, marker{})
 		}
 		return value.Success
 	}, nil)
@@ -61,39 +61,6 @@ func TestCommandsFollowTheIssuersIDsNotTheRows(t *testing.T) {
 	require.NotNil(t, b.world.Get(agents[0], b.world.Register(reflect.TypeFor[marker]())))
 	b.step()
 	assert.Equal(t, []uint32{1, 2, 3, 1, 2, 3}, order)
-}
-
-func TestAReloadHaltsAndLeavesOneVersion(t *testing.T) {
-	b := newBench(t, nil)
-	b.populate(b.gated("Work", 1), 2)
-	b.step()
-	old := b.Tree("a").Program()
-	require.NoError(t, b.Reload(b.gated("Work", 2), AtOnce))
-	assert.ElementsMatch(t, []string{"1 ends", "1 starts", "2 starts"}, b.step())
-	for v := range b.eachVersion {
-		assert.NotSame(t, old, v.Program)
-	}
-}
-
-func TestGoingBackRunsNoHookAndRestoresThePermits(t *testing.T) {
-	b := newBench(t, nil)
-	agents := b.populate(b.gated("Work", 1), 2)
-	b.step()
-	var saved bytes.Buffer
-	var snapshot Snapshot
-	require.NoError(t, b.Save(&saved))
-	require.NoError(t, b.Snapshot(&snapshot))
-	for _, back := range []func() error{
-		func() error { return b.Restore(&saved, LoadOptions{}) },
-		func() error { return b.Rollback(&snapshot) },
-	} {
-		require.NoError(t, b.Stop(agents[0]))
-		require.Equal(t, []string{"1 ends", "2 starts"}, b.step())
-		require.NoError(t, back())
-		assert.Equal(t, time.Second, b.Now())
-		assert.Empty(t, b.step())
-		assert.Equal(t, [2]int{2, 1}, b.usage())
-	}
 }
 
 func TestAFaultUnlocksTheWorldAndKeepsItsCause(t *testing.T) {

@@ -6,16 +6,18 @@ import (
 	"testing"
 
 	"github.com/stretchr/testify/require"
+
+	"github.com/thicket/thicket/internal/runtime/program"
+	"github.com/thicket/thicket/internal/runtime/value"
 )
 
-func framesOfOneWord() *Frames {
-	p := &Program{Pool: Pool{stride: 8}}
-	p.pattern, p.library = []uint64{7}, &Library{Workers: 1}
-	return newFrames(p)
+func poolOfOneWord() *CallPool {
+	p := &program.Program{Layout: program.Layout{Pattern: []uint64{7}}}
+	return newCallPool(&Tree{Program: p, Pool: value.NewPool(p.Pattern, false), library: &Library{Workers: 1}})
 }
 
-func TestEachRoundDealsTheFreeFramesInOrder(t *testing.T) {
-	f, rng := framesOfOneWord(), rand.New(rand.NewPCG(5, 6))
+func TestEachRoundDealsTheFreeSlotsInOrder(t *testing.T) {
+	f, rng := poolOfOneWord(), rand.New(rand.NewPCG(5, 6))
 	h := &f.hands[0]
 	for slot := range uint32(1000) {
 		require.Equal(t, slot, h.take())
@@ -33,8 +35,8 @@ func TestEachRoundDealsTheFreeFramesInOrder(t *testing.T) {
 	}
 }
 
-func TestCopiedFramesFreeTheSlotsThatWereFreeThen(t *testing.T) {
-	f, busy := framesOfOneWord(), map[uint32]bool{}
+func TestACopiedPoolFreesTheSlotsThatWereFreeThen(t *testing.T) {
+	f, busy := poolOfOneWord(), map[uint32]bool{}
 	h := &f.hands[0]
 	for range 50 {
 		busy[h.take()] = true
@@ -43,7 +45,7 @@ func TestCopiedFramesFreeTheSlotsThatWereFreeThen(t *testing.T) {
 		h.give(3 * slot)
 		delete(busy, 3*slot)
 	}
-	var before FramesCopy
+	var before CallPoolCopy
 	f.CopyTo(&before)
 	for range 200 {
 		h.take()
