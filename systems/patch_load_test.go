@@ -243,7 +243,7 @@ func TestASaveOfVersion1MigratesAsFarAsItCan(t *testing.T) {
 	for _, row := range same.rows() {
 		counts[row.Entity] = same.countOf(row.Entity)
 	}
-	assert.Equal(t, string(readGoldenFile(t, "world.future")), playOnGoldenWorld(same))
+	assert.Equal(t, correctedFuture(t, "world"), playOnGoldenWorld(same))
 
 	names := bakeRealm(t, source).Trees()
 	r := newRealm(t)

@@ -27,7 +27,7 @@ func golden2Realm(t testing.TB, patched bool) *realm {
 	if patched {
 		source = golden2Patch.Replace(source)
 	}
-	return newRealm(t, systems.BlockSize(64)).add(bakeRealm(t, source), 0)
+	return newRealm(t, systems.BlockSize(64), systems.Workers(1)).add(bakeRealm(t, source), 0)
 }
 
 // playOnGolden2World restores the world, which was saved after 40 frames of seed 1.
@@ -56,8 +56,8 @@ func playOnGolden2Agent(t testing.TB) string {
 
 func TestTheGoldenWorldOfVersion2GoesOnAsItDid(t *testing.T) {
 	needEntityOne(t)
-	assert.Equal(t, string(readGoldenFile(t, "world2.future")), playOnGolden2World(t, false))
-	assert.Equal(t, string(readGoldenFile(t, "world2.patched.future")), playOnGolden2World(t, true))
+	assert.Equal(t, correctedFuture(t, "world2"), playOnGolden2World(t, false))
+	assert.Equal(t, correctedFuture(t, "world2.patched"), playOnGolden2World(t, true))
 }
 
 func TestTheGoldenAgentOfVersion2GoesOnAsItDid(t *testing.T) {

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -24,6 +25,19 @@ func readGoldenFile(t testing.TB, name string) []byte {
 	return data
 }
 
+// correctedFuture returns how a world went on in the release that saved it, with other lines
+// for the entities that met one of that release's faults, or dealt with one that did. The faults:
+// time passed during a pause or a stop, a low rate hid signals, a change of tree dropped keyed
+// cooldowns and limits, and updates of a shared counter were lost.
+func correctedFuture(t testing.TB, world string) string {
+	future := string(readGoldenFile(t, world+".future"))
+	for line := range strings.Lines(string(readGoldenFile(t, world+".corrections"))) {
+		entity, _, _ := strings.Cut(line, ":")
+		future = regexp.MustCompile(regexp.QuoteMeta(entity)+":.*\n").ReplaceAllLiteralString(future, line)
+	}
+	return future
+}
+
 func needEntityOne(t *testing.T) {
 	if firstID != 1 {
 		t.Skip("the golden file has entity 1, which this ECS reserves")
@@ -32,7 +46,7 @@ func needEntityOne(t *testing.T) {
 
 // goldenRealm has the trees of the golden saves, and no entities.
 func goldenRealm(t testing.TB) *realm {
-	return newRealm(t, systems.BlockSize(64)).add(bakeRealm(t, string(readGoldenFile(t, "saved.bt.yaml"))), 0)
+	return newRealm(t, systems.BlockSize(64), systems.Workers(1)).add(bakeRealm(t, string(readGoldenFile(t, "saved.bt.yaml"))), 0)
 }
 
 func goldenDump(t testing.TB) (dump realmDump) {
@@ -59,8 +73,8 @@ func TestTheGoldenWorldGoesOnAsItDid(t *testing.T) {
 	again := goldenRealm(t).rebuild(goldenDump(t))
 	require.NoError(t, again.restore(r.save()))
 	assert.Equal(t, r.save(), again.save())
-	assert.Equal(t, string(readGoldenFile(t, "world.future")), playOnGoldenWorld(r))
-	assert.Equal(t, string(readGoldenFile(t, "world.future")), playOnGoldenWorld(again), "saved anew in the present format")
+	assert.Equal(t, correctedFuture(t, "world"), playOnGoldenWorld(r))
+	assert.Equal(t, correctedFuture(t, "world"), playOnGoldenWorld(again), "saved anew in the present format")
 }
 
 func playOnGoldenAgent(t testing.TB, exported []byte) string {
