@@ -5,6 +5,7 @@ import (
 	"time"
 
 	bt "github.com/thicket/thicket/ecs"
+	"github.com/thicket/thicket/systems"
 )
 
 func ExampleLeaves_Action() {
@@ -48,7 +49,9 @@ func ExampleLeaves_BatchCondition() {
 		}
 	})
 
-	ai, _ := start(world, leaves, `root: {sequence: [{condition: IsHurt}, {action: Flee}]}`, 3, 50, 9, 10)
+	// Without Workers, each batch holds one agent.
+	ai := systems.NewBehaviorTree(leaves, systems.Workers(1))
+	populate(world, ai, `root: {sequence: [{condition: IsHurt}, {action: Flee}]}`, 3, 50, 9, 10)
 	check(ai.Update(time.Second))
 	// Output: 2 agents flee
 }

@@ -136,6 +136,7 @@ root:
 	fmt.Println("alarm:", alarm.Get())
 	check(ai.Update(time.Second))
 	// Output:
+	// wolf 2 flees at 1s
 	// alarm: true
 	// wolf 1 flees at 2s
 	// wolf 2 flees at 2s

@@ -75,7 +75,7 @@ func TestBodiesGiveTheSameOnAnyNumberOfWorkers(t *testing.T) {
 		}
 		return append(history, saved.String())
 	}
-	want := play()
+	want := play(systems.Workers(1))
 	assert.Equal(t, want, play(systems.Workers(3), systems.BlockSize(7)))
 	assert.Equal(t, want, play(systems.Workers(2), systems.BlockSize(300)))
 }

@@ -86,11 +86,13 @@ func TestTakeGivesEachRunOnce(t *testing.T) {
 	r.tick(1)
 	var saved bytes.Buffer
 	require.NoError(t, r.ai.Save(&saved))
-	require.NoError(t, r.ai.Restore(&saved))
+	require.NoError(t, r.ai.Restore(bytes.NewReader(saved.Bytes()), systems.KeepTaken()))
 	assert.Empty(t, take())
 	_, _, waiting := r.intent.Of(r.mind())
 	assert.True(t, waiting)
 
+	require.NoError(t, r.ai.Restore(&saved))
+	assert.Equal(t, []int{7, 9}, take())
 	exported, err := r.ai.Export(r.e)
 	require.NoError(t, err)
 	require.NoError(t, r.ai.Import(r.e, exported))

@@ -233,7 +233,7 @@ func TestTheCallsOfAVanishedAgentAreFreed(t *testing.T) {
 }
 
 func TestAHaltThatTakesAPermitInACallWaitsForTheOtherAgents(t *testing.T) {
-	r := newRig(t)
+	r := newRig(t, systems.Workers(1))
 	r.add("name: job\nroot: {finally: {semaphore: door, do: {action: Win}}, do: {wait: 1h}}")
 	r.spawn(r.add("root: {timeout: 100ms, do: " + runJob + "}"))
 	r.spawn(r.add("name: other\nroot: {action: Lose}"))
@@ -272,10 +272,10 @@ root:
     - {service: {action: Win}, every: 2s, do: {restart_on: Traits.Angry, do: `+runJob+`}}
     - {sequence: [{wait: 1s}, {signal: noise, as: $n}]}`), traits)
 	rigGet[Traits](r, e).Levels[2] = 3
-	require.NoError(t, r.ai.Pause(e))
+	require.NoError(t, r.ai.Stop(e))
 	require.NoError(t, noise.Store(e, 5))
 	r.tick(3)
-	require.NoError(t, r.ai.Resume(e))
+	require.NoError(t, r.ai.Restart(e))
 	watch, err := r.ai.Watch(e, 2)
 	require.NoError(t, err)
 	r.tick(1)

@@ -12,7 +12,7 @@ import (
 	"github.com/thicket/thicket/systems"
 )
 
-// The clock goes on during a pause, so the wait is over when the agent resumes.
+// An agent's time stands still during a pause, so its delay goes on where it was.
 func ExampleBehaviorTree_Pause() {
 	world, leaves := newLeaves()
 	ai := systems.NewBehaviorTree(leaves)
@@ -22,10 +22,12 @@ func ExampleBehaviorTree_Pause() {
 	check(ai.Pause(wolf))
 	check(ai.Update(time.Minute))
 	check(ai.Resume(wolf))
-	check(ai.Update(time.Second))
+	for range 5 {
+		check(ai.Update(time.Second))
+	}
 	check(ai.Stop(wolf))
 	// Output:
-	// Howl starts at 1m2s
+	// Howl starts at 1m6s
 	// Howl halted
 }
 

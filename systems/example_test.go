@@ -40,10 +40,10 @@ func Example() {
 	// Output: 2000 howls
 }
 
-// All agents of a block test a condition before any of them acts on it, unless
-// the system ticks them in order.
+// By default each agent sees what those before it did. With Workers, many test a
+// condition before any of them acts on it.
 func ExampleInOrder() {
-	for _, options := range [][]systems.Option{nil, {systems.InOrder()}} {
+	for _, options := range [][]systems.Option{nil, {systems.InOrder()}, {systems.Workers(1)}} {
 		world, leaves := newLeaves()
 		meals := 1
 		leaves.Condition("HasFood", func(bt.Agent) bool { return meals > 0 })
@@ -58,8 +58,9 @@ func ExampleInOrder() {
 		fmt.Println(meals, "meals left")
 	}
 	// Output:
-	// -2 meals left
 	// 0 meals left
+	// 0 meals left
+	// -2 meals left
 }
 
 func ExampleFault() {

@@ -52,11 +52,17 @@ func TestACopyFromAReloadIsAnAgentOfItsTree(t *testing.T) {
 }
 
 func TestACopyOnAReissuedEntityIsANewAgent(t *testing.T) {
-	for _, vars := range []string{"", "vars: {x: 0}\n"} {
+	for records, source := range []string{"root: {action: Bare}", "vars: {x: 0}\nroot: {action: Bare}"} {
 		for framesBetween := range 2 {
 			r := newRig(t)
+			r.leaves.Action("Bare", func(a bt.Agent) bt.Status {
+				if a.Starting() {
+					r.note(a, "Bare start")
+				}
+				return bt.Running
+			})
 			x := bt.NewVar[int](r.leaves, "x")
-			e := r.spawn(r.add(vars + "root: {action: Run}"))
+			e := r.spawn(r.add(source))
 			_ = x.Store(e, 42) // one of the trees has no variables, and so no records
 			r.tick(1)
 			prefab := *r.stateOf(e)
@@ -66,8 +72,8 @@ func TestACopyOnAReissuedEntityIsANewAgent(t *testing.T) {
 				require.Equal(t, e, r.spawnCopy(prefab))
 				value, _ := x.Load(e)
 				assert.Zero(t, value)
-				assert.Equal(t, "1:Run start", r.tick(2))
-				assert.Equal(t, [2]int{min(len(vars), 1), 0}, r.usage())
+				assert.Equal(t, "1:Bare start", r.tick(2))
+				assert.Equal(t, [2]int{records, 0}, r.usage())
 			}
 		}
 	}
@@ -206,6 +212,7 @@ func TestAnArrivalGetsThePermitOfAnAgentThatIsGone(t *testing.T) {
 	r.tick(1)
 	exported, err := r.ai.Export(e)
 	require.NoError(t, err)
+	r.world.Remove(e, r.state) // so that no end hook runs
 	r.world.RemoveEntity(e)
 	require.NoError(t, r.ai.Import(r.world.NewEntity(), exported))
 	assert.Empty(t, r.tick(2))

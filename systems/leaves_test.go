@@ -199,7 +199,7 @@ func TestCommandsAreAppliedInOrder(t *testing.T) {
 	assert.Equal(t, "3:Run start", r.tick(1))
 }
 
-func TestInOrderLetsEachAgentSeeTheOneBefore(t *testing.T) {
+func TestWithoutWorkersEachAgentSeesTheOneBefore(t *testing.T) {
 	meals := func(options ...systems.Option) (eaten int) {
 		r := newRig(t, options...)
 		r.leaves.Condition("Food", func(bt.Agent) bool { return eaten < 2 })
@@ -208,7 +208,7 @@ func TestInOrderLetsEachAgentSeeTheOneBefore(t *testing.T) {
 		r.tick(1)
 		return eaten
 	}
-	assert.Equal(t, []int{5, 2}, []int{meals(), meals(systems.InOrder())})
+	assert.Equal(t, []int{2, 2, 5}, []int{meals(), meals(systems.InOrder()), meals(systems.Workers(1))})
 }
 
 func TestIntentReturnsAResultThroughItsParameter(t *testing.T) {
@@ -221,7 +221,8 @@ root: {sequence: [{action: Find, with: {spot: $found, fixed: 1}}, {check: $found
 	params, ticket, _ := find.Of(rigGet[bt.Brain](r, e))
 	require.NoError(t, params.Spot.Store(ticket.Entity, 7))
 	assert.ErrorContains(t, params.Fixed.Store(ticket.Entity, 7), "constant")
-	assert.ErrorContains(t, params.Spot.Store(r.spawn(r.add("name: b\nroot: {wait: 1s}")), 7), "does not run the tree")
+	assert.ErrorContains(t, params.Spot.Store(r.spawn(r.add("name: b\nroot: {wait: 1s}")), 7), "the run that the Var belongs to")
 	find.Report(ticket, bt.Success)
+	assert.ErrorContains(t, params.Spot.Store(ticket.Entity, 8), "reported")
 	assert.Equal(t, "1:Run start", r.tick(1))
 }

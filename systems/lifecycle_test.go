@@ -48,7 +48,8 @@ func TestStopRestartPauseResume(t *testing.T) {
 	assert.Empty(t, r.tick(20))
 	assert.True(t, r.stateOf(e).Paused())
 	require.NoError(t, r.ai.Resume(e))
-	assert.Equal(t, "1:Run halted", r.tick(1), "the timeout ran out during the pause")
+	assert.Empty(t, r.tick(9), "the timeout stood still during the pause")
+	assert.Equal(t, "1:Run halted", r.tick(1))
 }
 
 func TestSetTreeAndRunOnce(t *testing.T) {
@@ -70,10 +71,10 @@ func TestRemovalsFreePermitsInTheNextUpdate(t *testing.T) {
 		hooks  string
 	}{
 		"despawn":   {func(r *rig, e ecs.Entity) { require.NoError(t, r.ai.Despawn(e)) }, "1:Run halted"},
-		"entity":    {func(r *rig, e ecs.Entity) { r.world.RemoveEntity(e) }, ""},
+		"entity":    {func(r *rig, e ecs.Entity) { r.world.RemoveEntity(e) }, "1:Run halted"},
 		"component": {func(r *rig, e ecs.Entity) { r.world.Remove(e, r.state) }, ""},
 		"overwrite": {func(r *rig, e ecs.Entity) { *r.stateOf(e) = bt.BehaviorTreeState{} }, ""},
-		"batch":     {func(r *rig, _ ecs.Entity) { r.world.Batch().RemoveEntities(ecs.All(r.state)) }, ""},
+		"batch":     {func(r *rig, _ ecs.Entity) { r.world.Batch().RemoveEntities(ecs.All(r.state)) }, "1:Run halted"},
 		"reset":     {func(r *rig, _ ecs.Entity) { r.world.Reset() }, ""},
 		"listener": {func(r *rig, e ecs.Entity) {
 			r.world.SetListener(ecs.Dispatch(systems.Listener(r.ai)))
@@ -96,7 +97,11 @@ func TestRemovalsFreePermitsInTheNextUpdate(t *testing.T) {
 			c.remove(r, holder)
 			assert.Equal(t, c.hooks, r.logged())
 			next := r.spawn(tree)
-			r.tick(1)
+			if err := r.ai.Update(rigStep); c.hooks == "" && name != "reset" {
+				require.ErrorContains(t, err, "its state was removed or overwritten while it ran")
+			} else {
+				require.NoError(t, err)
+			}
 			assert.Equal(t, bt.Running, r.stateOf(next).Status())
 			assert.Equal(t, [2]int{1, 1}, r.usage())
 		})
@@ -113,7 +118,7 @@ func TestCopyIsANewAgentEvenInTheSameRow(t *testing.T) {
 	r.world.RemoveEntity(original)
 	twin := r.world.NewEntity(r.state)
 	*r.stateOf(twin) = copied
-	assert.Equal(t, "1:Run start", r.tick(1))
+	assert.Equal(t, "1:Run halted, 1:Run start", r.tick(1))
 	got, _ := n.Load(twin)
 	assert.Equal(t, []any{1, [2]int{1, 1}}, []any{got, r.usage()})
 }
@@ -125,7 +130,7 @@ func TestStateThatIsPutBackLaterStartsAnew(t *testing.T) {
 	r.tick(1)
 	old := *r.stateOf(e)
 	r.world.Remove(e, r.state)
-	r.tick(1)
+	require.ErrorContains(t, r.ai.Update(rigStep), "its state was removed")
 	r.spawn(tree) // takes the record that old names
 	r.tick(1)
 	r.world.Add(e, r.state)

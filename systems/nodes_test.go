@@ -43,8 +43,7 @@ func TestWaitKeepsTrueTime(t *testing.T) {
 			for r.stateOf(e).Status() == bt.Running {
 				require.NoError(t, r.ai.Update(frame))
 			}
-			assert.GreaterOrEqual(t, r.ai.Now()-start, time.Second)
-			assert.Less(t, r.ai.Now()-start, time.Second+frame)
+			assert.Equal(t, rate*frame, r.ai.Now()-start)
 		}
 	}
 }

@@ -102,10 +102,10 @@ func TestASaveDuringAReloadNeedsOnlyTheNewTree(t *testing.T) {
 }
 
 func TestWhatAReloadCarriesOver(t *testing.T) {
-	for _, mode := range []systems.ReloadMode{systems.AtOnce, systems.WhenFinished} {
+	for _, mode := range []systems.ReloadMode{systems.AtOnce, systems.WhenFinished, systems.InPlace} {
 		for test, want := range map[string]bt.Status{
 			`{check: '$kept == 7 and $word == "wild" and $aim.Z == 3'}`: bt.Success,
-			"{check: $retyped == 0.5 and $added == 4 and $tide == 8}":   bt.Success,
+			"{check: $retyped == 9.0 and $added == 4 and $tide == 8}":   bt.Success,
 			"{signal: horn}": bt.Success,
 			"{signal: bell}": bt.Failure,
 			"{cooldown: 1h, key: maul, do: {always: success}}":    bt.Failure,

@@ -137,11 +137,11 @@ func TestAnAgentCannotArriveAtANodeThatNeverRuns(t *testing.T) {
 	e := r.rows()[0].Entity
 	r.world.Remove(e, r.body)
 	exported := r.export(e)
-	// The agent's section holds only its cursor. Empty lists of calls, machines and bodies follow.
-	head, found := bytes.CutSuffix(exported[:len(exported)-4], []byte{3, 0xFF, 0xFF, 3, 0, 0, 0})
+	// The agent's section holds only its cursor. Empty lists follow: of memos, calls, attachments, former trees, machines and bodies.
+	head, found := bytes.CutSuffix(exported[:len(exported)-4], []byte{3, 0xFF, 0xFF, 3, 0, 0, 0, 0, 0, 0})
 	require.True(t, found)
 	for node := range byte(7) {
-		err := r.ai.Import(e, resealed(slices.Concat(head, []byte{1, node, 0, 0, 0})))
+		err := r.ai.Import(e, resealed(slices.Concat(head, []byte{1, node, 0, 0, 0, 0, 0, 0})))
 		assert.Equal(t, node == 4, err == nil, "node %d: %v", node, err)
 	}
 }

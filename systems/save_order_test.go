@@ -189,13 +189,11 @@ func (b *bazaar) trade(seed uint64) (history []any) {
 	return append(history, b.usage(), b.alarm.Get())
 }
 
-// inAnyOrder calls the functions shuffled, and returns their order.
-func inAnyOrder(dice *rand.Rand, calls ...func()) []int {
-	order := dice.Perm(len(calls))
-	for _, i := range order {
+// inAnyOrder calls the functions shuffled.
+func inAnyOrder(dice *rand.Rand, calls ...func()) {
+	for _, i := range dice.Perm(len(calls)) {
 		calls[i]()
 	}
-	return order
 }
 
 func TestGoingBackWorksInWhateverOrderTheGameCallsThings(t *testing.T) {
@@ -204,7 +202,8 @@ func TestGoingBackWorksInWhateverOrderTheGameCallsThings(t *testing.T) {
 	for seed := range uint64(stocks) {
 		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {
 			dice := rand.New(rand.NewPCG(seed, 0))
-			b := newBazaar(t, newStock(t, dice, golden), nil, systems.Seed(seed))
+			workers := int(seed % 2)
+			b := newBazaar(t, newStock(t, dice, golden), nil, systems.Seed(seed), crewOf(workers))
 			var snapshot systems.Snapshot
 			for round := range rounds {
 				for range dice.IntN(8) {
@@ -224,12 +223,11 @@ func TestGoingBackWorksInWhateverOrderTheGameCallsThings(t *testing.T) {
 				}
 
 				var saved []byte
-				order := inAnyOrder(dice, func() { dump = b.dump() }, func() { saved = b.save() }, func() { b.save() })
-				loaded := newBazaar(t, b.stock, b, systems.Workers(2), systems.BlockSize(5))
+				inAnyOrder(dice, func() { dump = b.dump() }, func() { saved = b.save() }, func() { b.save() })
+				loaded := newBazaar(t, b.stock, b, crewOf(2*workers), systems.BlockSize(5))
 				require.NoError(t, loaded.rebuild(dump).restore(saved), "round %d", round)
-				// What the game stores first lacks the effects of waiting commands, and the
-				// agents of an old version start anew.
-				if order[0] == 0 || slices.Contains(slices.Collect(maps.Values(b.outdated)), true) {
+				// The agents of an old version start anew.
+				if slices.Contains(slices.Collect(maps.Values(b.outdated)), true) {
 					loaded.run(bazaarFrames)
 					b.trade(future)
 				} else {

@@ -80,6 +80,14 @@ func drawRealm(t *rapid.T, golden string) *blob.Store {
 	return bakeRealm(t, source)
 }
 
+// crewOf returns the option for that many workers, or for none the plain loop.
+func crewOf(workers int) systems.Option {
+	if workers == 0 {
+		return systems.InOrder()
+	}
+	return systems.Workers(workers)
+}
+
 // checkRealms runs a property on a fixed seed, unless -rapid.seed gives another.
 func checkRealms(t *testing.T, property func(*rapid.T)) {
 	given := false
@@ -96,8 +104,9 @@ func TestAnInterruptedRunEqualsAnUnbrokenOne(t *testing.T) {
 	checkRealms(t, func(t *rapid.T) {
 		store, seed := drawRealm(t, golden), rapid.Uint64().Draw(t, "seed")
 		cut, size := rapid.IntRange(0, frames-20).Draw(t, "cut"), systems.BlockSize(rapid.SampledFrom([]int{64, 5}).Draw(t, "block"))
+		workers := rapid.IntRange(0, 1).Draw(t, "workers")
 
-		unbroken := newRealm(t, systems.Seed(seed), size).add(store, 0)
+		unbroken := newRealm(t, systems.Seed(seed), size, crewOf(workers)).add(store, 0)
 		unbroken.spawn(agents)
 		want := unbroken.play(seed, 0, frames)[cut:]
 		wantEnd := unbroken.save()
@@ -109,7 +118,7 @@ func TestAnInterruptedRunEqualsAnUnbrokenOne(t *testing.T) {
 			require.Equal(t, unbroken.usage(), r.usage(), how)
 		}
 
-		r := newRealm(t, systems.Seed(seed), size).add(store, 0)
+		r := newRealm(t, systems.Seed(seed), size, crewOf(workers)).add(store, 0)
 		r.spawn(agents)
 		r.play(seed, 0, cut)
 		var snapshot systems.Snapshot
@@ -123,7 +132,7 @@ func TestAnInterruptedRunEqualsAnUnbrokenOne(t *testing.T) {
 		require.NoError(t, r.rebuild(dump).restore(saved))
 		goesOn(r, "restored in place")
 
-		fresh := newRealm(t, size, systems.Workers(2)).add(store, rapid.IntRange(1, 3).Draw(t, "first tree")).rebuild(dump)
+		fresh := newRealm(t, size, crewOf(2*workers)).add(store, rapid.IntRange(1, 3).Draw(t, "first tree")).rebuild(dump)
 		defer fresh.ai.Close()
 		require.NoError(t, fresh.restore(saved))
 		require.Equal(t, saved, fresh.save())

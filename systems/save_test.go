@@ -49,7 +49,7 @@ func TestARefusedSaveLeavesTheSystemAsItWas(t *testing.T) {
 	golden, saved := string(readGoldenFile(t, "saved.bt.yaml")), readGoldenFile(t, "world.save")
 	content := saved[:len(saved)-4]
 	newer, flipped := slices.Clone(content), slices.Clone(saved)
-	newer[4] = 3
+	newer[4] = 4
 	flipped[len(flipped)/2] ^= 4
 	for name, c := range map[string]struct {
 		saved     []byte
@@ -63,7 +63,7 @@ func TestARefusedSaveLeavesTheSystemAsItWas(t *testing.T) {
 		"cut":             {saved: saved[:len(saved)-1], want: "checksum does not match"},
 		"cut and sealed":  {saved: resealed(content[:len(content)-1]), want: "malformed"},
 		"trailing":        {saved: resealed(append(slices.Clone(content), 0)), want: "malformed"},
-		"newer":           {saved: resealed(newer), want: "format version 3, and this release of Thicket reads up to 2"},
+		"newer":           {saved: resealed(newer), want: "format version 4, and this release of Thicket reads up to 3"},
 		"missing tree":    {saved, "name: drowsy", "name: sleepy", `needs the tree "drowsy"`},
 		"changed tree":    {saved, "[1s, 3s]", "[1s, 4s]", `the tree "drowsy" has changed since; the option RestartChanged`},
 		"changed machine": {saved, "lock: 200ms", "lock: 100ms", `the machine "body" has changed since`},
@@ -209,7 +209,7 @@ states: {idle: {duration: 100ms, next: attack}, attack: {}}
 	r := newRealm(t).add(bakeRealm(t, `
 name: a
 vars: {retyped: 2.0, added: 3, count: 0}
-root: {sequence: [{check: $retyped == 2 and $added == 3}, {signal: horn}, {invert: {limit: 1, key: once, do: {always: success}}}]}
+root: {sequence: [{check: $retyped == 5 and $added == 3}, {signal: horn}, {invert: {limit: 1, key: once, do: {always: success}}}]}
 ---
 name: b
 root: {semaphore: gate, max: 9, do: {wait: 1h}}

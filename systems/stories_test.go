@@ -207,11 +207,11 @@ func TestStorySquadSharesATarget(t *testing.T) {
 	near, far := enemies.NewWith(&Vitals{HP: 100}), enemies.NewWith(&Vitals{HP: 100})
 	sighted[squad[0]], sighted[squad[2]] = far, near
 
-	s.play(750 * time.Millisecond)
-	assert.Equal(t, 20, s.vitals.Get(near).HP, "after a frame of scouting, all four fire twice at one enemy")
-	assert.Equal(t, 100, s.vitals.Get(far).HP)
+	s.play(500 * time.Millisecond)
+	assert.Equal(t, 30, s.vitals.Get(far).HP, "three fire at once at what the first has sighted, and then all four")
+	assert.Equal(t, 100, s.vitals.Get(near).HP)
 
 	s.play(750 * time.Millisecond)
-	assert.False(t, s.world.Alive(near))
-	assert.Equal(t, 60, s.vitals.Get(far).HP, "then all turn to the next")
+	assert.False(t, s.world.Alive(far))
+	assert.Equal(t, 50, s.vitals.Get(near).HP, "then the third sights the next, and all turn to that")
 }

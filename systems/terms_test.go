@@ -52,6 +52,8 @@ type (
 // scene is a rig that knows those types. Its hero's enemy is foe, whose own is dead.
 type scene struct {
 	*rig
+	// kept holds on to the slices in the components.
+	kept                   []Outfit
 	outfit, dazed, follows ecs.ID
 	foe, gone              ecs.Entity
 }
@@ -59,6 +61,7 @@ type scene struct {
 func newScene(t testing.TB, options ...systems.Option) *scene {
 	r := newRig(t, options...)
 	s := &scene{rig: r, outfit: ecs.ComponentID[Outfit](r.world), dazed: ecs.ComponentID[Dazed](r.world), follows: ecs.ComponentID[Follows](r.world)}
+	bt.KeptAlive[Outfit](r.leaves)
 	bt.Enum[Arm](r.leaves, "fists", "sword", "bow")
 	bt.EnumValues(r.leaves, map[string]Grade{"poor": -5, "fine": 300})
 	ecs.AddResource(r.world, &Climate{Night: true, Winds: []float64{4, 8}})
@@ -78,6 +81,7 @@ func (s *scene) hero(tree *systems.Tree) ecs.Entity {
 		Points: []struct{ X, Y float32 }{{1, 2}, {3, 4}}, Plan: Plan{Steps: []Plan{{Steps: []Plan{{Cost: 1}, {Cost: 9}}}}},
 	}
 	o.Slots[1].Counts = []int8{5, -6}
+	s.kept = append(s.kept, *o)
 	return e
 }
 

@@ -42,7 +42,7 @@ func relieved(t *testing.T) *rig {
 }
 
 func TestASaveRestoresWhetherTheEntitiesAreStoredBeforeOrAfter(t *testing.T) {
-	for dumpFirst, want := range map[bool]string{true: "", false: "1:guards after 1"} {
+	for _, dumpFirst := range []bool{true, false} {
 		r := relieved(t)
 		var file bytes.Buffer
 		entities := r.world.DumpEntities()
@@ -58,9 +58,9 @@ func TestASaveRestoresWhetherTheEntitiesAreStoredBeforeOrAfter(t *testing.T) {
 		require.NoError(t, loaded.ai.Restore(bytes.NewReader(file.Bytes())))
 		var again bytes.Buffer
 		require.NoError(t, loaded.ai.Save(&again))
-		assert.Equal(t, !dumpFirst, again.String() == file.String())
-		assert.Equal(t, 1+min(len(want), 1), loaded.usage()[0])
-		assert.Equal(t, want, loaded.tick(1))
+		assert.Equal(t, file.Bytes(), again.Bytes())
+		assert.Equal(t, "1:guards after 1", loaded.tick(1))
+		assert.Equal(t, r.usage(), loaded.usage())
 	}
 }
 
@@ -113,7 +113,7 @@ func TestAHandlerMayResetTheWorld(t *testing.T) {
 	assert.True(t, r.world.Alive(arrivals[0]))
 }
 
-func TestAPostedEventNeedsNoLiveTarget(t *testing.T) {
+func TestAnEndHooksEventsOutlastItsAgent(t *testing.T) {
 	for name, remove := range map[string]func(*rig, ecs.Entity) error{
 		"Despawn":  func(r *rig, e ecs.Entity) error { return r.ai.Despawn(e) },
 		"listener": func(r *rig, e ecs.Entity) error { r.world.RemoveEntity(e); return r.ai.Flush() },
@@ -129,6 +129,6 @@ func TestAPostedEventNeedsNoLiveTarget(t *testing.T) {
 		e := r.spawn(r.add("root: {action: Claim}"))
 		r.tick(1)
 		require.NoError(t, remove(r, e))
-		assert.Equal(t, [][2]ecs.Entity{{e, {}}}, released, name)
+		assert.Equal(t, [][2]ecs.Entity{{e, e}, {e, {}}}, released, name)
 	}
 }
