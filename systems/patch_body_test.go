@@ -102,10 +102,11 @@ func TestReloadingAMachine(t *testing.T) {
 	require.NoError(t, reload(patchMachine+"states: {c: {"+patchInC+"}}"))
 	assert.Equal(t, "1:OutA, 1:InC", p.logged())
 	assert.ErrorContains(t, p.ai.Rollback(&snapshot), "a machine has been reloaded")
-	for _, body := range []bt.Body{kept, machine.Body()} {
-		*p.body() = body
-		assert.Equal(t, "InC", p.live(1), "a body from before the reload starts anew")
-	}
+	*p.body() = kept
+	assert.Equal(t, "InC", p.live(1), "a body from before the reload starts anew")
+	*p.body() = machine.Body()
+	assert.ErrorContains(t, p.bodies.Update(rigStep), "whose exit hook could not run")
+	assert.Equal(t, "1:InC", p.logged())
 }
 
 func TestARenamedMachineIsMapped(t *testing.T) {

@@ -22,8 +22,9 @@ func TestAVanishedAgentsPermitPassesOnInTheNextFrame(t *testing.T) {
 	b := newBench(t, nil)
 	agents := b.populate(b.gated("Work", 1), 2)
 	assert.Equal(t, []string{"1 starts"}, b.step())
-	b.world.Despawn(agents[0])
-	assert.Equal(t, []string{"2 starts"}, b.step())
+	b.world.Remove(agents[0], b.registry.Columns.State.ID)
+	assert.ErrorIs(t, b.Update(time.Second), errVanished)
+	assert.Equal(t, []string{"2 starts"}, b.log)
 	assert.Equal(t, [2]int{1, 1}, b.usage())
 }
 
