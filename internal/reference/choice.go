@@ -42,10 +42,28 @@ func (a *Agent) choose(n *node) Status {
 
 func (p *Program) bindRestartOn(n *node) error {
 	n.kept = p.reserve(valueCells, 0)
-	if x := n.data.Value; x.Op == blob.OpVar && p.variables[x.Name].shared == nil {
+	if x := n.data.Value; x.Op == blob.OpVar && (p.variables[x.Name].shared == nil || p.hasFinally(n.index)) {
 		n.pinned = p.variables[x.Name]
 	}
 	return nil
+}
+
+func (p *Program) hasFinally(index int) bool {
+	n := p.tree.Node(index)
+	found := n.Type == blob.KindFinally
+	for child := n.ChildStart; child != blob.None; child = p.tree.Node(int(child)).NextSibling {
+		found = found || p.hasFinally(int(child))
+	}
+	return found
+}
+
+// pin gives a variable a value at once, even a shared one with workers.
+func (a *Agent) pin(v *Variable, value Value) {
+	if v.shared == nil {
+		v.Set(a, value)
+	} else {
+		v.shared.value = value
+	}
 }
 
 func (a *Agent) restartOn(n *node) Status {

@@ -95,8 +95,8 @@ func (a *Agent) fail(n *node) Status {
 
 func (a *Agent) haltChildren(n *node) {
 	if n.pinned != nil && n.pinned.Get(a).bits() != a.load(n.kept).bits() {
-		defer n.pinned.Set(a, n.pinned.Get(a))
-		n.pinned.Set(a, a.load(n.kept))
+		defer a.pin(n.pinned, n.pinned.Get(a))
+		a.pin(n.pinned, a.load(n.kept))
 	}
 	for _, child := range n.children {
 		if a.running(child) {

@@ -38,13 +38,15 @@ func (p *Program) Start(slot Slot) (finish func() Status) {
 	}
 }
 
-// needsTurnInside says whether n is Go code that ticks a node which may need the agent's turn.
+// needsTurnInside says whether n is Go code that ticks a node which may need the agent's turn, or pins a shared variable.
 func (p *Program) needsTurnInside(n *node) bool {
 	switch n.kind {
 	case blob.KindCustom:
 		return slices.ContainsFunc(n.children, p.needsTurn)
 	case blob.KindFinally:
 		return p.needsTurn(n.children[1])
+	case blob.KindRestartOn:
+		return n.pinned != nil && n.pinned.shared != nil
 	}
 	return false
 }

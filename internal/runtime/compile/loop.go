@@ -1,6 +1,8 @@
 package compile
 
 import (
+	"slices"
+
 	"github.com/thicket/thicket/blob"
 	"github.com/thicket/thicket/internal/runtime/eval"
 	"github.com/thicket/thicket/internal/runtime/program"
@@ -92,12 +94,18 @@ func (c *compiler) restartOn(n *node) {
 	c.settings(n)
 	n.Noted = hiddenLike(n.Value)
 	c.own.whileRunning(n, value.ShapeOf(n.Noted.Type), &n.Noted.Offset)
-	if n.Value.Op == blob.OpVar && n.Value.Variable.Shared == nil {
+	// Pinning a shared variable makes agents take turns, which only a finally is worth.
+	if n.Value.Op == blob.OpVar && (n.Value.Variable.Shared == nil || hasFinally(n)) {
 		n.Pinned = n.Value.Variable
 	}
 }
 
+func hasFinally(n *node) bool {
+	return n.Kind == blob.KindFinally || slices.ContainsFunc(n.Children, hasFinally)
+}
+
 func (l *lowering) restartOn(n *node, to exits) address {
+	l.code.Exclusive = l.code.Exclusive || n.Pinned != nil && n.Pinned.Shared != nil
 	child := l.node(n.Children[0], to)
 	start := l.halt(n, n.Descendants(), l.copyTo(n, n.Noted, n.Amount, child))
 	entry := l.unlessRunning(n, l.ask(n, program.Unchanged, child, start), start)
