@@ -178,6 +178,7 @@ func (s *System) Update(dt time.Duration) error {
 		return nil
 	}
 	s.stats = Stats{}
+	s.world.Listen() // a command's handler may remove an entity
 	s.registry.applyAbandoned()
 	s.Commands.Apply()
 	clock.Step = int64(dt)

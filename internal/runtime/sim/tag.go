@@ -129,6 +129,7 @@ func (r *Registry) noticeReset() {
 		return
 	}
 	r.Era = era
+	r.World.Listen()
 	r.Variables.ResetShared(true)
 	for s := range r.eachSystem {
 		s.changeTag()
