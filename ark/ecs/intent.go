@@ -91,12 +91,13 @@ func describe[T any](e value.Entity, run intent.Run) (Ticket, T) {
 	return Ticket{Entity: adapter.Native(e), Run: run.Ticket()}, params
 }
 
-// Started takes each run that has not been taken yet, in all agents:
+// Started is [Intent.Take] for all agents: it gives each run once.
 //
 //	for ticket, params := range findPath.Started {
 //
 // It costs by the runs that it gives, and allocates nothing. They come in the order of
-// their entities' IDs. The loop's body may call [Intent.Report].
+// their entities' IDs. The loop's body may call [Intent.Report] and remove entities.
+// A loop that ends early leaves the other runs for the next.
 func (in Intent[T]) Started(yield func(Ticket, T) bool) {
 	in.inner.Started(func(e value.Entity, run intent.Run) bool { return yield(describe[T](e, run)) })
 }

@@ -78,6 +78,7 @@ func (in Inspection) String() string {
 // Stats counts what happened in the last frame, from the start of its Update on.
 type Stats struct {
 	// Ticked, Asleep and Paused count agents. One that is outside the [Filter] is paused.
+	// None counts an agent that is stopped, or awake and left out by its rate.
 	Ticked, Asleep, Paused int
 	// Faults counts those that were reported, and Commands those that were applied.
 	Faults, Commands int

@@ -90,7 +90,8 @@ func (m Migration) String() string {
 }
 
 // Patch replaces, [InPlace], those of a store's machines and trees that the system has. It
-// replaces all of them, or after an error none.
+// replaces all of them and returns one report, or after an error none. The error lists every
+// mistake with its position. The next Update returns the faults of the hooks that it runs.
 func (s *BehaviorTree) Patch(store *blob.Store) (Migration, error) {
 	if err := persist.Patch(s.system(), store); err != nil {
 		return Migration{}, err
