@@ -7,7 +7,7 @@ GOLANGCI_LINT := bin/golangci-lint-v2.15.0
 FUZZ_TIME ?= 30s
 RUNS ?= 3
 # The packages whose tests also run on Ark; see test/either.
-ON_ARK := ./systems ./treetest ./test/proof ./test/soak
+ON_ARK := ./systems ./treetest ./test/faults ./test/proof ./test/soak
 
 # Only the adapter differs on Ark, so fewer random games do there.
 test:
