@@ -24,7 +24,7 @@ import (
 // that noise hits all alike. The ratios compare the total time in Update, which
 // includes answering the page.
 func BenchmarkDebugger(b *testing.B) {
-	for _, run := range [][2]string{{"wolf", "batch"}, {"wolf", "each"}, {"soldier", "each"}} {
+	for _, run := range [][2]string{{"wolf", "batch-together"}, {"wolf", "compiled"}, {"soldier", "compiled"}} {
 		b.Run(run[0]+"/"+run[1], func(b *testing.B) { benchmarkDebugger(b, run[0], run[1]) })
 	}
 }

@@ -31,9 +31,10 @@ func TestReport(t *testing.T) {
 	path := filepath.Join(t.TempDir(), "plot.svg")
 	require.NoError(t, bench(options{runs: 1, frames: 8, sizes: sizes{grid: []int{70}, crowd: 2000}, colony: colonySize{villages: 2, rounds: 1}, plot: path}, &out, io.Discard))
 	assert.Contains(t, out.String(), "Over the 8 cells")
-	assert.Regexp(t, "\n\\| `deep` \\| `mixed` (\\| [0-9.,]+ ){6}\\|\n", out.String())
-	assert.Regexp(t, "\n\\| `soldier` \\| `squads` \\|  \\| [0-9.,]+ \\|  (\\| [0-9.,]+ ){3}\\|\n", out.String())
-	assert.Contains(t, out.String(), "| 200 squads of `wolf`, of which one dies (each) | A steady frame |")
+	assert.Regexp(t, `(?s)over 12 cells.*\| Worst cell (\| [0-9.,]+ ){5}\|`, out.String())
+	assert.Regexp(t, "\n\\| `deep` \\| `mixed` (\\| [0-9.,]+ ){8}\\|\n", out.String())
+	assert.Regexp(t, "\n\\| `soldier` \\| `squads` (\\| [0-9.,]+ ){6}\\|  \\| [0-9.,]+ \\|\n", out.String())
+	assert.Contains(t, out.String(), "| 200 squads of `wolf`, of which one dies (compiled) | A steady frame |")
 	assert.Regexp(t, "(?s)### Ark.*\n\\| `squads` (\\| [0-9.]+ ){2}\\|\n", out.String())
 	assert.Regexp(t, "(?s)### The colony.* 50 agents.*\n\\| `Update` (\\| [0-9.,]+ ){2}\\|\n", out.String())
 
@@ -57,6 +58,6 @@ func TestTheRunThatAllocatesIsNamed(t *testing.T) {
 	all := results{in.run(behavior3go): {{AllocsPerFrame: 99}}, in.run("each"): {{}}}
 	assert.Contains(t, allocations(all), "allocates nothing")
 
-	all[in.run("batch")] = []workload.Result{{}, {AllocsPerFrame: 1}}
-	assert.Contains(t, allocations(all), "`deep` in `kinds`, batch, 1,000 agents")
+	all[in.run("expr")] = []workload.Result{{}, {AllocsPerFrame: 1}}
+	assert.Contains(t, allocations(all), "`deep` in `kinds`, expr, 1,000 agents")
 }

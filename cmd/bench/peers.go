@@ -10,6 +10,7 @@ import (
 	"github.com/magicsea/behavior3go/core"
 
 	"github.com/thicket/thicket/test/workload"
+	"github.com/thicket/thicket/test/workload/trees"
 )
 
 // The peers' names as engines.
@@ -47,7 +48,7 @@ func (l *ladder[Node]) build(depth int) Node {
 		return l.act(l.actions)
 	}
 	var rungs []Node
-	for i, limit := range workload.Limits {
+	for i, limit := range trees.Limits {
 		rungs = append(rungs, l.sequence(l.below(3*(depth-1)+i, limit), l.build(depth-1)))
 	}
 	return l.selector(append(rungs, l.build(depth-1))...)

@@ -21,12 +21,11 @@ const (
 
 // looks says how an engine is drawn. Thicket's have color, and the others do not.
 var looks = []struct{ engine, label, color string }{
-	{engine: "each", label: "Thicket, one-agent leaves", color: "#e16f24"},
-	{engine: "batch", label: "batch leaves", color: "#0969da"},
-	{engine: "expr", label: "expressions", color: "#2da44e"},
-	{engine: "hand", label: "hand-written if/else", color: "#24292f"},
+	{engine: "compiled", label: "Thicket, compiled", color: "#e16f24"},
+	{engine: "each", label: "interpreted", color: "#0969da"},
+	{engine: "compiled-together", label: "compiled, with workers", color: "#2da44e"},
+	{engine: "hand", label: "hand-written Go", color: "#24292f"},
 	{engine: goBehaviortree, label: "go-behaviortree", color: "#8c959f"},
-	{engine: "recursive", label: "plain recursion", color: "#c8d1da"},
 	{engine: "query", label: "bare query", color: "#a989d6"},
 }
 
@@ -44,13 +43,9 @@ type group struct {
 	bars  []workload.Setup
 }
 
-// groupOf shows Thicket beside the others. Recursion stands in where no peer can run the tree.
+// groupOf shows Thicket beside the others.
 func groupOf(label string, in world) group {
-	others := in.runs("hand", goBehaviortree)
-	if others == nil {
-		others = in.runs("recursive")
-	}
-	return group{label: label, bars: append(in.runs(ownEngines...), others...)}
+	return group{label: label, bars: in.runs("compiled", "each", "hand", goBehaviortree)}
 }
 
 type canvas struct {
@@ -120,14 +115,14 @@ func (c *canvas) largeWorlds(y float64, s sizes) float64 {
 		groups []group
 	}{
 		{title: grouped(s.crowd) + " agents, solo", share: 0.42, groups: crowd},
-		{title: grouped(s.huge()) + " agents", share: 0.16, groups: []group{{label: "99% asleep", bars: s.asleep().runs("batch", "query")}}},
+		{title: grouped(s.huge()) + " agents", share: 0.16, groups: []group{{label: "99% asleep", bars: s.asleep().runs("compiled", "query")}}},
 		{title: grouped(s.huge()) + " agents, deep", share: 0.21, groups: []group{
-			{label: "1 worker", bars: s.onWorkers(1).runs("batch")},
-			{label: "2 workers", bars: s.onWorkers(2).runs("batch")},
+			{label: "1 worker", bars: s.onWorkers(1).runs("compiled-together")},
+			{label: "2 workers", bars: s.onWorkers(2).runs("compiled-together")},
 		}},
 		{title: grouped(s.tenth()) + " squads, wolf", share: 0.21, groups: []group{
-			{label: "steady", bars: steady.runs("each", "hand")},
-			{label: "one dies", bars: dying.runs("each", "hand")},
+			{label: "steady", bars: steady.runs("compiled", "hand")},
+			{label: "one dies", bars: dying.runs("compiled", "hand")},
 		}},
 	} {
 		width := p.share * (plotWidth - 2*margin + panelGap)

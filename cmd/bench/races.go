@@ -35,8 +35,9 @@ var (
 	// gridShapes start with those that games have.
 	gridShapes = []string{"squads", "kinds", "mixed", "solo"}
 
-	ownEngines  = []string{"each", "batch", "expr"}
-	gridEngines = slices.Concat([]string{"hand", "recursive", goBehaviortree}, ownEngines)
+	ownEngines  = []string{"compiled", "each", "expr", "batch-together", "expr-together"}
+	arkEngines  = []string{"each", "batch-together"}
+	gridEngines = slices.Concat([]string{"hand"}, ownEngines, []string{goBehaviortree, "recursive"})
 )
 
 // world is a workload in one shape and size. An empty shape is the workload's own.
@@ -49,11 +50,10 @@ func (w world) run(engine string) workload.Setup {
 	return workload.Setup{Workload: w.workload, Shape: w.shape, Engine: engine, Agents: w.agents, Workers: w.workers}
 }
 
-// runs leaves out the engines that know only ladders, if the workload has other trees.
+// runs leaves out the peers, which know only ladders, if the workload has other trees.
 func (w world) runs(engines ...string) (setups []workload.Setup) {
-	own, _ := workload.Engines(w.workload) // an unknown workload fails in its race
 	for _, engine := range engines {
-		if slices.Contains(own, "hand") || engine != "hand" && peers[engine] == nil {
+		if peers[engine] == nil || w.workload == "wolf" || w.workload == "deep" {
 			setups = append(setups, w.run(engine))
 		}
 	}
@@ -106,7 +106,11 @@ func plan(s sizes, frames int) (races []race) {
 		}
 	}
 	for _, in := range s.onBoth() {
-		races = append(races, race{frames: frames, setups: []workload.Setup{in.run("each"), onArk(in.run("each")), in.run("batch"), onArk(in.run("batch"))}})
+		var setups []workload.Setup
+		for _, s := range in.runs(arkEngines...) {
+			setups = append(setups, s, onArk(s))
+		}
+		races = append(races, race{frames: frames, setups: setups})
 	}
 	half, few := max(frames/2, 4), max(frames/8, 4)
 	steady, dying := s.squads()
@@ -114,11 +118,11 @@ func plan(s sizes, frames int) (races []race) {
 		race{frames: half, setups: s.crowdOf("soldier").runs(gridEngines...)},
 		race{frames: half, setups: s.crowdOf("wolf").runs(gridEngines...)},
 		race{frames: half, setups: s.crowdOf("deep").runs(gridEngines...)},
-		race{frames: half, setups: s.crowdOf("churn").runs(ownEngines...)},
+		race{frames: half, setups: s.crowdOf("churn").runs(gridEngines...)},
 		race{frames: few, setups: s.crowdOf("soldier").runs(workload.Extras("soldier")...)},
-		race{frames: few, setups: s.asleep().runs("query", "batch")},
-		race{frames: few, setups: []workload.Setup{s.onWorkers(1).run("batch"), s.onWorkers(2).run("batch")}},
-		race{frames: few, setups: slices.Concat(steady.runs("hand", "each"), dying.runs("hand", "each"))},
+		race{frames: few, setups: s.asleep().runs("query", "compiled")},
+		race{frames: few, setups: []workload.Setup{s.onWorkers(1).run("compiled-together"), s.onWorkers(2).run("compiled-together")}},
+		race{frames: few, setups: slices.Concat(steady.runs("hand", "compiled"), dying.runs("hand", "compiled"))},
 		// It races alone, since its garbage would slow the others.
 		race{frames: few, setups: s.fewOf("wolf").runs(behavior3go)},
 		race{frames: few, setups: s.fewOf("deep").runs(behavior3go)},

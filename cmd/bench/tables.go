@@ -66,18 +66,29 @@ func writeTables(w io.Writer, all results, s sizes) {
 }
 
 func writeHeadline(w io.Writer, all results, s sizes) {
-	var peer, hand []float64
+	var peer []float64
+	overHand := map[string][]float64{}
 	for setup := range all {
-		if setup.Engine == goBehaviortree && slices.Contains(s.grid, setup.Agents) {
-			in := cell(setup.Workload, setup.Shape, setup.Agents)
-			peer = append(peer, all.ratio(setup, in.run("each")))
-			hand = append(hand, all.ratio(in.run("each"), in.run("hand")))
+		if !slices.Contains(s.grid, setup.Agents) || setup.Workers != 0 {
+			continue
 		}
+		in := cell(setup.Workload, setup.Shape, setup.Agents)
+		if setup.Engine == goBehaviortree {
+			peer = append(peer, all.ratio(setup, in.run("compiled")))
+		}
+		overHand[setup.Engine] = append(overHand[setup.Engine], all.ratio(setup, in.run("hand")))
 	}
-	fmt.Fprintf(w, "\nWith leaves written for one agent (each), a frame of %s soldiers in squads takes %.2f ms on one core.\n",
-		grouped(s.most()), all.milliseconds(cell("soldier", "squads", s.most()).run("each")))
-	fmt.Fprintf(w, "Over the %d cells of `wolf` and `deep`, each is %.1f times as fast as go-behaviortree, and takes %.1f times as long\n"+
-		"as hand-written code (geometric means).\n", len(peer), geometricMean(peer), geometricMean(hand))
+	fmt.Fprintf(w, "\nCompiled, a frame of %s soldiers in squads takes %.2f ms on one core.\n",
+		grouped(s.most()), all.milliseconds(cell("soldier", "squads", s.most()).run("compiled")))
+	fmt.Fprintf(w, "Over the %d cells of `wolf` and `deep`, compiled is %.1f times as fast as go-behaviortree (geometric mean).\n",
+		len(peer), geometricMean(peer))
+	writeHeader(w, []string{fmt.Sprintf("Multiples of hand, over %d cells", len(overHand["hand"]))}, ownEngines)
+	means, worst := []string{"Geometric mean"}, []string{"Worst cell"}
+	for _, engine := range ownEngines {
+		means, worst = append(means, figure(geometricMean(overHand[engine]))), append(worst, figure(slices.Max(overHand[engine])))
+	}
+	writeRow(w, means...)
+	writeRow(w, worst...)
 }
 
 func geometricMean(values []float64) float64 {
@@ -103,7 +114,7 @@ func writeCrowd(w io.Writer, all results, s sizes) {
 		grouped(s.crowd), grouped(s.tenth()))
 	writeHeader(w, []string{"Workload"}, slices.Concat([]string{behavior3go}, gridEngines, []string{"Bytes an agent"}))
 	for _, name := range append(slices.Clone(gridWorkloads), "churn") {
-		bytes := all[s.crowdOf(name).run("batch")][0].BytesPerAgent
+		bytes := all[s.crowdOf(name).run("compiled")][0].BytesPerAgent
 		writeRow(w, slices.Concat([]string{code(name)}, all.figures(s.fewOf(name), behavior3go),
 			all.figures(s.crowdOf(name), gridEngines...), []string{strconv.Itoa(bytes)})...)
 	}
@@ -118,18 +129,17 @@ func writeCases(w io.Writer, all results, s sizes) {
 		writeRow(w, what, against, fmt.Sprintf("%.2f", all.milliseconds(a)), fmt.Sprintf("%.2f", all.milliseconds(b)), fmt.Sprintf("%.2f", all.ratio(a, b)))
 	}
 	steady, dying := s.squads()
-	compare(grouped(s.huge())+" agents, 99% `asleep` (batch)", "A bare query", s.asleep().run("batch"), s.asleep().run("query"))
-	compare(grouped(s.huge())+" agents of `deep` on two workers (batch)", "One worker", s.onWorkers(2).run("batch"), s.onWorkers(1).run("batch"))
-	compare(grouped(s.tenth())+" squads of `wolf`, of which one dies (each)", "A steady frame", dying.run("each"), steady.run("each"))
+	compare(grouped(s.huge())+" agents, 99% `asleep` (compiled)", "A bare query", s.asleep().run("compiled"), s.asleep().run("query"))
+	compare(grouped(s.huge())+" agents of `deep` on two workers (compiled-together)", "One worker", s.onWorkers(2).run("compiled-together"), s.onWorkers(1).run("compiled-together"))
+	compare(grouped(s.tenth())+" squads of `wolf`, of which one dies (compiled)", "A steady frame", dying.run("compiled"), steady.run("compiled"))
 }
 
 func writeArk(w io.Writer, all results, s sizes) {
 	fmt.Fprint(w, "\n### Ark\n\nThe time of a frame on Ark, as a multiple of that on arche: geometric means over the grid's trees and sizes.\n")
-	engines := []string{"each", "batch"}
-	writeHeader(w, []string{"Shape"}, engines)
+	writeHeader(w, []string{"Shape"}, arkEngines)
 	for _, shape := range gridShapes {
 		cells := []string{code(shape)}
-		for _, engine := range engines {
+		for _, engine := range arkEngines {
 			var ratios []float64
 			for _, in := range s.onBoth() {
 				if in.shape == shape {

@@ -42,12 +42,22 @@ func benchCommand() *cobra.Command {
 turns frame by frame, and the figure is the median frame. All that tick the
 agents must end with the same checksum.
 
-  query      a bare arche query that reads one field of each agent: the floor
-  hand       the tree unrolled into if and else
-  recursive  recursion over the flat array, one agent at a time
-  each       Thicket, with leaves written for one agent
-  batch      Thicket, with leaves written for many
-  expr       Thicket, with check expressions and batch actions
+  query              a bare arche query that reads one field of each agent: the floor
+  hand               the tree as plain Go in an arche query
+  recursive          recursion over the flat array, one agent at a time
+
+Thicket ticks in order, as it does by default, in these:
+
+  compiled           plain functions as leaves, and trees from thicket generate
+  each               closures for one agent, and the interpreter
+  expr               the same, with check expressions as conditions
+
+With the option Workers it ticks the agents together:
+
+  compiled-together  as compiled
+  each-together      as each
+  batch-together     closures for many agents
+  expr-together      check expressions, and actions for many agents
 
 With --engine, soldier also has "snapshot" and "rollback", which time those calls.
 
@@ -59,7 +69,7 @@ A shape spreads the agents over trees and tables:
   mixed      64 trees, all present in each of 16 archetypes`,
 		Example: `  thicket bench --workload wolf
   thicket bench --workload soldier --shape solo,squads --agents 5000
-  thicket bench --workload deep --agents 1000000 --workers 2 --engine batch --json`,
+  thicket bench --workload deep --agents 1000000 --workers 2 --engine batch-together --json`,
 		Args: needs("no arguments", 0, 0),
 		RunE: func(cmd *cobra.Command, _ []string) error { return b.bench(cmd) },
 	}
@@ -68,7 +78,7 @@ A shape spreads the agents over trees and tables:
 	cmd.Flags().StringSliceVar(&b.engines, "engine", nil, "run only these `engines`")
 	cmd.Flags().IntVar(&b.agents, "agents", 100_000, "the `number` of agents")
 	cmd.Flags().IntVar(&b.frames, "frames", 100, "the `number` of frames")
-	cmd.Flags().IntVar(&b.workers, "workers", 1, "tick Thicket's engines on `n` goroutines")
+	cmd.Flags().IntVar(&b.workers, "workers", 1, "run the engines that tick together on `n` goroutines")
 	cmd.Flags().BoolVar(&b.asJSON, "json", false, "write a line of JSON for each engine")
 	return cmd
 }
@@ -172,7 +182,7 @@ func (b *bencher) title(name, shape string) string {
 }
 
 func (b *bencher) write(w io.Writer, results []workload.Result, first bool) (err error) {
-	const row = "%s %-10s %9s %8s %13s %12s  %v\n"
+	const row = "%s %-17s %9s %8s %13s %12s  %v\n"
 	if first && !b.asJSON {
 		fmt.Fprintf(w, row, b.title("workload", "shape"), "engine", "ns/agent", "vs hand", "allocs/frame", "bytes/agent", "checksum")
 	}

@@ -41,7 +41,7 @@ func TestTrace(t *testing.T) {
 func TestWrongUsageOfCommandsThatRunTrees(t *testing.T) {
 	for _, line := range []string{
 		"trace a.yaml", "trace a.yaml --script s --dt 5", "trace a.yaml --script s --dt -1s", "trace a.yaml --script s --workers 0",
-		"bench --workload wlof", "bench --agents 0", "bench --frames 0", "bench --workers 0", "bench --workload soldier --engine hand",
+		"bench --workload wlof", "bench --agents 0", "bench --frames 0", "bench --workers 0", "bench --workload asleep --engine hand",
 		"demo --wolves 0", "demo --duration 0s", "demo extra",
 	} {
 		got := runLine(t, line)
@@ -63,7 +63,10 @@ func TestBench(t *testing.T) {
 		checksums[result["engine"]] = result["checksum"]
 	}
 	const want = "893849637904"
-	assert.Equal(t, map[any]any{"query": "0", "hand": want, "recursive": want, "each": want, "batch": want, "expr": want}, checksums)
+	assert.Equal(t, map[any]any{
+		"query": "0", "hand": want, "recursive": want, "compiled": want, "each": want, "expr": want,
+		"compiled-together": want, "each-together": want, "batch-together": want, "expr-together": want,
+	}, checksums)
 }
 
 func TestDemoIsPlainTextOffATerminal(t *testing.T) {

@@ -64,7 +64,7 @@ func (p *Program) Spawn(e Entity) Slot {
 		p.cells = append(p.cells, p.initial...)
 	}
 	a := p.Agent(slot)
-	*a.header = header{Entity: e, Random: newStream(p.system.seed, e), lastTick: p.system.now, rootCallees: p.newCallees()}
+	*a.header = header{Entity: e, Random: NewStream(p.system.seed, e), lastTick: p.system.now, rootCallees: p.newCallees()}
 	copy(a.cells, p.initial)
 	return slot
 }

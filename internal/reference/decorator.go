@@ -30,7 +30,7 @@ func (a *Agent) ends(n *node, least int64) (low, high int64, ok bool) {
 func (a *Agent) amount(n *node, least int64) (int64, bool) {
 	low, high, ok := a.ends(n, least)
 	if ok && n.upper.given {
-		return a.Random.between(low, high), true
+		return a.Random.Between(low, high), true
 	}
 	return low, ok
 }

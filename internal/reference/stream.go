@@ -5,7 +5,8 @@ import "math/bits"
 // Stream is an agent's SplitMix64 generator.
 type Stream uint64
 
-func newStream(seed uint64, e Entity) Stream { return Stream(scramble(seed ^ scramble(uint64(e)))) }
+// NewStream returns the stream that an entity starts with.
+func NewStream(seed uint64, e Entity) Stream { return Stream(scramble(seed ^ scramble(uint64(e)))) }
 
 // Uint64 draws 64 bits.
 func (s *Stream) Uint64() uint64 {
@@ -17,8 +18,8 @@ func (s *Stream) Uint64() uint64 {
 // Float64 draws from [0, 1).
 func (s *Stream) Float64() float64 { return float64(s.Uint64()>>11) * 0x1p-53 }
 
-// between draws from [low, high].
-func (s *Stream) between(low, high int64) int64 {
+// Between draws from [low, high].
+func (s *Stream) Between(low, high int64) int64 {
 	offset, _ := bits.Mul64(s.Uint64(), uint64(high-low)+1)
 	return low + int64(offset)
 }

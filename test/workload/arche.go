@@ -7,6 +7,7 @@ import (
 
 	bt "github.com/thicket/thicket/ecs"
 	"github.com/thicket/thicket/systems"
+	"github.com/thicket/thicket/test/workload/compiled"
 )
 
 const stateSize = int(unsafe.Sizeof(bt.BehaviorTreeState{}))
@@ -104,7 +105,7 @@ func (w *archeWorld) OneByOne(tick func(*Senses, *Out, *Handle)) (frame func()) 
 func (w *archeWorld) drift() {
 	query := w.world.Query(&w.all)
 	for query.Next() {
-		(*Senses)(query.Get(w.senses)).drift()
+		(*Senses)(query.Get(w.senses)).Drift()
 	}
 }
 
@@ -122,6 +123,22 @@ func (w *archeWorld) deepByHand() {
 		senses, out := (*Senses)(query.Get(w.senses)), (*Out)(query.Get(w.out))
 		out.Switch(deepAction(&senses.V))
 	}
+}
+
+func (w *archeWorld) soldierByHand() (mindOf func(agent int) *mind, tickAll func(now int64)) {
+	id := ecs.ComponentID[mind](&w.world)
+	w.common = append(w.common, id)
+	return func(agent int) *mind { return (*mind)(w.world.Get(w.agents[agent], id)) }, func(now int64) {
+		query := w.world.Query(&w.all)
+		for query.Next() {
+			(*mind)(query.Get(id)).tick((*Senses)(query.Get(w.senses)), (*Out)(query.Get(w.out)), now)
+		}
+	}
+}
+
+func (*archeWorld) registerPlain(leaves *bt.Leaves) error {
+	compiled.RegisterLeaves(leaves)
+	return nil
 }
 
 func (w *archeWorld) newLeaves() *bt.Leaves { return bt.NewLeaves(&w.world) }

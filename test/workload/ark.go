@@ -1,6 +1,7 @@
 package workload
 
 import (
+	"errors"
 	"unsafe"
 
 	"github.com/mlange-42/ark/ecs"
@@ -98,7 +99,7 @@ func (w *arkWorld) drift() {
 	query := w.all.Query()
 	for query.Next() {
 		senses, _ := query.Get()
-		senses.drift()
+		senses.Drift()
 	}
 }
 
@@ -116,6 +117,23 @@ func (w *arkWorld) deepByHand() {
 		senses, out := query.Get()
 		out.Switch(deepAction(&senses.V))
 	}
+}
+
+func (w *arkWorld) soldierByHand() (mindOf func(agent int) *mind, tickAll func(now int64)) {
+	id := ecs.ComponentID[mind](w.world)
+	w.common = append(w.common, id)
+	all := ecs.NewFilter3[mind, Senses, Out](w.world).Register()
+	return func(agent int) *mind { return (*mind)(w.get(agent, id)) }, func(now int64) {
+		query := all.Query()
+		for query.Next() {
+			m, senses, out := query.Get()
+			m.tick(senses, out, now)
+		}
+	}
+}
+
+func (*arkWorld) registerPlain(*bt.Leaves) error {
+	return errors.New("the compiled engines are generated for arche only")
 }
 
 func (w *arkWorld) newLeaves() *bt.Leaves { return bt.NewLeaves(w.world) }

@@ -15,13 +15,13 @@ type interpreted struct {
 }
 
 func recursive(w *World) (Engine, error) {
-	trees, err := bakeAll(w.plan.sources, false)
+	baked, err := bakeAll(w.plan.sources, false)
 	if err != nil {
 		return Engine{}, err
 	}
 	system, current := reference.NewSystem(seed), &interpreted{}
-	programs := make([]*reference.Program, len(trees))
-	for i, tree := range trees {
+	programs := make([]*reference.Program, len(baked))
+	for i, tree := range baked {
 		programs[i], err = system.Add(tree, reference.Host{Leaf: current.leaf})
 		if err != nil {
 			return Engine{}, err
@@ -81,7 +81,7 @@ func (c *interpreted) leaf(_ *reference.Program, name string, args []blob.Arg) (
 		}}, nil
 	case "Walk":
 		return reference.Leaf{End: countHalts, Act: func(*reference.Agent) reference.Status {
-			if c.out.walk(k) {
+			if c.out.Step(k) {
 				return reference.Success
 			}
 			return reference.Running

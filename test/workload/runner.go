@@ -1,9 +1,6 @@
 package workload
 
-import (
-	"fmt"
-	"slices"
-)
+import "fmt"
 
 // Engine is one way to run a workload. All but Update may be left out.
 type Engine struct {
@@ -24,7 +21,7 @@ type Setup struct {
 	// Shape is one of the workload's [Shapes]. Empty is the first.
 	Shape  string
 	Agents int
-	// Workers applies to Thicket's engines. Zero is one.
+	// Workers applies to the engines that tick together. Zero is one.
 	Workers int
 	// Ark keeps the agents in Ark, not in arche.
 	Ark bool
@@ -43,19 +40,19 @@ type Runner struct {
 // New builds the world of a run.
 func New(s Setup) (*Runner, error) {
 	return NewWith(s, func(w *World) (Engine, error) {
-		engines := w.plan.engines()
-		if !slices.Contains(engines, s.Engine) && !slices.Contains(Extras(s.Workload), s.Engine) {
-			return Engine{}, fmt.Errorf("%s has no engine %q; it has %q", s.Workload, s.Engine, engines)
-		}
-		switch s.Engine {
-		case "query":
+		switch how, ok := styleNamed(s.Engine); {
+		case ok:
+			return w.thicket(how, max(s.Workers, 1), w.plan.sources)
+		case s.Engine == "query":
 			return w.bareQuery(), nil
-		case "hand":
-			return byHand(w), nil
-		case "recursive":
+		case s.Engine == "hand" && w.plan.depth > 0:
+			return laddersByHand(w), nil
+		case s.Engine == "hand" && w.plan.soldiers:
+			return soldiersByHand(w), nil
+		case s.Engine == "recursive":
 			return recursive(w)
 		}
-		return w.thicket(s, w.plan.sources)
+		return Engine{}, fmt.Errorf("%s has no engine %q; it has %q", s.Workload, s.Engine, w.plan.engines())
 	})
 }
 

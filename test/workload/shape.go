@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"github.com/thicket/thicket/internal/base/suggest"
+	"github.com/thicket/thicket/test/workload/trees"
 )
 
 // SquadSize is the number of agents in a squad.
@@ -36,7 +37,7 @@ var (
 		return place{tree: agent % 4, squad: 1 + agent/SquadSize}
 	}}
 	// Each of 16 archetypes has all the trees.
-	mixed = shape{name: "mixed", trees: 64, placeOf: func(agent int) place {
+	mixed = shape{name: "mixed", trees: trees.Variants, placeOf: func(agent int) place {
 		return place{tree: agent % 64, markers: agent / 64 % 16}
 	}}
 

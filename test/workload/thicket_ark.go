@@ -8,24 +8,34 @@ import (
 	bt "github.com/thicket/thicket/ark/ecs"
 	"github.com/thicket/thicket/ark/systems"
 	"github.com/thicket/thicket/internal/runtime/face"
+	"github.com/thicket/thicket/test/workload/trees"
 )
 
 // thicket builds one of Thicket's own engines.
-func (w *arkWorld) thicket(s Setup, sources []string) (Engine, error) {
-	baked, err := bakeAll(sources, s.Engine == "expr")
+func (w *arkWorld) thicket(how style, workers int, sources []trees.Tree) (Engine, error) {
+	baked, err := bakeAll(sources, how.checks)
 	if err != nil {
 		return Engine{}, err
 	}
 	leaves := w.newLeaves()
-	if s.Engine == "each" {
+	switch how.leaves {
+	case plainFunctions:
+		if err := w.registerPlain(leaves); err != nil {
+			return Engine{}, err
+		}
+	case closures:
 		w.registerEach(leaves)
-	} else {
+	case batches:
 		w.registerBatch(leaves)
 	}
-	ai := systems.NewBehaviorTree(leaves, systems.Seed(seed), systems.Workers(max(s.Workers, 1)))
-	trees := make([]*systems.Tree, len(baked))
+	options := []systems.Option{systems.Seed(seed)}
+	if how.together {
+		options = append(options, systems.Workers(workers))
+	}
+	ai := systems.NewBehaviorTree(leaves, options...)
+	added := make([]*systems.Tree, len(baked))
 	for i := range baked {
-		trees[i], err = ai.Add(baked[i])
+		added[i], err = ai.Add(baked[i])
 		if err != nil {
 			ai.Close()
 			return Engine{}, err
@@ -34,14 +44,14 @@ func (w *arkWorld) thicket(s Setup, sources []string) (Engine, error) {
 	w.system = ai
 	state := w.addState()
 	engine := Engine{
-		Start:         func(agent, tree int) { *w.stateOf(agent, state) = trees[tree].State() },
+		Start:         func(agent, tree int) { *w.stateOf(agent, state) = added[tree].State() },
 		Remove:        func(agent int) error { return ai.Despawn(w.agents[agent]) },
 		Update:        func() error { return ai.Update(frameTime) },
 		Close:         ai.Close,
 		BytesPerAgent: func(tree int) int { return stateSize + face.Behind(ai).Tree(baked[tree].Name()).RecordSize() },
 	}
 	var saved systems.Snapshot
-	switch update := engine.Update; s.Engine {
+	switch update := engine.Update; how.name {
 	case "snapshot":
 		engine.Untimed, engine.Update = update, func() error { return ai.Snapshot(&saved) }
 	case "rollback":
@@ -75,7 +85,7 @@ func (w *arkWorld) registerEach(leaves *bt.Leaves) {
 		return bt.Success
 	}, act)
 	leaves.Action("Walk", func(a bt.Agent) bt.Status {
-		if outs.Of(a).walk(act.Of(a).K) {
+		if outs.Of(a).Step(act.Of(a).K) {
 			return bt.Success
 		}
 		return bt.Running
@@ -111,7 +121,7 @@ func (w *arkWorld) registerBatch(leaves *bt.Leaves) {
 		k, outs := act.Of(b.Agent(0)).K, outs.In(b)
 		for i := range results[:b.Len()] {
 			results[i] = bt.Running
-			if outs.At(i).walk(k) {
+			if outs.At(i).Step(k) {
 				results[i] = bt.Success
 			}
 		}

@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"github.com/thicket/thicket/internal/base/suggest"
+	"github.com/thicket/thicket/test/workload/trees"
 )
 
 const (
@@ -27,7 +28,9 @@ type workload struct {
 	// shapes are those that it can take. The first is the default.
 	shapes []shape
 	// trees spells that many distinct trees.
-	trees func(count int) []string
+	trees func(count int) []trees.Tree
+	// soldiers says that they are all that the agents run.
+	soldiers bool
 	// depth is that of the ladders, if they are all that the agents run.
 	depth int
 	// spread is the number of frames before the first, over which the agents of
@@ -38,32 +41,31 @@ type workload struct {
 }
 
 func workloads() []*workload {
-	wolves := func(count int) []string { return ladders(count, 1) }
 	sleepers := shape{name: solo.name, trees: 2, placeOf: func(agent int) place { return place{tree: min(agent%100, 1)} }}
 	return []*workload{
-		{name: "wolf", shapes: allShapes, trees: wolves, depth: 1},
-		{name: "deep", shapes: allShapes, trees: func(count int) []string { return ladders(count, 3) }, depth: 3},
-		{name: "mixed", shapes: []shape{mixed.countedFromOne()}, trees: wolves, depth: 1},
-		{name: "soldier", shapes: allShapes, trees: soldiers},
+		{name: "wolf", shapes: allShapes, trees: trees.Wolves, depth: 1},
+		{name: "deep", shapes: allShapes, trees: trees.Deep, depth: 3},
+		{name: "mixed", shapes: []shape{mixed.countedFromOne()}, trees: trees.Wolves, depth: 1},
+		{name: "soldier", shapes: allShapes, trees: trees.Soldiers, soldiers: true},
 		{
 			name: "asleep", shapes: []shape{sleepers.countedFromOne()}, spread: int(2 * time.Second / frameTime),
-			trees: func(int) []string { return append(wolves(1), sleeperSource) },
+			trees: func(int) []trees.Tree { return append(trees.Wolves(1), trees.Sleeper) },
 		},
-		{name: "churn", shapes: allShapes, trees: soldiers, turnover: (*Runner).churn},
-		{name: "wipe", shapes: []shape{squads}, trees: wolves, depth: 1, turnover: (*Runner).wipe},
+		{name: "churn", shapes: allShapes, trees: trees.Soldiers, soldiers: true, turnover: (*Runner).churn},
+		{name: "wipe", shapes: []shape{squads}, trees: trees.Wolves, depth: 1, turnover: (*Runner).wipe},
 	}
 }
 
 func (w *workload) engines() []string {
-	all := []string{"query", "hand", "recursive", "each", "batch", "expr"}
-	return slices.DeleteFunc(all, func(engine string) bool { return engine == "hand" && w.depth == 0 })
+	all := append([]string{"query", "hand", "recursive"}, styleNames(styles)...)
+	return slices.DeleteFunc(all, func(engine string) bool { return engine == "hand" && w.depth == 0 && !w.soldiers })
 }
 
 // plan is a workload in one of its shapes.
 type plan struct {
 	*workload
 	shape   shape
-	sources []string
+	sources []trees.Tree
 }
 
 func planOf(s Setup) (*plan, error) {
@@ -97,22 +99,14 @@ func Shapes(workload string) ([]string, error) {
 	return namesOf(w.shapes), nil
 }
 
-// Engines returns the names of the engines that can run a workload.
+// Engines returns the names of the engines that can run a workload. Those of Thicket
+// that end in "-together" use Workers, and the others tick in order.
 func Engines(workload string) ([]string, error) {
 	w, err := workloadNamed(workload)
 	if err != nil {
 		return nil, err
 	}
 	return w.engines(), nil
-}
-
-// Extras returns the engines of a workload that run only on request. They are
-// "batch", but time a Snapshot or a Rollback in place of the Update.
-func Extras(workload string) []string {
-	if workload == "soldier" {
-		return []string{"snapshot", "rollback"}
-	}
-	return nil
 }
 
 func workloadNamed(name string) (*workload, error) {

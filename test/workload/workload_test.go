@@ -3,10 +3,15 @@ package workload
 import (
 	"fmt"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+
+	"github.com/thicket/thicket/bake/load"
+	"github.com/thicket/thicket/test/workload/compiled"
+	"github.com/thicket/thicket/test/workload/trees"
 )
 
 func setups(t testing.TB, workload, shape string, agents, workers int) (all []Setup) {
@@ -27,7 +32,7 @@ func TestLadderChecksums(t *testing.T) {
 		for shape, want := range shapes {
 			runs := setups(t, workload, shape, 1000, 1)[1:]
 			if workload == "deep" && shape == "mixed" {
-				runs = []Setup{runs[0], runs[2]} // 64 big trees are slow to bake
+				runs = []Setup{runs[0], runs[2], runs[3]} // 64 big trees are slow to bake
 			}
 			results, err := Measure(runs, 100, nil)
 			require.NoError(t, err)
@@ -54,18 +59,40 @@ func tables(r *Runner) map[string]int {
 
 func TestSoldiersInEveryShape(t *testing.T) {
 	for shape, want := range map[string]struct{ trees, tables int }{"solo": {1, 1}, "kinds": {8, 32}, "squads": {4, 128}, "mixed": {64, 16}} {
-		each, err := New(Setup{Workload: "soldier", Shape: shape, Engine: "each", Agents: 1024})
-		require.NoError(t, err)
-		oracle, err := New(Setup{Workload: "soldier", Shape: shape, Engine: "recursive", Agents: 1024})
-		require.NoError(t, err)
-		results, err := Race([]*Runner{each, oracle}, 40, nil)
+		var runners []*Runner
+		for _, engine := range []string{"each", "compiled", "hand", "recursive"} {
+			r, err := New(Setup{Workload: "soldier", Shape: shape, Engine: engine, Agents: 1024})
+			require.NoError(t, err)
+			t.Cleanup(r.Close)
+			runners = append(runners, r)
+		}
+		each := runners[0]
+		results, err := Race(runners, 40, nil)
 		require.NoError(t, err)
 		assert.NoError(t, Agree(results))
 		assert.Len(t, tables(each), want.tables, shape)
 		assert.Equal(t, want.trees, each.world.Trees(), shape)
-		each.Close()
 	}
-	assert.Contains(t, soldiers(3)[2], "{name: cry out, action: Emit, with: {k: 9}}")
+	assert.Contains(t, trees.Soldiers(3)[2].Source, "{name: cry out, action: Emit, with: {k: 9}}")
+}
+
+// The longest cooldown is 600 frames.
+func TestTheSoldierByHandKeepsTheRulesForLong(t *testing.T) {
+	results, err := Measure([]Setup{
+		{Workload: "soldier", Engine: "hand", Agents: 300}, {Workload: "soldier", Engine: "compiled", Agents: 300},
+	}, 3000, nil)
+	require.NoError(t, err)
+	assert.NoError(t, Agree(results))
+}
+
+func TestTheGeneratedTreesAreCurrent(t *testing.T) {
+	for _, sources := range [][]trees.Tree{trees.Wolves(2), trees.Deep(2), trees.Soldiers(2), {trees.Sleeper}} {
+		for _, tree := range sources {
+			store, err := load.Bytes("tree.bt.yaml", []byte(tree.Source))
+			require.NoError(t, err)
+			assert.Equal(t, store.Named(tree.Name).Hash(), compiled.Trees().Named(tree.Name).Hash(), "%s: run make generate-go", tree.Name)
+		}
+	}
 }
 
 func TestWipeRemovesAnotherSquadInEachFrame(t *testing.T) {
@@ -83,7 +110,7 @@ func TestWipeRemovesAnotherSquadInEachFrame(t *testing.T) {
 }
 
 func TestEnginesAgreeAndAllocateNothing(t *testing.T) {
-	mostBytes := map[string]int{"wolf": 32, "soldier": 160}
+	mostBytes := map[string]int{"wolf": 48, "soldier": 160}
 	for _, workload := range Workloads() {
 		for workers, agents := range map[int]int{1: 1100, 2: 4500} {
 			if testing.Short() && workers == 1 {
@@ -92,7 +119,7 @@ func TestEnginesAgreeAndAllocateNothing(t *testing.T) {
 			results, err := Measure(setups(t, workload, "", agents, workers), 120/workers/workers, nil)
 			require.NoError(t, err)
 			require.NoError(t, Agree(results))
-			for _, r := range results[slices.IndexFunc(results, func(r Result) bool { return r.Engine == "each" }):] {
+			for _, r := range results[slices.IndexFunc(results, func(r Result) bool { return r.Engine == "compiled" }):] {
 				assert.NotZero(t, r.Checksum)
 				assert.Zero(t, r.AllocsPerFrame, "%s, %s, %d workers", workload, r.Engine, workers)
 				if most, bounded := mostBytes[workload]; bounded {
@@ -106,6 +133,7 @@ func TestEnginesAgreeAndAllocateNothing(t *testing.T) {
 func TestArkGivesTheSameChecksums(t *testing.T) {
 	for _, in := range [][2]string{{"wolf", "kinds"}, {"deep", "solo"}, {"wipe", "squads"}, {"churn", "squads"}} {
 		runs := setups(t, in[0], in[1], 200, 1)
+		runs = slices.DeleteFunc(runs, func(s Setup) bool { return strings.HasPrefix(s.Engine, "compiled") })
 		onArche := runs[len(runs)-1]
 		for i := range runs {
 			runs[i].Ark = true
@@ -121,7 +149,7 @@ func TestArkGivesTheSameChecksums(t *testing.T) {
 }
 
 func TestSoldierUsesItsWholeTree(t *testing.T) {
-	r, err := New(Setup{Workload: "soldier", Engine: "batch", Agents: 300})
+	r, err := New(Setup{Workload: "soldier", Engine: "compiled", Agents: 300})
 	require.NoError(t, err)
 	r.System().SetProfiling(true)
 	_, err = Race([]*Runner{r}, 400, nil)
@@ -149,7 +177,7 @@ func TestRaceNoticesAllocationsAndDisagreement(t *testing.T) {
 
 // BenchmarkUpdate is for profiling one engine:
 //
-//	go test -run - -bench 'Update/wolf/squads/each/^1000$' -cpuprofile cpu.out
+//	go test -run - -bench 'Update/wolf/squads/^compiled$/^1000$' -cpuprofile cpu.out
 func BenchmarkUpdate(b *testing.B) {
 	for _, workload := range Workloads() {
 		shapes, err := Shapes(workload)

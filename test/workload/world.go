@@ -1,45 +1,16 @@
 package workload
 
-import "github.com/thicket/thicket/internal/reference"
+import (
+	"github.com/thicket/thicket/internal/reference"
+	"github.com/thicket/thicket/test/workload/compiled"
+	"github.com/thicket/thicket/test/workload/trees"
+)
 
-// Senses is what conditions read. Each value is a whole number below 256.
-type Senses struct{ V [9]float32 }
-
-// drift changes all that an agent senses.
-func (s *Senses) drift() {
-	for j, v := range s.V {
-		s.V[j] = float32(uint8(int(v) + 1))
-	}
-}
-
-// Out is what actions write.
-type Out struct {
-	Sum, Halts, Last uint32
-	// Offset is what the agent's tree adds to every action's number. Only
-	// [Out.Switch] reads it.
-	Offset uint32
-}
-
-// Switch runs the ladder's action k for an engine without halts, which counts
-// changes of action.
-func (o *Out) Switch(k uint32) {
-	k += o.Offset
-	o.Sum += k
-	if o.Last != k {
-		if o.Last != 0 {
-			o.Halts++
-		}
-		o.Last = k
-	}
-}
-
-// walk takes one step, and reports whether that was the last of a stretch.
-func (o *Out) walk(k uint32) (arrived bool) {
-	const stretch = 32
-	o.Sum += k
-	o.Last++
-	return o.Last%stretch == 0
-}
+// The components of every agent.
+type (
+	Senses = compiled.Senses
+	Out    = compiled.Out
+)
 
 // Handle is the component in which an engine of [World.OneByOne] notes where it
 // keeps an agent.
@@ -74,9 +45,11 @@ type store interface {
 	drift()
 	wolfByHand()
 	deepByHand()
+	// soldierByHand gives every agent a mind.
+	soldierByHand() (mindOf func(agent int) *mind, tickAll func(now int64))
 	// bareQuery is the floor: it reads one field of each agent's state.
 	bareQuery() Engine
-	thicket(s Setup, sources []string) (Engine, error)
+	thicket(how style, workers int, sources []trees.Tree) (Engine, error)
 }
 
 // World is one engine's copy of a workload's agents, which are numbered from 0.
@@ -116,7 +89,7 @@ func (w *World) populate(agent int) {
 	for j := range senses.V {
 		senses.V[j] = float32(w.random.Uint64() >> 56)
 	}
-	out.Offset = uint32(offsetOf(at.tree))
+	out.Offset = uint32(trees.Offset(at.tree))
 }
 
 // share returns one agent's term of the checksum.

@@ -2,7 +2,7 @@ package workload
 
 import "unsafe"
 
-func byHand(w *World) Engine {
+func laddersByHand(w *World) Engine {
 	size := unsafe.Sizeof(Out{}.Last)
 	if len(w.plan.sources) > 1 {
 		size += unsafe.Sizeof(Out{}.Offset)
