@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # Installs the last commit as a user would, first from a git URL and then from
-# the module zip that Go made of it, and tries the command and two games on each
-# ECS outside the checkout. Other modules come from the local module cache.
+# the module zip that Go made of it, and tries the command, the README's program and
+# a new game on each ECS outside the checkout. Other modules come from the local module cache.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
@@ -35,23 +35,21 @@ try_serve() {
   server=
 }
 
-# try_game builds an example in a folder, and checks that it links only its own ECS.
-try_game() {
-  local folder=$1 example=$2 package=$3 ecs=$4
-  mkdir "$folder"
-  cd "$folder"
+# try_hello follows the README's first program.
+try_hello() {
+  mkdir "$1"
+  cd "$1"
   for file in main.go wolf.bt.yaml; do
-    git -C "$repository" show "HEAD:examples/$example/$file" >"$file"
+    git -C "$repository" show "HEAD:examples/hello/$file" >"$file"
   done
-  thicket bake wolf.bt.yaml -o ai.btb
   go mod init example.com/game
-  go get "$module/$package@$version"
-  go build -o game .
-  ./game | grep fleeing
-  [ "$(go version -m game | grep -o 'mlange-42/[a-z]*')" = "mlange-42/$ecs" ]
+  go get -tool "$module/cmd/thicket@$version"
+  go generate
+  go run . | grep 'fleeing with 20'
 }
 
-# try_generate starts a game with plain functions as leaves, and then makes two mistakes in it.
+# try_generate starts a game with plain functions as leaves, checks that it links only its
+# own ECS and no parser, and then makes two mistakes in it.
 try_generate() {
   local folder=$1 prefix=$2 ecs=$3 world=$4 spawn=$5
   mkdir -p "$folder/trees"
@@ -85,14 +83,11 @@ func main() {
 	leaves := bt.NewLeaves(world)
 	RegisterLeaves(leaves)
 	ai := systems.NewBehaviorTree(leaves)
-	for _, baked := range Trees().Trees() {
-		tree, err := ai.Add(baked)
-		if err != nil {
-			panic(err)
-		}
-		health, state := &Health{HP: 1}, new(tree.State())
-		$spawn
+	if err := ai.AddAll(Trees()); err != nil {
+		panic(err)
 	}
+	health, state := &Health{HP: 1}, new(ai.Tree("wolf").State())
+	$spawn
 	if err := ai.Update(time.Second); err != nil {
 		panic(err)
 	}
@@ -100,10 +95,12 @@ func main() {
 GO
   go mod init example.com/game
   go get -tool "$module/cmd/thicket@$version"
-  go get "$module/${prefix}systems@$version"
+  go mod tidy
   go generate
   go run . | grep 'rested to 5'
   go tool thicket generate --check trees
+  go build -o game .
+  [ "$(go version -m game | awk '$1 == "dep" { print $2 }' | grep -vxF "$module")" = "github.com/mlange-42/$ecs" ]
 
   sed -i.old 's/gain=4/gain=5/' main.go
   (! go tool thicket generate --check trees 2>&1) | grep 'thicket_gen.go is stale'
@@ -122,8 +119,7 @@ try() {
   thicket demo --duration 1s >/dev/null
   try_serve
 
-  try_game "$home/arche" hello systems arche
-  try_game "$home/ark" ark ark/systems ark
+  try_hello "$home/hello"
   try_generate "$home/arche-generated" "" arche 'new(ecs.NewWorld())' \
     'ecs.NewBuilderWith(world, ecs.Component{ID: ecs.ComponentID[Health](world), Comp: health},
       ecs.Component{ID: ecs.ComponentID[bt.BehaviorTreeState](world), Comp: state}).New()'
