@@ -1,7 +1,7 @@
 # `make test` needs only Go. .ci/run installs what the other targets need.
 
 .DEFAULT_GOAL := test
-.PHONY: test generate generate-go generate-all generate-check race purego lint cross bench bench-test companions soak soak-short api-check api-record install-check fuzz
+.PHONY: test examples platforms generate generate-go generate-all generate-check race purego lint cross bench bench-test companions soak soak-short api-check api-record install-check fuzz
 
 GOLANGCI_LINT := bin/golangci-lint-v2.15.0
 FUZZ_TIME ?= 30s
@@ -68,6 +68,17 @@ bench-test:
 # Thicket beside the ECSs' scheduler and serializers, in a module of its own.
 companions:
 	cd test/companions && go test ./...
+
+# The examples that are modules of their own. generate-check covers their generated files.
+examples: $(GOLANGCI_LINT)
+	@set -e; for module in $(dir $(wildcard examples/*/go.mod)); do \
+		echo "$$module"; \
+		(cd $$module; go vet ./...; $(CURDIR)/$(GOLANGCI_LINT) run --allow-serial-runners ./...; go test ./...); \
+	done
+
+# The same bits on amd64, 386, arm64 and wasm. It needs qemu-aarch64 and node.
+platforms:
+	go run ./test/platforms
 
 soak:
 	go run ./test/soak
