@@ -90,7 +90,6 @@ func TestTwoPagesKeepTheirProfiles(t *testing.T) {
 func TestSettingVariables(t *testing.T) {
 	const tree = "vars: {foe: {type: entity}, at: [0, 0], mood: calm, rest: 1s}\nroot: {action: Patrol}"
 	playTree(t, tree, func(t *testing.T, g *game) {
-		g.run(1) // until its first tick, an agent has no variables of its own
 		g.command("pause", nil)
 		variablesOf := func(guard int) (shown []string) {
 			g.command("watch", object{"entity": g.guards[guard].ID()})
@@ -112,10 +111,13 @@ func TestSettingVariables(t *testing.T) {
 			assert.Contains(t, g.try("live/set", object{"variable": c[0], "value": c[1]}).Body.String(), c[2])
 		}
 
+		variablesOf(2)
+		g.command("set", object{"variable": "rest", "value": "5s"})
 		require.Empty(t, g.edit("guard.bt.yaml", strings.Replace(tree, "1s", "2s", 1)))
 		changed := g.poll(live.Query{}).Defaults
 		require.Equal(t, []live.Setting{{Tree: "guard", Variable: "rest", Value: "2s"}}, changed)
-		assert.Contains(t, variablesOf(2), "rest=1s")
+		assert.Contains(t, variablesOf(1), "rest=2s")
+		assert.Contains(t, variablesOf(2), "rest=5s")
 		assert.JSONEq(t, `{"agents": 3}`, g.try("live/set", changed[0]).Body.String())
 		assert.Contains(t, variablesOf(2), "rest=2s")
 		assert.Empty(t, g.poll(live.Query{}).Defaults)

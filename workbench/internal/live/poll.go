@@ -56,7 +56,7 @@ type Snapshot struct {
 	// Passers have started the node in a recent frame. They are looked for if it holds no Agents.
 	Passers  []uint32  `json:"passers"`
 	Restarts []Restart `json:"restarts"`
-	// Defaults are those that a reload changed, and that living agents did not get.
+	// Defaults are those that a reload changed, and that living agents may not have got.
 	Defaults []Setting `json:"defaults"`
 	Faults   []Fault   `json:"faults"`
 	Map      *World    `json:"map,omitempty"`

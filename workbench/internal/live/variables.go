@@ -51,8 +51,8 @@ func (d *Debugger) apply(s Setting) (agents int, err error) {
 	return agents, err
 }
 
-// defaults finds those that a reload has changed. Living agents keep their values,
-// which surprises whoever is tuning one.
+// defaults finds those that a reload has changed. An agent keeps a value that was set,
+// or that its tree may write, which surprises whoever is tuning one.
 type defaults struct {
 	seen    map[string]*blob.Tree
 	changed []Setting

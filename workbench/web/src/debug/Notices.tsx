@@ -35,7 +35,7 @@ function NewDefault({ change }: { change: Snapshot["defaults"][number] }) {
   return (
     <Notice state="note">
       <span className="wrap">
-        ${variable} of {tree} now starts as {value}. Living agents keep the value that they had.
+        ${variable} of {tree} now starts as {value}. Living agents keep a value that was set, or that the tree writes.
       </span>
       <Button icon={Check} label="Set on all" onClick={() => setOnAll(variable, value, tree).catch(complain)} />
       <IconButton icon={X} label="Leave them" onClick={() => useDismissed.setState({ [key]: true })} />
