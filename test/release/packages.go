@@ -41,9 +41,9 @@ func list(args ...string) (packages []listed, _ error) {
 	return packages, nil
 }
 
-// isProgramPart tells the packages of tests and examples, which promise nothing.
-func isProgramPart(path string) bool {
-	return strings.HasPrefix(path, "test/") || strings.HasPrefix(path, "examples/")
+// promisesNothing tells the packages of tests and examples, and the one for generated code.
+func promisesNothing(path string) bool {
+	return path == "compiled" || strings.HasPrefix(path, "test/") || strings.HasPrefix(path, "examples/")
 }
 
 // loadPublic returns the packages that other modules may rely on.
@@ -55,7 +55,7 @@ func loadPublic() (public []*types.Package, _ error) {
 	exports := map[string]string{}
 	compiled := importer.ForCompiler(token.NewFileSet(), "gc", func(path string) (io.ReadCloser, error) { return os.Open(exports[path]) })
 	for _, p := range all {
-		if p.Name == "main" || len(p.GoFiles) == 0 || strings.Contains(p.ImportPath+"/", "/internal/") || isProgramPart(short(p.ImportPath)) {
+		if p.Name == "main" || len(p.GoFiles) == 0 || strings.Contains(p.ImportPath+"/", "/internal/") || promisesNothing(short(p.ImportPath)) {
 			continue
 		}
 		exports[p.ImportPath] = p.Export
