@@ -57,16 +57,36 @@ func (in *Intent) enter(e value.Entity) {
 // Started yields each run that no system has taken yet, and takes it. Agents come in the order of their IDs.
 func (in *Intent) Started(yield func(value.Entity, Run) bool) {
 	for id := range in.untaken.each {
-		for e := in.set.owners[id]; ; {
-			run, ok := in.first(e, true)
-			if !ok {
-				break
-			} else if !yield(e, run) {
+		for e, more := in.set.owners[id], true; more; {
+			var run Run
+			var ok bool
+			if run, more, ok = in.take(e); !more {
+				in.untaken.remove(id)
+			}
+			if ok && !yield(e, run) {
 				return
 			}
 		}
-		in.untaken.remove(id)
 	}
+}
+
+// take takes an agent's first run that no system has taken, and says whether there are more.
+func (in *Intent) take(e value.Entity) (first Run, more, ok bool) {
+	h, isAgent := in.holder(e)
+	if !isAgent {
+		return first, false, false
+	}
+	_, more = Find(h.Tree, h.Record, func(run Run) bool {
+		if run.Leaf.Intent != in.number || run.Taken() {
+			return false
+		} else if ok {
+			return true
+		}
+		first, ok = run, true
+		run.progress().rest |= takenBit
+		return false
+	})
+	return first, more, ok
 }
 
 // Waiting yields every run that waits for a report, by the agents' IDs and then by ticket.

@@ -124,28 +124,19 @@ func (in *Intent) holder(e value.Entity) (Holder, bool) {
 	return in.set.agents.Holder(e)
 }
 
-// first returns an agent's first run that waits. With take, it returns each run only once.
-func (in *Intent) first(e value.Entity, take bool) (Run, bool) {
-	h, ok := in.holder(e)
-	if !ok {
-		return Run{}, false
-	}
-	run, ok := Find(h.Tree, h.Record, func(run Run) bool { return run.Leaf.Intent == in.number && (!take || !run.Taken()) })
-	if ok && take {
-		run.progress().rest |= takenBit
-	}
-	return run, ok
-}
-
-// In is first for the agent of a brain.
-func (in *Intent) In(brain *Brain, take bool) (value.Entity, Run, bool) {
+// In returns the first run that waits in a brain. With take, it returns each run only once.
+func (in *Intent) In(brain *Brain, take bool) (_ value.Entity, run Run, ok bool) {
 	if brain.shown&in.bit() == 0 {
 		return value.Entity{}, Run{}, false
 	}
 	if brain.set != in.set.id {
 		panic(value.Misuse("the Brain belongs to other Leaves than the intent"))
 	}
-	run, ok := in.first(brain.owner, take)
+	if take {
+		run, _, ok = in.take(brain.owner)
+	} else if h, isAgent := in.holder(brain.owner); isAgent {
+		run, ok = Find(h.Tree, h.Record, func(run Run) bool { return run.Leaf.Intent == in.number })
+	}
 	return brain.owner, run, ok
 }
 
