@@ -95,7 +95,11 @@ func (b *binder) Semaphore(name string, limit int64) (*value.Semaphore, error) {
 	if limit == 0 || limit == semaphore.Max || s.replaces {
 		return semaphore, nil
 	}
-	for _, v := range slices.Concat(s.catalog.Live, s.versions) {
+	stating := s.versions
+	if semaphore.Max > 0 {
+		stating = slices.Concat(s.catalog.Live, s.versions)
+	}
+	for _, v := range stating {
 		if other := cmp.Or(semaphore.Max, v.limits[semaphore]); v.limits[semaphore] > 0 && other != limit {
 			return semaphore, fmt.Errorf("semaphore %q has max %d here, but %d in tree %q", name, limit, other, v.Name())
 		} else if v.limits[semaphore] > 0 {
