@@ -78,6 +78,7 @@ func (w *worker) admit(j *job, p pass, t *world.Table, r vm.Row, entity value.En
 		w.loseTree(state, entity)
 		return false
 	case state.Owner != entity && t.Excluded:
+		w.special = append(w.special, r)
 		return false
 	case state.Owner != entity, state.Flags&value.Outdated != 0 && state.Node == value.Nowhere:
 		if p != alone && (!a.Optional || a.Retired()) {
@@ -118,8 +119,11 @@ func (w *worker) attend(j *job) {
 	for _, r := range w.special {
 		state, pg := w.State(r), &s.frame.pages[j.first+int(r.Page())]
 		t := &s.frame.tables[pg.table]
-		if state.System != s.tag {
-			noteFault(&w.Faults, "a new agent", t.Entities[int(pg.first)+int(r.Offset())], errForeign)
+		if e := t.Entities[int(pg.first)+int(r.Offset())]; state.System != s.tag {
+			noteFault(&w.Faults, "a new agent", e, errForeign)
+			continue
+		} else if state.Owner != e {
+			w.paused++ // it is new, and outside the filter
 			continue
 		}
 		if w.hasTurn(state) {
