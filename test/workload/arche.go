@@ -136,10 +136,7 @@ func (w *archeWorld) soldierByHand() (mindOf func(agent int) *mind, tickAll func
 	}
 }
 
-func (*archeWorld) registerPlain(leaves *bt.Leaves) error {
-	compiled.RegisterLeaves(leaves)
-	return nil
-}
+func (*archeWorld) generated() (register func(*bt.Leaves)) { return compiled.RegisterLeaves }
 
 func (w *archeWorld) newLeaves() *bt.Leaves { return bt.NewLeaves(&w.world) }
 

@@ -1,7 +1,6 @@
 package workload
 
 import (
-	"errors"
 	"unsafe"
 
 	"github.com/mlange-42/ark/ecs"
@@ -132,9 +131,7 @@ func (w *arkWorld) soldierByHand() (mindOf func(agent int) *mind, tickAll func(n
 	}
 }
 
-func (*arkWorld) registerPlain(*bt.Leaves) error {
-	return errors.New("the compiled engines are generated for arche only")
-}
+func (*arkWorld) generated() (register func(*bt.Leaves)) { return nil }
 
 func (w *arkWorld) newLeaves() *bt.Leaves { return bt.NewLeaves(w.world) }
 

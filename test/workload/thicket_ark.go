@@ -20,9 +20,11 @@ func (w *arkWorld) thicket(how style, workers int, sources []trees.Tree) (Engine
 	leaves := w.newLeaves()
 	switch how.leaves {
 	case plainFunctions:
-		if err := w.registerPlain(leaves); err != nil {
-			return Engine{}, err
+		register := w.generated()
+		if register == nil {
+			return Engine{}, errors.New("the compiled engines are generated for Ark only")
 		}
+		register(leaves)
 	case closures:
 		w.registerEach(leaves)
 	case batches:

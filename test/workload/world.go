@@ -6,10 +6,11 @@ import (
 	"github.com/thicket/thicket/test/workload/trees"
 )
 
-// The components of every agent.
 type (
+	// Senses is what conditions read.
 	Senses = compiled.Senses
-	Out    = compiled.Out
+	// Out is what actions write.
+	Out = compiled.Out
 )
 
 // Handle is the component in which an engine of [World.OneByOne] notes where it
