@@ -15,6 +15,7 @@ import (
 	"github.com/thicket/thicket/internal/runtime/sim"
 	"github.com/thicket/thicket/internal/runtime/value"
 	"github.com/thicket/thicket/internal/runtime/vm"
+	"github.com/thicket/thicket/internal/runtime/vm/kernel"
 )
 
 // RunGoGenerateIfThisIsUndefined1 gets a new number when older output would no longer work.
@@ -29,7 +30,7 @@ type (
 	Native  = vm.Native
 	Pass    = vm.Pass
 	Record  = vm.Record
-	Row     = vm.Row
+	Row     = kernel.Row
 	Site    = vm.Site
 	Status  = value.Status
 	Vector  = value.Vector
@@ -113,3 +114,15 @@ type integer interface {
 
 // Among reports whether a value is one of some others.
 func Among[T comparable](x T, all ...T) bool { return slices.Contains(all, x) }
+
+// Go inlines a method of a package that the game does not import only if one that it does
+// import has inlined it. The wrappers of these types' promoted methods see to that.
+type (
+	inlinedPass    struct{ Pass }
+	inlinedMath    struct{ Math }
+	inlinedRow     struct{ Row }
+	inlinedRecord  struct{ Record }
+	inlinedOpening struct{ vm.Opening }
+)
+
+var _ = []any{inlinedPass{}, inlinedMath{}, inlinedRow{}, inlinedRecord{}, inlinedOpening{}}

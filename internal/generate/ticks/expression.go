@@ -119,10 +119,7 @@ func (p *piece) locate(x *eval.Expr) string {
 		p.unless(fmt.Sprintf("uint64(%s) >= uint64(len(%s))", index, list))
 		return list + "[" + index + "]" + selector(steps...)
 	case x.IsOwnField():
-		whole = p.ownColumn(x).pointer
-		p.say("if %s == nil {", whole)
-		p.announce()
-		p.say("%s\n}", p.leave(labelInterpret))
+		whole = p.own(p.ownColumn(x))
 	case x.Op == blob.OpResource:
 		whole = p.hold(p.whole(x) + ".Resource()")
 		p.unless(whole + " == nil")

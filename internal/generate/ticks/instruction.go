@@ -3,6 +3,7 @@ package ticks
 import (
 	"fmt"
 	"reflect"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -17,10 +18,10 @@ type piece struct {
 	*role
 	at address
 	// following is the instruction that is printed next, or 0.
-	following    address
-	fallsThrough bool
-	text         strings.Builder
-	targets      map[string]address
+	following               address
+	fallsThrough, announced bool
+	text                    strings.Builder
+	targets                 map[string]address
 	// declared counts its temporaries, and void is the statement for an expression that has no value.
 	declared int
 	void     func()
@@ -85,11 +86,14 @@ func (p *piece) method(name string, args ...string) string {
 func (p *piece) node(n *program.Node) string { return p.method("Node", strconv.Itoa(int(n.Index))) }
 
 // announce tells the pass which instruction the next statements belong to.
-func (p *piece) announce() { p.say("%s.Calling = %d", p.pass, uint32(p.at)) }
+func (p *piece) announce() {
+	p.announced = true
+	p.say("%s.Calling = %d", p.pass, uint32(p.at))
+}
 
 func (p *piece) within(span program.Span) string {
 	if span.To == span.From+1 {
-		return fmt.Sprintf("(%s.Cursor() == %d)", p.row, span.From)
+		return fmt.Sprintf("%s.At(%d)", p.row, span.From)
 	}
 	return fmt.Sprintf("%s.In(%d, %d)", p.row, span.From, span.To)
 }
@@ -203,10 +207,38 @@ func (p *piece) step(in *program.Instruction, n *program.Node) {
 		return
 	case in.Step == program.Tend && !p.isOpaque(n.Leaf):
 		p.tend(n, call)
+	case in.Step == program.Preempt:
+		p.preempt(n, call)
 	case rule.NumOut() > 0:
 		p.say("%s = %s", p.row, call)
 	default:
 		p.say("%s", call)
 	}
 	p.goOn(in.Yes)
+}
+
+// own returns the pointer to one of the agent's components. An agent that lacks it is
+// left to the interpreter, which has the fault for that.
+func (p *piece) own(c *column) string {
+	if !slices.Contains(p.required, c) {
+		p.say("if %s == nil {", c.pointer)
+		if !p.announced {
+			p.say("%s.Calling = %d", p.pass, uint32(p.at))
+		}
+		p.say("%s\n}", p.leave(labelInterpret))
+	}
+	return c.pointer
+}
+
+// preempt calls the step only if something runs outside the action's own branches. In the root's lane the row tells that.
+func (p *piece) preempt(n *program.Node, step string) {
+	outermost := n.Preempt
+	for outermost.Outer != nil {
+		outermost = outermost.Outer
+	}
+	if n.Opener() != nil {
+		p.say("%s = %s", p.row, step)
+		return
+	}
+	p.say("if %s && !%s {\n%s = %s\n}", p.within(outermost.Parent.Subtree()), p.within(n.Preempt.Branch.Subtree()), p.row, step)
 }

@@ -32,9 +32,9 @@ func (p *piece) act(in *program.Instruction, n *program.Node) {
 	default:
 		p.say("%s = %s.Status(%s)", p.status, p.compiled, p.call(n.Leaf))
 	}
-	p.say("if %s == %d && %s.Cursor() == %d {\n%s\n}", p.status, value.Running, p.row, n.Index, p.jump(in.Other))
-	if !p.isOpaque(n.Leaf) && !n.Leaf.Ends {
-		p.say("if %s == %d && %s.Cursor() != %d {\n%s\n}", p.status, value.Success, p.row, n.Index, p.jump(in.Yes))
+	p.say("if %s == %d && %s {\n%s\n}", p.status, value.Running, p.within(n.Here()), p.jump(in.Other))
+	if p.endsQuietly(n.Leaf) {
+		p.say("if %s == %d && !%s {\n%s\n}", p.status, value.Success, p.within(n.Here()), p.jump(in.Yes))
 	}
 	p.say("%s", p.leave(labelSettle))
 }
@@ -70,15 +70,13 @@ func (p *piece) site(leaf *program.Leaf) string {
 	return p.entry(p.compiled+".Site", "%s.Site(%d)", p.binding, leaf.Number)
 }
 
-// call spells that of one of the package's functions. An agent that lacks a component is
-// left to the interpreter, which has the fault for that.
+// call spells that of one of the package's functions.
 func (p *piece) call(leaf *program.Leaf) string {
 	c := p.tree.calls[leaf.Number]
 	args := make([]string, len(c.Func.Args))
 	for i, arg := range c.Func.Args {
 		if arg.Kind == source.ComponentArg {
-			args[i] = p.column(arg.Type).pointer
-			p.say("if %s == nil {\n%s\n}", args[i], p.leave(labelInterpret))
+			args[i] = p.own(p.column(arg.Type))
 		}
 	}
 	filled := ""

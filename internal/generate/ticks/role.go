@@ -4,10 +4,12 @@ import (
 	"fmt"
 	"go/token"
 	"maps"
+	"math"
 	"slices"
 	"strconv"
 	"strings"
 
+	"github.com/thicket/thicket/blob"
 	"github.com/thicket/thicket/internal/generate/source"
 	"github.com/thicket/thicket/internal/runtime/eval"
 	"github.com/thicket/thicket/internal/runtime/program"
@@ -27,10 +29,12 @@ type role struct {
 	order []address
 	// returns are the addresses that the switch has to know.
 	returns map[address]bool
+	// required are the components that need no check where they are used.
+	required []*column
 }
 
 // mostNodes bounds the size of a function. Go inlines next to nothing into one of 5,000 nodes.
-const mostNodes = 4300
+const mostNodes = 4400
 
 // The labels that no instruction has.
 const (
@@ -52,15 +56,11 @@ func newRole(f *family, called bool) *role {
 			continue
 		}
 		in := &f.Code.Instructions[at]
-		if reached[at] = true; r.mustInterpret(in) {
-			continue
-		}
-		for _, next := range in.Successors() {
-			if from = append(from, *next); in.Op == program.OpAct || in.Op == program.OpCall {
-				r.returns[*next] = true
-			}
+		if reached[at] = true; !r.mustInterpret(in) {
+			from = append(from, r.successors(in)...)
 		}
 	}
+	r.findRequired()
 	r.order = slices.Sorted(maps.Keys(reached))
 	return r
 }
@@ -127,7 +127,7 @@ func (r *role) print(name string) {
 		fn.targets[labelDispatch] = 0
 		body := r.body(fn, nil)
 		r.line("func (%s *%s) %s(%s *%s.Pass, %s %[5]s.Row, %[7]s %[5]s.Address) (%[5]s.Row, %[5]s.Address) {", r.game, r.gameType, fn.name, r.pass, r.compiled, r.row, r.at)
-		declarations, pointers := r.variables(body)
+		declarations, pointers := r.variables(fn, body)
 		r.line("%s%sgoto %s\n%s}\n", declarations, pointers, labelDispatch, body)
 	}
 }
@@ -135,13 +135,17 @@ func (r *role) print(name string) {
 // cut prints the instructions, and fills functions with them.
 func (r *role) cut(name string) []*function {
 	functions, nodes := []*function{{name: name, isMain: true, targets: map[string]address{}}}, 0
+	cases := map[address]int{}
+	for at := range r.returns {
+		cases[r.skip(at)]++
+	}
 	for i, at := range r.order {
 		p := &piece{role: r, at: at, targets: map[string]address{}}
 		if i+1 < len(r.order) {
 			p.following = r.order[i+1]
 		}
 		p.instruction()
-		size := nodesIn(p.text.String()) + 1 + 4*value.One(r.returns[at])
+		size := nodesIn(p.text.String()) + 1 + 3*cases[at]
 		if nodes += size; nodes > mostNodes && i > 0 {
 			if last := functions[len(functions)-1]; last.pieces[len(last.pieces)-1].fallsThrough {
 				last.pieces[len(last.pieces)-1].say("goto %s", label(at))
@@ -158,15 +162,17 @@ func (r *role) cut(name string) []*function {
 
 // nodesIn estimates the size of some statements as Go's compiler counts it.
 func nodesIn(text string) (nodes int) {
+	free := []token.Token{token.RPAREN, token.LBRACE, token.RBRACE, token.RBRACK, token.COMMA, token.SEMICOLON, token.PERIOD, token.GOTO}
 	for t := range source.Tokens(text) {
-		nodes += value.One(!slices.Contains([]token.Token{token.RPAREN, token.LBRACE, token.RBRACE, token.RBRACK, token.COMMA, token.SEMICOLON, token.PERIOD}, t))
+		// A declaration is an assignment too.
+		nodes += value.One(!slices.Contains(free, t)) + 2*value.One(t == token.DEFINE)
 	}
 	return nodes
 }
 
 func (r *role) printMain(main *function, parts []*function) {
 	body := r.body(main, parts)
-	declarations, pointers := r.variables(body)
+	declarations, pointers := r.variables(main, body)
 	r.line("func (%s *%s) %s(%s *%s.Pass, %s %[5]s.Address) %[5]s.Address {", r.game, r.gameType, main.name, r.pass, r.compiled, r.at)
 	r.line("%s := %s.Row\n%s", r.row, r.pass, declarations)
 	if !r.called {
@@ -211,22 +217,28 @@ func identifiersIn(text string) map[string]bool {
 }
 
 // variables declares those that a function's body uses. pointers sets those that follow the row.
-func (r *role) variables(body string) (declarations, pointers string) {
+func (r *role) variables(fn *function, body string) (declarations, pointers string) {
 	used := identifiersIn(body)
-	declare := func(name, format string, args ...any) {
-		if used[name] {
+	declare := func(needed bool, format string, args ...any) {
+		if needed {
 			declarations += fmt.Sprintf(format+"\n", args...)
 		}
 	}
-	declare(r.record, "%s := %s.Record()", r.record, r.pass)
-	declare(r.table, "%s := (*%s)(%s.Constants())", r.table, r.tableType, r.pass)
-	declare(r.status, "var %s %s.Status", r.status, r.compiled)
 	for _, c := range r.columns {
-		declare(c.pointer, "%s, %s := %s.%s.Page(%s), (*%s)(nil)", c.page, c.pointer, r.game, c.field, r.pass, r.Names.Type(c.component))
-		if used[c.pointer] {
-			pointers += fmt.Sprintf("if %s != nil {\n%s = &%[1]s[%[3]s.Offset()]\n}\n", c.page, c.pointer, r.row)
+		required := slices.Contains(r.required, c)
+		declare(used[c.pointer] || required && fn.isMain, "%s := %s.%s.Page(%s)", c.page, r.game, c.field, r.pass)
+		declare(required && fn.isMain, "if %s == nil {\nreturn %s.Decline(%s)\n}", c.page, r.pass, r.at)
+		declare(used[c.pointer], "var %s *%s", c.pointer, r.Names.Type(c.component))
+		switch pointing := fmt.Sprintf("%s = &%s[%s.Offset()]\n", c.pointer, c.page, r.row); {
+		case used[c.pointer] && required:
+			pointers += pointing
+		case used[c.pointer]:
+			pointers += fmt.Sprintf("if %s != nil {\n%s}\n", c.page, pointing)
 		}
 	}
+	declare(used[r.record], "%s := %s.Record()", r.record, r.pass)
+	declare(used[r.table], "%s := (*%s)(%s.Constants())", r.table, r.tableType, r.pass)
+	declare(used[r.status], "var %s %s.Status", r.status, r.compiled)
 	return declarations, pointers
 }
 
@@ -296,4 +308,50 @@ func (r *role) dispatch(fn *function, parts []*function) string {
 		return out.String() + "}\nreturn " + r.at + "\n"
 	}
 	return out.String() + "}\nreturn " + r.row + ", " + r.at + "\n"
+}
+
+// successors returns where generated code goes on after an instruction, and notes what the runtime may answer.
+func (r *role) successors(in *program.Instruction) (all []address) {
+	for _, next := range in.Successors() {
+		at := *next
+		for in.Op == program.OpAct && r.Code.Instructions[at].Op == program.OpHalt {
+			at = r.Code.Instructions[at].Yes
+		}
+		if all = append(all, at); in.Op == program.OpAct || in.Op == program.OpCall {
+			r.returns[at] = true
+		}
+	}
+	if in.Op == program.OpAct {
+		if all = append(all, in.Other); r.endsQuietly(r.Nodes[in.Node].Leaf) {
+			all = append(all, in.Yes)
+		}
+	}
+	return all
+}
+
+// endsQuietly reports whether an action is known to have no end hook.
+func (r *role) endsQuietly(leaf *program.Leaf) bool { return !r.isOpaque(leaf) && !leaf.Ends }
+
+// findRequired notes the components that the tree uses all over, and never asks for. An agent that lacks
+// one is left to the interpreter, which spares all others the checks.
+func (r *role) findRequired() {
+	const often = 4
+	uses := map[*column]int{}
+	for _, c := range r.tree.calls {
+		for i := 0; c != nil && i < len(c.Func.Args); i++ {
+			if arg := c.Func.Args[i]; arg.Kind == source.ComponentArg {
+				uses[r.column(arg.Type)]++
+			}
+		}
+	}
+	for _, x := range r.terms {
+		switch {
+		case !readsWhole(x) || len(x.Args) > 0 || r.wholeType(x) == nil:
+		case x.Op == blob.OpField:
+			uses[r.column(r.wholeType(x))]++
+		case x.Op == blob.OpHas:
+			uses[r.column(r.wholeType(x))] = math.MinInt
+		}
+	}
+	r.required = slices.DeleteFunc(slices.Clone(r.columns), func(c *column) bool { return uses[c] < often })
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/thicket/thicket/internal/runtime/eval"
 	"github.com/thicket/thicket/internal/runtime/program"
 	"github.com/thicket/thicket/internal/runtime/value"
+	"github.com/thicket/thicket/internal/runtime/vm/kernel"
 )
 
 // Package is the generated code of one Go package.
@@ -41,14 +42,19 @@ type native struct {
 
 // way says where an instruction leads for each result, and for none.
 type way struct {
+	to [value.Running + 1]address
+	// span is empty unless the instruction is a halt.
+	span kernel.Span
 	node uint16
-	to   [value.Running + 1]address
 }
 
 func (n *Native) prepare(c *program.Code) {
 	ways := make([]way, len(c.Instructions))
 	for at, in := range c.Instructions {
 		ways[at] = way{node: in.Node, to: [...]address{value.Success: in.Yes, value.Failure: in.No, value.Running: in.Other}}
+		if in.Op == program.OpHalt {
+			ways[at].span = spanOf(in.Span)
+		}
 	}
 	n.own, n.called = native{tick: n.Own, ways: ways}, native{tick: n.Called, ways: ways}
 }

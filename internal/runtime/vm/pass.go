@@ -1,6 +1,7 @@
 package vm
 
 import (
+	"cmp"
 	"unsafe"
 
 	"github.com/thicket/thicket/internal/runtime/program"
@@ -109,10 +110,17 @@ func (p *Pass) current() *instruction {
 func (p *Pass) Leaf(r Row) value.Status { return value.Status(p.b.callLeaf(p.current(), r)) }
 
 // Settle deals with the result of the action at Calling, and returns where the agent goes next.
+// It runs the halts that follow too, which keeps generated code short.
 func (p *Pass) Settle(r Row, result value.Status) (Row, address) {
-	way := &p.native.ways[p.Calling]
-	r, result = p.b.settle(way.node, r, result)
-	return r, way.to[result]
+	ways := p.native.ways
+	r, result = p.b.settle(ways[p.Calling].node, r, result)
+	at := ways[p.Calling].to[result]
+	for ; !ways[at].span.Empty(); at = ways[at].to[value.Success] {
+		if ways[at].span.Holds(r) {
+			r = p.b.halt(r, ways[at].node)
+		}
+	}
+	return r, at
 }
 
 // Call carries out the OpCall at Calling.
@@ -146,3 +154,9 @@ func (p *Pass) Interpret(r Row) address { return p.b.walkOne(p.b.scope.code.of[p
 
 // Constants is [Pass.Constants] for the tree.
 func (o Opening) Constants() unsafe.Pointer { return o.scope.constants }
+
+// Decline leaves a whole tick to the interpreter, from one of the program's addresses or with 0 from its start.
+func (p *Pass) Decline(entry address) address {
+	p.Calling = cmp.Or(entry, p.b.scope.tree.Program.Code.Start)
+	return p.Interpret(p.Row)
+}

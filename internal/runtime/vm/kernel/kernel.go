@@ -73,4 +73,7 @@ func (s Span) String() string {
 }
 
 // In reports whether the row's cursor is one from first up to, but without, end.
-func (r Row) In(first, end uint16) bool { return r.Cursor()-first < end-first }
+func (r Row) In(first, end Row) bool { return r-first<<16 < (end-first)<<16 }
+
+// At reports whether the row's cursor is that node.
+func (r Row) At(node Row) bool { return r-node<<16 < 1<<16 }
