@@ -25,6 +25,7 @@ func NewEvent[T any](leaves *Leaves, handle func(from, to ecs.Entity, payload T)
 
 // Send queues the event for a target, which may be the agent itself. It is dropped if the
 // target is dead by then. What a clean-up sends to its own agent is handled before that goes.
+// If the game removes it through the ECS, the world is locked meanwhile.
 func (e Event[T]) Send(a Agent, to ecs.Entity, payload T) { send(e.channel, a, to, payload) }
 
 // Post queues the event without a target, so it is handled whoever has been

@@ -247,7 +247,18 @@ func TestACleanUpsEventReachesItsOwnAgentBeforeThatGoes(t *testing.T) {
 	}
 }
 
-// owing returns a game in which a command with that payload waits, and what has been handled.
+func TestAHandlerThatTheECSsRemovalLocksOutIsToldWhy(t *testing.T) {
+	g := newGame(t, way{})
+	drop := bt.NewEvent(g.leaves, func(_, _ ecs.Entity, _ int) { g.world.NewEntity() })
+	g.leaves.Action("Drop", func(a bt.Agent) bt.Status { drop.Send(a, a.Entity(), 1); return bt.Success })
+	all := g.crowd(2, g.add("mob", "", "{finally: {action: Drop}, do: {wait: 1h}}"))
+	g.run(1)
+	g.ok(g.ai.Despawn(all[0]))
+	g.world.RemoveEntity(all[1])
+	g.refuses(firstLine(g.ai.Update(g.step)), "the ECS is removing", "Post")
+}
+
+// owing makes a command with that payload wait, and returns what has been handled.
 func owing[T any](g *game, payload T) (handled *[]T) {
 	handled = new([]T)
 	release := bt.NewEvent(g.leaves, func(_, _ ecs.Entity, payload T) { *handled = append(*handled, payload) })

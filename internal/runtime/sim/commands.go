@@ -54,7 +54,11 @@ func (d *Dispatcher) apply(c command.Command) {
 	defer r.noticeReset()
 	defer func() {
 		if cause := recover(); cause != nil {
-			s.faults.log.Panicked(vm.Place{Name: "a command"}, c.From, cause, 1, r.World)
+			place := vm.Place{Name: "a command"}
+			if c.Kind == command.Parting && r.World.Locked() {
+				place.Name = "an event for an entity that the ECS is removing (Post it, or remove the entity with Despawn)"
+			}
+			s.faults.log.Panicked(place, c.From, cause, 1, r.World)
 		}
 	}()
 	switch s.stats.Commands++; {
