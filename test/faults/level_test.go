@@ -198,6 +198,44 @@ func TestAnAgentsOwnSemaphoreCountsAcrossCalls(t *testing.T) {
 	})
 }
 
+func TestAPatchGivesAnAgentNoMorePermitsThanItsOwnMax(t *testing.T) {
+	const free, gated = "{action: Hold}", "{semaphore: hands, scope: agent, do: {action: Hold}}"
+	for name, versions := range map[string][2][2]string{
+		"the caller joins":      {{"{run: '\"tool\"'}, " + free, gated}, {"{run: '\"tool\"'}, " + gated, gated}},
+		"the callee joins":      {{"{run: '\"tool\"'}, " + gated, free}, {"{run: '\"tool\"'}, " + gated, gated}},
+		"an earlier lane joins": {{"{wait: 1h}, " + gated, free}, {"{semaphore: hands, scope: agent, do: {wait: 1h}}, " + gated, free}},
+	} {
+		t.Run(name, func(t *testing.T) {
+			everyCalmWay(t, func(g *game) {
+				source := func(v [2]string) string {
+					g.trees["mob"] = [2]string{"", "{parallel: [" + v[0] + "]}"}
+					return g.source("mob") + "\n---\n{name: tool, root: " + v[1] + "}"
+				}
+				g.addAsIs(source(versions[0]))
+				e := g.spawn(g.ai.Tree("mob"))
+				g.run(1)
+				g.refuses(errors.New(g.patch(g.bake(source(versions[1]))).String()), "no permit left")
+				g.run(1)
+				g.want("it holds more than one", len(g.inspect(e).Permits) > 1, false)
+			})
+		})
+	}
+}
+
+func TestAnErrandLosesNothingInASaveFromBeforeAPatch(t *testing.T) {
+	everyCalmWay(t, func(old *game) {
+		g := old.twin()
+		e := old.spawn(old.add("hero", "gold: 0", "{set: {gold: 500}}"))
+		old.run(1)
+		old.ok(old.ai.RunOnce(e, old.add("errand", "", "{wait: 1h}")))
+		g.add("hero", "fame: 1, gold: 0", "{wait: 2h}")
+		g.spawn(g.add("errand", "", "{wait: 1h}"))
+		g.restore(old.save(), systems.Migrate())
+		g.ok(g.ai.SetTree(e, g.ai.Tree("hero")))
+		g.want("gold", valueOf[int](g, e, "gold"), 500)
+	}, "called")
+}
+
 func TestEveryPanicAndEveryPlaceIsCounted(t *testing.T) {
 	everyCalmWay(t, func(g *game) {
 		g.leaves.Action("Crash", func(bt.Agent) bt.Status { panic("boom") })

@@ -87,6 +87,18 @@ func TestAPatchGivesOneReportForTreesAndMachines(t *testing.T) {
 	})
 }
 
+func TestATreeLikeATemplateHasItsVariablesAndFollowsAPatch(t *testing.T) {
+	g := newGame(t, way{})
+	const melee = "{name: melee, params: {damage: 1}, vars: {foe: 3}, root: {sequence: [{action: Do, with: {n: $damage}}, {wait: 100ms}]}}"
+	g.addAsIs(melee, "{name: orc, like: melee, with: {damage: 12}}")
+	e := g.spawn(g.ai.Tree("orc"))
+	g.run(1)
+	g.patch(g.bake(melee, "{name: orc, like: melee, with: {damage: 5}}"))
+	g.run(2)
+	g.want("story", g.story(e), "do 12, do 5")
+	g.want("foe", valueOf[int](g, e, "foe"), 3)
+}
+
 func TestCheckSaveSaysWhatRestoreWould(t *testing.T) {
 	everyCalmWay(t, func(old *game) {
 		old.spawn(old.add("mob", "mood: {default: 1, scope: shared}", seated))

@@ -10,11 +10,20 @@ import (
 	"github.com/thicket/thicket/internal/runtime/value"
 )
 
+// Setting is what lies around a record that moves.
+type Setting struct {
+	Now int64
+	// Passed are the arguments of the run node, if the record is that of a call.
+	Passed []program.Argument
+	// Elsewhere, if set, counts the permits with the agent's scope that its other records hold.
+	Elsewhere func(name value.Symbol, key uint64) int64
+}
+
 // move is one record on its way to a new one.
 type move struct {
 	*Plan
 	old, record unsafe.Pointer
-	now         int64
+	Setting
 	// cursor is that of the new root's lane.
 	cursor uint16
 }
@@ -23,19 +32,17 @@ type move struct {
 // cursor. The new record takes over the calls and holds permits of its own, so the
 // old one is then freed like that of an agent that is gone.
 //
-// passed are the arguments of the run node, if the record is that of a call.
-//
 // If the agent cannot go on, Move says why. The old record is then as it was, and
 // the new one holds no permit or call. That never happens if nothing runs.
-func (p *Plan) Move(cursor uint16, old, record unsafe.Pointer, now int64, passed []program.Argument) (_ uint16, obstacle string) {
-	m := move{Plan: p, old: old, record: record, now: now, cursor: value.Nowhere}
+func (p *Plan) Move(cursor uint16, old, record unsafe.Pointer, in Setting) (_ uint16, obstacle string) {
+	m := move{Plan: p, old: old, record: record, Setting: in, cursor: value.Nowhere}
 	for _, c := range p.copies {
 		m.carry(c.from, c.to, c.size)
 	}
 	for _, c := range p.widenings {
 		*value.Within[float64](record, c.to) = float64(*value.Within[int64](old, c.from))
 	}
-	m.retune(passed)
+	m.retune()
 	// A game can plant a cursor of another tree by writing back an old component.
 	if int(cursor) < len(p.From.Nodes) {
 		obstacle = m.lane(cursor)
@@ -217,13 +224,27 @@ func (m *move) carryLeaf(n, partner *program.Node) {
 func (m *move) join(n *program.Node) bool {
 	switch n.Join {
 	case program.JoinDue:
-		*value.Within[int64](m.record, n.Deadline) = m.now
+		*value.Within[int64](m.record, n.Deadline) = m.Now
 	case program.JoinTiming:
-		*value.Within[int64](m.record, n.Deadline) = value.Later(m.now, n.Amount.Plain(m.record).Int())
+		*value.Within[int64](m.record, n.Deadline) = value.Later(m.Now, n.Amount.Plain(m.record).Int())
 	case program.JoinWithPermit:
-		return n.TakePermit(m.record, func(key uint64) int64 { return m.To.OwnPermits(m.record, n.Symbol, key) })
+		return n.TakePermit(m.record, func(key uint64) int64 { return m.ownPermits(n.Symbol, key) })
 	}
 	return true
+}
+
+// ownPermits counts those with the agent's scope, also in the lanes that have yet to move.
+func (m *move) ownPermits(name value.Symbol, key uint64) int64 {
+	held := m.To.OwnPermits(m.record, name, key)
+	for _, n := range m.From.Permits {
+		if partner := m.partners[n.Index]; partner != nil && partner.Symbol == name && partner.Semaphore == nil && !*partner.Holds(m.record) {
+			held += int64(value.One(*n.Holds(m.old) && n.PermitKey(m.old) == key))
+		}
+	}
+	if m.Elsewhere != nil {
+		held += m.Elsewhere(name, key)
+	}
+	return held
 }
 
 // recount carries a parallel's tally, less the finished children whose heir cannot
@@ -284,10 +305,10 @@ func (m *move) remember(place rememberedPlace, bookmark uint16) bool {
 }
 
 // retune gives the variables that still have the old default the new one, unless a caller has passed them.
-func (m *move) retune(passed []program.Argument) {
+func (m *move) retune() {
 	for _, pair := range m.Retuned {
 		old, v := pair[0], pair[1]
-		given := slices.ContainsFunc(passed, func(arg program.Argument) bool { return arg.Name.String() == old.Name })
+		given := slices.ContainsFunc(m.Passed, func(arg program.Argument) bool { return arg.Name.String() == old.Name })
 		if old.Shared == nil && !given && old.Load(m.old).Same(old.Default, old.Type) {
 			v.Default.Store(v.Address(m.record), v.Type)
 		}

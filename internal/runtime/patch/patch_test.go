@@ -26,7 +26,7 @@ func TestARunningNodeKeepsItsDeadlineAndANewTimeoutStartsNow(t *testing.T) {
 	p := plan(t, "root: {sequence: [{wait: 1s}, {action: Act}]}", "root: {sequence: [{condition: Test}, {timeout: 50ns, do: {wait: 1s}}, {action: Act}]}")
 	old, record := p.From.NewRecord(), p.To.NewRecord()
 	*value.Within[int64](old, p.From.Nodes[1].Deadline) = 777
-	cursor, obstacle := p.Move(1, old, record, 100, nil)
+	cursor, obstacle := p.Move(1, old, record, patch.Setting{Now: 100})
 	require.Empty(t, obstacle)
 	assert.EqualValues(t, 3, cursor)
 	assert.EqualValues(t, 777, *value.Within[int64](record, p.To.Nodes[3].Deadline))
@@ -41,7 +41,7 @@ func TestAnAgentThatCannotGoOnIsToldWhy(t *testing.T) {
 		"{sequence: [{condition: Test}, {finally: {action: Act}, do: {wait: 1s}}]}": "now stands where nothing stays running",
 	} {
 		p := plan(t, from, "vars: {n: 0}\nroot: "+root)
-		cursor, obstacle := p.Move(2, p.From.NewRecord(), p.To.NewRecord(), 0, nil)
+		cursor, obstacle := p.Move(2, p.From.NewRecord(), p.To.NewRecord(), patch.Setting{})
 		assert.Contains(t, obstacle, want)
 		assert.EqualValues(t, value.Nowhere, cursor)
 	}
@@ -50,7 +50,7 @@ func TestAnAgentThatCannotGoOnIsToldWhy(t *testing.T) {
 func TestAMoveThatFailsHoldsNoPermit(t *testing.T) {
 	p := plan(t, "root: {action: Act}", "root: {semaphore: outer, do: {semaphore: inner, do: {action: Act}}}")
 	p.To.Nodes[1].Semaphore.Force(0)
-	_, obstacle := p.Move(0, p.From.NewRecord(), p.To.NewRecord(), 0, nil)
+	_, obstacle := p.Move(0, p.From.NewRecord(), p.To.NewRecord(), patch.Setting{})
 	assert.Contains(t, obstacle, "has no permit left")
 	assert.Zero(t, p.To.Nodes[0].Semaphore.Out())
 }
@@ -60,7 +60,7 @@ func TestVariablesAreCarriedWidenedRetunedOrReportedLost(t *testing.T) {
 		"vars: {tuned: 2, own: 2, written: 2, wide: 1.0}\nroot: {set: {written: 5}}")
 	old, record := p.From.NewRecord(), p.To.NewRecord()
 	*number(p.From, old, "own"), *number(p.From, old, "wide") = 9, 3
-	p.Move(value.Nowhere, old, record, 0, nil)
+	p.Move(value.Nowhere, old, record, patch.Setting{})
 	for name, want := range map[string]value.Value{"tuned": value.OfInt(2), "own": value.OfInt(9), "written": value.OfInt(1), "wide": value.OfFloat(3)} {
 		assert.Equal(t, want, p.To.Variable(name).Load(record), name)
 	}
@@ -68,7 +68,7 @@ func TestVariablesAreCarriedWidenedRetunedOrReportedLost(t *testing.T) {
 	assert.Equal(t, `tree "main": variable "gone" is gone`, p.Losses[0].What)
 	assert.Equal(t, 1, p.Losses[0].Agents)
 
-	p.Move(value.Nowhere, old, record, 0, []program.Argument{{Name: value.Intern("tuned")}})
+	p.Move(value.Nowhere, old, record, patch.Setting{Passed: []program.Argument{{Name: value.Intern("tuned")}}})
 	assert.EqualValues(t, 1, *number(p.To, record, "tuned"), "what a caller has passed is no default")
 }
 
@@ -90,6 +90,6 @@ func TestAnotherTreeTakesOverVariablesByNameAndType(t *testing.T) {
 	record := p.To.NewRecord()
 	patch.CarryVariables(p.From, p.From.NewRecord(), p.To, record)
 	assert.Equal(t, []int64{500, 0}, []int64{*number(p.To, record, "gold"), *number(p.To, record, "mood")})
-	assert.True(t, patch.LeavesBehind(p.From, p.To))
-	assert.False(t, patch.LeavesBehind(p.From, p.From))
+	assert.True(t, patch.LeavesBehind(p.From, p.To, nil))
+	assert.False(t, patch.LeavesBehind(p.From, p.From, nil))
 }

@@ -12,6 +12,7 @@ import (
 
 	"github.com/thicket/thicket/internal/runtime/body"
 	"github.com/thicket/thicket/internal/runtime/intent"
+	"github.com/thicket/thicket/internal/runtime/patch"
 	"github.com/thicket/thicket/internal/runtime/sim"
 	"github.com/thicket/thicket/internal/runtime/trees"
 	"github.com/thicket/thicket/internal/runtime/value"
@@ -80,7 +81,7 @@ func (m *migration) move(a sim.Agent) {
 	if a.Calls() && obstacle == "" {
 		// The calls that cannot go on are halted, and their run nodes call anew.
 		intent.ShiftTickets(a.Tree, a.Record())
-		obstacle = m.moveCalls(a.Tree, a.Record())
+		obstacle = m.moveCalls(a, a.Tree, a.Record())
 		intent.ShiftTickets(a.Tree, a.Record())
 		a.HaltCalls(m.covers)
 	}
@@ -92,7 +93,7 @@ func (m *migration) move(a sim.Agent) {
 }
 
 // moveCalls moves a record's calls that can go on, at any depth, and returns the obstacle of the first that cannot.
-func (m *migration) moveCalls(t *vm.Tree, record unsafe.Pointer) (obstacle string) {
+func (m *migration) moveCalls(a sim.Agent, t *vm.Tree, record unsafe.Pointer) (obstacle string) {
 	t.EachCall(record, func(c vm.Call) {
 		why := ""
 		switch old := m.system.ByID(c.ID); {
@@ -103,12 +104,14 @@ func (m *migration) moveCalls(t *vm.Tree, record unsafe.Pointer) (obstacle strin
 			why = hasChanged("tree", old.Name())
 		default:
 			moved := vm.Call{Tree: old.Of.Current().Tree, Node: c.Node, Record: old.Of.Current().NewRecord()}
-			if moved.Cursor, why = old.Plan.Move(c.Cursor, c.Record, moved.Record, m.system.Clock.Now, t.Nodes[c.Node].Arguments); why == "" {
+			in := patch.Setting{Now: m.system.Clock.Now, Passed: t.Nodes[c.Node].Arguments}
+			in.Elsewhere = func(name value.Symbol, key uint64) int64 { return a.OwnPermitsBeside(a.Record(), c.Record, name, key) }
+			if moved.Cursor, why = old.Plan.Move(c.Cursor, c.Record, moved.Record, in); why == "" {
 				c.Tree, c.Record = moved.Tree, t.PlaceCall(record, moved)
 			}
 		}
 		if why == "" {
-			why = m.moveCalls(c.Tree, c.Record)
+			why = m.moveCalls(a, c.Tree, c.Record)
 		}
 		obstacle = cmp.Or(obstacle, why)
 	})

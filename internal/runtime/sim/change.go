@@ -19,7 +19,12 @@ func (a *Agent) Follow() (obstacle string) {
 	slot := s.Census.allocate(to, a.State.Owner)
 	to.SetLastTick(to.Pool.Record(slot), s.Clock.lastFrame())
 	intent.ShiftTickets(a.Tree, a.Record())
-	cursor, obstacle := plan.Move(a.Cursor(), a.Record(), to.Pool.Record(slot), s.Clock.Now, nil)
+	cursor, obstacle := plan.Move(a.Cursor(), a.Record(), to.Pool.Record(slot), patch.Setting{
+		Now: s.Clock.Now,
+		Elsewhere: func(name value.Symbol, key uint64) int64 {
+			return a.OwnPermitsBeside(a.Record(), a.Record(), name, key)
+		},
+	})
 	if obstacle != "" {
 		s.Census.free(to, slot)
 	} else {
@@ -147,7 +152,7 @@ func (a Agent) UpdateFormerTrees(match func(*trees.Version) bool, drop bool) {
 		}
 		to := old.Of.Current()
 		moved := to.Former.Allocate(a.State.Owner)
-		old.Plan.Move(value.Nowhere, old.Former.Record(slot), to.Former.Record(moved), a.System.Clock.Now, nil)
+		old.Plan.Move(value.Nowhere, old.Former.Record(slot), to.Former.Record(moved), patch.Setting{})
 		held.Key, held.Word = to.ID, int64(moved)
 		return true
 	})

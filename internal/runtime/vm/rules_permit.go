@@ -1,6 +1,8 @@
 package vm
 
 import (
+	"unsafe"
+
 	"github.com/thicket/thicket/blob"
 	"github.com/thicket/thicket/internal/runtime/program"
 	"github.com/thicket/thicket/internal/runtime/value"
@@ -17,13 +19,17 @@ func (t Rules) Acquire(r Row, n *program.Node) bool {
 	t.Release(r, n)
 	return n.TakePermit(t.b.Record(r), func(key uint64) int64 {
 		own, record := t.b.own(r)
-		held := own.OwnPermits(record, n.Symbol, key)
-		own.AnyCall(record, func(c Call) bool {
-			held += c.OwnPermits(c.Record, n.Symbol, key)
-			return false
-		})
-		return held
+		return own.OwnPermitsBeside(record, nil, n.Symbol, key)
 	})
+}
+
+// OwnPermitsBeside counts those with the agent's scope in its record and all its calls, but for one of these, which may be nil.
+func (t *Tree) OwnPermitsBeside(record, except unsafe.Pointer, name value.Symbol, key uint64) (held int64) {
+	if record != except {
+		held = t.OwnPermits(record, name, key)
+	}
+	t.EachCall(record, func(c Call) { held += c.OwnPermitsBeside(c.Record, except, name, key) })
+	return held
 }
 
 // Claim takes a permit for the best element of n's list that has one left.
