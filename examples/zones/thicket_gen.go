@@ -8,7 +8,10 @@ import (
 
 	bt "github.com/thicket/thicket/ark/ecs"
 	"github.com/thicket/thicket/blob"
+	"github.com/thicket/thicket/compiled"
 )
+
+const _ = compiled.RunGoGenerateIfThisIsUndefined1
 
 // Intents holds the handles through which the game's systems serve its intents.
 type Intents struct {
@@ -27,6 +30,16 @@ func RegisterLeaves(leaves *bt.Leaves) Intents {
 		p := walkParams.Of(a)
 		return Walk(a, mob.Of(a), p.To, p.Speed)
 	}, walkParams, bt.Timed())
+
+	code := compiled.NewPackage(leaves,
+		"Walk",
+	)
+	g := &thicketGame{
+		columnMob: compiled.ColumnOf[Mob](code),
+	}
+	code.Offer(&compiled.Native{Own: g.tick1, Bind: g.bind1, ByHand: []int{0}},
+		"25d8d5643adb2c9cea4f3db7", // "mob"
+	)
 	return intents
 }
 
@@ -34,6 +47,137 @@ type thicketWalkParams struct {
 	To    bt.Vec2 `bt:"to"`
 	Speed float64 `bt:"speed"`
 }
+
+// tick1 is the tree "mob".
+func (g *thicketGame) tick1(pass *compiled.Pass, at compiled.Address) compiled.Address {
+	r := pass.Row
+	pageOfMob := g.columnMob.Page(pass)
+	var ownMob *Mob
+	record := pass.Record()
+	k := (*thicketTree1)(pass.Constants())
+	var status compiled.Status
+
+row:
+	if pageOfMob != nil {
+		ownMob = &pageOfMob[r.Offset()]
+	}
+	goto i4
+i4: // sequence 0
+	pass.FallAsleep(r)
+	pass.NoteTick(r)
+	if !r.In(2, 5) {
+		goto i11
+	}
+	if r.At(4) {
+		goto i20
+	}
+	goto i16
+i11: // action 1
+	pass.Tend(r, pass.Node(1))
+	pass.Calling = 12
+	status = pass.Leaf(r)
+	if status == 3 && r.At(1) {
+		goto next
+	}
+	goto settle
+i16: // action 2
+	if r.At(2) {
+		pass.Count(record.Int64(k.c0.Ticks))
+	} else {
+		pass.Tend(r, pass.Node(2))
+	}
+	pass.Wake(r)
+	pass.Calling = 18
+	if ownMob == nil {
+		goto interpret
+	}
+	status = compiled.Status(Walk(compiled.As[bt.Agent](pass.Agent(r, &k.c0)), ownMob, bt.Vec2{X: float64(*record.Float64(24)), Y: float64(*record.Float64(32))}, thicketNumber))
+	if status == 3 && r.At(2) {
+		goto next
+	}
+	if status == 1 && !r.At(2) {
+		goto i19
+	}
+	goto settle
+i19: // set 3
+	*record.Int64(40) = (int64(*record.Int64(40)) + int64(1))
+i20: // wait 4
+	if r.At(4) {
+		goto i24
+	}
+	pass.Wake(r)
+	pass.DrawAmount(r, pass.Node(4))
+	pass.StartTimer(record.Int64(16), int64(*record.Int64(48)))
+i24: // wait 4
+	if pass.Due(r, record.Int64(16)) {
+		goto i27
+	}
+	if r.At(4) {
+		goto next
+	}
+	r = pass.Rest(r, pass.Node(4))
+	goto next
+i27: // wait 4
+	if !r.At(4) {
+		goto i30
+	}
+	r = pass.Vacate(r, pass.Node(4))
+i30: // sequence 0
+	pass.Finish(r, int64(1))
+	goto next
+i32: // sequence 0
+	pass.Finish(r, int64(2))
+	goto next
+interpret:
+	at = pass.Interpret(r)
+	goto dispatch
+settle:
+	r, at = pass.Settle(r, status)
+dispatch:
+	if at == 0 {
+		goto next
+	}
+	switch at {
+	case 13:
+		goto i16
+	case 19:
+		goto i19
+	case 31:
+		goto i32
+	}
+	return at
+next:
+	if state, ok := pass.Following(r); ok {
+		if tree, ok := pass.Opening(state); ok {
+			if record, ok = tree.Record(state); ok {
+				r = pass.Begin(r, state, tree)
+				k = (*thicketTree1)(tree.Constants())
+				goto row
+			}
+		}
+	}
+	return 0
+}
+
+type thicketTree1 struct {
+	c0 compiled.Site
+}
+
+func (*thicketGame) bind1(b *compiled.Binding) any {
+	return &thicketTree1{
+		c0: b.Site(1),
+	}
+}
+
+// thicketGame holds what the compiled trees share.
+type thicketGame struct {
+	columnMob compiled.Column[Mob]
+}
+
+// These are no constants, or Go would fold a product that it fuses in the interpreter's leaves.
+var (
+	thicketNumber float64 = 40
+)
 
 // Trees returns the baked trees and machines.
 func Trees() *blob.Store { return thicketTrees() }

@@ -45,7 +45,7 @@ func play(request record.Request) (record.Half, error) {
 		return record.Half{}, err
 	}
 	defer g.ai.Close()
-	if compiled := g.ai.Tree("bird").Compiled(); compiled && request.Interpret { // WHEN-COMPILED
+	if compiled := g.ai.Tree("bird").Compiled(); compiled == request.Interpret {
 		return record.Half{}, fmt.Errorf("Tree.Compiled gives %t", compiled)
 	}
 	switch {

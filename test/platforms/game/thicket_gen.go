@@ -8,11 +8,15 @@ import (
 
 	bt "github.com/thicket/thicket/ark/ecs"
 	"github.com/thicket/thicket/blob"
+	"github.com/thicket/thicket/compiled"
 )
+
+const _ = compiled.RunGoGenerateIfThisIsUndefined1
 
 // RegisterLeaves registers the package's leaves, and the types that its trees read.
 func RegisterLeaves(leaves *bt.Leaves) {
 	flight := bt.Write[Flight](leaves)
+	bt.Resource[Flock](leaves)
 
 	broodParams := bt.With(thicketBroodParams{})
 	broodMemory := bt.Scratch[nest]()
@@ -51,6 +55,22 @@ func RegisterLeaves(leaves *bt.Leaves) {
 	leaves.Hook("Sink", func(a bt.Agent) {
 		Sink(a, flight.Of(a))
 	})
+
+	code := compiled.NewPackage(leaves,
+		"Brood",
+		"Fly",
+		"Hunger",
+		"IsFast",
+		"Note",
+		"PickGoal",
+		"Sink",
+	)
+	g := &thicketGame{
+		columnFlight: compiled.ColumnOf[Flight](code),
+	}
+	code.Offer(&compiled.Native{Own: g.tick1, Bind: g.bind1, ByHand: []int{15}},
+		"5a923ddb5ff61a57edca1839", // "bird"
+	)
 }
 
 type thicketBroodParams struct {
@@ -74,6 +94,925 @@ type thicketNoteParams struct {
 type thicketPickGoalParams struct {
 	Goal bt.Var[bt.Vec2] `bt:"goal"`
 }
+
+// tick1 is the tree "bird".
+func (g *thicketGame) tick1(pass *compiled.Pass, at compiled.Address) compiled.Address {
+	r := pass.Row
+	pageOfFlight := g.columnFlight.Page(pass)
+	if pageOfFlight == nil {
+		return pass.Decline(at)
+	}
+	var ownFlight *Flight
+	record := pass.Record()
+	k := (*thicketTree1)(pass.Constants())
+	var status compiled.Status
+
+row:
+	ownFlight = &pageOfFlight[r.Offset()]
+	goto i4
+i4: // parallel 0
+	pass.FallAsleep(r)
+	pass.NoteTick(r)
+	if r.In(0, 44) {
+		goto i12
+	}
+	pass.StoreSmall(record.Uint16(312), int64(65535))
+	pass.StoreSmall(record.Uint16(310), int64(65535))
+	pass.StoreSmall(record.Uint16(308), int64(65535))
+	pass.StoreSmall(record.Uint16(304), int64(0))
+	pass.StoreSmall(record.Uint16(306), int64(0))
+i12: // repeat 1
+	r = r.WithCursor(*record.Uint16(308))
+	if r.At(0) {
+		goto i66
+	}
+	if !r.In(4, 8) {
+		goto i18
+	}
+	if r.In(6, 8) {
+		goto i17
+	}
+	if r.In(5, 8) {
+		goto i31
+	}
+	goto i21
+i17: // sequence 2
+	if r.At(7) {
+		goto i55
+	}
+	goto i41
+i18: // set 3
+	pass.Calling = 18
+	if pass.Suspends(r) {
+		goto next
+	}
+	pass.Wake(r)
+	if !pass.SetShared(r, pass.Node(3)) {
+		goto i57
+	}
+i21: // action 4
+	pass.Wake(r)
+	*record.Float64(192) = ((compiled.Math{}).Dot((compiled.Vector{X: float64(*record.Float64(80)), Y: float64(*record.Float64(88)), Z: float64(*record.Float64(96))}), (compiled.Vector{X: float64(float64(*record.Float64(152))), Y: float64(float64(*record.Float64(160))), Z: float64(float64(0.7))})) + float64((compiled.Math{}).Length((compiled.Vector{X: float64(*record.Float64(80)), Y: float64(*record.Float64(88)), Z: float64(*record.Float64(96))}))*(compiled.Math{}).Distance((compiled.Vector{X: float64((*ownFlight).At.X), Y: float64((*ownFlight).At.Y)}), (compiled.Vector{X: float64(*record.Float64(56)), Y: float64(*record.Float64(64))}))))
+	goto i30
+	if !r.At(4) {
+		goto i57
+	}
+	r = pass.Abandon(r, pass.Node(4))
+	goto i57
+i30: // action 4
+	pass.Calling = 30
+	Note(ownFlight, float64(float64(float64(*record.Float64(192)))), thicketNumber)
+	status = 1
+	if status == 3 && r.At(4) {
+		goto i66
+	}
+	if status == 1 && !r.At(4) {
+		goto i31
+	}
+	goto settle
+i31: // action 5
+	*record.Float64(192) = (float64((compiled.Math{}).Curve(float64(*record.Float64(152)), k.c0, k.c1, k.c2, k.c3)*float64(*record.Float64(160))) + float64((compiled.Math{}).Remainder(float64(*record.Float64(160)), float64(0.37))))
+	goto i39
+	if !r.At(5) {
+		goto i57
+	}
+	r = pass.Abandon(r, pass.Node(5))
+	goto i57
+i39: // action 5
+	pass.Wake(r)
+	pass.Calling = 40
+	Note(ownFlight, float64(float64(float64(*record.Float64(192)))), thicketNumber)
+	status = 1
+	if status == 3 && r.At(5) {
+		goto i66
+	}
+	if status == 1 && !r.At(5) {
+		goto i41
+	}
+	goto settle
+i41: // action 6
+	pass.Wake(r)
+	*record.Float64(192) = ((compiled.Math{}).Dot((compiled.Vector{X: float64((*ownFlight).Heading.X), Y: float64((*ownFlight).Heading.Y)}), (compiled.Math{}).Flat((compiled.Math{}).Normalized((compiled.Math{}).Flat((compiled.Math{}).Difference((compiled.Vector{X: float64(*record.Float64(56)), Y: float64(*record.Float64(64))}), (compiled.Vector{X: float64((*ownFlight).At.X), Y: float64((*ownFlight).At.Y)})))))) - float64((compiled.Math{}).Quotient(float64(int64(*record.Int64(120))), float64(int64(7000000)))))
+	goto i50
+	if !r.At(6) {
+		goto i57
+	}
+	r = pass.Abandon(r, pass.Node(6))
+	goto i57
+i50: // action 6
+	pass.Calling = 50
+	Note(ownFlight, float64(float64(float64(*record.Float64(192)))), thicketNumber)
+	status = 1
+	if status == 3 && r.At(6) {
+		goto i66
+	}
+	if status == 1 && !r.At(6) {
+		goto i55
+	}
+	goto settle
+i55: // action 7
+	pass.Wake(r)
+	pass.Calling = 56
+	Note(ownFlight, thicketNumber2, float32(float64(float64(*record.Float64(160)))))
+	status = 1
+	if status == 3 && r.At(7) {
+		goto i66
+	}
+	if status == 1 && !r.At(7) {
+		goto i59
+	}
+	goto settle
+i57: // repeat 1
+	if !r.At(1) {
+		goto i61
+	}
+	r = pass.Vacate(r, pass.Node(1))
+	goto i61
+i59: // repeat 1
+	if r.At(1) {
+		goto i66
+	}
+	r = pass.Rest(r, pass.Node(1))
+	goto i66
+i61: // parallel 0
+	pass.Wake(r)
+	pass.CountSmall(record.Uint16(306))
+	pass.StoreSmall(record.Uint16(308), int64(0))
+	if pass.AtLeast(record.Uint16(304), int64(3)) {
+		goto i298
+	}
+	if pass.AtLeast(record.Uint16(306), int64(1)) {
+		goto i302
+	}
+i66: // repeat 8
+	r = r.WithCursor(*record.Uint16(310))
+	if r.At(0) {
+		goto i160
+	}
+	if !r.In(12, 20) {
+		goto i76
+	}
+	if r.In(16, 20) {
+		goto i73
+	}
+	if r.In(14, 20) {
+		goto i72
+	}
+	if r.In(13, 20) {
+		goto i89
+	}
+	goto i79
+i72: // sequence 9
+	if r.In(15, 20) {
+		goto i109
+	}
+	goto i99
+i73: // sequence 9
+	if r.In(18, 20) {
+		goto i75
+	}
+	if r.In(17, 20) {
+		goto i129
+	}
+	goto i119
+i75: // sequence 9
+	if r.At(19) {
+		goto i148
+	}
+	goto i143
+i76: // set 10
+	pass.Wake(r)
+	{
+		t := float64(float64(*record.Float64(72)) * float64(10))
+		t2 := float64(float64(float64(-1)*(compiled.Math{}).Abs(float64(*record.Float64(152)))) * float64(0))
+		t3 := float64(float64(*record.Float64(136)) * float64(0.3))
+		*record.Float64(72) = t
+		*record.Float64(104) = t2
+		*record.Float64(136) = t3
+	}
+	{
+		t := (float64(*record.Float64(72)) - float64(*record.Float64(72)))
+		t2 := (((compiled.Math{}).Floor(float64(float64(*record.Float64(160))*float64(1e+09))) + (compiled.Math{}).Floor(float64(*record.Float64(72)))) + (compiled.Math{}).Floor(float64(*record.Float64(112))))
+		*record.Float64(112) = t
+		*record.Int64(144) = t2
+	}
+i79: // action 12
+	*record.Float64(200) = min(float64(*record.Float64(104)), float64(0))
+	goto i87
+	if !r.At(12) {
+		goto i151
+	}
+	r = pass.Abandon(r, pass.Node(12))
+	goto i151
+i87: // action 12
+	pass.Wake(r)
+	pass.Calling = 88
+	Note(ownFlight, float64(float64(float64(*record.Float64(200)))), thicketNumber)
+	status = 1
+	if status == 3 && r.At(12) {
+		goto i160
+	}
+	if status == 1 && !r.At(12) {
+		goto i89
+	}
+	goto settle
+i89: // action 13
+	*record.Float64(200) = max(float64(*record.Float64(104)), float64(0))
+	goto i97
+	if !r.At(13) {
+		goto i151
+	}
+	r = pass.Abandon(r, pass.Node(13))
+	goto i151
+i97: // action 13
+	pass.Wake(r)
+	pass.Calling = 98
+	Note(ownFlight, float64(float64(float64(*record.Float64(200)))), thicketNumber)
+	status = 1
+	if status == 3 && r.At(13) {
+		goto i160
+	}
+	if status == 1 && !r.At(13) {
+		goto i99
+	}
+	goto settle
+i99: // action 14
+	*record.Float64(200) = min(max(float64(*record.Float64(112)), float64(0)), float64(1))
+	goto i107
+	if !r.At(14) {
+		goto i151
+	}
+	r = pass.Abandon(r, pass.Node(14))
+	goto i151
+i107: // action 14
+	pass.Wake(r)
+	pass.Calling = 108
+	Note(ownFlight, float64(float64(float64(*record.Float64(200)))), thicketNumber)
+	status = 1
+	if status == 3 && r.At(14) {
+		goto i160
+	}
+	if status == 1 && !r.At(14) {
+		goto i109
+	}
+	goto settle
+i109: // action 15
+	*record.Float64(200) = (float64((compiled.Math{}).Quotient(float64(int64(*record.Int64(144))), float64(3))) + float64(*record.Float64(136)))
+	goto i117
+	if !r.At(15) {
+		goto i151
+	}
+	r = pass.Abandon(r, pass.Node(15))
+	goto i151
+i117: // action 15
+	pass.Wake(r)
+	pass.Calling = 118
+	Note(ownFlight, float64(float64(float64(*record.Float64(200)))), thicketNumber)
+	status = 1
+	if status == 3 && r.At(15) {
+		goto i160
+	}
+	if status == 1 && !r.At(15) {
+		goto i119
+	}
+	goto settle
+i119: // action 16
+	*record.Float64(200) = ((float64((compiled.Math{}).Quotient(float64((compiled.Math{}).Round(float64(float64(int64(1000000000))*float64(*record.Float64(72))))), float64(int64(1000000000)))) + float64((compiled.Math{}).Quotient(float64((compiled.Math{}).Round(float64(float64(int64(1000000000))*float64(*record.Float64(112))))), float64(int64(1000000000))))) + float64((compiled.Math{}).Quotient(float64((compiled.Math{}).Round(float64(float64(int64(1000000000))*(-float64(*record.Float64(72)))))), float64(int64(3000000000)))))
+	goto i127
+	if !r.At(16) {
+		goto i151
+	}
+	r = pass.Abandon(r, pass.Node(16))
+	goto i151
+i127: // action 16
+	pass.Wake(r)
+	pass.Calling = 128
+	Note(ownFlight, float64(float64(float64(*record.Float64(200)))), thicketNumber)
+	status = 1
+	if status == 3 && r.At(16) {
+		goto i160
+	}
+	if status == 1 && !r.At(16) {
+		goto i129
+	}
+	goto settle
+i129: // action 17
+	*record.Float64(200) = (compiled.Math{}).Length((compiled.Math{}).Flat((compiled.Math{}).Normalized((compiled.Vector{X: float64(float64(*record.Float64(136))), Y: float64(float64(*record.Float64(136)))}))))
+	goto i137
+	if !r.At(17) {
+		goto i151
+	}
+	r = pass.Abandon(r, pass.Node(17))
+	goto i151
+i137: // action 17
+	pass.Wake(r)
+	pass.Calling = 138
+	Note(ownFlight, float64(float64(float64(*record.Float64(200)))), thicketNumber)
+	status = 1
+	if status == 3 && r.At(17) {
+		goto i160
+	}
+	if status == 1 && !r.At(17) {
+		goto i143
+	}
+	goto settle
+i143: // action 18
+	pass.Wake(r)
+	pass.Calling = 144
+	Note(ownFlight, float64(float64(float64(*record.Float64(136)))), float32(float64(float64(*record.Float64(72)))))
+	status = 1
+	if status == 3 && r.At(18) {
+		goto i160
+	}
+	if status == 1 && !r.At(18) {
+		goto i148
+	}
+	goto settle
+i148: // action 19
+	if r.At(19) {
+		pass.Count(record.Int64(k.c4.Ticks))
+	} else {
+		pass.Tend(r, pass.Node(19))
+	}
+	pass.Wake(r)
+	pass.Calling = 150
+	status = compiled.Status(Brood(compiled.As[bt.Agent](pass.Agent(r, &k.c4)), ownFlight, (*nest)(record.At(k.c4.Memory)), float64(float64(float64(*record.Float64(72))))))
+	if status == 3 && r.At(19) {
+		goto i160
+	}
+	if status == 1 && !r.At(19) {
+		goto i153
+	}
+	goto settle
+i151: // repeat 8
+	if !r.At(8) {
+		goto i155
+	}
+	r = pass.Vacate(r, pass.Node(8))
+	goto i155
+i153: // repeat 8
+	if r.At(8) {
+		goto i160
+	}
+	r = pass.Rest(r, pass.Node(8))
+	goto i160
+i155: // parallel 0
+	pass.Wake(r)
+	pass.CountSmall(record.Uint16(306))
+	pass.StoreSmall(record.Uint16(310), int64(0))
+	if pass.AtLeast(record.Uint16(304), int64(3)) {
+		goto i298
+	}
+	if pass.AtLeast(record.Uint16(306), int64(1)) {
+		goto i302
+	}
+i160: // repeat 20
+	r = r.WithCursor(*record.Uint16(312))
+	if r.At(0) {
+		goto i295
+	}
+	pass.ForgetTried(r, pass.Node(22))
+	{
+		t := (float64(*record.Float64(152)) > float64(0.1))
+		var t2 float64
+		if t {
+			t2 = float64(0.8)
+		} else {
+			t2 = float64(*record.Float64(112))
+		}
+		*record.Float64(208) = t2
+	}
+	pass.Wake(r)
+	pass.Calling = 165
+	*record.Float64(216) = float64(Hunger(ownFlight))
+	*record.Float64(224) = (compiled.Math{}).Curve((float64(float64((*ownFlight).Energy)*float64(*record.Float64(152))) + float64(0.1)), k.c5, k.c6, k.c7)
+	*record.Float64(232) = (float64(0.3) + float64(float64(float64(*k.c8.Float64(0))*float64(*record.Float64(160)))*float64(0.1)))
+i168: // utility 22
+	pass.TryBest(r, pass.Node(22))
+	if pass.AtLeast(record.Uint16(314), int64(2)) {
+		goto i171
+	}
+	if pass.AtLeast(record.Uint16(314), int64(1)) {
+		goto i180
+	}
+	goto i173
+i171: // utility 22
+	if !pass.AtLeast(record.Uint16(314), int64(3)) {
+		goto i202
+	}
+	if pass.AtLeast(record.Uint16(314), int64(4)) {
+		goto i293
+	}
+	goto i240
+i173: // wait 23
+	if r.At(23) {
+		goto i175
+	}
+	pass.StartTimer(record.Int64(24), int64(50000000))
+i175: // wait 23
+	if pass.Due(r, record.Int64(24)) {
+		goto i178
+	}
+	if r.At(23) {
+		goto i295
+	}
+	r = pass.Rest(r, pass.Node(23))
+	goto i295
+i178: // wait 23
+	if !r.At(23) {
+		goto i292
+	}
+	r = pass.Vacate(r, pass.Node(23))
+	goto i292
+i180: // timeout 24
+	if r.In(24, 28) {
+		goto i183
+	}
+	pass.DrawAmount(r, pass.Node(24))
+	pass.StartTimer(record.Int64(32), int64(*record.Int64(240)))
+i183: // timeout 24
+	if !pass.Due(r, record.Int64(32)) {
+		goto i185
+	}
+	if r.In(25, 28) {
+		r = pass.Halt(r, 24)
+	}
+	goto i168
+i185: // sequence 25
+	if r.At(27) {
+		goto i192
+	}
+	if r.At(26) {
+		goto i190
+	}
+	r = pass.Preempt(r, pass.Node(26))
+i190: // action 26
+	if r.At(26) {
+		pass.Count(record.Int64(k.c9.Ticks))
+	} else {
+		pass.Tend(r, pass.Node(26))
+	}
+	pass.Calling = 191
+	PickGoal(compiled.As[bt.Agent](pass.Agent(r, &k.c9)), ownFlight, k.c10)
+	status = 1
+	if status == 3 && r.At(26) {
+		goto i295
+	}
+	if status == 1 && !r.At(26) {
+		goto i192
+	}
+	goto settle
+i192: // action 27
+	*record.Float64(248) = (float64(3.3) + float64(float64((*ownFlight).Energy)*float64(0.7)))
+	goto i195
+	if !r.At(27) {
+		goto i168
+	}
+	r = pass.Abandon(r, pass.Node(27))
+	goto i168
+i195: // action 27
+	if r.At(27) {
+		goto i200
+	}
+	r = pass.Preempt(r, pass.Node(27))
+	*record.Float64(248) = (float64(3.3) + float64(float64((*ownFlight).Energy)*float64(0.7)))
+i200: // action 27
+	if r.At(27) {
+		pass.Count(record.Int64(k.c11.Ticks))
+	} else {
+		pass.Tend(r, pass.Node(27))
+	}
+	pass.Calling = 201
+	status = compiled.Status(Fly(compiled.As[bt.Agent](pass.Agent(r, &k.c11)), ownFlight, bt.Vec2{X: float64(*record.Float64(56)), Y: float64(*record.Float64(64))}, float64(float64(float64(*record.Float64(248))))))
+	if status == 3 && r.At(27) {
+		goto i295
+	}
+	if status == 1 && !r.At(27) {
+		goto i292
+	}
+	goto settle
+i202: // cooldown 28
+	if r.In(28, 34) {
+		goto i205
+	}
+	pass.RecallDraw(r, pass.Node(28))
+	if !pass.Cooled(r, record.Int64(16), int64(*record.Int64(256))) {
+		goto i168
+	}
+i205: // sequence 29
+	if !r.In(31, 34) {
+		goto i207
+	}
+	if r.In(32, 34) {
+		goto i215
+	}
+	goto i208
+i207: // best 30
+	if !pass.Best(r, pass.Node(30)) {
+		goto i168
+	}
+i208: // request_state 31
+	pass.Calling = 208
+	if !(pass.Leaf(r) != 0) {
+		goto i168
+	}
+	if r.At(31) {
+		goto i213
+	}
+	r = pass.Preempt(r, pass.Node(31))
+i213: // request_state 31
+	pass.Tend(r, pass.Node(31))
+	pass.Calling = 214
+	status = pass.Leaf(r)
+	if status == 3 && r.At(31) {
+		goto i295
+	}
+	goto settle
+i215: // timer 32
+	if r.In(32, 34) {
+		goto i219
+	}
+	pass.DrawAmount(r, pass.Node(32))
+	pass.StartTimer(record.Int64(40), int64(*record.Int64(264)))
+	pass.StoreSmall(record.Uint16(316), int64(65535))
+i219: // action 33
+	r = r.WithCursor(*record.Uint16(316))
+	{
+		t := k.c12.Find(compiled.Entity(*record.Entity(128)))
+		if t == nil {
+			goto i221
+		}
+		t2 := (compiled.Vector{X: float64((*t).At.X), Y: float64((*t).At.Y)})
+		*record.Float64(272) = t2.X
+		*record.Float64(280) = t2.Y
+		goto i223
+	}
+i221: // action 33
+	if !r.At(33) {
+		goto i230
+	}
+	r = pass.Abandon(r, pass.Node(33))
+	goto i230
+i223: // action 33
+	if r.At(33) {
+		goto i228
+	}
+	r = pass.Preempt(r, pass.Node(33))
+	{
+		t := k.c12.Find(compiled.Entity(*record.Entity(128)))
+		if t == nil {
+			goto i230
+		}
+		t2 := (compiled.Vector{X: float64((*t).At.X), Y: float64((*t).At.Y)})
+		*record.Float64(272) = t2.X
+		*record.Float64(280) = t2.Y
+	}
+i228: // action 33
+	if r.At(33) {
+		pass.Count(record.Int64(k.c13.Ticks))
+	} else {
+		pass.Tend(r, pass.Node(33))
+	}
+	pass.Calling = 229
+	status = compiled.Status(Fly(compiled.As[bt.Agent](pass.Agent(r, &k.c13)), ownFlight, bt.Vec2{X: float64(*record.Float64(272)), Y: float64(*record.Float64(280))}, thicketNumber3))
+	if status == 3 && r.At(33) {
+		goto i230
+	}
+	if status == 1 && !r.At(33) {
+		goto i230
+	}
+	goto settle
+i230: // timer 32
+	r = r.WithCursor(*record.Uint16(312))
+	if pass.Due(r, record.Int64(40)) {
+		goto i234
+	}
+	if r.At(32) {
+		goto i295
+	}
+	r = pass.Rest(r, pass.Node(32))
+	goto i295
+i234: // timer 32
+	if !r.At(32) {
+		goto i236
+	}
+	r = pass.Vacate(r, pass.Node(32))
+i236: // timer 32
+	pass.HaltLanes(r, pass.Node(32))
+	pass.DrawAmount(r, pass.Node(28))
+	pass.KeepDraw(r, pass.Node(28))
+	pass.Stamp(record.Int64(16))
+	goto i292
+i240: // random 34
+	if !r.In(35, 44) {
+		goto i243
+	}
+	if !r.In(36, 44) {
+		goto i248
+	}
+	if r.In(37, 44) {
+		goto i264
+	}
+	goto i255
+i243: // random 34
+	pass.DrawChild(r, pass.Node(34))
+	if pass.AtLeast(record.Uint16(318), int64(2)) {
+		goto i246
+	}
+	if pass.AtLeast(record.Uint16(318), int64(1)) {
+		goto i255
+	}
+	goto i248
+i246: // random 34
+	if !pass.AtLeast(record.Uint16(318), int64(3)) {
+		goto i264
+	}
+	if pass.AtLeast(record.Uint16(318), int64(4)) {
+		goto i168
+	}
+	goto i284
+i248: // wait 35
+	if r.At(35) {
+		goto i250
+	}
+	pass.StartTimer(record.Int64(48), int64(*record.Int64(120)))
+i250: // wait 35
+	if pass.Due(r, record.Int64(48)) {
+		goto i253
+	}
+	if r.At(35) {
+		goto i295
+	}
+	r = pass.Rest(r, pass.Node(35))
+	goto i295
+i253: // wait 35
+	if !r.At(35) {
+		goto i292
+	}
+	r = pass.Vacate(r, pass.Node(35))
+	goto i292
+i255: // wait 36
+	if r.At(36) {
+		goto i259
+	}
+	*record.Int64(176) = (compiled.Math{}).Round(float64(float64(int64(*record.Int64(120))) * float64(3.3)))
+	pass.DrawAmount(r, pass.Node(36))
+	pass.StartTimer(record.Int64(48), int64(*record.Int64(288)))
+i259: // wait 36
+	if pass.Due(r, record.Int64(48)) {
+		goto i262
+	}
+	if r.At(36) {
+		goto i295
+	}
+	r = pass.Rest(r, pass.Node(36))
+	goto i295
+i262: // wait 36
+	if !r.At(36) {
+		goto i292
+	}
+	r = pass.Vacate(r, pass.Node(36))
+	goto i292
+i264: // chance 37
+	if r.In(37, 40) {
+		goto i267
+	}
+	*record.Float64(184) = (float64(float64(*record.Float64(152))*float64(*record.Float64(152))) + float64(0.2))
+	if !pass.Lucky(r, float64(*record.Float64(184))) {
+		goto i168
+	}
+i267: // repeat 38
+	if r.In(38, 40) {
+		goto i270
+	}
+	pass.DrawAmount(r, pass.Node(38))
+	pass.Store(record.Int64(288), int64(0))
+i270: // action 39
+	if r.At(39) {
+		goto i275
+	}
+	r = pass.Preempt(r, pass.Node(39))
+i275: // action 39
+	pass.Calling = 275
+	Note(ownFlight, float64(float64(float64(*record.Float64(152)))), thicketNumber)
+	status = 1
+	if status == 3 && r.At(39) {
+		goto i295
+	}
+	if status == 1 && !r.At(39) {
+		goto i278
+	}
+	goto settle
+i276: // repeat 38
+	if !r.At(38) {
+		goto i168
+	}
+	r = pass.Vacate(r, pass.Node(38))
+	goto i168
+i278: // repeat 38
+	pass.Count(record.Int64(288))
+	if pass.Below(record.Int64(288), int64(*record.Int64(296))) {
+		goto i282
+	}
+	if !r.At(38) {
+		goto i292
+	}
+	r = pass.Vacate(r, pass.Node(38))
+	goto i292
+i282: // repeat 38
+	if r.At(38) {
+		goto i295
+	}
+	r = pass.Rest(r, pass.Node(38))
+	goto i295
+i284: // random_sequence 40
+	pass.ForgetTried(r, pass.Node(40))
+i285: // random_sequence 40
+	pass.DrawChild(r, pass.Node(40))
+	if pass.AtLeast(record.Uint16(320), int64(2)) {
+		goto i288
+	}
+	if pass.AtLeast(record.Uint16(320), int64(1)) {
+		goto i290
+	}
+	goto i289
+i288: // random_sequence 40
+	if pass.AtLeast(record.Uint16(320), int64(3)) {
+		goto i292
+	}
+	goto i291
+i289: // condition 41
+	pass.Calling = 289
+	if IsFast(ownFlight, thicketNumber4) {
+		goto i285
+	}
+	goto i168
+i290: // check 42
+	if (float64(float64((*ownFlight).Energy)*float64(0.3)) + float64(*record.Float64(152))) > float64(0.4) {
+		goto i285
+	}
+	goto i168
+i291: // check 43
+	if float64((*ownFlight).Energy) < float64(0.699999988079071) {
+		goto i285
+	}
+	goto i168
+i292: // utility 22
+	if r.In(23, 44) {
+		r = pass.Halt(r, 22)
+	}
+i293: // repeat 20
+	if r.At(20) {
+		goto i295
+	}
+	r = pass.Rest(r, pass.Node(20))
+i295: // parallel 0
+	r = pass.RootLane(r)
+	if r.At(0) {
+		goto next
+	}
+	r = pass.Rest(r, pass.Node(0))
+	goto next
+i298: // parallel 0
+	pass.HaltLanes(r, pass.Node(0))
+	r = pass.RootLane(r)
+	if !r.At(0) {
+		goto i307
+	}
+	r = pass.Vacate(r, pass.Node(0))
+	goto i307
+i302: // parallel 0
+	pass.HaltLanes(r, pass.Node(0))
+	r = pass.RootLane(r)
+	if !r.At(0) {
+		goto i309
+	}
+	r = pass.Vacate(r, pass.Node(0))
+	goto i309
+i307: // parallel 0
+	pass.Finish(r, int64(1))
+	goto next
+i309: // parallel 0
+	pass.Finish(r, int64(2))
+	goto next
+settle:
+	r, at = pass.Settle(r, status)
+	if at == 0 {
+		goto next
+	}
+	switch at {
+	case 31:
+		goto i31
+	case 41:
+		goto i41
+	case 51:
+		goto i55
+	case 57:
+		goto i57
+	case 59:
+		goto i59
+	case 66:
+		goto i66
+	case 89:
+		goto i89
+	case 99:
+		goto i99
+	case 109:
+		goto i109
+	case 119:
+		goto i119
+	case 129:
+		goto i129
+	case 139:
+		goto i143
+	case 145:
+		goto i148
+	case 151:
+		goto i151
+	case 153:
+		goto i153
+	case 160:
+		goto i160
+	case 168:
+		goto i168
+	case 192:
+		goto i192
+	case 215:
+		goto i215
+	case 230:
+		goto i230
+	case 276:
+		goto i276
+	case 278:
+		goto i278
+	case 293:
+		goto i293
+	case 295:
+		goto i295
+	}
+	return at
+next:
+	if state, ok := pass.Following(r); ok {
+		if tree, ok := pass.Opening(state); ok {
+			if record, ok = tree.Record(state); ok {
+				r = pass.Begin(r, state, tree)
+				k = (*thicketTree1)(tree.Constants())
+				goto row
+			}
+		}
+	}
+	return 0
+}
+
+type thicketTree1 struct {
+	c0  compiled.Vector
+	c1  compiled.Vector
+	c2  compiled.Vector
+	c3  compiled.Vector
+	c4  compiled.Site
+	c5  compiled.Vector
+	c6  compiled.Vector
+	c7  compiled.Vector
+	c8  compiled.Record
+	c9  compiled.Site
+	c10 bt.Var[bt.Vec2]
+	c11 compiled.Site
+	c12 compiled.Whole[Flight]
+	c13 compiled.Site
+}
+
+func (*thicketGame) bind1(b *compiled.Binding) any {
+	compiled.WholeOf[Flight](b, 16)
+	return &thicketTree1{
+		c0:  b.Constant(35).Vector(),
+		c1:  b.Constant(36).Vector(),
+		c2:  b.Constant(37).Vector(),
+		c3:  b.Constant(38).Vector(),
+		c4:  b.Site(11),
+		c5:  b.Constant(196).Vector(),
+		c6:  b.Constant(197).Vector(),
+		c7:  b.Constant(198).Vector(),
+		c8:  b.Shared(9),
+		c9:  b.Site(13),
+		c10: (*thicketPickGoalParams)(b.Params(13)).Goal,
+		c11: b.Site(14),
+		c12: compiled.WholeOf[Flight](b, 238),
+		c13: b.Site(16),
+	}
+}
+
+// thicketGame holds what the compiled trees share.
+type thicketGame struct {
+	columnFlight compiled.Column[Flight]
+}
+
+// These are no constants, or Go would fold a product that it fuses in the interpreter's leaves.
+var (
+	thicketNumber  float32 = 0
+	thicketNumber4 float32 = 0.3
+	thicketNumber2 float64 = 0
+	thicketNumber3 float64 = 2.1
+)
 
 // Trees returns the baked trees and machines.
 func Trees() *blob.Store { return thicketTrees() }
