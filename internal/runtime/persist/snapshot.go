@@ -108,7 +108,7 @@ func (to *Snapshot) copyStates(s *sim.System) {
 func (to *Snapshot) copyStrays(s *sim.System, t *world.Table) {
 	for row, brain := range world.Column[intent.Brain](t, bind.BrainColumn) {
 		if e := t.Entities[row]; brain.Owner() != e {
-			if a, adopted := s.Registry().Peek(e); adopted && a.System == s && a.HasIntents() {
+			if a, _ := s.Registry().Peek(e); a.System == s && a.Version != nil && (a.HasIntents() || !brain.Idle()) {
 				to.strays = append(to.strays, placedBrain{entity: e, brain: brain})
 			}
 		}
