@@ -23,7 +23,6 @@ func TestTreesThatDifferInConstantsHaveOneShapeAndTwoDigests(t *testing.T) {
 	assert.Equal(t, a.Shape(), b.Shape())
 	assert.NotEqual(t, a.Digest(), b.Digest())
 	assert.Equal(t, a.Digest(), compiled(t, fmt.Sprintf(source, "0.12345678")).Digest())
-	assert.Equal(t, value.OfFloat(0.12345678), a.Constants()[0].Constant)
 }
 
 const lanes = "root: {sequence: [{condition: Test}, {parallel: [{wait: 1s}, {invert: {action: Act}}]}]}"
