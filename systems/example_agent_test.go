@@ -6,7 +6,6 @@ import (
 
 	"github.com/mlange-42/arche/ecs"
 	"github.com/mlange-42/arche/generic"
-	"github.com/mlange-42/arche/listener"
 
 	bt "github.com/thicket/thicket/ecs"
 	"github.com/thicket/thicket/systems"
@@ -94,13 +93,10 @@ func ExampleFilter() {
 	// Output: Howl starts at 2s
 }
 
-func ExampleBehaviorTree_Listener() {
+// Removing an entity runs its end hooks, with nothing to register.
+func Example_removal() {
 	world, leaves := newLeaves()
 	ai := systems.NewBehaviorTree(leaves)
-
-	dispatch := listener.NewDispatch(ai.Listener()) // add the game's own listeners too
-	world.SetListener(&dispatch)
-
 	wolf := spawn(world, addWolf(ai, `root: {action: Howl}`))
 	check(ai.Update(time.Second))
 	world.RemoveEntity(wolf)

@@ -16,7 +16,6 @@ func ExampleBehaviorTree_Flush() {
 	leaves.Action("Sleep", func(bt.Agent) bt.Status { return bt.Running },
 		bt.OnEnd(func(a bt.Agent, _ bt.Outcome) { vacated.Post(a, "den") }))
 	ai := systems.NewBehaviorTree(leaves)
-	world.SetListener(ai.Listener())
 	wolf := spawn(world, addWolf(ai, `root: {action: Sleep}`))
 	check(ai.Update(time.Second))
 

@@ -58,7 +58,7 @@ func ExampleBehaviorTree_Rollback() {
 	// Output: 1s true
 }
 
-func ExampleBehaviorTree_Export() {
+func ExampleRemap() {
 	const source = `
 vars: {prey: {type: entity}}
 root: {sequence: [{wait: 10s}, {check: alive($prey)}, {action: Howl}]}`
@@ -75,9 +75,8 @@ root: {sequence: [{wait: 10s}, {check: alive($prey)}, {action: Howl}]}`
 		check(west.Update(time.Second))
 	}
 
-	data, err := west.Export(wolf)
+	data, err := west.Detach(wolf)
 	check(err)
-	westWorld.Remove(wolf, ecs.ComponentID[bt.BehaviorTreeState](westWorld)) // so that no end hook runs
 	westWorld.RemoveEntity(wolf)
 
 	arrival := eastWorld.NewEntity() // with the game's own components
