@@ -117,12 +117,6 @@ func Among[T comparable](x T, all ...T) bool { return slices.Contains(all, x) }
 
 // Go inlines a method of a package that the game does not import only if one that it does
 // import has inlined it. The wrappers of these types' promoted methods see to that.
-type (
-	inlinedPass    struct{ Pass }
-	inlinedMath    struct{ Math }
-	inlinedRow     struct{ Row }
-	inlinedRecord  struct{ Record }
-	inlinedOpening struct{ vm.Opening }
-)
-
-var _ = []any{inlinedPass{}, inlinedMath{}, inlinedRow{}, inlinedRecord{}, inlinedOpening{}}
+var _ = []any{
+	struct{ Pass }{}, struct{ Math }{}, struct{ Row }{}, struct{ Record }{}, struct{ vm.Lineup }{}, struct{ vm.Opening }{},
+}

@@ -176,36 +176,50 @@ func (r *role) printMain(main *function, parts []*function) {
 	r.line("func (%s *%s) %s(%s *%s.Pass, %s %[5]s.Address) %[5]s.Address {", r.game, r.gameType, main.name, r.pass, r.compiled, r.at)
 	r.line("%s := %s.Row\n%s", r.row, r.pass, declarations)
 	if !r.called {
-		r.line("row:")
+		r.line("%s, %s := %s.Lineup(), %[3]s.Opening()\nrow:", r.lineup, r.opening, r.pass)
 	}
 	r.out.WriteString(pointers)
 	if len(r.Code.Nested) > 0 {
 		r.line("if %s != 0 {\ngoto %s\n}", r.at, labelDispatch)
 	}
 	r.line("goto %s\n%s%s:", label(r.skip(r.Code.Start)), body, labelNext)
-	if !r.called {
+	if r.called {
+		r.line("return 0")
+	} else {
 		r.printLoop(identifiersIn(body))
 	}
-	r.line("return 0\n}\n")
+	r.line("}\n")
 }
 
 // printLoop goes on with the next row, if that is just as plain.
 func (r *role) printLoop(used map[string]bool) {
-	record := "_"
-	if used[r.record] {
-		record = r.record
-	}
-	r.line("if %s, %s := %s.Following(%s); %[2]s {", r.state, r.ok, r.pass, r.row)
-	r.line("if %s, %s := %s.Opening(%s); %[2]s {", r.opening, r.ok, r.pass, r.state)
-	r.line("if %s, %s = %s.Record(%s); %[2]s {", record, r.ok, r.opening, r.state)
-	r.line("%s = %s.Begin(%[1]s, %[3]s, %[4]s)", r.row, r.pass, r.state, r.opening)
-	if used[r.table] {
+	spell := strings.NewReplacer("PASS", r.pass, "ROW", r.row, "STATE", r.state, "TREE", r.opening, "LINEUP", r.lineup, "RECORD", r.record).Replace
+	unless := func(test string) { r.line("if !%s {\nreturn 0\n}", spell(test)) }
+	unless("PASS.GoesOn(ROW)")
+	r.line("%s", spell("ROW++\nSTATE := LINEUP.State(ROW)"))
+	unless("LINEUP.Owns(ROW, STATE) || !PASS.Admits(STATE)")
+	r.line("%s", spell("if !TREE.Has(STATE) {"))
+	unless("PASS.Knows(STATE)")
+	if r.line("%s", spell("TREE = PASS.Open(STATE)")); used[r.table] {
 		r.line("%s = (*%s)(%s.Constants())", r.table, r.tableType, r.opening)
 	}
-	if len(r.Code.Nested) > 0 {
+	r.line("}")
+	switch {
+	case !r.Optional && used[r.record]:
+		unless("TREE.Holds(STATE)")
+		r.line("%s", spell("RECORD = TREE.Record(STATE)"))
+		unless("RECORD.Agrees(STATE)")
+	case !r.Optional:
+		unless("TREE.Holds(STATE) || !TREE.Record(STATE).Agrees(STATE)")
+	case slices.ContainsFunc(r.Leaves, r.isOpaque):
+		unless("TREE.Fits(STATE)")
+	default:
+		unless("TREE.Lacks(STATE)")
+	}
+	if r.line("%s", spell("ROW = PASS.Begin(ROW, STATE)")); len(r.Code.Nested) > 0 {
 		r.line("%s = 0", r.at)
 	}
-	r.line("goto row\n}\n}\n}")
+	r.line("goto row")
 }
 
 func identifiersIn(text string) map[string]bool {

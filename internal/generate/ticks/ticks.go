@@ -39,7 +39,7 @@ type printer struct {
 }
 
 // locals are the names of the variables in generated functions.
-type locals struct{ game, pass, row, at, record, table, status, state, opening, ok, binding string }
+type locals struct{ game, pass, row, at, record, table, status, state, opening, lineup, binding string }
 
 // column is a component of the agent. field holds it in the receiver, and the others are locals.
 type column struct {
@@ -54,7 +54,7 @@ func Print(game *source.Game, pkg string) (Code, error) {
 		binder: newBinder(game), compiled: game.Names.Import(source.Compiled, "compiled"), gameType: fresh("thicketGame"), numbers: map[string]string{},
 		locals: locals{
 			game: fresh("g"), pass: fresh("pass"), row: fresh("r"), at: fresh("at"), record: fresh("record"), table: fresh("k"),
-			status: fresh("status"), state: fresh("state"), opening: fresh("tree"), ok: fresh("ok"), binding: fresh("b"),
+			status: fresh("status"), state: fresh("state"), opening: fresh("tree"), lineup: fresh("lineup"), binding: fresh("b"),
 		},
 	}
 	families, err := p.families()

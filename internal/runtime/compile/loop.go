@@ -14,7 +14,9 @@ import (
 func init() {
 	done := []program.Reason{remark("%s of %s done", program.ReadProgress, program.ReadAmount)}
 	repeat := rule{prepare: (*compiler).repeat, lower: (*lowering).repeat, resumes: true, reasons: done}
-	rules[blob.KindRepeat], rules[blob.KindRetry] = repeat, repeat
+	retry := repeat
+	retry.reasons = []program.Reason{remark("%s of %s attempts failed", program.ReadProgress, program.ReadAmount)}
+	rules[blob.KindRepeat], rules[blob.KindRetry] = repeat, retry
 	rules[blob.KindUntilFail] = rule{prepare: func(_ *compiler, n *node) { n.Stays = true }, lower: (*lowering).untilFail}
 	rules[blob.KindForEach] = rule{prepare: (*compiler).forEach, lower: (*lowering).forEach, resumes: true, join: program.JoinNever,
 		reasons: []program.Reason{remark("%s of %s done", program.ReadProgress, program.ReadLength), remark("its list has no value")}}

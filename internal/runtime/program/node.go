@@ -26,11 +26,11 @@ type Node struct {
 	Parent               *Node
 	Children             []*Node
 
+	Links
 	Settings
 	Operands
 	Cells
 	Traits
-	Links
 	// Reasons explain its results in the debugger. The first that applies counts.
 	Reasons []Reason
 }

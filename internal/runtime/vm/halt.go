@@ -116,8 +116,18 @@ func (b *Block) unwindPinned(n *program.Node, r Row, pin *program.Node) {
 // settle deals with any result of an action but that it goes on running. It returns
 // the result that counts.
 func (b *Block) settle(node uint16, r Row, result value.Status) (Row, value.Status) {
-	if result == value.Running && r.Cursor() != node && b.shortcutTo(node) != nil {
+	switch s := b.shortcutTo(node); {
+	case s == nil:
+	case result == value.Running && r.Cursor() != node:
 		return b.moveTo(0, node, r), result
+	case result == value.Success || result == value.Failure:
+		if s.end != nil {
+			b.notify(s.end, Agent{Block: b, Call: s.call, Row: r}, value.Outcome(result))
+		}
+		if r.Cursor() == node {
+			r = b.setCursor(0, r, value.Nowhere)
+		}
+		return r, result
 	}
 	n := &b.scope.tree.Nodes[node]
 	if n.Lanes != nil {

@@ -45,7 +45,7 @@ type Library struct {
 // Install makes t the tree of the agents whose State.Tree is index. It may have had another.
 func (lib *Library) Install(t *Tree, index uint16) {
 	lib.openings = grown(lib.openings, int(index))
-	lib.openings[index] = &t.own
+	lib.openings[index], t.own.index = &t.own, index
 	if t.ID == 0 {
 		t.ID = uint32(max(len(lib.byID), 1))
 		lib.byID = grown(lib.byID, int(t.ID))

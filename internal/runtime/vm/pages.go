@@ -32,7 +32,8 @@ type mapping struct {
 	// shown identifies each page's first row, and layouts which components it has.
 	shown   [MaxPages]*value.Entity
 	layouts [MaxPages]uint64
-	rows    [MaxPages]uint16
+	// last has the offset of each page's last row.
+	last [MaxPages]uint8
 	// pages is the number in use, and mixed says that they differ in their layouts.
 	pages int
 	mixed bool
@@ -139,4 +140,4 @@ func (p *PageTable) init() {
 }
 
 // SetRows says how many rows a page has, for [Block.RunPlain].
-func (p *PageTable) SetRows(page uint8, rows int) { p.mapping.rows[page] = uint16(rows) }
+func (p *PageTable) SetRows(page uint8, rows int) { p.mapping.last[page] = uint8(rows - 1) }

@@ -12,60 +12,34 @@ import (
 // the methods here and those of the Rules, and counts on Go to inline the small ones.
 type Pass struct {
 	Rules
-	// Row is the one that has begun last, and end the offset in the page at which to stop.
+	// Row is the one that has begun last.
 	Row Row
-	end uintptr
 	// Calling is the address of the leaf that has been called last, for when it panics.
 	Calling address
+	// last is the offset in the page of the last row that may begin.
+	last uint8
 
 	// gate is that of the agents that need no care.
 	gate     uint32
 	native   *native
-	states   *[PageRows]value.State
-	entities *[PageRows]value.Entity
 	openings []*scope
 }
 
 // Opening is a tree as its own agents begin it.
 type Opening struct{ scope *scope }
 
-// Following returns the state after the row's, and whether the pass may go on with it.
-func (p *Pass) Following(r Row) (*value.State, bool) {
-	next := r.Offset() + 1
-	if next >= p.end {
-		return nil, false
-	}
-	state := &p.states[uint8(next)]
-	return state, state.Owner == p.entities[uint8(next)] && gateOf(state) == p.gate
-}
+// Opening returns the current tree.
+func (p *Pass) Opening() Opening { return Opening{p.b.scope} }
 
-// Opening returns an agent's tree, and whether that has the code of this pass.
-func (p *Pass) Opening(state *value.State) (Opening, bool) {
-	if int(state.Tree) >= len(p.openings) {
-		return Opening{}, false
-	}
-	s := p.openings[state.Tree]
-	return Opening{s}, s != nil && s.native == p.native
-}
-
-// Record returns an agent's, and whether it agrees with the state. Where it is optional, there must be none.
-func (o Opening) Record(state *value.State) (Record, bool) {
-	// A tree begins with its own scope, which spares a load.
-	pool := &(*Tree)(unsafe.Pointer(o.scope)).Pool
-	if pool.Optional || state.Slot >= pool.Slots {
-		return Record{pool.Base}, state.Slot == 0
-	}
-	header := (*value.Header)(unsafe.Add(pool.Base, uintptr(state.Slot)*pool.Stride))
-	return Record{unsafe.Pointer(header)}, header.Owner == state.Owner && header.Cursor == state.Node
-}
+// Record returns one that the tree Holds.
+func (o Opening) Record(state *value.State) Record { return Record{o.pool().At(state.Slot)} }
 
 var _ [0]struct{} = [unsafe.Offsetof(Tree{}.own)]struct{}{}
 
-// Begin goes on to the row after r, and returns that.
-func (p *Pass) Begin(r Row, state *value.State, tree Opening) Row {
-	r = (r + 1).WithCursor(state.Node)
-	p.Row, p.b.scope = r, tree.scope
-	return r
+// Begin starts the tick of a row, and returns it with its cursor.
+func (p *Pass) Begin(r Row, state *value.State) Row {
+	p.Row = r.WithCursor(state.Node)
+	return p.Row
 }
 
 // Constants returns what [Native.Bind] has made of the current tree.
@@ -159,4 +133,71 @@ func (o Opening) Constants() unsafe.Pointer { return o.scope.constants }
 func (p *Pass) Decline(entry address) address {
 	p.Calling = cmp.Or(entry, p.b.scope.tree.Program.Code.Start)
 	return p.Interpret(p.Row)
+}
+
+// Lineup is the states of a page, and the entities that have them.
+type Lineup struct {
+	states   *value.State
+	entities *value.Entity
+}
+
+// Lineup returns that of the pass's page.
+func (p *Pass) Lineup() Lineup { return p.b.lineup(p.Row.Page()) }
+
+func (t *PageTable) lineup(page uint8) Lineup {
+	return Lineup{(*value.State)(t.states[page]), t.mapping.shown[page]}
+}
+
+// State returns a row's.
+func (l Lineup) State(r Row) *value.State {
+	return (*value.State)(unsafe.Add(unsafe.Pointer(l.states), r.Offset()*unsafe.Sizeof(value.State{})))
+}
+
+// Owns reports whether a row's state is that of its entity, and no copy.
+func (l Lineup) Owns(r Row, state *value.State) bool {
+	return state.Owner.Bits() == (*value.Entity)(unsafe.Add(unsafe.Pointer(l.entities), r.Offset()*unsafe.Sizeof(value.Entity{}))).Bits()
+}
+
+// GoesOn reports whether the row after r may begin.
+func (p *Pass) GoesOn(r Row) bool { return uint8(r) < p.last }
+
+// Admits reports whether an agent is of this system, awake, and ticks in every frame.
+func (p *Pass) Admits(state *value.State) bool { return gateOf(state) == p.gate }
+
+// Has reports whether an agent's tree is this one.
+func (o Opening) Has(state *value.State) bool { return state.Tree == o.scope.index }
+
+// Knows reports whether an agent's tree has the code of this pass.
+func (p *Pass) Knows(state *value.State) bool {
+	return int(state.Tree) < len(p.openings) && p.openings[state.Tree] != nil && p.openings[state.Tree].native == p.native
+}
+
+// Open makes the current tree that of an agent which the pass Knows.
+func (p *Pass) Open(state *value.State) Opening {
+	s := *element(unsafe.SliceData(p.openings), int(state.Tree))
+	p.b.scope = s
+	return Opening{s}
+}
+
+// pool spares a load, since a tree begins with its own scope.
+func (o Opening) pool() *value.Pool { return &(*Tree)(unsafe.Pointer(o.scope)).Pool }
+
+// Lacks reports whether an agent has no record, and needs none.
+func (o Opening) Lacks(state *value.State) bool { return state.Slot == 0 && o.pool().Optional }
+
+// Holds reports whether the tree has the record that an agent names.
+func (o Opening) Holds(state *value.State) bool { return state.Slot < o.pool().Slots }
+
+// Agrees reports whether the record is that of an agent, and has its cursor.
+func (r Record) Agrees(state *value.State) bool {
+	header := (*value.Header)(r.start)
+	return header.Owner.Bits() == state.Owner.Bits() && header.Cursor == state.Node
+}
+
+// Fits reports whether an agent has the record that its tree needs, or none if it needs none.
+func (o Opening) Fits(state *value.State) bool {
+	if o.pool().Optional {
+		return state.Slot == 0
+	}
+	return o.Holds(state) && o.Record(state).Agrees(state)
 }

@@ -2,11 +2,9 @@ package vm
 
 import (
 	"math"
-	"unsafe"
 
 	"github.com/thicket/thicket/internal/runtime/program"
 	"github.com/thicket/thicket/internal/runtime/value"
-	"github.com/thicket/thicket/internal/runtime/vm/kernel"
 )
 
 // This file leads rows into generated code: straight from their pages, from a list, or one by one.
@@ -16,84 +14,73 @@ import (
 // So a plain loop over compiled trees makes no list. The block must be Exclusive.
 func (b *Block) RunPlain(pages int, gate uint32) (next, ticked, records int) {
 	w := b.walks.push(b)
-	run := plainRun{Walk: w, pages: pages}
-	b.ticking, w.end, w.pass.gate, w.pass.openings = true, 1, gate, b.library.openings
+	run := plainRun{Walk: w}
+	b.ticking, w.end, w.pass.gate, w.pass.openings = true, pages, gate, b.library.openings
 	for run.advance(); w.pass.Calling != 0; run.advance() {
 		w.pass.rescue()
 		run.count()
 	}
 	b.ticking = false
 	b.walks.used--
-	return run.next, run.ticked, run.records
+	return run.row, run.ticked, run.records
 }
 
-// plainRun is how far RunPlain has come. Its Walk's end is 0 once that is interrupted.
+// plainRun is how far RunPlain has come. Its Walk's end counts pages.
 type plainRun struct {
 	*Walk
-	pages, next, ticked, records int
+	row, ticked, records int
 }
 
 // advance ticks rows until one cannot be, or a leaf panics.
 func (run *plainRun) advance() {
 	b, p := run.block, &run.pass
 	defer p.catch()
-	for page := uint(run.next) / PageRows; page < uint(run.pages); page++ {
-		p.enter(uint8(page))
-		for p.end = uintptr(b.mapping.rows[uint8(page)]); uintptr(uint(run.next)-page*PageRows) < p.end; {
-			offset := uint8(run.next)
-			state := &p.states[offset]
-			if state.Owner != p.entities[offset] || gateOf(state) != p.gate || int(state.Tree) >= len(p.openings) {
-				return
-			}
-			s := p.openings[state.Tree]
-			if s == nil || s.native == nil {
-				return
-			}
-			if _, agrees := (Opening{s}).Record(state); !agrees {
-				return
-			}
-			b.scope, p.native, p.Row = s, s.native, kernel.NewRow(run.next, state.Node)
-			s.native.tick(p, 0)
-			run.count()
+	for run.row < run.end*PageRows {
+		r := Row(run.row)
+		last := b.mapping.last[r.Page()]
+		if uint8(r) > last {
+			run.row = int(r.Page())*PageRows + PageRows
+			continue
 		}
-		if run.end == 0 {
+		lineup := b.lineup(r.Page())
+		state := lineup.State(r)
+		if !lineup.Owns(r, state) || !p.Admits(state) || int(state.Tree) >= len(p.openings) {
 			return
 		}
-		run.next = int(page+1) * PageRows
+		tree := Opening{p.openings[state.Tree]}
+		if tree.scope == nil || tree.scope.native == nil ||
+			!tree.Fits(state) {
+			return
+		}
+		b.scope, p.native, p.last, p.Row = tree.scope, tree.scope.native, last, r.WithCursor(state.Node)
+		p.native.tick(p, 0)
+		if run.count(); uint8(p.Row) == last {
+			run.row = int(p.Row.Page())*PageRows + PageRows
+		}
 	}
 }
 
 // count follows a pass. All its trees have the same leaves, and so agree on whether they need a record.
 func (run *plainRun) count() {
-	rows := run.pass.Row.Index() + 1 - run.next
-	run.next, run.ticked, run.pass.Calling = run.next+rows, run.ticked+rows, 0
+	rows := run.pass.Row.Index() + 1 - run.row
+	run.row, run.ticked, run.pass.Calling = run.row+rows, run.ticked+rows, 0
 	if run.block.scope.mirrors {
 		run.records += rows
 	}
-	if run.end == 0 {
-		run.pages = 0
-	}
-}
-
-func (p *Pass) enter(page uint8) {
-	// A page may be shorter than the array, which a conversion would be checked for.
-	p.states = *(**[PageRows]value.State)(unsafe.Pointer(&p.b.states[page]))
-	p.entities = *(**[PageRows]value.Entity)(unsafe.Pointer(&p.b.mapping.shown[page]))
 }
 
 // passOn takes the walk's next row through the current scope's generated code, with those
 // that follow it both in the list and in its page.
 func (w *Walk) passOn() (exit address) {
 	b, p, r := w.block, &w.pass, w.rows[w.next]
-	p.native, p.Row, p.end = b.scope.native, r, 0
+	p.native, p.Row, p.last = b.scope.native, r, 0
 	if b.depth == 0 && w.end-w.next > 1 {
 		// A run that was cut short need not be measured again.
 		w.neighbours = max(w.neighbours, w.next+1)
 		for first := r.Index() - w.next; w.neighbours < w.end && w.rows[w.neighbours].Index() == first+w.neighbours; {
 			w.neighbours++
 		}
-		p.enter(r.Page())
-		p.end, p.gate, p.openings = min(r.Offset()+uintptr(w.neighbours-w.next), PageRows), gateOf(b.State(r))&0xFFFF, b.library.openings
+		p.last, p.gate, p.openings = uint8(min(int(r.Offset())+w.neighbours-w.next, PageRows)-1), gateOf(b.State(r))&0xFFFF, b.library.openings
 	}
 	if exit = p.try(w.nativeEntry); p.Calling != 0 {
 		exit = p.rescue()

@@ -11,8 +11,9 @@ import (
 // Tree is a program that is linked to one system's leaves, with its agents' records.
 type Tree struct {
 	// own is how the agents whose tree it is run it, and called how its callers do.
-	own, called scope
-	Pool        value.Pool
+	own    scope
+	Pool   value.Pool
+	called scope
 	*program.Program
 	// Former holds the records that agents have left here for another tree.
 	Former value.Pool
@@ -48,18 +49,21 @@ type scope struct {
 	// What begins a tick comes first, so that it shares a cache line.
 	first *instruction
 	start address
+	// index is the State.Tree of the agents whose own scope it is.
+	index uint16
 	// sleeps says that the agent may have begun its tick asleep.
 	sleeps bool
 	// mirrors says that the records' headers repeat the cursor.
 	mirrors bool
-	// batches says that the tree has a batch leaf, and testsBatches a batch condition.
-	batches, testsBatches bool
+
 	// native, if set, is the generated code that does what the instructions say.
 	native    *native
 	constants unsafe.Pointer
 	records   *value.Records
 	tree      *Tree
 	code      *code
+	// batches says that the tree has a batch leaf, and testsBatches a batch condition.
+	batches, testsBatches bool
 }
 
 // noTree is that of a hook whose entity has none.
@@ -88,8 +92,12 @@ func Link(p *program.Program, leaves []*Leaf, marked func(*program.Program) *pro
 		if leaf.Intent != 0 {
 			t.Intents = append(t.Intents, leaf)
 		}
-		if leaf.Score == nil {
-			t.shortcuts[leaf.index] = shortcutTo(leaf)
+	}
+	for i := range p.Nodes {
+		if n := &p.Nodes[i]; n.Leaf != nil {
+			t.shortcuts[i] = shortcutTo(n, t.Leaf(n))
+		} else {
+			t.shortcuts[i] = shortcutTo(n, nil)
 		}
 	}
 	t.adopt(packages)
@@ -107,7 +115,7 @@ func (t *Tree) Leaf(n *program.Node) *Leaf { return t.Code[n.Leaf.Number] }
 // Sleeps reports whether agents of the tree can fall asleep.
 func (t *Tree) Sleeps() bool { return t.Program.Code.Sleeps }
 
-// shortcut stands for a leaf in the root's lane whose halt concerns no ancestor. In
+// shortcut stands for a childless node in the root's lane whose halt concerns no ancestor. In
 // most frames some agents change from one action to another. With many trees, the
 // nodes of those two are seldom in the cache, so this case keeps what it needs in a small table.
 type shortcut struct {
@@ -116,12 +124,16 @@ type shortcut struct {
 	end  func(Agent, value.Outcome)
 }
 
-func shortcutTo(leaf *Leaf) shortcut {
-	n := leaf.node
-	if n.Children != nil || n.Lane != 0 || n.Unwind != nil || n.Resumer != nil || n.Pin != nil || leaf.End != nil && leaf.Params.Inputs != nil {
-		return shortcut{}
+// shortcutTo returns the shortcut to a node, or the zero one.
+func shortcutTo(n *program.Node, leaf *Leaf) shortcut {
+	switch {
+	case n.Children != nil || n.Lane != 0 || n.Unwind != nil || n.Resumer != nil || n.Pin != nil:
+	case leaf == nil && n.Duty == program.NoDuty:
+		return shortcut{call: &noCall}
+	case leaf != nil && (leaf.End == nil || leaf.Params.Inputs == nil):
+		return shortcut{call: leaf.calls[0], end: leaf.End}
 	}
-	return shortcut{call: leaf.calls[0], end: leaf.End}
+	return shortcut{}
 }
 
 // observed returns the scope whose code has marks.

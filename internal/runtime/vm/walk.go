@@ -50,7 +50,7 @@ func (ws *walks) push(b *Block) *Walk {
 // interrupt lets the outermost walk begin no further row.
 func (ws *walks) interrupt() {
 	if ws.used > 0 {
-		ws.all[0].end, ws.all[0].pass.end = 0, 0
+		ws.all[0].end, ws.all[0].pass.last = 0, 0
 	}
 }
 
