@@ -7,8 +7,11 @@ import (
 	"sync"
 
 	"github.com/thicket/thicket/blob"
+	"github.com/thicket/thicket/compiled"
 	bt "github.com/thicket/thicket/ecs"
 )
+
+const _ = compiled.RunGoGenerateIfThisIsUndefined1
 
 // RegisterLeaves registers the package's leaves, and the types that its trees read.
 func RegisterLeaves(leaves *bt.Leaves) {
@@ -23,6 +26,136 @@ func RegisterLeaves(leaves *bt.Leaves) {
 	}, bt.OnEnd(func(a bt.Agent, why bt.Outcome) {
 		stopHunting(why)
 	}))
+
+	code := compiled.NewPackage(leaves,
+		"Flee",
+		"Hunt",
+	)
+	g := &thicketGame{
+		columnHealth: compiled.ColumnOf[Health](code),
+	}
+	code.Offer(&compiled.Native{Own: g.tick1, Bind: g.bind1},
+		"d61287ba3ed204e929dba0ab", // "wolf"
+	)
+}
+
+// tick1 is the tree "wolf".
+func (g *thicketGame) tick1(pass *compiled.Pass, at compiled.Address) compiled.Address {
+	r := pass.Row
+	pageOfHealth := g.columnHealth.Page(pass)
+	var ownHealth *Health
+	var status compiled.Status
+
+	lineup, tree := pass.Lineup(), pass.Opening()
+row:
+	if pageOfHealth != nil {
+		ownHealth = &pageOfHealth[r.Offset()]
+	}
+	goto i6
+i6: // check 2
+	if ownHealth == nil {
+		pass.Calling = 6
+		goto interpret
+	}
+	if int64((*ownHealth).HP) < int64(30) {
+		goto i8
+	}
+	if r.At(3) {
+		r = pass.Halt(r, 1)
+	}
+	goto i19
+i8: // action 3
+	if r.At(3) {
+		goto i13
+	}
+	if r.In(0, 5) && !r.In(1, 4) {
+		r = pass.Preempt(r, pass.Node(3))
+	}
+i13: // action 3
+	pass.Calling = 13
+	if ownHealth == nil {
+		goto interpret
+	}
+	status = compiled.Status(Flee(ownHealth))
+	if status == 3 && r.At(3) {
+		goto next
+	}
+	if status == 1 && !r.At(3) {
+		goto i14
+	}
+	goto settle
+i14: // reactive_selector 0
+	if r.At(4) {
+		r = pass.Halt(r, 0)
+	}
+	goto i21
+i19: // action 4
+	pass.Calling = 19
+	if ownHealth == nil {
+		goto interpret
+	}
+	status = compiled.Status(Hunt(ownHealth))
+	if status == 3 && r.At(4) {
+		goto next
+	}
+	goto settle
+i21: // reactive_selector 0
+	pass.Finish(r, int64(1))
+	goto next
+i23: // reactive_selector 0
+	pass.Finish(r, int64(2))
+	goto next
+interpret:
+	at = pass.Interpret(r)
+	goto dispatch
+settle:
+	r, at = pass.Settle(r, status)
+dispatch:
+	if at == 0 {
+		goto next
+	}
+	switch at {
+	case 15:
+		goto i19
+	case 20:
+		goto i21
+	case 22:
+		goto i23
+	}
+	return at
+next:
+	if !pass.GoesOn(r) {
+		return 0
+	}
+	r++
+	state := lineup.State(r)
+	if !lineup.Owns(r, state) || !pass.Admits(state) {
+		return 0
+	}
+	if !tree.Has(state) {
+		if !pass.Knows(state) {
+			return 0
+		}
+		tree = pass.Open(state)
+	}
+	if !tree.Holds(state) || !tree.Record(state).Agrees(state) {
+		return 0
+	}
+	r = pass.Begin(r, state)
+	goto row
+}
+
+type thicketTree1 struct {
+}
+
+func (*thicketGame) bind1(b *compiled.Binding) any {
+	compiled.WholeOf[Health](b, 1)
+	return &thicketTree1{}
+}
+
+// thicketGame holds what the compiled trees share.
+type thicketGame struct {
+	columnHealth compiled.Column[Health]
 }
 
 // Trees returns the baked trees and machines.

@@ -7,8 +7,11 @@ import (
 	"sync"
 
 	"github.com/thicket/thicket/blob"
+	"github.com/thicket/thicket/compiled"
 	bt "github.com/thicket/thicket/ecs"
 )
+
+const _ = compiled.RunGoGenerateIfThisIsUndefined1
 
 // RegisterLeaves registers the package's leaves, and the types that its trees read.
 func RegisterLeaves(leaves *bt.Leaves) {
@@ -28,10 +31,206 @@ func RegisterLeaves(leaves *bt.Leaves) {
 	}, walkToParams, bt.Timed(), bt.OnEnd(func(a bt.Agent, why bt.Outcome) {
 		stopWalking(a, guard.Of(a), why)
 	}))
+
+	code := compiled.NewPackage(leaves,
+		"SeesIntruder",
+		"Shout",
+		"WalkTo",
+	)
+	g := &thicketGame{
+		columnGuard: compiled.ColumnOf[Guard](code),
+	}
+	code.Offer(&compiled.Native{Own: g.tick1, Bind: g.bind1},
+		"9b9d21769bd2a00c933b1249", // "patrol"
+	)
 }
 
 type thicketWalkToParams struct {
 	X int `bt:"x"`
+}
+
+// tick1 is the tree "patrol".
+func (g *thicketGame) tick1(pass *compiled.Pass, at compiled.Address) compiled.Address {
+	r := pass.Row
+	pageOfGuard := g.columnGuard.Page(pass)
+	var ownGuard *Guard
+	record := pass.Record()
+	k := (*thicketTree1)(pass.Constants())
+	var status compiled.Status
+
+	lineup, tree := pass.Lineup(), pass.Opening()
+row:
+	if pageOfGuard != nil {
+		ownGuard = &pageOfGuard[r.Offset()]
+	}
+	goto i5
+i5: // reactive_selector 0
+	pass.NoteTick(r)
+	pass.Calling = 6
+	if ownGuard == nil {
+		goto interpret
+	}
+	if SeesIntruder(ownGuard) {
+		goto i8
+	}
+	if r.At(3) {
+		r = pass.Halt(r, 1)
+	}
+	goto i15
+i8: // action 3
+	if r.At(3) {
+		goto i12
+	}
+	if r.In(0, 8) && !r.In(1, 4) {
+		r = pass.Preempt(r, pass.Node(3))
+	}
+i12: // action 3
+	if r.At(3) {
+		pass.Count(record.Int64(k.c0.Ticks))
+	} else {
+		pass.Tend(r, pass.Node(3))
+	}
+	pass.Calling = 13
+	status = compiled.Status(Shout(compiled.As[bt.Agent](pass.Agent(r, &k.c0))))
+	if status == 3 && r.At(3) {
+		goto next
+	}
+	if status == 1 && !r.At(3) {
+		goto i14
+	}
+	goto settle
+i14: // reactive_selector 0
+	if r.In(4, 8) {
+		r = pass.Halt(r, 0)
+	}
+	goto i35
+i15: // sequence 4
+	if !r.In(6, 8) {
+		goto i20
+	}
+	if r.At(7) {
+		goto i32
+	}
+	goto i22
+i20: // action 5
+	if r.At(5) {
+		pass.Count(record.Int64(k.c1.Ticks))
+	} else {
+		pass.Tend(r, pass.Node(5))
+	}
+	pass.Calling = 21
+	if ownGuard == nil {
+		goto interpret
+	}
+	status = compiled.Status(WalkTo(ownGuard, 3))
+	if status == 3 && r.At(5) {
+		goto next
+	}
+	goto settle
+i22: // wait 6
+	if r.At(6) {
+		goto i24
+	}
+	pass.StartTimer(record.Int64(16), int64(2000000000))
+i24: // wait 6
+	if pass.Due(r, record.Int64(16)) {
+		goto i27
+	}
+	if r.At(6) {
+		goto next
+	}
+	r = pass.Rest(r, pass.Node(6))
+	goto next
+i27: // wait 6
+	if !r.At(6) {
+		goto i32
+	}
+	r = pass.Vacate(r, pass.Node(6))
+i32: // action 7
+	if r.At(7) {
+		pass.Count(record.Int64(k.c2.Ticks))
+	} else {
+		pass.Tend(r, pass.Node(7))
+	}
+	pass.Calling = 33
+	if ownGuard == nil {
+		goto interpret
+	}
+	status = compiled.Status(WalkTo(ownGuard, 0))
+	if status == 3 && r.At(7) {
+		goto next
+	}
+	goto settle
+i35: // reactive_selector 0
+	pass.Finish(r, int64(1))
+	goto next
+i37: // reactive_selector 0
+	pass.Finish(r, int64(2))
+	goto next
+interpret:
+	at = pass.Interpret(r)
+	goto dispatch
+settle:
+	r, at = pass.Settle(r, status)
+dispatch:
+	if at == 0 {
+		goto next
+	}
+	switch at {
+	case 15:
+		goto i15
+	case 22:
+		goto i22
+	case 34:
+		goto i35
+	case 36:
+		goto i37
+	}
+	return at
+next:
+	if !pass.GoesOn(r) {
+		return 0
+	}
+	r++
+	state := lineup.State(r)
+	if !lineup.Owns(r, state) || !pass.Admits(state) {
+		return 0
+	}
+	if !tree.Has(state) {
+		if !pass.Knows(state) {
+			return 0
+		}
+		tree = pass.Open(state)
+		k = (*thicketTree1)(tree.Constants())
+	}
+	if !tree.Holds(state) {
+		return 0
+	}
+	record = tree.Record(state)
+	if !record.Agrees(state) {
+		return 0
+	}
+	r = pass.Begin(r, state)
+	goto row
+}
+
+type thicketTree1 struct {
+	c0 compiled.Site
+	c1 compiled.Site
+	c2 compiled.Site
+}
+
+func (*thicketGame) bind1(b *compiled.Binding) any {
+	return &thicketTree1{
+		c0: b.Site(1),
+		c1: b.Site(2),
+		c2: b.Site(3),
+	}
+}
+
+// thicketGame holds what the compiled trees share.
+type thicketGame struct {
+	columnGuard compiled.Column[Guard]
 }
 
 // Trees returns the baked trees and machines.

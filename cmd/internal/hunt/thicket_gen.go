@@ -7,8 +7,11 @@ import (
 	"sync"
 
 	"github.com/thicket/thicket/blob"
+	"github.com/thicket/thicket/compiled"
 	bt "github.com/thicket/thicket/ecs"
 )
+
+const _ = compiled.RunGoGenerateIfThisIsUndefined1
 
 // RegisterLeaves registers the package's leaves, and the types that its trees read.
 func RegisterLeaves(leaves *bt.Leaves, pack2 *pack) {
@@ -16,17 +19,6 @@ func RegisterLeaves(leaves *bt.Leaves, pack2 *pack) {
 	health := bt.Write[Health](leaves)
 	position := bt.Write[Position](leaves)
 	senses := bt.Write[Senses](leaves)
-	bt.EnumValues(leaves, map[string]Activity{
-		"Attacking":  Attacking,
-		"Chasing":    Chasing,
-		"Dying":      Dying,
-		"Idle":       Idle,
-		"activities": activities,
-		"attacking":  Attacking,
-		"chasing":    Chasing,
-		"dying":      Dying,
-		"idle":       Idle,
-	})
 
 	biteParams := bt.With(thicketBiteParams{Damage: 1})
 	leaves.Action("Bite", func(a bt.Agent) bt.Status {
@@ -50,6 +42,35 @@ func RegisterLeaves(leaves *bt.Leaves, pack2 *pack) {
 	leaves.Action("Wander", func(a bt.Agent) bt.Status {
 		return Wander(a, gait.Of(a), wanderParams.Of(a).Speed)
 	}, wanderParams, bt.Timed())
+
+	code := compiled.NewPackage(leaves,
+		"Bite",
+		"Chase",
+		"Die",
+		"Rest",
+		"Wander",
+	)
+	compiled.Enum(code, map[string]Activity{
+		"Attacking":  Attacking,
+		"Chasing":    Chasing,
+		"Dying":      Dying,
+		"Idle":       Idle,
+		"activities": activities,
+		"attacking":  Attacking,
+		"chasing":    Chasing,
+		"dying":      Dying,
+		"idle":       Idle,
+	})
+	g := &thicketGame{
+		pack2:          pack2,
+		columnGait:     compiled.ColumnOf[Gait](code),
+		columnHealth:   compiled.ColumnOf[Health](code),
+		columnSenses:   compiled.ColumnOf[Senses](code),
+		columnPosition: compiled.ColumnOf[Position](code),
+	}
+	code.Offer(&compiled.Native{Own: g.tick1, Bind: g.bind1},
+		"090ba2c1a7d508a30258a42c", // "wolf"
+	)
 }
 
 type thicketBiteParams struct {
@@ -63,6 +84,329 @@ type thicketChaseParams struct {
 type thicketWanderParams struct {
 	Speed float64 `bt:"speed"`
 }
+
+// tick1 is the tree "wolf".
+func (g *thicketGame) tick1(pass *compiled.Pass, at compiled.Address) compiled.Address {
+	r := pass.Row
+	pageOfGait := g.columnGait.Page(pass)
+	if pageOfGait == nil {
+		return pass.Decline(at)
+	}
+	var ownGait *Gait
+	pageOfHealth := g.columnHealth.Page(pass)
+	var ownHealth *Health
+	pageOfSenses := g.columnSenses.Page(pass)
+	if pageOfSenses == nil {
+		return pass.Decline(at)
+	}
+	var ownSenses *Senses
+	pageOfPosition := g.columnPosition.Page(pass)
+	var ownPosition *Position
+	record := pass.Record()
+	k := (*thicketTree1)(pass.Constants())
+	var status compiled.Status
+
+	lineup, tree := pass.Lineup(), pass.Opening()
+row:
+	ownGait = &pageOfGait[r.Offset()]
+	if pageOfHealth != nil {
+		ownHealth = &pageOfHealth[r.Offset()]
+	}
+	ownSenses = &pageOfSenses[r.Offset()]
+	if pageOfPosition != nil {
+		ownPosition = &pageOfPosition[r.Offset()]
+	}
+	goto i5
+i5: // reactive_selector 0
+	pass.NoteTick(r)
+	if ownHealth == nil {
+		pass.Calling = 6
+		goto interpret
+	}
+	if float64((*ownHealth).HP) <= float64(0) {
+		goto i8
+	}
+	if r.At(3) {
+		r = pass.Halt(r, 1)
+	}
+	goto i15
+i8: // action 3
+	if r.At(3) {
+		goto i12
+	}
+	if r.In(0, 15) && !r.In(1, 4) {
+		r = pass.Preempt(r, pass.Node(3))
+	}
+i12: // action 3
+	if r.At(3) {
+		pass.Count(record.Int64(k.c0.Ticks))
+	} else {
+		pass.Tend(r, pass.Node(3))
+	}
+	pass.Calling = 13
+	status = compiled.Status(g.pack2.Die(compiled.As[bt.Agent](pass.Agent(r, &k.c0)), ownGait))
+	if status == 3 && r.At(3) {
+		goto next
+	}
+	if status == 1 && !r.At(3) {
+		goto i14
+	}
+	goto settle
+i14: // reactive_selector 0
+	if r.In(4, 15) {
+		r = pass.Halt(r, 0)
+	}
+	goto i71
+i15: // check 5
+	if float64((*ownSenses).Distance) < float64(*record.Float64(24)) {
+		goto i17
+	}
+	if r.At(6) {
+		r = pass.Halt(r, 4)
+	}
+	goto i24
+i17: // action 6
+	if r.At(6) {
+		goto i21
+	}
+	if r.In(0, 15) && !r.In(4, 7) {
+		r = pass.Preempt(r, pass.Node(6))
+	}
+i21: // action 6
+	if r.At(6) {
+		pass.Count(record.Int64(k.c1.Ticks))
+	} else {
+		pass.Tend(r, pass.Node(6))
+	}
+	pass.Calling = 22
+	if ownHealth == nil {
+		goto interpret
+	}
+	status = compiled.Status(g.pack2.Bite(compiled.As[bt.Agent](pass.Agent(r, &k.c1)), ownGait, ownHealth, ownSenses, thicketNumber))
+	if status == 3 && r.At(6) {
+		goto next
+	}
+	if status == 1 && !r.At(6) {
+		goto i23
+	}
+	goto settle
+i23: // reactive_selector 0
+	if r.In(7, 15) {
+		r = pass.Halt(r, 0)
+	}
+	goto i71
+i24: // check 8
+	if float64((*ownSenses).Distance) < float64(*record.Float64(32)) {
+		goto i26
+	}
+	if r.At(9) {
+		r = pass.Halt(r, 7)
+	}
+	goto i33
+i26: // action 9
+	if r.At(9) {
+		goto i31
+	}
+	if r.In(0, 15) && !r.In(7, 10) {
+		r = pass.Preempt(r, pass.Node(9))
+	}
+i31: // action 9
+	pass.Calling = 31
+	if ownPosition == nil {
+		goto interpret
+	}
+	status = compiled.Status(g.pack2.Chase(ownGait, ownPosition, ownSenses, thicketNumber2))
+	if status == 3 && r.At(9) {
+		goto next
+	}
+	if status == 1 && !r.At(9) {
+		goto i32
+	}
+	goto settle
+i32: // reactive_selector 0
+	if r.In(10, 15) {
+		r = pass.Halt(r, 0)
+	}
+	goto i71
+i33: // random 10
+	if !r.In(11, 15) {
+		goto i35
+	}
+	if r.In(13, 15) {
+		goto i54
+	}
+	goto i38
+i35: // random 10
+	pass.DrawChild(r, pass.Node(10))
+	if !pass.AtLeast(record.Uint16(40), int64(1)) {
+		goto i38
+	}
+	if pass.AtLeast(record.Uint16(40), int64(2)) {
+		goto i73
+	}
+	goto i54
+i38: // timer 11
+	if r.In(11, 13) {
+		goto i41
+	}
+	pass.StartTimer(record.Int64(16), int64(1500000000))
+	pass.StoreSmall(record.Uint16(42), int64(65535))
+i41: // action 12
+	r = r.WithCursor(*record.Uint16(42))
+	if r.At(12) {
+		pass.Count(record.Int64(k.c2.Ticks))
+	} else {
+		pass.Tend(r, pass.Node(12))
+	}
+	pass.Calling = 46
+	status = compiled.Status(Wander(compiled.As[bt.Agent](pass.Agent(r, &k.c2)), ownGait, thicketNumber3))
+	if status == 3 && r.At(12) {
+		goto i47
+	}
+	if status == 1 && !r.At(12) {
+		goto i47
+	}
+	goto settle
+i47: // timer 11
+	r = pass.RootLane(r)
+	if pass.Due(r, record.Int64(16)) {
+		goto i51
+	}
+	if r.At(11) {
+		goto next
+	}
+	r = pass.Rest(r, pass.Node(11))
+	goto next
+i51: // timer 11
+	if !r.At(11) {
+		goto i53
+	}
+	r = pass.Vacate(r, pass.Node(11))
+i53: // timer 11
+	pass.HaltLanes(r, pass.Node(11))
+	goto i71
+i54: // timer 13
+	if r.In(13, 15) {
+		goto i57
+	}
+	pass.StartTimer(record.Int64(16), int64(1000000000))
+	pass.StoreSmall(record.Uint16(42), int64(65535))
+i57: // action 14
+	r = r.WithCursor(*record.Uint16(42))
+	pass.Calling = 62
+	status = compiled.Status(Rest(ownGait))
+	if status == 3 && r.At(14) {
+		goto i63
+	}
+	if status == 1 && !r.At(14) {
+		goto i63
+	}
+	goto settle
+i63: // timer 13
+	r = pass.RootLane(r)
+	if pass.Due(r, record.Int64(16)) {
+		goto i67
+	}
+	if r.At(13) {
+		goto next
+	}
+	r = pass.Rest(r, pass.Node(13))
+	goto next
+i67: // timer 13
+	if !r.At(13) {
+		goto i69
+	}
+	r = pass.Vacate(r, pass.Node(13))
+i69: // timer 13
+	pass.HaltLanes(r, pass.Node(13))
+i71: // reactive_selector 0
+	pass.Finish(r, int64(1))
+	goto next
+i73: // reactive_selector 0
+	pass.Finish(r, int64(2))
+	goto next
+interpret:
+	at = pass.Interpret(r)
+	goto dispatch
+settle:
+	r, at = pass.Settle(r, status)
+dispatch:
+	if at == 0 {
+		goto next
+	}
+	switch at {
+	case 15:
+		goto i15
+	case 24:
+		goto i24
+	case 33:
+		goto i33
+	case 47:
+		goto i47
+	case 63:
+		goto i63
+	case 70:
+		goto i71
+	}
+	return at
+next:
+	if !pass.GoesOn(r) {
+		return 0
+	}
+	r++
+	state := lineup.State(r)
+	if !lineup.Owns(r, state) || !pass.Admits(state) {
+		return 0
+	}
+	if !tree.Has(state) {
+		if !pass.Knows(state) {
+			return 0
+		}
+		tree = pass.Open(state)
+		k = (*thicketTree1)(tree.Constants())
+	}
+	if !tree.Holds(state) {
+		return 0
+	}
+	record = tree.Record(state)
+	if !record.Agrees(state) {
+		return 0
+	}
+	r = pass.Begin(r, state)
+	goto row
+}
+
+type thicketTree1 struct {
+	c0 compiled.Site
+	c1 compiled.Site
+	c2 compiled.Site
+}
+
+func (*thicketGame) bind1(b *compiled.Binding) any {
+	compiled.WholeOf[Health](b, 1)
+	compiled.WholeOf[Senses](b, 4)
+	return &thicketTree1{
+		c0: b.Site(0),
+		c1: b.Site(1),
+		c2: b.Site(3),
+	}
+}
+
+// thicketGame holds what the compiled trees share.
+type thicketGame struct {
+	pack2          *pack
+	columnGait     compiled.Column[Gait]
+	columnHealth   compiled.Column[Health]
+	columnSenses   compiled.Column[Senses]
+	columnPosition compiled.Column[Position]
+}
+
+// These are no constants, or Go would fold a product that it fuses in the interpreter's leaves.
+var (
+	thicketNumber2 float64 = 15
+	thicketNumber  float64 = 4
+	thicketNumber3 float64 = 5
+)
 
 // Trees returns the baked trees and machines.
 func Trees() *blob.Store { return thicketTrees() }

@@ -3,13 +3,17 @@
 package snippets
 
 import (
+	"math"
 	"strings"
 	"sync"
 
 	"github.com/mlange-42/arche/ecs"
 	"github.com/thicket/thicket/blob"
+	"github.com/thicket/thicket/compiled"
 	bt "github.com/thicket/thicket/ecs"
 )
+
+const _ = compiled.RunGoGenerateIfThisIsUndefined1
 
 // Intents holds the handles through which the game's systems serve its intents.
 type Intents struct {
@@ -61,6 +65,29 @@ func RegisterLeaves(leaves *bt.Leaves, game *Game) Intents {
 	}, walkToParams, bt.OnEnd(func(a bt.Agent, why bt.Outcome) {
 		stand(legs.Of(a), why)
 	}))
+
+	code := compiled.NewPackage(leaves,
+		"Bite",
+		"Dig",
+		"FindWeakest",
+		"IsHurt",
+		"WalkTo",
+	)
+	g := &thicketGame{
+		game:         game,
+		columnHealth: compiled.ColumnOf[Health](code),
+		columnPos:    compiled.ColumnOf[Pos](code),
+		columnLegs:   compiled.ColumnOf[Legs](code),
+	}
+	code.Offer(&compiled.Native{Own: g.tick1, Bind: g.bind1},
+		"125ba598a64d7eb4f67da690", // "biter"
+	)
+	code.Offer(&compiled.Native{Own: g.tick2, Bind: g.bind2, ByHand: []int{0, 1}},
+		"eadfc79a050f29599d0c546b", // "trader"
+	)
+	code.Offer(&compiled.Native{Own: g.tick3, Bind: g.bind3},
+		"30b8da88c7b5cc807e531470", // "wolf"
+	)
 	return intents
 }
 
@@ -81,6 +108,414 @@ type thicketWalkToParams struct {
 	X     float64 `bt:"x"`
 	Speed float64 `bt:"speed"`
 }
+
+// tick1 is the tree "biter".
+func (g *thicketGame) tick1(pass *compiled.Pass, at compiled.Address) compiled.Address {
+	r := pass.Row
+	record := pass.Record()
+	k := (*thicketTree1)(pass.Constants())
+	var status compiled.Status
+
+	lineup, tree := pass.Lineup(), pass.Opening()
+row:
+	goto i5
+i5: // sequence 0
+	pass.NoteTick(r)
+	if r.At(2) {
+		goto i12
+	}
+	if r.At(1) {
+		pass.Count(record.Int64(k.c0.Ticks))
+	} else {
+		pass.Tend(r, pass.Node(1))
+	}
+	pass.Calling = 11
+	g.game.FindWeakest(k.c1, compiled.As[bt.Agent](pass.Agent(r, &k.c0)))
+	status = 1
+	if status == 3 && r.At(1) {
+		goto next
+	}
+	if status == 1 && !r.At(1) {
+		goto i12
+	}
+	goto settle
+i12: // action 2
+	{
+		t := k.c2.Find(compiled.Entity(*record.Entity(16)))
+		if t == nil {
+			goto i13
+		}
+		t2 := (int64((*t).HP) < int64(10))
+		var t3 int64
+		if t2 {
+			t3 = int64(5)
+		} else {
+			t3 = int64(1)
+		}
+		*record.Int64(24) = t3
+		goto i19
+	}
+i13: // action 2
+	if !r.At(2) {
+		goto i24
+	}
+	r = pass.Abandon(r, pass.Node(2))
+	goto i24
+i19: // action 2
+	if r.At(2) {
+		pass.Count(record.Int64(k.c3.Ticks))
+	} else {
+		pass.Tend(r, pass.Node(2))
+	}
+	pass.Calling = 20
+	g.game.Bite(compiled.As[bt.Agent](pass.Agent(r, &k.c3)), compiled.As[ecs.Entity](compiled.Entity(*record.Entity(16))), int(min(max(int64(*record.Int64(24)), math.MinInt), math.MaxInt)))
+	status = 1
+	if status == 3 && r.At(2) {
+		goto next
+	}
+	if status == 1 && !r.At(2) {
+		goto i22
+	}
+	goto settle
+i22: // sequence 0
+	pass.Finish(r, int64(1))
+	goto next
+i24: // sequence 0
+	pass.Finish(r, int64(2))
+	goto next
+settle:
+	r, at = pass.Settle(r, status)
+	if at == 0 {
+		goto next
+	}
+	switch at {
+	case 12:
+		goto i12
+	case 21:
+		goto i22
+	case 23:
+		goto i24
+	}
+	return at
+next:
+	if !pass.GoesOn(r) {
+		return 0
+	}
+	r++
+	state := lineup.State(r)
+	if !lineup.Owns(r, state) || !pass.Admits(state) {
+		return 0
+	}
+	if !tree.Has(state) {
+		if !pass.Knows(state) {
+			return 0
+		}
+		tree = pass.Open(state)
+		k = (*thicketTree1)(tree.Constants())
+	}
+	if !tree.Holds(state) {
+		return 0
+	}
+	record = tree.Record(state)
+	if !record.Agrees(state) {
+		return 0
+	}
+	r = pass.Begin(r, state)
+	goto row
+}
+
+type thicketTree1 struct {
+	c0 compiled.Site
+	c1 bt.Var[ecs.Entity]
+	c2 compiled.Whole[Health]
+	c3 compiled.Site
+}
+
+func (*thicketGame) bind1(b *compiled.Binding) any {
+	return &thicketTree1{
+		c0: b.Site(0),
+		c1: (*thicketFindWeakestParams)(b.Params(0)).Found,
+		c2: compiled.WholeOf[Health](b, 2),
+		c3: b.Site(1),
+	}
+}
+
+// tick2 is the tree "trader".
+func (g *thicketGame) tick2(pass *compiled.Pass, at compiled.Address) compiled.Address {
+	r := pass.Row
+	record := pass.Record()
+	var status compiled.Status
+
+	lineup, tree := pass.Lineup(), pass.Opening()
+row:
+	goto i4
+i4: // sequence 0
+	pass.FallAsleep(r)
+	pass.NoteTick(r)
+	if !r.In(2, 6) {
+		goto i11
+	}
+	if r.At(5) {
+		goto i23
+	}
+	goto i13
+i11: // action 1
+	pass.Tend(r, pass.Node(1))
+	pass.Calling = 12
+	status = pass.Leaf(r)
+	if status == 3 && r.At(1) {
+		goto next
+	}
+	goto settle
+i13: // timeout 2
+	if r.In(2, 4) {
+		goto i15
+	}
+	pass.StartTimer(record.Int64(16), int64(10000000000))
+i15: // timeout 2
+	if !pass.Due(r, record.Int64(16)) {
+		goto i20
+	}
+	if r.At(3) {
+		r = pass.Halt(r, 2)
+	}
+	goto i33
+i20: // action 3
+	pass.Tend(r, pass.Node(3))
+	pass.Calling = 21
+	status = pass.Leaf(r)
+	if status == 3 && r.At(3) {
+		goto next
+	}
+	goto settle
+i22: // check 4
+	if !(int64(*record.Int64(24)) == int64(12)) {
+		goto i33
+	}
+i23: // wait 5
+	if r.At(5) {
+		goto i25
+	}
+	pass.StartTimer(record.Int64(16), int64(1000000000))
+i25: // wait 5
+	if pass.Due(r, record.Int64(16)) {
+		goto i28
+	}
+	if r.At(5) {
+		goto next
+	}
+	r = pass.Rest(r, pass.Node(5))
+	goto next
+i28: // wait 5
+	if !r.At(5) {
+		goto i31
+	}
+	r = pass.Vacate(r, pass.Node(5))
+i31: // sequence 0
+	pass.Finish(r, int64(1))
+	goto next
+i33: // sequence 0
+	pass.Finish(r, int64(2))
+	goto next
+settle:
+	r, at = pass.Settle(r, status)
+	if at == 0 {
+		goto next
+	}
+	switch at {
+	case 13:
+		goto i13
+	case 22:
+		goto i22
+	case 32:
+		goto i33
+	}
+	return at
+next:
+	if !pass.GoesOn(r) {
+		return 0
+	}
+	r++
+	state := lineup.State(r)
+	if !lineup.Owns(r, state) || !pass.Admits(state) {
+		return 0
+	}
+	if !tree.Has(state) {
+		if !pass.Knows(state) {
+			return 0
+		}
+		tree = pass.Open(state)
+	}
+	if !tree.Holds(state) {
+		return 0
+	}
+	record = tree.Record(state)
+	if !record.Agrees(state) {
+		return 0
+	}
+	r = pass.Begin(r, state)
+	goto row
+}
+
+type thicketTree2 struct {
+}
+
+func (*thicketGame) bind2(b *compiled.Binding) any {
+	return &thicketTree2{}
+}
+
+// tick3 is the tree "wolf".
+func (g *thicketGame) tick3(pass *compiled.Pass, at compiled.Address) compiled.Address {
+	r := pass.Row
+	pageOfHealth := g.columnHealth.Page(pass)
+	var ownHealth *Health
+	pageOfPos := g.columnPos.Page(pass)
+	var ownPos *Pos
+	pageOfLegs := g.columnLegs.Page(pass)
+	var ownLegs *Legs
+	record := pass.Record()
+	k := (*thicketTree3)(pass.Constants())
+	var status compiled.Status
+
+	lineup, tree := pass.Lineup(), pass.Opening()
+row:
+	if pageOfHealth != nil {
+		ownHealth = &pageOfHealth[r.Offset()]
+	}
+	if pageOfPos != nil {
+		ownPos = &pageOfPos[r.Offset()]
+	}
+	if pageOfLegs != nil {
+		ownLegs = &pageOfLegs[r.Offset()]
+	}
+	goto i5
+i5: // reactive_selector 0
+	pass.NoteTick(r)
+	pass.Calling = 6
+	if ownHealth == nil {
+		goto interpret
+	}
+	if IsHurt(ownHealth, 10) {
+		goto i8
+	}
+	if r.At(3) {
+		r = pass.Halt(r, 1)
+	}
+	goto i19
+i8: // action 3
+	if r.At(3) {
+		goto i12
+	}
+	if r.In(0, 5) && !r.In(1, 4) {
+		r = pass.Preempt(r, pass.Node(3))
+	}
+i12: // action 3
+	if r.At(3) {
+		pass.Count(record.Int64(k.c0.Ticks))
+	} else {
+		pass.Tend(r, pass.Node(3))
+	}
+	pass.Calling = 13
+	status = compiled.Status(Dig(compiled.As[bt.Agent](pass.Agent(r, &k.c0)), (*float64)(record.At(k.c0.Memory))))
+	if status == 3 && r.At(3) {
+		goto next
+	}
+	if status == 1 && !r.At(3) {
+		goto i14
+	}
+	goto settle
+i14: // reactive_selector 0
+	if r.At(4) {
+		r = pass.Halt(r, 0)
+	}
+	goto i21
+i19: // action 4
+	pass.Calling = 19
+	if ownPos == nil {
+		goto interpret
+	}
+	if ownLegs == nil {
+		goto interpret
+	}
+	status = compiled.Status(WalkTo(ownPos, ownLegs, thicketNumber, thicketNumber2))
+	if status == 3 && r.At(4) {
+		goto next
+	}
+	goto settle
+i21: // reactive_selector 0
+	pass.Finish(r, int64(1))
+	goto next
+i23: // reactive_selector 0
+	pass.Finish(r, int64(2))
+	goto next
+interpret:
+	at = pass.Interpret(r)
+	goto dispatch
+settle:
+	r, at = pass.Settle(r, status)
+dispatch:
+	if at == 0 {
+		goto next
+	}
+	switch at {
+	case 15:
+		goto i19
+	case 20:
+		goto i21
+	case 22:
+		goto i23
+	}
+	return at
+next:
+	if !pass.GoesOn(r) {
+		return 0
+	}
+	r++
+	state := lineup.State(r)
+	if !lineup.Owns(r, state) || !pass.Admits(state) {
+		return 0
+	}
+	if !tree.Has(state) {
+		if !pass.Knows(state) {
+			return 0
+		}
+		tree = pass.Open(state)
+		k = (*thicketTree3)(tree.Constants())
+	}
+	if !tree.Holds(state) {
+		return 0
+	}
+	record = tree.Record(state)
+	if !record.Agrees(state) {
+		return 0
+	}
+	r = pass.Begin(r, state)
+	goto row
+}
+
+type thicketTree3 struct {
+	c0 compiled.Site
+}
+
+func (*thicketGame) bind3(b *compiled.Binding) any {
+	return &thicketTree3{
+		c0: b.Site(1),
+	}
+}
+
+// thicketGame holds what the compiled trees share.
+type thicketGame struct {
+	game         *Game
+	columnHealth compiled.Column[Health]
+	columnPos    compiled.Column[Pos]
+	columnLegs   compiled.Column[Legs]
+}
+
+// These are no constants, or Go would fold a product that it fuses in the interpreter's leaves.
+var (
+	thicketNumber  float64 = 3
+	thicketNumber2 float64 = 4
+)
 
 // Trees returns the baked trees and machines.
 func Trees() *blob.Store { return thicketTrees() }

@@ -8,8 +8,11 @@ import (
 
 	"github.com/mlange-42/arche/ecs"
 	"github.com/thicket/thicket/blob"
+	"github.com/thicket/thicket/compiled"
 	bt "github.com/thicket/thicket/ecs"
 )
+
+const _ = compiled.RunGoGenerateIfThisIsUndefined1
 
 // Intents holds the handles through which the game's systems serve its intents.
 type Intents struct {
@@ -29,12 +32,6 @@ func RegisterLeaves(leaves *bt.Leaves, deeds2 *deeds, pathfinder2 *pathfinder) I
 	bt.Read[Smart](leaves)
 	squad := bt.Write[Squad](leaves)
 	bt.Read[Tired](leaves)
-	bt.EnumValues(leaves, map[string]Stance{
-		"Hunt":   Hunt,
-		"Patrol": Patrol,
-		"hunt":   Hunt,
-		"patrol": Patrol,
-	})
 
 	biteParams := bt.With(thicketBiteParams{})
 	leaves.Action("Bite", func(a bt.Agent) bt.Status {
@@ -99,6 +96,65 @@ func RegisterLeaves(leaves *bt.Leaves, deeds2 *deeds, pathfinder2 *pathfinder) I
 		Scare(a, scareParams.Of(a).Target)
 		return bt.Success
 	}, scareParams, bt.Timed())
+
+	code := compiled.NewPackage(leaves,
+		"Bite",
+		"Bleat",
+		"Command",
+		"Finish",
+		"Howl",
+		"PickSpot",
+		"RemoveHurt",
+		"RemoveOrder",
+		"RemoveTired",
+		"Scare",
+	)
+	compiled.Enum(code, map[string]Stance{
+		"Hunt":   Hunt,
+		"Patrol": Patrol,
+		"hunt":   Hunt,
+		"patrol": Patrol,
+	})
+	g := &thicketGame{
+		deeds2:      deeds2,
+		pathfinder2: pathfinder2,
+		columnPos:   compiled.ColumnOf[Pos](code),
+		columnOrder: compiled.ColumnOf[Order](code),
+		columnTired: compiled.ColumnOf[Tired](code),
+		columnHome:  compiled.ColumnOf[Home](code),
+		columnSquad: compiled.ColumnOf[Squad](code),
+		columnHurt:  compiled.ColumnOf[Hurt](code),
+	}
+	code.Offer(&compiled.Native{Own: g.tick1, Bind: g.bind1, Called: g.tick1Called, ByHand: []int{0}},
+		"814b66179976daaa5b84601d", // "bench"
+	)
+	code.Offer(&compiled.Native{Own: g.tick2, Bind: g.bind2, Called: g.tick2Called, ByHand: []int{0, 2, 3, 4}},
+		"5146ab72a345d761f30dfdd2", // "builder"
+	)
+	code.Offer(&compiled.Native{Own: g.tick3, Bind: g.bind3, Called: g.tick3Called, ByHand: []int{3}},
+		"20c0170661c7a80bffb7db93", // "captain"
+	)
+	code.Offer(&compiled.Native{Own: g.tick4, Bind: g.bind4, Called: g.tick4Called, ByHand: []int{0, 2, 3}},
+		"d12bc03f45eae9de4429cbd9", // "guard"
+	)
+	code.Offer(&compiled.Native{Own: g.tick5, Bind: g.bind5, Called: g.tick5Called, ByHand: []int{0, 1, 2}},
+		"9af19682432ee66e39de9075", // "job"
+	)
+	code.Offer(&compiled.Native{Own: g.tick6, Bind: g.bind6, Called: g.tick6Called, ByHand: []int{1}},
+		"7e010f2ca9a286fcf7729c0e", // "roam"
+	)
+	code.Offer(&compiled.Native{Own: g.tick7, Bind: g.bind7, Called: g.tick7Called, ByHand: []int{3, 5}},
+		"54053472efc521e2445331eb", // "sheep"
+	)
+	code.Offer(&compiled.Native{Own: g.tick8, Bind: g.bind8, Called: g.tick8Called, ByHand: []int{0}},
+		"8d8057c8d24bda40bde7f8a6", // "well"
+	)
+	code.Offer(&compiled.Native{Own: g.tick9, Bind: g.bind9, Called: g.tick9Called, ByHand: []int{1, 3}},
+		"6e1e771ccb908fb4de6da7e3", // "wolf"
+	)
+	code.Offer(&compiled.Native{Own: g.tick10, Bind: g.bind10, Called: g.tick10Called, ByHand: []int{0}},
+		"0a89e0cb5782fe33bc2ad473", // "work_at"
+	)
 	return intents
 }
 
@@ -129,6 +185,5734 @@ type thicketPickSpotParams struct {
 type thicketScareParams struct {
 	Target ecs.Entity `bt:"target"`
 }
+
+// tick1 is the tree "bench".
+func (g *thicketGame) tick1(pass *compiled.Pass, at compiled.Address) compiled.Address {
+	r := pass.Row
+	pageOfPos := g.columnPos.Page(pass)
+	var ownPos *Pos
+	record := pass.Record()
+	k := (*thicketTree1)(pass.Constants())
+	var status compiled.Status
+
+	lineup, tree := pass.Lineup(), pass.Opening()
+row:
+	if pageOfPos != nil {
+		ownPos = &pageOfPos[r.Offset()]
+	}
+	goto i5
+i5: // sequence 0
+	pass.NoteTick(r)
+	if r.At(6) {
+		goto i29
+	}
+	if r.At(4) {
+		goto i9
+	}
+	{
+		if ownPos == nil {
+			pass.Calling = 8
+			goto interpret
+		}
+		t := k.c0.Find(compiled.Entity(*record.Entity(24)))
+		if t == nil {
+			goto i9
+		}
+		if (compiled.Math{}).Distance((compiled.Vector{X: float64((*ownPos).X), Y: float64((*ownPos).Y)}), (compiled.Vector{X: float64((*t).X), Y: float64((*t).Y)})) < float64(1) {
+			goto i19
+		}
+	}
+i9: // action 4
+	{
+		t := k.c1.Find(compiled.Entity(*record.Entity(24)))
+		if t == nil {
+			goto i10
+		}
+		t2 := (compiled.Vector{X: float64((*t).X), Y: float64((*t).Y)})
+		*record.Float64(32) = t2.X
+		*record.Float64(40) = t2.Y
+		goto i16
+	}
+i10: // action 4
+	if !r.At(4) {
+		goto i18
+	}
+	r = pass.Abandon(r, pass.Node(4))
+	goto i18
+i16: // action 4
+	pass.Tend(r, pass.Node(4))
+	pass.Calling = 17
+	status = pass.Leaf(r)
+	if status == 3 && r.At(4) {
+		goto next
+	}
+	goto settle
+i18: // reactive_sequence 1
+	if r.At(5) {
+		r = pass.Halt(r, 1)
+	}
+	goto i34
+i19: // wait 5
+	if r.At(5) {
+		goto i21
+	}
+	pass.StartTimer(record.Int64(16), int64(3000000000))
+i21: // wait 5
+	if pass.Due(r, record.Int64(16)) {
+		goto i24
+	}
+	if r.At(5) {
+		goto next
+	}
+	r = pass.Rest(r, pass.Node(5))
+	goto next
+i24: // wait 5
+	if !r.At(5) {
+		goto i29
+	}
+	r = pass.Vacate(r, pass.Node(5))
+i29: // action 6
+	if r.At(6) {
+		pass.Count(record.Int64(k.c2.Ticks))
+	} else {
+		pass.Tend(r, pass.Node(6))
+	}
+	pass.Calling = 30
+	g.deeds2.RemoveTired(compiled.As[bt.Agent](pass.Agent(r, &k.c2)))
+	status = 1
+	if status == 3 && r.At(6) {
+		goto next
+	}
+	if status == 1 && !r.At(6) {
+		goto i32
+	}
+	goto settle
+i32: // sequence 0
+	pass.Finish(r, int64(1))
+	goto next
+i34: // sequence 0
+	pass.Finish(r, int64(2))
+	goto next
+interpret:
+	at = pass.Interpret(r)
+	goto dispatch
+settle:
+	r, at = pass.Settle(r, status)
+dispatch:
+	if at == 0 {
+		goto next
+	}
+	switch at {
+	case 19:
+		goto i19
+	case 31:
+		goto i32
+	case 33:
+		goto i34
+	}
+	return at
+next:
+	if !pass.GoesOn(r) {
+		return 0
+	}
+	r++
+	state := lineup.State(r)
+	if !lineup.Owns(r, state) || !pass.Admits(state) {
+		return 0
+	}
+	if !tree.Has(state) {
+		if !pass.Knows(state) {
+			return 0
+		}
+		tree = pass.Open(state)
+		k = (*thicketTree1)(tree.Constants())
+	}
+	if !tree.Holds(state) {
+		return 0
+	}
+	record = tree.Record(state)
+	if !record.Agrees(state) {
+		return 0
+	}
+	r = pass.Begin(r, state)
+	goto row
+}
+
+func (g *thicketGame) tick1Called(pass *compiled.Pass, at compiled.Address) compiled.Address {
+	r := pass.Row
+	pageOfPos := g.columnPos.Page(pass)
+	var ownPos *Pos
+	record := pass.Record()
+	k := (*thicketTree1)(pass.Constants())
+	var status compiled.Status
+
+	if pageOfPos != nil {
+		ownPos = &pageOfPos[r.Offset()]
+	}
+	goto i4
+i4: // sequence 0
+	pass.Wake(r)
+	if r.At(6) {
+		goto i27
+	}
+	if r.At(4) {
+		goto i9
+	}
+	{
+		if ownPos == nil {
+			pass.Calling = 8
+			goto interpret
+		}
+		t := k.c0.Find(compiled.Entity(*record.Entity(24)))
+		if t == nil {
+			goto i9
+		}
+		if (compiled.Math{}).Distance((compiled.Vector{X: float64((*ownPos).X), Y: float64((*ownPos).Y)}), (compiled.Vector{X: float64((*t).X), Y: float64((*t).Y)})) < float64(1) {
+			goto i19
+		}
+	}
+i9: // action 4
+	{
+		t := k.c1.Find(compiled.Entity(*record.Entity(24)))
+		if t == nil {
+			goto i10
+		}
+		t2 := (compiled.Vector{X: float64((*t).X), Y: float64((*t).Y)})
+		*record.Float64(32) = t2.X
+		*record.Float64(40) = t2.Y
+		goto i13
+	}
+i10: // action 4
+	if !r.At(4) {
+		goto i18
+	}
+	r = pass.Abandon(r, pass.Node(4))
+	goto i18
+i13: // action 4
+	if r.At(4) {
+		goto i16
+	}
+	pass.PreemptCallers(r)
+	{
+		t := k.c1.Find(compiled.Entity(*record.Entity(24)))
+		if t == nil {
+			goto i18
+		}
+		t2 := (compiled.Vector{X: float64((*t).X), Y: float64((*t).Y)})
+		*record.Float64(32) = t2.X
+		*record.Float64(40) = t2.Y
+	}
+i16: // action 4
+	pass.Tend(r, pass.Node(4))
+	pass.Calling = 17
+	status = pass.Leaf(r)
+	if status == 3 && r.At(4) {
+		goto next
+	}
+	goto settle
+i18: // reactive_sequence 1
+	if r.At(5) {
+		r = pass.Halt(r, 1)
+	}
+	goto i35
+i19: // wait 5
+	if r.At(5) {
+		goto i21
+	}
+	pass.StartTimer(record.Int64(16), int64(3000000000))
+i21: // wait 5
+	if pass.Due(r, record.Int64(16)) {
+		goto i24
+	}
+	if r.At(5) {
+		goto next
+	}
+	r = pass.Rest(r, pass.Node(5))
+	goto next
+i24: // wait 5
+	if !r.At(5) {
+		goto i27
+	}
+	r = pass.Vacate(r, pass.Node(5))
+i27: // action 6
+	if r.At(6) {
+		goto i29
+	}
+	pass.PreemptCallers(r)
+i29: // action 6
+	if r.At(6) {
+		pass.Count(record.Int64(k.c2.Ticks))
+	} else {
+		pass.Tend(r, pass.Node(6))
+	}
+	pass.Calling = 30
+	g.deeds2.RemoveTired(compiled.As[bt.Agent](pass.Agent(r, &k.c2)))
+	status = 1
+	if status == 3 && r.At(6) {
+		goto next
+	}
+	if status == 1 && !r.At(6) {
+		goto next
+	}
+	goto settle
+i35: // sequence 0
+	pass.FailCall(r)
+	goto next
+interpret:
+	at = pass.Interpret(r)
+	goto dispatch
+settle:
+	r, at = pass.Settle(r, status)
+dispatch:
+	if at == 0 {
+		goto next
+	}
+	switch at {
+	case 31:
+		goto next
+	case 19:
+		goto i19
+	case 33:
+		goto i35
+	}
+	return at
+next:
+	return 0
+}
+
+type thicketTree1 struct {
+	c0 compiled.Whole[Pos]
+	c1 compiled.Whole[Pos]
+	c2 compiled.Site
+}
+
+func (*thicketGame) bind1(b *compiled.Binding) any {
+	compiled.WholeOf[Pos](b, 2)
+	return &thicketTree1{
+		c0: compiled.WholeOf[Pos](b, 3),
+		c1: compiled.WholeOf[Pos](b, 6),
+		c2: b.Site(1),
+	}
+}
+
+// tick2 is the tree "builder".
+func (g *thicketGame) tick2(pass *compiled.Pass, at compiled.Address) compiled.Address {
+	r := pass.Row
+	pageOfPos := g.columnPos.Page(pass)
+	var ownPos *Pos
+	pageOfOrder := g.columnOrder.Page(pass)
+	var ownOrder *Order
+	pageOfTired := g.columnTired.Page(pass)
+	var ownTired *Tired
+	pageOfHome := g.columnHome.Page(pass)
+	var ownHome *Home
+	record := pass.Record()
+	k := (*thicketTree2)(pass.Constants())
+	var status compiled.Status
+
+	lineup, tree := pass.Lineup(), pass.Opening()
+row:
+	if pageOfPos != nil {
+		ownPos = &pageOfPos[r.Offset()]
+	}
+	if pageOfOrder != nil {
+		ownOrder = &pageOfOrder[r.Offset()]
+	}
+	if pageOfTired != nil {
+		ownTired = &pageOfTired[r.Offset()]
+	}
+	if pageOfHome != nil {
+		ownHome = &pageOfHome[r.Offset()]
+	}
+	goto i5
+i5: // reactive_selector 0
+	if !pass.CallsExclusive(r) {
+		goto i7
+	}
+	pass.Calling = 6
+	if pass.Suspends(r) {
+		goto next
+	}
+i7: // reactive_selector 0
+	pass.NoteTick(r)
+	pass.RenewRepeats(r)
+	if !r.In(7, 34) {
+		goto i11
+	}
+	if pass.Shielded(r, pass.Node(0)) {
+		goto i37
+	}
+i11: // check 2
+	if ownOrder != nil {
+		goto i13
+	}
+	if r.In(3, 7) {
+		r = pass.Halt(r, 1)
+	}
+	goto i37
+i13: // restart_on 3
+	{
+		if ownOrder == nil {
+			pass.Calling = 13
+			goto interpret
+		}
+		t := (compiled.Vector{X: float64((*ownOrder).At.X), Y: float64((*ownOrder).At.Y)})
+		*record.Float64(56) = t.X
+		*record.Float64(64) = t.Y
+		goto i15
+	}
+	if r.In(4, 7) {
+		r = pass.Halt(r, 3)
+	}
+	goto i37
+i15: // restart_on 3
+	if !r.In(3, 7) {
+		goto i17
+	}
+	if pass.Unchanged(r, pass.Node(3)) {
+		goto i19
+	}
+i17: // restart_on 3
+	if r.In(4, 7) {
+		r = pass.Halt(r, 3)
+	}
+	{
+		t := (compiled.Vector{X: float64(*record.Float64(56)), Y: float64(*record.Float64(64))})
+		*record.Float64(88) = t.X
+		*record.Float64(96) = t.Y
+	}
+i19: // sequence 4
+	if r.At(6) {
+		goto i30
+	}
+	{
+		if ownOrder == nil {
+			pass.Calling = 20
+			goto interpret
+		}
+		t := (compiled.Vector{X: float64((*ownOrder).At.X), Y: float64((*ownOrder).At.Y)})
+		*record.Float64(104) = t.X
+		*record.Float64(112) = t.Y
+		goto i23
+	}
+	if !r.At(5) {
+		goto i37
+	}
+	r = pass.Abandon(r, pass.Node(5))
+	goto i37
+i23: // action 5
+	if r.At(5) {
+		goto i28
+	}
+	if r.In(0, 34) && !r.In(1, 7) {
+		r = pass.Preempt(r, pass.Node(5))
+	}
+	{
+		if ownOrder == nil {
+			pass.Calling = 27
+			goto interpret
+		}
+		t := (compiled.Vector{X: float64((*ownOrder).At.X), Y: float64((*ownOrder).At.Y)})
+		*record.Float64(104) = t.X
+		*record.Float64(112) = t.Y
+	}
+i28: // action 5
+	pass.Tend(r, pass.Node(5))
+	pass.Calling = 29
+	status = pass.Leaf(r)
+	if status == 3 && r.At(5) {
+		goto next
+	}
+	goto settle
+i30: // action 6
+	if r.At(6) {
+		goto i34
+	}
+	if r.In(0, 34) && !r.In(1, 7) {
+		r = pass.Preempt(r, pass.Node(6))
+	}
+i34: // action 6
+	if r.At(6) {
+		pass.Count(record.Int64(k.c0.Ticks))
+	} else {
+		pass.Tend(r, pass.Node(6))
+	}
+	pass.Calling = 35
+	g.deeds2.RemoveOrder(compiled.As[bt.Agent](pass.Agent(r, &k.c0)))
+	status = 1
+	if status == 3 && r.At(6) {
+		goto next
+	}
+	if status == 1 && !r.At(6) {
+		goto i36
+	}
+	goto settle
+i36: // reactive_selector 0
+	if r.In(7, 34) {
+		r = pass.Halt(r, 0)
+	}
+	goto i168
+i37: // resumable 7
+	if r.In(7, 34) {
+		goto i39
+	}
+	if !pass.WasHalted(record.Int64(16)) {
+		goto i39
+	}
+i39: // selector 8
+	if r.In(13, 34) {
+		goto i61
+	}
+	if !pass.AtLeast(record.Uint16(170), int64(9)) {
+		goto i44
+	}
+	if pass.AtLeast(record.Uint16(170), int64(13)) {
+		goto i43
+	}
+	pass.StoreSmall(record.Uint16(170), int64(0))
+	goto i44
+i43: // selector 8
+	pass.StoreSmall(record.Uint16(170), int64(0))
+	goto i61
+i44: // sequence 9
+	if r.In(11, 13) {
+		goto i50
+	}
+	if !pass.AtLeast(record.Uint16(154), int64(10)) {
+		goto i49
+	}
+	if pass.AtLeast(record.Uint16(154), int64(11)) {
+		goto i48
+	}
+	pass.StoreSmall(record.Uint16(154), int64(0))
+	goto i49
+i48: // sequence 9
+	pass.StoreSmall(record.Uint16(154), int64(0))
+	goto i50
+i49: // check 10
+	if !(ownTired != nil) {
+		goto i61
+	}
+i50: // claim 11
+	if r.In(11, 13) {
+		goto i53
+	}
+	pass.Calling = 51
+	if pass.Suspends(r) {
+		goto next
+	}
+	if pass.Claim(r, pass.Node(11)) {
+		goto i58
+	}
+	goto i61
+i53: // claim 11
+	if pass.Alive(compiled.Entity(*record.Entity(72))) {
+		goto i56
+	}
+	if r.At(12) {
+		r = pass.Halt(r, 11)
+	}
+	pass.Release(r, pass.Node(11))
+	goto i61
+i56: // claim 11
+	if pass.Unchanged(r, pass.Node(11)) {
+		goto i58
+	}
+	*record.Entity(40) = compiled.Entity(*record.Entity(72))
+i58: // run 12
+	pass.Calling = 58
+	r, at = pass.Call(r)
+	goto dispatch
+i59: // claim 11
+	pass.Release(r, pass.Node(11))
+	goto i165
+i60: // claim 11
+	pass.Release(r, pass.Node(11))
+i61: // claim 13
+	if r.In(13, 34) {
+		goto i64
+	}
+	pass.Calling = 62
+	if pass.Suspends(r) {
+		goto next
+	}
+	if pass.Claim(r, pass.Node(13)) {
+		goto i69
+	}
+	goto i166
+i64: // claim 13
+	if pass.Alive(compiled.Entity(*record.Entity(80))) {
+		goto i67
+	}
+	if r.In(14, 34) {
+		r = pass.Halt(r, 13)
+	}
+	pass.Release(r, pass.Node(13))
+	goto i166
+i67: // claim 13
+	if pass.Unchanged(r, pass.Node(13)) {
+		goto i69
+	}
+	*record.Entity(32) = compiled.Entity(*record.Entity(80))
+i69: // sequence 14
+	if r.At(33) {
+		goto i160
+	}
+	if !pass.AtLeast(record.Uint16(166), int64(15)) {
+		goto i74
+	}
+	if pass.AtLeast(record.Uint16(166), int64(33)) {
+		goto i73
+	}
+	pass.StoreSmall(record.Uint16(166), int64(0))
+	goto i74
+i73: // sequence 14
+	pass.StoreSmall(record.Uint16(166), int64(0))
+	goto i160
+i74: // sequence 15
+	if !r.In(21, 33) {
+		goto i76
+	}
+	if r.In(28, 33) {
+		goto i134
+	}
+	goto i105
+i76: // sequence 15
+	if !pass.AtLeast(record.Uint16(164), int64(16)) {
+		goto i82
+	}
+	if pass.AtLeast(record.Uint16(164), int64(21)) {
+		goto i79
+	}
+	pass.StoreSmall(record.Uint16(164), int64(0))
+	goto i82
+i79: // sequence 15
+	if pass.AtLeast(record.Uint16(164), int64(28)) {
+		goto i81
+	}
+	pass.StoreSmall(record.Uint16(164), int64(0))
+	goto i105
+i81: // sequence 15
+	pass.StoreSmall(record.Uint16(164), int64(0))
+	goto i134
+i82: // selector 17
+	if r.At(19) {
+		goto i88
+	}
+	if !pass.AtLeast(record.Uint16(156), int64(18)) {
+		goto i87
+	}
+	if pass.AtLeast(record.Uint16(156), int64(19)) {
+		goto i86
+	}
+	pass.StoreSmall(record.Uint16(156), int64(0))
+	goto i87
+i86: // selector 17
+	pass.StoreSmall(record.Uint16(156), int64(0))
+	goto i88
+i87: // check 18
+	{
+		if ownPos == nil {
+			pass.Calling = 87
+			goto interpret
+		}
+		t := k.c1.Find(compiled.Entity(*record.Entity(32)))
+		if t == nil {
+			goto i88
+		}
+		if (compiled.Math{}).Distance((compiled.Vector{X: float64((*ownPos).X), Y: float64((*ownPos).Y)}), (compiled.Vector{X: float64((*t).X), Y: float64((*t).Y)})) < float64(1) {
+			goto i98
+		}
+	}
+i88: // action 19
+	{
+		t := k.c2.Find(compiled.Entity(*record.Entity(32)))
+		if t == nil {
+			goto i89
+		}
+		t2 := (compiled.Vector{X: float64((*t).X), Y: float64((*t).Y)})
+		*record.Float64(120) = t2.X
+		*record.Float64(128) = t2.Y
+		goto i95
+	}
+i89: // action 19
+	if !r.At(19) {
+		goto i97
+	}
+	r = pass.Abandon(r, pass.Node(19))
+	goto i97
+i95: // action 19
+	pass.Tend(r, pass.Node(19))
+	pass.Calling = 96
+	status = pass.Leaf(r)
+	if status == 3 && r.At(19) {
+		goto i164
+	}
+	goto settle
+i97: // reactive_sequence 16
+	if r.At(20) {
+		r = pass.Halt(r, 16)
+	}
+	goto i163
+i98: // wait 20
+	if r.At(20) {
+		goto i100
+	}
+	pass.StartTimer(record.Int64(24), int64(1000000000))
+i100: // wait 20
+	if pass.Due(r, record.Int64(24)) {
+		goto i103
+	}
+	if r.At(20) {
+		goto i164
+	}
+	r = pass.Rest(r, pass.Node(20))
+	goto i164
+i103: // wait 20
+	if !r.At(20) {
+		goto i105
+	}
+	r = pass.Vacate(r, pass.Node(20))
+i105: // sequence 21
+	if r.In(23, 28) {
+		goto i111
+	}
+	if !pass.AtLeast(record.Uint16(160), int64(22)) {
+		goto i110
+	}
+	if pass.AtLeast(record.Uint16(160), int64(23)) {
+		goto i109
+	}
+	pass.StoreSmall(record.Uint16(160), int64(0))
+	goto i110
+i109: // sequence 21
+	pass.StoreSmall(record.Uint16(160), int64(0))
+	goto i111
+i110: // set 22
+	if ownHome == nil {
+		pass.Calling = 110
+		goto interpret
+	}
+	*record.Entity(48) = compiled.As[compiled.Entity]((*ownHome).Village)
+i111: // selector 24
+	if r.At(26) {
+		goto i117
+	}
+	if !pass.AtLeast(record.Uint16(158), int64(25)) {
+		goto i116
+	}
+	if pass.AtLeast(record.Uint16(158), int64(26)) {
+		goto i115
+	}
+	pass.StoreSmall(record.Uint16(158), int64(0))
+	goto i116
+i115: // selector 24
+	pass.StoreSmall(record.Uint16(158), int64(0))
+	goto i117
+i116: // check 25
+	{
+		if ownPos == nil {
+			pass.Calling = 116
+			goto interpret
+		}
+		t := k.c3.Find(compiled.Entity(*record.Entity(48)))
+		if t == nil {
+			goto i117
+		}
+		if (compiled.Math{}).Distance((compiled.Vector{X: float64((*ownPos).X), Y: float64((*ownPos).Y)}), (compiled.Vector{X: float64((*t).X), Y: float64((*t).Y)})) < float64(1) {
+			goto i127
+		}
+	}
+i117: // action 26
+	{
+		t := k.c4.Find(compiled.Entity(*record.Entity(48)))
+		if t == nil {
+			goto i118
+		}
+		t2 := (compiled.Vector{X: float64((*t).X), Y: float64((*t).Y)})
+		*record.Float64(120) = t2.X
+		*record.Float64(128) = t2.Y
+		goto i124
+	}
+i118: // action 26
+	if !r.At(26) {
+		goto i126
+	}
+	r = pass.Abandon(r, pass.Node(26))
+	goto i126
+i124: // action 26
+	pass.Tend(r, pass.Node(26))
+	pass.Calling = 125
+	status = pass.Leaf(r)
+	if status == 3 && r.At(26) {
+		goto i164
+	}
+	goto settle
+i126: // reactive_sequence 23
+	if r.At(27) {
+		r = pass.Halt(r, 23)
+	}
+	goto i163
+i127: // wait 27
+	if r.At(27) {
+		goto i129
+	}
+	pass.StartTimer(record.Int64(24), int64(1000000000))
+i129: // wait 27
+	if pass.Due(r, record.Int64(24)) {
+		goto i132
+	}
+	if r.At(27) {
+		goto i164
+	}
+	r = pass.Rest(r, pass.Node(27))
+	goto i164
+i132: // wait 27
+	if !r.At(27) {
+		goto i134
+	}
+	r = pass.Vacate(r, pass.Node(27))
+i134: // selector 29
+	if r.At(31) {
+		goto i140
+	}
+	if !pass.AtLeast(record.Uint16(162), int64(30)) {
+		goto i139
+	}
+	if pass.AtLeast(record.Uint16(162), int64(31)) {
+		goto i138
+	}
+	pass.StoreSmall(record.Uint16(162), int64(0))
+	goto i139
+i138: // selector 29
+	pass.StoreSmall(record.Uint16(162), int64(0))
+	goto i140
+i139: // check 30
+	{
+		if ownPos == nil {
+			pass.Calling = 139
+			goto interpret
+		}
+		t := k.c5.Find(compiled.Entity(*record.Entity(32)))
+		if t == nil {
+			goto i140
+		}
+		if (compiled.Math{}).Distance((compiled.Vector{X: float64((*ownPos).X), Y: float64((*ownPos).Y)}), (compiled.Vector{X: float64((*t).X), Y: float64((*t).Y)})) < float64(1) {
+			goto i150
+		}
+	}
+i140: // action 31
+	{
+		t := k.c6.Find(compiled.Entity(*record.Entity(32)))
+		if t == nil {
+			goto i141
+		}
+		t2 := (compiled.Vector{X: float64((*t).X), Y: float64((*t).Y)})
+		*record.Float64(120) = t2.X
+		*record.Float64(128) = t2.Y
+		goto i147
+	}
+i141: // action 31
+	if !r.At(31) {
+		goto i149
+	}
+	r = pass.Abandon(r, pass.Node(31))
+	goto i149
+i147: // action 31
+	pass.Tend(r, pass.Node(31))
+	pass.Calling = 148
+	status = pass.Leaf(r)
+	if status == 3 && r.At(31) {
+		goto i164
+	}
+	goto settle
+i149: // reactive_sequence 28
+	if r.At(32) {
+		r = pass.Halt(r, 28)
+	}
+	goto i163
+i150: // wait 32
+	if r.At(32) {
+		goto i152
+	}
+	pass.StartTimer(record.Int64(24), int64(4000000000))
+i152: // wait 32
+	if pass.Due(r, record.Int64(24)) {
+		goto i155
+	}
+	if r.At(32) {
+		goto i164
+	}
+	r = pass.Rest(r, pass.Node(32))
+	goto i164
+i155: // wait 32
+	if !r.At(32) {
+		goto i160
+	}
+	r = pass.Vacate(r, pass.Node(32))
+i160: // action 33
+	if r.At(33) {
+		pass.Count(record.Int64(k.c7.Ticks))
+	} else {
+		pass.Tend(r, pass.Node(33))
+	}
+	pass.Calling = 161
+	g.deeds2.Finish(compiled.As[bt.Agent](pass.Agent(r, &k.c7)), compiled.As[ecs.Entity](compiled.Entity(*record.Entity(32))))
+	status = 1
+	if status == 3 && r.At(33) {
+		goto i164
+	}
+	if status == 1 && !r.At(33) {
+		goto i162
+	}
+	goto settle
+i162: // claim 13
+	pass.Release(r, pass.Node(13))
+	goto i165
+i163: // claim 13
+	pass.Release(r, pass.Node(13))
+	goto i166
+i164: // resumable 7
+	pass.KeepPlace(r, pass.Node(7))
+	goto next
+i165: // resumable 7
+	pass.ForgetAll(r, pass.Node(7))
+	goto i168
+i166: // resumable 7
+	pass.ForgetAll(r, pass.Node(7))
+	goto i170
+i168: // reactive_selector 0
+	pass.Finish(r, int64(1))
+	goto next
+i170: // reactive_selector 0
+	pass.Finish(r, int64(2))
+	goto next
+interpret:
+	at = pass.Interpret(r)
+	goto dispatch
+settle:
+	r, at = pass.Settle(r, status)
+dispatch:
+	if at == 0 {
+		goto next
+	}
+	switch at {
+	case 30:
+		goto i30
+	case 37:
+		goto i37
+	case 59:
+		goto i59
+	case 60:
+		goto i60
+	case 98:
+		goto i98
+	case 127:
+		goto i127
+	case 150:
+		goto i150
+	case 162:
+		goto i162
+	case 163:
+		goto i163
+	case 164:
+		goto i164
+	case 167:
+		goto i168
+	}
+	return at
+next:
+	if !pass.GoesOn(r) {
+		return 0
+	}
+	r++
+	state := lineup.State(r)
+	if !lineup.Owns(r, state) || !pass.Admits(state) {
+		return 0
+	}
+	if !tree.Has(state) {
+		if !pass.Knows(state) {
+			return 0
+		}
+		tree = pass.Open(state)
+		k = (*thicketTree2)(tree.Constants())
+	}
+	if !tree.Holds(state) {
+		return 0
+	}
+	record = tree.Record(state)
+	if !record.Agrees(state) {
+		return 0
+	}
+	r = pass.Begin(r, state)
+	goto row
+}
+
+func (g *thicketGame) tick2Called(pass *compiled.Pass, at compiled.Address) compiled.Address {
+	r := pass.Row
+	pageOfPos := g.columnPos.Page(pass)
+	var ownPos *Pos
+	pageOfOrder := g.columnOrder.Page(pass)
+	var ownOrder *Order
+	pageOfTired := g.columnTired.Page(pass)
+	var ownTired *Tired
+	pageOfHome := g.columnHome.Page(pass)
+	var ownHome *Home
+	record := pass.Record()
+	k := (*thicketTree2)(pass.Constants())
+	var status compiled.Status
+
+	if pageOfPos != nil {
+		ownPos = &pageOfPos[r.Offset()]
+	}
+	if pageOfOrder != nil {
+		ownOrder = &pageOfOrder[r.Offset()]
+	}
+	if pageOfTired != nil {
+		ownTired = &pageOfTired[r.Offset()]
+	}
+	if pageOfHome != nil {
+		ownHome = &pageOfHome[r.Offset()]
+	}
+	goto i4
+i4: // reactive_selector 0
+	pass.Wake(r)
+	if !r.In(7, 34) {
+		goto i11
+	}
+	if pass.Shielded(r, pass.Node(0)) {
+		goto i37
+	}
+i11: // check 2
+	if ownOrder != nil {
+		goto i13
+	}
+	if r.In(3, 7) {
+		r = pass.Halt(r, 1)
+	}
+	goto i37
+i13: // restart_on 3
+	{
+		if ownOrder == nil {
+			pass.Calling = 13
+			goto interpret
+		}
+		t := (compiled.Vector{X: float64((*ownOrder).At.X), Y: float64((*ownOrder).At.Y)})
+		*record.Float64(56) = t.X
+		*record.Float64(64) = t.Y
+		goto i15
+	}
+	if r.In(4, 7) {
+		r = pass.Halt(r, 3)
+	}
+	goto i37
+i15: // restart_on 3
+	if !r.In(3, 7) {
+		goto i17
+	}
+	if pass.Unchanged(r, pass.Node(3)) {
+		goto i19
+	}
+i17: // restart_on 3
+	if r.In(4, 7) {
+		r = pass.Halt(r, 3)
+	}
+	{
+		t := (compiled.Vector{X: float64(*record.Float64(56)), Y: float64(*record.Float64(64))})
+		*record.Float64(88) = t.X
+		*record.Float64(96) = t.Y
+	}
+i19: // sequence 4
+	if r.At(6) {
+		goto i30
+	}
+	{
+		if ownOrder == nil {
+			pass.Calling = 20
+			goto interpret
+		}
+		t := (compiled.Vector{X: float64((*ownOrder).At.X), Y: float64((*ownOrder).At.Y)})
+		*record.Float64(104) = t.X
+		*record.Float64(112) = t.Y
+		goto i23
+	}
+	if !r.At(5) {
+		goto i37
+	}
+	r = pass.Abandon(r, pass.Node(5))
+	goto i37
+i23: // action 5
+	if r.At(5) {
+		goto i28
+	}
+	if r.In(0, 34) && !r.In(1, 7) {
+		r = pass.Preempt(r, pass.Node(5))
+	}
+	pass.PreemptCallers(r)
+	{
+		if ownOrder == nil {
+			pass.Calling = 27
+			goto interpret
+		}
+		t := (compiled.Vector{X: float64((*ownOrder).At.X), Y: float64((*ownOrder).At.Y)})
+		*record.Float64(104) = t.X
+		*record.Float64(112) = t.Y
+	}
+i28: // action 5
+	pass.Tend(r, pass.Node(5))
+	pass.Calling = 29
+	status = pass.Leaf(r)
+	if status == 3 && r.At(5) {
+		goto next
+	}
+	goto settle
+i30: // action 6
+	if r.At(6) {
+		goto i34
+	}
+	if r.In(0, 34) && !r.In(1, 7) {
+		r = pass.Preempt(r, pass.Node(6))
+	}
+	pass.PreemptCallers(r)
+i34: // action 6
+	if r.At(6) {
+		pass.Count(record.Int64(k.c0.Ticks))
+	} else {
+		pass.Tend(r, pass.Node(6))
+	}
+	pass.Calling = 35
+	g.deeds2.RemoveOrder(compiled.As[bt.Agent](pass.Agent(r, &k.c0)))
+	status = 1
+	if status == 3 && r.At(6) {
+		goto next
+	}
+	if status == 1 && !r.At(6) {
+		goto i36
+	}
+	goto settle
+i36: // reactive_selector 0
+	if r.In(7, 34) {
+		r = pass.Halt(r, 0)
+	}
+	goto next
+i37: // resumable 7
+	if r.In(7, 34) {
+		goto i39
+	}
+	if !pass.WasHalted(record.Int64(16)) {
+		goto i39
+	}
+i39: // selector 8
+	if r.In(13, 34) {
+		goto i61
+	}
+	if !pass.AtLeast(record.Uint16(170), int64(9)) {
+		goto i44
+	}
+	if pass.AtLeast(record.Uint16(170), int64(13)) {
+		goto i43
+	}
+	pass.StoreSmall(record.Uint16(170), int64(0))
+	goto i44
+i43: // selector 8
+	pass.StoreSmall(record.Uint16(170), int64(0))
+	goto i61
+i44: // sequence 9
+	if r.In(11, 13) {
+		goto i50
+	}
+	if !pass.AtLeast(record.Uint16(154), int64(10)) {
+		goto i49
+	}
+	if pass.AtLeast(record.Uint16(154), int64(11)) {
+		goto i48
+	}
+	pass.StoreSmall(record.Uint16(154), int64(0))
+	goto i49
+i48: // sequence 9
+	pass.StoreSmall(record.Uint16(154), int64(0))
+	goto i50
+i49: // check 10
+	if !(ownTired != nil) {
+		goto i61
+	}
+i50: // claim 11
+	if r.In(11, 13) {
+		goto i53
+	}
+	pass.Calling = 51
+	if pass.Suspends(r) {
+		goto next
+	}
+	if pass.Claim(r, pass.Node(11)) {
+		goto i58
+	}
+	goto i61
+i53: // claim 11
+	if pass.Alive(compiled.Entity(*record.Entity(72))) {
+		goto i56
+	}
+	if r.At(12) {
+		r = pass.Halt(r, 11)
+	}
+	pass.Release(r, pass.Node(11))
+	goto i61
+i56: // claim 11
+	if pass.Unchanged(r, pass.Node(11)) {
+		goto i58
+	}
+	*record.Entity(40) = compiled.Entity(*record.Entity(72))
+i58: // run 12
+	pass.Calling = 58
+	r, at = pass.Call(r)
+	goto dispatch
+i59: // claim 11
+	pass.Release(r, pass.Node(11))
+	goto i165
+i60: // claim 11
+	pass.Release(r, pass.Node(11))
+i61: // claim 13
+	if r.In(13, 34) {
+		goto i64
+	}
+	pass.Calling = 62
+	if pass.Suspends(r) {
+		goto next
+	}
+	if pass.Claim(r, pass.Node(13)) {
+		goto i69
+	}
+	goto i166
+i64: // claim 13
+	if pass.Alive(compiled.Entity(*record.Entity(80))) {
+		goto i67
+	}
+	if r.In(14, 34) {
+		r = pass.Halt(r, 13)
+	}
+	pass.Release(r, pass.Node(13))
+	goto i166
+i67: // claim 13
+	if pass.Unchanged(r, pass.Node(13)) {
+		goto i69
+	}
+	*record.Entity(32) = compiled.Entity(*record.Entity(80))
+i69: // sequence 14
+	if r.At(33) {
+		goto i158
+	}
+	if !pass.AtLeast(record.Uint16(166), int64(15)) {
+		goto i74
+	}
+	if pass.AtLeast(record.Uint16(166), int64(33)) {
+		goto i73
+	}
+	pass.StoreSmall(record.Uint16(166), int64(0))
+	goto i74
+i73: // sequence 14
+	pass.StoreSmall(record.Uint16(166), int64(0))
+	goto i158
+i74: // sequence 15
+	if !r.In(21, 33) {
+		goto i76
+	}
+	if r.In(28, 33) {
+		goto i134
+	}
+	goto i105
+i76: // sequence 15
+	if !pass.AtLeast(record.Uint16(164), int64(16)) {
+		goto i82
+	}
+	if pass.AtLeast(record.Uint16(164), int64(21)) {
+		goto i79
+	}
+	pass.StoreSmall(record.Uint16(164), int64(0))
+	goto i82
+i79: // sequence 15
+	if pass.AtLeast(record.Uint16(164), int64(28)) {
+		goto i81
+	}
+	pass.StoreSmall(record.Uint16(164), int64(0))
+	goto i105
+i81: // sequence 15
+	pass.StoreSmall(record.Uint16(164), int64(0))
+	goto i134
+i82: // selector 17
+	if r.At(19) {
+		goto i88
+	}
+	if !pass.AtLeast(record.Uint16(156), int64(18)) {
+		goto i87
+	}
+	if pass.AtLeast(record.Uint16(156), int64(19)) {
+		goto i86
+	}
+	pass.StoreSmall(record.Uint16(156), int64(0))
+	goto i87
+i86: // selector 17
+	pass.StoreSmall(record.Uint16(156), int64(0))
+	goto i88
+i87: // check 18
+	{
+		if ownPos == nil {
+			pass.Calling = 87
+			goto interpret
+		}
+		t := k.c1.Find(compiled.Entity(*record.Entity(32)))
+		if t == nil {
+			goto i88
+		}
+		if (compiled.Math{}).Distance((compiled.Vector{X: float64((*ownPos).X), Y: float64((*ownPos).Y)}), (compiled.Vector{X: float64((*t).X), Y: float64((*t).Y)})) < float64(1) {
+			goto i98
+		}
+	}
+i88: // action 19
+	{
+		t := k.c2.Find(compiled.Entity(*record.Entity(32)))
+		if t == nil {
+			goto i89
+		}
+		t2 := (compiled.Vector{X: float64((*t).X), Y: float64((*t).Y)})
+		*record.Float64(120) = t2.X
+		*record.Float64(128) = t2.Y
+		goto i92
+	}
+i89: // action 19
+	if !r.At(19) {
+		goto i97
+	}
+	r = pass.Abandon(r, pass.Node(19))
+	goto i97
+i92: // action 19
+	if r.At(19) {
+		goto i95
+	}
+	pass.PreemptCallers(r)
+	{
+		t := k.c2.Find(compiled.Entity(*record.Entity(32)))
+		if t == nil {
+			goto i97
+		}
+		t2 := (compiled.Vector{X: float64((*t).X), Y: float64((*t).Y)})
+		*record.Float64(120) = t2.X
+		*record.Float64(128) = t2.Y
+	}
+i95: // action 19
+	pass.Tend(r, pass.Node(19))
+	pass.Calling = 96
+	status = pass.Leaf(r)
+	if status == 3 && r.At(19) {
+		goto i164
+	}
+	goto settle
+i97: // reactive_sequence 16
+	if r.At(20) {
+		r = pass.Halt(r, 16)
+	}
+	goto i163
+i98: // wait 20
+	if r.At(20) {
+		goto i100
+	}
+	pass.StartTimer(record.Int64(24), int64(1000000000))
+i100: // wait 20
+	if pass.Due(r, record.Int64(24)) {
+		goto i103
+	}
+	if r.At(20) {
+		goto i164
+	}
+	r = pass.Rest(r, pass.Node(20))
+	goto i164
+i103: // wait 20
+	if !r.At(20) {
+		goto i105
+	}
+	r = pass.Vacate(r, pass.Node(20))
+i105: // sequence 21
+	if r.In(23, 28) {
+		goto i111
+	}
+	if !pass.AtLeast(record.Uint16(160), int64(22)) {
+		goto i110
+	}
+	if pass.AtLeast(record.Uint16(160), int64(23)) {
+		goto i109
+	}
+	pass.StoreSmall(record.Uint16(160), int64(0))
+	goto i110
+i109: // sequence 21
+	pass.StoreSmall(record.Uint16(160), int64(0))
+	goto i111
+i110: // set 22
+	if ownHome == nil {
+		pass.Calling = 110
+		goto interpret
+	}
+	*record.Entity(48) = compiled.As[compiled.Entity]((*ownHome).Village)
+i111: // selector 24
+	if r.At(26) {
+		goto i117
+	}
+	if !pass.AtLeast(record.Uint16(158), int64(25)) {
+		goto i116
+	}
+	if pass.AtLeast(record.Uint16(158), int64(26)) {
+		goto i115
+	}
+	pass.StoreSmall(record.Uint16(158), int64(0))
+	goto i116
+i115: // selector 24
+	pass.StoreSmall(record.Uint16(158), int64(0))
+	goto i117
+i116: // check 25
+	{
+		if ownPos == nil {
+			pass.Calling = 116
+			goto interpret
+		}
+		t := k.c3.Find(compiled.Entity(*record.Entity(48)))
+		if t == nil {
+			goto i117
+		}
+		if (compiled.Math{}).Distance((compiled.Vector{X: float64((*ownPos).X), Y: float64((*ownPos).Y)}), (compiled.Vector{X: float64((*t).X), Y: float64((*t).Y)})) < float64(1) {
+			goto i127
+		}
+	}
+i117: // action 26
+	{
+		t := k.c4.Find(compiled.Entity(*record.Entity(48)))
+		if t == nil {
+			goto i118
+		}
+		t2 := (compiled.Vector{X: float64((*t).X), Y: float64((*t).Y)})
+		*record.Float64(120) = t2.X
+		*record.Float64(128) = t2.Y
+		goto i121
+	}
+i118: // action 26
+	if !r.At(26) {
+		goto i126
+	}
+	r = pass.Abandon(r, pass.Node(26))
+	goto i126
+i121: // action 26
+	if r.At(26) {
+		goto i124
+	}
+	pass.PreemptCallers(r)
+	{
+		t := k.c4.Find(compiled.Entity(*record.Entity(48)))
+		if t == nil {
+			goto i126
+		}
+		t2 := (compiled.Vector{X: float64((*t).X), Y: float64((*t).Y)})
+		*record.Float64(120) = t2.X
+		*record.Float64(128) = t2.Y
+	}
+i124: // action 26
+	pass.Tend(r, pass.Node(26))
+	pass.Calling = 125
+	status = pass.Leaf(r)
+	if status == 3 && r.At(26) {
+		goto i164
+	}
+	goto settle
+i126: // reactive_sequence 23
+	if r.At(27) {
+		r = pass.Halt(r, 23)
+	}
+	goto i163
+i127: // wait 27
+	if r.At(27) {
+		goto i129
+	}
+	pass.StartTimer(record.Int64(24), int64(1000000000))
+i129: // wait 27
+	if pass.Due(r, record.Int64(24)) {
+		goto i132
+	}
+	if r.At(27) {
+		goto i164
+	}
+	r = pass.Rest(r, pass.Node(27))
+	goto i164
+i132: // wait 27
+	if !r.At(27) {
+		goto i134
+	}
+	r = pass.Vacate(r, pass.Node(27))
+i134: // selector 29
+	if r.At(31) {
+		goto i140
+	}
+	if !pass.AtLeast(record.Uint16(162), int64(30)) {
+		goto i139
+	}
+	if pass.AtLeast(record.Uint16(162), int64(31)) {
+		goto i138
+	}
+	pass.StoreSmall(record.Uint16(162), int64(0))
+	goto i139
+i138: // selector 29
+	pass.StoreSmall(record.Uint16(162), int64(0))
+	goto i140
+i139: // check 30
+	{
+		if ownPos == nil {
+			pass.Calling = 139
+			goto interpret
+		}
+		t := k.c5.Find(compiled.Entity(*record.Entity(32)))
+		if t == nil {
+			goto i140
+		}
+		if (compiled.Math{}).Distance((compiled.Vector{X: float64((*ownPos).X), Y: float64((*ownPos).Y)}), (compiled.Vector{X: float64((*t).X), Y: float64((*t).Y)})) < float64(1) {
+			goto i150
+		}
+	}
+i140: // action 31
+	{
+		t := k.c6.Find(compiled.Entity(*record.Entity(32)))
+		if t == nil {
+			goto i141
+		}
+		t2 := (compiled.Vector{X: float64((*t).X), Y: float64((*t).Y)})
+		*record.Float64(120) = t2.X
+		*record.Float64(128) = t2.Y
+		goto i144
+	}
+i141: // action 31
+	if !r.At(31) {
+		goto i149
+	}
+	r = pass.Abandon(r, pass.Node(31))
+	goto i149
+i144: // action 31
+	if r.At(31) {
+		goto i147
+	}
+	pass.PreemptCallers(r)
+	{
+		t := k.c6.Find(compiled.Entity(*record.Entity(32)))
+		if t == nil {
+			goto i149
+		}
+		t2 := (compiled.Vector{X: float64((*t).X), Y: float64((*t).Y)})
+		*record.Float64(120) = t2.X
+		*record.Float64(128) = t2.Y
+	}
+i147: // action 31
+	pass.Tend(r, pass.Node(31))
+	pass.Calling = 148
+	status = pass.Leaf(r)
+	if status == 3 && r.At(31) {
+		goto i164
+	}
+	goto settle
+i149: // reactive_sequence 28
+	if r.At(32) {
+		r = pass.Halt(r, 28)
+	}
+	goto i163
+i150: // wait 32
+	if r.At(32) {
+		goto i152
+	}
+	pass.StartTimer(record.Int64(24), int64(4000000000))
+i152: // wait 32
+	if pass.Due(r, record.Int64(24)) {
+		goto i155
+	}
+	if r.At(32) {
+		goto i164
+	}
+	r = pass.Rest(r, pass.Node(32))
+	goto i164
+i155: // wait 32
+	if !r.At(32) {
+		goto i158
+	}
+	r = pass.Vacate(r, pass.Node(32))
+i158: // action 33
+	if r.At(33) {
+		goto i160
+	}
+	pass.PreemptCallers(r)
+i160: // action 33
+	if r.At(33) {
+		pass.Count(record.Int64(k.c7.Ticks))
+	} else {
+		pass.Tend(r, pass.Node(33))
+	}
+	pass.Calling = 161
+	g.deeds2.Finish(compiled.As[bt.Agent](pass.Agent(r, &k.c7)), compiled.As[ecs.Entity](compiled.Entity(*record.Entity(32))))
+	status = 1
+	if status == 3 && r.At(33) {
+		goto i164
+	}
+	if status == 1 && !r.At(33) {
+		goto i162
+	}
+	goto settle
+i162: // claim 13
+	pass.Release(r, pass.Node(13))
+	goto i165
+i163: // claim 13
+	pass.Release(r, pass.Node(13))
+	goto i166
+i164: // resumable 7
+	pass.KeepPlace(r, pass.Node(7))
+	goto next
+i165: // resumable 7
+	pass.ForgetAll(r, pass.Node(7))
+	goto next
+i166: // resumable 7
+	pass.ForgetAll(r, pass.Node(7))
+	pass.FailCall(r)
+	goto next
+interpret:
+	at = pass.Interpret(r)
+	goto dispatch
+settle:
+	r, at = pass.Settle(r, status)
+dispatch:
+	if at == 0 {
+		goto next
+	}
+	switch at {
+	case 167:
+		goto next
+	case 30:
+		goto i30
+	case 37:
+		goto i37
+	case 59:
+		goto i59
+	case 60:
+		goto i60
+	case 98:
+		goto i98
+	case 127:
+		goto i127
+	case 150:
+		goto i150
+	case 162:
+		goto i162
+	case 163:
+		goto i163
+	case 164:
+		goto i164
+	}
+	return at
+next:
+	return 0
+}
+
+type thicketTree2 struct {
+	c0 compiled.Site
+	c1 compiled.Whole[Pos]
+	c2 compiled.Whole[Pos]
+	c3 compiled.Whole[Pos]
+	c4 compiled.Whole[Pos]
+	c5 compiled.Whole[Pos]
+	c6 compiled.Whole[Pos]
+	c7 compiled.Site
+}
+
+func (*thicketGame) bind2(b *compiled.Binding) any {
+	compiled.WholeOf[Order](b, 0)
+	compiled.WholeOf[Tired](b, 13)
+	compiled.WholeOf[Pos](b, 36)
+	compiled.WholeOf[Home](b, 49)
+	return &thicketTree2{
+		c0: b.Site(1),
+		c1: compiled.WholeOf[Pos](b, 37),
+		c2: compiled.WholeOf[Pos](b, 40),
+		c3: compiled.WholeOf[Pos](b, 57),
+		c4: compiled.WholeOf[Pos](b, 60),
+		c5: compiled.WholeOf[Pos](b, 72),
+		c6: compiled.WholeOf[Pos](b, 75),
+		c7: b.Site(5),
+	}
+}
+
+// tick3 is the tree "captain".
+func (g *thicketGame) tick3(pass *compiled.Pass, at compiled.Address) compiled.Address {
+	r := pass.Row
+	pageOfHome := g.columnHome.Page(pass)
+	var ownHome *Home
+	pageOfSquad := g.columnSquad.Page(pass)
+	var ownSquad *Squad
+	record := pass.Record()
+	k := (*thicketTree3)(pass.Constants())
+	var status compiled.Status
+
+	lineup, tree := pass.Lineup(), pass.Opening()
+row:
+	if pageOfHome != nil {
+		ownHome = &pageOfHome[r.Offset()]
+	}
+	if pageOfSquad != nil {
+		ownSquad = &pageOfSquad[r.Offset()]
+	}
+	if at != 0 {
+		goto dispatch
+	}
+	goto i4
+i4: // reactive_selector 0
+	pass.FallAsleep(r)
+	pass.NoteTick(r)
+	if r.In(1, 7) {
+		goto i14
+	}
+	if !pass.HoldsAny(record.Uint32(8)) {
+		goto i37
+	}
+	if !pass.TakeSignal(r, pass.Node(1)) {
+		goto i37
+	}
+	pass.Wake(r)
+	if !pass.IsFresh(r, record.Int64(56), int64(1000000000)) {
+		goto i37
+	}
+	if !pass.IsSet(record.Bool(90)) {
+		goto i14
+	}
+	pass.Receive(r, pass.Node(1))
+i14: // sequence 3
+	if r.At(5) {
+		goto i22
+	}
+	if r.At(4) {
+		goto i20
+	}
+	if r.In(0, 12) && !r.In(1, 7) {
+		r = pass.Preempt(r, pass.Node(4))
+	}
+i20: // action 4
+	pass.Wake(r)
+	pass.Calling = 21
+	if ownSquad == nil {
+		goto interpret
+	}
+	g.deeds2.Command(ownSquad, 1, compiled.As[ecs.Entity](compiled.Entity(*record.Entity(48))))
+	status = 1
+	if status == 3 && r.At(4) {
+		goto next
+	}
+	if status == 1 && !r.At(4) {
+		goto i22
+	}
+	goto settle
+i22: // wait 5
+	if r.At(5) {
+		goto i24
+	}
+	pass.StartTimer(record.Int64(16), int64(4000000000))
+i24: // wait 5
+	if pass.Due(r, record.Int64(16)) {
+		goto i27
+	}
+	if r.At(5) {
+		goto next
+	}
+	r = pass.Rest(r, pass.Node(5))
+	goto next
+i27: // wait 5
+	if !r.At(5) {
+		goto i29
+	}
+	r = pass.Vacate(r, pass.Node(5))
+i29: // finally 2
+	pass.CleanUp(r, pass.Node(2))
+	goto i36
+i30: // finally 2
+	pass.CleanUp(r, pass.Node(2))
+	goto i37
+i34: // action 6
+	pass.Wake(r)
+	pass.Calling = 35
+	if ownSquad == nil {
+		goto interpret
+	}
+	g.deeds2.Command(ownSquad, 0, k.c0)
+	status = 1
+	if status == 3 && r.At(6) {
+		goto next
+	}
+	if status == 1 && !r.At(6) {
+		goto i1
+	}
+	goto settle
+i36: // reactive_selector 0
+	if r.In(7, 12) {
+		r = pass.Halt(r, 0)
+	}
+	goto i64
+i37: // sequence 7
+	if r.At(11) {
+		goto i54
+	}
+	if r.At(10) {
+		goto i52
+	}
+	pass.Wake(r)
+	{
+		if ownHome == nil {
+			pass.Calling = 40
+			goto interpret
+		}
+		t := k.c1.Find(compiled.As[compiled.Entity]((*ownHome).Village))
+		if t == nil {
+			goto i41
+		}
+		t2 := (compiled.Vector{X: float64((*t).X), Y: float64((*t).Y)})
+		*record.Float64(72) = t2.X
+		*record.Float64(80) = t2.Y
+		goto i47
+	}
+i41: // action 9
+	if !r.At(9) {
+		goto i66
+	}
+	r = pass.Abandon(r, pass.Node(9))
+	goto i66
+i47: // action 9
+	if r.At(9) {
+		pass.Count(record.Int64(k.c2.Ticks))
+	} else {
+		pass.Tend(r, pass.Node(9))
+	}
+	pass.Calling = 48
+	PickSpot(compiled.As[bt.Agent](pass.Agent(r, &k.c2)), Pos{X: float64(*record.Float64(72)), Y: float64(*record.Float64(80))}, thicketNumber, k.c3)
+	status = 1
+	if status == 3 && r.At(9) {
+		goto next
+	}
+	if status == 1 && !r.At(9) {
+		goto i52
+	}
+	goto settle
+i52: // action 10
+	pass.Tend(r, pass.Node(10))
+	pass.Calling = 53
+	status = pass.Leaf(r)
+	if status == 3 && r.At(10) {
+		goto next
+	}
+	goto settle
+i54: // wait 11
+	if r.At(11) {
+		goto i58
+	}
+	pass.Wake(r)
+	pass.DrawAmount(r, pass.Node(11))
+	pass.StartTimer(record.Int64(24), int64(*record.Int64(72)))
+i58: // wait 11
+	if pass.Due(r, record.Int64(24)) {
+		goto i61
+	}
+	if r.At(11) {
+		goto next
+	}
+	r = pass.Rest(r, pass.Node(11))
+	goto next
+i61: // wait 11
+	if !r.At(11) {
+		goto i64
+	}
+	r = pass.Vacate(r, pass.Node(11))
+i64: // reactive_selector 0
+	pass.Finish(r, int64(1))
+	goto next
+i66: // reactive_selector 0
+	pass.Finish(r, int64(2))
+	goto next
+i1:
+	at = 1
+	goto dispatch
+interpret:
+	at = pass.Interpret(r)
+	goto dispatch
+settle:
+	r, at = pass.Settle(r, status)
+dispatch:
+	if at == 0 {
+		goto next
+	}
+	switch at {
+	case 22:
+		goto i22
+	case 30:
+		goto i30
+	case 31:
+		goto i34
+	case 49:
+		goto i52
+	case 54:
+		goto i54
+	case 65:
+		goto i66
+	}
+	return at
+next:
+	if !pass.GoesOn(r) {
+		return 0
+	}
+	r++
+	state := lineup.State(r)
+	if !lineup.Owns(r, state) || !pass.Admits(state) {
+		return 0
+	}
+	if !tree.Has(state) {
+		if !pass.Knows(state) {
+			return 0
+		}
+		tree = pass.Open(state)
+		k = (*thicketTree3)(tree.Constants())
+	}
+	if !tree.Holds(state) {
+		return 0
+	}
+	record = tree.Record(state)
+	if !record.Agrees(state) {
+		return 0
+	}
+	r = pass.Begin(r, state)
+	at = 0
+	goto row
+}
+
+func (g *thicketGame) tick3Called(pass *compiled.Pass, at compiled.Address) compiled.Address {
+	r := pass.Row
+	pageOfHome := g.columnHome.Page(pass)
+	var ownHome *Home
+	pageOfSquad := g.columnSquad.Page(pass)
+	var ownSquad *Squad
+	record := pass.Record()
+	k := (*thicketTree3)(pass.Constants())
+	var status compiled.Status
+
+	if pageOfHome != nil {
+		ownHome = &pageOfHome[r.Offset()]
+	}
+	if pageOfSquad != nil {
+		ownSquad = &pageOfSquad[r.Offset()]
+	}
+	if at != 0 {
+		goto dispatch
+	}
+	goto i6
+i6: // on_signal 1
+	if r.In(1, 7) {
+		goto i14
+	}
+	if !pass.TakeSignal(r, pass.Node(1)) {
+		goto i37
+	}
+	pass.Wake(r)
+	if !pass.IsFresh(r, record.Int64(56), int64(1000000000)) {
+		goto i37
+	}
+	if !pass.IsSet(record.Bool(90)) {
+		goto i14
+	}
+	pass.Receive(r, pass.Node(1))
+i14: // sequence 3
+	if r.At(5) {
+		goto i22
+	}
+	if r.At(4) {
+		goto i20
+	}
+	if r.In(0, 12) && !r.In(1, 7) {
+		r = pass.Preempt(r, pass.Node(4))
+	}
+	pass.PreemptCallers(r)
+i20: // action 4
+	pass.Wake(r)
+	pass.Calling = 21
+	if ownSquad == nil {
+		goto interpret
+	}
+	g.deeds2.Command(ownSquad, 1, compiled.As[ecs.Entity](compiled.Entity(*record.Entity(48))))
+	status = 1
+	if status == 3 && r.At(4) {
+		goto next
+	}
+	if status == 1 && !r.At(4) {
+		goto i22
+	}
+	goto settle
+i22: // wait 5
+	if r.At(5) {
+		goto i24
+	}
+	pass.StartTimer(record.Int64(16), int64(4000000000))
+i24: // wait 5
+	if pass.Due(r, record.Int64(16)) {
+		goto i27
+	}
+	if r.At(5) {
+		goto next
+	}
+	r = pass.Rest(r, pass.Node(5))
+	goto next
+i27: // wait 5
+	if !r.At(5) {
+		goto i29
+	}
+	r = pass.Vacate(r, pass.Node(5))
+i29: // finally 2
+	pass.CleanUp(r, pass.Node(2))
+	goto i36
+i30: // finally 2
+	pass.CleanUp(r, pass.Node(2))
+	goto i37
+i32: // action 6
+	if !r.At(6) {
+		goto i34
+	}
+i34: // action 6
+	pass.Wake(r)
+	pass.Calling = 35
+	if ownSquad == nil {
+		goto interpret
+	}
+	g.deeds2.Command(ownSquad, 0, k.c0)
+	status = 1
+	if status == 3 && r.At(6) {
+		goto next
+	}
+	if status == 1 && !r.At(6) {
+		goto i1
+	}
+	goto settle
+i36: // reactive_selector 0
+	if r.In(7, 12) {
+		r = pass.Halt(r, 0)
+	}
+	goto next
+i37: // sequence 7
+	if r.At(11) {
+		goto i54
+	}
+	if r.At(10) {
+		goto i50
+	}
+	pass.Wake(r)
+	{
+		if ownHome == nil {
+			pass.Calling = 40
+			goto interpret
+		}
+		t := k.c1.Find(compiled.As[compiled.Entity]((*ownHome).Village))
+		if t == nil {
+			goto i41
+		}
+		t2 := (compiled.Vector{X: float64((*t).X), Y: float64((*t).Y)})
+		*record.Float64(72) = t2.X
+		*record.Float64(80) = t2.Y
+		goto i44
+	}
+i41: // action 9
+	if !r.At(9) {
+		goto i67
+	}
+	r = pass.Abandon(r, pass.Node(9))
+	goto i67
+i44: // action 9
+	if r.At(9) {
+		goto i47
+	}
+	pass.PreemptCallers(r)
+	{
+		if ownHome == nil {
+			pass.Calling = 46
+			goto interpret
+		}
+		t := k.c1.Find(compiled.As[compiled.Entity]((*ownHome).Village))
+		if t == nil {
+			goto i67
+		}
+		t2 := (compiled.Vector{X: float64((*t).X), Y: float64((*t).Y)})
+		*record.Float64(72) = t2.X
+		*record.Float64(80) = t2.Y
+	}
+i47: // action 9
+	if r.At(9) {
+		pass.Count(record.Int64(k.c2.Ticks))
+	} else {
+		pass.Tend(r, pass.Node(9))
+	}
+	pass.Calling = 48
+	PickSpot(compiled.As[bt.Agent](pass.Agent(r, &k.c2)), Pos{X: float64(*record.Float64(72)), Y: float64(*record.Float64(80))}, thicketNumber, k.c3)
+	status = 1
+	if status == 3 && r.At(9) {
+		goto next
+	}
+	if status == 1 && !r.At(9) {
+		goto i50
+	}
+	goto settle
+i50: // action 10
+	if r.At(10) {
+		goto i52
+	}
+	pass.PreemptCallers(r)
+i52: // action 10
+	pass.Tend(r, pass.Node(10))
+	pass.Calling = 53
+	status = pass.Leaf(r)
+	if status == 3 && r.At(10) {
+		goto next
+	}
+	goto settle
+i54: // wait 11
+	if r.At(11) {
+		goto i58
+	}
+	pass.Wake(r)
+	pass.DrawAmount(r, pass.Node(11))
+	pass.StartTimer(record.Int64(24), int64(*record.Int64(72)))
+i58: // wait 11
+	if pass.Due(r, record.Int64(24)) {
+		goto i61
+	}
+	if r.At(11) {
+		goto next
+	}
+	r = pass.Rest(r, pass.Node(11))
+	goto next
+i61: // wait 11
+	if !r.At(11) {
+		goto next
+	}
+	r = pass.Vacate(r, pass.Node(11))
+	goto next
+i67: // reactive_selector 0
+	pass.FailCall(r)
+	goto next
+i1:
+	at = 1
+	goto dispatch
+interpret:
+	at = pass.Interpret(r)
+	goto dispatch
+settle:
+	r, at = pass.Settle(r, status)
+dispatch:
+	if at == 0 {
+		goto next
+	}
+	switch at {
+	case 22:
+		goto i22
+	case 30:
+		goto i30
+	case 31:
+		goto i32
+	case 49:
+		goto i50
+	case 54:
+		goto i54
+	case 65:
+		goto i67
+	}
+	return at
+next:
+	return 0
+}
+
+type thicketTree3 struct {
+	c0 ecs.Entity
+	c1 compiled.Whole[Pos]
+	c2 compiled.Site
+	c3 bt.Var[bt.Vec2]
+}
+
+func (*thicketGame) bind3(b *compiled.Binding) any {
+	compiled.WholeOf[Home](b, 3)
+	return &thicketTree3{
+		c0: (*thicketCommandParams)(b.Params(1)).Foe,
+		c1: compiled.WholeOf[Pos](b, 2),
+		c2: b.Site(2),
+		c3: (*thicketPickSpotParams)(b.Params(2)).Spot,
+	}
+}
+
+// tick4 is the tree "guard".
+func (g *thicketGame) tick4(pass *compiled.Pass, at compiled.Address) compiled.Address {
+	r := pass.Row
+	record := pass.Record()
+	k := (*thicketTree4)(pass.Constants())
+	var status compiled.Status
+
+	lineup, tree := pass.Lineup(), pass.Opening()
+row:
+	goto i5
+i5: // reactive_selector 0
+	pass.NoteTick(r)
+	{
+		t := k.c0.Find(k.c1.Target(pass.Self(r)))
+		if t == nil {
+			goto i7
+		}
+		if int64((*t).Stance) == int64(1) {
+			goto i8
+		}
+	}
+i7: // guard 1
+	if r.In(3, 7) {
+		r = pass.Halt(r, 1)
+	}
+	goto i38
+i8: // sequence 3
+	if !r.In(5, 7) {
+		goto i10
+	}
+	if r.At(6) {
+		goto i30
+	}
+	goto i20
+i10: // action 4
+	{
+		t := k.c3.Find(k.c4.Target(pass.Self(r)))
+		if t == nil {
+			goto i11
+		}
+		t2 := k.c2.Find(compiled.As[compiled.Entity]((*t).Foe))
+		if t2 == nil {
+			goto i11
+		}
+		t3 := (compiled.Vector{X: float64((*t2).X), Y: float64((*t2).Y)})
+		*record.Float64(112) = t3.X
+		*record.Float64(120) = t3.Y
+		goto i13
+	}
+i11: // action 4
+	if !r.At(4) {
+		goto i38
+	}
+	r = pass.Abandon(r, pass.Node(4))
+	goto i38
+i13: // action 4
+	if r.At(4) {
+		goto i18
+	}
+	if r.In(0, 16) && !r.In(1, 7) {
+		r = pass.Preempt(r, pass.Node(4))
+	}
+	{
+		t := k.c3.Find(k.c4.Target(pass.Self(r)))
+		if t == nil {
+			goto i38
+		}
+		t2 := k.c2.Find(compiled.As[compiled.Entity]((*t).Foe))
+		if t2 == nil {
+			goto i38
+		}
+		t3 := (compiled.Vector{X: float64((*t2).X), Y: float64((*t2).Y)})
+		*record.Float64(112) = t3.X
+		*record.Float64(120) = t3.Y
+	}
+i18: // action 4
+	pass.Tend(r, pass.Node(4))
+	pass.Calling = 19
+	status = pass.Leaf(r)
+	if status == 3 && r.At(4) {
+		goto next
+	}
+	goto settle
+i20: // action 5
+	{
+		t := k.c5.Find(k.c6.Target(pass.Self(r)))
+		if t == nil {
+			goto i21
+		}
+		*record.Entity(112) = compiled.As[compiled.Entity]((*t).Foe)
+		goto i23
+	}
+i21: // action 5
+	if !r.At(5) {
+		goto i38
+	}
+	r = pass.Abandon(r, pass.Node(5))
+	goto i38
+i23: // action 5
+	if r.At(5) {
+		goto i28
+	}
+	if r.In(0, 16) && !r.In(1, 7) {
+		r = pass.Preempt(r, pass.Node(5))
+	}
+	{
+		t := k.c5.Find(k.c6.Target(pass.Self(r)))
+		if t == nil {
+			goto i38
+		}
+		*record.Entity(112) = compiled.As[compiled.Entity]((*t).Foe)
+	}
+i28: // action 5
+	if r.At(5) {
+		pass.Count(record.Int64(k.c7.Ticks))
+	} else {
+		pass.Tend(r, pass.Node(5))
+	}
+	pass.Calling = 29
+	Scare(compiled.As[bt.Agent](pass.Agent(r, &k.c7)), compiled.As[ecs.Entity](compiled.Entity(*record.Entity(112))))
+	status = 1
+	if status == 3 && r.At(5) {
+		goto next
+	}
+	if status == 1 && !r.At(5) {
+		goto i30
+	}
+	goto settle
+i30: // wait 6
+	if r.At(6) {
+		goto i32
+	}
+	pass.StartTimer(record.Int64(24), int64(2000000000))
+i32: // wait 6
+	if pass.Due(r, record.Int64(24)) {
+		goto i35
+	}
+	if r.At(6) {
+		goto next
+	}
+	r = pass.Rest(r, pass.Node(6))
+	goto next
+i35: // wait 6
+	if !r.At(6) {
+		goto i37
+	}
+	r = pass.Vacate(r, pass.Node(6))
+i37: // reactive_selector 0
+	if r.In(7, 16) {
+		r = pass.Halt(r, 0)
+	}
+	goto i104
+i38: // on_signal 7
+	if r.In(7, 11) {
+		goto i44
+	}
+	if !pass.HoldsAny(record.Uint32(8)) {
+		goto i66
+	}
+	if !pass.TakeSignal(r, pass.Node(7)) {
+		goto i66
+	}
+	if pass.IsFresh(r, record.Int64(80), int64(2000000000)) {
+		goto i48
+	}
+	goto i66
+i44: // on_signal 7
+	if !pass.HoldsAny(record.Uint32(8)) {
+		goto i50
+	}
+	if !pass.TakeSignal(r, pass.Node(7)) {
+		goto i50
+	}
+	if !pass.IsFresh(r, record.Int64(80), int64(2000000000)) {
+		goto i50
+	}
+	if r.In(8, 11) {
+		r = pass.Halt(r, 7)
+	}
+i48: // on_signal 7
+	if !pass.IsSet(record.Bool(148)) {
+		goto i50
+	}
+	pass.Receive(r, pass.Node(7))
+i50: // sequence 8
+	if r.At(10) {
+		goto i57
+	}
+	if r.At(9) {
+		goto i55
+	}
+	if r.In(0, 16) && !r.In(7, 11) {
+		r = pass.Preempt(r, pass.Node(9))
+	}
+i55: // action 9
+	pass.Tend(r, pass.Node(9))
+	pass.Calling = 56
+	status = pass.Leaf(r)
+	if status == 3 && r.At(9) {
+		goto next
+	}
+	goto settle
+i57: // wait 10
+	if r.At(10) {
+		goto i60
+	}
+	pass.DrawAmount(r, pass.Node(10))
+	pass.StartTimer(record.Int64(32), int64(*record.Int64(128)))
+i60: // wait 10
+	if pass.Due(r, record.Int64(32)) {
+		goto i63
+	}
+	if r.At(10) {
+		goto next
+	}
+	r = pass.Rest(r, pass.Node(10))
+	goto next
+i63: // wait 10
+	if !r.At(10) {
+		goto i65
+	}
+	r = pass.Vacate(r, pass.Node(10))
+i65: // reactive_selector 0
+	if r.In(11, 16) {
+		r = pass.Halt(r, 0)
+	}
+	goto i104
+i66: // resumable 11
+	if r.In(11, 16) {
+		goto i68
+	}
+	if !pass.WasHalted(record.Int64(16)) {
+		goto i68
+	}
+i68: // for_each 12
+	if r.In(13, 16) {
+		goto i73
+	}
+	if r.In(12, 16) {
+		goto i72
+	}
+	if pass.TakeBookmark(record.Uint16(146)) {
+		goto i72
+	}
+	pass.Store(record.Int64(104), int64(0))
+i72: // for_each 12
+	if !pass.Fetch(r, pass.Node(12)) {
+		goto i95
+	}
+i73: // sequence 13
+	if r.At(15) {
+		goto i83
+	}
+	if !pass.AtLeast(record.Uint16(144), int64(14)) {
+		goto i81
+	}
+	if pass.AtLeast(record.Uint16(144), int64(15)) {
+		goto i77
+	}
+	pass.StoreSmall(record.Uint16(144), int64(0))
+	goto i81
+i77: // sequence 13
+	pass.StoreSmall(record.Uint16(144), int64(0))
+	goto i83
+i81: // action 14
+	pass.Tend(r, pass.Node(14))
+	pass.Calling = 82
+	status = pass.Leaf(r)
+	if status == 3 && r.At(14) {
+		goto i100
+	}
+	goto settle
+i83: // wait 15
+	if r.At(15) {
+		goto i86
+	}
+	pass.DrawAmount(r, pass.Node(15))
+	pass.StartTimer(record.Int64(40), int64(*record.Int64(136)))
+i86: // wait 15
+	if pass.Due(r, record.Int64(40)) {
+		goto i89
+	}
+	if r.At(15) {
+		goto i100
+	}
+	r = pass.Rest(r, pass.Node(15))
+	goto i100
+i89: // wait 15
+	if !r.At(15) {
+		goto i91
+	}
+	r = pass.Vacate(r, pass.Node(15))
+i91: // for_each 12
+	pass.Count(record.Int64(104))
+	if !pass.HasElement(r, pass.Node(12)) {
+		goto i95
+	}
+	if r.At(12) {
+		goto i100
+	}
+	r = pass.Rest(r, pass.Node(12))
+	goto i100
+i95: // for_each 12
+	if !pass.HasList(r, pass.Node(12)) {
+		goto i98
+	}
+	if !r.At(12) {
+		goto i101
+	}
+	r = pass.Vacate(r, pass.Node(12))
+	goto i101
+i98: // for_each 12
+	if !r.At(12) {
+		goto i102
+	}
+	r = pass.Vacate(r, pass.Node(12))
+	goto i102
+i100: // resumable 11
+	pass.KeepPlace(r, pass.Node(11))
+	goto next
+i101: // resumable 11
+	pass.ForgetAll(r, pass.Node(11))
+	goto i104
+i102: // resumable 11
+	pass.ForgetAll(r, pass.Node(11))
+	goto i106
+i104: // reactive_selector 0
+	pass.Finish(r, int64(1))
+	goto next
+i106: // reactive_selector 0
+	pass.Finish(r, int64(2))
+	goto next
+settle:
+	r, at = pass.Settle(r, status)
+	if at == 0 {
+		goto next
+	}
+	switch at {
+	case 20:
+		goto i20
+	case 30:
+		goto i30
+	case 38:
+		goto i38
+	case 57:
+		goto i57
+	case 66:
+		goto i66
+	case 83:
+		goto i83
+	case 98:
+		goto i98
+	case 100:
+		goto i100
+	}
+	return at
+next:
+	if !pass.GoesOn(r) {
+		return 0
+	}
+	r++
+	state := lineup.State(r)
+	if !lineup.Owns(r, state) || !pass.Admits(state) {
+		return 0
+	}
+	if !tree.Has(state) {
+		if !pass.Knows(state) {
+			return 0
+		}
+		tree = pass.Open(state)
+		k = (*thicketTree4)(tree.Constants())
+	}
+	if !tree.Holds(state) {
+		return 0
+	}
+	record = tree.Record(state)
+	if !record.Agrees(state) {
+		return 0
+	}
+	r = pass.Begin(r, state)
+	goto row
+}
+
+func (g *thicketGame) tick4Called(pass *compiled.Pass, at compiled.Address) compiled.Address {
+	r := pass.Row
+	record := pass.Record()
+	k := (*thicketTree4)(pass.Constants())
+	var status compiled.Status
+
+	goto i4
+i4: // reactive_selector 0
+	pass.Wake(r)
+	{
+		t := k.c0.Find(k.c1.Target(pass.Self(r)))
+		if t == nil {
+			goto i7
+		}
+		if int64((*t).Stance) == int64(1) {
+			goto i8
+		}
+	}
+i7: // guard 1
+	if r.In(3, 7) {
+		r = pass.Halt(r, 1)
+	}
+	goto i38
+i8: // sequence 3
+	if !r.In(5, 7) {
+		goto i10
+	}
+	if r.At(6) {
+		goto i30
+	}
+	goto i20
+i10: // action 4
+	{
+		t := k.c3.Find(k.c4.Target(pass.Self(r)))
+		if t == nil {
+			goto i11
+		}
+		t2 := k.c2.Find(compiled.As[compiled.Entity]((*t).Foe))
+		if t2 == nil {
+			goto i11
+		}
+		t3 := (compiled.Vector{X: float64((*t2).X), Y: float64((*t2).Y)})
+		*record.Float64(112) = t3.X
+		*record.Float64(120) = t3.Y
+		goto i13
+	}
+i11: // action 4
+	if !r.At(4) {
+		goto i38
+	}
+	r = pass.Abandon(r, pass.Node(4))
+	goto i38
+i13: // action 4
+	if r.At(4) {
+		goto i18
+	}
+	if r.In(0, 16) && !r.In(1, 7) {
+		r = pass.Preempt(r, pass.Node(4))
+	}
+	pass.PreemptCallers(r)
+	{
+		t := k.c3.Find(k.c4.Target(pass.Self(r)))
+		if t == nil {
+			goto i38
+		}
+		t2 := k.c2.Find(compiled.As[compiled.Entity]((*t).Foe))
+		if t2 == nil {
+			goto i38
+		}
+		t3 := (compiled.Vector{X: float64((*t2).X), Y: float64((*t2).Y)})
+		*record.Float64(112) = t3.X
+		*record.Float64(120) = t3.Y
+	}
+i18: // action 4
+	pass.Tend(r, pass.Node(4))
+	pass.Calling = 19
+	status = pass.Leaf(r)
+	if status == 3 && r.At(4) {
+		goto next
+	}
+	goto settle
+i20: // action 5
+	{
+		t := k.c5.Find(k.c6.Target(pass.Self(r)))
+		if t == nil {
+			goto i21
+		}
+		*record.Entity(112) = compiled.As[compiled.Entity]((*t).Foe)
+		goto i23
+	}
+i21: // action 5
+	if !r.At(5) {
+		goto i38
+	}
+	r = pass.Abandon(r, pass.Node(5))
+	goto i38
+i23: // action 5
+	if r.At(5) {
+		goto i28
+	}
+	if r.In(0, 16) && !r.In(1, 7) {
+		r = pass.Preempt(r, pass.Node(5))
+	}
+	pass.PreemptCallers(r)
+	{
+		t := k.c5.Find(k.c6.Target(pass.Self(r)))
+		if t == nil {
+			goto i38
+		}
+		*record.Entity(112) = compiled.As[compiled.Entity]((*t).Foe)
+	}
+i28: // action 5
+	if r.At(5) {
+		pass.Count(record.Int64(k.c7.Ticks))
+	} else {
+		pass.Tend(r, pass.Node(5))
+	}
+	pass.Calling = 29
+	Scare(compiled.As[bt.Agent](pass.Agent(r, &k.c7)), compiled.As[ecs.Entity](compiled.Entity(*record.Entity(112))))
+	status = 1
+	if status == 3 && r.At(5) {
+		goto next
+	}
+	if status == 1 && !r.At(5) {
+		goto i30
+	}
+	goto settle
+i30: // wait 6
+	if r.At(6) {
+		goto i32
+	}
+	pass.StartTimer(record.Int64(24), int64(2000000000))
+i32: // wait 6
+	if pass.Due(r, record.Int64(24)) {
+		goto i35
+	}
+	if r.At(6) {
+		goto next
+	}
+	r = pass.Rest(r, pass.Node(6))
+	goto next
+i35: // wait 6
+	if !r.At(6) {
+		goto i37
+	}
+	r = pass.Vacate(r, pass.Node(6))
+i37: // reactive_selector 0
+	if r.In(7, 16) {
+		r = pass.Halt(r, 0)
+	}
+	goto next
+i38: // on_signal 7
+	if r.In(7, 11) {
+		goto i45
+	}
+	if !pass.TakeSignal(r, pass.Node(7)) {
+		goto i66
+	}
+	if pass.IsFresh(r, record.Int64(80), int64(2000000000)) {
+		goto i48
+	}
+	goto i66
+i45: // on_signal 7
+	if !pass.TakeSignal(r, pass.Node(7)) {
+		goto i50
+	}
+	if !pass.IsFresh(r, record.Int64(80), int64(2000000000)) {
+		goto i50
+	}
+	if r.In(8, 11) {
+		r = pass.Halt(r, 7)
+	}
+i48: // on_signal 7
+	if !pass.IsSet(record.Bool(148)) {
+		goto i50
+	}
+	pass.Receive(r, pass.Node(7))
+i50: // sequence 8
+	if r.At(10) {
+		goto i57
+	}
+	if r.At(9) {
+		goto i55
+	}
+	if r.In(0, 16) && !r.In(7, 11) {
+		r = pass.Preempt(r, pass.Node(9))
+	}
+	pass.PreemptCallers(r)
+i55: // action 9
+	pass.Tend(r, pass.Node(9))
+	pass.Calling = 56
+	status = pass.Leaf(r)
+	if status == 3 && r.At(9) {
+		goto next
+	}
+	goto settle
+i57: // wait 10
+	if r.At(10) {
+		goto i60
+	}
+	pass.DrawAmount(r, pass.Node(10))
+	pass.StartTimer(record.Int64(32), int64(*record.Int64(128)))
+i60: // wait 10
+	if pass.Due(r, record.Int64(32)) {
+		goto i63
+	}
+	if r.At(10) {
+		goto next
+	}
+	r = pass.Rest(r, pass.Node(10))
+	goto next
+i63: // wait 10
+	if !r.At(10) {
+		goto i65
+	}
+	r = pass.Vacate(r, pass.Node(10))
+i65: // reactive_selector 0
+	if r.In(11, 16) {
+		r = pass.Halt(r, 0)
+	}
+	goto next
+i66: // resumable 11
+	if r.In(11, 16) {
+		goto i68
+	}
+	if !pass.WasHalted(record.Int64(16)) {
+		goto i68
+	}
+i68: // for_each 12
+	if r.In(13, 16) {
+		goto i73
+	}
+	if r.In(12, 16) {
+		goto i72
+	}
+	if pass.TakeBookmark(record.Uint16(146)) {
+		goto i72
+	}
+	pass.Store(record.Int64(104), int64(0))
+i72: // for_each 12
+	if !pass.Fetch(r, pass.Node(12)) {
+		goto i95
+	}
+i73: // sequence 13
+	if r.At(15) {
+		goto i83
+	}
+	if !pass.AtLeast(record.Uint16(144), int64(14)) {
+		goto i79
+	}
+	if pass.AtLeast(record.Uint16(144), int64(15)) {
+		goto i77
+	}
+	pass.StoreSmall(record.Uint16(144), int64(0))
+	goto i79
+i77: // sequence 13
+	pass.StoreSmall(record.Uint16(144), int64(0))
+	goto i83
+i79: // action 14
+	if r.At(14) {
+		goto i81
+	}
+	pass.PreemptCallers(r)
+i81: // action 14
+	pass.Tend(r, pass.Node(14))
+	pass.Calling = 82
+	status = pass.Leaf(r)
+	if status == 3 && r.At(14) {
+		goto i100
+	}
+	goto settle
+i83: // wait 15
+	if r.At(15) {
+		goto i86
+	}
+	pass.DrawAmount(r, pass.Node(15))
+	pass.StartTimer(record.Int64(40), int64(*record.Int64(136)))
+i86: // wait 15
+	if pass.Due(r, record.Int64(40)) {
+		goto i89
+	}
+	if r.At(15) {
+		goto i100
+	}
+	r = pass.Rest(r, pass.Node(15))
+	goto i100
+i89: // wait 15
+	if !r.At(15) {
+		goto i91
+	}
+	r = pass.Vacate(r, pass.Node(15))
+i91: // for_each 12
+	pass.Count(record.Int64(104))
+	if !pass.HasElement(r, pass.Node(12)) {
+		goto i95
+	}
+	if r.At(12) {
+		goto i100
+	}
+	r = pass.Rest(r, pass.Node(12))
+	goto i100
+i95: // for_each 12
+	if !pass.HasList(r, pass.Node(12)) {
+		goto i98
+	}
+	if !r.At(12) {
+		goto i101
+	}
+	r = pass.Vacate(r, pass.Node(12))
+	goto i101
+i98: // for_each 12
+	if !r.At(12) {
+		goto i102
+	}
+	r = pass.Vacate(r, pass.Node(12))
+	goto i102
+i100: // resumable 11
+	pass.KeepPlace(r, pass.Node(11))
+	goto next
+i101: // resumable 11
+	pass.ForgetAll(r, pass.Node(11))
+	goto next
+i102: // resumable 11
+	pass.ForgetAll(r, pass.Node(11))
+	pass.FailCall(r)
+	goto next
+settle:
+	r, at = pass.Settle(r, status)
+	if at == 0 {
+		goto next
+	}
+	switch at {
+	case 20:
+		goto i20
+	case 30:
+		goto i30
+	case 38:
+		goto i38
+	case 57:
+		goto i57
+	case 66:
+		goto i66
+	case 83:
+		goto i83
+	case 98:
+		goto i98
+	case 100:
+		goto i100
+	}
+	return at
+next:
+	return 0
+}
+
+type thicketTree4 struct {
+	c0 compiled.Whole[Squad]
+	c1 compiled.Whole[MemberOf]
+	c2 compiled.Whole[Pos]
+	c3 compiled.Whole[Squad]
+	c4 compiled.Whole[MemberOf]
+	c5 compiled.Whole[Squad]
+	c6 compiled.Whole[MemberOf]
+	c7 compiled.Site
+}
+
+func (*thicketGame) bind4(b *compiled.Binding) any {
+	return &thicketTree4{
+		c0: compiled.WholeOf[Squad](b, 1),
+		c1: compiled.WholeOf[MemberOf](b, 2),
+		c2: compiled.WholeOf[Pos](b, 4),
+		c3: compiled.WholeOf[Squad](b, 5),
+		c4: compiled.WholeOf[MemberOf](b, 6),
+		c5: compiled.WholeOf[Squad](b, 10),
+		c6: compiled.WholeOf[MemberOf](b, 11),
+		c7: b.Site(1),
+	}
+}
+
+// tick5 is the tree "job".
+func (g *thicketGame) tick5(pass *compiled.Pass, at compiled.Address) compiled.Address {
+	r := pass.Row
+	pageOfPos := g.columnPos.Page(pass)
+	var ownPos *Pos
+	pageOfHome := g.columnHome.Page(pass)
+	var ownHome *Home
+	record := pass.Record()
+	k := (*thicketTree5)(pass.Constants())
+	var status compiled.Status
+
+	lineup, tree := pass.Lineup(), pass.Opening()
+row:
+	if pageOfPos != nil {
+		ownPos = &pageOfPos[r.Offset()]
+	}
+	if pageOfHome != nil {
+		ownHome = &pageOfHome[r.Offset()]
+	}
+	goto i5
+i5: // sequence 0
+	pass.NoteTick(r)
+	if !r.In(6, 18) {
+		goto i8
+	}
+	if r.In(13, 18) {
+		goto i48
+	}
+	goto i27
+i8: // selector 2
+	if r.At(4) {
+		goto i10
+	}
+	{
+		if ownPos == nil {
+			pass.Calling = 9
+			goto interpret
+		}
+		t := k.c0.Find(compiled.Entity(*record.Entity(24)))
+		if t == nil {
+			goto i10
+		}
+		if (compiled.Math{}).Distance((compiled.Vector{X: float64((*ownPos).X), Y: float64((*ownPos).Y)}), (compiled.Vector{X: float64((*t).X), Y: float64((*t).Y)})) < float64(1) {
+			goto i20
+		}
+	}
+i10: // action 4
+	{
+		t := k.c1.Find(compiled.Entity(*record.Entity(24)))
+		if t == nil {
+			goto i11
+		}
+		t2 := (compiled.Vector{X: float64((*t).X), Y: float64((*t).Y)})
+		*record.Float64(40) = t2.X
+		*record.Float64(48) = t2.Y
+		goto i17
+	}
+i11: // action 4
+	if !r.At(4) {
+		goto i19
+	}
+	r = pass.Abandon(r, pass.Node(4))
+	goto i19
+i17: // action 4
+	pass.Tend(r, pass.Node(4))
+	pass.Calling = 18
+	status = pass.Leaf(r)
+	if status == 3 && r.At(4) {
+		goto next
+	}
+	goto settle
+i19: // reactive_sequence 1
+	if r.At(5) {
+		r = pass.Halt(r, 1)
+	}
+	goto i70
+i20: // wait 5
+	if r.At(5) {
+		goto i22
+	}
+	pass.StartTimer(record.Int64(16), int64(1000000000))
+i22: // wait 5
+	if pass.Due(r, record.Int64(16)) {
+		goto i25
+	}
+	if r.At(5) {
+		goto next
+	}
+	r = pass.Rest(r, pass.Node(5))
+	goto next
+i25: // wait 5
+	if !r.At(5) {
+		goto i27
+	}
+	r = pass.Vacate(r, pass.Node(5))
+i27: // sequence 6
+	if r.In(8, 13) {
+		goto i29
+	}
+	if ownHome == nil {
+		pass.Calling = 28
+		goto interpret
+	}
+	*record.Entity(32) = compiled.As[compiled.Entity]((*ownHome).Village)
+i29: // selector 9
+	if r.At(11) {
+		goto i31
+	}
+	{
+		if ownPos == nil {
+			pass.Calling = 30
+			goto interpret
+		}
+		t := k.c2.Find(compiled.Entity(*record.Entity(32)))
+		if t == nil {
+			goto i31
+		}
+		if (compiled.Math{}).Distance((compiled.Vector{X: float64((*ownPos).X), Y: float64((*ownPos).Y)}), (compiled.Vector{X: float64((*t).X), Y: float64((*t).Y)})) < float64(1) {
+			goto i41
+		}
+	}
+i31: // action 11
+	{
+		t := k.c3.Find(compiled.Entity(*record.Entity(32)))
+		if t == nil {
+			goto i32
+		}
+		t2 := (compiled.Vector{X: float64((*t).X), Y: float64((*t).Y)})
+		*record.Float64(40) = t2.X
+		*record.Float64(48) = t2.Y
+		goto i38
+	}
+i32: // action 11
+	if !r.At(11) {
+		goto i40
+	}
+	r = pass.Abandon(r, pass.Node(11))
+	goto i40
+i38: // action 11
+	pass.Tend(r, pass.Node(11))
+	pass.Calling = 39
+	status = pass.Leaf(r)
+	if status == 3 && r.At(11) {
+		goto next
+	}
+	goto settle
+i40: // reactive_sequence 8
+	if r.At(12) {
+		r = pass.Halt(r, 8)
+	}
+	goto i70
+i41: // wait 12
+	if r.At(12) {
+		goto i43
+	}
+	pass.StartTimer(record.Int64(16), int64(1000000000))
+i43: // wait 12
+	if pass.Due(r, record.Int64(16)) {
+		goto i46
+	}
+	if r.At(12) {
+		goto next
+	}
+	r = pass.Rest(r, pass.Node(12))
+	goto next
+i46: // wait 12
+	if !r.At(12) {
+		goto i48
+	}
+	r = pass.Vacate(r, pass.Node(12))
+i48: // selector 14
+	if r.At(16) {
+		goto i50
+	}
+	{
+		if ownPos == nil {
+			pass.Calling = 49
+			goto interpret
+		}
+		t := k.c4.Find(compiled.Entity(*record.Entity(24)))
+		if t == nil {
+			goto i50
+		}
+		if (compiled.Math{}).Distance((compiled.Vector{X: float64((*ownPos).X), Y: float64((*ownPos).Y)}), (compiled.Vector{X: float64((*t).X), Y: float64((*t).Y)})) < float64(1) {
+			goto i60
+		}
+	}
+i50: // action 16
+	{
+		t := k.c5.Find(compiled.Entity(*record.Entity(24)))
+		if t == nil {
+			goto i51
+		}
+		t2 := (compiled.Vector{X: float64((*t).X), Y: float64((*t).Y)})
+		*record.Float64(40) = t2.X
+		*record.Float64(48) = t2.Y
+		goto i57
+	}
+i51: // action 16
+	if !r.At(16) {
+		goto i59
+	}
+	r = pass.Abandon(r, pass.Node(16))
+	goto i59
+i57: // action 16
+	pass.Tend(r, pass.Node(16))
+	pass.Calling = 58
+	status = pass.Leaf(r)
+	if status == 3 && r.At(16) {
+		goto next
+	}
+	goto settle
+i59: // reactive_sequence 13
+	if r.At(17) {
+		r = pass.Halt(r, 13)
+	}
+	goto i70
+i60: // wait 17
+	if r.At(17) {
+		goto i62
+	}
+	pass.StartTimer(record.Int64(16), int64(4000000000))
+i62: // wait 17
+	if pass.Due(r, record.Int64(16)) {
+		goto i65
+	}
+	if r.At(17) {
+		goto next
+	}
+	r = pass.Rest(r, pass.Node(17))
+	goto next
+i65: // wait 17
+	if !r.At(17) {
+		goto i68
+	}
+	r = pass.Vacate(r, pass.Node(17))
+i68: // sequence 0
+	pass.Finish(r, int64(1))
+	goto next
+i70: // sequence 0
+	pass.Finish(r, int64(2))
+	goto next
+interpret:
+	at = pass.Interpret(r)
+	goto dispatch
+settle:
+	r, at = pass.Settle(r, status)
+dispatch:
+	if at == 0 {
+		goto next
+	}
+	switch at {
+	case 20:
+		goto i20
+	case 41:
+		goto i41
+	case 60:
+		goto i60
+	case 69:
+		goto i70
+	}
+	return at
+next:
+	if !pass.GoesOn(r) {
+		return 0
+	}
+	r++
+	state := lineup.State(r)
+	if !lineup.Owns(r, state) || !pass.Admits(state) {
+		return 0
+	}
+	if !tree.Has(state) {
+		if !pass.Knows(state) {
+			return 0
+		}
+		tree = pass.Open(state)
+		k = (*thicketTree5)(tree.Constants())
+	}
+	if !tree.Holds(state) {
+		return 0
+	}
+	record = tree.Record(state)
+	if !record.Agrees(state) {
+		return 0
+	}
+	r = pass.Begin(r, state)
+	goto row
+}
+
+func (g *thicketGame) tick5Called(pass *compiled.Pass, at compiled.Address) compiled.Address {
+	r := pass.Row
+	pageOfPos := g.columnPos.Page(pass)
+	var ownPos *Pos
+	pageOfHome := g.columnHome.Page(pass)
+	var ownHome *Home
+	record := pass.Record()
+	k := (*thicketTree5)(pass.Constants())
+	var status compiled.Status
+
+	if pageOfPos != nil {
+		ownPos = &pageOfPos[r.Offset()]
+	}
+	if pageOfHome != nil {
+		ownHome = &pageOfHome[r.Offset()]
+	}
+	goto i4
+i4: // sequence 0
+	pass.Wake(r)
+	if !r.In(6, 18) {
+		goto i8
+	}
+	if r.In(13, 18) {
+		goto i48
+	}
+	goto i27
+i8: // selector 2
+	if r.At(4) {
+		goto i10
+	}
+	{
+		if ownPos == nil {
+			pass.Calling = 9
+			goto interpret
+		}
+		t := k.c0.Find(compiled.Entity(*record.Entity(24)))
+		if t == nil {
+			goto i10
+		}
+		if (compiled.Math{}).Distance((compiled.Vector{X: float64((*ownPos).X), Y: float64((*ownPos).Y)}), (compiled.Vector{X: float64((*t).X), Y: float64((*t).Y)})) < float64(1) {
+			goto i20
+		}
+	}
+i10: // action 4
+	{
+		t := k.c1.Find(compiled.Entity(*record.Entity(24)))
+		if t == nil {
+			goto i11
+		}
+		t2 := (compiled.Vector{X: float64((*t).X), Y: float64((*t).Y)})
+		*record.Float64(40) = t2.X
+		*record.Float64(48) = t2.Y
+		goto i14
+	}
+i11: // action 4
+	if !r.At(4) {
+		goto i19
+	}
+	r = pass.Abandon(r, pass.Node(4))
+	goto i19
+i14: // action 4
+	if r.At(4) {
+		goto i17
+	}
+	pass.PreemptCallers(r)
+	{
+		t := k.c1.Find(compiled.Entity(*record.Entity(24)))
+		if t == nil {
+			goto i19
+		}
+		t2 := (compiled.Vector{X: float64((*t).X), Y: float64((*t).Y)})
+		*record.Float64(40) = t2.X
+		*record.Float64(48) = t2.Y
+	}
+i17: // action 4
+	pass.Tend(r, pass.Node(4))
+	pass.Calling = 18
+	status = pass.Leaf(r)
+	if status == 3 && r.At(4) {
+		goto next
+	}
+	goto settle
+i19: // reactive_sequence 1
+	if r.At(5) {
+		r = pass.Halt(r, 1)
+	}
+	goto i71
+i20: // wait 5
+	if r.At(5) {
+		goto i22
+	}
+	pass.StartTimer(record.Int64(16), int64(1000000000))
+i22: // wait 5
+	if pass.Due(r, record.Int64(16)) {
+		goto i25
+	}
+	if r.At(5) {
+		goto next
+	}
+	r = pass.Rest(r, pass.Node(5))
+	goto next
+i25: // wait 5
+	if !r.At(5) {
+		goto i27
+	}
+	r = pass.Vacate(r, pass.Node(5))
+i27: // sequence 6
+	if r.In(8, 13) {
+		goto i29
+	}
+	if ownHome == nil {
+		pass.Calling = 28
+		goto interpret
+	}
+	*record.Entity(32) = compiled.As[compiled.Entity]((*ownHome).Village)
+i29: // selector 9
+	if r.At(11) {
+		goto i31
+	}
+	{
+		if ownPos == nil {
+			pass.Calling = 30
+			goto interpret
+		}
+		t := k.c2.Find(compiled.Entity(*record.Entity(32)))
+		if t == nil {
+			goto i31
+		}
+		if (compiled.Math{}).Distance((compiled.Vector{X: float64((*ownPos).X), Y: float64((*ownPos).Y)}), (compiled.Vector{X: float64((*t).X), Y: float64((*t).Y)})) < float64(1) {
+			goto i41
+		}
+	}
+i31: // action 11
+	{
+		t := k.c3.Find(compiled.Entity(*record.Entity(32)))
+		if t == nil {
+			goto i32
+		}
+		t2 := (compiled.Vector{X: float64((*t).X), Y: float64((*t).Y)})
+		*record.Float64(40) = t2.X
+		*record.Float64(48) = t2.Y
+		goto i35
+	}
+i32: // action 11
+	if !r.At(11) {
+		goto i40
+	}
+	r = pass.Abandon(r, pass.Node(11))
+	goto i40
+i35: // action 11
+	if r.At(11) {
+		goto i38
+	}
+	pass.PreemptCallers(r)
+	{
+		t := k.c3.Find(compiled.Entity(*record.Entity(32)))
+		if t == nil {
+			goto i40
+		}
+		t2 := (compiled.Vector{X: float64((*t).X), Y: float64((*t).Y)})
+		*record.Float64(40) = t2.X
+		*record.Float64(48) = t2.Y
+	}
+i38: // action 11
+	pass.Tend(r, pass.Node(11))
+	pass.Calling = 39
+	status = pass.Leaf(r)
+	if status == 3 && r.At(11) {
+		goto next
+	}
+	goto settle
+i40: // reactive_sequence 8
+	if r.At(12) {
+		r = pass.Halt(r, 8)
+	}
+	goto i71
+i41: // wait 12
+	if r.At(12) {
+		goto i43
+	}
+	pass.StartTimer(record.Int64(16), int64(1000000000))
+i43: // wait 12
+	if pass.Due(r, record.Int64(16)) {
+		goto i46
+	}
+	if r.At(12) {
+		goto next
+	}
+	r = pass.Rest(r, pass.Node(12))
+	goto next
+i46: // wait 12
+	if !r.At(12) {
+		goto i48
+	}
+	r = pass.Vacate(r, pass.Node(12))
+i48: // selector 14
+	if r.At(16) {
+		goto i50
+	}
+	{
+		if ownPos == nil {
+			pass.Calling = 49
+			goto interpret
+		}
+		t := k.c4.Find(compiled.Entity(*record.Entity(24)))
+		if t == nil {
+			goto i50
+		}
+		if (compiled.Math{}).Distance((compiled.Vector{X: float64((*ownPos).X), Y: float64((*ownPos).Y)}), (compiled.Vector{X: float64((*t).X), Y: float64((*t).Y)})) < float64(1) {
+			goto i60
+		}
+	}
+i50: // action 16
+	{
+		t := k.c5.Find(compiled.Entity(*record.Entity(24)))
+		if t == nil {
+			goto i51
+		}
+		t2 := (compiled.Vector{X: float64((*t).X), Y: float64((*t).Y)})
+		*record.Float64(40) = t2.X
+		*record.Float64(48) = t2.Y
+		goto i54
+	}
+i51: // action 16
+	if !r.At(16) {
+		goto i59
+	}
+	r = pass.Abandon(r, pass.Node(16))
+	goto i59
+i54: // action 16
+	if r.At(16) {
+		goto i57
+	}
+	pass.PreemptCallers(r)
+	{
+		t := k.c5.Find(compiled.Entity(*record.Entity(24)))
+		if t == nil {
+			goto i59
+		}
+		t2 := (compiled.Vector{X: float64((*t).X), Y: float64((*t).Y)})
+		*record.Float64(40) = t2.X
+		*record.Float64(48) = t2.Y
+	}
+i57: // action 16
+	pass.Tend(r, pass.Node(16))
+	pass.Calling = 58
+	status = pass.Leaf(r)
+	if status == 3 && r.At(16) {
+		goto next
+	}
+	goto settle
+i59: // reactive_sequence 13
+	if r.At(17) {
+		r = pass.Halt(r, 13)
+	}
+	goto i71
+i60: // wait 17
+	if r.At(17) {
+		goto i62
+	}
+	pass.StartTimer(record.Int64(16), int64(4000000000))
+i62: // wait 17
+	if pass.Due(r, record.Int64(16)) {
+		goto i65
+	}
+	if r.At(17) {
+		goto next
+	}
+	r = pass.Rest(r, pass.Node(17))
+	goto next
+i65: // wait 17
+	if !r.At(17) {
+		goto next
+	}
+	r = pass.Vacate(r, pass.Node(17))
+	goto next
+i71: // sequence 0
+	pass.FailCall(r)
+	goto next
+interpret:
+	at = pass.Interpret(r)
+	goto dispatch
+settle:
+	r, at = pass.Settle(r, status)
+dispatch:
+	if at == 0 {
+		goto next
+	}
+	switch at {
+	case 20:
+		goto i20
+	case 41:
+		goto i41
+	case 60:
+		goto i60
+	case 69:
+		goto i71
+	}
+	return at
+next:
+	return 0
+}
+
+type thicketTree5 struct {
+	c0 compiled.Whole[Pos]
+	c1 compiled.Whole[Pos]
+	c2 compiled.Whole[Pos]
+	c3 compiled.Whole[Pos]
+	c4 compiled.Whole[Pos]
+	c5 compiled.Whole[Pos]
+}
+
+func (*thicketGame) bind5(b *compiled.Binding) any {
+	compiled.WholeOf[Pos](b, 2)
+	compiled.WholeOf[Home](b, 11)
+	return &thicketTree5{
+		c0: compiled.WholeOf[Pos](b, 3),
+		c1: compiled.WholeOf[Pos](b, 6),
+		c2: compiled.WholeOf[Pos](b, 15),
+		c3: compiled.WholeOf[Pos](b, 18),
+		c4: compiled.WholeOf[Pos](b, 26),
+		c5: compiled.WholeOf[Pos](b, 29),
+	}
+}
+
+// tick6 is the tree "roam".
+func (g *thicketGame) tick6(pass *compiled.Pass, at compiled.Address) compiled.Address {
+	r := pass.Row
+	pageOfHome := g.columnHome.Page(pass)
+	var ownHome *Home
+	record := pass.Record()
+	k := (*thicketTree6)(pass.Constants())
+	var status compiled.Status
+
+	lineup, tree := pass.Lineup(), pass.Opening()
+row:
+	if pageOfHome != nil {
+		ownHome = &pageOfHome[r.Offset()]
+	}
+	goto i4
+i4: // sequence 0
+	pass.FallAsleep(r)
+	pass.NoteTick(r)
+	if r.At(2) {
+		goto i20
+	}
+	pass.Wake(r)
+	{
+		if ownHome == nil {
+			pass.Calling = 8
+			goto interpret
+		}
+		t := k.c0.Find(compiled.As[compiled.Entity]((*ownHome).Village))
+		if t == nil {
+			goto i9
+		}
+		t2 := (compiled.Vector{X: float64((*t).X), Y: float64((*t).Y)})
+		*record.Float64(48) = t2.X
+		*record.Float64(56) = t2.Y
+		goto i15
+	}
+i9: // action 1
+	if !r.At(1) {
+		goto i25
+	}
+	r = pass.Abandon(r, pass.Node(1))
+	goto i25
+i15: // action 1
+	if r.At(1) {
+		pass.Count(record.Int64(k.c1.Ticks))
+	} else {
+		pass.Tend(r, pass.Node(1))
+	}
+	pass.Calling = 16
+	PickSpot(compiled.As[bt.Agent](pass.Agent(r, &k.c1)), Pos{X: float64(*record.Float64(48)), Y: float64(*record.Float64(56))}, float64(float64(float64(*record.Float64(16)))), k.c2)
+	status = 1
+	if status == 3 && r.At(1) {
+		goto next
+	}
+	if status == 1 && !r.At(1) {
+		goto i20
+	}
+	goto settle
+i20: // action 2
+	pass.Tend(r, pass.Node(2))
+	pass.Calling = 21
+	status = pass.Leaf(r)
+	if status == 3 && r.At(2) {
+		goto next
+	}
+	goto settle
+i23: // sequence 0
+	pass.Finish(r, int64(1))
+	goto next
+i25: // sequence 0
+	pass.Finish(r, int64(2))
+	goto next
+interpret:
+	at = pass.Interpret(r)
+	goto dispatch
+settle:
+	r, at = pass.Settle(r, status)
+dispatch:
+	if at == 0 {
+		goto next
+	}
+	switch at {
+	case 17:
+		goto i20
+	case 22:
+		goto i23
+	case 24:
+		goto i25
+	}
+	return at
+next:
+	if !pass.GoesOn(r) {
+		return 0
+	}
+	r++
+	state := lineup.State(r)
+	if !lineup.Owns(r, state) || !pass.Admits(state) {
+		return 0
+	}
+	if !tree.Has(state) {
+		if !pass.Knows(state) {
+			return 0
+		}
+		tree = pass.Open(state)
+		k = (*thicketTree6)(tree.Constants())
+	}
+	if !tree.Holds(state) {
+		return 0
+	}
+	record = tree.Record(state)
+	if !record.Agrees(state) {
+		return 0
+	}
+	r = pass.Begin(r, state)
+	goto row
+}
+
+func (g *thicketGame) tick6Called(pass *compiled.Pass, at compiled.Address) compiled.Address {
+	r := pass.Row
+	pageOfHome := g.columnHome.Page(pass)
+	var ownHome *Home
+	record := pass.Record()
+	k := (*thicketTree6)(pass.Constants())
+	var status compiled.Status
+
+	if pageOfHome != nil {
+		ownHome = &pageOfHome[r.Offset()]
+	}
+	goto i6
+i6: // sequence 0
+	if r.At(2) {
+		goto i18
+	}
+	pass.Wake(r)
+	{
+		if ownHome == nil {
+			pass.Calling = 8
+			goto interpret
+		}
+		t := k.c0.Find(compiled.As[compiled.Entity]((*ownHome).Village))
+		if t == nil {
+			goto i9
+		}
+		t2 := (compiled.Vector{X: float64((*t).X), Y: float64((*t).Y)})
+		*record.Float64(48) = t2.X
+		*record.Float64(56) = t2.Y
+		goto i12
+	}
+i9: // action 1
+	if !r.At(1) {
+		goto i26
+	}
+	r = pass.Abandon(r, pass.Node(1))
+	goto i26
+i12: // action 1
+	if r.At(1) {
+		goto i15
+	}
+	pass.PreemptCallers(r)
+	{
+		if ownHome == nil {
+			pass.Calling = 14
+			goto interpret
+		}
+		t := k.c0.Find(compiled.As[compiled.Entity]((*ownHome).Village))
+		if t == nil {
+			goto i26
+		}
+		t2 := (compiled.Vector{X: float64((*t).X), Y: float64((*t).Y)})
+		*record.Float64(48) = t2.X
+		*record.Float64(56) = t2.Y
+	}
+i15: // action 1
+	if r.At(1) {
+		pass.Count(record.Int64(k.c1.Ticks))
+	} else {
+		pass.Tend(r, pass.Node(1))
+	}
+	pass.Calling = 16
+	PickSpot(compiled.As[bt.Agent](pass.Agent(r, &k.c1)), Pos{X: float64(*record.Float64(48)), Y: float64(*record.Float64(56))}, float64(float64(float64(*record.Float64(16)))), k.c2)
+	status = 1
+	if status == 3 && r.At(1) {
+		goto next
+	}
+	if status == 1 && !r.At(1) {
+		goto i18
+	}
+	goto settle
+i18: // action 2
+	if r.At(2) {
+		goto i20
+	}
+	pass.PreemptCallers(r)
+i20: // action 2
+	pass.Tend(r, pass.Node(2))
+	pass.Calling = 21
+	status = pass.Leaf(r)
+	if status == 3 && r.At(2) {
+		goto next
+	}
+	goto settle
+i26: // sequence 0
+	pass.FailCall(r)
+	goto next
+interpret:
+	at = pass.Interpret(r)
+	goto dispatch
+settle:
+	r, at = pass.Settle(r, status)
+dispatch:
+	if at == 0 {
+		goto next
+	}
+	switch at {
+	case 22:
+		goto next
+	case 17:
+		goto i18
+	case 24:
+		goto i26
+	}
+	return at
+next:
+	return 0
+}
+
+type thicketTree6 struct {
+	c0 compiled.Whole[Pos]
+	c1 compiled.Site
+	c2 bt.Var[bt.Vec2]
+}
+
+func (*thicketGame) bind6(b *compiled.Binding) any {
+	compiled.WholeOf[Home](b, 1)
+	return &thicketTree6{
+		c0: compiled.WholeOf[Pos](b, 0),
+		c1: b.Site(0),
+		c2: (*thicketPickSpotParams)(b.Params(0)).Spot,
+	}
+}
+
+// tick7 is the tree "sheep".
+func (g *thicketGame) tick7(pass *compiled.Pass, at compiled.Address) compiled.Address {
+	r := pass.Row
+	pageOfHome := g.columnHome.Page(pass)
+	if pageOfHome == nil {
+		return pass.Decline(at)
+	}
+	var ownHome *Home
+	pageOfHurt := g.columnHurt.Page(pass)
+	var ownHurt *Hurt
+	record := pass.Record()
+	k := (*thicketTree7)(pass.Constants())
+	var status compiled.Status
+
+	lineup, tree := pass.Lineup(), pass.Opening()
+row:
+	ownHome = &pageOfHome[r.Offset()]
+	if pageOfHurt != nil {
+		ownHurt = &pageOfHurt[r.Offset()]
+	}
+	goto i4
+i4: // reactive_selector 0
+	pass.FallAsleep(r)
+	pass.NoteTick(r)
+	if pass.Due(r, record.Int64(16)) {
+		goto i8
+	}
+	if pass.IsSet(record.Bool(128)) {
+		goto i14
+	}
+	goto i13
+i8: // check 2
+	if !(ownHurt != nil) {
+		goto i11
+	}
+	pass.Schedule(r, record.Int64(16), int64(500000000))
+	pass.StoreFlag(record.Bool(128), int64(1))
+	goto i14
+i11: // guard 1
+	pass.Schedule(r, record.Int64(16), int64(500000000))
+	pass.StoreFlag(record.Bool(128), int64(0))
+i13: // guard 1
+	if r.In(3, 7) {
+		r = pass.Halt(r, 1)
+	}
+	goto i44
+i14: // sequence 3
+	if !r.In(5, 7) {
+		goto i16
+	}
+	if r.At(6) {
+		goto i34
+	}
+	goto i27
+i16: // action 4
+	pass.Wake(r)
+	{
+		t := k.c0.Find(compiled.As[compiled.Entity]((*ownHome).Village))
+		if t == nil {
+			goto i18
+		}
+		t2 := compiled.As[compiled.Entity]((*t).Captain)
+		if ownHurt == nil {
+			pass.Calling = 17
+			goto interpret
+		}
+		t3 := compiled.As[compiled.Entity]((*ownHurt).By)
+		*record.Entity(80) = t2
+		*record.Entity(88) = t3
+		goto i20
+	}
+i18: // action 4
+	if !r.At(4) {
+		goto i42
+	}
+	r = pass.Abandon(r, pass.Node(4))
+	goto i42
+i20: // action 4
+	if r.At(4) {
+		goto i25
+	}
+	if r.In(0, 16) && !r.In(1, 7) {
+		r = pass.Preempt(r, pass.Node(4))
+	}
+	{
+		t := k.c0.Find(compiled.As[compiled.Entity]((*ownHome).Village))
+		if t == nil {
+			goto i42
+		}
+		t2 := compiled.As[compiled.Entity]((*t).Captain)
+		if ownHurt == nil {
+			pass.Calling = 24
+			goto interpret
+		}
+		t3 := compiled.As[compiled.Entity]((*ownHurt).By)
+		*record.Entity(80) = t2
+		*record.Entity(88) = t3
+	}
+i25: // action 4
+	if r.At(4) {
+		pass.Count(record.Int64(k.c1.Ticks))
+	} else {
+		pass.Tend(r, pass.Node(4))
+	}
+	pass.Calling = 26
+	g.deeds2.Bleat(compiled.As[bt.Agent](pass.Agent(r, &k.c1)), compiled.As[ecs.Entity](compiled.Entity(*record.Entity(80))), compiled.As[ecs.Entity](compiled.Entity(*record.Entity(88))))
+	status = 1
+	if status == 3 && r.At(4) {
+		goto next
+	}
+	if status == 1 && !r.At(4) {
+		goto i27
+	}
+	goto settle
+i27: // wait 5
+	if r.At(5) {
+		goto i29
+	}
+	pass.StartTimer(record.Int64(24), int64(6000000000))
+i29: // wait 5
+	if pass.Due(r, record.Int64(24)) {
+		goto i32
+	}
+	if r.At(5) {
+		goto next
+	}
+	r = pass.Rest(r, pass.Node(5))
+	goto next
+i32: // wait 5
+	if !r.At(5) {
+		goto i34
+	}
+	r = pass.Vacate(r, pass.Node(5))
+i34: // action 6
+	if r.At(6) {
+		goto i38
+	}
+	if r.In(0, 16) && !r.In(1, 7) {
+		r = pass.Preempt(r, pass.Node(6))
+	}
+i38: // action 6
+	if r.At(6) {
+		pass.Count(record.Int64(k.c2.Ticks))
+	} else {
+		pass.Tend(r, pass.Node(6))
+	}
+	pass.Wake(r)
+	pass.Calling = 40
+	g.deeds2.RemoveHurt(compiled.As[bt.Agent](pass.Agent(r, &k.c2)))
+	status = 1
+	if status == 3 && r.At(6) {
+		goto next
+	}
+	if status == 1 && !r.At(6) {
+		goto i41
+	}
+	goto settle
+i41: // guard 1
+	pass.Expire(record.Int64(16))
+	goto i43
+i42: // guard 1
+	pass.Expire(record.Int64(16))
+	goto i44
+i43: // reactive_selector 0
+	if r.In(7, 16) {
+		r = pass.Halt(r, 0)
+	}
+	goto i96
+i44: // on_signal 7
+	if r.In(7, 11) {
+		goto i50
+	}
+	if !pass.HoldsAny(record.Uint32(8)) {
+		goto i69
+	}
+	if !pass.TakeSignal(r, pass.Node(7)) {
+		goto i69
+	}
+	pass.Wake(r)
+	if !pass.IsFresh(r, record.Int64(72), int64(1000000000)) {
+		goto i69
+	}
+i50: // sequence 8
+	if r.At(10) {
+		goto i62
+	}
+	pass.Wake(r)
+	{
+		t := k.c3.Find(compiled.As[compiled.Entity]((*ownHome).Village))
+		if t == nil {
+			goto i53
+		}
+		t2 := (compiled.Vector{X: float64((*t).X), Y: float64((*t).Y)})
+		*record.Float64(96) = t2.X
+		*record.Float64(104) = t2.Y
+		goto i55
+	}
+i53: // action 9
+	if !r.At(9) {
+		goto i69
+	}
+	r = pass.Abandon(r, pass.Node(9))
+	goto i69
+i55: // action 9
+	if r.At(9) {
+		goto i60
+	}
+	if r.In(0, 16) && !r.In(7, 11) {
+		r = pass.Preempt(r, pass.Node(9))
+	}
+	{
+		t := k.c3.Find(compiled.As[compiled.Entity]((*ownHome).Village))
+		if t == nil {
+			goto i69
+		}
+		t2 := (compiled.Vector{X: float64((*t).X), Y: float64((*t).Y)})
+		*record.Float64(96) = t2.X
+		*record.Float64(104) = t2.Y
+	}
+i60: // action 9
+	if r.At(9) {
+		pass.Count(record.Int64(k.c4.Ticks))
+	} else {
+		pass.Tend(r, pass.Node(9))
+	}
+	pass.Calling = 61
+	PickSpot(compiled.As[bt.Agent](pass.Agent(r, &k.c4)), Pos{X: float64(*record.Float64(96)), Y: float64(*record.Float64(104))}, thicketNumber2, k.c5)
+	status = 1
+	if status == 3 && r.At(9) {
+		goto next
+	}
+	if status == 1 && !r.At(9) {
+		goto i62
+	}
+	goto settle
+i62: // action 10
+	if r.At(10) {
+		goto i66
+	}
+	if r.In(0, 16) && !r.In(7, 11) {
+		r = pass.Preempt(r, pass.Node(10))
+	}
+i66: // action 10
+	pass.Tend(r, pass.Node(10))
+	pass.Calling = 67
+	status = pass.Leaf(r)
+	if status == 3 && r.At(10) {
+		goto next
+	}
+	goto settle
+i69: // sequence 11
+	if r.In(13, 16) {
+		goto i79
+	}
+	if r.At(12) {
+		goto i74
+	}
+	pass.Wake(r)
+	pass.DrawAmount(r, pass.Node(12))
+	pass.StartTimer(record.Int64(32), int64(*record.Int64(112)))
+i74: // wait 12
+	if pass.Due(r, record.Int64(32)) {
+		goto i77
+	}
+	if r.At(12) {
+		goto next
+	}
+	r = pass.Rest(r, pass.Node(12))
+	goto next
+i77: // wait 12
+	if !r.At(12) {
+		goto i79
+	}
+	r = pass.Vacate(r, pass.Node(12))
+i79: // sequence 13
+	if r.At(15) {
+		goto i93
+	}
+	pass.Wake(r)
+	{
+		t := k.c6.Find(compiled.As[compiled.Entity]((*ownHome).Village))
+		if t == nil {
+			goto i82
+		}
+		t2 := (compiled.Vector{X: float64((*t).X), Y: float64((*t).Y)})
+		*record.Float64(112) = t2.X
+		*record.Float64(120) = t2.Y
+		goto i88
+	}
+i82: // action 14
+	if !r.At(14) {
+		goto i98
+	}
+	r = pass.Abandon(r, pass.Node(14))
+	goto i98
+i88: // action 14
+	if r.At(14) {
+		pass.Count(record.Int64(k.c7.Ticks))
+	} else {
+		pass.Tend(r, pass.Node(14))
+	}
+	pass.Calling = 89
+	PickSpot(compiled.As[bt.Agent](pass.Agent(r, &k.c7)), Pos{X: float64(*record.Float64(112)), Y: float64(*record.Float64(120))}, thicketNumber3, k.c8)
+	status = 1
+	if status == 3 && r.At(14) {
+		goto next
+	}
+	if status == 1 && !r.At(14) {
+		goto i93
+	}
+	goto settle
+i93: // action 15
+	pass.Tend(r, pass.Node(15))
+	pass.Calling = 94
+	status = pass.Leaf(r)
+	if status == 3 && r.At(15) {
+		goto next
+	}
+	goto settle
+i96: // reactive_selector 0
+	pass.Finish(r, int64(1))
+	goto next
+i98: // reactive_selector 0
+	pass.Finish(r, int64(2))
+	goto next
+interpret:
+	at = pass.Interpret(r)
+	goto dispatch
+settle:
+	r, at = pass.Settle(r, status)
+dispatch:
+	if at == 0 {
+		goto next
+	}
+	switch at {
+	case 27:
+		goto i27
+	case 41:
+		goto i41
+	case 42:
+		goto i42
+	case 62:
+		goto i62
+	case 69:
+		goto i69
+	case 90:
+		goto i93
+	case 95:
+		goto i96
+	case 97:
+		goto i98
+	}
+	return at
+next:
+	if !pass.GoesOn(r) {
+		return 0
+	}
+	r++
+	state := lineup.State(r)
+	if !lineup.Owns(r, state) || !pass.Admits(state) {
+		return 0
+	}
+	if !tree.Has(state) {
+		if !pass.Knows(state) {
+			return 0
+		}
+		tree = pass.Open(state)
+		k = (*thicketTree7)(tree.Constants())
+	}
+	if !tree.Holds(state) {
+		return 0
+	}
+	record = tree.Record(state)
+	if !record.Agrees(state) {
+		return 0
+	}
+	r = pass.Begin(r, state)
+	goto row
+}
+
+func (g *thicketGame) tick7Called(pass *compiled.Pass, at compiled.Address) compiled.Address {
+	r := pass.Row
+	pageOfHome := g.columnHome.Page(pass)
+	if pageOfHome == nil {
+		return pass.Decline(at)
+	}
+	var ownHome *Home
+	pageOfHurt := g.columnHurt.Page(pass)
+	var ownHurt *Hurt
+	record := pass.Record()
+	k := (*thicketTree7)(pass.Constants())
+	var status compiled.Status
+
+	ownHome = &pageOfHome[r.Offset()]
+	if pageOfHurt != nil {
+		ownHurt = &pageOfHurt[r.Offset()]
+	}
+	goto i6
+i6: // guard 1
+	if pass.Due(r, record.Int64(16)) {
+		goto i8
+	}
+	if pass.IsSet(record.Bool(128)) {
+		goto i14
+	}
+	goto i13
+i8: // check 2
+	if !(ownHurt != nil) {
+		goto i11
+	}
+	pass.Schedule(r, record.Int64(16), int64(500000000))
+	pass.StoreFlag(record.Bool(128), int64(1))
+	goto i14
+i11: // guard 1
+	pass.Schedule(r, record.Int64(16), int64(500000000))
+	pass.StoreFlag(record.Bool(128), int64(0))
+i13: // guard 1
+	if r.In(3, 7) {
+		r = pass.Halt(r, 1)
+	}
+	goto i44
+i14: // sequence 3
+	if !r.In(5, 7) {
+		goto i16
+	}
+	if r.At(6) {
+		goto i34
+	}
+	goto i27
+i16: // action 4
+	pass.Wake(r)
+	{
+		t := k.c0.Find(compiled.As[compiled.Entity]((*ownHome).Village))
+		if t == nil {
+			goto i18
+		}
+		t2 := compiled.As[compiled.Entity]((*t).Captain)
+		if ownHurt == nil {
+			pass.Calling = 17
+			goto interpret
+		}
+		t3 := compiled.As[compiled.Entity]((*ownHurt).By)
+		*record.Entity(80) = t2
+		*record.Entity(88) = t3
+		goto i20
+	}
+i18: // action 4
+	if !r.At(4) {
+		goto i42
+	}
+	r = pass.Abandon(r, pass.Node(4))
+	goto i42
+i20: // action 4
+	if r.At(4) {
+		goto i25
+	}
+	if r.In(0, 16) && !r.In(1, 7) {
+		r = pass.Preempt(r, pass.Node(4))
+	}
+	pass.PreemptCallers(r)
+	{
+		t := k.c0.Find(compiled.As[compiled.Entity]((*ownHome).Village))
+		if t == nil {
+			goto i42
+		}
+		t2 := compiled.As[compiled.Entity]((*t).Captain)
+		if ownHurt == nil {
+			pass.Calling = 24
+			goto interpret
+		}
+		t3 := compiled.As[compiled.Entity]((*ownHurt).By)
+		*record.Entity(80) = t2
+		*record.Entity(88) = t3
+	}
+i25: // action 4
+	if r.At(4) {
+		pass.Count(record.Int64(k.c1.Ticks))
+	} else {
+		pass.Tend(r, pass.Node(4))
+	}
+	pass.Calling = 26
+	g.deeds2.Bleat(compiled.As[bt.Agent](pass.Agent(r, &k.c1)), compiled.As[ecs.Entity](compiled.Entity(*record.Entity(80))), compiled.As[ecs.Entity](compiled.Entity(*record.Entity(88))))
+	status = 1
+	if status == 3 && r.At(4) {
+		goto next
+	}
+	if status == 1 && !r.At(4) {
+		goto i27
+	}
+	goto settle
+i27: // wait 5
+	if r.At(5) {
+		goto i29
+	}
+	pass.StartTimer(record.Int64(24), int64(6000000000))
+i29: // wait 5
+	if pass.Due(r, record.Int64(24)) {
+		goto i32
+	}
+	if r.At(5) {
+		goto next
+	}
+	r = pass.Rest(r, pass.Node(5))
+	goto next
+i32: // wait 5
+	if !r.At(5) {
+		goto i34
+	}
+	r = pass.Vacate(r, pass.Node(5))
+i34: // action 6
+	if r.At(6) {
+		goto i38
+	}
+	if r.In(0, 16) && !r.In(1, 7) {
+		r = pass.Preempt(r, pass.Node(6))
+	}
+	pass.PreemptCallers(r)
+i38: // action 6
+	if r.At(6) {
+		pass.Count(record.Int64(k.c2.Ticks))
+	} else {
+		pass.Tend(r, pass.Node(6))
+	}
+	pass.Wake(r)
+	pass.Calling = 40
+	g.deeds2.RemoveHurt(compiled.As[bt.Agent](pass.Agent(r, &k.c2)))
+	status = 1
+	if status == 3 && r.At(6) {
+		goto next
+	}
+	if status == 1 && !r.At(6) {
+		goto i41
+	}
+	goto settle
+i41: // guard 1
+	pass.Expire(record.Int64(16))
+	goto i43
+i42: // guard 1
+	pass.Expire(record.Int64(16))
+	goto i44
+i43: // reactive_selector 0
+	if r.In(7, 16) {
+		r = pass.Halt(r, 0)
+	}
+	goto next
+i44: // on_signal 7
+	if r.In(7, 11) {
+		goto i50
+	}
+	if !pass.TakeSignal(r, pass.Node(7)) {
+		goto i69
+	}
+	pass.Wake(r)
+	if !pass.IsFresh(r, record.Int64(72), int64(1000000000)) {
+		goto i69
+	}
+i50: // sequence 8
+	if r.At(10) {
+		goto i62
+	}
+	pass.Wake(r)
+	{
+		t := k.c3.Find(compiled.As[compiled.Entity]((*ownHome).Village))
+		if t == nil {
+			goto i53
+		}
+		t2 := (compiled.Vector{X: float64((*t).X), Y: float64((*t).Y)})
+		*record.Float64(96) = t2.X
+		*record.Float64(104) = t2.Y
+		goto i55
+	}
+i53: // action 9
+	if !r.At(9) {
+		goto i69
+	}
+	r = pass.Abandon(r, pass.Node(9))
+	goto i69
+i55: // action 9
+	if r.At(9) {
+		goto i60
+	}
+	if r.In(0, 16) && !r.In(7, 11) {
+		r = pass.Preempt(r, pass.Node(9))
+	}
+	pass.PreemptCallers(r)
+	{
+		t := k.c3.Find(compiled.As[compiled.Entity]((*ownHome).Village))
+		if t == nil {
+			goto i69
+		}
+		t2 := (compiled.Vector{X: float64((*t).X), Y: float64((*t).Y)})
+		*record.Float64(96) = t2.X
+		*record.Float64(104) = t2.Y
+	}
+i60: // action 9
+	if r.At(9) {
+		pass.Count(record.Int64(k.c4.Ticks))
+	} else {
+		pass.Tend(r, pass.Node(9))
+	}
+	pass.Calling = 61
+	PickSpot(compiled.As[bt.Agent](pass.Agent(r, &k.c4)), Pos{X: float64(*record.Float64(96)), Y: float64(*record.Float64(104))}, thicketNumber2, k.c5)
+	status = 1
+	if status == 3 && r.At(9) {
+		goto next
+	}
+	if status == 1 && !r.At(9) {
+		goto i62
+	}
+	goto settle
+i62: // action 10
+	if r.At(10) {
+		goto i66
+	}
+	if r.In(0, 16) && !r.In(7, 11) {
+		r = pass.Preempt(r, pass.Node(10))
+	}
+	pass.PreemptCallers(r)
+i66: // action 10
+	pass.Tend(r, pass.Node(10))
+	pass.Calling = 67
+	status = pass.Leaf(r)
+	if status == 3 && r.At(10) {
+		goto next
+	}
+	goto settle
+i69: // sequence 11
+	if r.In(13, 16) {
+		goto i79
+	}
+	if r.At(12) {
+		goto i74
+	}
+	pass.Wake(r)
+	pass.DrawAmount(r, pass.Node(12))
+	pass.StartTimer(record.Int64(32), int64(*record.Int64(112)))
+i74: // wait 12
+	if pass.Due(r, record.Int64(32)) {
+		goto i77
+	}
+	if r.At(12) {
+		goto next
+	}
+	r = pass.Rest(r, pass.Node(12))
+	goto next
+i77: // wait 12
+	if !r.At(12) {
+		goto i79
+	}
+	r = pass.Vacate(r, pass.Node(12))
+i79: // sequence 13
+	if r.At(15) {
+		goto i91
+	}
+	pass.Wake(r)
+	{
+		t := k.c6.Find(compiled.As[compiled.Entity]((*ownHome).Village))
+		if t == nil {
+			goto i82
+		}
+		t2 := (compiled.Vector{X: float64((*t).X), Y: float64((*t).Y)})
+		*record.Float64(112) = t2.X
+		*record.Float64(120) = t2.Y
+		goto i85
+	}
+i82: // action 14
+	if !r.At(14) {
+		goto i99
+	}
+	r = pass.Abandon(r, pass.Node(14))
+	goto i99
+i85: // action 14
+	if r.At(14) {
+		goto i88
+	}
+	pass.PreemptCallers(r)
+	{
+		t := k.c6.Find(compiled.As[compiled.Entity]((*ownHome).Village))
+		if t == nil {
+			goto i99
+		}
+		t2 := (compiled.Vector{X: float64((*t).X), Y: float64((*t).Y)})
+		*record.Float64(112) = t2.X
+		*record.Float64(120) = t2.Y
+	}
+i88: // action 14
+	if r.At(14) {
+		pass.Count(record.Int64(k.c7.Ticks))
+	} else {
+		pass.Tend(r, pass.Node(14))
+	}
+	pass.Calling = 89
+	PickSpot(compiled.As[bt.Agent](pass.Agent(r, &k.c7)), Pos{X: float64(*record.Float64(112)), Y: float64(*record.Float64(120))}, thicketNumber3, k.c8)
+	status = 1
+	if status == 3 && r.At(14) {
+		goto next
+	}
+	if status == 1 && !r.At(14) {
+		goto i91
+	}
+	goto settle
+i91: // action 15
+	if r.At(15) {
+		goto i93
+	}
+	pass.PreemptCallers(r)
+i93: // action 15
+	pass.Tend(r, pass.Node(15))
+	pass.Calling = 94
+	status = pass.Leaf(r)
+	if status == 3 && r.At(15) {
+		goto next
+	}
+	goto settle
+i99: // reactive_selector 0
+	pass.FailCall(r)
+	goto next
+interpret:
+	at = pass.Interpret(r)
+	goto dispatch
+settle:
+	r, at = pass.Settle(r, status)
+dispatch:
+	if at == 0 {
+		goto next
+	}
+	switch at {
+	case 95:
+		goto next
+	case 27:
+		goto i27
+	case 41:
+		goto i41
+	case 42:
+		goto i42
+	case 62:
+		goto i62
+	case 69:
+		goto i69
+	case 90:
+		goto i91
+	case 97:
+		goto i99
+	}
+	return at
+next:
+	return 0
+}
+
+type thicketTree7 struct {
+	c0 compiled.Whole[Commons]
+	c1 compiled.Site
+	c2 compiled.Site
+	c3 compiled.Whole[Pos]
+	c4 compiled.Site
+	c5 bt.Var[bt.Vec2]
+	c6 compiled.Whole[Pos]
+	c7 compiled.Site
+	c8 bt.Var[bt.Vec2]
+}
+
+func (*thicketGame) bind7(b *compiled.Binding) any {
+	compiled.WholeOf[Hurt](b, 0)
+	compiled.WholeOf[Home](b, 6)
+	return &thicketTree7{
+		c0: compiled.WholeOf[Commons](b, 5),
+		c1: b.Site(0),
+		c2: b.Site(1),
+		c3: compiled.WholeOf[Pos](b, 13),
+		c4: b.Site(2),
+		c5: (*thicketPickSpotParams)(b.Params(2)).Spot,
+		c6: compiled.WholeOf[Pos](b, 18),
+		c7: b.Site(4),
+		c8: (*thicketPickSpotParams)(b.Params(4)).Spot,
+	}
+}
+
+// tick8 is the tree "well".
+func (g *thicketGame) tick8(pass *compiled.Pass, at compiled.Address) compiled.Address {
+	r := pass.Row
+	record := pass.Record()
+	k := (*thicketTree8)(pass.Constants())
+	var status compiled.Status
+
+	lineup, tree := pass.Lineup(), pass.Opening()
+row:
+	goto i4
+i4: // sequence 0
+	pass.FallAsleep(r)
+	pass.NoteTick(r)
+	if r.In(2, 6) {
+		goto i17
+	}
+	pass.Wake(r)
+	{
+		t := k.c0.Find(compiled.Entity(*record.Entity(24)))
+		if t == nil {
+			goto i9
+		}
+		t2 := (compiled.Vector{X: float64((*t).X), Y: float64((*t).Y)})
+		*record.Float64(32) = t2.X
+		*record.Float64(40) = t2.Y
+		goto i15
+	}
+i9: // action 1
+	if !r.At(1) {
+		goto i46
+	}
+	r = pass.Abandon(r, pass.Node(1))
+	goto i46
+i15: // action 1
+	pass.Tend(r, pass.Node(1))
+	pass.Calling = 16
+	status = pass.Leaf(r)
+	if status == 3 && r.At(1) {
+		goto next
+	}
+	goto settle
+i17: // retry 2
+	if r.In(2, 6) {
+		goto i19
+	}
+	pass.Store(record.Int64(32), int64(0))
+i19: // delay 3
+	if r.In(3, 6) {
+		goto i21
+	}
+	pass.StartTimer(record.Int64(16), int64(500000000))
+i21: // delay 3
+	if pass.Due(r, record.Int64(16)) {
+		goto i24
+	}
+	if r.At(3) {
+		goto next
+	}
+	r = pass.Rest(r, pass.Node(3))
+	goto next
+i24: // delay 3
+	if !r.At(3) {
+		goto i26
+	}
+	r = pass.Vacate(r, pass.Node(3))
+i26: // chance 4
+	if r.In(4, 6) {
+		goto i32
+	}
+	pass.Wake(r)
+	if !pass.Lucky(r, float64(0.6)) {
+		goto i37
+	}
+i32: // action 5
+	if r.At(5) {
+		pass.Count(record.Int64(k.c1.Ticks))
+	} else {
+		pass.Tend(r, pass.Node(5))
+	}
+	pass.Wake(r)
+	pass.Calling = 34
+	g.deeds2.RemoveTired(compiled.As[bt.Agent](pass.Agent(r, &k.c1)))
+	status = 1
+	if status == 3 && r.At(5) {
+		goto next
+	}
+	if status == 1 && !r.At(5) {
+		goto i35
+	}
+	goto settle
+i35: // retry 2
+	if !r.At(2) {
+		goto i44
+	}
+	r = pass.Vacate(r, pass.Node(2))
+	goto i44
+i37: // retry 2
+	pass.Count(record.Int64(32))
+	if pass.Below(record.Int64(32), int64(3)) {
+		goto i41
+	}
+	if !r.At(2) {
+		goto i46
+	}
+	r = pass.Vacate(r, pass.Node(2))
+	goto i46
+i41: // retry 2
+	if r.At(2) {
+		goto next
+	}
+	r = pass.Rest(r, pass.Node(2))
+	goto next
+i44: // sequence 0
+	pass.Finish(r, int64(1))
+	goto next
+i46: // sequence 0
+	pass.Finish(r, int64(2))
+	goto next
+settle:
+	r, at = pass.Settle(r, status)
+	if at == 0 {
+		goto next
+	}
+	switch at {
+	case 17:
+		goto i17
+	case 35:
+		goto i35
+	case 37:
+		goto i37
+	case 45:
+		goto i46
+	}
+	return at
+next:
+	if !pass.GoesOn(r) {
+		return 0
+	}
+	r++
+	state := lineup.State(r)
+	if !lineup.Owns(r, state) || !pass.Admits(state) {
+		return 0
+	}
+	if !tree.Has(state) {
+		if !pass.Knows(state) {
+			return 0
+		}
+		tree = pass.Open(state)
+		k = (*thicketTree8)(tree.Constants())
+	}
+	if !tree.Holds(state) {
+		return 0
+	}
+	record = tree.Record(state)
+	if !record.Agrees(state) {
+		return 0
+	}
+	r = pass.Begin(r, state)
+	goto row
+}
+
+func (g *thicketGame) tick8Called(pass *compiled.Pass, at compiled.Address) compiled.Address {
+	r := pass.Row
+	record := pass.Record()
+	k := (*thicketTree8)(pass.Constants())
+	var status compiled.Status
+
+	goto i6
+i6: // sequence 0
+	if r.In(2, 6) {
+		goto i17
+	}
+	pass.Wake(r)
+	{
+		t := k.c0.Find(compiled.Entity(*record.Entity(24)))
+		if t == nil {
+			goto i9
+		}
+		t2 := (compiled.Vector{X: float64((*t).X), Y: float64((*t).Y)})
+		*record.Float64(32) = t2.X
+		*record.Float64(40) = t2.Y
+		goto i12
+	}
+i9: // action 1
+	if !r.At(1) {
+		goto i47
+	}
+	r = pass.Abandon(r, pass.Node(1))
+	goto i47
+i12: // action 1
+	if r.At(1) {
+		goto i15
+	}
+	pass.PreemptCallers(r)
+	{
+		t := k.c0.Find(compiled.Entity(*record.Entity(24)))
+		if t == nil {
+			goto i47
+		}
+		t2 := (compiled.Vector{X: float64((*t).X), Y: float64((*t).Y)})
+		*record.Float64(32) = t2.X
+		*record.Float64(40) = t2.Y
+	}
+i15: // action 1
+	pass.Tend(r, pass.Node(1))
+	pass.Calling = 16
+	status = pass.Leaf(r)
+	if status == 3 && r.At(1) {
+		goto next
+	}
+	goto settle
+i17: // retry 2
+	if r.In(2, 6) {
+		goto i19
+	}
+	pass.Store(record.Int64(32), int64(0))
+i19: // delay 3
+	if r.In(3, 6) {
+		goto i21
+	}
+	pass.StartTimer(record.Int64(16), int64(500000000))
+i21: // delay 3
+	if pass.Due(r, record.Int64(16)) {
+		goto i24
+	}
+	if r.At(3) {
+		goto next
+	}
+	r = pass.Rest(r, pass.Node(3))
+	goto next
+i24: // delay 3
+	if !r.At(3) {
+		goto i26
+	}
+	r = pass.Vacate(r, pass.Node(3))
+i26: // chance 4
+	if r.In(4, 6) {
+		goto i30
+	}
+	pass.Wake(r)
+	if !pass.Lucky(r, float64(0.6)) {
+		goto i37
+	}
+i30: // action 5
+	if r.At(5) {
+		goto i32
+	}
+	pass.PreemptCallers(r)
+i32: // action 5
+	if r.At(5) {
+		pass.Count(record.Int64(k.c1.Ticks))
+	} else {
+		pass.Tend(r, pass.Node(5))
+	}
+	pass.Wake(r)
+	pass.Calling = 34
+	g.deeds2.RemoveTired(compiled.As[bt.Agent](pass.Agent(r, &k.c1)))
+	status = 1
+	if status == 3 && r.At(5) {
+		goto next
+	}
+	if status == 1 && !r.At(5) {
+		goto i35
+	}
+	goto settle
+i35: // retry 2
+	if !r.At(2) {
+		goto next
+	}
+	r = pass.Vacate(r, pass.Node(2))
+	goto next
+i37: // retry 2
+	pass.Count(record.Int64(32))
+	if pass.Below(record.Int64(32), int64(3)) {
+		goto i41
+	}
+	if !r.At(2) {
+		goto i47
+	}
+	r = pass.Vacate(r, pass.Node(2))
+	goto i47
+i41: // retry 2
+	if r.At(2) {
+		goto next
+	}
+	r = pass.Rest(r, pass.Node(2))
+	goto next
+i47: // sequence 0
+	pass.FailCall(r)
+	goto next
+settle:
+	r, at = pass.Settle(r, status)
+	if at == 0 {
+		goto next
+	}
+	switch at {
+	case 17:
+		goto i17
+	case 35:
+		goto i35
+	case 37:
+		goto i37
+	case 45:
+		goto i47
+	}
+	return at
+next:
+	return 0
+}
+
+type thicketTree8 struct {
+	c0 compiled.Whole[Pos]
+	c1 compiled.Site
+}
+
+func (*thicketGame) bind8(b *compiled.Binding) any {
+	return &thicketTree8{
+		c0: compiled.WholeOf[Pos](b, 0),
+		c1: b.Site(1),
+	}
+}
+
+// tick9 is the tree "wolf".
+func (g *thicketGame) tick9(pass *compiled.Pass, at compiled.Address) compiled.Address {
+	r := pass.Row
+	pageOfPos := g.columnPos.Page(pass)
+	var ownPos *Pos
+	pageOfHome := g.columnHome.Page(pass)
+	var ownHome *Home
+	record := pass.Record()
+	k := (*thicketTree9)(pass.Constants())
+	var status compiled.Status
+
+	lineup, tree := pass.Lineup(), pass.Opening()
+row:
+	if pageOfPos != nil {
+		ownPos = &pageOfPos[r.Offset()]
+	}
+	if pageOfHome != nil {
+		ownHome = &pageOfHome[r.Offset()]
+	}
+	goto i4
+i4: // reactive_selector 0
+	pass.FallAsleep(r)
+	pass.NoteTick(r)
+	if r.In(1, 5) {
+		goto i12
+	}
+	if !pass.HoldsAny(record.Uint32(8)) {
+		goto i31
+	}
+	if !pass.TakeSignal(r, pass.Node(1)) {
+		goto i31
+	}
+	pass.Wake(r)
+	if !pass.IsFresh(r, record.Int64(48), int64(1000000000)) {
+		goto i31
+	}
+i12: // sequence 2
+	if r.At(4) {
+		goto i24
+	}
+	pass.Wake(r)
+	{
+		if ownHome == nil {
+			pass.Calling = 14
+			goto interpret
+		}
+		t := k.c0.Find(compiled.As[compiled.Entity]((*ownHome).Village))
+		if t == nil {
+			goto i15
+		}
+		t2 := (compiled.Vector{X: float64((*t).X), Y: float64((*t).Y)})
+		*record.Float64(56) = t2.X
+		*record.Float64(64) = t2.Y
+		goto i17
+	}
+i15: // action 3
+	if !r.At(3) {
+		goto i31
+	}
+	r = pass.Abandon(r, pass.Node(3))
+	goto i31
+i17: // action 3
+	if r.At(3) {
+		goto i22
+	}
+	if r.In(0, 12) && !r.In(1, 5) {
+		r = pass.Preempt(r, pass.Node(3))
+	}
+	{
+		if ownHome == nil {
+			pass.Calling = 21
+			goto interpret
+		}
+		t := k.c0.Find(compiled.As[compiled.Entity]((*ownHome).Village))
+		if t == nil {
+			goto i31
+		}
+		t2 := (compiled.Vector{X: float64((*t).X), Y: float64((*t).Y)})
+		*record.Float64(56) = t2.X
+		*record.Float64(64) = t2.Y
+	}
+i22: // action 3
+	if r.At(3) {
+		pass.Count(record.Int64(k.c1.Ticks))
+	} else {
+		pass.Tend(r, pass.Node(3))
+	}
+	pass.Calling = 23
+	PickSpot(compiled.As[bt.Agent](pass.Agent(r, &k.c1)), Pos{X: float64(*record.Float64(56)), Y: float64(*record.Float64(64))}, thicketNumber4, k.c2)
+	status = 1
+	if status == 3 && r.At(3) {
+		goto next
+	}
+	if status == 1 && !r.At(3) {
+		goto i24
+	}
+	goto settle
+i24: // action 4
+	if r.At(4) {
+		goto i28
+	}
+	if r.In(0, 12) && !r.In(1, 5) {
+		r = pass.Preempt(r, pass.Node(4))
+	}
+i28: // action 4
+	pass.Tend(r, pass.Node(4))
+	pass.Calling = 29
+	status = pass.Leaf(r)
+	if status == 3 && r.At(4) {
+		goto next
+	}
+	goto settle
+i31: // sequence 5
+	if !r.In(7, 12) {
+		goto i34
+	}
+	if !r.In(9, 12) {
+		goto i46
+	}
+	if r.At(11) {
+		goto i67
+	}
+	goto i50
+i34: // wait 6
+	if r.At(6) {
+		goto i38
+	}
+	pass.Wake(r)
+	pass.DrawAmount(r, pass.Node(6))
+	pass.StartTimer(record.Int64(16), int64(*record.Int64(72)))
+i38: // wait 6
+	if pass.Due(r, record.Int64(16)) {
+		goto i41
+	}
+	if r.At(6) {
+		goto next
+	}
+	r = pass.Rest(r, pass.Node(6))
+	goto next
+i41: // wait 6
+	if !r.At(6) {
+		goto i46
+	}
+	r = pass.Vacate(r, pass.Node(6))
+i46: // action 7
+	if r.At(7) {
+		pass.Count(record.Int64(k.c3.Ticks))
+	} else {
+		pass.Tend(r, pass.Node(7))
+	}
+	pass.Wake(r)
+	pass.Calling = 48
+	if ownPos == nil {
+		goto interpret
+	}
+	g.deeds2.Howl(compiled.As[bt.Agent](pass.Agent(r, &k.c3)), ownPos)
+	status = 1
+	if status == 3 && r.At(7) {
+		goto next
+	}
+	if status == 1 && !r.At(7) {
+		goto i49
+	}
+	goto settle
+i49: // best 8
+	if !pass.Best(r, pass.Node(8)) {
+		goto i73
+	}
+i50: // timeout 9
+	if r.In(9, 11) {
+		goto i52
+	}
+	pass.StartTimer(record.Int64(16), int64(6000000000))
+i52: // timeout 9
+	if !pass.Due(r, record.Int64(16)) {
+		goto i54
+	}
+	if r.At(10) {
+		r = pass.Halt(r, 9)
+	}
+	goto i73
+i54: // action 10
+	pass.Wake(r)
+	{
+		t := k.c4.Find(compiled.Entity(*record.Entity(24)))
+		if t == nil {
+			goto i56
+		}
+		t2 := (compiled.Vector{X: float64((*t).X), Y: float64((*t).Y)})
+		*record.Float64(72) = t2.X
+		*record.Float64(80) = t2.Y
+		goto i62
+	}
+i56: // action 10
+	if !r.At(10) {
+		goto i73
+	}
+	r = pass.Abandon(r, pass.Node(10))
+	goto i73
+i62: // action 10
+	pass.Tend(r, pass.Node(10))
+	pass.Calling = 63
+	status = pass.Leaf(r)
+	if status == 3 && r.At(10) {
+		goto next
+	}
+	goto settle
+i67: // action 11
+	if r.At(11) {
+		pass.Count(record.Int64(k.c5.Ticks))
+	} else {
+		pass.Tend(r, pass.Node(11))
+	}
+	pass.Wake(r)
+	pass.Calling = 69
+	g.deeds2.Bite(compiled.As[bt.Agent](pass.Agent(r, &k.c5)), compiled.As[ecs.Entity](compiled.Entity(*record.Entity(24))))
+	status = 1
+	if status == 3 && r.At(11) {
+		goto next
+	}
+	if status == 1 && !r.At(11) {
+		goto i71
+	}
+	goto settle
+i71: // reactive_selector 0
+	pass.Finish(r, int64(1))
+	goto next
+i73: // reactive_selector 0
+	pass.Finish(r, int64(2))
+	goto next
+interpret:
+	at = pass.Interpret(r)
+	goto dispatch
+settle:
+	r, at = pass.Settle(r, status)
+dispatch:
+	if at == 0 {
+		goto next
+	}
+	switch at {
+	case 24:
+		goto i24
+	case 31:
+		goto i31
+	case 49:
+		goto i49
+	case 64:
+		goto i67
+	case 70:
+		goto i71
+	case 72:
+		goto i73
+	}
+	return at
+next:
+	if !pass.GoesOn(r) {
+		return 0
+	}
+	r++
+	state := lineup.State(r)
+	if !lineup.Owns(r, state) || !pass.Admits(state) {
+		return 0
+	}
+	if !tree.Has(state) {
+		if !pass.Knows(state) {
+			return 0
+		}
+		tree = pass.Open(state)
+		k = (*thicketTree9)(tree.Constants())
+	}
+	if !tree.Holds(state) {
+		return 0
+	}
+	record = tree.Record(state)
+	if !record.Agrees(state) {
+		return 0
+	}
+	r = pass.Begin(r, state)
+	goto row
+}
+
+func (g *thicketGame) tick9Called(pass *compiled.Pass, at compiled.Address) compiled.Address {
+	r := pass.Row
+	pageOfPos := g.columnPos.Page(pass)
+	var ownPos *Pos
+	pageOfHome := g.columnHome.Page(pass)
+	var ownHome *Home
+	record := pass.Record()
+	k := (*thicketTree9)(pass.Constants())
+	var status compiled.Status
+
+	if pageOfPos != nil {
+		ownPos = &pageOfPos[r.Offset()]
+	}
+	if pageOfHome != nil {
+		ownHome = &pageOfHome[r.Offset()]
+	}
+	goto i6
+i6: // on_signal 1
+	if r.In(1, 5) {
+		goto i12
+	}
+	if !pass.TakeSignal(r, pass.Node(1)) {
+		goto i31
+	}
+	pass.Wake(r)
+	if !pass.IsFresh(r, record.Int64(48), int64(1000000000)) {
+		goto i31
+	}
+i12: // sequence 2
+	if r.At(4) {
+		goto i24
+	}
+	pass.Wake(r)
+	{
+		if ownHome == nil {
+			pass.Calling = 14
+			goto interpret
+		}
+		t := k.c0.Find(compiled.As[compiled.Entity]((*ownHome).Village))
+		if t == nil {
+			goto i15
+		}
+		t2 := (compiled.Vector{X: float64((*t).X), Y: float64((*t).Y)})
+		*record.Float64(56) = t2.X
+		*record.Float64(64) = t2.Y
+		goto i17
+	}
+i15: // action 3
+	if !r.At(3) {
+		goto i31
+	}
+	r = pass.Abandon(r, pass.Node(3))
+	goto i31
+i17: // action 3
+	if r.At(3) {
+		goto i22
+	}
+	if r.In(0, 12) && !r.In(1, 5) {
+		r = pass.Preempt(r, pass.Node(3))
+	}
+	pass.PreemptCallers(r)
+	{
+		if ownHome == nil {
+			pass.Calling = 21
+			goto interpret
+		}
+		t := k.c0.Find(compiled.As[compiled.Entity]((*ownHome).Village))
+		if t == nil {
+			goto i31
+		}
+		t2 := (compiled.Vector{X: float64((*t).X), Y: float64((*t).Y)})
+		*record.Float64(56) = t2.X
+		*record.Float64(64) = t2.Y
+	}
+i22: // action 3
+	if r.At(3) {
+		pass.Count(record.Int64(k.c1.Ticks))
+	} else {
+		pass.Tend(r, pass.Node(3))
+	}
+	pass.Calling = 23
+	PickSpot(compiled.As[bt.Agent](pass.Agent(r, &k.c1)), Pos{X: float64(*record.Float64(56)), Y: float64(*record.Float64(64))}, thicketNumber4, k.c2)
+	status = 1
+	if status == 3 && r.At(3) {
+		goto next
+	}
+	if status == 1 && !r.At(3) {
+		goto i24
+	}
+	goto settle
+i24: // action 4
+	if r.At(4) {
+		goto i28
+	}
+	if r.In(0, 12) && !r.In(1, 5) {
+		r = pass.Preempt(r, pass.Node(4))
+	}
+	pass.PreemptCallers(r)
+i28: // action 4
+	pass.Tend(r, pass.Node(4))
+	pass.Calling = 29
+	status = pass.Leaf(r)
+	if status == 3 && r.At(4) {
+		goto next
+	}
+	goto settle
+i31: // sequence 5
+	if !r.In(7, 12) {
+		goto i34
+	}
+	if !r.In(9, 12) {
+		goto i44
+	}
+	if r.At(11) {
+		goto i65
+	}
+	goto i50
+i34: // wait 6
+	if r.At(6) {
+		goto i38
+	}
+	pass.Wake(r)
+	pass.DrawAmount(r, pass.Node(6))
+	pass.StartTimer(record.Int64(16), int64(*record.Int64(72)))
+i38: // wait 6
+	if pass.Due(r, record.Int64(16)) {
+		goto i41
+	}
+	if r.At(6) {
+		goto next
+	}
+	r = pass.Rest(r, pass.Node(6))
+	goto next
+i41: // wait 6
+	if !r.At(6) {
+		goto i44
+	}
+	r = pass.Vacate(r, pass.Node(6))
+i44: // action 7
+	if r.At(7) {
+		goto i46
+	}
+	pass.PreemptCallers(r)
+i46: // action 7
+	if r.At(7) {
+		pass.Count(record.Int64(k.c3.Ticks))
+	} else {
+		pass.Tend(r, pass.Node(7))
+	}
+	pass.Wake(r)
+	pass.Calling = 48
+	if ownPos == nil {
+		goto interpret
+	}
+	g.deeds2.Howl(compiled.As[bt.Agent](pass.Agent(r, &k.c3)), ownPos)
+	status = 1
+	if status == 3 && r.At(7) {
+		goto next
+	}
+	if status == 1 && !r.At(7) {
+		goto i49
+	}
+	goto settle
+i49: // best 8
+	if !pass.Best(r, pass.Node(8)) {
+		goto i74
+	}
+i50: // timeout 9
+	if r.In(9, 11) {
+		goto i52
+	}
+	pass.StartTimer(record.Int64(16), int64(6000000000))
+i52: // timeout 9
+	if !pass.Due(r, record.Int64(16)) {
+		goto i54
+	}
+	if r.At(10) {
+		r = pass.Halt(r, 9)
+	}
+	goto i74
+i54: // action 10
+	pass.Wake(r)
+	{
+		t := k.c4.Find(compiled.Entity(*record.Entity(24)))
+		if t == nil {
+			goto i56
+		}
+		t2 := (compiled.Vector{X: float64((*t).X), Y: float64((*t).Y)})
+		*record.Float64(72) = t2.X
+		*record.Float64(80) = t2.Y
+		goto i59
+	}
+i56: // action 10
+	if !r.At(10) {
+		goto i74
+	}
+	r = pass.Abandon(r, pass.Node(10))
+	goto i74
+i59: // action 10
+	if r.At(10) {
+		goto i62
+	}
+	pass.PreemptCallers(r)
+	{
+		t := k.c4.Find(compiled.Entity(*record.Entity(24)))
+		if t == nil {
+			goto i74
+		}
+		t2 := (compiled.Vector{X: float64((*t).X), Y: float64((*t).Y)})
+		*record.Float64(72) = t2.X
+		*record.Float64(80) = t2.Y
+	}
+i62: // action 10
+	pass.Tend(r, pass.Node(10))
+	pass.Calling = 63
+	status = pass.Leaf(r)
+	if status == 3 && r.At(10) {
+		goto next
+	}
+	goto settle
+i65: // action 11
+	if r.At(11) {
+		goto i67
+	}
+	pass.PreemptCallers(r)
+i67: // action 11
+	if r.At(11) {
+		pass.Count(record.Int64(k.c5.Ticks))
+	} else {
+		pass.Tend(r, pass.Node(11))
+	}
+	pass.Wake(r)
+	pass.Calling = 69
+	g.deeds2.Bite(compiled.As[bt.Agent](pass.Agent(r, &k.c5)), compiled.As[ecs.Entity](compiled.Entity(*record.Entity(24))))
+	status = 1
+	if status == 3 && r.At(11) {
+		goto next
+	}
+	if status == 1 && !r.At(11) {
+		goto next
+	}
+	goto settle
+i74: // reactive_selector 0
+	pass.FailCall(r)
+	goto next
+interpret:
+	at = pass.Interpret(r)
+	goto dispatch
+settle:
+	r, at = pass.Settle(r, status)
+dispatch:
+	if at == 0 {
+		goto next
+	}
+	switch at {
+	case 70:
+		goto next
+	case 24:
+		goto i24
+	case 31:
+		goto i31
+	case 49:
+		goto i49
+	case 64:
+		goto i65
+	case 72:
+		goto i74
+	}
+	return at
+next:
+	return 0
+}
+
+type thicketTree9 struct {
+	c0 compiled.Whole[Pos]
+	c1 compiled.Site
+	c2 bt.Var[bt.Vec2]
+	c3 compiled.Site
+	c4 compiled.Whole[Pos]
+	c5 compiled.Site
+}
+
+func (*thicketGame) bind9(b *compiled.Binding) any {
+	compiled.WholeOf[Home](b, 2)
+	return &thicketTree9{
+		c0: compiled.WholeOf[Pos](b, 1),
+		c1: b.Site(0),
+		c2: (*thicketPickSpotParams)(b.Params(0)).Spot,
+		c3: b.Site(2),
+		c4: compiled.WholeOf[Pos](b, 17),
+		c5: b.Site(4),
+	}
+}
+
+// tick10 is the tree "work_at".
+func (g *thicketGame) tick10(pass *compiled.Pass, at compiled.Address) compiled.Address {
+	r := pass.Row
+	pageOfPos := g.columnPos.Page(pass)
+	var ownPos *Pos
+	record := pass.Record()
+	k := (*thicketTree10)(pass.Constants())
+	var status compiled.Status
+
+	lineup, tree := pass.Lineup(), pass.Opening()
+row:
+	if pageOfPos != nil {
+		ownPos = &pageOfPos[r.Offset()]
+	}
+	goto i5
+i5: // reactive_sequence 0
+	pass.NoteTick(r)
+	if r.At(3) {
+		goto i8
+	}
+	{
+		if ownPos == nil {
+			pass.Calling = 7
+			goto interpret
+		}
+		t := k.c0.Find(compiled.Entity(*record.Entity(24)))
+		if t == nil {
+			goto i8
+		}
+		if (compiled.Math{}).Distance((compiled.Vector{X: float64((*ownPos).X), Y: float64((*ownPos).Y)}), (compiled.Vector{X: float64((*t).X), Y: float64((*t).Y)})) < float64(1) {
+			goto i18
+		}
+	}
+i8: // action 3
+	{
+		t := k.c1.Find(compiled.Entity(*record.Entity(24)))
+		if t == nil {
+			goto i9
+		}
+		t2 := (compiled.Vector{X: float64((*t).X), Y: float64((*t).Y)})
+		*record.Float64(40) = t2.X
+		*record.Float64(48) = t2.Y
+		goto i15
+	}
+i9: // action 3
+	if !r.At(3) {
+		goto i17
+	}
+	r = pass.Abandon(r, pass.Node(3))
+	goto i17
+i15: // action 3
+	pass.Tend(r, pass.Node(3))
+	pass.Calling = 16
+	status = pass.Leaf(r)
+	if status == 3 && r.At(3) {
+		goto next
+	}
+	goto settle
+i17: // reactive_sequence 0
+	if r.At(4) {
+		r = pass.Halt(r, 0)
+	}
+	goto i28
+i18: // wait 4
+	if r.At(4) {
+		goto i20
+	}
+	pass.StartTimer(record.Int64(16), int64(*record.Int64(32)))
+i20: // wait 4
+	if pass.Due(r, record.Int64(16)) {
+		goto i23
+	}
+	if r.At(4) {
+		goto next
+	}
+	r = pass.Rest(r, pass.Node(4))
+	goto next
+i23: // wait 4
+	if !r.At(4) {
+		goto i26
+	}
+	r = pass.Vacate(r, pass.Node(4))
+i26: // reactive_sequence 0
+	pass.Finish(r, int64(1))
+	goto next
+i28: // reactive_sequence 0
+	pass.Finish(r, int64(2))
+	goto next
+interpret:
+	at = pass.Interpret(r)
+	goto dispatch
+settle:
+	r, at = pass.Settle(r, status)
+dispatch:
+	if at == 0 {
+		goto next
+	}
+	switch at {
+	case 18:
+		goto i18
+	case 27:
+		goto i28
+	}
+	return at
+next:
+	if !pass.GoesOn(r) {
+		return 0
+	}
+	r++
+	state := lineup.State(r)
+	if !lineup.Owns(r, state) || !pass.Admits(state) {
+		return 0
+	}
+	if !tree.Has(state) {
+		if !pass.Knows(state) {
+			return 0
+		}
+		tree = pass.Open(state)
+		k = (*thicketTree10)(tree.Constants())
+	}
+	if !tree.Holds(state) {
+		return 0
+	}
+	record = tree.Record(state)
+	if !record.Agrees(state) {
+		return 0
+	}
+	r = pass.Begin(r, state)
+	goto row
+}
+
+func (g *thicketGame) tick10Called(pass *compiled.Pass, at compiled.Address) compiled.Address {
+	r := pass.Row
+	pageOfPos := g.columnPos.Page(pass)
+	var ownPos *Pos
+	record := pass.Record()
+	k := (*thicketTree10)(pass.Constants())
+	var status compiled.Status
+
+	if pageOfPos != nil {
+		ownPos = &pageOfPos[r.Offset()]
+	}
+	goto i4
+i4: // reactive_sequence 0
+	pass.Wake(r)
+	if r.At(3) {
+		goto i8
+	}
+	{
+		if ownPos == nil {
+			pass.Calling = 7
+			goto interpret
+		}
+		t := k.c0.Find(compiled.Entity(*record.Entity(24)))
+		if t == nil {
+			goto i8
+		}
+		if (compiled.Math{}).Distance((compiled.Vector{X: float64((*ownPos).X), Y: float64((*ownPos).Y)}), (compiled.Vector{X: float64((*t).X), Y: float64((*t).Y)})) < float64(1) {
+			goto i18
+		}
+	}
+i8: // action 3
+	{
+		t := k.c1.Find(compiled.Entity(*record.Entity(24)))
+		if t == nil {
+			goto i9
+		}
+		t2 := (compiled.Vector{X: float64((*t).X), Y: float64((*t).Y)})
+		*record.Float64(40) = t2.X
+		*record.Float64(48) = t2.Y
+		goto i12
+	}
+i9: // action 3
+	if !r.At(3) {
+		goto i17
+	}
+	r = pass.Abandon(r, pass.Node(3))
+	goto i17
+i12: // action 3
+	if r.At(3) {
+		goto i15
+	}
+	pass.PreemptCallers(r)
+	{
+		t := k.c1.Find(compiled.Entity(*record.Entity(24)))
+		if t == nil {
+			goto i17
+		}
+		t2 := (compiled.Vector{X: float64((*t).X), Y: float64((*t).Y)})
+		*record.Float64(40) = t2.X
+		*record.Float64(48) = t2.Y
+	}
+i15: // action 3
+	pass.Tend(r, pass.Node(3))
+	pass.Calling = 16
+	status = pass.Leaf(r)
+	if status == 3 && r.At(3) {
+		goto next
+	}
+	goto settle
+i17: // reactive_sequence 0
+	if r.At(4) {
+		r = pass.Halt(r, 0)
+	}
+	goto i29
+i18: // wait 4
+	if r.At(4) {
+		goto i20
+	}
+	pass.StartTimer(record.Int64(16), int64(*record.Int64(32)))
+i20: // wait 4
+	if pass.Due(r, record.Int64(16)) {
+		goto i23
+	}
+	if r.At(4) {
+		goto next
+	}
+	r = pass.Rest(r, pass.Node(4))
+	goto next
+i23: // wait 4
+	if !r.At(4) {
+		goto next
+	}
+	r = pass.Vacate(r, pass.Node(4))
+	goto next
+i29: // reactive_sequence 0
+	pass.FailCall(r)
+	goto next
+interpret:
+	at = pass.Interpret(r)
+	goto dispatch
+settle:
+	r, at = pass.Settle(r, status)
+dispatch:
+	if at == 0 {
+		goto next
+	}
+	switch at {
+	case 18:
+		goto i18
+	case 27:
+		goto i29
+	}
+	return at
+next:
+	return 0
+}
+
+type thicketTree10 struct {
+	c0 compiled.Whole[Pos]
+	c1 compiled.Whole[Pos]
+}
+
+func (*thicketGame) bind10(b *compiled.Binding) any {
+	compiled.WholeOf[Pos](b, 2)
+	return &thicketTree10{
+		c0: compiled.WholeOf[Pos](b, 3),
+		c1: compiled.WholeOf[Pos](b, 6),
+	}
+}
+
+// thicketGame holds what the compiled trees share.
+type thicketGame struct {
+	deeds2      *deeds
+	pathfinder2 *pathfinder
+	columnPos   compiled.Column[Pos]
+	columnOrder compiled.Column[Order]
+	columnTired compiled.Column[Tired]
+	columnHome  compiled.Column[Home]
+	columnSquad compiled.Column[Squad]
+	columnHurt  compiled.Column[Hurt]
+}
+
+// These are no constants, or Go would fold a product that it fuses in the interpreter's leaves.
+var (
+	thicketNumber3 float64 = 15
+	thicketNumber4 float64 = 30
+	thicketNumber  float64 = 5
+	thicketNumber2 float64 = 6
+)
 
 // Trees returns the baked trees and machines.
 func Trees() *blob.Store { return thicketTrees() }

@@ -107,6 +107,7 @@ func (g *thicketGame) tick1(pass *compiled.Pass, at compiled.Address) compiled.A
 	k := (*thicketTree1)(pass.Constants())
 	var status compiled.Status
 
+	lineup, tree := pass.Lineup(), pass.Opening()
 row:
 	ownFlight = &pageOfFlight[r.Offset()]
 	goto i4
@@ -952,16 +953,30 @@ settle:
 	}
 	return at
 next:
-	if state, ok := pass.Following(r); ok {
-		if tree, ok := pass.Opening(state); ok {
-			if record, ok = tree.Record(state); ok {
-				r = pass.Begin(r, state, tree)
-				k = (*thicketTree1)(tree.Constants())
-				goto row
-			}
-		}
+	if !pass.GoesOn(r) {
+		return 0
 	}
-	return 0
+	r++
+	state := lineup.State(r)
+	if !lineup.Owns(r, state) || !pass.Admits(state) {
+		return 0
+	}
+	if !tree.Has(state) {
+		if !pass.Knows(state) {
+			return 0
+		}
+		tree = pass.Open(state)
+		k = (*thicketTree1)(tree.Constants())
+	}
+	if !tree.Holds(state) {
+		return 0
+	}
+	record = tree.Record(state)
+	if !record.Agrees(state) {
+		return 0
+	}
+	r = pass.Begin(r, state)
+	goto row
 }
 
 type thicketTree1 struct {

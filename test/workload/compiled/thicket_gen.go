@@ -3,12 +3,16 @@
 package compiled
 
 import (
+	"math"
 	"strings"
 	"sync"
 
 	"github.com/thicket/thicket/blob"
+	"github.com/thicket/thicket/compiled"
 	bt "github.com/thicket/thicket/ecs"
 )
+
+const _ = compiled.RunGoGenerateIfThisIsUndefined1
 
 // RegisterLeaves registers the package's leaves, and the types that its trees read.
 func RegisterLeaves(leaves *bt.Leaves) {
@@ -40,6 +44,284 @@ func RegisterLeaves(leaves *bt.Leaves) {
 	}, walkParams, bt.OnEnd(func(a bt.Agent, why bt.Outcome) {
 		countHalt(out.Of(a), why)
 	}))
+
+	code := compiled.NewPackage(leaves,
+		"Act",
+		"Below",
+		"Emit",
+		"Walk",
+	)
+	g := &thicketGame{
+		columnSenses: compiled.ColumnOf[Senses](code),
+		columnOut:    compiled.ColumnOf[Out](code),
+	}
+	code.Offer(&compiled.Native{Own: g.tick1, Bind: g.bind1},
+		"9bb56058a48424029027801a", // "advance"
+		"485eb1f2920cb8dfc24b38e7", // "advance1"
+		"b385b564467dcac06c6d01a8", // "advance10"
+		"7c0c83e7d480b5b0e7f1cfc7", // "advance11"
+		"b52fb2d51a75a6692575be45", // "advance12"
+		"6b0b3645b901e940d767faad", // "advance13"
+		"a6287a4fabeaa313a9254dae", // "advance14"
+		"313003dfa7295f324388823d", // "advance15"
+		"950ebc9900d7fdd96b8609f8", // "advance16"
+		"3f1c6a44cc70b24de3e9cc9f", // "advance17"
+		"6a273d2ae69fe7f0e8b721a1", // "advance18"
+		"f03520ce5cb5baf82256482e", // "advance19"
+		"53f0de4352015464b341e833", // "advance2"
+		"c8b509cd7b48c33e29a915dd", // "advance20"
+		"e720219691441efbd17cb290", // "advance21"
+		"89ee7182c97f683536fff9ad", // "advance22"
+		"5d196f251c1d4449b60ce9c0", // "advance23"
+		"d36b6d3f438892eb4871ae2d", // "advance24"
+		"c64d508eaa4b8fa94f3b468b", // "advance25"
+		"ae988ca0587c3365f7d4c0b8", // "advance26"
+		"288a42315e50cb1246a449a7", // "advance27"
+		"a4dcdb5ca2679ee214b4af57", // "advance28"
+		"66d712488bb90ae426b6f37f", // "advance29"
+		"296bfbbca19a3fee48255718", // "advance3"
+		"23e6897e3f6ebc67f06be247", // "advance30"
+		"74db15c4c900b462b1dbada6", // "advance31"
+		"796ff12f5d6d6613c6666c58", // "advance32"
+		"b483b2bd926a9ab95a2983ea", // "advance33"
+		"408a75d628aca551dc07bd21", // "advance34"
+		"5c49c35b3fa215d59db6a3d6", // "advance35"
+		"9ed50cc1f22e3e3c327b4722", // "advance36"
+		"2d5eb8df5dedbe941676ebf2", // "advance37"
+		"42df0a8801d7c6c3b841599f", // "advance38"
+		"9ec167f3e7bd62b397d66bcc", // "advance39"
+		"063e23b2facc914c109d2655", // "advance4"
+		"0942990c74230c3fe801b5ae", // "advance40"
+		"29107cae05f1e88099ce8182", // "advance41"
+		"0897aaa60884ed52279f3e37", // "advance42"
+		"393dd7b2698b3a3a2d8fb62c", // "advance43"
+		"76ed32fda05ee4d17fc484f4", // "advance44"
+		"c5676f61afec5c6269eea131", // "advance45"
+		"40486b55103fd7cd17a00d0b", // "advance46"
+		"58497bcf3751a7f181b42503", // "advance47"
+		"007cf9f79fd791498f6e2642", // "advance48"
+		"cfc77fd1aad41fe00aedb455", // "advance49"
+		"3083ad6cbe648d155850bf5b", // "advance5"
+		"6005d68d3f43bfe59dc1f778", // "advance50"
+		"a41884969effec8e21a098a4", // "advance51"
+		"f07148ff3878b85869ed8829", // "advance52"
+		"9a1d3988fe2d734d63d2d171", // "advance53"
+		"82c06857db3943765db7000f", // "advance54"
+		"e774ce2f00cc98a4954e2f8d", // "advance55"
+		"e111ddcb6374f40acbf53e86", // "advance56"
+		"f946c3e99434c1054a963e44", // "advance57"
+		"1c596d131f0118fecf838e5f", // "advance58"
+		"55e5c57723a548be67548f8b", // "advance59"
+		"983ec88a045922af40aecbda", // "advance6"
+		"3630d99b49ce8d0b5e0f2ec2", // "advance60"
+		"3f723455bdbcffbb60f95f05", // "advance61"
+		"a3831f438806f16d0a3f8a95", // "advance62"
+		"bb3b4059631684069bcf2552", // "advance63"
+		"fae7600b9f407293b0d69bed", // "advance7"
+		"397b96e16c3bca3565a7338b", // "advance8"
+		"44ff081d5902b6129bcb1041", // "advance9"
+	)
+	code.Offer(&compiled.Native{Own: g.tick2, Bind: g.bind2},
+		"8e7ce1b2ba86fcb2b2dd58bc", // "deep0"
+		"ca0cb1cd1bb63e7e586b3995", // "deep1"
+		"b1170ac4fb60021e7e7ae297", // "deep10"
+		"e54179c79349799b83d87cc7", // "deep11"
+		"1159f3cc09182efc3552aa45", // "deep12"
+		"8f2ec5a03b7468313011b84e", // "deep13"
+		"78ee7a8e228e674fbc9c76eb", // "deep14"
+		"2a0b1fa2590ac1b504d139cc", // "deep15"
+		"4f80a842bbcfccce0594847c", // "deep16"
+		"79e3cfa94c577281dddcb8b6", // "deep17"
+		"cc1866b0bdabd2b3ab3b3e71", // "deep18"
+		"bd80fcc4323ff68445190a12", // "deep19"
+		"9b64721275a883e71c91973d", // "deep2"
+		"8d0128becfa620a2e77aef16", // "deep20"
+		"1b3452cb593c1cabf4542e69", // "deep21"
+		"2531c8a48becf39d00655776", // "deep22"
+		"1179082be96d41accc506888", // "deep23"
+		"2b6f1919eb5ff99966c3a00b", // "deep24"
+		"adcf0f5a6c0db8c66d5906fc", // "deep25"
+		"1d4893377c56fde8ddda8ba1", // "deep26"
+		"c4818512e4a06cb2c2d26709", // "deep27"
+		"1e0ef603a738c01b427e7228", // "deep28"
+		"53abef493abfb5428e4601ac", // "deep29"
+		"ac30c7cbefc3a566467ecca4", // "deep3"
+		"d22e294686e207c2ad54a20e", // "deep30"
+		"42659644ef1762426d9f8f1b", // "deep31"
+		"9fa433814b5e9e7b1ab788f6", // "deep32"
+		"38bbe73e048ad8e1aacc08e7", // "deep33"
+		"8875961fbd18413a59116a78", // "deep34"
+		"0606308d5ac4c582d99bbf3c", // "deep35"
+		"8c0a852b2f8f507dd07716ec", // "deep36"
+		"3f92afa5aa88c752954ba541", // "deep37"
+		"883b178750811236e6f4160b", // "deep38"
+		"f4b851f1a2e56ae73ca64e9e", // "deep39"
+		"a641d325e949b2bb1aebf7c1", // "deep4"
+		"e1c1df81d82f04c3ee085c29", // "deep40"
+		"5c007805bda5231a55d46afc", // "deep41"
+		"41084266dfd5b6f2ffa250ca", // "deep42"
+		"7eddd0bf0faa76c4df9c965b", // "deep43"
+		"7964b435ca162add85eb103e", // "deep44"
+		"55f22c30a06ebb0abf3ccf51", // "deep45"
+		"a4bbac5b4e49090d39407416", // "deep46"
+		"14fa8904a16efba520ce2287", // "deep47"
+		"c6ddc121ec0a306723c460c5", // "deep48"
+		"f445c4e911b53d5f1e8d3ca8", // "deep49"
+		"1294473c73d88ed75cdf4f4b", // "deep5"
+		"2bbfeb09ec79b37dcfdce536", // "deep50"
+		"2edfedf4185ee3838fa37271", // "deep51"
+		"cea4d08ba51463033e814ea9", // "deep52"
+		"066590117e002f25e0664103", // "deep53"
+		"f5a963dc8e8d8a51939c3012", // "deep54"
+		"2cf49f0a9b1e603ceb8c4ea1", // "deep55"
+		"c74cbf2b9d63f29a6d280f6e", // "deep56"
+		"c8d5107e8efcebe9b09b12c3", // "deep57"
+		"2d555728f304cfdd39868778", // "deep58"
+		"a8dc89921de86c8c551e4df0", // "deep59"
+		"68caf9b73f16c5482d547355", // "deep6"
+		"1a453739bec218c56f50de71", // "deep60"
+		"8b1e598923b4deb827e78840", // "deep61"
+		"331af29c012c278010795d28", // "deep62"
+		"525613c25b4746d977beb663", // "deep63"
+		"cde6ef70e04f6c14f2629b9c", // "deep7"
+		"602c547a4ae65b771b1e2cd9", // "deep8"
+		"c7ca21630f60bc12f8a216af", // "deep9"
+	)
+	code.Offer(&compiled.Native{Own: g.tick3, Bind: g.bind3},
+		"eaa0af87545458b66bc35934", // "sleeper"
+	)
+	code.Offer(&compiled.Native{Own: g.tick4, Bind: g.bind4},
+		"81e3657c3c1cbbec6ad554bb", // "soldier"
+		"dd64f18e64b27b89b8f5c290", // "soldier1"
+		"e889cc26d1d781c9def6ed6b", // "soldier10"
+		"c9340b9ca514d1add34786fa", // "soldier11"
+		"125273500bfd64f82bdc24bb", // "soldier12"
+		"b6118c637da7f823194151e4", // "soldier13"
+		"fa0944f964c90828aac5637e", // "soldier14"
+		"7497ee393264f72807d44f17", // "soldier15"
+		"f2014350ac99eb5aba927d80", // "soldier16"
+		"71e5609294cc3402c597e2fa", // "soldier17"
+		"302a545ce8716388266e85d8", // "soldier18"
+		"c93332a7de714fd5abcaa4b6", // "soldier19"
+		"932678d7e8190af36864c281", // "soldier2"
+		"ae424f7f2cdcb9cd0103825b", // "soldier20"
+		"829b79b14f2c47d145ea87af", // "soldier21"
+		"6918f41044cdb84aeb42d7a0", // "soldier22"
+		"615a6d2821ef967051b3ec48", // "soldier23"
+		"4f21af9d852746ce4082e381", // "soldier24"
+		"b0e6ad1401653c08213bea4b", // "soldier25"
+		"0bd347d6bf330dedadd97cf8", // "soldier26"
+		"b9e3796ff8b18fba89037c93", // "soldier27"
+		"52d3baf53e5183a57bcbc6b0", // "soldier28"
+		"ac8cf5ee1440b7bf65551f58", // "soldier29"
+		"5e12c75bf05bd32e8be9e55a", // "soldier3"
+		"fabc4644db94e72a6fffdba6", // "soldier30"
+		"f7fdf67fb54edd4b11d13954", // "soldier31"
+		"e2c67d3eb655bcae9dfb76b0", // "soldier32"
+		"7aeb6dff99f3d1392512b665", // "soldier33"
+		"e624ac5763ad1e4fc5f38f26", // "soldier34"
+		"2c4a74ef0c3e3672b900ed01", // "soldier35"
+		"4ffbb00c12ba6361c01f7470", // "soldier36"
+		"efe42c71880b7e81e0dc1ccc", // "soldier37"
+		"95dfa39cf4eb3d28189c216e", // "soldier38"
+		"b1b0bc66b383398f7ee9c4a0", // "soldier39"
+		"6152b87c2d3e1184fa094bfc", // "soldier4"
+		"9c85072bf813568b1c6fdaf2", // "soldier40"
+		"25d0c491e110ba42aa0c5db7", // "soldier41"
+		"00a057ca76648d5d8244bb25", // "soldier42"
+		"c2dd8c5d301a82ee6b2900ac", // "soldier43"
+		"af5ade262b42274bc6b3fe98", // "soldier44"
+		"41caf90bf3a8b5097d7d99a8", // "soldier45"
+		"f98e629feb505faf57de8fcf", // "soldier46"
+		"1dd475af744a0d9644af73d9", // "soldier47"
+		"882866923692ca7944a91ac5", // "soldier48"
+		"b5e1bfcdaac484f9b1aee373", // "soldier49"
+		"663ba7a1ff28ea9a01743de4", // "soldier5"
+		"2c4dc5459a75173d4ad3e97a", // "soldier50"
+		"fb04d22f7f9b8b44204e1d3b", // "soldier51"
+		"e92c90c155392708963d7f16", // "soldier52"
+		"2485322f952a83569f364ce8", // "soldier53"
+		"b5ccd926dec943ad82a0b035", // "soldier54"
+		"47a8f3f569f1808cfe659a54", // "soldier55"
+		"e8dacb1546c004f2cde8f666", // "soldier56"
+		"34652ca3d39433d341daeba1", // "soldier57"
+		"b1ce60396b0701f9d21162f9", // "soldier58"
+		"e41bb8c19b404b46db4736fb", // "soldier59"
+		"61309d7eb593a6b5d75b1292", // "soldier6"
+		"177304a4f6e30ee4f553afcf", // "soldier60"
+		"d24052fb786e14f1377bb9af", // "soldier61"
+		"39e99ec924f4d40b5e65089b", // "soldier62"
+		"9091e8c4bc3e311387be38fa", // "soldier63"
+		"9e6d0027c3984d15e01f70b2", // "soldier7"
+		"2a752db8eab4695cfdcfd7b0", // "soldier8"
+		"1704dbe1c84d413e894878e0", // "soldier9"
+	)
+	code.Offer(&compiled.Native{Own: g.tick5, Bind: g.bind5},
+		"14a28a196350a0ad5431e361", // "wolf0"
+		"12de45f341f151158d03a880", // "wolf1"
+		"288a6f9cc025b48e8d94dec7", // "wolf10"
+		"58ce496a78499fdfb7795b87", // "wolf11"
+		"4cac03a6257929fa6a0826bf", // "wolf12"
+		"c87322544ceb025d2506186b", // "wolf13"
+		"0f0e8e7c3236ab7f79386ab5", // "wolf14"
+		"3198b28292e8220135ef866e", // "wolf15"
+		"bc961450b81a1af1bb5ed852", // "wolf16"
+		"781d3752b7137eb2ab08f125", // "wolf17"
+		"eaf74ee0e0747dc82c524f73", // "wolf18"
+		"c5e9fbce1911fbd3787203fd", // "wolf19"
+		"c97007fd82722b9641afc08f", // "wolf2"
+		"c4b14ffc5d3d4895a2732246", // "wolf20"
+		"a9963be39007de9aac91b3ce", // "wolf21"
+		"7ef5b3ba3b5f66ea2a5b85e8", // "wolf22"
+		"e071b8de665ff4e424ce965f", // "wolf23"
+		"fc57a21acfde5744a2a91993", // "wolf24"
+		"5fa99a4efc5b4b08977cc7d8", // "wolf25"
+		"a9f085b3ba2949eb39a3218a", // "wolf26"
+		"358c15c5f3909ca942d68823", // "wolf27"
+		"d69b11bc61eba61b1b853c0b", // "wolf28"
+		"40f18830d1e6803fb481465b", // "wolf29"
+		"1393d9a9ee36a15adf58117d", // "wolf3"
+		"5429ecf14b53786d3599fe80", // "wolf30"
+		"634a11e3dba48bda9a85b637", // "wolf31"
+		"e39c4e79919c798b6d6c4e4c", // "wolf32"
+		"375ff01e906e59e8c80fb70e", // "wolf33"
+		"ee763e502c943a893555a77b", // "wolf34"
+		"4eaf7ba40a30075538380326", // "wolf35"
+		"4c02981434b1f07716d5ddd3", // "wolf36"
+		"acf944c915f03c9b7e264200", // "wolf37"
+		"df97aea1ae53a85424f9755b", // "wolf38"
+		"ccae03b7ea3c203877536a5f", // "wolf39"
+		"69f39c232e5c17899a2029f7", // "wolf4"
+		"9a04b1938b21f89c2a82cb74", // "wolf40"
+		"c8828811e86d0c1079ae8093", // "wolf41"
+		"325f2c9a0fbb02901416e5f5", // "wolf42"
+		"72fce8bfb86b148b88bdab47", // "wolf43"
+		"b359d8302730b23e0dcd43ef", // "wolf44"
+		"2eea8a8819d732212932bffc", // "wolf45"
+		"91fc7ff79941965b67ebe9e8", // "wolf46"
+		"a99c5afb5491de62a9d53b75", // "wolf47"
+		"0c65073d42a136c081b7bed7", // "wolf48"
+		"bea4c3fb81b84a8ddfd53222", // "wolf49"
+		"a2e244dfec2034b7a59cefdc", // "wolf5"
+		"f03a578ae96efe3106f4eb0c", // "wolf50"
+		"98ffe9334379e3f908a47fbd", // "wolf51"
+		"3c6c6f727600e1ca58c177b1", // "wolf52"
+		"e9d13aaf2718daf518ef8a0d", // "wolf53"
+		"86e5b98c77b585488b4799c4", // "wolf54"
+		"60baadf0401b52913453f644", // "wolf55"
+		"8e74fc6d5836819c980edb1d", // "wolf56"
+		"a5840e1d814a3d335032606a", // "wolf57"
+		"abe1def10bd784dc95ab5866", // "wolf58"
+		"2e9e393da44d552ec368cbce", // "wolf59"
+		"c96cd7bd79b827c7299171c2", // "wolf6"
+		"2a3d017c940d0523dafb6932", // "wolf60"
+		"8fb0d4144adddbcff3220cfb", // "wolf61"
+		"9188d70a637f7ef8d840d291", // "wolf62"
+		"6964a99261d839ebcbf2efbe", // "wolf63"
+		"3839deec9661aa2f85cbf818", // "wolf7"
+		"a5404e1c7e08a03798caabe1", // "wolf8"
+		"fb3ad4346caf97fb70cf1206", // "wolf9"
+	)
 }
 
 type thicketActParams struct {
@@ -58,6 +340,2760 @@ type thicketEmitParams struct {
 type thicketWalkParams struct {
 	K uint32 `bt:"k"`
 }
+
+// tick1 is the tree "advance", and 63 more of its shape.
+func (g *thicketGame) tick1(pass *compiled.Pass, at compiled.Address) compiled.Address {
+	r := pass.Row
+	pageOfSenses := g.columnSenses.Page(pass)
+	var ownSenses *Senses
+	pageOfOut := g.columnOut.Page(pass)
+	var ownOut *Out
+	record := pass.Record()
+	k := (*thicketTree1)(pass.Constants())
+	var status compiled.Status
+
+	lineup, tree := pass.Lineup(), pass.Opening()
+row:
+	if pageOfSenses != nil {
+		ownSenses = &pageOfSenses[r.Offset()]
+	}
+	if pageOfOut != nil {
+		ownOut = &pageOfOut[r.Offset()]
+	}
+	goto i6
+i6: // selector 0
+	if r.At(5) {
+		goto i22
+	}
+	if r.In(1, 5) {
+		goto i9
+	}
+	pass.StartTimer(record.Int64(16), int64(*record.Int64(32)))
+i9: // timeout 1
+	if !pass.Due(r, record.Int64(16)) {
+		goto i11
+	}
+	if r.In(2, 5) {
+		r = pass.Halt(r, 1)
+	}
+	goto i22
+i11: // condition 3
+	pass.Calling = 11
+	if ownSenses == nil {
+		goto interpret
+	}
+	if Below(ownSenses, 4, thicketNumber) {
+		goto i16
+	}
+	if r.At(4) {
+		r = pass.Halt(r, 2)
+	}
+	goto i22
+i16: // action 4
+	pass.Tend(r, pass.Node(4))
+	pass.Calling = 17
+	if ownOut == nil {
+		goto interpret
+	}
+	status = compiled.Status(Walk(ownOut, uint32(min(max(int64(*record.Int64(24)), 0), math.MaxUint32))))
+	if status == 3 && r.At(4) {
+		goto next
+	}
+	goto settle
+i22: // action 5
+	pass.Calling = 22
+	if ownOut == nil {
+		goto interpret
+	}
+	Emit(ownOut, k.c0)
+	status = 1
+	if status == 3 && r.At(5) {
+		goto next
+	}
+	if status == 1 && !r.At(5) {
+		goto i24
+	}
+	goto settle
+i24: // selector 0
+	pass.Finish(r, int64(1))
+	goto next
+i26: // selector 0
+	pass.Finish(r, int64(2))
+	goto next
+interpret:
+	at = pass.Interpret(r)
+	goto dispatch
+settle:
+	r, at = pass.Settle(r, status)
+dispatch:
+	if at == 0 {
+		goto next
+	}
+	switch at {
+	case 18:
+		goto i22
+	case 23:
+		goto i24
+	case 25:
+		goto i26
+	}
+	return at
+next:
+	if !pass.GoesOn(r) {
+		return 0
+	}
+	r++
+	state := lineup.State(r)
+	if !lineup.Owns(r, state) || !pass.Admits(state) {
+		return 0
+	}
+	if !tree.Has(state) {
+		if !pass.Knows(state) {
+			return 0
+		}
+		tree = pass.Open(state)
+		k = (*thicketTree1)(tree.Constants())
+	}
+	if !tree.Holds(state) {
+		return 0
+	}
+	record = tree.Record(state)
+	if !record.Agrees(state) {
+		return 0
+	}
+	r = pass.Begin(r, state)
+	goto row
+}
+
+type thicketTree1 struct {
+	c0 uint32
+}
+
+func (*thicketGame) bind1(b *compiled.Binding) any {
+	return &thicketTree1{
+		c0: (*thicketEmitParams)(b.Params(2)).K,
+	}
+}
+
+// tick2 is the tree "deep0", and 63 more of its shape.
+func (g *thicketGame) tick2(pass *compiled.Pass, at compiled.Address) compiled.Address {
+	r := pass.Row
+	pageOfSenses := g.columnSenses.Page(pass)
+	if pageOfSenses == nil {
+		return pass.Decline(at)
+	}
+	var ownSenses *Senses
+	pageOfOut := g.columnOut.Page(pass)
+	if pageOfOut == nil {
+		return pass.Decline(at)
+	}
+	var ownOut *Out
+	k := (*thicketTree2)(pass.Constants())
+	var status compiled.Status
+
+	lineup, tree := pass.Lineup(), pass.Opening()
+row:
+	ownSenses = &pageOfSenses[r.Offset()]
+	ownOut = &pageOfOut[r.Offset()]
+	goto i6
+i6: // condition 2
+	pass.Calling = 6
+	if Below(ownSenses, 6, thicketNumber2) {
+		goto i8
+	}
+	if r.In(3, 54) {
+		r = pass.Halt(r, 1)
+	}
+	goto i134
+i8: // condition 5
+	pass.Calling = 8
+	if Below(ownSenses, 3, thicketNumber2) {
+		goto i10
+	}
+	if r.In(6, 17) {
+		r = pass.Halt(r, 4)
+	}
+	goto i40
+i10: // condition 8
+	pass.Calling = 10
+	if Below(ownSenses, 0, thicketNumber2) {
+		goto i16
+	}
+	if r.At(9) {
+		r = pass.Halt(r, 7)
+	}
+	goto i18
+i16: // action 9
+	pass.Calling = 16
+	status = compiled.Status(Act(ownOut, k.c0))
+	if status == 3 && r.At(9) {
+		goto next
+	}
+	goto settle
+i18: // condition 11
+	pass.Calling = 18
+	if Below(ownSenses, 1, thicketNumber3) {
+		goto i24
+	}
+	if r.At(12) {
+		r = pass.Halt(r, 10)
+	}
+	goto i26
+i24: // action 12
+	pass.Calling = 24
+	status = compiled.Status(Act(ownOut, k.c1))
+	if status == 3 && r.At(12) {
+		goto next
+	}
+	goto settle
+i26: // condition 14
+	pass.Calling = 26
+	if Below(ownSenses, 2, thicketNumber4) {
+		goto i32
+	}
+	if r.At(15) {
+		r = pass.Halt(r, 13)
+	}
+	goto i38
+i32: // action 15
+	pass.Calling = 32
+	status = compiled.Status(Act(ownOut, k.c2))
+	if status == 3 && r.At(15) {
+		goto next
+	}
+	goto settle
+i38: // action 16
+	pass.Calling = 38
+	status = compiled.Status(Act(ownOut, k.c3))
+	if status == 3 && r.At(16) {
+		goto next
+	}
+	goto settle
+i40: // condition 18
+	pass.Calling = 40
+	if Below(ownSenses, 4, thicketNumber3) {
+		goto i42
+	}
+	if r.In(19, 30) {
+		r = pass.Halt(r, 17)
+	}
+	goto i72
+i42: // condition 21
+	pass.Calling = 42
+	if Below(ownSenses, 0, thicketNumber2) {
+		goto i48
+	}
+	if r.At(22) {
+		r = pass.Halt(r, 20)
+	}
+	goto i50
+i48: // action 22
+	pass.Calling = 48
+	status = compiled.Status(Act(ownOut, k.c4))
+	if status == 3 && r.At(22) {
+		goto next
+	}
+	goto settle
+i50: // condition 24
+	pass.Calling = 50
+	if Below(ownSenses, 1, thicketNumber3) {
+		goto i56
+	}
+	if r.At(25) {
+		r = pass.Halt(r, 23)
+	}
+	goto i58
+i56: // action 25
+	pass.Calling = 56
+	status = compiled.Status(Act(ownOut, k.c5))
+	if status == 3 && r.At(25) {
+		goto next
+	}
+	goto settle
+i58: // condition 27
+	pass.Calling = 58
+	if Below(ownSenses, 2, thicketNumber4) {
+		goto i64
+	}
+	if r.At(28) {
+		r = pass.Halt(r, 26)
+	}
+	goto i70
+i64: // action 28
+	pass.Calling = 64
+	status = compiled.Status(Act(ownOut, k.c6))
+	if status == 3 && r.At(28) {
+		goto next
+	}
+	goto settle
+i70: // action 29
+	pass.Calling = 70
+	status = compiled.Status(Act(ownOut, k.c7))
+	if status == 3 && r.At(29) {
+		goto next
+	}
+	goto settle
+i72: // condition 31
+	pass.Calling = 72
+	if Below(ownSenses, 5, thicketNumber4) {
+		goto i74
+	}
+	if r.In(32, 43) {
+		r = pass.Halt(r, 30)
+	}
+	goto i104
+i74: // condition 34
+	pass.Calling = 74
+	if Below(ownSenses, 0, thicketNumber2) {
+		goto i80
+	}
+	if r.At(35) {
+		r = pass.Halt(r, 33)
+	}
+	goto i82
+i80: // action 35
+	pass.Calling = 80
+	status = compiled.Status(Act(ownOut, k.c8))
+	if status == 3 && r.At(35) {
+		goto next
+	}
+	goto settle
+i82: // condition 37
+	pass.Calling = 82
+	if Below(ownSenses, 1, thicketNumber3) {
+		goto i88
+	}
+	if r.At(38) {
+		r = pass.Halt(r, 36)
+	}
+	goto i90
+i88: // action 38
+	pass.Calling = 88
+	status = compiled.Status(Act(ownOut, k.c9))
+	if status == 3 && r.At(38) {
+		goto next
+	}
+	goto settle
+i90: // condition 40
+	pass.Calling = 90
+	if Below(ownSenses, 2, thicketNumber4) {
+		goto i96
+	}
+	if r.At(41) {
+		r = pass.Halt(r, 39)
+	}
+	goto i102
+i96: // action 41
+	pass.Calling = 96
+	status = compiled.Status(Act(ownOut, k.c10))
+	if status == 3 && r.At(41) {
+		goto next
+	}
+	goto settle
+i102: // action 42
+	pass.Calling = 102
+	status = compiled.Status(Act(ownOut, k.c11))
+	if status == 3 && r.At(42) {
+		goto next
+	}
+	goto settle
+i104: // condition 45
+	pass.Calling = 104
+	if Below(ownSenses, 0, thicketNumber2) {
+		goto i110
+	}
+	if r.At(46) {
+		r = pass.Halt(r, 44)
+	}
+	goto i112
+i110: // action 46
+	pass.Calling = 110
+	status = compiled.Status(Act(ownOut, k.c12))
+	if status == 3 && r.At(46) {
+		goto next
+	}
+	goto settle
+i112: // condition 48
+	pass.Calling = 112
+	if Below(ownSenses, 1, thicketNumber3) {
+		goto i118
+	}
+	if r.At(49) {
+		r = pass.Halt(r, 47)
+	}
+	goto i120
+i118: // action 49
+	pass.Calling = 118
+	status = compiled.Status(Act(ownOut, k.c13))
+	if status == 3 && r.At(49) {
+		goto next
+	}
+	goto settle
+i120: // condition 51
+	pass.Calling = 120
+	if Below(ownSenses, 2, thicketNumber4) {
+		goto i126
+	}
+	if r.At(52) {
+		r = pass.Halt(r, 50)
+	}
+	goto i132
+i126: // action 52
+	pass.Calling = 126
+	status = compiled.Status(Act(ownOut, k.c14))
+	if status == 3 && r.At(52) {
+		goto next
+	}
+	goto settle
+i132: // action 53
+	pass.Calling = 132
+	status = compiled.Status(Act(ownOut, k.c15))
+	if status == 3 && r.At(53) {
+		goto next
+	}
+	goto settle
+i134: // condition 55
+	pass.Calling = 134
+	if Below(ownSenses, 7, thicketNumber3) {
+		goto i136
+	}
+	if r.In(56, 107) {
+		r = pass.Halt(r, 54)
+	}
+	goto i262
+i136: // condition 58
+	pass.Calling = 136
+	if Below(ownSenses, 3, thicketNumber2) {
+		goto i138
+	}
+	if r.In(59, 70) {
+		r = pass.Halt(r, 57)
+	}
+	goto i168
+i138: // condition 61
+	pass.Calling = 138
+	if Below(ownSenses, 0, thicketNumber2) {
+		goto i144
+	}
+	if r.At(62) {
+		r = pass.Halt(r, 60)
+	}
+	goto i146
+i144: // action 62
+	pass.Calling = 144
+	status = compiled.Status(Act(ownOut, k.c16))
+	if status == 3 && r.At(62) {
+		goto next
+	}
+	goto settle
+i146: // condition 64
+	pass.Calling = 146
+	if Below(ownSenses, 1, thicketNumber3) {
+		goto i152
+	}
+	if r.At(65) {
+		r = pass.Halt(r, 63)
+	}
+	goto i154
+i152: // action 65
+	pass.Calling = 152
+	status = compiled.Status(Act(ownOut, k.c17))
+	if status == 3 && r.At(65) {
+		goto next
+	}
+	goto settle
+i154: // condition 67
+	pass.Calling = 154
+	if Below(ownSenses, 2, thicketNumber4) {
+		goto i160
+	}
+	if r.At(68) {
+		r = pass.Halt(r, 66)
+	}
+	goto i166
+i160: // action 68
+	pass.Calling = 160
+	status = compiled.Status(Act(ownOut, k.c18))
+	if status == 3 && r.At(68) {
+		goto next
+	}
+	goto settle
+i166: // action 69
+	pass.Calling = 166
+	status = compiled.Status(Act(ownOut, k.c19))
+	if status == 3 && r.At(69) {
+		goto next
+	}
+	goto settle
+i168: // condition 71
+	pass.Calling = 168
+	if Below(ownSenses, 4, thicketNumber3) {
+		goto i170
+	}
+	if r.In(72, 83) {
+		r = pass.Halt(r, 70)
+	}
+	goto i200
+i170: // condition 74
+	pass.Calling = 170
+	if Below(ownSenses, 0, thicketNumber2) {
+		goto i176
+	}
+	if r.At(75) {
+		r = pass.Halt(r, 73)
+	}
+	goto i178
+i176: // action 75
+	pass.Calling = 176
+	status = compiled.Status(Act(ownOut, k.c20))
+	if status == 3 && r.At(75) {
+		goto next
+	}
+	goto settle
+i178: // condition 77
+	pass.Calling = 178
+	if Below(ownSenses, 1, thicketNumber3) {
+		goto i184
+	}
+	if r.At(78) {
+		r = pass.Halt(r, 76)
+	}
+	goto i186
+i184: // action 78
+	pass.Calling = 184
+	status = compiled.Status(Act(ownOut, k.c21))
+	if status == 3 && r.At(78) {
+		goto next
+	}
+	goto settle
+i186: // condition 80
+	pass.Calling = 186
+	if Below(ownSenses, 2, thicketNumber4) {
+		goto i192
+	}
+	if r.At(81) {
+		r = pass.Halt(r, 79)
+	}
+	goto i198
+i192: // action 81
+	pass.Calling = 192
+	status = compiled.Status(Act(ownOut, k.c22))
+	if status == 3 && r.At(81) {
+		goto next
+	}
+	goto settle
+i198: // action 82
+	pass.Calling = 198
+	status = compiled.Status(Act(ownOut, k.c23))
+	if status == 3 && r.At(82) {
+		goto next
+	}
+	goto settle
+i200: // condition 84
+	pass.Calling = 200
+	if Below(ownSenses, 5, thicketNumber4) {
+		goto i202
+	}
+	if r.In(85, 96) {
+		r = pass.Halt(r, 83)
+	}
+	goto i232
+i202: // condition 87
+	pass.Calling = 202
+	if Below(ownSenses, 0, thicketNumber2) {
+		goto i208
+	}
+	if r.At(88) {
+		r = pass.Halt(r, 86)
+	}
+	goto i210
+i208: // action 88
+	pass.Calling = 208
+	status = compiled.Status(Act(ownOut, k.c24))
+	if status == 3 && r.At(88) {
+		goto next
+	}
+	goto settle
+i210: // condition 90
+	pass.Calling = 210
+	if Below(ownSenses, 1, thicketNumber3) {
+		goto i216
+	}
+	if r.At(91) {
+		r = pass.Halt(r, 89)
+	}
+	goto i218
+i216: // action 91
+	pass.Calling = 216
+	status = compiled.Status(Act(ownOut, k.c25))
+	if status == 3 && r.At(91) {
+		goto next
+	}
+	goto settle
+i218: // condition 93
+	pass.Calling = 218
+	if Below(ownSenses, 2, thicketNumber4) {
+		goto i224
+	}
+	if r.At(94) {
+		r = pass.Halt(r, 92)
+	}
+	goto i230
+i224: // action 94
+	pass.Calling = 224
+	status = compiled.Status(Act(ownOut, k.c26))
+	if status == 3 && r.At(94) {
+		goto next
+	}
+	goto settle
+i230: // action 95
+	pass.Calling = 230
+	status = compiled.Status(Act(ownOut, k.c27))
+	if status == 3 && r.At(95) {
+		goto next
+	}
+	goto settle
+i232: // condition 98
+	pass.Calling = 232
+	if Below(ownSenses, 0, thicketNumber2) {
+		goto i238
+	}
+	if r.At(99) {
+		r = pass.Halt(r, 97)
+	}
+	goto i240
+i238: // action 99
+	pass.Calling = 238
+	status = compiled.Status(Act(ownOut, k.c28))
+	if status == 3 && r.At(99) {
+		goto next
+	}
+	goto settle
+i240: // condition 101
+	pass.Calling = 240
+	if Below(ownSenses, 1, thicketNumber3) {
+		goto i246
+	}
+	if r.At(102) {
+		r = pass.Halt(r, 100)
+	}
+	goto i248
+i246: // action 102
+	pass.Calling = 246
+	status = compiled.Status(Act(ownOut, k.c29))
+	if status == 3 && r.At(102) {
+		goto next
+	}
+	goto settle
+i248: // condition 104
+	pass.Calling = 248
+	if Below(ownSenses, 2, thicketNumber4) {
+		goto i254
+	}
+	if r.At(105) {
+		r = pass.Halt(r, 103)
+	}
+	goto i260
+i254: // action 105
+	pass.Calling = 254
+	status = compiled.Status(Act(ownOut, k.c30))
+	if status == 3 && r.At(105) {
+		goto next
+	}
+	goto settle
+i260: // action 106
+	pass.Calling = 260
+	status = compiled.Status(Act(ownOut, k.c31))
+	if status == 3 && r.At(106) {
+		goto next
+	}
+	goto settle
+i262: // condition 108
+	pass.Calling = 262
+	if Below(ownSenses, 8, thicketNumber4) {
+		goto i264
+	}
+	if r.In(109, 160) {
+		r = pass.Halt(r, 107)
+	}
+	goto i390
+i264: // condition 111
+	pass.Calling = 264
+	if Below(ownSenses, 3, thicketNumber2) {
+		goto i266
+	}
+	if r.In(112, 123) {
+		r = pass.Halt(r, 110)
+	}
+	goto i296
+i266: // condition 114
+	pass.Calling = 266
+	if Below(ownSenses, 0, thicketNumber2) {
+		goto i272
+	}
+	if r.At(115) {
+		r = pass.Halt(r, 113)
+	}
+	goto i274
+i272: // action 115
+	pass.Calling = 272
+	status = compiled.Status(Act(ownOut, k.c32))
+	if status == 3 && r.At(115) {
+		goto next
+	}
+	goto settle
+i274: // condition 117
+	pass.Calling = 274
+	if Below(ownSenses, 1, thicketNumber3) {
+		goto i280
+	}
+	if r.At(118) {
+		r = pass.Halt(r, 116)
+	}
+	goto i282
+i280: // action 118
+	pass.Calling = 280
+	status = compiled.Status(Act(ownOut, k.c33))
+	if status == 3 && r.At(118) {
+		goto next
+	}
+	goto settle
+i282: // condition 120
+	pass.Calling = 282
+	if Below(ownSenses, 2, thicketNumber4) {
+		goto i288
+	}
+	if r.At(121) {
+		r = pass.Halt(r, 119)
+	}
+	goto i294
+i288: // action 121
+	pass.Calling = 288
+	status = compiled.Status(Act(ownOut, k.c34))
+	if status == 3 && r.At(121) {
+		goto next
+	}
+	goto settle
+i294: // action 122
+	pass.Calling = 294
+	status = compiled.Status(Act(ownOut, k.c35))
+	if status == 3 && r.At(122) {
+		goto next
+	}
+	goto settle
+i296: // condition 124
+	pass.Calling = 296
+	if Below(ownSenses, 4, thicketNumber3) {
+		goto i298
+	}
+	if r.In(125, 136) {
+		r = pass.Halt(r, 123)
+	}
+	goto i328
+i298: // condition 127
+	pass.Calling = 298
+	if Below(ownSenses, 0, thicketNumber2) {
+		goto i304
+	}
+	if r.At(128) {
+		r = pass.Halt(r, 126)
+	}
+	goto i306
+i304: // action 128
+	pass.Calling = 304
+	status = compiled.Status(Act(ownOut, k.c36))
+	if status == 3 && r.At(128) {
+		goto next
+	}
+	goto settle
+i306: // condition 130
+	pass.Calling = 306
+	if Below(ownSenses, 1, thicketNumber3) {
+		goto i312
+	}
+	if r.At(131) {
+		r = pass.Halt(r, 129)
+	}
+	goto i314
+i312: // action 131
+	pass.Calling = 312
+	status = compiled.Status(Act(ownOut, k.c37))
+	if status == 3 && r.At(131) {
+		goto next
+	}
+	goto settle
+i314: // condition 133
+	pass.Calling = 314
+	if Below(ownSenses, 2, thicketNumber4) {
+		goto i320
+	}
+	if r.At(134) {
+		r = pass.Halt(r, 132)
+	}
+	goto i326
+i320: // action 134
+	pass.Calling = 320
+	status = compiled.Status(Act(ownOut, k.c38))
+	if status == 3 && r.At(134) {
+		goto next
+	}
+	goto settle
+i326: // action 135
+	pass.Calling = 326
+	status = compiled.Status(Act(ownOut, k.c39))
+	if status == 3 && r.At(135) {
+		goto next
+	}
+	goto settle
+i328: // condition 137
+	pass.Calling = 328
+	if Below(ownSenses, 5, thicketNumber4) {
+		goto i330
+	}
+	if r.In(138, 149) {
+		r = pass.Halt(r, 136)
+	}
+	goto i360
+i330: // condition 140
+	pass.Calling = 330
+	if Below(ownSenses, 0, thicketNumber2) {
+		goto i336
+	}
+	if r.At(141) {
+		r = pass.Halt(r, 139)
+	}
+	goto i338
+i336: // action 141
+	pass.Calling = 336
+	status = compiled.Status(Act(ownOut, k.c40))
+	if status == 3 && r.At(141) {
+		goto next
+	}
+	goto settle
+i338: // condition 143
+	pass.Calling = 338
+	if Below(ownSenses, 1, thicketNumber3) {
+		goto i344
+	}
+	if r.At(144) {
+		r = pass.Halt(r, 142)
+	}
+	goto i346
+i344: // action 144
+	pass.Calling = 344
+	status = compiled.Status(Act(ownOut, k.c41))
+	if status == 3 && r.At(144) {
+		goto next
+	}
+	goto settle
+i346: // condition 146
+	pass.Calling = 346
+	if Below(ownSenses, 2, thicketNumber4) {
+		goto i352
+	}
+	if r.At(147) {
+		r = pass.Halt(r, 145)
+	}
+	goto i358
+i352: // action 147
+	pass.Calling = 352
+	status = compiled.Status(Act(ownOut, k.c42))
+	if status == 3 && r.At(147) {
+		goto next
+	}
+	goto settle
+i358: // action 148
+	pass.Calling = 358
+	status = compiled.Status(Act(ownOut, k.c43))
+	if status == 3 && r.At(148) {
+		goto next
+	}
+	goto settle
+i360: // condition 151
+	pass.Calling = 360
+	if Below(ownSenses, 0, thicketNumber2) {
+		goto i366
+	}
+	if r.At(152) {
+		r = pass.Halt(r, 150)
+	}
+	goto i368
+i366: // action 152
+	pass.Calling = 366
+	status = compiled.Status(Act(ownOut, k.c44))
+	if status == 3 && r.At(152) {
+		goto next
+	}
+	goto settle
+i368: // condition 154
+	pass.Calling = 368
+	if Below(ownSenses, 1, thicketNumber3) {
+		goto i374
+	}
+	if r.At(155) {
+		r = pass.Halt(r, 153)
+	}
+	goto i376
+i374: // action 155
+	pass.Calling = 374
+	status = compiled.Status(Act(ownOut, k.c45))
+	if status == 3 && r.At(155) {
+		goto next
+	}
+	goto settle
+i376: // condition 157
+	pass.Calling = 376
+	if Below(ownSenses, 2, thicketNumber4) {
+		goto i382
+	}
+	if r.At(158) {
+		r = pass.Halt(r, 156)
+	}
+	goto i388
+i382: // action 158
+	pass.Calling = 382
+	status = compiled.Status(Act(ownOut, k.c46))
+	if status == 3 && r.At(158) {
+		goto next
+	}
+	goto settle
+i388: // action 159
+	pass.Calling = 388
+	status = compiled.Status(Act(ownOut, k.c47))
+	if status == 3 && r.At(159) {
+		goto next
+	}
+	goto settle
+i390: // condition 162
+	pass.Calling = 390
+	if Below(ownSenses, 3, thicketNumber2) {
+		goto i392
+	}
+	if r.In(163, 174) {
+		r = pass.Halt(r, 161)
+	}
+	goto i422
+i392: // condition 165
+	pass.Calling = 392
+	if Below(ownSenses, 0, thicketNumber2) {
+		goto i398
+	}
+	if r.At(166) {
+		r = pass.Halt(r, 164)
+	}
+	goto i400
+i398: // action 166
+	pass.Calling = 398
+	status = compiled.Status(Act(ownOut, k.c48))
+	if status == 3 && r.At(166) {
+		goto next
+	}
+	goto settle
+i400: // condition 168
+	pass.Calling = 400
+	if Below(ownSenses, 1, thicketNumber3) {
+		goto i406
+	}
+	if r.At(169) {
+		r = pass.Halt(r, 167)
+	}
+	goto i408
+i406: // action 169
+	pass.Calling = 406
+	status = compiled.Status(Act(ownOut, k.c49))
+	if status == 3 && r.At(169) {
+		goto next
+	}
+	goto settle
+i408: // condition 171
+	pass.Calling = 408
+	if Below(ownSenses, 2, thicketNumber4) {
+		goto i414
+	}
+	if r.At(172) {
+		r = pass.Halt(r, 170)
+	}
+	goto i420
+i414: // action 172
+	pass.Calling = 414
+	status = compiled.Status(Act(ownOut, k.c50))
+	if status == 3 && r.At(172) {
+		goto next
+	}
+	goto settle
+i420: // action 173
+	pass.Calling = 420
+	status = compiled.Status(Act(ownOut, k.c51))
+	if status == 3 && r.At(173) {
+		goto next
+	}
+	goto settle
+i422: // condition 175
+	pass.Calling = 422
+	if Below(ownSenses, 4, thicketNumber3) {
+		goto i424
+	}
+	if r.In(176, 187) {
+		r = pass.Halt(r, 174)
+	}
+	goto i454
+i424: // condition 178
+	pass.Calling = 424
+	if Below(ownSenses, 0, thicketNumber2) {
+		goto i430
+	}
+	if r.At(179) {
+		r = pass.Halt(r, 177)
+	}
+	goto i432
+i430: // action 179
+	pass.Calling = 430
+	status = compiled.Status(Act(ownOut, k.c52))
+	if status == 3 && r.At(179) {
+		goto next
+	}
+	goto settle
+i432: // condition 181
+	pass.Calling = 432
+	if Below(ownSenses, 1, thicketNumber3) {
+		goto i438
+	}
+	if r.At(182) {
+		r = pass.Halt(r, 180)
+	}
+	goto i440
+i438: // action 182
+	pass.Calling = 438
+	status = compiled.Status(Act(ownOut, k.c53))
+	if status == 3 && r.At(182) {
+		goto next
+	}
+	goto settle
+i440: // condition 184
+	pass.Calling = 440
+	if Below(ownSenses, 2, thicketNumber4) {
+		goto i446
+	}
+	if r.At(185) {
+		r = pass.Halt(r, 183)
+	}
+	goto i452
+i446: // action 185
+	pass.Calling = 446
+	status = compiled.Status(Act(ownOut, k.c54))
+	if status == 3 && r.At(185) {
+		goto next
+	}
+	goto settle
+i452: // action 186
+	pass.Calling = 452
+	status = compiled.Status(Act(ownOut, k.c55))
+	if status == 3 && r.At(186) {
+		goto next
+	}
+	goto settle
+i454: // condition 188
+	pass.Calling = 454
+	if Below(ownSenses, 5, thicketNumber4) {
+		goto i456
+	}
+	if r.In(189, 200) {
+		r = pass.Halt(r, 187)
+	}
+	goto i486
+i456: // condition 191
+	pass.Calling = 456
+	if Below(ownSenses, 0, thicketNumber2) {
+		goto i462
+	}
+	if r.At(192) {
+		r = pass.Halt(r, 190)
+	}
+	goto i464
+i462: // action 192
+	pass.Calling = 462
+	status = compiled.Status(Act(ownOut, k.c56))
+	if status == 3 && r.At(192) {
+		goto next
+	}
+	goto settle
+i464: // condition 194
+	pass.Calling = 464
+	if Below(ownSenses, 1, thicketNumber3) {
+		goto i470
+	}
+	if r.At(195) {
+		r = pass.Halt(r, 193)
+	}
+	goto i472
+i470: // action 195
+	pass.Calling = 470
+	status = compiled.Status(Act(ownOut, k.c57))
+	if status == 3 && r.At(195) {
+		goto next
+	}
+	goto settle
+i472: // condition 197
+	pass.Calling = 472
+	if Below(ownSenses, 2, thicketNumber4) {
+		goto i478
+	}
+	if r.At(198) {
+		r = pass.Halt(r, 196)
+	}
+	goto i484
+i478: // action 198
+	pass.Calling = 478
+	status = compiled.Status(Act(ownOut, k.c58))
+	if status == 3 && r.At(198) {
+		goto next
+	}
+	goto settle
+i484: // action 199
+	pass.Calling = 484
+	status = compiled.Status(Act(ownOut, k.c59))
+	if status == 3 && r.At(199) {
+		goto next
+	}
+	goto settle
+i486: // condition 202
+	pass.Calling = 486
+	if Below(ownSenses, 0, thicketNumber2) {
+		goto i492
+	}
+	if r.At(203) {
+		r = pass.Halt(r, 201)
+	}
+	goto i494
+i492: // action 203
+	pass.Calling = 492
+	status = compiled.Status(Act(ownOut, k.c60))
+	if status == 3 && r.At(203) {
+		goto next
+	}
+	goto settle
+i494: // condition 205
+	pass.Calling = 494
+	if Below(ownSenses, 1, thicketNumber3) {
+		goto i500
+	}
+	if r.At(206) {
+		r = pass.Halt(r, 204)
+	}
+	goto i502
+i500: // action 206
+	pass.Calling = 500
+	status = compiled.Status(Act(ownOut, k.c61))
+	if status == 3 && r.At(206) {
+		goto next
+	}
+	goto settle
+i502: // condition 208
+	pass.Calling = 502
+	if Below(ownSenses, 2, thicketNumber4) {
+		goto i508
+	}
+	if r.At(209) {
+		r = pass.Halt(r, 207)
+	}
+	goto i514
+i508: // action 209
+	pass.Calling = 508
+	status = compiled.Status(Act(ownOut, k.c62))
+	if status == 3 && r.At(209) {
+		goto next
+	}
+	goto settle
+i514: // action 210
+	pass.Calling = 514
+	status = compiled.Status(Act(ownOut, k.c63))
+	if status == 3 && r.At(210) {
+		goto next
+	}
+	goto settle
+i516: // reactive_selector 0
+	pass.Finish(r, int64(1))
+	goto next
+i518: // reactive_selector 0
+	pass.Finish(r, int64(2))
+	goto next
+settle:
+	r, at = pass.Settle(r, status)
+	if at == 0 {
+		goto next
+	}
+	switch at {
+	case 18:
+		goto i18
+	case 26:
+		goto i26
+	case 34:
+		goto i38
+	case 40:
+		goto i40
+	case 50:
+		goto i50
+	case 58:
+		goto i58
+	case 66:
+		goto i70
+	case 72:
+		goto i72
+	case 82:
+		goto i82
+	case 90:
+		goto i90
+	case 98:
+		goto i102
+	case 104:
+		goto i104
+	case 112:
+		goto i112
+	case 120:
+		goto i120
+	case 128:
+		goto i132
+	case 134:
+		goto i134
+	case 146:
+		goto i146
+	case 154:
+		goto i154
+	case 162:
+		goto i166
+	case 168:
+		goto i168
+	case 178:
+		goto i178
+	case 186:
+		goto i186
+	case 194:
+		goto i198
+	case 200:
+		goto i200
+	case 210:
+		goto i210
+	case 218:
+		goto i218
+	case 226:
+		goto i230
+	case 232:
+		goto i232
+	case 240:
+		goto i240
+	case 248:
+		goto i248
+	case 256:
+		goto i260
+	case 262:
+		goto i262
+	case 274:
+		goto i274
+	case 282:
+		goto i282
+	case 290:
+		goto i294
+	case 296:
+		goto i296
+	case 306:
+		goto i306
+	case 314:
+		goto i314
+	case 322:
+		goto i326
+	case 328:
+		goto i328
+	case 338:
+		goto i338
+	case 346:
+		goto i346
+	case 354:
+		goto i358
+	case 360:
+		goto i360
+	case 368:
+		goto i368
+	case 376:
+		goto i376
+	case 384:
+		goto i388
+	case 390:
+		goto i390
+	case 400:
+		goto i400
+	case 408:
+		goto i408
+	case 416:
+		goto i420
+	case 422:
+		goto i422
+	case 432:
+		goto i432
+	case 440:
+		goto i440
+	case 448:
+		goto i452
+	case 454:
+		goto i454
+	case 464:
+		goto i464
+	case 472:
+		goto i472
+	case 480:
+		goto i484
+	case 486:
+		goto i486
+	case 494:
+		goto i494
+	case 502:
+		goto i502
+	case 510:
+		goto i514
+	case 515:
+		goto i516
+	case 517:
+		goto i518
+	}
+	return at
+next:
+	if !pass.GoesOn(r) {
+		return 0
+	}
+	r++
+	state := lineup.State(r)
+	if !lineup.Owns(r, state) || !pass.Admits(state) {
+		return 0
+	}
+	if !tree.Has(state) {
+		if !pass.Knows(state) {
+			return 0
+		}
+		tree = pass.Open(state)
+		k = (*thicketTree2)(tree.Constants())
+	}
+	if !tree.Holds(state) || !tree.Record(state).Agrees(state) {
+		return 0
+	}
+	r = pass.Begin(r, state)
+	goto row
+}
+
+type thicketTree2 struct {
+	c0  uint32
+	c1  uint32
+	c2  uint32
+	c3  uint32
+	c4  uint32
+	c5  uint32
+	c6  uint32
+	c7  uint32
+	c8  uint32
+	c9  uint32
+	c10 uint32
+	c11 uint32
+	c12 uint32
+	c13 uint32
+	c14 uint32
+	c15 uint32
+	c16 uint32
+	c17 uint32
+	c18 uint32
+	c19 uint32
+	c20 uint32
+	c21 uint32
+	c22 uint32
+	c23 uint32
+	c24 uint32
+	c25 uint32
+	c26 uint32
+	c27 uint32
+	c28 uint32
+	c29 uint32
+	c30 uint32
+	c31 uint32
+	c32 uint32
+	c33 uint32
+	c34 uint32
+	c35 uint32
+	c36 uint32
+	c37 uint32
+	c38 uint32
+	c39 uint32
+	c40 uint32
+	c41 uint32
+	c42 uint32
+	c43 uint32
+	c44 uint32
+	c45 uint32
+	c46 uint32
+	c47 uint32
+	c48 uint32
+	c49 uint32
+	c50 uint32
+	c51 uint32
+	c52 uint32
+	c53 uint32
+	c54 uint32
+	c55 uint32
+	c56 uint32
+	c57 uint32
+	c58 uint32
+	c59 uint32
+	c60 uint32
+	c61 uint32
+	c62 uint32
+	c63 uint32
+}
+
+func (*thicketGame) bind2(b *compiled.Binding) any {
+	return &thicketTree2{
+		c0:  (*thicketActParams)(b.Params(3)).K,
+		c1:  (*thicketActParams)(b.Params(5)).K,
+		c2:  (*thicketActParams)(b.Params(7)).K,
+		c3:  (*thicketActParams)(b.Params(8)).K,
+		c4:  (*thicketActParams)(b.Params(11)).K,
+		c5:  (*thicketActParams)(b.Params(13)).K,
+		c6:  (*thicketActParams)(b.Params(15)).K,
+		c7:  (*thicketActParams)(b.Params(16)).K,
+		c8:  (*thicketActParams)(b.Params(19)).K,
+		c9:  (*thicketActParams)(b.Params(21)).K,
+		c10: (*thicketActParams)(b.Params(23)).K,
+		c11: (*thicketActParams)(b.Params(24)).K,
+		c12: (*thicketActParams)(b.Params(26)).K,
+		c13: (*thicketActParams)(b.Params(28)).K,
+		c14: (*thicketActParams)(b.Params(30)).K,
+		c15: (*thicketActParams)(b.Params(31)).K,
+		c16: (*thicketActParams)(b.Params(35)).K,
+		c17: (*thicketActParams)(b.Params(37)).K,
+		c18: (*thicketActParams)(b.Params(39)).K,
+		c19: (*thicketActParams)(b.Params(40)).K,
+		c20: (*thicketActParams)(b.Params(43)).K,
+		c21: (*thicketActParams)(b.Params(45)).K,
+		c22: (*thicketActParams)(b.Params(47)).K,
+		c23: (*thicketActParams)(b.Params(48)).K,
+		c24: (*thicketActParams)(b.Params(51)).K,
+		c25: (*thicketActParams)(b.Params(53)).K,
+		c26: (*thicketActParams)(b.Params(55)).K,
+		c27: (*thicketActParams)(b.Params(56)).K,
+		c28: (*thicketActParams)(b.Params(58)).K,
+		c29: (*thicketActParams)(b.Params(60)).K,
+		c30: (*thicketActParams)(b.Params(62)).K,
+		c31: (*thicketActParams)(b.Params(63)).K,
+		c32: (*thicketActParams)(b.Params(67)).K,
+		c33: (*thicketActParams)(b.Params(69)).K,
+		c34: (*thicketActParams)(b.Params(71)).K,
+		c35: (*thicketActParams)(b.Params(72)).K,
+		c36: (*thicketActParams)(b.Params(75)).K,
+		c37: (*thicketActParams)(b.Params(77)).K,
+		c38: (*thicketActParams)(b.Params(79)).K,
+		c39: (*thicketActParams)(b.Params(80)).K,
+		c40: (*thicketActParams)(b.Params(83)).K,
+		c41: (*thicketActParams)(b.Params(85)).K,
+		c42: (*thicketActParams)(b.Params(87)).K,
+		c43: (*thicketActParams)(b.Params(88)).K,
+		c44: (*thicketActParams)(b.Params(90)).K,
+		c45: (*thicketActParams)(b.Params(92)).K,
+		c46: (*thicketActParams)(b.Params(94)).K,
+		c47: (*thicketActParams)(b.Params(95)).K,
+		c48: (*thicketActParams)(b.Params(98)).K,
+		c49: (*thicketActParams)(b.Params(100)).K,
+		c50: (*thicketActParams)(b.Params(102)).K,
+		c51: (*thicketActParams)(b.Params(103)).K,
+		c52: (*thicketActParams)(b.Params(106)).K,
+		c53: (*thicketActParams)(b.Params(108)).K,
+		c54: (*thicketActParams)(b.Params(110)).K,
+		c55: (*thicketActParams)(b.Params(111)).K,
+		c56: (*thicketActParams)(b.Params(114)).K,
+		c57: (*thicketActParams)(b.Params(116)).K,
+		c58: (*thicketActParams)(b.Params(118)).K,
+		c59: (*thicketActParams)(b.Params(119)).K,
+		c60: (*thicketActParams)(b.Params(121)).K,
+		c61: (*thicketActParams)(b.Params(123)).K,
+		c62: (*thicketActParams)(b.Params(125)).K,
+		c63: (*thicketActParams)(b.Params(126)).K,
+	}
+}
+
+// tick3 is the tree "sleeper".
+func (g *thicketGame) tick3(pass *compiled.Pass, at compiled.Address) compiled.Address {
+	r := pass.Row
+	pageOfSenses := g.columnSenses.Page(pass)
+	var ownSenses *Senses
+	record := pass.Record()
+
+	lineup, tree := pass.Lineup(), pass.Opening()
+row:
+	if pageOfSenses != nil {
+		ownSenses = &pageOfSenses[r.Offset()]
+	}
+	goto i4
+i4: // guard 0
+	pass.FallAsleep(r)
+	if pass.Due(r, record.Int64(16)) {
+		goto i8
+	}
+	if pass.IsSet(record.Bool(32)) {
+		goto i14
+	}
+	goto i13
+i8: // condition 1
+	pass.Calling = 8
+	if ownSenses == nil {
+		goto interpret
+	}
+	if !Below(ownSenses, 0, thicketNumber5) {
+		goto i11
+	}
+	pass.Schedule(r, record.Int64(16), int64(2000000000))
+	pass.StoreFlag(record.Bool(32), int64(1))
+	goto i14
+i11: // guard 0
+	pass.Schedule(r, record.Int64(16), int64(2000000000))
+	pass.StoreFlag(record.Bool(32), int64(0))
+i13: // guard 0
+	if r.At(2) {
+		r = pass.Halt(r, 0)
+	}
+	goto i26
+i14: // wait 2
+	if r.At(2) {
+		goto i16
+	}
+	pass.StartTimer(record.Int64(24), int64(3600000000000))
+i16: // wait 2
+	if pass.Due(r, record.Int64(24)) {
+		goto i19
+	}
+	if r.At(2) {
+		goto next
+	}
+	r = pass.Rest(r, pass.Node(2))
+	goto next
+i19: // wait 2
+	if !r.At(2) {
+		goto i21
+	}
+	r = pass.Vacate(r, pass.Node(2))
+i21: // guard 0
+	pass.Wake(r)
+	pass.Expire(record.Int64(16))
+	pass.Finish(r, int64(1))
+	goto next
+i26: // guard 0
+	pass.Finish(r, int64(2))
+	goto next
+interpret:
+	at = pass.Interpret(r)
+	goto dispatch
+dispatch:
+	if at == 0 {
+		goto next
+	}
+	switch at {
+	}
+	return at
+next:
+	if !pass.GoesOn(r) {
+		return 0
+	}
+	r++
+	state := lineup.State(r)
+	if !lineup.Owns(r, state) || !pass.Admits(state) {
+		return 0
+	}
+	if !tree.Has(state) {
+		if !pass.Knows(state) {
+			return 0
+		}
+		tree = pass.Open(state)
+	}
+	if !tree.Holds(state) {
+		return 0
+	}
+	record = tree.Record(state)
+	if !record.Agrees(state) {
+		return 0
+	}
+	r = pass.Begin(r, state)
+	goto row
+}
+
+type thicketTree3 struct {
+}
+
+func (*thicketGame) bind3(b *compiled.Binding) any {
+	return &thicketTree3{}
+}
+
+// tick4 is the tree "soldier", and 63 more of its shape.
+func (g *thicketGame) tick4(pass *compiled.Pass, at compiled.Address) compiled.Address {
+	r := pass.Row
+	pageOfSenses := g.columnSenses.Page(pass)
+	if pageOfSenses == nil {
+		return pass.Decline(at)
+	}
+	var ownSenses *Senses
+	pageOfOut := g.columnOut.Page(pass)
+	if pageOfOut == nil {
+		return pass.Decline(at)
+	}
+	var ownOut *Out
+	record := pass.Record()
+	k := (*thicketTree4)(pass.Constants())
+	var status compiled.Status
+
+	lineup, tree := pass.Lineup(), pass.Opening()
+row:
+	ownSenses = &pageOfSenses[r.Offset()]
+	ownOut = &pageOfOut[r.Offset()]
+	goto i6
+i6: // condition 2
+	pass.Calling = 6
+	if Below(ownSenses, 0, thicketNumber6) {
+		goto i8
+	}
+	if r.In(3, 7) {
+		r = pass.Halt(r, 1)
+	}
+	goto i23
+i8: // sequence 3
+	if r.At(6) {
+		goto i16
+	}
+	if r.At(4) {
+		goto i14
+	}
+	if r.In(0, 75) && !r.In(1, 7) {
+		r = pass.Preempt(r, pass.Node(4))
+	}
+i14: // action 4
+	pass.Calling = 14
+	Emit(ownOut, k.c0)
+	status = 1
+	if status == 3 && r.At(4) {
+		goto next
+	}
+	if status == 1 && !r.At(4) {
+		goto i15
+	}
+	goto settle
+i15: // set 5
+	*record.Float64(80) = (float64(*record.Float64(80)) - float64(0.4))
+i16: // action 6
+	if r.At(6) {
+		goto i21
+	}
+	if r.In(0, 75) && !r.In(1, 7) {
+		r = pass.Preempt(r, pass.Node(6))
+	}
+i21: // action 6
+	pass.Calling = 21
+	status = compiled.Status(Act(ownOut, k.c1))
+	if status == 3 && r.At(6) {
+		goto next
+	}
+	goto settle
+i23: // check 9
+	if !(float64(*record.Float64(80)) < float64(0.5)) {
+		goto i25
+	}
+	pass.Calling = 24
+	if Below(ownSenses, 1, thicketNumber7) {
+		goto i26
+	}
+i25: // guard 7
+	if r.In(11, 22) {
+		r = pass.Halt(r, 7)
+	}
+	goto i65
+i26: // sequence 11
+	if !r.In(14, 22) {
+		goto i28
+	}
+	if r.In(20, 22) {
+		goto i56
+	}
+	goto i37
+i28: // cooldown 12
+	if r.In(12, 14) {
+		goto i30
+	}
+	if !pass.Cooled(r, record.Int64(16), int64(5000000000)) {
+		goto i65
+	}
+i30: // action 13
+	if r.At(13) {
+		goto i35
+	}
+	if r.In(0, 75) && !r.In(7, 22) {
+		r = pass.Preempt(r, pass.Node(13))
+	}
+i35: // action 13
+	pass.Calling = 35
+	Emit(ownOut, k.c2)
+	status = 1
+	if status == 3 && r.At(13) {
+		goto next
+	}
+	if status == 1 && !r.At(13) {
+		goto i36
+	}
+	goto settle
+i36: // cooldown 12
+	pass.Stamp(record.Int64(16))
+i37: // selector 14
+	if r.At(19) {
+		goto i50
+	}
+	if r.In(15, 19) {
+		goto i40
+	}
+	pass.StartTimer(record.Int64(40), int64(800000000))
+i40: // timeout 15
+	if !pass.Due(r, record.Int64(40)) {
+		goto i42
+	}
+	if r.In(16, 19) {
+		r = pass.Halt(r, 15)
+	}
+	goto i50
+i42: // condition 17
+	pass.Calling = 42
+	if Below(ownSenses, 4, thicketNumber) {
+		goto i44
+	}
+	if r.At(18) {
+		r = pass.Halt(r, 16)
+	}
+	goto i50
+i44: // action 18
+	if r.At(18) {
+		goto i49
+	}
+	if r.In(0, 75) && !r.In(7, 22) {
+		r = pass.Preempt(r, pass.Node(18))
+	}
+i49: // action 18
+	pass.Calling = 49
+	status = compiled.Status(Walk(ownOut, k.c3))
+	if status == 3 && r.At(18) {
+		goto next
+	}
+	goto settle
+i50: // action 19
+	if r.At(19) {
+		goto i55
+	}
+	if r.In(0, 75) && !r.In(7, 22) {
+		r = pass.Preempt(r, pass.Node(19))
+	}
+i55: // action 19
+	pass.Calling = 55
+	Emit(ownOut, k.c4)
+	status = 1
+	if status == 3 && r.At(19) {
+		goto next
+	}
+	if status == 1 && !r.At(19) {
+		goto i56
+	}
+	goto settle
+i56: // wait 20
+	if r.At(20) {
+		goto i58
+	}
+	pass.StartTimer(record.Int64(40), int64(400000000))
+i58: // wait 20
+	if pass.Due(r, record.Int64(40)) {
+		goto i61
+	}
+	if r.At(20) {
+		goto next
+	}
+	r = pass.Rest(r, pass.Node(20))
+	goto next
+i61: // wait 20
+	if !r.At(20) {
+		goto i63
+	}
+	r = pass.Vacate(r, pass.Node(20))
+i63: // set 21
+	*record.Float64(80) = min((float64(*record.Float64(80)) + float64(0.6)), float64(1))
+	if r.In(22, 75) {
+		r = pass.Halt(r, 0)
+	}
+	goto i314
+i65: // condition 23
+	pass.Calling = 65
+	if Below(ownSenses, 2, thicketNumber8) {
+		goto i67
+	}
+	if r.In(24, 57) {
+		r = pass.Halt(r, 22)
+	}
+	goto i245
+i67: // sequence 24
+	if r.In(26, 57) {
+		goto i69
+	}
+	*record.Bool(118) = true
+i69: // selector 26
+	if !r.In(33, 57) {
+		goto i71
+	}
+	if r.In(39, 57) {
+		goto i142
+	}
+	goto i116
+i71: // sequence 27
+	if r.In(29, 33) {
+		goto i73
+	}
+	if !(int64(*record.Int64(72)) <= int64(0)) {
+		goto i116
+	}
+i73: // parallel 29
+	if r.In(29, 32) {
+		goto i78
+	}
+	pass.StoreSmall(record.Uint16(110), int64(65535))
+	pass.StoreSmall(record.Uint16(108), int64(65535))
+	pass.StoreSmall(record.Uint16(104), int64(0))
+	pass.StoreSmall(record.Uint16(106), int64(0))
+i78: // action 30
+	r = r.WithCursor(*record.Uint16(108))
+	if r.At(29) {
+		goto i91
+	}
+	if r.At(30) {
+		goto i85
+	}
+	r = pass.Preempt(r, pass.Node(30))
+i85: // action 30
+	pass.Calling = 85
+	status = compiled.Status(Act(ownOut, k.c5))
+	if status == 3 && r.At(30) {
+		goto i91
+	}
+	goto settle
+i86: // parallel 29
+	pass.CountSmall(record.Uint16(104))
+	goto i88
+i87: // parallel 29
+	pass.CountSmall(record.Uint16(106))
+i88: // parallel 29
+	pass.StoreSmall(record.Uint16(108), int64(29))
+	if pass.AtLeast(record.Uint16(104), int64(1)) {
+		goto i107
+	}
+	if pass.AtLeast(record.Uint16(106), int64(2)) {
+		goto i111
+	}
+i91: // wait 31
+	r = r.WithCursor(*record.Uint16(110))
+	if r.At(29) {
+		goto i104
+	}
+	if r.At(31) {
+		goto i95
+	}
+	pass.StartTimer(record.Int64(48), int64(500000000))
+i95: // wait 31
+	if pass.Due(r, record.Int64(48)) {
+		goto i98
+	}
+	if r.At(31) {
+		goto i104
+	}
+	r = pass.Rest(r, pass.Node(31))
+	goto i104
+i98: // wait 31
+	if !r.At(31) {
+		goto i100
+	}
+	r = pass.Vacate(r, pass.Node(31))
+i100: // parallel 29
+	pass.CountSmall(record.Uint16(104))
+	pass.StoreSmall(record.Uint16(110), int64(29))
+	if pass.AtLeast(record.Uint16(104), int64(1)) {
+		goto i107
+	}
+	if pass.AtLeast(record.Uint16(106), int64(2)) {
+		goto i111
+	}
+i104: // parallel 29
+	r = pass.RootLane(r)
+	if r.At(29) {
+		goto next
+	}
+	r = pass.Rest(r, pass.Node(29))
+	goto next
+i107: // parallel 29
+	pass.HaltLanes(r, pass.Node(29))
+	r = pass.RootLane(r)
+	if !r.At(29) {
+		goto i115
+	}
+	r = pass.Vacate(r, pass.Node(29))
+	goto i115
+i111: // parallel 29
+	pass.HaltLanes(r, pass.Node(29))
+	r = pass.RootLane(r)
+	if !r.At(29) {
+		goto i116
+	}
+	r = pass.Vacate(r, pass.Node(29))
+	goto i116
+i115: // set 32
+	*record.Int64(72) = int64(6)
+	goto i244
+i116: // cooldown 33
+	if r.In(33, 39) {
+		goto i118
+	}
+	if !pass.Cooled(r, record.Int64(24), int64(6000000000)) {
+		goto i142
+	}
+i118: // sequence 34
+	if !r.In(36, 39) {
+		goto i121
+	}
+	if !r.In(37, 39) {
+		goto i122
+	}
+	if r.At(38) {
+		goto i135
+	}
+	goto i128
+i121: // condition 35
+	pass.Calling = 121
+	if !Below(ownSenses, 3, thicketNumber9) {
+		goto i142
+	}
+i122: // action 36
+	if r.At(36) {
+		goto i127
+	}
+	if r.In(0, 75) && !r.In(22, 57) {
+		r = pass.Preempt(r, pass.Node(36))
+	}
+i127: // action 36
+	pass.Calling = 127
+	Emit(ownOut, k.c6)
+	status = 1
+	if status == 3 && r.At(36) {
+		goto next
+	}
+	if status == 1 && !r.At(36) {
+		goto i128
+	}
+	goto settle
+i128: // wait 37
+	if r.At(37) {
+		goto i130
+	}
+	pass.StartTimer(record.Int64(48), int64(300000000))
+i130: // wait 37
+	if pass.Due(r, record.Int64(48)) {
+		goto i133
+	}
+	if r.At(37) {
+		goto next
+	}
+	r = pass.Rest(r, pass.Node(37))
+	goto next
+i133: // wait 37
+	if !r.At(37) {
+		goto i135
+	}
+	r = pass.Vacate(r, pass.Node(37))
+i135: // action 38
+	if r.At(38) {
+		goto i140
+	}
+	if r.In(0, 75) && !r.In(22, 57) {
+		r = pass.Preempt(r, pass.Node(38))
+	}
+i140: // action 38
+	pass.Calling = 140
+	Emit(ownOut, k.c7)
+	status = 1
+	if status == 3 && r.At(38) {
+		goto next
+	}
+	if status == 1 && !r.At(38) {
+		goto i141
+	}
+	goto settle
+i141: // cooldown 33
+	pass.Stamp(record.Int64(24))
+	goto i244
+i142: // random 39
+	if !r.In(40, 57) {
+		goto i145
+	}
+	if !r.In(46, 57) {
+		goto i149
+	}
+	if r.In(51, 57) {
+		goto i225
+	}
+	goto i200
+i145: // random 39
+	pass.DrawChild(r, pass.Node(39))
+	if pass.AtLeast(record.Uint16(104), int64(2)) {
+		goto i148
+	}
+	if pass.AtLeast(record.Uint16(104), int64(1)) {
+		goto i200
+	}
+	goto i149
+i148: // random 39
+	if pass.AtLeast(record.Uint16(104), int64(3)) {
+		goto i245
+	}
+	goto i225
+i149: // sequence 40
+	if r.In(44, 46) {
+		goto i193
+	}
+	if r.In(41, 44) {
+		goto i155
+	}
+	pass.StoreSmall(record.Uint16(112), int64(65535))
+	pass.StoreSmall(record.Uint16(110), int64(65535))
+	pass.StoreSmall(record.Uint16(106), int64(0))
+	pass.StoreSmall(record.Uint16(108), int64(0))
+i155: // action 42
+	r = r.WithCursor(*record.Uint16(110))
+	if r.At(41) {
+		goto i168
+	}
+	if r.At(42) {
+		goto i162
+	}
+	r = pass.Preempt(r, pass.Node(42))
+i162: // action 42
+	pass.Calling = 162
+	status = compiled.Status(Act(ownOut, k.c8))
+	if status == 3 && r.At(42) {
+		goto i168
+	}
+	goto settle
+i163: // parallel 41
+	pass.CountSmall(record.Uint16(106))
+	goto i165
+i164: // parallel 41
+	pass.CountSmall(record.Uint16(108))
+i165: // parallel 41
+	pass.StoreSmall(record.Uint16(110), int64(41))
+	if pass.AtLeast(record.Uint16(106), int64(1)) {
+		goto i185
+	}
+	if pass.AtLeast(record.Uint16(108), int64(2)) {
+		goto i189
+	}
+i168: // wait 43
+	r = r.WithCursor(*record.Uint16(112))
+	if r.At(41) {
+		goto i182
+	}
+	if r.At(43) {
+		goto i173
+	}
+	pass.DrawAmount(r, pass.Node(43))
+	pass.StartTimer(record.Int64(48), int64(*record.Int64(88)))
+i173: // wait 43
+	if pass.Due(r, record.Int64(48)) {
+		goto i176
+	}
+	if r.At(43) {
+		goto i182
+	}
+	r = pass.Rest(r, pass.Node(43))
+	goto i182
+i176: // wait 43
+	if !r.At(43) {
+		goto i178
+	}
+	r = pass.Vacate(r, pass.Node(43))
+i178: // parallel 41
+	pass.CountSmall(record.Uint16(106))
+	pass.StoreSmall(record.Uint16(112), int64(41))
+	if pass.AtLeast(record.Uint16(106), int64(1)) {
+		goto i185
+	}
+	if pass.AtLeast(record.Uint16(108), int64(2)) {
+		goto i189
+	}
+i182: // parallel 41
+	r = pass.RootLane(r)
+	if r.At(41) {
+		goto next
+	}
+	r = pass.Rest(r, pass.Node(41))
+	goto next
+i185: // parallel 41
+	pass.HaltLanes(r, pass.Node(41))
+	r = pass.RootLane(r)
+	if !r.At(41) {
+		goto i193
+	}
+	r = pass.Vacate(r, pass.Node(41))
+	goto i193
+i189: // parallel 41
+	pass.HaltLanes(r, pass.Node(41))
+	r = pass.RootLane(r)
+	if !r.At(41) {
+		goto i245
+	}
+	r = pass.Vacate(r, pass.Node(41))
+	goto i245
+i193: // action 44
+	if r.At(44) {
+		goto i198
+	}
+	if r.In(0, 75) && !r.In(22, 57) {
+		r = pass.Preempt(r, pass.Node(44))
+	}
+i198: // action 44
+	pass.Calling = 198
+	Emit(ownOut, k.c9)
+	status = 1
+	if status == 3 && r.At(44) {
+		goto next
+	}
+	if status == 1 && !r.At(44) {
+		goto i199
+	}
+	goto settle
+i199: // set 45
+	{
+		t := (int64(*record.Int64(72)) - int64(1))
+		t2 := (float64(*record.Float64(80)) + float64(0.05))
+		*record.Int64(72) = t
+		*record.Float64(80) = t2
+		goto i244
+	}
+i200: // repeat 46
+	if r.In(46, 51) {
+		goto i202
+	}
+	pass.Store(record.Int64(88), int64(0))
+i202: // sequence 47
+	if r.At(50) {
+		goto i210
+	}
+	if r.At(48) {
+		goto i208
+	}
+	if r.In(0, 75) && !r.In(22, 57) {
+		r = pass.Preempt(r, pass.Node(48))
+	}
+i208: // action 48
+	pass.Calling = 208
+	Emit(ownOut, k.c10)
+	status = 1
+	if status == 3 && r.At(48) {
+		goto next
+	}
+	if status == 1 && !r.At(48) {
+		goto i209
+	}
+	goto settle
+i209: // set 49
+	*record.Int64(72) = (int64(*record.Int64(72)) - int64(1))
+i210: // wait 50
+	if r.At(50) {
+		goto i212
+	}
+	pass.StartTimer(record.Int64(48), int64(100000000))
+i212: // wait 50
+	if pass.Due(r, record.Int64(48)) {
+		goto i215
+	}
+	if r.At(50) {
+		goto next
+	}
+	r = pass.Rest(r, pass.Node(50))
+	goto next
+i215: // wait 50
+	if !r.At(50) {
+		goto i219
+	}
+	r = pass.Vacate(r, pass.Node(50))
+	goto i219
+i217: // repeat 46
+	if !r.At(46) {
+		goto i245
+	}
+	r = pass.Vacate(r, pass.Node(46))
+	goto i245
+i219: // repeat 46
+	pass.Count(record.Int64(88))
+	if pass.Below(record.Int64(88), int64(3)) {
+		goto i223
+	}
+	if !r.At(46) {
+		goto i244
+	}
+	r = pass.Vacate(r, pass.Node(46))
+	goto i244
+i223: // repeat 46
+	if r.At(46) {
+		goto next
+	}
+	r = pass.Rest(r, pass.Node(46))
+	goto next
+i225: // selector 51
+	if r.At(56) {
+		goto i238
+	}
+	if r.In(52, 56) {
+		goto i228
+	}
+	pass.StartTimer(record.Int64(48), int64(600000000))
+i228: // timeout 52
+	if !pass.Due(r, record.Int64(48)) {
+		goto i230
+	}
+	if r.In(53, 56) {
+		r = pass.Halt(r, 52)
+	}
+	goto i238
+i230: // condition 54
+	pass.Calling = 230
+	if Below(ownSenses, 4, thicketNumber) {
+		goto i232
+	}
+	if r.At(55) {
+		r = pass.Halt(r, 53)
+	}
+	goto i238
+i232: // action 55
+	if r.At(55) {
+		goto i237
+	}
+	if r.In(0, 75) && !r.In(22, 57) {
+		r = pass.Preempt(r, pass.Node(55))
+	}
+i237: // action 55
+	pass.Calling = 237
+	status = compiled.Status(Walk(ownOut, k.c11))
+	if status == 3 && r.At(55) {
+		goto next
+	}
+	goto settle
+i238: // action 56
+	if r.At(56) {
+		goto i243
+	}
+	if r.In(0, 75) && !r.In(22, 57) {
+		r = pass.Preempt(r, pass.Node(56))
+	}
+i243: // action 56
+	pass.Calling = 243
+	Emit(ownOut, k.c12)
+	status = 1
+	if status == 3 && r.At(56) {
+		goto next
+	}
+	if status == 1 && !r.At(56) {
+		goto i244
+	}
+	goto settle
+i244: // reactive_selector 0
+	if r.In(57, 75) {
+		r = pass.Halt(r, 0)
+	}
+	goto i314
+i245: // check 58
+	if bool(*record.Bool(118)) {
+		goto i247
+	}
+	if r.In(59, 69) {
+		r = pass.Halt(r, 57)
+	}
+	goto i286
+i247: // sequence 59
+	if r.In(66, 69) {
+		goto i267
+	}
+	if r.At(65) {
+		goto i261
+	}
+	if r.In(61, 65) {
+		goto i251
+	}
+	pass.StartTimer(record.Int64(56), int64(500000000))
+i251: // timeout 61
+	if !pass.Due(r, record.Int64(56)) {
+		goto i253
+	}
+	if r.In(62, 65) {
+		r = pass.Halt(r, 61)
+	}
+	goto i261
+i253: // condition 63
+	pass.Calling = 253
+	if Below(ownSenses, 4, thicketNumber) {
+		goto i255
+	}
+	if r.At(64) {
+		r = pass.Halt(r, 62)
+	}
+	goto i261
+i255: // action 64
+	if r.At(64) {
+		goto i260
+	}
+	if r.In(0, 75) && !r.In(57, 69) {
+		r = pass.Preempt(r, pass.Node(64))
+	}
+i260: // action 64
+	pass.Calling = 260
+	status = compiled.Status(Walk(ownOut, k.c13))
+	if status == 3 && r.At(64) {
+		goto next
+	}
+	goto settle
+i261: // action 65
+	if r.At(65) {
+		goto i266
+	}
+	if r.In(0, 75) && !r.In(57, 69) {
+		r = pass.Preempt(r, pass.Node(65))
+	}
+i266: // action 65
+	pass.Calling = 266
+	Emit(ownOut, k.c14)
+	status = 1
+	if status == 3 && r.At(65) {
+		goto next
+	}
+	if status == 1 && !r.At(65) {
+		goto i267
+	}
+	goto settle
+i267: // timer 66
+	if r.In(66, 68) {
+		goto i270
+	}
+	pass.StartTimer(record.Int64(56), int64(400000000))
+	pass.StoreSmall(record.Uint16(114), int64(65535))
+i270: // action 67
+	r = r.WithCursor(*record.Uint16(114))
+	if r.At(67) {
+		goto i276
+	}
+	r = pass.Preempt(r, pass.Node(67))
+i276: // action 67
+	pass.Calling = 276
+	status = compiled.Status(Act(ownOut, k.c15))
+	if status == 3 && r.At(67) {
+		goto i277
+	}
+	goto settle
+i277: // timer 66
+	r = pass.RootLane(r)
+	if pass.Due(r, record.Int64(56)) {
+		goto i281
+	}
+	if r.At(66) {
+		goto next
+	}
+	r = pass.Rest(r, pass.Node(66))
+	goto next
+i281: // timer 66
+	if !r.At(66) {
+		goto i283
+	}
+	r = pass.Vacate(r, pass.Node(66))
+i283: // timer 66
+	pass.HaltLanes(r, pass.Node(66))
+	*record.Bool(118) = false
+	if r.In(69, 75) {
+		r = pass.Halt(r, 0)
+	}
+	goto i314
+i286: // sequence 69
+	if r.In(71, 75) {
+		goto i292
+	}
+	pass.Calling = 291
+	status = compiled.Status(Walk(ownOut, k.c16))
+	if status == 3 && r.At(70) {
+		goto next
+	}
+	goto settle
+i292: // random 71
+	if !r.In(72, 75) {
+		goto i294
+	}
+	if r.In(73, 75) {
+		goto i305
+	}
+	goto i297
+i294: // random 71
+	pass.DrawChild(r, pass.Node(71))
+	if !pass.AtLeast(record.Uint16(116), int64(1)) {
+		goto i297
+	}
+	if pass.AtLeast(record.Uint16(116), int64(2)) {
+		goto i316
+	}
+	goto i305
+i297: // wait 72
+	if r.At(72) {
+		goto i300
+	}
+	pass.DrawAmount(r, pass.Node(72))
+	pass.StartTimer(record.Int64(64), int64(*record.Int64(96)))
+i300: // wait 72
+	if pass.Due(r, record.Int64(64)) {
+		goto i303
+	}
+	if r.At(72) {
+		goto next
+	}
+	r = pass.Rest(r, pass.Node(72))
+	goto next
+i303: // wait 72
+	if !r.At(72) {
+		goto i314
+	}
+	r = pass.Vacate(r, pass.Node(72))
+	goto i314
+i305: // cooldown 73
+	if r.In(73, 75) {
+		goto i311
+	}
+	if !pass.Cooled(r, record.Int64(32), int64(10000000000)) {
+		goto i316
+	}
+i311: // action 74
+	pass.Calling = 311
+	Emit(ownOut, k.c17)
+	status = 1
+	if status == 3 && r.At(74) {
+		goto next
+	}
+	if status == 1 && !r.At(74) {
+		goto i312
+	}
+	goto settle
+i312: // cooldown 73
+	pass.Stamp(record.Int64(32))
+i314: // reactive_selector 0
+	pass.Finish(r, int64(1))
+	goto next
+i316: // reactive_selector 0
+	pass.Finish(r, int64(2))
+	goto next
+settle:
+	r, at = pass.Settle(r, status)
+	if at == 0 {
+		goto next
+	}
+	switch at {
+	case 15:
+		goto i15
+	case 23:
+		goto i23
+	case 36:
+		goto i36
+	case 50:
+		goto i50
+	case 56:
+		goto i56
+	case 65:
+		goto i65
+	case 86:
+		goto i86
+	case 87:
+		goto i87
+	case 91:
+		goto i91
+	case 128:
+		goto i128
+	case 141:
+		goto i141
+	case 142:
+		goto i142
+	case 163:
+		goto i163
+	case 164:
+		goto i164
+	case 168:
+		goto i168
+	case 199:
+		goto i199
+	case 209:
+		goto i209
+	case 217:
+		goto i217
+	case 238:
+		goto i238
+	case 245:
+		goto i245
+	case 261:
+		goto i261
+	case 267:
+		goto i267
+	case 277:
+		goto i277
+	case 286:
+		goto i286
+	case 292:
+		goto i292
+	case 312:
+		goto i312
+	case 313:
+		goto i314
+	case 315:
+		goto i316
+	}
+	return at
+next:
+	if !pass.GoesOn(r) {
+		return 0
+	}
+	r++
+	state := lineup.State(r)
+	if !lineup.Owns(r, state) || !pass.Admits(state) {
+		return 0
+	}
+	if !tree.Has(state) {
+		if !pass.Knows(state) {
+			return 0
+		}
+		tree = pass.Open(state)
+		k = (*thicketTree4)(tree.Constants())
+	}
+	if !tree.Holds(state) {
+		return 0
+	}
+	record = tree.Record(state)
+	if !record.Agrees(state) {
+		return 0
+	}
+	r = pass.Begin(r, state)
+	goto row
+}
+
+type thicketTree4 struct {
+	c0  uint32
+	c1  uint32
+	c2  uint32
+	c3  uint32
+	c4  uint32
+	c5  uint32
+	c6  uint32
+	c7  uint32
+	c8  uint32
+	c9  uint32
+	c10 uint32
+	c11 uint32
+	c12 uint32
+	c13 uint32
+	c14 uint32
+	c15 uint32
+	c16 uint32
+	c17 uint32
+}
+
+func (*thicketGame) bind4(b *compiled.Binding) any {
+	return &thicketTree4{
+		c0:  (*thicketEmitParams)(b.Params(1)).K,
+		c1:  (*thicketActParams)(b.Params(2)).K,
+		c2:  (*thicketEmitParams)(b.Params(4)).K,
+		c3:  (*thicketWalkParams)(b.Params(6)).K,
+		c4:  (*thicketEmitParams)(b.Params(7)).K,
+		c5:  (*thicketActParams)(b.Params(9)).K,
+		c6:  (*thicketEmitParams)(b.Params(11)).K,
+		c7:  (*thicketEmitParams)(b.Params(12)).K,
+		c8:  (*thicketActParams)(b.Params(13)).K,
+		c9:  (*thicketEmitParams)(b.Params(14)).K,
+		c10: (*thicketEmitParams)(b.Params(15)).K,
+		c11: (*thicketWalkParams)(b.Params(17)).K,
+		c12: (*thicketEmitParams)(b.Params(18)).K,
+		c13: (*thicketWalkParams)(b.Params(20)).K,
+		c14: (*thicketEmitParams)(b.Params(21)).K,
+		c15: (*thicketActParams)(b.Params(22)).K,
+		c16: (*thicketWalkParams)(b.Params(23)).K,
+		c17: (*thicketEmitParams)(b.Params(24)).K,
+	}
+}
+
+// tick5 is the tree "wolf0", and 63 more of its shape.
+func (g *thicketGame) tick5(pass *compiled.Pass, at compiled.Address) compiled.Address {
+	r := pass.Row
+	pageOfSenses := g.columnSenses.Page(pass)
+	var ownSenses *Senses
+	pageOfOut := g.columnOut.Page(pass)
+	if pageOfOut == nil {
+		return pass.Decline(at)
+	}
+	var ownOut *Out
+	k := (*thicketTree5)(pass.Constants())
+	var status compiled.Status
+
+	lineup, tree := pass.Lineup(), pass.Opening()
+row:
+	if pageOfSenses != nil {
+		ownSenses = &pageOfSenses[r.Offset()]
+	}
+	ownOut = &pageOfOut[r.Offset()]
+	goto i6
+i6: // condition 2
+	pass.Calling = 6
+	if ownSenses == nil {
+		goto interpret
+	}
+	if Below(ownSenses, 0, thicketNumber2) {
+		goto i12
+	}
+	if r.At(3) {
+		r = pass.Halt(r, 1)
+	}
+	goto i14
+i12: // action 3
+	pass.Calling = 12
+	status = compiled.Status(Act(ownOut, k.c0))
+	if status == 3 && r.At(3) {
+		goto next
+	}
+	goto settle
+i14: // condition 5
+	pass.Calling = 14
+	if ownSenses == nil {
+		goto interpret
+	}
+	if Below(ownSenses, 1, thicketNumber3) {
+		goto i20
+	}
+	if r.At(6) {
+		r = pass.Halt(r, 4)
+	}
+	goto i22
+i20: // action 6
+	pass.Calling = 20
+	status = compiled.Status(Act(ownOut, k.c1))
+	if status == 3 && r.At(6) {
+		goto next
+	}
+	goto settle
+i22: // condition 8
+	pass.Calling = 22
+	if ownSenses == nil {
+		goto interpret
+	}
+	if Below(ownSenses, 2, thicketNumber4) {
+		goto i28
+	}
+	if r.At(9) {
+		r = pass.Halt(r, 7)
+	}
+	goto i34
+i28: // action 9
+	pass.Calling = 28
+	status = compiled.Status(Act(ownOut, k.c2))
+	if status == 3 && r.At(9) {
+		goto next
+	}
+	goto settle
+i34: // action 10
+	pass.Calling = 34
+	status = compiled.Status(Act(ownOut, k.c3))
+	if status == 3 && r.At(10) {
+		goto next
+	}
+	goto settle
+i36: // reactive_selector 0
+	pass.Finish(r, int64(1))
+	goto next
+i38: // reactive_selector 0
+	pass.Finish(r, int64(2))
+	goto next
+interpret:
+	at = pass.Interpret(r)
+	goto dispatch
+settle:
+	r, at = pass.Settle(r, status)
+dispatch:
+	if at == 0 {
+		goto next
+	}
+	switch at {
+	case 14:
+		goto i14
+	case 22:
+		goto i22
+	case 30:
+		goto i34
+	case 35:
+		goto i36
+	case 37:
+		goto i38
+	}
+	return at
+next:
+	if !pass.GoesOn(r) {
+		return 0
+	}
+	r++
+	state := lineup.State(r)
+	if !lineup.Owns(r, state) || !pass.Admits(state) {
+		return 0
+	}
+	if !tree.Has(state) {
+		if !pass.Knows(state) {
+			return 0
+		}
+		tree = pass.Open(state)
+		k = (*thicketTree5)(tree.Constants())
+	}
+	if !tree.Holds(state) || !tree.Record(state).Agrees(state) {
+		return 0
+	}
+	r = pass.Begin(r, state)
+	goto row
+}
+
+type thicketTree5 struct {
+	c0 uint32
+	c1 uint32
+	c2 uint32
+	c3 uint32
+}
+
+func (*thicketGame) bind5(b *compiled.Binding) any {
+	return &thicketTree5{
+		c0: (*thicketActParams)(b.Params(1)).K,
+		c1: (*thicketActParams)(b.Params(3)).K,
+		c2: (*thicketActParams)(b.Params(5)).K,
+		c3: (*thicketActParams)(b.Params(6)).K,
+	}
+}
+
+// thicketGame holds what the compiled trees share.
+type thicketGame struct {
+	columnSenses compiled.Column[Senses]
+	columnOut    compiled.Column[Out]
+}
+
+// These are no constants, or Go would fold a product that it fuses in the interpreter's leaves.
+var (
+	thicketNumber6 float32 = 12
+	thicketNumber4 float32 = 128
+	thicketNumber7 float32 = 160
+	thicketNumber  float32 = 224
+	thicketNumber5 float32 = 256
+	thicketNumber9 float32 = 40
+	thicketNumber2 float32 = 64
+	thicketNumber3 float32 = 85
+	thicketNumber8 float32 = 96
+)
 
 // Trees returns the baked trees and machines.
 func Trees() *blob.Store { return thicketTrees() }
