@@ -69,21 +69,21 @@ func saturate(whole float64) int64 {
 }
 
 // Sum adds two vectors.
-func (Math) Sum(a, b vector) vector { return vector{X: a.X + b.X, Y: a.Y + b.Y, Z: a.Z + b.Z} }
+func (Math) Sum(a, b vector) value.Vector { return vector{X: a.X + b.X, Y: a.Y + b.Y, Z: a.Z + b.Z} }
 
 // Difference subtracts two vectors.
-func (Math) Difference(a, b vector) vector { return vector{X: a.X - b.X, Y: a.Y - b.Y, Z: a.Z - b.Z} }
+func (Math) Difference(a, b vector) value.Vector { return vector{X: a.X - b.X, Y: a.Y - b.Y, Z: a.Z - b.Z} }
 
 // Opposite negates a vector.
-func (Math) Opposite(v vector) vector { return vector{X: -v.X, Y: -v.Y, Z: -v.Z} }
+func (Math) Opposite(v vector) value.Vector { return vector{X: -v.X, Y: -v.Y, Z: -v.Z} }
 
 // Scaled multiplies a vector by a number.
-func (Math) Scaled(v vector, by float64) vector {
+func (Math) Scaled(v vector, by float64) value.Vector {
 	return vector{X: float64(v.X * by), Y: float64(v.Y * by), Z: float64(v.Z * by)}
 }
 
 // Divided divides a vector by a number, as Quotient does.
-func (Math) Divided(v vector, by float64) vector {
+func (Math) Divided(v vector, by float64) value.Vector {
 	if by == 0 {
 		return vector{}
 	}
@@ -91,7 +91,7 @@ func (Math) Divided(v vector, by float64) vector {
 }
 
 // Flat makes a vec2 of a result, whose Z an infinite factor may have made NaN.
-func (Math) Flat(v vector) vector { return vector{X: v.X, Y: v.Y} }
+func (Math) Flat(v vector) value.Vector { return vector{X: v.X, Y: v.Y} }
 
 // Dot returns the dot product.
 func (Math) Dot(a, b vector) float64 { return float64(a.X*b.X) + float64(a.Y*b.Y) + float64(a.Z*b.Z) }
@@ -106,7 +106,7 @@ func (Math) Distance(a, b vector) float64 {
 }
 
 // Normalized returns the direction of a vector, or zero if it has none.
-func (m Math) Normalized(v vector) vector { return m.Divided(v, m.Length(v)) }
+func (m Math) Normalized(v vector) value.Vector { return m.Divided(v, m.Length(v)) }
 
 // Curve returns the height at x of the line through points whose X ascend.
 func (Math) Curve(x float64, points ...vector) float64 {

@@ -131,7 +131,7 @@ func (c *Census) EachState(fn func(state *value.State, e value.Entity, t *world.
 		}
 	}
 	if records != c.records {
-		c.eachUnclaimed(tables, func(v *trees.Version, slot uint32, hidden *value.State) {
+		c.eachUnclaimed(tables, func(_ *trees.Version, _ uint32, hidden *value.State) {
 			if hidden != nil {
 				fn(hidden, hidden.Owner, nil)
 			}

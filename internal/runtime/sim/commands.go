@@ -154,11 +154,12 @@ func NewEditor[T any](r *Registry, put func(value.Entity, *T)) Editor[T] {
 		Add: command.NewChannel(&r.Channels, "addition of", func(_, to value.Entity, component *T) {
 			r.Vacate(to, id)
 			// What ran in it has been ended, even if it comes from the same entity.
-			if id == r.Columns.State.ID {
+			switch id {
+			case r.Columns.State.ID:
 				if state := (*value.State)(unsafe.Pointer(component)); state.Tree != 0 {
 					*state = value.Template(state.Tree, state.System)
 				}
-			} else if id == r.Columns.Body.ID {
+			case r.Columns.Body.ID:
 				(*body.Body)(unsafe.Pointer(component)).Disown()
 			}
 			put(to, component)

@@ -92,7 +92,7 @@ func (as *audits) begin(v *trees.Version) {
 	if as.byLeaf == nil {
 		as.byLeaf = map[string]*queryAuditor{}
 	}
-	for i, leaf := range v.Tree.Code {
+	for i, leaf := range v.Code {
 		name := v.Leaves[i].Name
 		if as.byLeaf[name] == nil {
 			as.byLeaf[name] = &queryAuditor{system: as.system, leaf: name}

@@ -93,7 +93,7 @@ func NewSystem(r *Registry, config Config) *System {
 		registry: r, world: r.World, Clock: Clock{Seed: config.Seed}, agents: r.World.Query(r.Columns.State.ID, config.Filter),
 		inOrder: config.InOrder || config.Workers < 1,
 	}
-	s.self, s.Census.system, s.Commands.system, s.Debugger.system, s.audits.system = weak.Make(s), s, s, s, s
+	s.self, s.Census.system, s.Commands.system, s.Debugger, s.audits.system = weak.Make(s), s, s, Debugger{system: s}, s
 	s.Bodies = Bodies{system: s, query: r.World.Query(r.Columns.Body.ID, config.Filter)}
 	s.frame.blockSize, s.faults.publish = min(config.BlockSize, vm.MaxRows), config.Publish
 	if s.inOrder {

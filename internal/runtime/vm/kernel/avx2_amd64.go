@@ -2,11 +2,7 @@
 
 package kernel
 
-import (
-	"unsafe"
-
-	"golang.org/x/sys/cpu"
-)
+import "golang.org/x/sys/cpu"
 
 // HasAVX2 says that the vector code is in use.
 var HasAVX2 = cpu.X86.HasAVX2 && cpu.X86.HasPOPCNT
@@ -46,6 +42,3 @@ func flagFloat64AVX2(rows *Row, n int, pages *Pages, offset, stride uintptr, lo,
 
 //go:noescape
 func flagInt32AVX2(rows *Row, n int, pages *Pages, offset, stride uintptr, lo, hi int32, flags *uint8, ahead Ahead)
-
-//go:noescape
-func prefetch(start unsafe.Pointer, size uintptr)

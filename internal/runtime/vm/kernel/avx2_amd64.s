@@ -344,16 +344,3 @@ loop:
 	NEXT
 	VZEROUPPER
 	RET
-
-TEXT ·prefetch(SB), NOSPLIT, $0-16
-	MOVQ start+0(FP), SI
-	MOVQ size+8(FP), CX
-	ADDQ SI, CX
-	ANDQ $-64, SI
-
-loop:
-	PREFETCHT1 (SI)
-	ADDQ       $64, SI
-	CMPQ       SI, CX
-	JB         loop
-	RET

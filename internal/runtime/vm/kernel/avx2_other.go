@@ -2,8 +2,6 @@
 
 package kernel
 
-import "unsafe"
-
 // HasAVX2 is false, so the compiler drops every call of the functions below.
 const HasAVX2 = false
 
@@ -33,6 +31,3 @@ func flagFloat64AVX2(*Row, int, *Pages, uintptr, uintptr, float64, float64, *uin
 func flagInt32AVX2(*Row, int, *Pages, uintptr, uintptr, int32, int32, *uint8, Ahead) {
 	panic(unreachable)
 }
-
-// prefetch does nothing, since Go has no portable way to prefetch.
-func prefetch(unsafe.Pointer, uintptr) {}

@@ -1,9 +1,6 @@
 package kernel
 
-import (
-	"encoding/binary"
-	"unsafe"
-)
+import "encoding/binary"
 
 // SplitFlags copies the rows whose flag is odd to yes and the others to no, in
 // order, and returns the number in yes. It then does what [FindSpan] does for no.
@@ -109,10 +106,6 @@ func FirstInvalid(numbers []uint8) int {
 	}
 	return -1
 }
-
-// Prefetch asks for some memory to be brought into the cache. A processor may ignore
-// the end of a long request; [Touch] waits until all of it is there.
-func Prefetch(start unsafe.Pointer, size uintptr) { prefetch(start, size) }
 
 // whole returns how many of n elements fill whole vectors, if there are vectors.
 func whole(n int) int {

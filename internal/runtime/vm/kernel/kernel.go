@@ -59,14 +59,6 @@ func (s Span) Complement() Span { return Span{s.from + s.width, -s.width} }
 // Empty reports whether the span holds no cursor.
 func (s Span) Empty() bool { return s.width == 0 }
 
-// Adjoins reports whether next begins where s ends.
-func (s Span) Adjoins(next Span) bool { return s.from+s.width == next.from }
-
-// Through returns the cursors from the start of s to the end of next.
-func (s Span) Through(next Span) Span {
-	return Span{from: s.from, width: next.from + next.width - s.from}
-}
-
 // String returns the first and the last cursor.
 func (s Span) String() string {
 	return fmt.Sprintf("%d..%d", s.from.Cursor(), (s.from+s.width).Cursor()-1)
