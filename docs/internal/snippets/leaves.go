@@ -1,4 +1,6 @@
 // Package snippets holds the code that the manual quotes, so that it is compiled and run.
+//
+//nolint:revive // the manual has the comments
 package snippets
 
 import (
