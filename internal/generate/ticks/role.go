@@ -326,6 +326,12 @@ func (r *role) dispatch(fn *function, parts []*function) string {
 
 // successors returns where generated code goes on after an instruction, and notes what the runtime may answer.
 func (r *role) successors(in *program.Instruction) (all []address) {
+	switch {
+	case in.Op == program.OpCheck && !canBeVoid(in.X):
+		return []address{in.Yes, in.No}
+	case in.Op == program.OpAssign && !slices.ContainsFunc(in.Assignments, func(a program.Assignment) bool { return canBeVoid(a.From) }):
+		return []address{in.Yes}
+	}
 	for _, next := range in.Successors() {
 		at := *next
 		for in.Op == program.OpAct && r.Code.Instructions[at].Op == program.OpHalt {
@@ -368,4 +374,12 @@ func (r *role) findRequired() {
 		}
 	}
 	r.required = slices.DeleteFunc(slices.Clone(r.columns), func(c *column) bool { return uses[c] < often })
+}
+
+// canBeVoid reports whether an expression's statements take the way for no value.
+// They leave an agent that lacks a component of its own to the interpreter.
+func canBeVoid(x *eval.Expr) bool {
+	return x.Any(func(part *eval.Expr) bool {
+		return part.Op == blob.OpIndex || part.Op == blob.OpResource || part.Op == blob.OpField && !part.IsOwnField()
+	})
 }
