@@ -185,6 +185,7 @@ func (s *System) resume() {
 	all := s.frame.suspended[:0]
 	for _, w := range s.crew.workers {
 		all = append(all, w.suspended...)
+		clear(w.suspended)
 	}
 	if len(all) == 0 {
 		return
@@ -199,5 +200,7 @@ func (s *System) resume() {
 		a.worker.pointAt(&s.frame.tables[pg.table], int(pg.first)+int(a.Row.Offset()))
 		a.worker.Resume(a.Suspension)
 	}
+	// What is left in the lists would keep a replaced tree alive, with all its records.
+	clear(all)
 	s.frame.suspended = all
 }

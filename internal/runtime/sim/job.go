@@ -44,6 +44,7 @@ func (w *worker) run(j *job, p pass) {
 		// The block will map other pages before they go on.
 		w.suspended = append(w.suspended, suspended{Suspension: waiting, page: j.first + int(waiting.Row.Page()), worker: w})
 	}
+	clear(w.Suspended)
 	w.Suspended = w.Suspended[:0]
 }
 
