@@ -20,7 +20,7 @@ type Fault struct {
 	// command's handler.
 	Tree string
 	Node int
-	// Entity is the first one affected.
+	// Entity is the affected one with the lowest ID.
 	Entity ecs.Entity
 	// Count says how many times it happened there. A frame reports 16 places, and one more Fault counts all the rest.
 	Count int

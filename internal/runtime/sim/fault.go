@@ -61,10 +61,7 @@ func (s *System) reportHook(a vm.Agent, where string, cause any) {
 		text := where + ": " + value.PanicError(cause).Error()
 		trace.Faults = append(trace.Faults, vm.TracedFault{Node: -1, Text: text, After: len(trace.Visits)})
 	}
-	// Keeping the lowest entity makes the report the same for any number of workers.
-	if f := a.Block.Faults.Panicked(vm.Place{Name: where}, e, cause, 1, s.world); e.ID < f.Entity.ID {
-		f.Entity, f.Cause = e, value.PanicError(cause)
-	}
+	a.Block.Faults.Panicked(vm.Place{Name: where}, e, cause, 1, s.world)
 }
 
 // gather moves the workers' faults to the log.
@@ -74,8 +71,8 @@ func (fr *faultReport) gather(s *System) {
 			continue
 		}
 		for _, f := range w.Faults.All {
-			if all := fr.log.Note(f.Place, f.Entity, f.Count); all.Cause == nil || f.Entity.ID < all.Entity.ID {
-				all.Entity, all.Cause, all.Stack = f.Entity, f.Cause, f.Stack
+			if all := fr.log.Note(f.Place, f.Entity, f.Count); all.Cause == nil {
+				all.Cause, all.Stack = f.Cause, f.Stack
 			}
 		}
 		w.Faults.Reset()

@@ -12,7 +12,7 @@ import (
 // Fault is a failure of the game's code in one place.
 type Fault struct {
 	Place
-	// Entity is the first one that was affected, and Count says how many times it happened.
+	// Entity is the one with the lowest ID that was affected, and Count says how many times it happened.
 	Entity value.Entity
 	Count  int
 	Cause  error
@@ -41,7 +41,8 @@ type FaultLog struct {
 	muted bool
 }
 
-// Note counts a fault. Its Cause is nil if it is the place's first.
+// Note counts a fault. Its Cause is nil if e is now the entity that it names. That
+// is the lowest, so a report does not show in which order agents were ticked.
 func (log *FaultLog) Note(place Place, e value.Entity, count int) *Fault {
 	f := log.byPlace[place]
 	if f == nil {
@@ -50,6 +51,8 @@ func (log *FaultLog) Note(place Place, e value.Entity, count int) *Fault {
 		}
 		f = &Fault{Place: place, Entity: e}
 		log.byPlace[place], log.All = f, append(log.All, f)
+	} else if e.ID != 0 && e.ID < f.Entity.ID {
+		f.Entity, f.Cause = e, nil
 	}
 	f.Count += count
 	return f
@@ -66,7 +69,7 @@ func (log *FaultLog) Panicked(place Place, e value.Entity, cause any, count int,
 		if f.Cause = value.PanicError(cause); outOfLocks {
 			f.Cause = errOutOfLocks
 		}
-		if len(log.All) <= MaxStacks {
+		if f.Stack == nil && len(log.All) <= MaxStacks {
 			f.Stack = debug.Stack()
 		}
 	}
