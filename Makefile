@@ -1,7 +1,7 @@
 # `make test` needs only Go. .ci/run installs what the other targets need.
 
 .DEFAULT_GOAL := test
-.PHONY: test examples platforms generate generate-go generate-all generate-check race purego lint cross bench bench-test companions soak soak-short api-check api-record install-check fuzz
+.PHONY: test examples platforms generate generate-go generate-all generate-check race proof purego lint cross bench bench-test companions soak soak-short api-check api-record install-check fuzz
 
 GOLANGCI_LINT := bin/golangci-lint-v2.15.0
 FUZZ_TIME ?= 30s
@@ -35,6 +35,14 @@ generate-check:
 race:
 	go test -race -short ./...
 	go test -race -short -tags ark $(ON_ARK)
+
+# The random games and a small soak under checkptr, and hundreds of random trees compiled to Go.
+proof: export GOFLAGS += -gcflags=all=-d=checkptr
+proof:
+	go run ./test/soak -agents 6000 -frames 3000
+	go run -tags ark ./test/soak -agents 6000 -frames 3000 -workers 2
+	go test ./test/proof -troupes 32
+	go test -tags ark ./test/proof -troupes 8 -first-troupe 32
 
 # The engine without its assembly.
 purego:

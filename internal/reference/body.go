@@ -72,12 +72,16 @@ func (b *Body) staying(target int32) (count int) {
 	return count
 }
 
-func (b *Body) enter(target int32, elapsed time.Duration) {
-	staying := b.staying(target)
+func (b *Body) leave(staying int) {
 	for depth := len(b.active) - 1; depth >= staying; depth-- {
 		b.call(b.state(b.active[depth]).Exit)
 		b.active, b.elapsed = b.active[:depth], b.elapsed[:depth]
 	}
+}
+
+func (b *Body) enter(target int32, elapsed time.Duration) {
+	staying := b.staying(target)
+	b.leave(staying)
 	for b.state(target).Initial != blob.None {
 		target = b.state(target).Initial
 	}
@@ -107,6 +111,9 @@ func (b *Body) State() string {
 	}
 	return b.state(b.active[len(b.active)-1]).Name
 }
+
+// Dismiss leaves all states.
+func (b *Body) Dismiss() { b.leave(0) }
 
 // Seen follows a frame in which it was the turn of the body's agent.
 func (b *Body) Seen() { b.entered = b.entered[:0] }

@@ -34,13 +34,18 @@ func (p *Program) Take(from *Program, slot Slot) Slot {
 }
 
 // Follow is Take for a new version of the agent's tree, which has no node of the old.
-// An agent with no tree to return to loses the signals and keys that this one has no use for.
 func (p *Program) Follow(from *Program, slot Slot) Slot {
 	slot, left := p.admit(from, slot)
 	a := p.Agent(slot)
 	p.carryVariables(left, a.cells)
-	maps.DeleteFunc(a.shared, func(k key, _ *shared) bool { return len(a.former) == 0 && !p.keeps(k) })
+	a.DropUnused()
 	return slot
+}
+
+// DropUnused follows any reload of the agent's tree. An agent with no tree to return
+// to loses the signals and keys that its own has no use for.
+func (a *Agent) DropUnused() {
+	maps.DeleteFunc(a.shared, func(k key, _ *shared) bool { return len(a.former) == 0 && !a.root.keeps(k) })
 }
 
 // FollowFormer is Follow for what the agent has left in an old version of a tree.

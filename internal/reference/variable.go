@@ -69,6 +69,15 @@ func (v *Variable) Set(a *Agent, value Value) {
 	}
 }
 
+// SetLater returns Set for the tree that the agent is in now, to be used between frames while that runs.
+func (v *Variable) SetLater(a *Agent) func(*Agent, Value) {
+	if a.depth == 0 || v.shared != nil {
+		return v.Set
+	}
+	cells := a.cells
+	return func(_ *Agent, value Value) { v.store(cells, value) }
+}
+
 func (v *Variable) store(cells []int64, value Value) {
 	cells[v.cell] = value.Int
 	axes := [...]float64{value.X, value.Y, value.Z}

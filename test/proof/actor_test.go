@@ -39,6 +39,8 @@ type actor struct {
 	// open holds the leaves that have started and not ended. One ID can be in it
 	// twice, if a subtree is used twice.
 	open []int
+	// raised counts the states of its body that it has entered and not left.
+	raised int
 	// broken lists the breaches of the rule that each start has one end.
 	broken []string
 }
@@ -104,6 +106,15 @@ func (a *actor) find(leaf int) int { return slices.Index(a.open, leaf) }
 
 func (a *actor) act(leaf int, starting bool) int {
 	a.enter(leaf, starting)
+	return a.result(leaf)
+}
+
+func (a *actor) drift(leaf int) int {
+	a.log(leaf, "drift", 0)
+	return a.result(leaf)
+}
+
+func (a *actor) result(leaf int) int {
 	if a.roll(8) < [...]int{0, 4, 6, 7}[a.leaning(leaf, 4)] {
 		return running
 	}
@@ -121,10 +132,20 @@ func (a *actor) trips(leaf int) bool {
 
 // show is act for a leaf that also logs what the runtime told it.
 func (a *actor) show(leaf int, starting bool, values ...int64) int {
+	a.note(leaf, values...)
+	return a.act(leaf, starting)
+}
+
+func (a *actor) note(leaf int, values ...int64) {
 	for _, value := range values {
 		a.log(leaf, "sees", value)
 	}
-	return a.act(leaf, starting)
+}
+
+// pose notes the enter or the exit hook of a state.
+func (a *actor) pose(change int) {
+	a.raised += change
+	a.log(0, "pose", int64(a.raised))
 }
 
 // children is what the custom parents need of either runtime's.

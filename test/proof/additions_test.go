@@ -24,7 +24,7 @@ machine: body
 initial: idle
 states:
   idle: {}
-  swing: {states: {windup: {duration: 200ms, next: strike}, strike: {duration: 100ms, next: idle}}}
+  swing: {enter: Raise, exit: Lower, states: {windup: {enter: Raise, exit: Lower, duration: 200ms, next: strike}, strike: {duration: 100ms, next: idle}}}
   dazed: {lock: 300ms, duration: 500ms, next: idle}
 `
 
@@ -73,7 +73,7 @@ func (g *grower) claim(size int) *bake.Node {
 }
 
 func (g *grower) run() *bake.Node {
-	name := func() string { return `"` + jobName(g.between(0, g.jobs-1)) + `"` }
+	name := func() string { return `"` + g.prefix + jobName(g.between(0, g.jobs-1)) + `"` }
 	called := name()
 	if g.oneIn(2) {
 		called = g.expression(blob.TypeBool, 1) + " ? " + called + " : " + name()
@@ -89,6 +89,28 @@ func (g *grower) run() *bake.Node {
 		return n.With("pause", g.plainDuration())
 	}
 	return n.Bind("pause", g.expression(blob.TypeDuration, 1))
+}
+
+// note gives a leaf parameters of every type: constants, variables and expressions.
+func (g *grower) note() *bake.Node {
+	n := g.identify(bake.Action("Note"))
+	for _, v := range variables {
+		switch choice := g.between(1, 5); {
+		case paramTypes[v.Name] == nil:
+		case choice == 1 && v.Name == "mood":
+			n.With(v.Name, pick(g, "wild", "calm"))
+		case choice == 1 && v.Name != "prey":
+			n.With(v.Name, noted[v.Name].written)
+		case choice == 2:
+			n.With(v.Name, "$"+v.Name)
+		case choice == 3:
+			n.Bind(v.Name, g.expression(v.Type, g.between(0, 3)))
+		}
+	}
+	if g.sleepy || g.oneIn(2) {
+		return n.With("weapon", pick(g, "bow", "fists"))
+	}
+	return n.Bind("weapon", pick(g, "Body.Weapon", "$flag ? axe : Body.Friend.Body.Weapon"))
 }
 
 func (g *grower) pose() *bake.Node {

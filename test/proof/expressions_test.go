@@ -29,7 +29,7 @@ var grammar = map[string]struct{ own, worldly, compound []string }{
 	},
 	"int": {
 		[]string{"$count", "1", "0", "3", "$tide"},
-		[]string{"Body.Level", "Body.Rank", "$prey.Body.Level", "Body.Weapon", "len(Body.Route)", "len(resource(Sky).Winds)", "Body.Pack[1].Count", "target(Squad).Body.Level"},
+		[]string{"Body.Level", "Body.Rank", "$prey.Body.Level", "Body.Weapon", "len(Body.Route)", "len(resource(Sky).Winds)", "Body.Pack[1].Count", "Hat.Plumes[1]", "$prey.Hat.Plumes[2]", "target(Squad).Body.Level"},
 		[]string{
 			"<int> + <int>", "<int> - <int>", "<int> * <int>", "<int> % <int>", "-<int>", "abs(<int>)",
 			"min(<int>, <int>)", "max(<int>, <int>)", "clamp(<int>, -1, 4)", "<bool> ? <int> : <int>",

@@ -38,10 +38,10 @@ type Body struct {
 // role ties an entity to its element of game.agents.
 type role struct{ Index int }
 
-// Tags make archetypes. An agent that is benched is outside the system's filter.
+// Tags and hats make archetypes. An agent that is benched is outside the system's filter.
 type (
 	tagA    struct{}
-	tagB    struct{ Padding [3]byte }
+	Hat     struct{ Plumes [3]byte }
 	benched struct{}
 	squad   ecs.Relation
 )
@@ -50,7 +50,7 @@ type (
 type trial struct {
 	// jobs are trees that only run nodes use.
 	trees, jobs []*blob.Tree
-	// patches, if set, are reloaded now and then, and every frame begins with a save.
+	// patches are reloaded now and then. Unless that is nil, every frame begins with a save.
 	patches        []*blob.Tree
 	seed           uint64
 	agents, frames int
@@ -58,6 +58,8 @@ type trial struct {
 	rates, upheaval bool
 	// squads is the number of relation tables that each archetype is split into.
 	squads int
+	// thievish says that some tree is.
+	thievish bool
 	// listener installs the system's listener.
 	listener bool
 }
@@ -68,6 +70,8 @@ type options struct {
 	inOrder, noSleep   bool
 	// shortList, unless it is 0, is the length below which the engine walks a list.
 	shortList int
+	// register, if set, takes the place of registerPlain.
+	register func(*bt.Leaves, *game) bt.Intent[Ask]
 }
 
 // agent is what the game knows of one.
@@ -82,6 +86,8 @@ type agent struct {
 	// abandoned says that it was removed in a way that runs no hook.
 	abandoned bool
 	held      []permit
+	// asking holds the runs of the intent that the game has taken, until they end.
+	asking map[bt.Ticket]bool
 }
 
 // game is a world that runs a trial on the real system.
@@ -90,6 +96,7 @@ type game struct {
 	options
 	t       require.TestingT
 	world   *ecs.World
+	leaves  *bt.Leaves
 	ai      *systems.BehaviorTree
 	trees   []*systems.Tree
 	bodies  *systems.Bodies
@@ -100,22 +107,31 @@ type game struct {
 	// twin, if set, is told all that the game does.
 	twin *twin
 
-	state, role, body, pose, benched ecs.ID
-	components, tags                 []ecs.ID
-	leaders                          []ecs.Entity
-	count                            bt.Var[int]
-	flag                             bt.Var[bool]
-	rage                             bt.Var[float64]
-	pause                            bt.Var[time.Duration]
-	prey                             bt.Var[ecs.Entity]
-	mood                             bt.Var[bt.Symbol]
-	home                             bt.Var[bt.Vec2]
-	aim                              bt.Var[bt.Vec3]
-	alarm                            bt.Shared[bool]
-	tide                             bt.Shared[int]
+	state, role, body, pose, purse, benched ecs.ID
+	components, tags                        []ecs.ID
+	leaders                                 []ecs.Entity
+	count                                   bt.Var[int]
+	flag                                    bt.Var[bool]
+	rage                                    bt.Var[float64]
+	pause                                   bt.Var[time.Duration]
+	prey                                    bt.Var[ecs.Entity]
+	mood                                    bt.Var[bt.Symbol]
+	home                                    bt.Var[bt.Vec2]
+	aim                                     bt.Var[bt.Vec3]
+	alarm                                   bt.Shared[bool]
+	tide                                    bt.Shared[int]
 
-	bell bt.Signal[int]
-	horn bt.Signal[bt.Vec2]
+	bell   bt.Signal[int]
+	horn   bt.Signal[bt.Vec2]
+	purses bt.Finder[Purse]
+	tagger bt.Editor[tagA]
+	memo   bt.Event[int]
+	births bt.Spawner[int]
+
+	ask      bt.Intent[Ask]
+	requests []request
+	// answers counts those that came in time, and the others.
+	answers map[bool]int
 
 	snapshot systems.Snapshot
 	ledger   ledger
@@ -123,6 +139,8 @@ type game struct {
 	tripped atomic.Bool
 	// vanishings says that a state has been taken away since the last frame.
 	vanishings bool
+	// faults lists where and for whom those of the frame were reported.
+	faults []string
 	// digest sums up the game so far, and commands counts the events among that.
 	digest   uint64
 	commands int
@@ -138,25 +156,39 @@ var bakedMachine = sync.OnceValue(func() *blob.Machine {
 
 var usualShortList = vm.ShortList
 
-func newGame(t require.TestingT, trial trial, o options) *game {
+// newWorld returns a game that has neither its plain leaves nor a system.
+func newWorld(t require.TestingT, trial trial, o options) *game {
+	o.inOrder = o.inOrder || trial.thievish
 	w := new(ecs.NewWorld())
 	leaves := bt.NewLeaves(w)
 	g := &game{
-		trial: trial, options: o, t: t, world: w, random: rand.New(rand.NewPCG(trial.seed, 0)), ledger: ledger{holders: map[permit]int{}},
+		trial: trial, options: o, t: t, world: w, leaves: leaves, random: rand.New(rand.NewPCG(trial.seed, 0)),
+		ledger: ledger{holders: map[permit]int{}, full: map[string]int{}}, answers: map[bool]int{},
+		purse: ecs.ComponentID[Purse](w), purses: bt.Lookup[Purse](leaves),
 		state: ecs.ComponentID[bt.BehaviorTreeState](w), role: ecs.ComponentID[role](w), body: ecs.ComponentID[Body](w),
-		benched: ecs.ComponentID[benched](w), tags: []ecs.ID{ecs.ComponentID[tagA](w), ecs.ComponentID[tagB](w)},
+		benched: ecs.ComponentID[benched](w), tags: []ecs.ID{ecs.ComponentID[tagA](w), ecs.ComponentID[Hat](w)},
 		count: bt.NewVar[int](leaves, "count"), flag: bt.NewVar[bool](leaves, "flag"), rage: bt.NewVar[float64](leaves, "rage"),
 		pause: bt.NewVar[time.Duration](leaves, "pause"), prey: bt.NewVar[ecs.Entity](leaves, "prey"),
 		mood: bt.NewVar[bt.Symbol](leaves, "mood"), home: bt.NewVar[bt.Vec2](leaves, "home"), aim: bt.NewVar[bt.Vec3](leaves, "aim"),
 		alarm: bt.NewShared[bool](leaves, "alarm"), tide: bt.NewShared[int](leaves, "tide"),
 		bell: bt.NewSignal[int](leaves, "bell"), horn: bt.NewSignal[bt.Vec2](leaves, "horn"), pose: ecs.ComponentID[bt.Body](w),
 	}
-	g.components = []ecs.ID{g.state, g.role, g.body, g.pose}
-	g.register(leaves)
+	g.components = []ecs.ID{g.state, g.role, g.body, g.pose, g.purse, ecs.ComponentID[bt.Brain](w)}
+	g.registerClosures(leaves)
+	g.registerCommands(leaves)
 	g.declare(leaves)
+	return g
+}
+
+func newGame(t require.TestingT, trial trial, o options) *game {
+	if o.register == nil {
+		o.register = registerPlain
+	}
+	g := newWorld(t, trial, o)
+	g.ask = o.register(g.leaves, g)
 	chosen := []systems.Option{systems.Seed(trial.seed), systems.BlockSize(o.blockSize)}
 	vm.ShortList = cmp.Or(o.shortList, usualShortList)
-	if !o.inOrder {
+	if !g.inOrder {
 		chosen = append(chosen, systems.Workers(o.workers))
 	}
 	if o.noSleep {
@@ -165,9 +197,9 @@ func newGame(t require.TestingT, trial trial, o options) *game {
 	if trial.upheaval {
 		chosen = append(chosen, systems.Filter(new(ecs.All().Without(g.benched))))
 	}
-	g.ai = systems.NewBehaviorTree(leaves, chosen...)
+	g.ai = systems.NewBehaviorTree(g.leaves, chosen...)
 	if trial.listener {
-		w.SetListener(systems.Listener(g.ai))
+		g.world.SetListener(systems.Listener(g.ai))
 	}
 	var err error
 	g.bodies = systems.NewBodies(g.ai)
@@ -213,7 +245,7 @@ func (g *game) spawn() {
 
 // enrol makes an agent of an entity that has the components.
 func (g *game) enrol(e ecs.Entity, tree int) {
-	a := &agent{actor: actor{seed: mix(g.seed, uint64(len(g.agents)))}, entity: e, tree: tree, schedule: schedule{rate: 1, slowest: 1}}
+	a := &agent{actor: actor{seed: mix(g.seed, uint64(len(g.agents)))}, entity: e, tree: tree, schedule: schedule{rate: 1, slowest: 1}, asking: map[bt.Ticket]bool{}}
 	(*role)(g.world.Get(e, g.role)).Index = len(g.agents)
 	*g.stateOf(a) = g.trees[tree].State()
 	*(*bt.Body)(g.world.Get(e, g.pose)) = g.machine.Body()
@@ -290,8 +322,10 @@ func (g *game) play(check func()) {
 			g.twin.update(dt)
 		}
 		g.vanishings = false
+		g.serve()
 		g.checkPromises()
 		check()
+		g.faults = nil
 		for _, a := range g.agents {
 			a.events = a.events[:0]
 			if a.once && g.present(a) && g.stateOf(a).Stopped() {
@@ -318,8 +352,11 @@ func (g *game) checkPromises() {
 			g.fail(i, fmt.Sprint(a.broken))
 		}
 		idle := !g.adopted(a) || g.stateOf(a).Status() != bt.Running
-		if idle && !a.abandoned && len(a.open)+len(a.held) > 0 {
-			g.fail(i, fmt.Sprintf("nothing runs, but leaves %v and holders %v have not ended", a.open, a.held))
+		if idle && !a.abandoned && len(a.open)+len(a.held)+len(a.asking) > 0 {
+			g.fail(i, fmt.Sprintf("nothing runs, but leaves %v, holders %v and intents %v have not ended", a.open, a.held, a.asking))
+		}
+		if a.raised < 0 || a.raised > 0 && !g.world.Alive(a.entity) {
+			g.fail(i, fmt.Sprintf("its body has entered %d more states than it has left", a.raised))
 		}
 		if holders += len(a.held); g.adopted(a) {
 			records++

@@ -1,15 +1,15 @@
 package proof
 
 import (
-	"errors"
 	"slices"
 	"sync"
+	"time"
 
 	"github.com/thicket/thicket/test/either/bt"
 	"github.com/thicket/thicket/test/either/ecs"
 )
 
-// params are those of every leaf.
+// params are those of every leaf that is registered by hand.
 type params struct {
 	ID     int
 	From   int
@@ -18,89 +18,121 @@ type params struct {
 	Target ecs.Entity
 }
 
-var errTripped = errors.New("a clumsy leaf tripped")
+// handles are what closures need to call the plain functions.
+type handles struct {
+	*game
+	roles bt.Column[role]
+	with  bt.Params[params]
+	calls bt.Memory[int64]
+}
 
-// register gives the game the leaves that random trees use.
-func (g *game) register(leaves *bt.Leaves) {
-	roles, with, count := bt.Read[role](leaves), bt.With(params{}), bt.Scratch[int64]()
-	bt.Read[Body](leaves)
-	cast := func(a bt.Agent) (*actor, int) { return &g.agents[roles.Of(a).Index].actor, with.Of(a).ID }
-	ends := bt.OnEnd(func(a bt.Agent, why bt.Outcome) {
-		actor, id := cast(a)
-		actor.end(id, why.String())
-	})
-	test := func(a bt.Agent) bool {
-		actor, id := cast(a)
-		return actor.test(id)
-	}
-	show := func(a bt.Agent, values ...int64) bt.Status {
-		actor, id := cast(a)
-		return bt.Status(actor.show(id, a.Starting(), values...))
-	}
+func (g *game) newHandles(leaves *bt.Leaves) handles {
+	return handles{game: g, roles: bt.Read[role](leaves), with: bt.With(params{}), calls: bt.Scratch[int64]()}
+}
 
-	stumble := func(actor *actor, id int) {
-		if actor.trips(id) {
-			g.tripped.Store(true)
-			panic(errTripped)
-		}
-	}
+func (h handles) of(a bt.Agent) (*role, int) { return h.roles.Of(a), h.with.Of(a).ID }
 
-	leaves.Condition("Test", test, with)
-	leaves.Condition("TripTest", func(a bt.Agent) bool {
-		stumble(cast(a))
-		return test(a)
-	}, with)
-	leaves.Action("Trip", func(a bt.Agent) bt.Status {
-		defer stumble(cast(a))
-		return show(a)
-	}, with, ends)
+func (h handles) ends() bt.Option {
+	return bt.OnEnd(func(a bt.Agent, why bt.Outcome) { h.ended(h.roles.Of(a), h.with.Of(a).ID, why) })
+}
+
+func (h handles) endsCopy() bt.Option {
+	return bt.OnEnd(func(a bt.Agent, why bt.Outcome) { h.copied(h.roles.Of(a), h.with.Of(a).ID, h.with.Of(a).From, why) })
+}
+
+func (h handles) test(a bt.Agent) bool {
+	return h.Test(h.roles.Of(a), h.with.Of(a).ID, h.with.Of(a).From)
+}
+
+// registerPlain does by hand what a generated file does.
+func registerPlain(leaves *bt.Leaves, g *game) bt.Intent[Ask] {
+	h, hats, purses := g.newHandles(leaves), bt.Read[Hat](leaves), bt.Write[Purse](leaves)
+	roles, with := h.roles, h.with
+	action := func(name string, act func(bt.Agent, *role, int) bt.Status, options ...bt.Option) {
+		leaves.Action(name, func(a bt.Agent) bt.Status { return act(a, roles.Of(a), with.Of(a).ID) }, append(options, with)...)
+	}
+	leaves.Condition("Test", h.test, with)
+	leaves.Condition("TripTest", func(a bt.Agent) bool { return g.TripTest(roles.Of(a), with.Of(a).ID, with.Of(a).From) }, with)
+	leaves.Condition("Picky", func(a bt.Agent) bool { return g.Picky(roles.Of(a), hats.Of(a), with.Of(a).ID, with.Of(a).From) }, with)
+	leaves.Scorer("Rate", func(a bt.Agent) float64 { return g.Rate(h.of(a)) }, with)
+	action("Act", g.Act, h.ends())
+	action("Trip", g.Trip, h.ends())
+	action("Roll", g.Roll, h.ends())
+	action("Watch", g.Watch, h.ends(), bt.Timed())
+	action("Count", func(a bt.Agent, r *role, id int) bt.Status { return g.Count(r, id, h.calls.Of(a)) }, h.ends(), h.calls)
+	action("Copy", func(a bt.Agent, r *role, id int) bt.Status { return g.Copy(a, r, id, with.Of(a).From, with.Of(a).To) }, h.endsCopy())
+	action("Drift", func(_ bt.Agent, r *role, id int) bt.Status { return g.Drift(r, id) })
+	action("Steal", func(a bt.Agent, r *role, id int) bt.Status { return g.Steal(a, r, purses.Of(a), id, with.Of(a).Target) }, h.ends())
+	action("Order", func(a bt.Agent, r *role, id int) bt.Status { return g.Order(a, r, id, with.Of(a).Target) }, h.ends())
+	notes := bt.With(struct {
+		ID     int
+		Flag   bool
+		Rage   float64
+		Pause  time.Duration
+		Prey   ecs.Entity
+		Mood   bt.Symbol
+		Home   bt.Vec2
+		Aim    bt.Vec3
+		Weapon Weapon
+	}{})
+	leaves.Action("Note", func(a bt.Agent) bt.Status {
+		p := notes.Of(a)
+		g.Note(roles.Of(a), p.ID, p.Flag, p.Rage, p.Pause, p.Prey, p.Mood, p.Home, p.Aim, p.Weapon)
+		return bt.Success
+	}, notes)
+	leaves.Hook("Raise", func(a bt.Agent) { g.Raise(roles.Of(a)) })
+	leaves.Hook("Lower", func(a bt.Agent) { g.Lower(roles.Of(a)) })
+	ask := bt.NewIntent(leaves, "Ask", Ask{})
+	ask.OnEnd(func(a bt.Agent, run Ask, ticket bt.Ticket, why bt.Outcome) { g.asked(roles.Of(a), run, ticket, why) })
+	return ask
+}
+
+// registerClosures adds the leaves that cannot be plain functions: batches and parents.
+func (g *game) registerClosures(leaves *bt.Leaves) {
+	h := g.newHandles(leaves)
+	roles, with := h.roles, h.with
 	leaves.BatchCondition("TestMany", func(b bt.Batch, pass []bool) {
 		for i := range pass {
-			pass[i] = test(b.Agent(i))
+			pass[i] = h.test(b.Agent(i))
 		}
 	}, with)
-	leaves.Scorer("Rate", func(a bt.Agent) float64 {
-		actor, id := cast(a)
-		return actor.score(id)
-	}, with)
-	leaves.Action("Act", func(a bt.Agent) bt.Status { return show(a) }, with, ends)
 	leaves.BatchAction("ActMany", func(b bt.Batch, results []bt.Status) {
 		for i := range results {
-			results[i] = show(b.Agent(i))
+			results[i] = g.Act(b.Agent(i), roles.Of(b.Agent(i)), with.Of(b.Agent(i)).ID)
 		}
-	}, with, ends)
-	leaves.Action("Roll", func(a bt.Agent) bt.Status { return show(a, int64(a.Rand().Uint64())) }, with, ends)
-	leaves.Action("Count", func(a bt.Agent) bt.Status {
-		*count.Of(a)++
-		return show(a, *count.Of(a))
-	}, with, ends, count)
-	leaves.Action("Watch", func(a bt.Agent) bt.Status {
-		return show(a, int64(a.Elapsed()), int64(a.Ticks()), int64(a.Delta()))
-	}, with, ends, bt.Timed())
-	leaves.BatchAction("Copy", func(b bt.Batch, results []bt.Status) {
+	}, with, h.ends())
+	leaves.BatchAction("CopyMany", func(b bt.Batch, results []bt.Status) {
 		p := *with.Of(b.Agent(0))
 		for i := range results {
-			p.To.Set(b.Agent(i), (p.From+1)%5)
-			results[i] = show(b.Agent(i), int64(p.From))
+			results[i] = g.Copy(b.Agent(i), roles.Of(b.Agent(i)), p.ID, p.From, p.To)
 		}
-	}, with, ends)
-	enter := func(a bt.Agent) (*actor, int) {
-		actor, id := cast(a)
-		actor.enter(id, a.Starting())
-		actor.log(id, "sees", int64(with.Of(a).From))
-		return actor, id
+	}, with, h.endsCopy())
+	enter := func(a bt.Agent) (*role, int) {
+		r, id := h.of(a)
+		g.cast(r).enter(id, a.Starting())
+		g.cast(r).log(id, "sees", int64(with.Of(a).From))
+		return r, id
 	}
 	leaves.Parent("Rotate", func(a bt.Agent, c bt.Children) bt.Status {
 		enter(a)
-		return rotate(c, count.Of(a))
-	}, with, ends, count)
+		return rotate(c, h.calls.Of(a))
+	}, with, h.endsCopy(), h.calls)
 	leaves.Parent("Whim", func(a bt.Agent, c bt.Children) bt.Status {
-		actor, id := enter(a)
-		defer stumble(actor, id)
-		return whim(actor, id, c)
-	}, with, ends)
-	g.registerHold(leaves, roles, with)
-	g.registerOrder(leaves, with, cast, ends)
+		r, id := enter(a)
+		defer g.stumble(r, id)
+		return whim(&g.cast(r).actor, id, c)
+	}, with, h.endsCopy())
+	h.registerHold(leaves)
+}
+
+// registerCommands gives the game the handles that Order needs.
+func (g *game) registerCommands(leaves *bt.Leaves) {
+	g.tagger = bt.Edit[tagA](leaves)
+	g.memo = bt.NewEvent(leaves, func(from, to ecs.Entity, id int) {
+		g.digest = mix(mix(g.digest, uint64(id)), uint64(from.ID())<<32|uint64(to.ID()))
+		g.commands++
+	})
+	g.births = bt.NewSpawner(leaves, func(e ecs.Entity, id int) { g.enrol(e, id%len(g.trees)) }, g.components...)
 }
 
 // permit names the permits of one semaphore for one target.
@@ -116,7 +148,7 @@ type ledger struct {
 	// exceeded lists the permits that had too many holders; full counts the
 	// grants of a last one.
 	exceeded []permit
-	full     int
+	full     map[string]int
 }
 
 func (l *ledger) add(p permit, change int) {
@@ -125,60 +157,26 @@ func (l *ledger) add(p permit, change int) {
 	if l.holders[p] += change; l.holders[p] > permitLimits[p.name] {
 		l.exceeded = append(l.exceeded, p)
 	} else if l.holders[p] == permitLimits[p.name] {
-		l.full++
+		l.full[p.name]++
 	}
 }
 
-// registerHold adds the parent that stands right below a contested semaphore.
-func (g *game) registerHold(leaves *bt.Leaves, roles bt.Column[role], with bt.Params[params]) {
+// registerHold adds the parent that stands right below a contested semaphore or a claim.
+func (h handles) registerHold(leaves *bt.Leaves) {
 	target := bt.Scratch[ecs.Entity]()
 	leaves.Parent("Hold", func(a bt.Agent, c bt.Children) bt.Status {
-		if p, self := with.Of(a), g.agents[roles.Of(a).Index]; a.Starting() {
+		if p, self := h.with.Of(a), h.cast(h.roles.Of(a)); a.Starting() {
 			if p.Permit == "biters" || p.Permit == "seats" {
 				*target.Of(a) = p.Target
 			}
 			self.held = append(self.held, permit{p.Permit, *target.Of(a)})
-			g.ledger.add(permit{p.Permit, *target.Of(a)}, 1)
+			h.ledger.add(permit{p.Permit, *target.Of(a)}, 1)
 		}
 		return c.Tick(0)
-	}, with, target, bt.OnEnd(func(a bt.Agent, _ bt.Outcome) {
-		p, self := permit{with.Of(a).Permit, *target.Of(a)}, g.agents[roles.Of(a).Index]
+	}, h.with, target, bt.OnEnd(func(a bt.Agent, _ bt.Outcome) {
+		p, self := permit{h.with.Of(a).Permit, *target.Of(a)}, h.cast(h.roles.Of(a))
 		i := slices.Index(self.held, p)
 		self.held = slices.Delete(self.held, i, i+1)
-		g.ledger.add(p, -1)
+		h.ledger.add(p, -1)
 	}))
-}
-
-// registerOrder adds the action that issues every kind of command.
-func (g *game) registerOrder(leaves *bt.Leaves, with bt.Params[params], cast func(bt.Agent) (*actor, int), ends bt.Option) {
-	bell, tags := bt.Intern(signals[0]), bt.Edit[tagA](leaves)
-	note := bt.NewEvent(leaves, func(from, to ecs.Entity, id int) {
-		g.digest = mix(mix(g.digest, uint64(id)), uint64(from.ID())<<32|uint64(to.ID()))
-		g.commands++
-	})
-	births := bt.NewSpawner(leaves, func(e ecs.Entity, id int) { g.enrol(e, id%len(g.trees)) }, g.components...)
-	leaves.Action("Order", func(a bt.Agent) bt.Status {
-		actor, id := cast(a)
-		target := with.Of(a).Target
-		if actor.roll(2) == 0 {
-			target = a.Entity()
-		}
-		switch choice := actor.roll(100); {
-		case choice == 0:
-			a.Despawn(target)
-		case choice == 1 && actor.calls < 200:
-			births.Spawn(a, id)
-		case choice < 10:
-			tags.Add(a, target, tagA{})
-		case choice < 20:
-			tags.Remove(a, target)
-		case choice < 30:
-			a.Signal(target, bell)
-		case choice < 40:
-			g.bell.Send(a, target, choice%4)
-		default:
-			note.Send(a, target, id)
-		}
-		return bt.Status(actor.act(id, a.Starting()))
-	}, with, ends)
 }

@@ -2,6 +2,7 @@ package proof
 
 import (
 	"errors"
+	"fmt"
 	"strings"
 
 	"github.com/stretchr/testify/require"
@@ -10,6 +11,7 @@ import (
 	"github.com/thicket/thicket/internal/reference"
 	"github.com/thicket/thicket/test/either/bt"
 	"github.com/thicket/thicket/test/either/ecs"
+	"github.com/thicket/thicket/test/either/systems"
 )
 
 // meddle does what a game does between two frames.
@@ -50,12 +52,15 @@ func (g *game) must(err error) {
 }
 
 func (g *game) excuse(err error, tripped bool) {
+	if f, ok := errors.AsType[*systems.Fault](err); ok {
+		g.faults = append(g.faults, fmt.Sprint(f.Tree, f.Node, f.Entity, f.Count, f.Err))
+	}
 	switch text := err.Error(); {
 	case tripped && (errors.Is(err, errTripped) || strings.Contains(text, "more places")):
 		g.tripped.Store(false)
 	case g.vanishings && strings.Contains(text, "its state was removed or overwritten"):
 	default:
-		require.Regexp(g.t, `has no tree "nobody"|calls nest more than`, text)
+		require.Regexp(g.t, `has no tree "nobody"|calls nest more than|no (component )?(proof\.)?Hat`, text)
 	}
 }
 
@@ -173,6 +178,7 @@ func (g *game) abandon(a *agent) {
 	for _, p := range a.held {
 		g.ledger.add(p, -1)
 	}
+	clear(a.asking)
 	a.abandoned, a.held, g.vanishings = true, nil, true
 	if g.twin != nil {
 		g.twin.vanished = append(g.twin.vanished, g.twin.doubleOf(a))

@@ -93,7 +93,7 @@ func playPatched(t *rapid.T, trial trial, o options, edits []edit, bySave bool) 
 				// With nothing running, the reload stands for the start of a patched game.
 				require.NoError(t, g.ai.Restore(bytes.NewReader(empty)))
 				require.NoError(t, g.ai.Reload(e.baked, systems.AtOnce))
-				require.NoError(t, g.ai.Restore(bytes.NewReader(saved), systems.Migrate()))
+				require.NoError(t, g.ai.Restore(bytes.NewReader(saved), systems.Migrate(), systems.KeepTaken()))
 			} else {
 				require.NoError(t, g.ai.Reload(e.baked, systems.InPlace))
 			}

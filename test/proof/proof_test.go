@@ -3,6 +3,7 @@ package proof
 import (
 	"flag"
 	"fmt"
+	"maps"
 	"os"
 	"testing"
 
@@ -35,6 +36,7 @@ func drawTrial(t *rapid.T, s style) trial {
 		seed:     rapid.Uint64().Draw(t, "seed"),
 		agents:   rapid.SampledFrom([]int{70, 300, 300, 300, 2500}).Draw(t, "agents"),
 		frames:   30,
+		thievish: s.thievish,
 		rates:    rapid.Bool().Draw(t, "rates"),
 		upheaval: rapid.Bool().Draw(t, "upheaval"),
 		squads:   rapid.SampledFrom([]int{0, 5, 400}).Draw(t, "squads"),
@@ -126,35 +128,46 @@ func TestContestedPermits(t *testing.T) {
 	})
 }
 
-// digests plays a trial, and sums up each frame: every event, status, shared
-// variable and command.
+func TestAPlainLoopSeesWhatEarlierAgentsDid(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		trial := drawTrial(t, style{thievish: true, contested: rapid.Bool().Draw(t, "contested"), sleepy: rapid.Bool().Draw(t, "sleepy")})
+		trial.agents = min(trial.agents, 70)
+		playBoth(t, trial, drawOptions(t))
+	})
+}
+
+// sumUp hashes the frame: every event, status, shared variable and command.
+func (g *game) sumUp() uint64 {
+	sum := mix(mix(g.digest, uint64(g.tide.Get())), uint64(truth(g.alarm.Get()).Int))
+	for _, a := range g.agents {
+		for _, e := range a.events {
+			sum = mix(mix(sum, uint64(e.leaf)<<16|uint64(e.what[0])<<8|uint64(e.what[1])), uint64(e.value))
+		}
+		if sum = mix(sum, uint64(a.entity.ID())); g.present(a) {
+			sum = mix(sum, uint64(g.stateOf(a).Status()))
+		}
+	}
+	return sum
+}
+
+// digests plays a trial, and sums up each frame.
 func digests(t *rapid.T, trial trial, o options) (frames []uint64, g *game) {
 	g = newGame(t, trial, o)
-	g.play(func() {
-		sum := mix(mix(g.digest, uint64(g.tide.Get())), uint64(truth(g.alarm.Get()).Int))
-		for _, a := range g.agents {
-			for _, e := range a.events {
-				sum = mix(mix(sum, uint64(e.leaf)<<16|uint64(e.what[0])<<8|uint64(e.what[1])), uint64(e.value))
-			}
-			if sum = mix(sum, uint64(a.entity.ID())); g.present(a) {
-				sum = mix(sum, uint64(g.stateOf(a).Status()))
-			}
-		}
-		frames = append(frames, sum)
-	})
+	g.play(func() { frames = append(frames, g.sumUp()) })
 	return frames, g
 }
 
 // Every game also checks the promises of game.checkPromises. Here they are under
 // the most strain.
 func TestNoChoiceOfTheEngineChangesAContest(t *testing.T) {
-	commands, full := 0, 0
+	commands, timely, late, full := 0, 0, 0, map[string]int{}
 	rapid.Check(t, func(t *rapid.T) {
 		trial, o := drawTrial(t, style{contested: true, bossy: true, sleepy: rapid.Bool().Draw(t, "sleepy")}), drawOptions(t)
 		trial.agents, trial.upheaval, o.workers, o.noSleep = min(trial.agents, 300), true, 1, true
 		o.blockSize = min(o.blockSize, 64)
 		want, g := digests(t, trial, o)
-		commands, full = commands+g.commands, full+g.ledger.full
+		commands, timely, late = commands+g.commands, timely+g.answers[true], late+g.answers[false]
+		maps.Copy(full, g.ledger.full)
 		for _, o.workers = range []int{2, 8} {
 			o.noSleep = !o.noSleep
 			other := drawOptions(t)
@@ -164,5 +177,6 @@ func TestNoChoiceOfTheEngineChangesAContest(t *testing.T) {
 		}
 	})
 	assert.NotZero(t, commands, "no command was applied")
-	assert.NotZero(t, full, "no semaphore was ever full")
+	assert.NotZero(t, timely*late, "no answer came in time, or none too late")
+	assert.True(t, len(full) == len(permitLimits) || testing.Short() && len(full) > 0, "only these were ever full: %v", full)
 }

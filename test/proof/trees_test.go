@@ -2,6 +2,7 @@ package proof
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/stretchr/testify/require"
 	"pgregory.net/rapid"
@@ -19,8 +20,12 @@ type style struct {
 	contested bool
 	// bossy trees issue commands.
 	bossy bool
+	// thievish trees read and write other agents, so they need a plain loop.
+	thievish bool
 	// jobs is the number of trees that they may run.
 	jobs int
+	// prefix begins the names of those.
+	prefix string
 }
 
 // grower draws random trees.
@@ -58,6 +63,8 @@ var permitLimits = map[string]int{"gate": 1, "bench": 7, "biters": 2, "seats": 3
 type grown struct {
 	baked  *blob.Tree
 	source string
+	// parts holds the tree, and then its subtrees.
+	parts []*bake.Tree
 }
 
 func (g grown) GoString() string { return "\n" + g.source }
@@ -75,11 +82,16 @@ func grow(t *rapid.T, name string, s style, job bool) grown {
 	} else {
 		tree = &bake.Tree{Name: name, Vars: variables, Root: g.node(g.between(1, 30))}
 	}
-	source, err := native.YAML(&bake.File{Trees: append([]*bake.Tree{tree}, g.subtrees...)})
+	if s.prefix != "" {
+		// So that an agent leaves something behind in any version of the tree.
+		tree.Vars = append(slices.Clip(tree.Vars), bake.Variable{Name: name + "_own", Type: blob.TypeBool})
+	}
+	parts := append([]*bake.Tree{tree}, g.subtrees...)
+	source, err := native.YAML(&bake.File{Trees: parts})
 	require.NoError(t, err)
 	baked, err := tree.Bake(g.subtrees...)
 	require.NoError(t, err, "%s", source)
-	return grown{baked, string(source)}
+	return grown{baked, string(source), parts}
 }
 
 // subtree has two of the variables as parameters, and private copies of the rest.
@@ -190,9 +202,16 @@ func (g *grower) action() *bake.Node {
 	if g.bossy && g.oneIn(3) {
 		return g.identify(bake.Action("Order")).With("target", "$prey")
 	}
-	switch name := pick(g, "Act", "ActMany", "Act", "ActMany", "Roll", "Count", "Watch", "Copy", "Trip"); name {
-	case "Copy":
+	if g.thievish && g.oneIn(3) {
+		return g.identify(bake.Action("Steal")).With("target", "$prey")
+	}
+	switch name := pick(g, "Act", "ActMany", "Act", "ActMany", "Roll", "Count", "Watch", "Copy", "CopyMany", "Trip", "Drift", "Note", "Ask"); name {
+	case "Copy", "CopyMany":
 		return g.from(g.identify(bake.Action(name)), pick[any](g, "$count", "$tide", 4)).With("to", pick(g, "$count", "$tide"))
+	case "Ask":
+		return g.from(g.identify(bake.Action(name)), pick[any](g, "$count", "$tide", 4)).With("reply", "$count")
+	case "Note":
+		return g.note()
 	case "Act":
 		return g.identify(pick(g, bake.Action, bake.Leaf)(name))
 	default:
@@ -213,12 +232,14 @@ func (g *grower) test(size int) *bake.Node {
 		return bake.InState(pick(g, poses...))
 	case choice == 9:
 		return g.best()
+	case choice == 8 && g.thievish:
+		return bake.Check(pick(g, "$prey.Purse.Coins > Purse.Coins", "Body.Friend.Purse.Coins % 2 == $tide % 2"))
 	case choice == 8:
 		return g.listen(bake.Signal)
 	case choice >= 6 || g.sleepy && choice > 1:
 		return bake.Check(g.expression(blob.TypeBool, g.between(1, 3)))
 	}
-	n := g.identify(pick(g, bake.Condition, bake.Leaf)(pick(g, "Test", "TestMany", "Test", "TestMany", "TripTest")))
+	n := g.identify(pick(g, bake.Condition, bake.Leaf)(pick(g, "Test", "TestMany", "Test", "TestMany", "TripTest", "Picky")))
 	if g.oneIn(4) {
 		g.from(n, 1)
 	}
@@ -227,6 +248,9 @@ func (g *grower) test(size int) *bake.Node {
 
 func (g *grower) assignment() *bake.Node {
 	n := &bake.Node{Kind: "set"}
+	if g.oneIn(6) {
+		n.With("tide", "($tide + 1) % 7")
+	}
 	for range g.between(1, 3) {
 		v := pick(g, variables...)
 		n.With(v.Name, g.expression(v.Type, g.between(0, 3)))

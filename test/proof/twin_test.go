@@ -38,6 +38,9 @@ type double struct {
 	slot    reference.Slot
 	status  reference.Status
 	body    *reference.Body
+	purse   Purse
+	// questions are its runs of the intent.
+	questions []*question
 }
 
 func newTwin(g *game) *twin {
@@ -68,10 +71,9 @@ func (t *twin) find(e reference.Entity) (ecs.Entity, bool) {
 
 func (t *twin) spawn(a *agent) {
 	p := t.programs[a.tree]
-	t.doubles[entityFor(a.entity)] = &double{
-		actor: actor{seed: a.seed}, entity: a.entity, program: p, slot: p.Spawn(entityFor(a.entity)),
-		body: reference.NewBody(bakedMachine(), nil),
-	}
+	d := &double{actor: actor{seed: a.seed}, entity: a.entity, program: p, slot: p.Spawn(entityFor(a.entity))}
+	d.body = reference.NewBody(bakedMachine(), func(hook string) { d.pose(map[string]int{"Raise": 1, "Lower": -1}[hook]) })
+	t.doubles[entityFor(a.entity)] = d
 }
 
 // with does something to an agent's double between frames. A nil twin does nothing.
@@ -91,7 +93,11 @@ func (t *twin) store(a *agent, name string, value int64) {
 }
 
 func (d *double) view() *reference.Agent { return d.program.Agent(d.slot) }
-func (d *double) release()               { d.program.Release(d.slot) }
+
+func (d *double) release() {
+	d.program.Release(d.slot)
+	d.body.Dismiss()
+}
 
 func (d *double) halt() {
 	if d.view().Halt(); d.status == running {
@@ -170,7 +176,8 @@ func (t *twin) compare() {
 		differ := func(what string, system, interpreter any) {
 			t.fail(i, fmt.Sprintf("%s is %v, but should be %v\ninterpreter: %s", what, system, interpreter, d.transcript()))
 		}
-		if !slices.Equal(a.events, d.events) {
+		// The interpreter does not follow the body of an entity without a tree.
+		if !a.abandoned && !slices.Equal(a.events, d.events) {
 			differ("the log", "one", "the other")
 		}
 		if t.present(a) {
@@ -185,6 +192,14 @@ func (t *twin) compare() {
 			}
 			if pose := (*bt.Body)(t.world.Get(a.entity, t.pose)).State().String(); pose != d.body.State() {
 				differ("the body's state", pose, d.body.State())
+			}
+			if purse := *(*Purse)(t.world.Get(a.entity, t.purse)); purse != d.purse {
+				differ("the purse", purse, d.purse)
+			}
+			for _, q := range d.questions {
+				if q.status == running && !q.taken {
+					differ("what was offered", "less", q.id)
+				}
 			}
 			// Reading them all is slow, and a wrong value soon shows in the log.
 			if (i+t.frame)%4 == 0 {

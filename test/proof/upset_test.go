@@ -80,18 +80,23 @@ func strangers(from, to *blob.Tree) bool {
 // upset takes the system through a save and a snapshot, neither of which may
 // change anything, and now and then reloads a tree.
 func (g *game) upset() {
-	g.twin.forgetVanished()
+	if g.twin != nil {
+		g.twin.forgetVanished()
+	}
 	var saved, again bytes.Buffer
 	require.NoError(g.t, g.ai.Save(&saved))
 	require.NoError(g.t, g.ai.Snapshot(&g.snapshot))
-	require.NoError(g.t, g.ai.Restore(bytes.NewReader(saved.Bytes())))
+	require.NoError(g.t, g.ai.Restore(bytes.NewReader(saved.Bytes()), systems.KeepTaken()))
 	if g.random.IntN(2) == 0 {
 		require.NoError(g.t, g.ai.Rollback(&g.snapshot))
 	}
 	require.NoError(g.t, g.ai.Save(&again))
 	require.True(g.t, bytes.Equal(saved.Bytes(), again.Bytes()) || g.hasEqualVersions(), "frame %d: the system saves something else", g.frame)
+	if g.random.IntN(4) == 0 {
+		require.NoError(g.t, g.ai.Restore(&saved))
+	}
 
-	if g.random.IntN(3) > 0 {
+	if len(g.patches) == 0 || g.random.IntN(3) > 0 {
 		return
 	}
 	patch, mode := g.patches[g.random.IntN(len(g.patches))], systems.AtOnce

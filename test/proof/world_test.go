@@ -31,6 +31,14 @@ type Weapon int8
 
 var weapons = map[string]Weapon{"fists": -1, "bow": 1, "axe": 2}
 
+// Purse is the component that leaves change, also in other agents.
+type Purse struct{ Coins int32 }
+
+func (p *Purse) steal(from *Purse) {
+	from.Coins = (from.Coins + 6) % 7
+	p.Coins = (p.Coins + from.Coins) % 7
+}
+
 // Sky is a resource that comes and goes.
 type Sky struct {
 	Night   bool
@@ -38,9 +46,10 @@ type Sky struct {
 	Perches []ecs.Entity
 }
 
-// declare tells the system what expressions need beside Body.
+// declare tells the system what expressions need.
 func (g *game) declare(leaves *bt.Leaves) {
 	ecs.ComponentID[squad](g.world)
+	bt.Read[Body](leaves)
 	bt.Resource[Sky](leaves)
 	bt.KeptAlive[Body](leaves)
 	bt.Alias[squad](leaves, "Squad")
@@ -87,8 +96,11 @@ func (g *game) changeSky() {
 
 // view shows the game's world to the interpreter.
 func (t *twin) view() reference.World {
-	ids := map[string]ecs.ID{"Body": t.body, "Tagged": t.tags[0], "Squad": ecs.ComponentID[squad](t.world)}
-	types := map[string]reflect.Type{"Body": reflect.TypeFor[Body](), "Tagged": reflect.TypeFor[tagA](), "Squad": reflect.TypeFor[squad]()}
+	ids := map[string]ecs.ID{"Body": t.body, "Tagged": t.tags[0], "Hat": t.tags[1], "Purse": t.purse, "Squad": ecs.ComponentID[squad](t.world)}
+	types := map[string]reflect.Type{
+		"Hat": reflect.TypeFor[Hat](), "Purse": reflect.TypeFor[Purse](),
+		"Body": reflect.TypeFor[Body](), "Tagged": reflect.TypeFor[tagA](), "Squad": reflect.TypeFor[squad](),
+	}
 	numbers := map[string]int64{}
 	for name, weapon := range weapons {
 		numbers[name] = int64(weapon)
@@ -106,6 +118,9 @@ func (t *twin) view() reference.World {
 			entity, _ := t.find(e)
 			if !t.world.Has(entity, ids[name]) {
 				return nil
+			}
+			if name == "Purse" {
+				return &t.doubles[e].purse
 			}
 			return reflect.NewAt(types[name], t.world.Get(entity, ids[name])).Interface()
 		},

@@ -6,12 +6,13 @@ import (
 	"reflect"
 
 	"github.com/thicket/thicket/internal/runtime/face"
+	"github.com/thicket/thicket/test/either/bt"
 	"github.com/thicket/thicket/test/either/ecs"
 )
 
 func (l *ledger) check(e ecs.Entity) error {
 	if l.broken {
-		return fmt.Errorf("an action or state of %v started twice, or ticked or ended without a start", e)
+		return fmt.Errorf("an action or state of %v started twice, ticked or ended without a start, or ended with what belongs to another run", e)
 	}
 	return nil
 }
@@ -26,7 +27,8 @@ func (g *game) beginAudit() {
 func (g *game) audit() (err error) {
 	g.tally.Audits++
 	var wells, raiders int
-	var atCamp [camps]int
+	var atCamp, atPost [camps]int
+	visits := g.pastVisits
 	for query := g.world.Query(&g.everyone); query.Next(); {
 		l := (*ledger)(query.Get(g.ledger))
 		if lost := l.open &^ l.ticked; lost != 0 && !l.irregular {
@@ -41,8 +43,16 @@ func (g *game) audit() (err error) {
 			raiders++
 			atCamp[l.camp]++
 		}
+		if l.open&postBit != 0 {
+			raiders++
+			atPost[l.post]++
+		}
+		visits += l.visits
 	}
-	return errors.Join(err, g.checkUsage(len(g.agents), wells+raiders),
+	if g.tally.Visits = visits; visits != g.visits.Get() {
+		err = errors.Join(err, fmt.Errorf("agents have added %d to a shared variable, which is %d", visits, g.visits.Get()))
+	}
+	return errors.Join(err, g.checkUsage(len(g.agents), wells+raiders), checkLimit("posts", postLimit, &g.tally.FullPosts, atPost[:]...),
 		checkLimit("wells", wellLimit, &g.tally.FullWells, wells), checkLimit("camps", campLimit, &g.tally.FullCamps, atCamp[:]...))
 }
 
@@ -63,14 +73,22 @@ func (g *game) checkUsage(agents, holders int) error {
 	return nil
 }
 
-// despawn removes an agent through Thicket, which must end all that is open first.
-func (g *game) despawn(e ecs.Entity) error {
+func (g *game) despawn(e ecs.Entity) error { return g.remove(e, g.ai.Despawn) }
+
+// remove removes an agent in some way, which must end all that is open and tell the game's listener.
+func (g *game) remove(e ecs.Entity, how func(ecs.Entity) error) error {
 	g.tally.Removals++
-	if err := g.excuse(g.ai.Despawn(e)); err != nil {
+	g.leaving, g.departed = e, *g.ledgerOf(e)
+	g.pastVisits += g.departed.visits
+	heard := g.tally.Heard
+	err := g.excuse(how(e))
+	switch g.leaving = (ecs.Entity{}); {
+	case err != nil:
 		return err
-	}
-	if g.departed.open != 0 {
-		return fmt.Errorf("%v was despawned with %08b open", e, g.departed.open)
+	case g.departed.open != 0 || g.departed.march != bt.Ticket{}:
+		return fmt.Errorf("%v was removed with %08b open, and the march %v", e, g.departed.open, g.departed.march)
+	case g.tally.Heard != heard+1:
+		return fmt.Errorf("the game's listener did not hear once of the removal of %v", e)
 	}
 	return g.departed.check(e)
 }

@@ -3,20 +3,16 @@ package main
 import (
 	"bytes"
 	"errors"
-	"fmt"
 	"slices"
 
-	"github.com/thicket/thicket/test/either/bt"
 	"github.com/thicket/thicket/test/either/ecs"
 	"github.com/thicket/thicket/test/either/systems"
 )
 
 // step meddles with the world and plays one frame.
 func (g *game) step(audited bool) error {
-	// A removal that Thicket is not told of costs it a sweep, so few frames have any.
-	stealthy := g.dice.IntN(16) == 0
 	for range 1 + len(g.agents)/1000 {
-		if err := g.excuse(g.meddle(g.dice.IntN(len(g.agents)), stealthy)); err != nil {
+		if err := g.excuse(g.meddle(g.dice.IntN(len(g.agents)))); err != nil {
 			return err
 		}
 	}
@@ -29,14 +25,8 @@ func (g *game) step(audited bool) error {
 	if err := errors.Join(g.excuse(g.ai.Update(frameTime)), g.bodies.Update(frameTime)); err != nil {
 		return err
 	}
-	for query := g.world.Query(&g.knights); query.Next(); {
-		if brain := (*bt.Brain)(query.Get(g.brain)); !brain.Idle() && g.dice.IntN(8) == 0 {
-			if _, ticket, _ := g.march.Of(brain); !g.march.Report(ticket, bt.Success) {
-				query.Close()
-				return fmt.Errorf("the brain of %v is not idle, but takes no report", ticket.Entity)
-			}
-			g.tally.Reports++
-		}
+	if err := g.serve(); err != nil {
+		return err
 	}
 	if audited {
 		return g.audit()
@@ -60,16 +50,18 @@ func (g *game) excuse(err error) error {
 	return err
 }
 
-func (g *game) meddle(i int, stealthy bool) error {
+func (g *game) meddle(i int) error {
 	e := g.agents[i]
 	switch g.dice.IntN(32) {
-	case 0, 1, 2, 3:
-		if !stealthy {
-			return errors.Join(g.despawn(e), g.spawn(i))
-		}
-		g.tally.Removals++
-		g.world.RemoveEntity(e)
-		return errors.Join(g.departed.check(e), g.spawn(i))
+	case 0, 1:
+		return errors.Join(g.despawn(e), g.spawn(i))
+	case 2, 3:
+		return errors.Join(g.remove(e, func(e ecs.Entity) error {
+			g.world.RemoveEntity(e)
+			return nil
+		}), g.spawn(i))
+	case 16:
+		return g.ai.SetTimeScale(e, [...]float64{0, 0.3, 1, 1, 1, 4}[g.dice.IntN(6)])
 	case 4:
 		return g.ai.Restart(e)
 	case 5:
@@ -107,7 +99,7 @@ func (g *game) goBack(bySnapshot bool) error {
 	for query := g.world.Query(&g.everyone); query.Next(); {
 		rows = append(rows, row{query.Entity(), *(*ledger)(query.Get(g.ledger)), query.Ids()})
 	}
-	entities, agents := g.world.DumpEntities(), slices.Clone(g.agents)
+	entities, agents, orders, pastVisits := g.world.DumpEntities(), slices.Clone(g.agents), slices.Clone(g.orders), g.pastVisits
 	for range 3 {
 		if err := g.step(false); err != nil {
 			return err
@@ -117,7 +109,7 @@ func (g *game) goBack(bySnapshot bool) error {
 	g.world.Reset()
 	g.world.LoadEntities(&entities)
 	ecs.AddResource(g.world, land)
-	g.agents = agents
+	g.agents, g.orders, g.pastVisits = agents, orders, pastVisits
 	for _, r := range rows {
 		g.world.Add(r.entity, r.components...)
 		*g.ledgerOf(r.entity) = r.ledger
@@ -128,7 +120,7 @@ func (g *game) goBack(bySnapshot bool) error {
 		err = g.ai.Rollback(&snapshot)
 	} else {
 		g.tally.Restores++
-		err = g.ai.Restore(bytes.NewReader(before.Bytes()))
+		err = g.ai.Restore(bytes.NewReader(before.Bytes()), systems.KeepTaken())
 	}
 	if err := errors.Join(err, g.ai.Save(&after)); err != nil {
 		return err

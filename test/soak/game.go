@@ -24,6 +24,8 @@ const (
 	wellLimit, campLimit = 200, 3
 	// swordBit is set while the body is in the state attack.
 	swordBit = 1 << 7
+	// postBit is for the action under a claim.
+	postBit, postLimit = 1 << 8, 5
 )
 
 const (
@@ -40,16 +42,22 @@ var (
 type ledger struct {
 	// open has the bits of the actions that have started and not ended, and ticked
 	// of those that were ticked since the audit began.
-	open, ticked uint8
+	open, ticked uint16
 	// broken says that a start, tick or end came out of turn.
 	broken bool
 	// irregular says that the agent may skip frames.
 	irregular bool
-	camp      int
+	// camp and post are what it holds a permit for.
+	camp, post int
+	// visits counts what it has added to the shared variable.
+	visits int
+	// march is the run of the intent that the game has taken, and answer what it has stored for that.
+	march  bt.Ticket
+	answer int
 }
 
 // expect notes whether the bit was set as it should be.
-func (l *ledger) expect(bit uint8, set bool) { l.broken = l.broken || (l.open&bit != 0) != set }
+func (l *ledger) expect(bit uint16, set bool) { l.broken = l.broken || (l.open&bit != 0) != set }
 
 // Land is a resource.
 type Land struct{ Posts [3]int }
@@ -63,23 +71,28 @@ type game struct {
 	// trees are those of peasants, raiders and knights.
 	trees   [3]*systems.Tree
 	machine *systems.Machine
-	march   bt.Intent[struct{}]
+	march   bt.Intent[march]
 	summons bt.Signal[int]
 	camp    bt.Var[int]
 	alarm   bt.Shared[bool]
+	visits  bt.Shared[int]
 
 	ledger, state, brain, body ecs.ID
-	everyone, knights          ecs.CachedFilter
+	everyone                   ecs.CachedFilter
 	agents                     []ecs.Entity
 	dice                       *rand.Rand
 	tally                      tally
-	// departed is the ledger of the agent that was removed last.
+	// leaving is the agent that is being removed, and departed its ledger after its last hook.
+	leaving  ecs.Entity
 	departed ledger
+	// orders wait for their answer, and pastVisits are those of the agents that are gone.
+	orders     []order
+	pastVisits int
 }
 
 // tally counts what has happened, so that a soak in which nothing did fails.
 type tally struct {
-	Removals, Signals, Reports, Panics, Reloads, Restores, Rollbacks, Audits, FullWells, FullCamps int
+	Removals, Heard, Signals, Reports, LateReports, Panics, Reloads, Restores, Rollbacks, Audits, FullWells, FullCamps, FullPosts, Visits int
 	// Of the agents in patches, some go on and some restart.
 	MigratedSaves, Continued, Restarted int
 }
@@ -92,8 +105,8 @@ func newGame(agents, workers int) (*game, error) {
 		brain: ecs.ComponentID[bt.Brain](w), body: ecs.ComponentID[bt.Body](w),
 		agents: make([]ecs.Entity, agents), dice: rand.New(rand.NewPCG(1, 2)),
 	}
-	g.everyone, g.knights = w.Cache().Register(ecs.All(g.ledger)), w.Cache().Register(ecs.All(g.brain))
-	w.SetListener(ecs.OnRemoval(func(e ecs.Entity) { g.departed = *g.ledgerOf(e) }))
+	g.everyone = w.Cache().Register(ecs.All(g.ledger))
+	w.SetListener(ecs.OnRemoval(func(ecs.Entity) { g.tally.Heard++ }))
 	ecs.AddResource(w, land)
 	g.register(leaves)
 	g.ai = systems.NewBehaviorTree(leaves, systems.Workers(workers))
@@ -136,9 +149,11 @@ func (g *game) register(leaves *bt.Leaves) {
 	params := bt.With(struct{ Bit, Camp int }{})
 	leaves.Action("Work", func(a bt.Agent) bt.Status {
 		l, p := ledgers.Of(a), params.Of(a)
-		bit := uint8(1) << p.Bit
+		bit := uint16(1) << p.Bit
 		if l.expect(bit, !a.Starting()); a.Starting() && bit == campBit {
 			l.camp = p.Camp
+		} else if a.Starting() && bit == postBit {
+			l.post = p.Camp
 		}
 		l.open, l.ticked = l.open|bit, l.ticked|bit
 		switch luck := a.Rand().IntN(16 * len(g.agents)); {
@@ -149,10 +164,16 @@ func (g *game) register(leaves *bt.Leaves) {
 		}
 		return bt.Running
 	}, params, bt.OnEnd(func(a bt.Agent, _ bt.Outcome) {
-		l, bit := ledgers.Of(a), uint8(1)<<params.Of(a).Bit
+		l, bit := ledgers.Of(a), uint16(1)<<params.Of(a).Bit
 		l.expect(bit, true)
 		l.open &^= bit
+		l.broken = l.broken || bit == postBit && params.Of(a).Camp != l.post
+		g.noteHook(a, l)
 	}))
+	leaves.Action("Visit", func(a bt.Agent) bt.Status {
+		ledgers.Of(a).visits++
+		return bt.Success
+	})
 	leaves.BatchAction("Flinch", func(b bt.Batch, results []bt.Status) {
 		for i := range results {
 			if results[i] = bt.Success; b.Agent(i).Rand().IntN(1000) == 0 {
@@ -164,11 +185,19 @@ func (g *game) register(leaves *bt.Leaves) {
 		leaves.Hook(name, func(a bt.Agent) {
 			ledgers.Of(a).expect(swordBit, drawn)
 			ledgers.Of(a).open ^= swordBit
+			g.noteHook(a, ledgers.Of(a))
 		})
 	}
 	g.summons = bt.NewSignal[int](leaves, "summons")
-	g.march = bt.NewIntent(leaves, "March", struct{}{})
+	g.registerMarch(leaves, ledgers)
+	g.visits = bt.NewShared[int](leaves, "visits")
 	g.camp, g.alarm = bt.NewVar[int](leaves, "camp"), bt.NewShared[bool](leaves, "alarm")
+}
+
+func (g *game) noteHook(a bt.Agent, l *ledger) {
+	if a.Entity() == g.leaving {
+		g.departed = *l
+	}
 }
 
 // Of 20 agents one is a knight and three are raiders.

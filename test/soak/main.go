@@ -1,6 +1,7 @@
-// Soak runs a large world for a long time, with churn, signals, panicking leaves,
-// reloads, patches, saves and rollbacks. It fails if an action's start is not followed
-// by exactly one end, if permits or records are miscounted, or if the heap grows.
+// Soak runs a large world for a long time, with churn, signals, pauses, time scales,
+// panicking leaves, late answers, reloads, patches, saves and rollbacks. It fails if an
+// action's start is not followed by exactly one end, if an answer reaches another run, if
+// permits, records or updates of a shared variable are miscounted, or if the heap grows.
 package main
 
 import (
@@ -22,7 +23,7 @@ const (
 func main() {
 	agents := flag.Int("agents", 100_000, "the number of agents")
 	frames := flag.Int("frames", 100_000, "the number of frames")
-	workers := flag.Int("workers", 1, "the number of goroutines that tick")
+	workers := flag.Int("workers", 0, "the number of goroutines that tick, or 0 for a plain loop")
 	flag.Parse()
 	if err := soak(os.Stdout, *agents, *frames, *workers); err != nil {
 		fmt.Fprintln(os.Stderr, "soak:", err)

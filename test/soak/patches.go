@@ -69,7 +69,7 @@ func (g *game) loadPatched(store *blob.Store) error {
 	}
 	g.tally.MigratedSaves++
 	defer g.countMigrants()
-	return g.ai.Restore(&saved, systems.Migrate())
+	return g.ai.Restore(&saved, systems.Migrate(), systems.KeepTaken())
 }
 
 func (g *game) countMigrants() {

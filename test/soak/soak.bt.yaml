@@ -1,6 +1,6 @@
 # Each reload puts another number in place of VERSION, and every other one has
-# the lines that start with #+. The actions of one tree have different bits; bits 0
-# and 1 are for those that hold a permit.
+# the lines that start with #+. The actions of one tree have different bits; bits 0,
+# 1 and 8 are for those that hold a permit.
 name: peasant
 vars:
   version: VERSION
@@ -26,7 +26,7 @@ root:
   selector:
     - {semaphore: wells, max: 200, do: {action: Work, with: {bit: 0}}}
 #+    - {chance: 0.5, do: {finally: {action: Flinch}, do: {action: Work, with: {bit: 6}}}}
-    - {cooldown: 5s, key: chore, do: {action: Work, with: {bit: 4}}}
+    - {cooldown: [4s, 6s], key: chore, do: {action: Work, with: {bit: 4}}}
 ---
 name: rounds
 params: {camp: 0}
@@ -47,11 +47,18 @@ name: raider
 vars:
   version: VERSION
   camp: 0
+  post: 0
   alarm: {type: bool, scope: shared}
 root:
   sequence:
     - wait: [100ms, 5s]
     - selector:
+        - claim: resource(Land).Posts
+          permit: posts
+          as: $post
+          by: -abs($post - $camp)
+          max: 5
+          do: {timeout: [100ms, 400ms], do: {action: Work, with: {bit: 8, camp: $post}}}
         - semaphore: camps
           per: $camp
           max: 3
@@ -60,7 +67,7 @@ root:
         - parallel:
 #+            - {timer: 1s, do: {action: Work, with: {bit: 4}}}
             - {restart_on: $camp, do: {action: Work, with: {bit: 2}}}
-            - {retry: 2, do: {action: Work, with: {bit: 3}}}
+            - {retry: [1, 3], do: {limit: 50, count: starts, do: {action: Work, with: {bit: 3}}}}
             - wait_for: shout
           succeed: any
 ---
@@ -68,15 +75,18 @@ name: knight
 vars:
   version: VERSION
   camp: 0
+  answer: 0
   alarm: {type: bool, scope: shared}
+  visits: {type: int, scope: shared}
 root:
   utility:
-    - {score: "$alarm ? 2 : 0", timeout: 600ms, do: {action: March}}
+    - {score: "$alarm ? 2 : 0", timeout: 600ms, do: {action: March, with: {answer: $answer}}}
     - score: 1
       random_sequence:
         - sequence: [{request_state: attack}, {wait_state: attack}]
         - {timer: 500ms, do: {action: Work, with: {bit: 2}}}
-        - action: March
+        - {action: March, with: {answer: $answer}}
+        - sequence: [{set: {visits: $visits + 1}}, {action: Visit}]
 ---
 machine: body
 initial: idle

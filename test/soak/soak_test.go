@@ -20,6 +20,8 @@ func TestTheAuditNoticesFaults(t *testing.T) {
 		"never ended":                 {open: 1 << 5},
 		"started twice":               {broken: true},
 		"permits out for":             {open: campBit, irregular: true},
+		"of the 5 permits of posts":   {open: postBit, irregular: true},
+		"to a shared variable":        {visits: 1, broken: true},
 		"of the 200 permits of wells": {open: wellBit, irregular: true},
 	} {
 		g, err := newGame(wellLimit+1, 1)
