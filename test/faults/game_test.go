@@ -100,11 +100,11 @@ type deed struct {
 	At   ecs.Entity
 }
 
-func newGame(t testing.TB, w way, options ...systems.Option) *game {
+func newGame(t testing.TB, w way) *game {
 	g := &game{TB: t, way: w, world: new(ecs.NewWorld()), step: 100 * time.Millisecond, trees: map[string][2]string{}}
 	g.leaves = bt.NewLeaves(g.world)
 	ecs.ComponentID[Mob](g.world)
-	options = append(options, systems.Filter(new(ecs.All().Without(ecs.ComponentID[Stunned](g.world)))))
+	options := []systems.Option{systems.Filter(new(ecs.All().Without(ecs.ComponentID[Stunned](g.world))))}
 	if w.workers > 0 {
 		options = append(options, systems.Workers(w.workers))
 	}
