@@ -124,7 +124,7 @@ func TestTheDebuggerSaysWhyANodeRefuses(t *testing.T) {
 			text.WriteString(recording.String())
 		}
 		for _, reason := range []string{
-			"$spot is " + point, "cover for " + point, "no element that fits has a permit of cover free", "1 of 1 used", "1.8s left", "3 of 3 done",
+			"$spot is " + point, "cover for " + point, "no element that fits has a permit of cover free", "1 of 1 used", "1.8s left", "3 of 3 attempts failed",
 		} {
 			if !strings.Contains(text.String(), reason) {
 				g.Errorf("%q is missing from\n%s", reason, &text)
