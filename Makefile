@@ -84,9 +84,10 @@ examples: $(GOLANGCI_LINT)
 		(cd $$module; go vet ./...; $(CURDIR)/$(GOLANGCI_LINT) run --allow-serial-runners ./...; go test ./...); \
 	done
 
-# The same bits on amd64, 386, arm64 and wasm. It needs qemu-aarch64 and node.
+# The same bits on amd64, 386, arm64 and wasm, and the runtime on 32 bits. It needs qemu-aarch64 and node.
 platforms:
 	go run ./test/platforms
+	GOARCH=386 go test -short ./internal/runtime/... ./internal/adapter/... ./ecs ./systems
 
 soak:
 	go run ./test/soak
