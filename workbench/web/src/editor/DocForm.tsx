@@ -14,6 +14,7 @@ import { UsesButton } from "./Find";
 import { addRow, Choice, Complaints, eachField, Labelled, NameInput, TextInput, Tick } from "./inputs";
 import { StateChips } from "./Machine";
 import { rename, useHomes } from "./refactor";
+import { Constants, TemplateField } from "./Template";
 
 const lists = {
   vars: { title: "Variables", noun: "variable", flag: "scope", on: "shared", word: "shared" },
@@ -28,6 +29,8 @@ function Declarations({ doc, list }: { doc: Doc; list: keyof typeof lists }) {
     setDocFields(putOptional(doc.fields, list, next), next.length === fields.length ? `${doc.id} ${list}` : undefined);
   const section = useRef<HTMLElement>(null);
   const append = () => addRow(section, () => change(put(fields, freeKey(all, "value"), put([], "type", "float"))));
+  // A template brings its own.
+  if (fieldOf(doc.fields, "like") && fields.length === 0) return null;
   return (
     <Section ref={section} title={title} action={<IconButton icon={Plus} label={`Add a ${noun}`} onClick={append} />}>
       {eachField(fields, change, (variable, replace, index) => {
@@ -79,7 +82,8 @@ function settingOf(doc: Doc, key: string, label: string, store = putOptional) {
   return { label, value: textOf(doc.fields, key), onChange };
 }
 
-function TreeSettings({ home: { doc, name } }: { home: Home }) {
+function TreeSettings({ home }: { home: Home }) {
+  const { doc, name } = home;
   // Of two trees with one name, only this one is meant, and the callers are not.
   const isTwin = useHomes().some((other) => other.name === name && other.doc !== doc && !isMachine(other.doc));
   const onRename = (text: string) =>
@@ -93,7 +97,9 @@ function TreeSettings({ home: { doc, name } }: { home: Home }) {
         <Labelled label="Include" help="Files with subtrees, as in [common.bt.yaml].">
           <TextInput {...settingOf(doc, "include", "Include")} />
         </Labelled>
+        <TemplateField home={home} />
       </div>
+      <Constants home={home} />
       <Declarations doc={doc} list="vars" />
       <Declarations doc={doc} list="params" />
     </>
@@ -124,6 +130,7 @@ function MachineSettings({ doc }: { doc: Doc }) {
 export function DocForm({ home, alone, problems }: { home: Home; alone: boolean; problems: Problem[] }) {
   const { doc } = home;
   const machine = isMachine(doc);
+  const like = textOf(doc.fields, "like");
   const size = machine
     ? counted(statesUnder(doc.fields).length, "state")
     : counted(doc.root ? flatten(doc.root).length : 0, "node");
@@ -136,7 +143,7 @@ export function DocForm({ home, alone, problems }: { home: Home; alone: boolean;
           {!machine && <UsesButton name={{ sort: "tree", text: home.name }} />}
           {!alone && <IconButton icon={Trash2} label="Delete this document" onClick={removeDocument} />}
         </h2>
-        <p className="help">{size}</p>
+        <p className="help">{like && !doc.root ? `The nodes of ${like}` : size}</p>
       </header>
       {machine ? <MachineSettings doc={doc} /> : <TreeSettings home={home} />}
       <Complaints problems={problems} />

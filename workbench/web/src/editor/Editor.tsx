@@ -89,7 +89,11 @@ function TreeCanvas({ doc, marks }: { doc: Doc; marks: Marks }) {
   const editing = { add: edits.add, move: edits.move, fill, aim };
   return (
     <Graph root={doc.root} marks={marks} selected={selected} onSelect={select} onOpen={openNode} editing={editing}>
-      {!doc.root && like && <Empty icon={Sprout} title={`A tree like ${like}`} />}
+      {!doc.root && like && (
+        <Empty icon={Sprout} title={`A tree like ${like}`}>
+          <p>Set its constants in the form. To change its nodes, open the template.</p>
+        </Empty>
+      )}
       {!doc.root && !like && (
         <Empty icon={Sprout} title="An empty tree">
           <p>

@@ -4,7 +4,7 @@ import { tell } from "../app";
 import { createNode, type Template } from "../model/create";
 import { freeName, put, putOptional, textOf } from "../model/fields";
 import { withNewState } from "../model/machine";
-import { calleeOf } from "../model/names";
+import { calleeOf, type Home } from "../model/names";
 import * as tree from "../model/tree";
 import type { Doc, Field, TreeNode } from "../types";
 import { commit, docIn, fileIn, goTo, homesIn, placeIn, select, useEditor } from "./files";
@@ -172,12 +172,18 @@ export function addState(parent?: Field) {
   useAttention.setState({ fresh: name });
 }
 
+/** Shows another tree, and notes the way back. */
+export function descendTo({ path, doc }: Home, selected?: string) {
+  const state = useEditor.getState();
+  goTo({ path, document: doc.id });
+  useEditor.setState({ trail: [...state.trail, { ...placeIn(state), selected }] });
+}
+
 export function openSubtree(node: TreeNode) {
   const state = useEditor.getState();
   const callee = calleeOf(node, state.path ?? "", homesIn(state.files));
   if (!callee) return tell(`No file here has a tree named "${textOf(node.fields, node.kind)}".`, true);
-  goTo({ path: callee.path, document: callee.doc.id });
-  useEditor.setState({ trail: [...state.trail, { ...placeIn(state), selected: node.id }] });
+  descendTo(callee, node.id);
 }
 
 export function goBack() {

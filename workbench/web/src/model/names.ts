@@ -201,10 +201,15 @@ function mapStates(fields: Field[], owner: string, visit: Visit, state?: string)
   });
 }
 
-/** Returns the tree that declares the parameters of one that may be like another. */
-function templateOf(home: Home, homes: Home[], heirs: Home[] = []): Home {
+/** Returns the tree that one says it is like. */
+export function likenessOf(home: Home, homes: Home[]): Home | undefined {
   const like = textOf(home.doc.fields, "like");
-  const next = like && !heirs.includes(home) ? treeNamed(unquoted(like) ?? like, home.path, homes) : undefined;
+  return like ? treeNamed(unquoted(like) ?? like, home.path, homes) : undefined;
+}
+
+/** Returns the tree that declares the parameters of one that may be like another. */
+export function templateOf(home: Home, homes: Home[], heirs: Home[] = []): Home {
+  const next = heirs.includes(home) ? undefined : likenessOf(home, homes);
   return next ? templateOf(next, homes, [...heirs, home]) : home;
 }
 
