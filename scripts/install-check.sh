@@ -86,6 +86,7 @@ func main() {
 	if err := ai.AddAll(Trees()); err != nil {
 		panic(err)
 	}
+	fmt.Println("compiled:", ai.Tree("wolf").Compiled())
 	health, state := &Health{HP: 1}, new(ai.Tree("wolf").State())
 	$spawn
 	if err := ai.Update(time.Second); err != nil {
@@ -97,10 +98,10 @@ GO
   go get -tool "$module/cmd/thicket@$version"
   go mod tidy
   go generate
-  go run . | grep 'rested to 5'
+  [ "$(go run .)" = $'compiled: true\nrested to 5' ]
   go tool thicket generate --check trees
   go build -o game .
-  [ "$(go version -m game | awk '$1 == "dep" { print $2 }' | grep -vxF "$module")" = "github.com/mlange-42/$ecs" ]
+  [ "$(go version -m game | awk '$1 == "dep" { print $2 }' | grep -vxF -e "$module" -e golang.org/x/sys)" = "github.com/mlange-42/$ecs" ]
 
   sed -i.old 's/gain=4/gain=5/' main.go
   (! go tool thicket generate --check trees 2>&1) | grep 'thicket_gen.go is stale'

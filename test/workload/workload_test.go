@@ -67,6 +67,7 @@ func TestSoldiersInEveryShape(t *testing.T) {
 			runners = append(runners, r)
 		}
 		each := runners[0]
+		assert.False(t, each.System().Tree("soldier").Compiled())
 		results, err := Race(runners, 40, nil)
 		require.NoError(t, err)
 		assert.NoError(t, Agree(results))
@@ -83,6 +84,19 @@ func TestTheSoldierByHandKeepsTheRulesForLong(t *testing.T) {
 	}, 3000, nil)
 	require.NoError(t, err)
 	assert.NoError(t, Agree(results))
+}
+
+func TestTheCompiledEnginesRunGeneratedCode(t *testing.T) {
+	for _, workload := range []string{"wolf", "deep", "soldier"} {
+		for _, engine := range []string{"compiled", "compiled-together"} {
+			r, err := New(Setup{Workload: workload, Shape: "mixed", Engine: engine, Agents: 1})
+			require.NoError(t, err)
+			for _, tree := range r.world.plan.sources {
+				assert.True(t, r.System().Tree(tree.Name).Compiled(), tree.Name)
+			}
+			r.Close()
+		}
+	}
 }
 
 func TestTheGeneratedTreesAreCurrent(t *testing.T) {

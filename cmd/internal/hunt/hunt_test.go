@@ -26,6 +26,7 @@ func play(t *testing.T, frames int, options ...systems.Option) *Meter {
 func TestWolvesDoEverythingAndAllocateNothing(t *testing.T) {
 	m := play(t, 360)
 	r := m.Read()
+	assert.True(t, m.Tree.Compiled())
 	assert.Equal(t, 1000, r.Wolves)
 	assert.Zero(t, r.Allocs)
 	assert.NotZero(t, m.Kills)

@@ -43,6 +43,7 @@ func twins(t testing.TB, villages int) (compiled, interpreted *Colony) {
 	interpreted, err = New(edited(t, Trees()))
 	require.NoError(t, err)
 	for _, tree := range Trees().Trees() {
+		require.True(t, compiled.AI.Tree(tree.Name()).Compiled(), tree.Name())
 		require.False(t, interpreted.AI.Tree(tree.Name()).Compiled(), tree.Name())
 	}
 	compiled.Settle(villages)
