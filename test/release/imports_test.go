@@ -59,7 +59,7 @@ var layers = map[string][]string{
 	"ark/ecs":                 arkParts,
 	"ark/systems":             arkParts,
 	// A game with generated trees.
-	"examples/hello": archeParts,
+	"examples/hello": append(slices.Clone(archeParts), "compiled"),
 }
 
 // ecsOf says which ECS a folder's packages may link, if any. The deepest folder counts.
