@@ -264,13 +264,13 @@ i21: // wait 5
 	if r.At(5) {
 		goto next
 	}
-	r = pass.Rest(r, pass.Node(5))
+	r = pass.Rest(r, pass.Outline(5))
 	goto next
 i24: // wait 5
 	if !r.At(5) {
 		goto i29
 	}
-	r = pass.Vacate(r, pass.Node(5))
+	r = pass.Vacate(r, pass.Outline(5))
 i29: // action 6
 	if r.At(6) {
 		pass.Count(record.Int64(k.c2.Ticks))
@@ -427,13 +427,13 @@ i21: // wait 5
 	if r.At(5) {
 		goto next
 	}
-	r = pass.Rest(r, pass.Node(5))
+	r = pass.Rest(r, pass.Outline(5))
 	goto next
 i24: // wait 5
 	if !r.At(5) {
 		goto i27
 	}
-	r = pass.Vacate(r, pass.Node(5))
+	r = pass.Vacate(r, pass.Outline(5))
 i27: // action 6
 	if r.At(6) {
 		goto i29
@@ -605,7 +605,7 @@ i23: // action 5
 		goto i28
 	}
 	if r.In(0, 34) && !r.In(1, 7) {
-		r = pass.Preempt(r, pass.Node(5))
+		r = pass.Preempt(r, pass.Outline(5))
 	}
 	{
 		if ownOrder == nil {
@@ -629,7 +629,7 @@ i30: // action 6
 		goto i34
 	}
 	if r.In(0, 34) && !r.In(1, 7) {
-		r = pass.Preempt(r, pass.Node(6))
+		r = pass.Preempt(r, pass.Outline(6))
 	}
 i34: // action 6
 	if r.At(6) {
@@ -866,13 +866,13 @@ i100: // wait 20
 	if r.At(20) {
 		goto i164
 	}
-	r = pass.Rest(r, pass.Node(20))
+	r = pass.Rest(r, pass.Outline(20))
 	goto i164
 i103: // wait 20
 	if !r.At(20) {
 		goto i105
 	}
-	r = pass.Vacate(r, pass.Node(20))
+	r = pass.Vacate(r, pass.Outline(20))
 i105: // sequence 21
 	if r.In(23, 28) {
 		goto i111
@@ -965,13 +965,13 @@ i129: // wait 27
 	if r.At(27) {
 		goto i164
 	}
-	r = pass.Rest(r, pass.Node(27))
+	r = pass.Rest(r, pass.Outline(27))
 	goto i164
 i132: // wait 27
 	if !r.At(27) {
 		goto i134
 	}
-	r = pass.Vacate(r, pass.Node(27))
+	r = pass.Vacate(r, pass.Outline(27))
 i134: // selector 29
 	if r.At(31) {
 		goto i140
@@ -1043,13 +1043,13 @@ i152: // wait 32
 	if r.At(32) {
 		goto i164
 	}
-	r = pass.Rest(r, pass.Node(32))
+	r = pass.Rest(r, pass.Outline(32))
 	goto i164
 i155: // wait 32
 	if !r.At(32) {
 		goto i160
 	}
-	r = pass.Vacate(r, pass.Node(32))
+	r = pass.Vacate(r, pass.Outline(32))
 i160: // action 33
 	if r.At(33) {
 		pass.Count(record.Int64(k.c7.Ticks))
@@ -1246,7 +1246,7 @@ i23: // action 5
 		goto i28
 	}
 	if r.In(0, 34) && !r.In(1, 7) {
-		r = pass.Preempt(r, pass.Node(5))
+		r = pass.Preempt(r, pass.Outline(5))
 	}
 	pass.PreemptCallers(r)
 	{
@@ -1271,7 +1271,7 @@ i30: // action 6
 		goto i34
 	}
 	if r.In(0, 34) && !r.In(1, 7) {
-		r = pass.Preempt(r, pass.Node(6))
+		r = pass.Preempt(r, pass.Outline(6))
 	}
 	pass.PreemptCallers(r)
 i34: // action 6
@@ -1523,13 +1523,13 @@ i100: // wait 20
 	if r.At(20) {
 		goto i164
 	}
-	r = pass.Rest(r, pass.Node(20))
+	r = pass.Rest(r, pass.Outline(20))
 	goto i164
 i103: // wait 20
 	if !r.At(20) {
 		goto i105
 	}
-	r = pass.Vacate(r, pass.Node(20))
+	r = pass.Vacate(r, pass.Outline(20))
 i105: // sequence 21
 	if r.In(23, 28) {
 		goto i111
@@ -1636,13 +1636,13 @@ i129: // wait 27
 	if r.At(27) {
 		goto i164
 	}
-	r = pass.Rest(r, pass.Node(27))
+	r = pass.Rest(r, pass.Outline(27))
 	goto i164
 i132: // wait 27
 	if !r.At(27) {
 		goto i134
 	}
-	r = pass.Vacate(r, pass.Node(27))
+	r = pass.Vacate(r, pass.Outline(27))
 i134: // selector 29
 	if r.At(31) {
 		goto i140
@@ -1728,13 +1728,13 @@ i152: // wait 32
 	if r.At(32) {
 		goto i164
 	}
-	r = pass.Rest(r, pass.Node(32))
+	r = pass.Rest(r, pass.Outline(32))
 	goto i164
 i155: // wait 32
 	if !r.At(32) {
 		goto i158
 	}
-	r = pass.Vacate(r, pass.Node(32))
+	r = pass.Vacate(r, pass.Outline(32))
 i158: // action 33
 	if r.At(33) {
 		goto i160
@@ -1889,7 +1889,7 @@ i14: // sequence 3
 		goto i20
 	}
 	if r.In(0, 12) && !r.In(1, 7) {
-		r = pass.Preempt(r, pass.Node(4))
+		r = pass.Preempt(r, pass.Outline(4))
 	}
 i20: // action 4
 	pass.Wake(r)
@@ -1918,13 +1918,13 @@ i24: // wait 5
 	if r.At(5) {
 		goto next
 	}
-	r = pass.Rest(r, pass.Node(5))
+	r = pass.Rest(r, pass.Outline(5))
 	goto next
 i27: // wait 5
 	if !r.At(5) {
 		goto i29
 	}
-	r = pass.Vacate(r, pass.Node(5))
+	r = pass.Vacate(r, pass.Outline(5))
 i29: // finally 2
 	pass.CleanUp(r, pass.Node(2))
 	goto i36
@@ -2017,13 +2017,13 @@ i58: // wait 11
 	if r.At(11) {
 		goto next
 	}
-	r = pass.Rest(r, pass.Node(11))
+	r = pass.Rest(r, pass.Outline(11))
 	goto next
 i61: // wait 11
 	if !r.At(11) {
 		goto i64
 	}
-	r = pass.Vacate(r, pass.Node(11))
+	r = pass.Vacate(r, pass.Outline(11))
 i64: // reactive_selector 0
 	pass.Finish(r, int64(1))
 	goto next
@@ -2128,7 +2128,7 @@ i14: // sequence 3
 		goto i20
 	}
 	if r.In(0, 12) && !r.In(1, 7) {
-		r = pass.Preempt(r, pass.Node(4))
+		r = pass.Preempt(r, pass.Outline(4))
 	}
 	pass.PreemptCallers(r)
 i20: // action 4
@@ -2158,13 +2158,13 @@ i24: // wait 5
 	if r.At(5) {
 		goto next
 	}
-	r = pass.Rest(r, pass.Node(5))
+	r = pass.Rest(r, pass.Outline(5))
 	goto next
 i27: // wait 5
 	if !r.At(5) {
 		goto i29
 	}
-	r = pass.Vacate(r, pass.Node(5))
+	r = pass.Vacate(r, pass.Outline(5))
 i29: // finally 2
 	pass.CleanUp(r, pass.Node(2))
 	goto i36
@@ -2284,13 +2284,13 @@ i58: // wait 11
 	if r.At(11) {
 		goto next
 	}
-	r = pass.Rest(r, pass.Node(11))
+	r = pass.Rest(r, pass.Outline(11))
 	goto next
 i61: // wait 11
 	if !r.At(11) {
 		goto next
 	}
-	r = pass.Vacate(r, pass.Node(11))
+	r = pass.Vacate(r, pass.Outline(11))
 	goto next
 i67: // reactive_selector 0
 	pass.FailCall(r)
@@ -2403,7 +2403,7 @@ i13: // action 4
 		goto i18
 	}
 	if r.In(0, 16) && !r.In(1, 7) {
-		r = pass.Preempt(r, pass.Node(4))
+		r = pass.Preempt(r, pass.Outline(4))
 	}
 	{
 		t := k.c3.Find(k.c4.Target(pass.Self(r)))
@@ -2446,7 +2446,7 @@ i23: // action 5
 		goto i28
 	}
 	if r.In(0, 16) && !r.In(1, 7) {
-		r = pass.Preempt(r, pass.Node(5))
+		r = pass.Preempt(r, pass.Outline(5))
 	}
 	{
 		t := k.c5.Find(k.c6.Target(pass.Self(r)))
@@ -2483,13 +2483,13 @@ i32: // wait 6
 	if r.At(6) {
 		goto next
 	}
-	r = pass.Rest(r, pass.Node(6))
+	r = pass.Rest(r, pass.Outline(6))
 	goto next
 i35: // wait 6
 	if !r.At(6) {
 		goto i37
 	}
-	r = pass.Vacate(r, pass.Node(6))
+	r = pass.Vacate(r, pass.Outline(6))
 i37: // reactive_selector 0
 	if r.In(7, 16) {
 		r = pass.Halt(r, 0)
@@ -2535,7 +2535,7 @@ i50: // sequence 8
 		goto i55
 	}
 	if r.In(0, 16) && !r.In(7, 11) {
-		r = pass.Preempt(r, pass.Node(9))
+		r = pass.Preempt(r, pass.Outline(9))
 	}
 i55: // action 9
 	pass.Tend(r, pass.Node(9))
@@ -2558,13 +2558,13 @@ i60: // wait 10
 	if r.At(10) {
 		goto next
 	}
-	r = pass.Rest(r, pass.Node(10))
+	r = pass.Rest(r, pass.Outline(10))
 	goto next
 i63: // wait 10
 	if !r.At(10) {
 		goto i65
 	}
-	r = pass.Vacate(r, pass.Node(10))
+	r = pass.Vacate(r, pass.Outline(10))
 i65: // reactive_selector 0
 	if r.In(11, 16) {
 		r = pass.Halt(r, 0)
@@ -2628,13 +2628,13 @@ i86: // wait 15
 	if r.At(15) {
 		goto i100
 	}
-	r = pass.Rest(r, pass.Node(15))
+	r = pass.Rest(r, pass.Outline(15))
 	goto i100
 i89: // wait 15
 	if !r.At(15) {
 		goto i91
 	}
-	r = pass.Vacate(r, pass.Node(15))
+	r = pass.Vacate(r, pass.Outline(15))
 i91: // for_each 12
 	pass.Count(record.Int64(104))
 	if !pass.HasElement(r, pass.Node(12)) {
@@ -2643,7 +2643,7 @@ i91: // for_each 12
 	if r.At(12) {
 		goto i100
 	}
-	r = pass.Rest(r, pass.Node(12))
+	r = pass.Rest(r, pass.Outline(12))
 	goto i100
 i95: // for_each 12
 	if !pass.HasList(r, pass.Node(12)) {
@@ -2652,13 +2652,13 @@ i95: // for_each 12
 	if !r.At(12) {
 		goto i101
 	}
-	r = pass.Vacate(r, pass.Node(12))
+	r = pass.Vacate(r, pass.Outline(12))
 	goto i101
 i98: // for_each 12
 	if !r.At(12) {
 		goto i102
 	}
-	r = pass.Vacate(r, pass.Node(12))
+	r = pass.Vacate(r, pass.Outline(12))
 	goto i102
 i100: // resumable 11
 	pass.KeepPlace(r, pass.Node(11))
@@ -2783,7 +2783,7 @@ i13: // action 4
 		goto i18
 	}
 	if r.In(0, 16) && !r.In(1, 7) {
-		r = pass.Preempt(r, pass.Node(4))
+		r = pass.Preempt(r, pass.Outline(4))
 	}
 	pass.PreemptCallers(r)
 	{
@@ -2827,7 +2827,7 @@ i23: // action 5
 		goto i28
 	}
 	if r.In(0, 16) && !r.In(1, 7) {
-		r = pass.Preempt(r, pass.Node(5))
+		r = pass.Preempt(r, pass.Outline(5))
 	}
 	pass.PreemptCallers(r)
 	{
@@ -2865,13 +2865,13 @@ i32: // wait 6
 	if r.At(6) {
 		goto next
 	}
-	r = pass.Rest(r, pass.Node(6))
+	r = pass.Rest(r, pass.Outline(6))
 	goto next
 i35: // wait 6
 	if !r.At(6) {
 		goto i37
 	}
-	r = pass.Vacate(r, pass.Node(6))
+	r = pass.Vacate(r, pass.Outline(6))
 i37: // reactive_selector 0
 	if r.In(7, 16) {
 		r = pass.Halt(r, 0)
@@ -2911,7 +2911,7 @@ i50: // sequence 8
 		goto i55
 	}
 	if r.In(0, 16) && !r.In(7, 11) {
-		r = pass.Preempt(r, pass.Node(9))
+		r = pass.Preempt(r, pass.Outline(9))
 	}
 	pass.PreemptCallers(r)
 i55: // action 9
@@ -2935,13 +2935,13 @@ i60: // wait 10
 	if r.At(10) {
 		goto next
 	}
-	r = pass.Rest(r, pass.Node(10))
+	r = pass.Rest(r, pass.Outline(10))
 	goto next
 i63: // wait 10
 	if !r.At(10) {
 		goto i65
 	}
-	r = pass.Vacate(r, pass.Node(10))
+	r = pass.Vacate(r, pass.Outline(10))
 i65: // reactive_selector 0
 	if r.In(11, 16) {
 		r = pass.Halt(r, 0)
@@ -3010,13 +3010,13 @@ i86: // wait 15
 	if r.At(15) {
 		goto i100
 	}
-	r = pass.Rest(r, pass.Node(15))
+	r = pass.Rest(r, pass.Outline(15))
 	goto i100
 i89: // wait 15
 	if !r.At(15) {
 		goto i91
 	}
-	r = pass.Vacate(r, pass.Node(15))
+	r = pass.Vacate(r, pass.Outline(15))
 i91: // for_each 12
 	pass.Count(record.Int64(104))
 	if !pass.HasElement(r, pass.Node(12)) {
@@ -3025,7 +3025,7 @@ i91: // for_each 12
 	if r.At(12) {
 		goto i100
 	}
-	r = pass.Rest(r, pass.Node(12))
+	r = pass.Rest(r, pass.Outline(12))
 	goto i100
 i95: // for_each 12
 	if !pass.HasList(r, pass.Node(12)) {
@@ -3034,13 +3034,13 @@ i95: // for_each 12
 	if !r.At(12) {
 		goto i101
 	}
-	r = pass.Vacate(r, pass.Node(12))
+	r = pass.Vacate(r, pass.Outline(12))
 	goto i101
 i98: // for_each 12
 	if !r.At(12) {
 		goto i102
 	}
-	r = pass.Vacate(r, pass.Node(12))
+	r = pass.Vacate(r, pass.Outline(12))
 	goto i102
 i100: // resumable 11
 	pass.KeepPlace(r, pass.Node(11))
@@ -3192,13 +3192,13 @@ i22: // wait 5
 	if r.At(5) {
 		goto next
 	}
-	r = pass.Rest(r, pass.Node(5))
+	r = pass.Rest(r, pass.Outline(5))
 	goto next
 i25: // wait 5
 	if !r.At(5) {
 		goto i27
 	}
-	r = pass.Vacate(r, pass.Node(5))
+	r = pass.Vacate(r, pass.Outline(5))
 i27: // sequence 6
 	if r.In(8, 13) {
 		goto i29
@@ -3267,13 +3267,13 @@ i43: // wait 12
 	if r.At(12) {
 		goto next
 	}
-	r = pass.Rest(r, pass.Node(12))
+	r = pass.Rest(r, pass.Outline(12))
 	goto next
 i46: // wait 12
 	if !r.At(12) {
 		goto i48
 	}
-	r = pass.Vacate(r, pass.Node(12))
+	r = pass.Vacate(r, pass.Outline(12))
 i48: // selector 14
 	if r.At(16) {
 		goto i50
@@ -3333,13 +3333,13 @@ i62: // wait 17
 	if r.At(17) {
 		goto next
 	}
-	r = pass.Rest(r, pass.Node(17))
+	r = pass.Rest(r, pass.Outline(17))
 	goto next
 i65: // wait 17
 	if !r.At(17) {
 		goto i68
 	}
-	r = pass.Vacate(r, pass.Node(17))
+	r = pass.Vacate(r, pass.Outline(17))
 i68: // sequence 0
 	pass.Finish(r, int64(1))
 	goto next
@@ -3492,13 +3492,13 @@ i22: // wait 5
 	if r.At(5) {
 		goto next
 	}
-	r = pass.Rest(r, pass.Node(5))
+	r = pass.Rest(r, pass.Outline(5))
 	goto next
 i25: // wait 5
 	if !r.At(5) {
 		goto i27
 	}
-	r = pass.Vacate(r, pass.Node(5))
+	r = pass.Vacate(r, pass.Outline(5))
 i27: // sequence 6
 	if r.In(8, 13) {
 		goto i29
@@ -3581,13 +3581,13 @@ i43: // wait 12
 	if r.At(12) {
 		goto next
 	}
-	r = pass.Rest(r, pass.Node(12))
+	r = pass.Rest(r, pass.Outline(12))
 	goto next
 i46: // wait 12
 	if !r.At(12) {
 		goto i48
 	}
-	r = pass.Vacate(r, pass.Node(12))
+	r = pass.Vacate(r, pass.Outline(12))
 i48: // selector 14
 	if r.At(16) {
 		goto i50
@@ -3661,13 +3661,13 @@ i62: // wait 17
 	if r.At(17) {
 		goto next
 	}
-	r = pass.Rest(r, pass.Node(17))
+	r = pass.Rest(r, pass.Outline(17))
 	goto next
 i65: // wait 17
 	if !r.At(17) {
 		goto next
 	}
-	r = pass.Vacate(r, pass.Node(17))
+	r = pass.Vacate(r, pass.Outline(17))
 	goto next
 i71: // sequence 0
 	pass.FailCall(r)
@@ -4041,7 +4041,7 @@ i20: // action 4
 		goto i25
 	}
 	if r.In(0, 16) && !r.In(1, 7) {
-		r = pass.Preempt(r, pass.Node(4))
+		r = pass.Preempt(r, pass.Outline(4))
 	}
 	{
 		t := k.c0.Find(compiled.As[compiled.Entity]((*ownHome).Village))
@@ -4085,19 +4085,19 @@ i29: // wait 5
 	if r.At(5) {
 		goto next
 	}
-	r = pass.Rest(r, pass.Node(5))
+	r = pass.Rest(r, pass.Outline(5))
 	goto next
 i32: // wait 5
 	if !r.At(5) {
 		goto i34
 	}
-	r = pass.Vacate(r, pass.Node(5))
+	r = pass.Vacate(r, pass.Outline(5))
 i34: // action 6
 	if r.At(6) {
 		goto i38
 	}
 	if r.In(0, 16) && !r.In(1, 7) {
-		r = pass.Preempt(r, pass.Node(6))
+		r = pass.Preempt(r, pass.Outline(6))
 	}
 i38: // action 6
 	if r.At(6) {
@@ -4167,7 +4167,7 @@ i55: // action 9
 		goto i60
 	}
 	if r.In(0, 16) && !r.In(7, 11) {
-		r = pass.Preempt(r, pass.Node(9))
+		r = pass.Preempt(r, pass.Outline(9))
 	}
 	{
 		t := k.c3.Find(compiled.As[compiled.Entity]((*ownHome).Village))
@@ -4199,7 +4199,7 @@ i62: // action 10
 		goto i66
 	}
 	if r.In(0, 16) && !r.In(7, 11) {
-		r = pass.Preempt(r, pass.Node(10))
+		r = pass.Preempt(r, pass.Outline(10))
 	}
 i66: // action 10
 	pass.Tend(r, pass.Node(10))
@@ -4226,13 +4226,13 @@ i74: // wait 12
 	if r.At(12) {
 		goto next
 	}
-	r = pass.Rest(r, pass.Node(12))
+	r = pass.Rest(r, pass.Outline(12))
 	goto next
 i77: // wait 12
 	if !r.At(12) {
 		goto i79
 	}
-	r = pass.Vacate(r, pass.Node(12))
+	r = pass.Vacate(r, pass.Outline(12))
 i79: // sequence 13
 	if r.At(15) {
 		goto i93
@@ -4416,7 +4416,7 @@ i20: // action 4
 		goto i25
 	}
 	if r.In(0, 16) && !r.In(1, 7) {
-		r = pass.Preempt(r, pass.Node(4))
+		r = pass.Preempt(r, pass.Outline(4))
 	}
 	pass.PreemptCallers(r)
 	{
@@ -4461,19 +4461,19 @@ i29: // wait 5
 	if r.At(5) {
 		goto next
 	}
-	r = pass.Rest(r, pass.Node(5))
+	r = pass.Rest(r, pass.Outline(5))
 	goto next
 i32: // wait 5
 	if !r.At(5) {
 		goto i34
 	}
-	r = pass.Vacate(r, pass.Node(5))
+	r = pass.Vacate(r, pass.Outline(5))
 i34: // action 6
 	if r.At(6) {
 		goto i38
 	}
 	if r.In(0, 16) && !r.In(1, 7) {
-		r = pass.Preempt(r, pass.Node(6))
+		r = pass.Preempt(r, pass.Outline(6))
 	}
 	pass.PreemptCallers(r)
 i38: // action 6
@@ -4541,7 +4541,7 @@ i55: // action 9
 		goto i60
 	}
 	if r.In(0, 16) && !r.In(7, 11) {
-		r = pass.Preempt(r, pass.Node(9))
+		r = pass.Preempt(r, pass.Outline(9))
 	}
 	pass.PreemptCallers(r)
 	{
@@ -4574,7 +4574,7 @@ i62: // action 10
 		goto i66
 	}
 	if r.In(0, 16) && !r.In(7, 11) {
-		r = pass.Preempt(r, pass.Node(10))
+		r = pass.Preempt(r, pass.Outline(10))
 	}
 	pass.PreemptCallers(r)
 i66: // action 10
@@ -4602,13 +4602,13 @@ i74: // wait 12
 	if r.At(12) {
 		goto next
 	}
-	r = pass.Rest(r, pass.Node(12))
+	r = pass.Rest(r, pass.Outline(12))
 	goto next
 i77: // wait 12
 	if !r.At(12) {
 		goto i79
 	}
-	r = pass.Vacate(r, pass.Node(12))
+	r = pass.Vacate(r, pass.Outline(12))
 i79: // sequence 13
 	if r.At(15) {
 		goto i91
@@ -4794,13 +4794,13 @@ i21: // delay 3
 	if r.At(3) {
 		goto next
 	}
-	r = pass.Rest(r, pass.Node(3))
+	r = pass.Rest(r, pass.Outline(3))
 	goto next
 i24: // delay 3
 	if !r.At(3) {
 		goto i26
 	}
-	r = pass.Vacate(r, pass.Node(3))
+	r = pass.Vacate(r, pass.Outline(3))
 i26: // chance 4
 	if r.In(4, 6) {
 		goto i32
@@ -4830,7 +4830,7 @@ i35: // retry 2
 	if !r.At(2) {
 		goto i44
 	}
-	r = pass.Vacate(r, pass.Node(2))
+	r = pass.Vacate(r, pass.Outline(2))
 	goto i44
 i37: // retry 2
 	pass.Count(record.Int64(32))
@@ -4840,13 +4840,13 @@ i37: // retry 2
 	if !r.At(2) {
 		goto i46
 	}
-	r = pass.Vacate(r, pass.Node(2))
+	r = pass.Vacate(r, pass.Outline(2))
 	goto i46
 i41: // retry 2
 	if r.At(2) {
 		goto next
 	}
-	r = pass.Rest(r, pass.Node(2))
+	r = pass.Rest(r, pass.Outline(2))
 	goto next
 i44: // sequence 0
 	pass.Finish(r, int64(1))
@@ -4964,13 +4964,13 @@ i21: // delay 3
 	if r.At(3) {
 		goto next
 	}
-	r = pass.Rest(r, pass.Node(3))
+	r = pass.Rest(r, pass.Outline(3))
 	goto next
 i24: // delay 3
 	if !r.At(3) {
 		goto i26
 	}
-	r = pass.Vacate(r, pass.Node(3))
+	r = pass.Vacate(r, pass.Outline(3))
 i26: // chance 4
 	if r.In(4, 6) {
 		goto i30
@@ -5005,7 +5005,7 @@ i35: // retry 2
 	if !r.At(2) {
 		goto next
 	}
-	r = pass.Vacate(r, pass.Node(2))
+	r = pass.Vacate(r, pass.Outline(2))
 	goto next
 i37: // retry 2
 	pass.Count(record.Int64(32))
@@ -5015,13 +5015,13 @@ i37: // retry 2
 	if !r.At(2) {
 		goto i47
 	}
-	r = pass.Vacate(r, pass.Node(2))
+	r = pass.Vacate(r, pass.Outline(2))
 	goto i47
 i41: // retry 2
 	if r.At(2) {
 		goto next
 	}
-	r = pass.Rest(r, pass.Node(2))
+	r = pass.Rest(r, pass.Outline(2))
 	goto next
 i47: // sequence 0
 	pass.FailCall(r)
@@ -5124,7 +5124,7 @@ i17: // action 3
 		goto i22
 	}
 	if r.In(0, 12) && !r.In(1, 5) {
-		r = pass.Preempt(r, pass.Node(3))
+		r = pass.Preempt(r, pass.Outline(3))
 	}
 	{
 		if ownHome == nil {
@@ -5160,7 +5160,7 @@ i24: // action 4
 		goto i28
 	}
 	if r.In(0, 12) && !r.In(1, 5) {
-		r = pass.Preempt(r, pass.Node(4))
+		r = pass.Preempt(r, pass.Outline(4))
 	}
 i28: // action 4
 	pass.Tend(r, pass.Node(4))
@@ -5195,13 +5195,13 @@ i38: // wait 6
 	if r.At(6) {
 		goto next
 	}
-	r = pass.Rest(r, pass.Node(6))
+	r = pass.Rest(r, pass.Outline(6))
 	goto next
 i41: // wait 6
 	if !r.At(6) {
 		goto i46
 	}
-	r = pass.Vacate(r, pass.Node(6))
+	r = pass.Vacate(r, pass.Outline(6))
 i46: // action 7
 	if r.At(7) {
 		pass.Count(record.Int64(k.c3.Ticks))
@@ -5397,7 +5397,7 @@ i17: // action 3
 		goto i22
 	}
 	if r.In(0, 12) && !r.In(1, 5) {
-		r = pass.Preempt(r, pass.Node(3))
+		r = pass.Preempt(r, pass.Outline(3))
 	}
 	pass.PreemptCallers(r)
 	{
@@ -5434,7 +5434,7 @@ i24: // action 4
 		goto i28
 	}
 	if r.In(0, 12) && !r.In(1, 5) {
-		r = pass.Preempt(r, pass.Node(4))
+		r = pass.Preempt(r, pass.Outline(4))
 	}
 	pass.PreemptCallers(r)
 i28: // action 4
@@ -5470,13 +5470,13 @@ i38: // wait 6
 	if r.At(6) {
 		goto next
 	}
-	r = pass.Rest(r, pass.Node(6))
+	r = pass.Rest(r, pass.Outline(6))
 	goto next
 i41: // wait 6
 	if !r.At(6) {
 		goto i44
 	}
-	r = pass.Vacate(r, pass.Node(6))
+	r = pass.Vacate(r, pass.Outline(6))
 i44: // action 7
 	if r.At(7) {
 		goto i46
@@ -5708,13 +5708,13 @@ i20: // wait 4
 	if r.At(4) {
 		goto next
 	}
-	r = pass.Rest(r, pass.Node(4))
+	r = pass.Rest(r, pass.Outline(4))
 	goto next
 i23: // wait 4
 	if !r.At(4) {
 		goto i26
 	}
-	r = pass.Vacate(r, pass.Node(4))
+	r = pass.Vacate(r, pass.Outline(4))
 i26: // reactive_sequence 0
 	pass.Finish(r, int64(1))
 	goto next
@@ -5850,13 +5850,13 @@ i20: // wait 4
 	if r.At(4) {
 		goto next
 	}
-	r = pass.Rest(r, pass.Node(4))
+	r = pass.Rest(r, pass.Outline(4))
 	goto next
 i23: // wait 4
 	if !r.At(4) {
 		goto next
 	}
-	r = pass.Vacate(r, pass.Node(4))
+	r = pass.Vacate(r, pass.Outline(4))
 	goto next
 i29: // reactive_sequence 0
 	pass.FailCall(r)

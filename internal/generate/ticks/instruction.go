@@ -192,7 +192,7 @@ func (p *piece) step(in *program.Instruction, n *program.Node) {
 		case t == reflect.TypeFor[vm.Row]():
 			args = append(args, p.row)
 		case t == reflect.TypeFor[*program.Node]():
-			args = append(args, p.node(n))
+			args = append(args, p.nodeFor(in.Step, n))
 		case t.Kind() != reflect.Pointer:
 			args = append(args, p.expression(in.X))
 		case in.Keyed && p.called:
@@ -241,4 +241,18 @@ func (p *piece) preempt(n *program.Node, step string) {
 		return
 	}
 	p.say("if %s && !%s {\n%s = %s\n}", p.within(outermost.Parent.Subtree()), p.within(n.Preempt.Branch.Subtree()), p.row, step)
+}
+
+// nodeFor spells the node of a step.
+func (p *piece) nodeFor(step program.Step, n *program.Node) string {
+	weights := func(t *tree) (all string) {
+		for _, child := range t.Nodes[n.Index].Children {
+			all += fmt.Sprintln(child.Weight)
+		}
+		return all
+	}
+	if slices.Contains([]program.Step{program.Rest, program.Vacate, program.Preempt, program.HaltLanes}, step) || step == program.DrawChild && p.agreed(weights) != "" {
+		return p.method("Outline", strconv.Itoa(int(n.Index)))
+	}
+	return p.node(n)
 }

@@ -59,7 +59,7 @@ func (b *Block) halt(r Row, keep uint16) Row {
 		return r.WithCursor(value.Nowhere)
 	}
 	// A game can plant a cursor of another tree by writing back an old component.
-	if nodes := b.scope.tree.Nodes; int(r.Cursor()) < len(nodes) {
+	if nodes := b.scope.tree.outline; int(r.Cursor()) < len(nodes) {
 		n := &nodes[r.Cursor()]
 		if n.Resumer != nil {
 			b.bookmarks(r).rememberAbove(n, keep, b.Now)
@@ -129,7 +129,7 @@ func (b *Block) settle(node uint16, r Row, result value.Status) (Row, value.Stat
 		}
 		return r, result
 	}
-	n := &b.scope.tree.Nodes[node]
+	n := &b.scope.tree.outline[node]
 	if n.Lanes != nil {
 		// An action in a lane below may have pre-empted what ran in this one.
 		r = b.inLane(n, r)

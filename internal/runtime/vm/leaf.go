@@ -154,7 +154,12 @@ func (leaf *Leaf) action() (opcode, unsafe.Pointer) {
 	return (opAct + opcode(value.One(leaf.ActBatch != nil))) | leaf.bound(), unsafe.Pointer(leaf.calls[0])
 }
 
-func (leaf *Leaf) bound() opcode { return opBound * opcode(value.One(len(leaf.Params.Inputs) > 0)) }
+// bound returns opBound if a call has to fill in the parameters. An intent's tick does
+// not read them, but must report those that do not convert.
+func (leaf *Leaf) bound() opcode {
+	fills := slices.ContainsFunc(leaf.Params.Inputs, func(in Input) bool { return leaf.Intent == 0 || in.Conversion != nil })
+	return opBound * opcode(value.One(fills))
+}
 
 // packCalls gives leaves their calls. Those of one type lie side by side, so that
 // a tree takes few cache lines; those that a worker writes lie apart.

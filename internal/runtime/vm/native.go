@@ -27,6 +27,8 @@ type Native struct {
 	ByHand []int
 
 	own, called native
+	// nodes are those of the first tree that it was used for.
+	nodes []program.Node
 }
 
 // TickFunction takes the row of a pass from an address, or with 0 from the start, to an
@@ -76,6 +78,11 @@ func (t *Tree) adopt(packages []*Package) {
 		if constants := n.Bind(b); !b.misfit {
 			if t.native, t.constants = n, reflect.ValueOf(constants).UnsafePointer(); n.own.ways == nil {
 				n.prepare(t.Program.Code)
+				n.nodes = t.Nodes
+			}
+			// A permit belongs to one system, and the lanes of a custom parent move with its memory.
+			if t.Permits == nil && !slices.ContainsFunc(t.Leaves, func(leaf *program.Leaf) bool { return leaf.Parent }) {
+				t.outline = n.nodes
 			}
 			return
 		}

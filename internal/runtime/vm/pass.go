@@ -201,3 +201,6 @@ func (o Opening) Fits(state *value.State) bool {
 	}
 	return o.Holds(state) && o.Record(state).Agrees(state)
 }
+
+// Outline is Node for a step that needs only the tree's structure.
+func (p *Pass) Outline(index int) *program.Node { return &p.b.scope.tree.outline[index] }

@@ -32,6 +32,9 @@ type Tree struct {
 	// Intents are those of Code that a game's system carries out.
 	Intents []*Leaf
 
+	// outline is the nodes, or those of another tree with the same generated code, which are more
+	// likely to be in the cache. It serves whatever needs neither a constant nor the game.
+	outline []program.Node
 	// shortcuts and formulas have an element for each node.
 	shortcuts []shortcut
 	formulas  []*formulas
@@ -100,6 +103,7 @@ func Link(p *program.Program, leaves []*Leaf, marked func(*program.Program) *pro
 			t.shortcuts[i] = shortcutTo(n, nil)
 		}
 	}
+	t.outline = p.Nodes
 	t.adopt(packages)
 	t.own = t.link(p.Code, false)
 	marks := sync.OnceValue(func() *program.Code { return marked(p) })
