@@ -69,7 +69,7 @@ i8: // action 3
 		goto i13
 	}
 	if r.In(0, 5) && !r.In(1, 4) {
-		r = pass.Preempt(r, pass.Node(3))
+		r = pass.Preempt(r, pass.Outline(3))
 	}
 i13: // action 3
 	pass.Calling = 13

@@ -82,7 +82,7 @@ i8: // action 3
 		goto i12
 	}
 	if r.In(0, 8) && !r.In(1, 4) {
-		r = pass.Preempt(r, pass.Node(3))
+		r = pass.Preempt(r, pass.Outline(3))
 	}
 i12: // action 3
 	if r.At(3) {
@@ -139,13 +139,13 @@ i24: // wait 6
 	if r.At(6) {
 		goto next
 	}
-	r = pass.Rest(r, pass.Node(6))
+	r = pass.Rest(r, pass.Outline(6))
 	goto next
 i27: // wait 6
 	if !r.At(6) {
 		goto i32
 	}
-	r = pass.Vacate(r, pass.Node(6))
+	r = pass.Vacate(r, pass.Outline(6))
 i32: // action 7
 	if r.At(7) {
 		pass.Count(record.Int64(k.c2.Ticks))

@@ -116,13 +116,13 @@ i24: // wait 4
 	if r.At(4) {
 		goto next
 	}
-	r = pass.Rest(r, pass.Node(4))
+	r = pass.Rest(r, pass.Outline(4))
 	goto next
 i27: // wait 4
 	if !r.At(4) {
 		goto i30
 	}
-	r = pass.Vacate(r, pass.Node(4))
+	r = pass.Vacate(r, pass.Outline(4))
 i30: // sequence 0
 	pass.Finish(r, int64(1))
 	goto next

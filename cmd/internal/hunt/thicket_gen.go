@@ -135,7 +135,7 @@ i8: // action 3
 		goto i12
 	}
 	if r.In(0, 15) && !r.In(1, 4) {
-		r = pass.Preempt(r, pass.Node(3))
+		r = pass.Preempt(r, pass.Outline(3))
 	}
 i12: // action 3
 	if r.At(3) {
@@ -170,7 +170,7 @@ i17: // action 6
 		goto i21
 	}
 	if r.In(0, 15) && !r.In(4, 7) {
-		r = pass.Preempt(r, pass.Node(6))
+		r = pass.Preempt(r, pass.Outline(6))
 	}
 i21: // action 6
 	if r.At(6) {
@@ -208,7 +208,7 @@ i26: // action 9
 		goto i31
 	}
 	if r.In(0, 15) && !r.In(7, 10) {
-		r = pass.Preempt(r, pass.Node(9))
+		r = pass.Preempt(r, pass.Outline(9))
 	}
 i31: // action 9
 	pass.Calling = 31
@@ -237,7 +237,7 @@ i33: // random 10
 	}
 	goto i38
 i35: // random 10
-	pass.DrawChild(r, pass.Node(10))
+	pass.DrawChild(r, pass.Outline(10))
 	if !pass.AtLeast(record.Uint16(40), int64(1)) {
 		goto i38
 	}
@@ -275,15 +275,15 @@ i47: // timer 11
 	if r.At(11) {
 		goto next
 	}
-	r = pass.Rest(r, pass.Node(11))
+	r = pass.Rest(r, pass.Outline(11))
 	goto next
 i51: // timer 11
 	if !r.At(11) {
 		goto i53
 	}
-	r = pass.Vacate(r, pass.Node(11))
+	r = pass.Vacate(r, pass.Outline(11))
 i53: // timer 11
-	pass.HaltLanes(r, pass.Node(11))
+	pass.HaltLanes(r, pass.Outline(11))
 	goto i71
 i54: // timer 13
 	if r.In(13, 15) {
@@ -310,15 +310,15 @@ i63: // timer 13
 	if r.At(13) {
 		goto next
 	}
-	r = pass.Rest(r, pass.Node(13))
+	r = pass.Rest(r, pass.Outline(13))
 	goto next
 i67: // timer 13
 	if !r.At(13) {
 		goto i69
 	}
-	r = pass.Vacate(r, pass.Node(13))
+	r = pass.Vacate(r, pass.Outline(13))
 i69: // timer 13
-	pass.HaltLanes(r, pass.Node(13))
+	pass.HaltLanes(r, pass.Outline(13))
 i71: // reactive_selector 0
 	pass.Finish(r, int64(1))
 	goto next

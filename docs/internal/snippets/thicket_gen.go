@@ -304,13 +304,13 @@ i25: // wait 5
 	if r.At(5) {
 		goto next
 	}
-	r = pass.Rest(r, pass.Node(5))
+	r = pass.Rest(r, pass.Outline(5))
 	goto next
 i28: // wait 5
 	if !r.At(5) {
 		goto i31
 	}
-	r = pass.Vacate(r, pass.Node(5))
+	r = pass.Vacate(r, pass.Outline(5))
 i31: // sequence 0
 	pass.Finish(r, int64(1))
 	goto next
@@ -407,7 +407,7 @@ i8: // action 3
 		goto i12
 	}
 	if r.In(0, 5) && !r.In(1, 4) {
-		r = pass.Preempt(r, pass.Node(3))
+		r = pass.Preempt(r, pass.Outline(3))
 	}
 i12: // action 3
 	if r.At(3) {

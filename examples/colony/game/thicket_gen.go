@@ -559,13 +559,7 @@ i13: // restart_on 3
 		t := (compiled.Vector{X: float64((*ownOrder).At.X), Y: float64((*ownOrder).At.Y)})
 		*record.Float64(56) = t.X
 		*record.Float64(64) = t.Y
-		goto i15
 	}
-	if r.In(4, 7) {
-		r = pass.Halt(r, 3)
-	}
-	goto i37
-i15: // restart_on 3
 	if !r.In(3, 7) {
 		goto i17
 	}
@@ -593,14 +587,7 @@ i19: // sequence 4
 		t := (compiled.Vector{X: float64((*ownOrder).At.X), Y: float64((*ownOrder).At.Y)})
 		*record.Float64(104) = t.X
 		*record.Float64(112) = t.Y
-		goto i23
 	}
-	if !r.At(5) {
-		goto i37
-	}
-	r = pass.Abandon(r, pass.Node(5))
-	goto i37
-i23: // action 5
 	if r.At(5) {
 		goto i28
 	}
@@ -1200,13 +1187,7 @@ i13: // restart_on 3
 		t := (compiled.Vector{X: float64((*ownOrder).At.X), Y: float64((*ownOrder).At.Y)})
 		*record.Float64(56) = t.X
 		*record.Float64(64) = t.Y
-		goto i15
 	}
-	if r.In(4, 7) {
-		r = pass.Halt(r, 3)
-	}
-	goto i37
-i15: // restart_on 3
 	if !r.In(3, 7) {
 		goto i17
 	}
@@ -1234,14 +1215,7 @@ i19: // sequence 4
 		t := (compiled.Vector{X: float64((*ownOrder).At.X), Y: float64((*ownOrder).At.Y)})
 		*record.Float64(104) = t.X
 		*record.Float64(112) = t.Y
-		goto i23
 	}
-	if !r.At(5) {
-		goto i37
-	}
-	r = pass.Abandon(r, pass.Node(5))
-	goto i37
-i23: // action 5
 	if r.At(5) {
 		goto i28
 	}

@@ -154,13 +154,6 @@ i18: // set 3
 i21: // action 4
 	pass.Wake(r)
 	*record.Float64(192) = ((compiled.Math{}).Dot((compiled.Vector{X: float64(*record.Float64(80)), Y: float64(*record.Float64(88)), Z: float64(*record.Float64(96))}), (compiled.Vector{X: float64(float64(*record.Float64(152))), Y: float64(float64(*record.Float64(160))), Z: float64(float64(0.7))})) + float64((compiled.Math{}).Length((compiled.Vector{X: float64(*record.Float64(80)), Y: float64(*record.Float64(88)), Z: float64(*record.Float64(96))}))*(compiled.Math{}).Distance((compiled.Vector{X: float64((*ownFlight).At.X), Y: float64((*ownFlight).At.Y)}), (compiled.Vector{X: float64(*record.Float64(56)), Y: float64(*record.Float64(64))}))))
-	goto i30
-	if !r.At(4) {
-		goto i57
-	}
-	r = pass.Abandon(r, pass.Node(4))
-	goto i57
-i30: // action 4
 	pass.Calling = 30
 	Note(ownFlight, float64(float64(float64(*record.Float64(192)))), thicketNumber)
 	status = 1
@@ -173,13 +166,6 @@ i30: // action 4
 	goto settle
 i31: // action 5
 	*record.Float64(192) = (float64((compiled.Math{}).Curve(float64(*record.Float64(152)), k.c0, k.c1, k.c2, k.c3)*float64(*record.Float64(160))) + float64((compiled.Math{}).Remainder(float64(*record.Float64(160)), float64(0.37))))
-	goto i39
-	if !r.At(5) {
-		goto i57
-	}
-	r = pass.Abandon(r, pass.Node(5))
-	goto i57
-i39: // action 5
 	pass.Wake(r)
 	pass.Calling = 40
 	Note(ownFlight, float64(float64(float64(*record.Float64(192)))), thicketNumber)
@@ -194,13 +180,6 @@ i39: // action 5
 i41: // action 6
 	pass.Wake(r)
 	*record.Float64(192) = ((compiled.Math{}).Dot((compiled.Vector{X: float64((*ownFlight).Heading.X), Y: float64((*ownFlight).Heading.Y)}), (compiled.Math{}).Flat((compiled.Math{}).Normalized((compiled.Math{}).Flat((compiled.Math{}).Difference((compiled.Vector{X: float64(*record.Float64(56)), Y: float64(*record.Float64(64))}), (compiled.Vector{X: float64((*ownFlight).At.X), Y: float64((*ownFlight).At.Y)})))))) - float64((compiled.Math{}).Quotient(float64(int64(*record.Int64(120))), float64(int64(7000000)))))
-	goto i50
-	if !r.At(6) {
-		goto i57
-	}
-	r = pass.Abandon(r, pass.Node(6))
-	goto i57
-i50: // action 6
 	pass.Calling = 50
 	Note(ownFlight, float64(float64(float64(*record.Float64(192)))), thicketNumber)
 	status = 1
@@ -227,13 +206,13 @@ i57: // repeat 1
 	if !r.At(1) {
 		goto i61
 	}
-	r = pass.Vacate(r, pass.Node(1))
+	r = pass.Vacate(r, pass.Outline(1))
 	goto i61
 i59: // repeat 1
 	if r.At(1) {
 		goto i66
 	}
-	r = pass.Rest(r, pass.Node(1))
+	r = pass.Rest(r, pass.Outline(1))
 	goto i66
 i61: // parallel 0
 	pass.Wake(r)
@@ -299,13 +278,6 @@ i76: // set 10
 	}
 i79: // action 12
 	*record.Float64(200) = min(float64(*record.Float64(104)), float64(0))
-	goto i87
-	if !r.At(12) {
-		goto i151
-	}
-	r = pass.Abandon(r, pass.Node(12))
-	goto i151
-i87: // action 12
 	pass.Wake(r)
 	pass.Calling = 88
 	Note(ownFlight, float64(float64(float64(*record.Float64(200)))), thicketNumber)
@@ -319,13 +291,6 @@ i87: // action 12
 	goto settle
 i89: // action 13
 	*record.Float64(200) = max(float64(*record.Float64(104)), float64(0))
-	goto i97
-	if !r.At(13) {
-		goto i151
-	}
-	r = pass.Abandon(r, pass.Node(13))
-	goto i151
-i97: // action 13
 	pass.Wake(r)
 	pass.Calling = 98
 	Note(ownFlight, float64(float64(float64(*record.Float64(200)))), thicketNumber)
@@ -339,13 +304,6 @@ i97: // action 13
 	goto settle
 i99: // action 14
 	*record.Float64(200) = min(max(float64(*record.Float64(112)), float64(0)), float64(1))
-	goto i107
-	if !r.At(14) {
-		goto i151
-	}
-	r = pass.Abandon(r, pass.Node(14))
-	goto i151
-i107: // action 14
 	pass.Wake(r)
 	pass.Calling = 108
 	Note(ownFlight, float64(float64(float64(*record.Float64(200)))), thicketNumber)
@@ -359,13 +317,6 @@ i107: // action 14
 	goto settle
 i109: // action 15
 	*record.Float64(200) = (float64((compiled.Math{}).Quotient(float64(int64(*record.Int64(144))), float64(3))) + float64(*record.Float64(136)))
-	goto i117
-	if !r.At(15) {
-		goto i151
-	}
-	r = pass.Abandon(r, pass.Node(15))
-	goto i151
-i117: // action 15
 	pass.Wake(r)
 	pass.Calling = 118
 	Note(ownFlight, float64(float64(float64(*record.Float64(200)))), thicketNumber)
@@ -379,13 +330,6 @@ i117: // action 15
 	goto settle
 i119: // action 16
 	*record.Float64(200) = ((float64((compiled.Math{}).Quotient(float64((compiled.Math{}).Round(float64(float64(int64(1000000000))*float64(*record.Float64(72))))), float64(int64(1000000000)))) + float64((compiled.Math{}).Quotient(float64((compiled.Math{}).Round(float64(float64(int64(1000000000))*float64(*record.Float64(112))))), float64(int64(1000000000))))) + float64((compiled.Math{}).Quotient(float64((compiled.Math{}).Round(float64(float64(int64(1000000000))*(-float64(*record.Float64(72)))))), float64(int64(3000000000)))))
-	goto i127
-	if !r.At(16) {
-		goto i151
-	}
-	r = pass.Abandon(r, pass.Node(16))
-	goto i151
-i127: // action 16
 	pass.Wake(r)
 	pass.Calling = 128
 	Note(ownFlight, float64(float64(float64(*record.Float64(200)))), thicketNumber)
@@ -399,13 +343,6 @@ i127: // action 16
 	goto settle
 i129: // action 17
 	*record.Float64(200) = (compiled.Math{}).Length((compiled.Math{}).Flat((compiled.Math{}).Normalized((compiled.Vector{X: float64(float64(*record.Float64(136))), Y: float64(float64(*record.Float64(136)))}))))
-	goto i137
-	if !r.At(17) {
-		goto i151
-	}
-	r = pass.Abandon(r, pass.Node(17))
-	goto i151
-i137: // action 17
 	pass.Wake(r)
 	pass.Calling = 138
 	Note(ownFlight, float64(float64(float64(*record.Float64(200)))), thicketNumber)
@@ -449,13 +386,13 @@ i151: // repeat 8
 	if !r.At(8) {
 		goto i155
 	}
-	r = pass.Vacate(r, pass.Node(8))
+	r = pass.Vacate(r, pass.Outline(8))
 	goto i155
 i153: // repeat 8
 	if r.At(8) {
 		goto i160
 	}
-	r = pass.Rest(r, pass.Node(8))
+	r = pass.Rest(r, pass.Outline(8))
 	goto i160
 i155: // parallel 0
 	pass.Wake(r)
@@ -517,13 +454,13 @@ i175: // wait 23
 	if r.At(23) {
 		goto i295
 	}
-	r = pass.Rest(r, pass.Node(23))
+	r = pass.Rest(r, pass.Outline(23))
 	goto i295
 i178: // wait 23
 	if !r.At(23) {
 		goto i292
 	}
-	r = pass.Vacate(r, pass.Node(23))
+	r = pass.Vacate(r, pass.Outline(23))
 	goto i292
 i180: // timeout 24
 	if r.In(24, 28) {
@@ -546,7 +483,7 @@ i185: // sequence 25
 	if r.At(26) {
 		goto i190
 	}
-	r = pass.Preempt(r, pass.Node(26))
+	r = pass.Preempt(r, pass.Outline(26))
 i190: // action 26
 	if r.At(26) {
 		pass.Count(record.Int64(k.c9.Ticks))
@@ -565,17 +502,10 @@ i190: // action 26
 	goto settle
 i192: // action 27
 	*record.Float64(248) = (float64(3.3) + float64(float64((*ownFlight).Energy)*float64(0.7)))
-	goto i195
-	if !r.At(27) {
-		goto i168
-	}
-	r = pass.Abandon(r, pass.Node(27))
-	goto i168
-i195: // action 27
 	if r.At(27) {
 		goto i200
 	}
-	r = pass.Preempt(r, pass.Node(27))
+	r = pass.Preempt(r, pass.Outline(27))
 	*record.Float64(248) = (float64(3.3) + float64(float64((*ownFlight).Energy)*float64(0.7)))
 i200: // action 27
 	if r.At(27) {
@@ -620,7 +550,7 @@ i208: // request_state 31
 	if r.At(31) {
 		goto i213
 	}
-	r = pass.Preempt(r, pass.Node(31))
+	r = pass.Preempt(r, pass.Outline(31))
 i213: // request_state 31
 	pass.Tend(r, pass.Node(31))
 	pass.Calling = 214
@@ -658,7 +588,7 @@ i223: // action 33
 	if r.At(33) {
 		goto i228
 	}
-	r = pass.Preempt(r, pass.Node(33))
+	r = pass.Preempt(r, pass.Outline(33))
 	{
 		t := k.c12.Find(compiled.Entity(*record.Entity(128)))
 		if t == nil {
@@ -691,15 +621,15 @@ i230: // timer 32
 	if r.At(32) {
 		goto i295
 	}
-	r = pass.Rest(r, pass.Node(32))
+	r = pass.Rest(r, pass.Outline(32))
 	goto i295
 i234: // timer 32
 	if !r.At(32) {
 		goto i236
 	}
-	r = pass.Vacate(r, pass.Node(32))
+	r = pass.Vacate(r, pass.Outline(32))
 i236: // timer 32
-	pass.HaltLanes(r, pass.Node(32))
+	pass.HaltLanes(r, pass.Outline(32))
 	pass.DrawAmount(r, pass.Node(28))
 	pass.KeepDraw(r, pass.Node(28))
 	pass.Stamp(record.Int64(16))
@@ -716,7 +646,7 @@ i240: // random 34
 	}
 	goto i255
 i243: // random 34
-	pass.DrawChild(r, pass.Node(34))
+	pass.DrawChild(r, pass.Outline(34))
 	if pass.AtLeast(record.Uint16(318), int64(2)) {
 		goto i246
 	}
@@ -744,13 +674,13 @@ i250: // wait 35
 	if r.At(35) {
 		goto i295
 	}
-	r = pass.Rest(r, pass.Node(35))
+	r = pass.Rest(r, pass.Outline(35))
 	goto i295
 i253: // wait 35
 	if !r.At(35) {
 		goto i292
 	}
-	r = pass.Vacate(r, pass.Node(35))
+	r = pass.Vacate(r, pass.Outline(35))
 	goto i292
 i255: // wait 36
 	if r.At(36) {
@@ -766,13 +696,13 @@ i259: // wait 36
 	if r.At(36) {
 		goto i295
 	}
-	r = pass.Rest(r, pass.Node(36))
+	r = pass.Rest(r, pass.Outline(36))
 	goto i295
 i262: // wait 36
 	if !r.At(36) {
 		goto i292
 	}
-	r = pass.Vacate(r, pass.Node(36))
+	r = pass.Vacate(r, pass.Outline(36))
 	goto i292
 i264: // chance 37
 	if r.In(37, 40) {
@@ -792,7 +722,7 @@ i270: // action 39
 	if r.At(39) {
 		goto i275
 	}
-	r = pass.Preempt(r, pass.Node(39))
+	r = pass.Preempt(r, pass.Outline(39))
 i275: // action 39
 	pass.Calling = 275
 	Note(ownFlight, float64(float64(float64(*record.Float64(152)))), thicketNumber)
@@ -808,7 +738,7 @@ i276: // repeat 38
 	if !r.At(38) {
 		goto i168
 	}
-	r = pass.Vacate(r, pass.Node(38))
+	r = pass.Vacate(r, pass.Outline(38))
 	goto i168
 i278: // repeat 38
 	pass.Count(record.Int64(288))
@@ -818,18 +748,18 @@ i278: // repeat 38
 	if !r.At(38) {
 		goto i292
 	}
-	r = pass.Vacate(r, pass.Node(38))
+	r = pass.Vacate(r, pass.Outline(38))
 	goto i292
 i282: // repeat 38
 	if r.At(38) {
 		goto i295
 	}
-	r = pass.Rest(r, pass.Node(38))
+	r = pass.Rest(r, pass.Outline(38))
 	goto i295
 i284: // random_sequence 40
 	pass.ForgetTried(r, pass.Node(40))
 i285: // random_sequence 40
-	pass.DrawChild(r, pass.Node(40))
+	pass.DrawChild(r, pass.Outline(40))
 	if pass.AtLeast(record.Uint16(320), int64(2)) {
 		goto i288
 	}
@@ -866,29 +796,29 @@ i293: // repeat 20
 	if r.At(20) {
 		goto i295
 	}
-	r = pass.Rest(r, pass.Node(20))
+	r = pass.Rest(r, pass.Outline(20))
 i295: // parallel 0
 	r = pass.RootLane(r)
 	if r.At(0) {
 		goto next
 	}
-	r = pass.Rest(r, pass.Node(0))
+	r = pass.Rest(r, pass.Outline(0))
 	goto next
 i298: // parallel 0
-	pass.HaltLanes(r, pass.Node(0))
+	pass.HaltLanes(r, pass.Outline(0))
 	r = pass.RootLane(r)
 	if !r.At(0) {
 		goto i307
 	}
-	r = pass.Vacate(r, pass.Node(0))
+	r = pass.Vacate(r, pass.Outline(0))
 	goto i307
 i302: // parallel 0
-	pass.HaltLanes(r, pass.Node(0))
+	pass.HaltLanes(r, pass.Outline(0))
 	r = pass.RootLane(r)
 	if !r.At(0) {
 		goto i309
 	}
-	r = pass.Vacate(r, pass.Node(0))
+	r = pass.Vacate(r, pass.Outline(0))
 	goto i309
 i307: // parallel 0
 	pass.Finish(r, int64(1))

@@ -1867,13 +1867,13 @@ i16: // wait 2
 	if r.At(2) {
 		goto next
 	}
-	r = pass.Rest(r, pass.Node(2))
+	r = pass.Rest(r, pass.Outline(2))
 	goto next
 i19: // wait 2
 	if !r.At(2) {
 		goto i21
 	}
-	r = pass.Vacate(r, pass.Node(2))
+	r = pass.Vacate(r, pass.Outline(2))
 i21: // guard 0
 	pass.Wake(r)
 	pass.Expire(record.Int64(16))
@@ -1964,7 +1964,7 @@ i8: // sequence 3
 		goto i14
 	}
 	if r.In(0, 75) && !r.In(1, 7) {
-		r = pass.Preempt(r, pass.Node(4))
+		r = pass.Preempt(r, pass.Outline(4))
 	}
 i14: // action 4
 	pass.Calling = 14
@@ -1984,7 +1984,7 @@ i16: // action 6
 		goto i21
 	}
 	if r.In(0, 75) && !r.In(1, 7) {
-		r = pass.Preempt(r, pass.Node(6))
+		r = pass.Preempt(r, pass.Outline(6))
 	}
 i21: // action 6
 	pass.Calling = 21
@@ -2026,7 +2026,7 @@ i30: // action 13
 		goto i35
 	}
 	if r.In(0, 75) && !r.In(7, 22) {
-		r = pass.Preempt(r, pass.Node(13))
+		r = pass.Preempt(r, pass.Outline(13))
 	}
 i35: // action 13
 	pass.Calling = 35
@@ -2071,7 +2071,7 @@ i44: // action 18
 		goto i49
 	}
 	if r.In(0, 75) && !r.In(7, 22) {
-		r = pass.Preempt(r, pass.Node(18))
+		r = pass.Preempt(r, pass.Outline(18))
 	}
 i49: // action 18
 	pass.Calling = 49
@@ -2085,7 +2085,7 @@ i50: // action 19
 		goto i55
 	}
 	if r.In(0, 75) && !r.In(7, 22) {
-		r = pass.Preempt(r, pass.Node(19))
+		r = pass.Preempt(r, pass.Outline(19))
 	}
 i55: // action 19
 	pass.Calling = 55
@@ -2110,13 +2110,13 @@ i58: // wait 20
 	if r.At(20) {
 		goto next
 	}
-	r = pass.Rest(r, pass.Node(20))
+	r = pass.Rest(r, pass.Outline(20))
 	goto next
 i61: // wait 20
 	if !r.At(20) {
 		goto i63
 	}
-	r = pass.Vacate(r, pass.Node(20))
+	r = pass.Vacate(r, pass.Outline(20))
 i63: // set 21
 	*record.Float64(80) = min((float64(*record.Float64(80)) + float64(0.6)), float64(1))
 	if r.In(22, 75) {
@@ -2168,7 +2168,7 @@ i78: // action 30
 	if r.At(30) {
 		goto i85
 	}
-	r = pass.Preempt(r, pass.Node(30))
+	r = pass.Preempt(r, pass.Outline(30))
 i85: // action 30
 	pass.Calling = 85
 	status = compiled.Status(Act(ownOut, k.c5))
@@ -2205,13 +2205,13 @@ i95: // wait 31
 	if r.At(31) {
 		goto i104
 	}
-	r = pass.Rest(r, pass.Node(31))
+	r = pass.Rest(r, pass.Outline(31))
 	goto i104
 i98: // wait 31
 	if !r.At(31) {
 		goto i100
 	}
-	r = pass.Vacate(r, pass.Node(31))
+	r = pass.Vacate(r, pass.Outline(31))
 i100: // parallel 29
 	pass.CountSmall(record.Uint16(104))
 	pass.StoreSmall(record.Uint16(110), int64(29))
@@ -2226,23 +2226,23 @@ i104: // parallel 29
 	if r.At(29) {
 		goto next
 	}
-	r = pass.Rest(r, pass.Node(29))
+	r = pass.Rest(r, pass.Outline(29))
 	goto next
 i107: // parallel 29
-	pass.HaltLanes(r, pass.Node(29))
+	pass.HaltLanes(r, pass.Outline(29))
 	r = pass.RootLane(r)
 	if !r.At(29) {
 		goto i115
 	}
-	r = pass.Vacate(r, pass.Node(29))
+	r = pass.Vacate(r, pass.Outline(29))
 	goto i115
 i111: // parallel 29
-	pass.HaltLanes(r, pass.Node(29))
+	pass.HaltLanes(r, pass.Outline(29))
 	r = pass.RootLane(r)
 	if !r.At(29) {
 		goto i116
 	}
-	r = pass.Vacate(r, pass.Node(29))
+	r = pass.Vacate(r, pass.Outline(29))
 	goto i116
 i115: // set 32
 	*record.Int64(72) = int64(6)
@@ -2275,7 +2275,7 @@ i122: // action 36
 		goto i127
 	}
 	if r.In(0, 75) && !r.In(22, 57) {
-		r = pass.Preempt(r, pass.Node(36))
+		r = pass.Preempt(r, pass.Outline(36))
 	}
 i127: // action 36
 	pass.Calling = 127
@@ -2300,19 +2300,19 @@ i130: // wait 37
 	if r.At(37) {
 		goto next
 	}
-	r = pass.Rest(r, pass.Node(37))
+	r = pass.Rest(r, pass.Outline(37))
 	goto next
 i133: // wait 37
 	if !r.At(37) {
 		goto i135
 	}
-	r = pass.Vacate(r, pass.Node(37))
+	r = pass.Vacate(r, pass.Outline(37))
 i135: // action 38
 	if r.At(38) {
 		goto i140
 	}
 	if r.In(0, 75) && !r.In(22, 57) {
-		r = pass.Preempt(r, pass.Node(38))
+		r = pass.Preempt(r, pass.Outline(38))
 	}
 i140: // action 38
 	pass.Calling = 140
@@ -2340,7 +2340,7 @@ i142: // random 39
 	}
 	goto i200
 i145: // random 39
-	pass.DrawChild(r, pass.Node(39))
+	pass.DrawChild(r, pass.Outline(39))
 	if pass.AtLeast(record.Uint16(104), int64(2)) {
 		goto i148
 	}
@@ -2372,7 +2372,7 @@ i155: // action 42
 	if r.At(42) {
 		goto i162
 	}
-	r = pass.Preempt(r, pass.Node(42))
+	r = pass.Preempt(r, pass.Outline(42))
 i162: // action 42
 	pass.Calling = 162
 	status = compiled.Status(Act(ownOut, k.c8))
@@ -2410,13 +2410,13 @@ i173: // wait 43
 	if r.At(43) {
 		goto i182
 	}
-	r = pass.Rest(r, pass.Node(43))
+	r = pass.Rest(r, pass.Outline(43))
 	goto i182
 i176: // wait 43
 	if !r.At(43) {
 		goto i178
 	}
-	r = pass.Vacate(r, pass.Node(43))
+	r = pass.Vacate(r, pass.Outline(43))
 i178: // parallel 41
 	pass.CountSmall(record.Uint16(106))
 	pass.StoreSmall(record.Uint16(112), int64(41))
@@ -2431,30 +2431,30 @@ i182: // parallel 41
 	if r.At(41) {
 		goto next
 	}
-	r = pass.Rest(r, pass.Node(41))
+	r = pass.Rest(r, pass.Outline(41))
 	goto next
 i185: // parallel 41
-	pass.HaltLanes(r, pass.Node(41))
+	pass.HaltLanes(r, pass.Outline(41))
 	r = pass.RootLane(r)
 	if !r.At(41) {
 		goto i193
 	}
-	r = pass.Vacate(r, pass.Node(41))
+	r = pass.Vacate(r, pass.Outline(41))
 	goto i193
 i189: // parallel 41
-	pass.HaltLanes(r, pass.Node(41))
+	pass.HaltLanes(r, pass.Outline(41))
 	r = pass.RootLane(r)
 	if !r.At(41) {
 		goto i245
 	}
-	r = pass.Vacate(r, pass.Node(41))
+	r = pass.Vacate(r, pass.Outline(41))
 	goto i245
 i193: // action 44
 	if r.At(44) {
 		goto i198
 	}
 	if r.In(0, 75) && !r.In(22, 57) {
-		r = pass.Preempt(r, pass.Node(44))
+		r = pass.Preempt(r, pass.Outline(44))
 	}
 i198: // action 44
 	pass.Calling = 198
@@ -2488,7 +2488,7 @@ i202: // sequence 47
 		goto i208
 	}
 	if r.In(0, 75) && !r.In(22, 57) {
-		r = pass.Preempt(r, pass.Node(48))
+		r = pass.Preempt(r, pass.Outline(48))
 	}
 i208: // action 48
 	pass.Calling = 208
@@ -2515,19 +2515,19 @@ i212: // wait 50
 	if r.At(50) {
 		goto next
 	}
-	r = pass.Rest(r, pass.Node(50))
+	r = pass.Rest(r, pass.Outline(50))
 	goto next
 i215: // wait 50
 	if !r.At(50) {
 		goto i219
 	}
-	r = pass.Vacate(r, pass.Node(50))
+	r = pass.Vacate(r, pass.Outline(50))
 	goto i219
 i217: // repeat 46
 	if !r.At(46) {
 		goto i245
 	}
-	r = pass.Vacate(r, pass.Node(46))
+	r = pass.Vacate(r, pass.Outline(46))
 	goto i245
 i219: // repeat 46
 	pass.Count(record.Int64(88))
@@ -2537,13 +2537,13 @@ i219: // repeat 46
 	if !r.At(46) {
 		goto i244
 	}
-	r = pass.Vacate(r, pass.Node(46))
+	r = pass.Vacate(r, pass.Outline(46))
 	goto i244
 i223: // repeat 46
 	if r.At(46) {
 		goto next
 	}
-	r = pass.Rest(r, pass.Node(46))
+	r = pass.Rest(r, pass.Outline(46))
 	goto next
 i225: // selector 51
 	if r.At(56) {
@@ -2575,7 +2575,7 @@ i232: // action 55
 		goto i237
 	}
 	if r.In(0, 75) && !r.In(22, 57) {
-		r = pass.Preempt(r, pass.Node(55))
+		r = pass.Preempt(r, pass.Outline(55))
 	}
 i237: // action 55
 	pass.Calling = 237
@@ -2589,7 +2589,7 @@ i238: // action 56
 		goto i243
 	}
 	if r.In(0, 75) && !r.In(22, 57) {
-		r = pass.Preempt(r, pass.Node(56))
+		r = pass.Preempt(r, pass.Outline(56))
 	}
 i243: // action 56
 	pass.Calling = 243
@@ -2648,7 +2648,7 @@ i255: // action 64
 		goto i260
 	}
 	if r.In(0, 75) && !r.In(57, 69) {
-		r = pass.Preempt(r, pass.Node(64))
+		r = pass.Preempt(r, pass.Outline(64))
 	}
 i260: // action 64
 	pass.Calling = 260
@@ -2662,7 +2662,7 @@ i261: // action 65
 		goto i266
 	}
 	if r.In(0, 75) && !r.In(57, 69) {
-		r = pass.Preempt(r, pass.Node(65))
+		r = pass.Preempt(r, pass.Outline(65))
 	}
 i266: // action 65
 	pass.Calling = 266
@@ -2686,7 +2686,7 @@ i270: // action 67
 	if r.At(67) {
 		goto i276
 	}
-	r = pass.Preempt(r, pass.Node(67))
+	r = pass.Preempt(r, pass.Outline(67))
 i276: // action 67
 	pass.Calling = 276
 	status = compiled.Status(Act(ownOut, k.c15))
@@ -2702,15 +2702,15 @@ i277: // timer 66
 	if r.At(66) {
 		goto next
 	}
-	r = pass.Rest(r, pass.Node(66))
+	r = pass.Rest(r, pass.Outline(66))
 	goto next
 i281: // timer 66
 	if !r.At(66) {
 		goto i283
 	}
-	r = pass.Vacate(r, pass.Node(66))
+	r = pass.Vacate(r, pass.Outline(66))
 i283: // timer 66
-	pass.HaltLanes(r, pass.Node(66))
+	pass.HaltLanes(r, pass.Outline(66))
 	*record.Bool(118) = false
 	if r.In(69, 75) {
 		r = pass.Halt(r, 0)
@@ -2735,7 +2735,7 @@ i292: // random 71
 	}
 	goto i297
 i294: // random 71
-	pass.DrawChild(r, pass.Node(71))
+	pass.DrawChild(r, pass.Outline(71))
 	if !pass.AtLeast(record.Uint16(116), int64(1)) {
 		goto i297
 	}
@@ -2756,13 +2756,13 @@ i300: // wait 72
 	if r.At(72) {
 		goto next
 	}
-	r = pass.Rest(r, pass.Node(72))
+	r = pass.Rest(r, pass.Outline(72))
 	goto next
 i303: // wait 72
 	if !r.At(72) {
 		goto i314
 	}
-	r = pass.Vacate(r, pass.Node(72))
+	r = pass.Vacate(r, pass.Outline(72))
 	goto i314
 i305: // cooldown 73
 	if r.In(73, 75) {
