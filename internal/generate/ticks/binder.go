@@ -44,16 +44,16 @@ type binder struct {
 	listed map[string]*catalog.Leaf
 	own    map[string]*source.Leaf
 	shared map[string]*value.Shared
-	// fields describes each member that has been handed out.
-	fields map[*value.Member]*catalog.Field
-	// calls are those of the tree at hand.
-	calls []*call
+	// described has the field of each member that has been handed out.
+	described map[*value.Member]*catalog.Field
+	// called holds the calls of the tree at hand.
+	called []*call
 }
 
 func newBinder(game *source.Game) *binder {
 	b := &binder{
 		Game: game, types: typing.NewGame(game.List), listed: map[string]*catalog.Leaf{}, own: map[string]*source.Leaf{},
-		shared: map[string]*value.Shared{}, fields: map[*value.Member]*catalog.Field{},
+		shared: map[string]*value.Shared{}, described: map[*value.Member]*catalog.Field{},
 	}
 	for i, leaf := range game.List.Leaves {
 		if leaf.Kind != catalog.Hook {
@@ -74,7 +74,7 @@ func (b *binder) compile(baked *blob.Tree) (*tree, error) {
 		}
 		return b.VariableType(v.Name)
 	})
-	b.calls = nil
+	b.called = nil
 	p, err := resolve.Tree(baked, bound, misfits, b)
 	if err == nil {
 		err = compile.Compile(p)
@@ -82,13 +82,13 @@ func (b *binder) compile(baked *blob.Tree) (*tree, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &tree{Program: p, terms: p.Terms(), calls: b.calls}, nil
+	return &tree{Program: p, terms: p.Terms(), calls: b.called}, nil
 }
 
 // Leaf implements [resolve.Game]. Of a leaf that is not the package's it knows only
 // what decides the instructions.
 func (b *binder) Leaf(site resolve.Site) (*program.Leaf, error) {
-	b.calls = append(b.calls, nil)
+	b.called = append(b.called, nil)
 	switch {
 	case kinds.Of(site.Kind).Body:
 		return body.Facts(site.Kind), nil
@@ -126,7 +126,7 @@ func (b *binder) Leaf(site resolve.Site) (*program.Leaf, error) {
 		}
 	}
 	if own != nil && own.Func != nil {
-		b.calls[len(b.calls)-1], facts.Timed, facts.Ends = c, own.Timed(), len(own.Ends) > 0
+		b.called[len(b.called)-1], facts.Timed, facts.Ends = c, own.Timed(), len(own.Ends) > 0
 		if own.Memory != nil {
 			facts.Memory = value.Array(1, 8) // its true size moves no instruction
 		}
@@ -158,7 +158,7 @@ func (b *binder) member(f *catalog.Field, path string) (*value.Member, error) {
 		}
 		m.Parts = append(m.Parts, part)
 	}
-	if b.fields[m] = f; f.Element != nil {
+	if b.described[m] = f; f.Element != nil {
 		m.List = &value.List{Element: func(path string) (*value.Member, error) { return b.member(f.Element, path) }}
 	}
 	return m, nil

@@ -92,7 +92,7 @@ func (p *piece) read(x *eval.Expr) string {
 		return fmt.Sprintf("%s.As[%s](%s)", p.compiled, p.goType(x.Type), place)
 	}
 	var numbers []string
-	for _, axis := range axesOf(p.binder.fields[x.Member]) {
+	for _, axis := range axesOf(p.described[x.Member]) {
 		numbers = append(numbers, place+selector(axis))
 	}
 	return p.value(x.Type, numbers)
@@ -141,9 +141,10 @@ func (p *piece) unless(missing string) {
 func (p *piece) choice(x *eval.Expr) string {
 	result := p.hold(p.expression(x.Args[0]))
 	question := result
-	if x.Op == blob.OpOr {
+	switch x.Op {
+	case blob.OpOr:
 		question = negated(result)
-	} else if x.Op == blob.OpCond {
+	case blob.OpCond:
 		result = p.temporary()
 		p.say("var %s %s", result, p.goType(x.Type))
 	}

@@ -48,7 +48,7 @@ func (f *family) print() string {
 	f.line("%sreturn &%s{\n%s}\n}\n", strings.Join(f.checks, ""), f.tableType, strings.Join(f.values, ""))
 
 	var byHand, digests []string
-	for i, c := range f.tree.calls {
+	for i, c := range f.calls {
 		if c == nil {
 			byHand = append(byHand, strconv.Itoa(i))
 		}

@@ -27,7 +27,7 @@ func (p *piece) act(in *program.Instruction, n *program.Node) {
 	switch p.announce(); {
 	case p.isOpaque(n.Leaf):
 		p.say("%s = %s", p.status, p.method("Leaf", p.row))
-	case p.tree.calls[n.Leaf.Number].Result == source.NoResult:
+	case p.calls[n.Leaf.Number].Result == source.NoResult:
 		p.say("%s\n%s = %d", p.call(n.Leaf), p.status, value.Success)
 	default:
 		p.say("%s = %s.Status(%s)", p.status, p.compiled, p.call(n.Leaf))
@@ -72,7 +72,7 @@ func (p *piece) site(leaf *program.Leaf) string {
 
 // call spells that of one of the package's functions.
 func (p *piece) call(leaf *program.Leaf) string {
-	c := p.tree.calls[leaf.Number]
+	c := p.calls[leaf.Number]
 	args := make([]string, len(c.Func.Args))
 	for i, arg := range c.Func.Args {
 		if arg.Kind == source.ComponentArg {
@@ -104,7 +104,7 @@ func (p *piece) call(leaf *program.Leaf) string {
 
 // parameter spells the value of one, or gives "" if the runtime has to fill it in.
 func (p *piece) parameter(leaf *program.Leaf, param *source.Param) string {
-	c := p.tree.calls[leaf.Number]
+	c := p.calls[leaf.Number]
 	if v := c.args[param].Variable; v != nil && param.Var == nil {
 		return p.converted(v, param.Type)
 	}

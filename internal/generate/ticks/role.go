@@ -79,7 +79,7 @@ func (r *role) skip(at address) address {
 }
 
 // isOpaque reports whether only the running game knows what storage a leaf has.
-func (r *role) isOpaque(leaf *program.Leaf) bool { return r.tree.calls[leaf.Number] == nil }
+func (r *role) isOpaque(leaf *program.Leaf) bool { return r.calls[leaf.Number] == nil }
 
 // mustInterpret reports whether an instruction reads a type that the generated file cannot name.
 func (r *role) mustInterpret(in *program.Instruction) bool {
@@ -357,7 +357,7 @@ func (r *role) endsQuietly(leaf *program.Leaf) bool { return !r.isOpaque(leaf) &
 func (r *role) findRequired() {
 	const often = 4
 	uses := map[*column]int{}
-	for _, c := range r.tree.calls {
+	for _, c := range r.calls {
 		for i := 0; c != nil && i < len(c.Func.Args); i++ {
 			if arg := c.Func.Args[i]; arg.Kind == source.ComponentArg {
 				uses[r.column(arg.Type)]++

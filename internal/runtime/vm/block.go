@@ -92,7 +92,7 @@ type Suspension struct {
 
 // Init readies a new block for the trees of a library.
 func (b *Block) Init(lib *Library) {
-	b.PageTable.init()
+	b.init()
 	b.library, b.scope, b.places, b.router.block = lib, &noTree.own, b.ownPlaces(), b
 }
 

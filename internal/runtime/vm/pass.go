@@ -85,7 +85,7 @@ func (p *Pass) Leaf(r Row) value.Status { return value.Status(p.b.callLeaf(p.cur
 
 // Settle deals with the result of the action at Calling, and returns where the agent goes next.
 // It runs the halts that follow too, which keeps generated code short.
-func (p *Pass) Settle(r Row, result value.Status) (Row, address) {
+func (p *Pass) Settle(r Row, result value.Status) (Row, program.Address) {
 	ways := p.native.ways
 	r, result = p.b.settle(ways[p.Calling].node, r, result)
 	at := ways[p.Calling].to[result]
@@ -98,7 +98,7 @@ func (p *Pass) Settle(r Row, result value.Status) (Row, address) {
 }
 
 // Call carries out the OpCall at Calling.
-func (p *Pass) Call(r Row) (Row, address) {
+func (p *Pass) Call(r Row) (Row, program.Address) {
 	r, result := caller(p.Rules).tick(p.current(), r)
 	return r, p.native.ways[p.Calling].to[result]
 }
@@ -124,13 +124,13 @@ func (p *Pass) RootLane(r Row) Row { return r.WithCursor(p.b.places.of(r).cursor
 func (p *Pass) Best(r Row, n *program.Node) bool { return p.pickBest(r, n) }
 
 // Interpret leaves the rest of a tick to the interpreter, from Calling on, and returns its exit.
-func (p *Pass) Interpret(r Row) address { return p.b.walkOne(p.b.scope.code.of[p.Calling], r) }
+func (p *Pass) Interpret(r Row) program.Address { return p.b.walkOne(p.b.scope.code.of[p.Calling], r) }
 
 // Constants is [Pass.Constants] for the tree.
 func (o Opening) Constants() unsafe.Pointer { return o.scope.constants }
 
 // Decline leaves a whole tick to the interpreter, from one of the program's addresses or with 0 from its start.
-func (p *Pass) Decline(entry address) address {
+func (p *Pass) Decline(entry program.Address) program.Address {
 	p.Calling = cmp.Or(entry, p.b.scope.tree.Program.Code.Start)
 	return p.Interpret(p.Row)
 }

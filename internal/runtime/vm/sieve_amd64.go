@@ -15,6 +15,8 @@ import (
 func siftAVX2(states *value.State, entities *value.Entity, first, n int, gates *Gates, packing *[256][8]uint8, rows *Row, trees *uint32) (taken, due, slotless int, highest uint32)
 
 // The assembly finds the fields of a state by these offsets.
+//
+//nolint:unused // The linter does not read assembly.
 const (
 	stateOwner  = unsafe.Offsetof(value.State{}.Owner)
 	stateSystem = unsafe.Offsetof(value.State{}.System)
