@@ -53,7 +53,7 @@ func litIf(lit bool, c color.NRGBA) color.NRGBA {
 	if lit {
 		return c
 	}
-	return fade(c, 0.25)
+	return fade(c, 0.35)
 }
 
 func drawKeys(screen *ebiten.Image, thief *rules.Thief) {

@@ -15,11 +15,12 @@ import (
 const lineHeight = 18
 
 // drawInspections puts a card beside each guard, with what Thicket says that it does.
+// Cards keep off the figures, and off what is right before their eyes.
 func drawInspections(screen *ebiten.Image, g *rules.Game) {
 	taken := []image.Rectangle{around(g.Thief.At)}
 	for query := g.Guards.Query(); query.Next(); {
-		at, _, _ := query.Get()
-		taken = append(taken, around(*at))
+		at, _, eyes := query.Get()
+		taken = append(taken, around(*at), around(at.Toward(eyes.Facing, 1.5)))
 	}
 	for query := g.Guards.Query(); query.Next(); {
 		at, guard, _ := query.Get()
@@ -66,7 +67,7 @@ func describe(in systems.Inspection, err error) (lines []string) {
 // around returns the space that a figure and its badge take.
 func around(at rules.Pos) image.Rectangle {
 	x, y := pixel(at)
-	return image.Rect(-24, -48, 24, 26).Add(image.Pt(int(x), int(y)))
+	return image.Rect(-24, -48, 24, 30).Add(image.Pt(int(x), int(y)))
 }
 
 // place returns the spot beside a figure where a card is on the map, and hides the least.
