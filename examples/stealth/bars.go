@@ -5,7 +5,6 @@ import (
 	"image/color"
 
 	"github.com/hajimehoshi/ebiten/v2"
-	"github.com/hajimehoshi/ebiten/v2/text/v2"
 
 	"github.com/thicket/thicket/examples/stealth/rules"
 )
@@ -77,7 +76,7 @@ func drawKeys(screen *ebiten.Image, thief *rules.Thief) {
 		{"F9", "load", paper, 0},
 		{"1 2 3", "level", paper, 0},
 	} {
-		c, size := litIf(key.resting == 0, key.color), text.Advance(key.name, strong)+16
+		c, size := litIf(key.resting == 0, key.color), widthOf(key.name, strong)+16
 		box(screen, x, middle-12, size, 24, rgb(0x222c44))
 		box(screen, x, middle+10, size*(1-key.resting), 2, key.color)
 		write(screen, key.name, strong, x+8, middle-1, c)
@@ -86,7 +85,7 @@ func drawKeys(screen *ebiten.Image, thief *rules.Thief) {
 }
 
 func drawNotice(screen *ebiten.Image, notice string) {
-	size := text.Advance(notice, strong) + 32
+	size := widthOf(notice, strong) + 32
 	box(screen, (width-size)/2, barSize+4, size, 26, paper)
 	writeCentered(screen, notice, strong, width/2, barSize+17, night)
 }

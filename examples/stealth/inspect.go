@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"github.com/hajimehoshi/ebiten/v2"
-	"github.com/hajimehoshi/ebiten/v2/text/v2"
 
 	"github.com/thicket/thicket/ark/systems"
 	"github.com/thicket/thicket/examples/stealth/rules"
@@ -27,7 +26,7 @@ func drawInspections(screen *ebiten.Image, g *rules.Game) {
 		lines := describe(g.AI.Inspect(query.Entity()))
 		size := image.Pt(0, len(lines)*lineHeight+8)
 		for _, line := range lines {
-			size.X = max(size.X, int(text.Advance(line, small))+18)
+			size.X = max(size.X, int(widthOf(line, small))+18)
 		}
 		card := place(size, around(*at), taken)
 		taken = append(taken, card)

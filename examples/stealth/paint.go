@@ -129,9 +129,11 @@ func write(dst *ebiten.Image, line string, face text.Face, x, y float64, c color
 	op.SecondaryAlign = text.AlignCenter
 	op.ColorScale.ScaleWithColor(c)
 	text.Draw(dst, line, face, &op)
-	return x + text.Advance(line, face)
+	return x + widthOf(line, face)
 }
 
 func writeCentered(dst *ebiten.Image, line string, face text.Face, x, y float64, c color.Color) {
-	write(dst, line, face, x-text.Advance(line, face)/2, y, c)
+	write(dst, line, face, x-widthOf(line, face)/2, y, c)
 }
+
+func widthOf(line string, face text.Face) float64 { return text.AdvanceAt(line, len(line), face) }

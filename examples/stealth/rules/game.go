@@ -53,7 +53,6 @@ func New() (*Game, error) {
 	}
 	leaves := bt.NewLeaves(world)
 	g.intents = RegisterLeaves(leaves, g)
-	bt.Resource[Level](leaves)
 	g.noise = bt.NewSignal[bt.Vec2](leaves, "noise")
 	g.sighting = bt.NewSignal[bt.Vec2](leaves, "sighting")
 	g.shouted = bt.NewEvent(leaves, g.onShout)

@@ -238,3 +238,23 @@ func TestANewLevelForgetsTheOld(t *testing.T) {
 		require.Equal(t, 1.0, y.inspect(guard).TimeScale)
 	}
 }
+
+func TestCompiledGuardsPlayAsInterpretedOnes(t *testing.T) {
+	compiled, watched := newGame(t), newGame(t)
+	require.True(t, compiled.AI.Tree("guard").Compiled() && compiled.AI.Tree("captain").Compiled())
+	for seed := range uint64(6) {
+		for _, y := range []yard{compiled, watched} {
+			y.Start(int(seed) % len(Levels))
+			y.Thief.At, y.Thief.Health = y.Map.Find('+')[seed], 1000
+		}
+		for _, guard := range watched.guardsNear(Pos{}, math.Inf(1)) {
+			_, err := watched.AI.Watch(guard, 1) // a watched agent is interpreted
+			require.NoError(t, err)
+		}
+		for move := range uint64(30) {
+			compiled.romp(100*seed+move, 1)
+			watched.romp(100*seed+move, 1)
+			require.Equal(t, watched.picture(), compiled.picture(), "seed %d", seed)
+		}
+	}
+}

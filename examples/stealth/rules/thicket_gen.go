@@ -8,7 +8,10 @@ import (
 
 	bt "github.com/thicket/thicket/ark/ecs"
 	"github.com/thicket/thicket/blob"
+	"github.com/thicket/thicket/compiled"
 )
+
+const _ = compiled.RunGoGenerateIfThisIsUndefined1
 
 // Intents holds the handles through which the game's systems serve its intents.
 type Intents struct {
@@ -23,18 +26,7 @@ func RegisterLeaves(leaves *bt.Leaves, game *Game) Intents {
 	guard := bt.Write[Guard](leaves)
 	pos := bt.Write[Pos](leaves)
 	bt.Read[Route](leaves)
-	bt.EnumValues(leaves, map[string]Mood{
-		"Alarmed":   Alarmed,
-		"Calm":      Calm,
-		"Curious":   Curious,
-		"Searching": Searching,
-		"Stunned":   Stunned,
-		"alarmed":   Alarmed,
-		"calm":      Calm,
-		"curious":   Curious,
-		"searching": Searching,
-		"stunned":   Stunned,
-	})
+	bt.Resource[Level](leaves)
 
 	callForHelpParams := bt.With(thicketCallForHelpParams{Radius: 11})
 	leaves.Action("CallForHelp", func(a bt.Agent) bt.Status {
@@ -73,6 +65,45 @@ func RegisterLeaves(leaves *bt.Leaves, game *Game) Intents {
 		game.Shoot(a, pos.Of(a), eyes.Of(a), shootParams.Of(a).Scatter)
 		return bt.Success
 	}, shootParams, bt.Timed())
+
+	code := compiled.NewPackage(leaves,
+		"CallForHelp",
+		"Face",
+		"Feel",
+		"LookAround",
+		"PickSpot",
+		"Shoot",
+	)
+	compiled.Enum(code, map[string]Mood{
+		"Alarmed":   Alarmed,
+		"Calm":      Calm,
+		"Curious":   Curious,
+		"Searching": Searching,
+		"Stunned":   Stunned,
+		"alarmed":   Alarmed,
+		"calm":      Calm,
+		"curious":   Curious,
+		"searching": Searching,
+		"stunned":   Stunned,
+	})
+	g := &thicketGame{
+		game:        game,
+		columnGuard: compiled.ColumnOf[Guard](code),
+		columnEyes:  compiled.ColumnOf[Eyes](code),
+		columnPos:   compiled.ColumnOf[Pos](code),
+	}
+	code.Offer(&compiled.Native{Own: g.tick1, Bind: g.bind1, ByHand: []int{6, 9, 15, 18, 21, 24}},
+		"95bdd963a66b1d57028fd906", // "captain"
+	)
+	code.Offer(&compiled.Native{Own: g.tick2, Bind: g.bind2, ByHand: []int{3, 6}},
+		"6cb8eadbe685c2d374d137ed", // "fight"
+	)
+	code.Offer(&compiled.Native{Own: g.tick3, Bind: g.bind3},
+		"e0c1c061851cbb623bf248ea", // "fire"
+	)
+	code.Offer(&compiled.Native{Own: g.tick4, Bind: g.bind4, ByHand: []int{6, 9, 15, 18, 21, 24}},
+		"b966eda9662ba2ac44fdd075", // "guard"
+	)
 	return intents
 }
 
@@ -100,6 +131,4004 @@ type thicketPickSpotParams struct {
 type thicketShootParams struct {
 	Scatter float64 `bt:"scatter"`
 }
+
+// tick1 is the tree "captain".
+func (g *thicketGame) tick1(pass *compiled.Pass, at compiled.Address) compiled.Address {
+	r := pass.Row
+	record := pass.Record()
+	k := (*thicketTree1)(pass.Constants())
+	var status compiled.Status
+	pageOfGuard, ownGuard := g.columnGuard.Page(pass), (*Guard)(nil)
+	pageOfEyes, ownEyes := g.columnEyes.Page(pass), (*Eyes)(nil)
+	pageOfPos, ownPos := g.columnPos.Page(pass), (*Pos)(nil)
+
+row:
+	if pageOfGuard != nil {
+		ownGuard = &pageOfGuard[r.Offset()]
+	}
+	if pageOfEyes != nil {
+		ownEyes = &pageOfEyes[r.Offset()]
+	}
+	if pageOfPos != nil {
+		ownPos = &pageOfPos[r.Offset()]
+	}
+	goto i4
+i4: // reactive_selector 0
+	pass.FallAsleep(r)
+	pass.NoteTick(r)
+	if r.In(1, 7) {
+		goto i12
+	}
+	if !pass.HoldsAny(record.Uint32(8)) {
+		goto i48
+	}
+	if !pass.TakeSignal(r, pass.Node(1)) {
+		goto i48
+	}
+	pass.Wake(r)
+	goto i16
+i12: // on_signal 1
+	if !pass.HoldsAny(record.Uint32(8)) {
+		goto i16
+	}
+	if !pass.TakeSignal(r, pass.Node(1)) {
+		goto i16
+	}
+	pass.Wake(r)
+	if r.In(2, 7) {
+		r = pass.Halt(r, 1)
+	}
+i16: // sequence 2
+	if !r.In(4, 7) {
+		goto i19
+	}
+	if !r.In(5, 7) {
+		goto i26
+	}
+	if r.Cursor() == 6 {
+		goto i40
+	}
+	goto i33
+i19: // action 3
+	if r.Cursor() == 3 {
+		goto i24
+	}
+	r = pass.Preempt(r, pass.Node(3))
+i24: // action 3
+	pass.Wake(r)
+	pass.Calling = 25
+	if ownGuard == nil {
+		goto interpret
+	}
+	Feel(ownGuard, 4)
+	status = 1
+	if status == 3 && r.Cursor() == 3 {
+		goto next
+	}
+	if status == 1 && r.Cursor() != 3 {
+		goto i26
+	}
+	goto settle
+i26: // wait 4
+	if r.Cursor() == 4 {
+		goto i28
+	}
+	pass.StartTimer(record.Int64(32), int64(5000000000))
+i28: // wait 4
+	if pass.Due(r, record.Int64(32)) {
+		goto i31
+	}
+	if r.Cursor() == 4 {
+		goto next
+	}
+	r = pass.Rest(r, pass.Node(4))
+	goto next
+i31: // wait 4
+	if !(r.Cursor() == 4) {
+		goto i33
+	}
+	r = pass.Vacate(r, pass.Node(4))
+i33: // action 5
+	if r.Cursor() == 5 {
+		goto i38
+	}
+	r = pass.Preempt(r, pass.Node(5))
+i38: // action 5
+	pass.Wake(r)
+	pass.Calling = 39
+	if ownGuard == nil {
+		goto interpret
+	}
+	Feel(ownGuard, 1)
+	status = 1
+	if status == 3 && r.Cursor() == 5 {
+		goto next
+	}
+	if status == 1 && r.Cursor() != 5 {
+		goto i40
+	}
+	goto settle
+i40: // action 6
+	if r.Cursor() == 6 {
+		goto i44
+	}
+	r = pass.Preempt(r, pass.Node(6))
+i44: // action 6
+	if r.Cursor() == 6 {
+		pass.Count(record.Int64(k.c0.Ticks))
+	} else {
+		pass.Tend(r, pass.Node(6))
+	}
+	pass.Wake(r)
+	pass.Calling = 46
+	if ownEyes == nil {
+		goto interpret
+	}
+	status = compiled.Status(LookAround(compiled.As[bt.Agent](pass.Agent(r, &k.c0)), ownEyes, thicketNumber, (*float64)(record.At(k.c0.Memory))))
+	if status == 3 && r.Cursor() == 6 {
+		goto next
+	}
+	if status == 1 && r.Cursor() != 6 {
+		goto i47
+	}
+	goto settle
+i47: // reactive_selector 0
+	if r.In(7, 72) {
+		r = pass.Halt(r, 0)
+	}
+	goto i401
+i48: // check 8
+	pass.Wake(r)
+	if ownEyes == nil {
+		pass.Calling = 49
+		goto interpret
+	}
+	if float64((*ownEyes).Suspicion) >= float64(1) {
+		goto i51
+	}
+	if r.In(9, 44) {
+		r = pass.Halt(r, 7)
+	}
+	goto i228
+i51: // sequence 11
+	if !r.In(13, 44) {
+		goto i53
+	}
+	if r.In(19, 44) {
+		goto i90
+	}
+	goto i59
+i53: // action 12
+	if r.Cursor() == 12 {
+		goto i58
+	}
+	r = pass.Preempt(r, pass.Node(12))
+i58: // action 12
+	pass.Calling = 58
+	if ownGuard == nil {
+		goto interpret
+	}
+	Feel(ownGuard, 3)
+	status = 1
+	if status == 3 && r.Cursor() == 12 {
+		goto next
+	}
+	if status == 1 && r.Cursor() != 12 {
+		goto i59
+	}
+	goto settle
+i59: // cooldown 14
+	if r.In(14, 19) {
+		goto i61
+	}
+	if !pass.Cooled(r, record.Int64(16), int64(8000000000)) {
+		goto i90
+	}
+i61: // sequence 15
+	if r.Cursor() == 18 {
+		goto i83
+	}
+	if r.In(16, 18) {
+		goto i65
+	}
+	pass.StartTimer(record.Int64(40), int64(500000000))
+	pass.StoreSmall(record.Uint16(236), int64(65535))
+i65: // action 17
+	r = r.WithCursor(*record.Uint16(236))
+	{
+		if ownEyes == nil {
+			pass.Calling = 66
+			goto interpret
+		}
+		t := (compiled.Vector{X: float64((*ownEyes).LastSeen.X), Y: float64((*ownEyes).LastSeen.Y)})
+		*record.Float64(168) = t.X
+		*record.Float64(176) = t.Y
+		goto i69
+	}
+	if !(r.Cursor() == 17) {
+		goto i76
+	}
+	r = pass.Abandon(r, pass.Node(17))
+	goto i76
+i69: // action 17
+	if r.Cursor() == 17 {
+		goto i74
+	}
+	r = pass.Preempt(r, pass.Node(17))
+	{
+		if ownEyes == nil {
+			pass.Calling = 73
+			goto interpret
+		}
+		t := (compiled.Vector{X: float64((*ownEyes).LastSeen.X), Y: float64((*ownEyes).LastSeen.Y)})
+		*record.Float64(168) = t.X
+		*record.Float64(176) = t.Y
+	}
+i74: // action 17
+	if r.Cursor() == 17 {
+		pass.Count(record.Int64(k.c1.Ticks))
+	} else {
+		pass.Tend(r, pass.Node(17))
+	}
+	pass.Calling = 75
+	if ownPos == nil {
+		goto interpret
+	}
+	if ownEyes == nil {
+		goto interpret
+	}
+	status = compiled.Status(Face(compiled.As[bt.Agent](pass.Agent(r, &k.c1)), ownPos, ownEyes, Pos{X: float64(*record.Float64(168)), Y: float64(*record.Float64(176))}))
+	if status == 3 && r.Cursor() == 17 {
+		goto i76
+	}
+	if status == 1 && r.Cursor() != 17 {
+		goto i76
+	}
+	goto settle
+i76: // timer 16
+	r = pass.RootLane(r)
+	if pass.Due(r, record.Int64(40)) {
+		goto i80
+	}
+	if r.Cursor() == 16 {
+		goto next
+	}
+	r = pass.Rest(r, pass.Node(16))
+	goto next
+i80: // timer 16
+	if !(r.Cursor() == 16) {
+		goto i82
+	}
+	r = pass.Vacate(r, pass.Node(16))
+i82: // timer 16
+	pass.HaltLanes(r, pass.Node(16))
+i83: // action 18
+	if r.Cursor() == 18 {
+		goto i87
+	}
+	r = pass.Preempt(r, pass.Node(18))
+i87: // action 18
+	if r.Cursor() == 18 {
+		pass.Count(record.Int64(k.c2.Ticks))
+	} else {
+		pass.Tend(r, pass.Node(18))
+	}
+	pass.Calling = 88
+	if ownPos == nil {
+		goto interpret
+	}
+	if ownEyes == nil {
+		goto interpret
+	}
+	g.game.CallForHelp(compiled.As[bt.Agent](pass.Agent(r, &k.c2)), ownPos, ownEyes, thicketNumber2)
+	status = 1
+	if status == 3 && r.Cursor() == 18 {
+		goto next
+	}
+	if status == 1 && r.Cursor() != 18 {
+		goto i89
+	}
+	goto settle
+i89: // cooldown 14
+	pass.Stamp(record.Int64(16))
+i90: // selector 19
+	if r.In(34, 44) {
+		goto i166
+	}
+	if r.In(20, 34) {
+		goto i94
+	}
+	pass.Calling = 92
+	if pass.Suspends(r) {
+		goto next
+	}
+	if pass.Claim(r, pass.Node(20)) {
+		goto i99
+	}
+	goto i166
+i94: // claim 20
+	if pass.Alive(compiled.Entity(*record.Entity(104))) {
+		goto i97
+	}
+	if r.In(21, 34) {
+		r = pass.Halt(r, 20)
+	}
+	pass.Release(r, pass.Node(20))
+	goto i166
+i97: // claim 20
+	if pass.Unchanged(r, pass.Node(20)) {
+		goto i99
+	}
+	*record.Entity(80) = compiled.Entity(*record.Entity(104))
+i99: // sequence 21
+	if r.In(23, 34) {
+		goto i110
+	}
+	{
+		t := k.c3.Find(compiled.Entity(*record.Entity(80)))
+		if t == nil {
+			goto i101
+		}
+		t2 := (compiled.Vector{X: float64((*t).X), Y: float64((*t).Y)})
+		*record.Float64(168) = t2.X
+		*record.Float64(176) = t2.Y
+		goto i103
+	}
+i101: // action 22
+	if !(r.Cursor() == 22) {
+		goto i165
+	}
+	r = pass.Abandon(r, pass.Node(22))
+	goto i165
+i103: // action 22
+	if r.Cursor() == 22 {
+		goto i108
+	}
+	r = pass.Preempt(r, pass.Node(22))
+	{
+		t := k.c3.Find(compiled.Entity(*record.Entity(80)))
+		if t == nil {
+			goto i165
+		}
+		t2 := (compiled.Vector{X: float64((*t).X), Y: float64((*t).Y)})
+		*record.Float64(168) = t2.X
+		*record.Float64(176) = t2.Y
+	}
+i108: // action 22
+	pass.Tend(r, pass.Node(22))
+	pass.Calling = 109
+	status = pass.Leaf(r)
+	if status == 3 && r.Cursor() == 22 {
+		goto next
+	}
+	goto settle
+i110: // check 24
+	{
+		t := k.c4.Find(compiled.Entity(*record.Entity(80)))
+		if t == nil {
+			goto i111
+		}
+		if bool((*t).InRange) {
+			goto i112
+		}
+	}
+i111: // guard 23
+	if r.In(25, 34) {
+		r = pass.Halt(r, 23)
+	}
+	goto i165
+i112: // sequence 26
+	if r.In(29, 34) {
+		goto i135
+	}
+	if r.In(27, 29) {
+		goto i117
+	}
+	pass.DrawAmount(r, pass.Node(27))
+	pass.StartTimer(record.Int64(40), int64(*record.Int64(168)))
+	pass.StoreSmall(record.Uint16(236), int64(65535))
+i117: // action 28
+	r = r.WithCursor(*record.Uint16(236))
+	{
+		if ownEyes == nil {
+			pass.Calling = 118
+			goto interpret
+		}
+		t := (compiled.Vector{X: float64((*ownEyes).LastSeen.X), Y: float64((*ownEyes).LastSeen.Y)})
+		*record.Float64(176) = t.X
+		*record.Float64(184) = t.Y
+		goto i121
+	}
+	if !(r.Cursor() == 28) {
+		goto i128
+	}
+	r = pass.Abandon(r, pass.Node(28))
+	goto i128
+i121: // action 28
+	if r.Cursor() == 28 {
+		goto i126
+	}
+	r = pass.Preempt(r, pass.Node(28))
+	{
+		if ownEyes == nil {
+			pass.Calling = 125
+			goto interpret
+		}
+		t := (compiled.Vector{X: float64((*ownEyes).LastSeen.X), Y: float64((*ownEyes).LastSeen.Y)})
+		*record.Float64(176) = t.X
+		*record.Float64(184) = t.Y
+	}
+i126: // action 28
+	if r.Cursor() == 28 {
+		pass.Count(record.Int64(k.c5.Ticks))
+	} else {
+		pass.Tend(r, pass.Node(28))
+	}
+	pass.Calling = 127
+	if ownPos == nil {
+		goto interpret
+	}
+	if ownEyes == nil {
+		goto interpret
+	}
+	status = compiled.Status(Face(compiled.As[bt.Agent](pass.Agent(r, &k.c5)), ownPos, ownEyes, Pos{X: float64(*record.Float64(176)), Y: float64(*record.Float64(184))}))
+	if status == 3 && r.Cursor() == 28 {
+		goto i128
+	}
+	if status == 1 && r.Cursor() != 28 {
+		goto i128
+	}
+	goto settle
+i128: // timer 27
+	r = pass.RootLane(r)
+	if pass.Due(r, record.Int64(40)) {
+		goto i132
+	}
+	if r.Cursor() == 27 {
+		goto next
+	}
+	r = pass.Rest(r, pass.Node(27))
+	goto next
+i132: // timer 27
+	if !(r.Cursor() == 27) {
+		goto i134
+	}
+	r = pass.Vacate(r, pass.Node(27))
+i134: // timer 27
+	pass.HaltLanes(r, pass.Node(27))
+i135: // repeat 29
+	if r.In(29, 34) {
+		goto i137
+	}
+	pass.Store(record.Int64(168), int64(0))
+i137: // sequence 30
+	if !r.In(32, 34) {
+		goto i139
+	}
+	if r.Cursor() == 33 {
+		goto i146
+	}
+	goto i140
+i139: // check 31
+	if ownEyes == nil {
+		pass.Calling = 139
+		goto interpret
+	}
+	if !bool((*ownEyes).Seeing) {
+		goto i153
+	}
+i140: // action 32
+	if r.Cursor() == 32 {
+		goto i144
+	}
+	r = pass.Preempt(r, pass.Node(32))
+i144: // action 32
+	if r.Cursor() == 32 {
+		pass.Count(record.Int64(k.c6.Ticks))
+	} else {
+		pass.Tend(r, pass.Node(32))
+	}
+	pass.Calling = 145
+	if ownPos == nil {
+		goto interpret
+	}
+	if ownEyes == nil {
+		goto interpret
+	}
+	g.game.Shoot(compiled.As[bt.Agent](pass.Agent(r, &k.c6)), ownPos, ownEyes, thicketNumber3)
+	status = 1
+	if status == 3 && r.Cursor() == 32 {
+		goto next
+	}
+	if status == 1 && r.Cursor() != 32 {
+		goto i146
+	}
+	goto settle
+i146: // wait 33
+	if r.Cursor() == 33 {
+		goto i148
+	}
+	pass.StartTimer(record.Int64(40), int64(150000000))
+i148: // wait 33
+	if pass.Due(r, record.Int64(40)) {
+		goto i151
+	}
+	if r.Cursor() == 33 {
+		goto next
+	}
+	r = pass.Rest(r, pass.Node(33))
+	goto next
+i151: // wait 33
+	if !(r.Cursor() == 33) {
+		goto i155
+	}
+	r = pass.Vacate(r, pass.Node(33))
+	goto i155
+i153: // repeat 29
+	if !(r.Cursor() == 29) {
+		goto i161
+	}
+	r = pass.Vacate(r, pass.Node(29))
+	goto i161
+i155: // repeat 29
+	pass.Count(record.Int64(168))
+	if pass.Below(record.Int64(168), int64(3)) {
+		goto i159
+	}
+	if !(r.Cursor() == 29) {
+		goto i163
+	}
+	r = pass.Vacate(r, pass.Node(29))
+	goto i163
+i159: // repeat 29
+	if r.Cursor() == 29 {
+		goto next
+	}
+	r = pass.Rest(r, pass.Node(29))
+	goto next
+i161: // repeat 25
+	if !(r.Cursor() == 25) {
+		goto i165
+	}
+	r = pass.Vacate(r, pass.Node(25))
+	goto i165
+i163: // repeat 25
+	if r.Cursor() == 25 {
+		goto next
+	}
+	r = pass.Rest(r, pass.Node(25))
+	goto next
+i165: // claim 20
+	pass.Release(r, pass.Node(20))
+i166: // sequence 34
+	if r.In(36, 44) {
+		goto i177
+	}
+	{
+		if ownEyes == nil {
+			pass.Calling = 167
+			goto interpret
+		}
+		t := (compiled.Vector{X: float64((*ownEyes).LastSeen.X), Y: float64((*ownEyes).LastSeen.Y)})
+		*record.Float64(168) = t.X
+		*record.Float64(176) = t.Y
+		goto i170
+	}
+	if !(r.Cursor() == 35) {
+		goto i226
+	}
+	r = pass.Abandon(r, pass.Node(35))
+	goto i226
+i170: // action 35
+	if r.Cursor() == 35 {
+		goto i175
+	}
+	r = pass.Preempt(r, pass.Node(35))
+	{
+		if ownEyes == nil {
+			pass.Calling = 174
+			goto interpret
+		}
+		t := (compiled.Vector{X: float64((*ownEyes).LastSeen.X), Y: float64((*ownEyes).LastSeen.Y)})
+		*record.Float64(168) = t.X
+		*record.Float64(176) = t.Y
+	}
+i175: // action 35
+	pass.Tend(r, pass.Node(35))
+	pass.Calling = 176
+	status = pass.Leaf(r)
+	if status == 3 && r.Cursor() == 35 {
+		goto next
+	}
+	goto settle
+i177: // sequence 36
+	if r.In(39, 44) {
+		goto i200
+	}
+	if r.In(37, 39) {
+		goto i182
+	}
+	pass.DrawAmount(r, pass.Node(37))
+	pass.StartTimer(record.Int64(40), int64(*record.Int64(168)))
+	pass.StoreSmall(record.Uint16(236), int64(65535))
+i182: // action 38
+	r = r.WithCursor(*record.Uint16(236))
+	{
+		if ownEyes == nil {
+			pass.Calling = 183
+			goto interpret
+		}
+		t := (compiled.Vector{X: float64((*ownEyes).LastSeen.X), Y: float64((*ownEyes).LastSeen.Y)})
+		*record.Float64(176) = t.X
+		*record.Float64(184) = t.Y
+		goto i186
+	}
+	if !(r.Cursor() == 38) {
+		goto i193
+	}
+	r = pass.Abandon(r, pass.Node(38))
+	goto i193
+i186: // action 38
+	if r.Cursor() == 38 {
+		goto i191
+	}
+	r = pass.Preempt(r, pass.Node(38))
+	{
+		if ownEyes == nil {
+			pass.Calling = 190
+			goto interpret
+		}
+		t := (compiled.Vector{X: float64((*ownEyes).LastSeen.X), Y: float64((*ownEyes).LastSeen.Y)})
+		*record.Float64(176) = t.X
+		*record.Float64(184) = t.Y
+	}
+i191: // action 38
+	if r.Cursor() == 38 {
+		pass.Count(record.Int64(k.c7.Ticks))
+	} else {
+		pass.Tend(r, pass.Node(38))
+	}
+	pass.Calling = 192
+	if ownPos == nil {
+		goto interpret
+	}
+	if ownEyes == nil {
+		goto interpret
+	}
+	status = compiled.Status(Face(compiled.As[bt.Agent](pass.Agent(r, &k.c7)), ownPos, ownEyes, Pos{X: float64(*record.Float64(176)), Y: float64(*record.Float64(184))}))
+	if status == 3 && r.Cursor() == 38 {
+		goto i193
+	}
+	if status == 1 && r.Cursor() != 38 {
+		goto i193
+	}
+	goto settle
+i193: // timer 37
+	r = pass.RootLane(r)
+	if pass.Due(r, record.Int64(40)) {
+		goto i197
+	}
+	if r.Cursor() == 37 {
+		goto next
+	}
+	r = pass.Rest(r, pass.Node(37))
+	goto next
+i197: // timer 37
+	if !(r.Cursor() == 37) {
+		goto i199
+	}
+	r = pass.Vacate(r, pass.Node(37))
+i199: // timer 37
+	pass.HaltLanes(r, pass.Node(37))
+i200: // repeat 39
+	if r.In(39, 44) {
+		goto i202
+	}
+	pass.Store(record.Int64(168), int64(0))
+i202: // sequence 40
+	if !r.In(42, 44) {
+		goto i204
+	}
+	if r.Cursor() == 43 {
+		goto i211
+	}
+	goto i205
+i204: // check 41
+	if ownEyes == nil {
+		pass.Calling = 204
+		goto interpret
+	}
+	if !bool((*ownEyes).Seeing) {
+		goto i218
+	}
+i205: // action 42
+	if r.Cursor() == 42 {
+		goto i209
+	}
+	r = pass.Preempt(r, pass.Node(42))
+i209: // action 42
+	if r.Cursor() == 42 {
+		pass.Count(record.Int64(k.c8.Ticks))
+	} else {
+		pass.Tend(r, pass.Node(42))
+	}
+	pass.Calling = 210
+	if ownPos == nil {
+		goto interpret
+	}
+	if ownEyes == nil {
+		goto interpret
+	}
+	g.game.Shoot(compiled.As[bt.Agent](pass.Agent(r, &k.c8)), ownPos, ownEyes, thicketNumber3)
+	status = 1
+	if status == 3 && r.Cursor() == 42 {
+		goto next
+	}
+	if status == 1 && r.Cursor() != 42 {
+		goto i211
+	}
+	goto settle
+i211: // wait 43
+	if r.Cursor() == 43 {
+		goto i213
+	}
+	pass.StartTimer(record.Int64(40), int64(150000000))
+i213: // wait 43
+	if pass.Due(r, record.Int64(40)) {
+		goto i216
+	}
+	if r.Cursor() == 43 {
+		goto next
+	}
+	r = pass.Rest(r, pass.Node(43))
+	goto next
+i216: // wait 43
+	if !(r.Cursor() == 43) {
+		goto i220
+	}
+	r = pass.Vacate(r, pass.Node(43))
+	goto i220
+i218: // repeat 39
+	if !(r.Cursor() == 39) {
+		goto i226
+	}
+	r = pass.Vacate(r, pass.Node(39))
+	goto i226
+i220: // repeat 39
+	pass.Count(record.Int64(168))
+	if pass.Below(record.Int64(168), int64(3)) {
+		goto i224
+	}
+	if !(r.Cursor() == 39) {
+		goto i226
+	}
+	r = pass.Vacate(r, pass.Node(39))
+	goto i226
+i224: // repeat 39
+	if r.Cursor() == 39 {
+		goto next
+	}
+	r = pass.Rest(r, pass.Node(39))
+	goto next
+i226: // repeat 9
+	if r.Cursor() == 9 {
+		goto next
+	}
+	r = pass.Rest(r, pass.Node(9))
+	goto next
+i228: // check 45
+	if ownEyes == nil {
+		pass.Calling = 228
+		goto interpret
+	}
+	if bool((*ownEyes).Seeing) {
+		goto i230
+	}
+	if r.In(46, 49) {
+		r = pass.Halt(r, 44)
+	}
+	goto i248
+i230: // sequence 46
+	if r.Cursor() == 48 {
+		goto i237
+	}
+	if r.Cursor() == 47 {
+		goto i236
+	}
+	r = pass.Preempt(r, pass.Node(47))
+i236: // action 47
+	pass.Calling = 236
+	if ownGuard == nil {
+		goto interpret
+	}
+	Feel(ownGuard, 1)
+	status = 1
+	if status == 3 && r.Cursor() == 47 {
+		goto next
+	}
+	if status == 1 && r.Cursor() != 47 {
+		goto i237
+	}
+	goto settle
+i237: // action 48
+	{
+		if ownEyes == nil {
+			pass.Calling = 237
+			goto interpret
+		}
+		t := (compiled.Vector{X: float64((*ownEyes).LastSeen.X), Y: float64((*ownEyes).LastSeen.Y)})
+		*record.Float64(192) = t.X
+		*record.Float64(200) = t.Y
+		goto i240
+	}
+	if !(r.Cursor() == 48) {
+		goto i248
+	}
+	r = pass.Abandon(r, pass.Node(48))
+	goto i248
+i240: // action 48
+	if r.Cursor() == 48 {
+		goto i245
+	}
+	r = pass.Preempt(r, pass.Node(48))
+	{
+		if ownEyes == nil {
+			pass.Calling = 244
+			goto interpret
+		}
+		t := (compiled.Vector{X: float64((*ownEyes).LastSeen.X), Y: float64((*ownEyes).LastSeen.Y)})
+		*record.Float64(192) = t.X
+		*record.Float64(200) = t.Y
+	}
+i245: // action 48
+	if r.Cursor() == 48 {
+		pass.Count(record.Int64(k.c9.Ticks))
+	} else {
+		pass.Tend(r, pass.Node(48))
+	}
+	pass.Calling = 246
+	if ownPos == nil {
+		goto interpret
+	}
+	if ownEyes == nil {
+		goto interpret
+	}
+	status = compiled.Status(Face(compiled.As[bt.Agent](pass.Agent(r, &k.c9)), ownPos, ownEyes, Pos{X: float64(*record.Float64(192)), Y: float64(*record.Float64(200))}))
+	if status == 3 && r.Cursor() == 48 {
+		goto next
+	}
+	if status == 1 && r.Cursor() != 48 {
+		goto i247
+	}
+	goto settle
+i247: // reactive_selector 0
+	if r.In(49, 72) {
+		r = pass.Halt(r, 0)
+	}
+	goto i401
+i248: // on_signal 49
+	if r.In(49, 58) {
+		goto i254
+	}
+	if !pass.HoldsAny(record.Uint32(8)) {
+		goto i306
+	}
+	if !pass.TakeSignal(r, pass.Node(49)) {
+		goto i306
+	}
+	if pass.IsFresh(r, record.Int64(112), int64(10000000000)) {
+		goto i258
+	}
+	goto i306
+i254: // on_signal 49
+	if !pass.HoldsAny(record.Uint32(8)) {
+		goto i260
+	}
+	if !pass.TakeSignal(r, pass.Node(49)) {
+		goto i260
+	}
+	if !pass.IsFresh(r, record.Int64(112), int64(10000000000)) {
+		goto i260
+	}
+	if r.In(50, 58) {
+		r = pass.Halt(r, 49)
+	}
+i258: // on_signal 49
+	if !pass.IsSet(record.Bool(241)) {
+		goto i260
+	}
+	pass.Receive(r, pass.Node(49))
+i260: // sequence 50
+	if !r.In(52, 58) {
+		goto i262
+	}
+	if r.In(53, 58) {
+		goto i274
+	}
+	goto i268
+i262: // action 51
+	if r.Cursor() == 51 {
+		goto i267
+	}
+	r = pass.Preempt(r, pass.Node(51))
+i267: // action 51
+	pass.Calling = 267
+	if ownGuard == nil {
+		goto interpret
+	}
+	Feel(ownGuard, 2)
+	status = 1
+	if status == 3 && r.Cursor() == 51 {
+		goto next
+	}
+	if status == 1 && r.Cursor() != 51 {
+		goto i268
+	}
+	goto settle
+i268: // action 52
+	if r.Cursor() == 52 {
+		goto i272
+	}
+	r = pass.Preempt(r, pass.Node(52))
+i272: // action 52
+	pass.Tend(r, pass.Node(52))
+	pass.Calling = 273
+	status = pass.Leaf(r)
+	if status == 3 && r.Cursor() == 52 {
+		goto next
+	}
+	goto settle
+i274: // repeat 53
+	if r.In(53, 58) {
+		goto i277
+	}
+	pass.DrawAmount(r, pass.Node(53))
+	pass.Store(record.Int64(208), int64(0))
+i277: // sequence 54
+	if !r.In(56, 58) {
+		goto i279
+	}
+	if r.Cursor() == 57 {
+		goto i291
+	}
+	goto i285
+i279: // action 55
+	if r.Cursor() == 55 {
+		goto i283
+	}
+	r = pass.Preempt(r, pass.Node(55))
+i283: // action 55
+	if r.Cursor() == 55 {
+		pass.Count(record.Int64(k.c10.Ticks))
+	} else {
+		pass.Tend(r, pass.Node(55))
+	}
+	pass.Calling = 284
+	if ownEyes == nil {
+		goto interpret
+	}
+	status = compiled.Status(LookAround(compiled.As[bt.Agent](pass.Agent(r, &k.c10)), ownEyes, thicketNumber, (*float64)(record.At(k.c10.Memory))))
+	if status == 3 && r.Cursor() == 55 {
+		goto next
+	}
+	if status == 1 && r.Cursor() != 55 {
+		goto i285
+	}
+	goto settle
+i285: // action 56
+	if r.Cursor() == 56 {
+		goto i289
+	}
+	r = pass.Preempt(r, pass.Node(56))
+i289: // action 56
+	if r.Cursor() == 56 {
+		pass.Count(record.Int64(k.c11.Ticks))
+	} else {
+		pass.Tend(r, pass.Node(56))
+	}
+	pass.Calling = 290
+	if ownPos == nil {
+		goto interpret
+	}
+	g.game.PickSpot(compiled.As[bt.Agent](pass.Agent(r, &k.c11)), ownPos, thicketNumber4, k.c12)
+	status = 1
+	if status == 3 && r.Cursor() == 56 {
+		goto next
+	}
+	if status == 1 && r.Cursor() != 56 {
+		goto i291
+	}
+	goto settle
+i291: // action 57
+	if r.Cursor() == 57 {
+		goto i295
+	}
+	goto i292
+i292:
+	at = 292
+	goto dispatch
+i295:
+	at = 295
+	goto dispatch
+i306:
+	at = 306
+	goto dispatch
+i401:
+	at = 401
+	goto dispatch
+interpret:
+	at = pass.Interpret(r)
+	goto dispatch
+settle:
+	r, at = pass.Settle(r, status)
+dispatch:
+	if at == 0 {
+		goto next
+	}
+	switch at {
+	case 26:
+		goto i26
+	case 40:
+		goto i40
+	case 47:
+		goto i47
+	case 48:
+		goto i48
+	case 59:
+		goto i59
+	case 76:
+		goto i76
+	case 89:
+		goto i89
+	case 90:
+		goto i90
+	case 110:
+		goto i110
+	case 128:
+		goto i128
+	case 146:
+		goto i146
+	case 153:
+		goto i153
+	case 165:
+		goto i165
+	case 177:
+		goto i177
+	case 193:
+		goto i193
+	case 211:
+		goto i211
+	case 218:
+		goto i218
+	case 226:
+		goto i226
+	case 237:
+		goto i237
+	case 247:
+		goto i247
+	case 248:
+		goto i248
+	case 268:
+		goto i268
+	case 274:
+		goto i274
+	case 285:
+		goto i285
+	case 291:
+		goto i291
+	case 292:
+		r, at = g.tick1Part2(pass, r, at)
+		goto dispatch
+	case 295:
+		r, at = g.tick1Part2(pass, r, at)
+		goto dispatch
+	case 297:
+		r, at = g.tick1Part2(pass, r, at)
+		goto dispatch
+	case 299:
+		r, at = g.tick1Part2(pass, r, at)
+		goto dispatch
+	case 306:
+		r, at = g.tick1Part2(pass, r, at)
+		goto dispatch
+	case 327:
+		r, at = g.tick1Part2(pass, r, at)
+		goto dispatch
+	case 337:
+		r, at = g.tick1Part2(pass, r, at)
+		goto dispatch
+	case 350:
+		r, at = g.tick1Part2(pass, r, at)
+		goto dispatch
+	case 356:
+		r, at = g.tick1Part2(pass, r, at)
+		goto dispatch
+	case 357:
+		r, at = g.tick1Part2(pass, r, at)
+		goto dispatch
+	case 363:
+		r, at = g.tick1Part2(pass, r, at)
+		goto dispatch
+	case 380:
+		r, at = g.tick1Part2(pass, r, at)
+		goto dispatch
+	case 395:
+		r, at = g.tick1Part2(pass, r, at)
+		goto dispatch
+	case 397:
+		r, at = g.tick1Part2(pass, r, at)
+		goto dispatch
+	case 401:
+		r, at = g.tick1Part2(pass, r, at)
+		goto dispatch
+	case 402:
+		r, at = g.tick1Part2(pass, r, at)
+		goto dispatch
+	}
+	return at
+next:
+	if state, ok := pass.Following(r); ok {
+		if tree, ok := pass.Opening(state); ok {
+			if record, ok = tree.Record(state); ok {
+				r = pass.Begin(r, state, tree)
+				k = (*thicketTree1)(tree.Constants())
+				goto row
+			}
+		}
+	}
+	return 0
+}
+
+func (g *thicketGame) tick1Part2(pass *compiled.Pass, r compiled.Row, at compiled.Address) (compiled.Row, compiled.Address) {
+	record := pass.Record()
+	k := (*thicketTree1)(pass.Constants())
+	var status compiled.Status
+	pageOfGuard, ownGuard := g.columnGuard.Page(pass), (*Guard)(nil)
+	pageOfEyes, ownEyes := g.columnEyes.Page(pass), (*Eyes)(nil)
+	pageOfPos, ownPos := g.columnPos.Page(pass), (*Pos)(nil)
+	if pageOfGuard != nil {
+		ownGuard = &pageOfGuard[r.Offset()]
+	}
+	if pageOfEyes != nil {
+		ownEyes = &pageOfEyes[r.Offset()]
+	}
+	if pageOfPos != nil {
+		ownPos = &pageOfPos[r.Offset()]
+	}
+	goto dispatch
+i292: // action 57
+	r = pass.Preempt(r, pass.Node(57))
+i295: // action 57
+	pass.Tend(r, pass.Node(57))
+	pass.Calling = 296
+	status = pass.Leaf(r)
+	if status == 3 && r.Cursor() == 57 {
+		goto next
+	}
+	goto settle
+i297: // repeat 53
+	if !(r.Cursor() == 53) {
+		goto i306
+	}
+	r = pass.Vacate(r, pass.Node(53))
+	goto i306
+i299: // repeat 53
+	pass.Count(record.Int64(208))
+	if pass.Below(record.Int64(208), int64(*record.Int64(216))) {
+		goto i303
+	}
+	if !(r.Cursor() == 53) {
+		goto i305
+	}
+	r = pass.Vacate(r, pass.Node(53))
+	goto i305
+i303: // repeat 53
+	if r.Cursor() == 53 {
+		goto next
+	}
+	r = pass.Rest(r, pass.Node(53))
+	goto next
+i305: // reactive_selector 0
+	if r.In(58, 72) {
+		r = pass.Halt(r, 0)
+	}
+	goto i401
+i306: // on_signal 58
+	if r.In(58, 65) {
+		goto i312
+	}
+	if !pass.HoldsAny(record.Uint32(8)) {
+		goto i357
+	}
+	if !pass.TakeSignal(r, pass.Node(58)) {
+		goto i357
+	}
+	if pass.IsFresh(r, record.Int64(136), int64(2000000000)) {
+		goto i316
+	}
+	goto i357
+i312: // on_signal 58
+	if !pass.HoldsAny(record.Uint32(8)) {
+		goto i318
+	}
+	if !pass.TakeSignal(r, pass.Node(58)) {
+		goto i318
+	}
+	if !pass.IsFresh(r, record.Int64(136), int64(2000000000)) {
+		goto i318
+	}
+	if r.In(59, 65) {
+		r = pass.Halt(r, 58)
+	}
+i316: // on_signal 58
+	if !pass.IsSet(record.Bool(242)) {
+		goto i318
+	}
+	pass.Receive(r, pass.Node(58))
+i318: // sequence 59
+	if !r.In(61, 65) {
+		goto i321
+	}
+	if !r.In(63, 65) {
+		goto i327
+	}
+	if r.Cursor() == 64 {
+		goto i350
+	}
+	goto i344
+i321: // action 60
+	if r.Cursor() == 60 {
+		goto i326
+	}
+	r = pass.Preempt(r, pass.Node(60))
+i326: // action 60
+	pass.Calling = 326
+	if ownGuard == nil {
+		goto interpret
+	}
+	Feel(ownGuard, 1)
+	status = 1
+	if status == 3 && r.Cursor() == 60 {
+		goto next
+	}
+	if status == 1 && r.Cursor() != 60 {
+		goto i327
+	}
+	goto settle
+i327: // timer 61
+	if r.In(61, 63) {
+		goto i330
+	}
+	pass.StartTimer(record.Int64(48), int64(600000000))
+	pass.StoreSmall(record.Uint16(238), int64(65535))
+i330: // action 62
+	r = r.WithCursor(*record.Uint16(238))
+	if r.Cursor() == 62 {
+		goto i335
+	}
+	r = pass.Preempt(r, pass.Node(62))
+i335: // action 62
+	if r.Cursor() == 62 {
+		pass.Count(record.Int64(k.c13.Ticks))
+	} else {
+		pass.Tend(r, pass.Node(62))
+	}
+	pass.Calling = 336
+	if ownPos == nil {
+		goto interpret
+	}
+	if ownEyes == nil {
+		goto interpret
+	}
+	status = compiled.Status(Face(compiled.As[bt.Agent](pass.Agent(r, &k.c13)), ownPos, ownEyes, Pos{X: float64(*record.Float64(64)), Y: float64(*record.Float64(72))}))
+	if status == 3 && r.Cursor() == 62 {
+		goto i337
+	}
+	if status == 1 && r.Cursor() != 62 {
+		goto i337
+	}
+	goto settle
+i337: // timer 61
+	r = pass.RootLane(r)
+	if pass.Due(r, record.Int64(48)) {
+		goto i341
+	}
+	if r.Cursor() == 61 {
+		goto next
+	}
+	r = pass.Rest(r, pass.Node(61))
+	goto next
+i341: // timer 61
+	if !(r.Cursor() == 61) {
+		goto i343
+	}
+	r = pass.Vacate(r, pass.Node(61))
+i343: // timer 61
+	pass.HaltLanes(r, pass.Node(61))
+i344: // action 63
+	if r.Cursor() == 63 {
+		goto i348
+	}
+	r = pass.Preempt(r, pass.Node(63))
+i348: // action 63
+	pass.Tend(r, pass.Node(63))
+	pass.Calling = 349
+	status = pass.Leaf(r)
+	if status == 3 && r.Cursor() == 63 {
+		goto next
+	}
+	goto settle
+i350: // action 64
+	if r.Cursor() == 64 {
+		goto i354
+	}
+	r = pass.Preempt(r, pass.Node(64))
+i354: // action 64
+	if r.Cursor() == 64 {
+		pass.Count(record.Int64(k.c14.Ticks))
+	} else {
+		pass.Tend(r, pass.Node(64))
+	}
+	pass.Calling = 355
+	if ownEyes == nil {
+		goto interpret
+	}
+	status = compiled.Status(LookAround(compiled.As[bt.Agent](pass.Agent(r, &k.c14)), ownEyes, thicketNumber, (*float64)(record.At(k.c14.Memory))))
+	if status == 3 && r.Cursor() == 64 {
+		goto next
+	}
+	if status == 1 && r.Cursor() != 64 {
+		goto i356
+	}
+	goto settle
+i356: // reactive_selector 0
+	if r.In(65, 72) {
+		r = pass.Halt(r, 0)
+	}
+	goto i401
+i357: // sequence 65
+	if r.In(67, 72) {
+		goto i363
+	}
+	pass.Calling = 362
+	if ownGuard == nil {
+		goto interpret
+	}
+	Feel(ownGuard, 0)
+	status = 1
+	if status == 3 && r.Cursor() == 66 {
+		goto next
+	}
+	if status == 1 && r.Cursor() != 66 {
+		goto i363
+	}
+	goto settle
+i363: // resumable 67
+	if r.In(67, 72) {
+		goto i365
+	}
+	if !pass.WasHalted(record.Int64(24)) {
+		goto i365
+	}
+i365: // for_each 68
+	if r.In(69, 72) {
+		goto i370
+	}
+	if r.In(68, 72) {
+		goto i369
+	}
+	if pass.TakeBookmark(record.Uint16(234)) {
+		goto i369
+	}
+	pass.Store(record.Int64(160), int64(0))
+i369: // for_each 68
+	if !pass.Fetch(r, pass.Node(68)) {
+		goto i392
+	}
+i370: // sequence 69
+	if r.Cursor() == 71 {
+		goto i380
+	}
+	if !pass.AtLeast(record.Uint16(232), int64(70)) {
+		goto i378
+	}
+	if pass.AtLeast(record.Uint16(232), int64(71)) {
+		goto i374
+	}
+	pass.StoreSmall(record.Uint16(232), int64(0))
+	goto i378
+i374: // sequence 69
+	pass.StoreSmall(record.Uint16(232), int64(0))
+	goto i380
+i378: // action 70
+	pass.Tend(r, pass.Node(70))
+	pass.Calling = 379
+	status = pass.Leaf(r)
+	if status == 3 && r.Cursor() == 70 {
+		goto i397
+	}
+	goto settle
+i380: // wait 71
+	if r.Cursor() == 71 {
+		goto i383
+	}
+	pass.DrawAmount(r, pass.Node(71))
+	pass.StartTimer(record.Int64(56), int64(*record.Int64(224)))
+i383: // wait 71
+	if pass.Due(r, record.Int64(56)) {
+		goto i386
+	}
+	if r.Cursor() == 71 {
+		goto i397
+	}
+	r = pass.Rest(r, pass.Node(71))
+	goto i397
+i386: // wait 71
+	if !(r.Cursor() == 71) {
+		goto i388
+	}
+	r = pass.Vacate(r, pass.Node(71))
+i388: // for_each 68
+	pass.Count(record.Int64(160))
+	if !pass.HasElement(r, pass.Node(68)) {
+		goto i392
+	}
+	if r.Cursor() == 68 {
+		goto i397
+	}
+	r = pass.Rest(r, pass.Node(68))
+	goto i397
+i392: // for_each 68
+	if !pass.HasList(r, pass.Node(68)) {
+		goto i395
+	}
+	if !(r.Cursor() == 68) {
+		goto i398
+	}
+	r = pass.Vacate(r, pass.Node(68))
+	goto i398
+i395: // for_each 68
+	if !(r.Cursor() == 68) {
+		goto i399
+	}
+	r = pass.Vacate(r, pass.Node(68))
+	goto i399
+i397: // resumable 67
+	pass.KeepPlace(r, pass.Node(67))
+	goto next
+i398: // resumable 67
+	pass.ForgetAll(r, pass.Node(67))
+	goto i401
+i399: // resumable 67
+	pass.ForgetAll(r, pass.Node(67))
+	goto i403
+i401: // reactive_selector 0
+	pass.Finish(r, int64(1))
+	goto next
+i403: // reactive_selector 0
+	pass.Finish(r, int64(2))
+	goto next
+next:
+	at = 0
+	goto dispatch
+interpret:
+	at = pass.Interpret(r)
+	goto dispatch
+settle:
+	r, at = pass.Settle(r, status)
+dispatch:
+	switch at {
+	case 292:
+		goto i292
+	case 295:
+		goto i295
+	case 297:
+		goto i297
+	case 299:
+		goto i299
+	case 306:
+		goto i306
+	case 327:
+		goto i327
+	case 337:
+		goto i337
+	case 350:
+		goto i350
+	case 356:
+		goto i356
+	case 357:
+		goto i357
+	case 363:
+		goto i363
+	case 380:
+		goto i380
+	case 395:
+		goto i395
+	case 397:
+		goto i397
+	case 401:
+		goto i401
+	case 402:
+		goto i403
+	}
+	return r, at
+}
+
+type thicketTree1 struct {
+	c0  compiled.Site
+	c1  compiled.Site
+	c2  compiled.Site
+	c3  compiled.Whole[Pos]
+	c4  compiled.Whole[Cover]
+	c5  compiled.Site
+	c6  compiled.Site
+	c7  compiled.Site
+	c8  compiled.Site
+	c9  compiled.Site
+	c10 compiled.Site
+	c11 compiled.Site
+	c12 bt.Var[bt.Vec2]
+	c13 compiled.Site
+	c14 compiled.Site
+}
+
+func (*thicketGame) bind1(b *compiled.Binding) any {
+	compiled.WholeOf[Eyes](b, 2)
+	return &thicketTree1{
+		c0:  b.Site(2),
+		c1:  b.Site(4),
+		c2:  b.Site(5),
+		c3:  compiled.WholeOf[Pos](b, 12),
+		c4:  compiled.WholeOf[Cover](b, 16),
+		c5:  b.Site(7),
+		c6:  b.Site(8),
+		c7:  b.Site(10),
+		c8:  b.Site(11),
+		c9:  b.Site(13),
+		c10: b.Site(16),
+		c11: b.Site(17),
+		c12: (*thicketPickSpotParams)(b.Params(17)).Spot,
+		c13: b.Site(20),
+		c14: b.Site(22),
+	}
+}
+
+// tick2 is the tree "fight".
+func (g *thicketGame) tick2(pass *compiled.Pass, at compiled.Address) compiled.Address {
+	r := pass.Row
+	record := pass.Record()
+	k := (*thicketTree2)(pass.Constants())
+	var status compiled.Status
+	pageOfGuard, ownGuard := g.columnGuard.Page(pass), (*Guard)(nil)
+	pageOfEyes, ownEyes := g.columnEyes.Page(pass), (*Eyes)(nil)
+	pageOfPos, ownPos := g.columnPos.Page(pass), (*Pos)(nil)
+
+row:
+	if pageOfGuard != nil {
+		ownGuard = &pageOfGuard[r.Offset()]
+	}
+	if pageOfEyes != nil {
+		ownEyes = &pageOfEyes[r.Offset()]
+	}
+	if pageOfPos != nil {
+		ownPos = &pageOfPos[r.Offset()]
+	}
+	goto i4
+i4: // sequence 0
+	pass.FallAsleep(r)
+	pass.NoteTick(r)
+	if !r.In(2, 33) {
+		goto i12
+	}
+	if r.In(8, 33) {
+		goto i45
+	}
+	goto i14
+i12: // action 1
+	pass.Wake(r)
+	pass.Calling = 13
+	if ownGuard == nil {
+		goto interpret
+	}
+	Feel(ownGuard, 3)
+	status = 1
+	if status == 3 && r.Cursor() == 1 {
+		goto next
+	}
+	if status == 1 && r.Cursor() != 1 {
+		goto i14
+	}
+	goto settle
+i14: // cooldown 3
+	if r.In(3, 8) {
+		goto i16
+	}
+	if !pass.Cooled(r, record.Int64(16), int64(8000000000)) {
+		goto i45
+	}
+i16: // sequence 4
+	if r.Cursor() == 7 {
+		goto i41
+	}
+	if r.In(5, 7) {
+		goto i20
+	}
+	pass.StartTimer(record.Int64(24), int64(500000000))
+	pass.StoreSmall(record.Uint16(88), int64(65535))
+i20: // action 6
+	r = r.WithCursor(*record.Uint16(88))
+	pass.Wake(r)
+	{
+		if ownEyes == nil {
+			pass.Calling = 22
+			goto interpret
+		}
+		t := (compiled.Vector{X: float64((*ownEyes).LastSeen.X), Y: float64((*ownEyes).LastSeen.Y)})
+		*record.Float64(64) = t.X
+		*record.Float64(72) = t.Y
+		goto i29
+	}
+	if !(r.Cursor() == 6) {
+		goto i31
+	}
+	r = pass.Abandon(r, pass.Node(6))
+	goto i31
+i29: // action 6
+	if r.Cursor() == 6 {
+		pass.Count(record.Int64(k.c0.Ticks))
+	} else {
+		pass.Tend(r, pass.Node(6))
+	}
+	pass.Calling = 30
+	if ownPos == nil {
+		goto interpret
+	}
+	if ownEyes == nil {
+		goto interpret
+	}
+	status = compiled.Status(Face(compiled.As[bt.Agent](pass.Agent(r, &k.c0)), ownPos, ownEyes, Pos{X: float64(*record.Float64(64)), Y: float64(*record.Float64(72))}))
+	if status == 3 && r.Cursor() == 6 {
+		goto i31
+	}
+	if status == 1 && r.Cursor() != 6 {
+		goto i31
+	}
+	goto settle
+i31: // timer 5
+	r = pass.RootLane(r)
+	if pass.Due(r, record.Int64(24)) {
+		goto i35
+	}
+	if r.Cursor() == 5 {
+		goto next
+	}
+	r = pass.Rest(r, pass.Node(5))
+	goto next
+i35: // timer 5
+	if !(r.Cursor() == 5) {
+		goto i37
+	}
+	r = pass.Vacate(r, pass.Node(5))
+i37: // timer 5
+	pass.HaltLanes(r, pass.Node(5))
+i41: // action 7
+	if r.Cursor() == 7 {
+		pass.Count(record.Int64(k.c1.Ticks))
+	} else {
+		pass.Tend(r, pass.Node(7))
+	}
+	pass.Wake(r)
+	pass.Calling = 43
+	if ownPos == nil {
+		goto interpret
+	}
+	if ownEyes == nil {
+		goto interpret
+	}
+	g.game.CallForHelp(compiled.As[bt.Agent](pass.Agent(r, &k.c1)), ownPos, ownEyes, thicketNumber2)
+	status = 1
+	if status == 3 && r.Cursor() == 7 {
+		goto next
+	}
+	if status == 1 && r.Cursor() != 7 {
+		goto i44
+	}
+	goto settle
+i44: // cooldown 3
+	pass.Stamp(record.Int64(16))
+i45: // selector 8
+	if r.In(23, 33) {
+		goto i120
+	}
+	if r.In(9, 23) {
+		goto i50
+	}
+	pass.Calling = 47
+	if pass.Suspends(r) {
+		goto next
+	}
+	pass.Wake(r)
+	if pass.Claim(r, pass.Node(9)) {
+		goto i56
+	}
+	goto i120
+i50: // claim 9
+	pass.Wake(r)
+	if pass.Alive(compiled.Entity(*record.Entity(56))) {
+		goto i54
+	}
+	if r.In(10, 23) {
+		r = pass.Halt(r, 9)
+	}
+	pass.Release(r, pass.Node(9))
+	goto i120
+i54: // claim 9
+	if pass.Unchanged(r, pass.Node(9)) {
+		goto i56
+	}
+	*record.Entity(48) = compiled.Entity(*record.Entity(56))
+i56: // sequence 10
+	if r.In(12, 23) {
+		goto i66
+	}
+	{
+		t := k.c2.Find(compiled.Entity(*record.Entity(48)))
+		if t == nil {
+			goto i58
+		}
+		t2 := (compiled.Vector{X: float64((*t).X), Y: float64((*t).Y)})
+		*record.Float64(64) = t2.X
+		*record.Float64(72) = t2.Y
+		goto i64
+	}
+i58: // action 11
+	if !(r.Cursor() == 11) {
+		goto i119
+	}
+	r = pass.Abandon(r, pass.Node(11))
+	goto i119
+i64: // action 11
+	pass.Tend(r, pass.Node(11))
+	pass.Calling = 65
+	status = pass.Leaf(r)
+	if status == 3 && r.Cursor() == 11 {
+		goto next
+	}
+	goto settle
+i66: // check 13
+	{
+		t := k.c3.Find(compiled.Entity(*record.Entity(48)))
+		if t == nil {
+			goto i67
+		}
+		if bool((*t).InRange) {
+			goto i68
+		}
+	}
+i67: // guard 12
+	if r.In(14, 23) {
+		r = pass.Halt(r, 12)
+	}
+	goto i119
+i68: // sequence 15
+	if r.In(18, 23) {
+		goto i90
+	}
+	if r.In(16, 18) {
+		goto i73
+	}
+	pass.DrawAmount(r, pass.Node(16))
+	pass.StartTimer(record.Int64(24), int64(*record.Int64(64)))
+	pass.StoreSmall(record.Uint16(88), int64(65535))
+i73: // action 17
+	r = r.WithCursor(*record.Uint16(88))
+	{
+		if ownEyes == nil {
+			pass.Calling = 74
+			goto interpret
+		}
+		t := (compiled.Vector{X: float64((*ownEyes).LastSeen.X), Y: float64((*ownEyes).LastSeen.Y)})
+		*record.Float64(72) = t.X
+		*record.Float64(80) = t.Y
+		goto i81
+	}
+	if !(r.Cursor() == 17) {
+		goto i83
+	}
+	r = pass.Abandon(r, pass.Node(17))
+	goto i83
+i81: // action 17
+	if r.Cursor() == 17 {
+		pass.Count(record.Int64(k.c4.Ticks))
+	} else {
+		pass.Tend(r, pass.Node(17))
+	}
+	pass.Calling = 82
+	if ownPos == nil {
+		goto interpret
+	}
+	if ownEyes == nil {
+		goto interpret
+	}
+	status = compiled.Status(Face(compiled.As[bt.Agent](pass.Agent(r, &k.c4)), ownPos, ownEyes, Pos{X: float64(*record.Float64(72)), Y: float64(*record.Float64(80))}))
+	if status == 3 && r.Cursor() == 17 {
+		goto i83
+	}
+	if status == 1 && r.Cursor() != 17 {
+		goto i83
+	}
+	goto settle
+i83: // timer 16
+	r = pass.RootLane(r)
+	if pass.Due(r, record.Int64(24)) {
+		goto i87
+	}
+	if r.Cursor() == 16 {
+		goto next
+	}
+	r = pass.Rest(r, pass.Node(16))
+	goto next
+i87: // timer 16
+	if !(r.Cursor() == 16) {
+		goto i89
+	}
+	r = pass.Vacate(r, pass.Node(16))
+i89: // timer 16
+	pass.HaltLanes(r, pass.Node(16))
+i90: // repeat 18
+	if r.In(18, 23) {
+		goto i92
+	}
+	pass.Store(record.Int64(64), int64(0))
+i92: // sequence 19
+	if !r.In(21, 23) {
+		goto i94
+	}
+	if r.Cursor() == 22 {
+		goto i100
+	}
+	goto i98
+i94: // check 20
+	if ownEyes == nil {
+		pass.Calling = 94
+		goto interpret
+	}
+	if !bool((*ownEyes).Seeing) {
+		goto i107
+	}
+i98: // action 21
+	if r.Cursor() == 21 {
+		pass.Count(record.Int64(k.c5.Ticks))
+	} else {
+		pass.Tend(r, pass.Node(21))
+	}
+	pass.Calling = 99
+	if ownPos == nil {
+		goto interpret
+	}
+	if ownEyes == nil {
+		goto interpret
+	}
+	g.game.Shoot(compiled.As[bt.Agent](pass.Agent(r, &k.c5)), ownPos, ownEyes, thicketNumber3)
+	status = 1
+	if status == 3 && r.Cursor() == 21 {
+		goto next
+	}
+	if status == 1 && r.Cursor() != 21 {
+		goto i100
+	}
+	goto settle
+i100: // wait 22
+	if r.Cursor() == 22 {
+		goto i102
+	}
+	pass.StartTimer(record.Int64(24), int64(150000000))
+i102: // wait 22
+	if pass.Due(r, record.Int64(24)) {
+		goto i105
+	}
+	if r.Cursor() == 22 {
+		goto next
+	}
+	r = pass.Rest(r, pass.Node(22))
+	goto next
+i105: // wait 22
+	if !(r.Cursor() == 22) {
+		goto i109
+	}
+	r = pass.Vacate(r, pass.Node(22))
+	goto i109
+i107: // repeat 18
+	if !(r.Cursor() == 18) {
+		goto i115
+	}
+	r = pass.Vacate(r, pass.Node(18))
+	goto i115
+i109: // repeat 18
+	pass.Count(record.Int64(64))
+	if pass.Below(record.Int64(64), int64(*record.Int64(32))) {
+		goto i113
+	}
+	if !(r.Cursor() == 18) {
+		goto i117
+	}
+	r = pass.Vacate(r, pass.Node(18))
+	goto i117
+i113: // repeat 18
+	if r.Cursor() == 18 {
+		goto next
+	}
+	r = pass.Rest(r, pass.Node(18))
+	goto next
+i115: // repeat 14
+	if !(r.Cursor() == 14) {
+		goto i119
+	}
+	r = pass.Vacate(r, pass.Node(14))
+	goto i119
+i117: // repeat 14
+	if r.Cursor() == 14 {
+		goto next
+	}
+	r = pass.Rest(r, pass.Node(14))
+	goto next
+i119: // claim 9
+	pass.Release(r, pass.Node(9))
+i120: // sequence 23
+	if r.In(25, 33) {
+		goto i131
+	}
+	pass.Wake(r)
+	{
+		if ownEyes == nil {
+			pass.Calling = 122
+			goto interpret
+		}
+		t := (compiled.Vector{X: float64((*ownEyes).LastSeen.X), Y: float64((*ownEyes).LastSeen.Y)})
+		*record.Float64(64) = t.X
+		*record.Float64(72) = t.Y
+		goto i129
+	}
+	if !(r.Cursor() == 24) {
+		goto i186
+	}
+	r = pass.Abandon(r, pass.Node(24))
+	goto i186
+i129: // action 24
+	pass.Tend(r, pass.Node(24))
+	pass.Calling = 130
+	status = pass.Leaf(r)
+	if status == 3 && r.Cursor() == 24 {
+		goto next
+	}
+	goto settle
+i131: // sequence 25
+	if r.In(28, 33) {
+		goto i155
+	}
+	if r.In(26, 28) {
+		goto i137
+	}
+	pass.Wake(r)
+	pass.DrawAmount(r, pass.Node(26))
+	pass.StartTimer(record.Int64(24), int64(*record.Int64(64)))
+	pass.StoreSmall(record.Uint16(88), int64(65535))
+i137: // action 27
+	r = r.WithCursor(*record.Uint16(88))
+	pass.Wake(r)
+	{
+		if ownEyes == nil {
+			pass.Calling = 139
+			goto interpret
+		}
+		t := (compiled.Vector{X: float64((*ownEyes).LastSeen.X), Y: float64((*ownEyes).LastSeen.Y)})
+		*record.Float64(72) = t.X
+		*record.Float64(80) = t.Y
+		goto i146
+	}
+	if !(r.Cursor() == 27) {
+		goto i148
+	}
+	r = pass.Abandon(r, pass.Node(27))
+	goto i148
+i146: // action 27
+	if r.Cursor() == 27 {
+		pass.Count(record.Int64(k.c6.Ticks))
+	} else {
+		pass.Tend(r, pass.Node(27))
+	}
+	pass.Calling = 147
+	if ownPos == nil {
+		goto interpret
+	}
+	if ownEyes == nil {
+		goto interpret
+	}
+	status = compiled.Status(Face(compiled.As[bt.Agent](pass.Agent(r, &k.c6)), ownPos, ownEyes, Pos{X: float64(*record.Float64(72)), Y: float64(*record.Float64(80))}))
+	if status == 3 && r.Cursor() == 27 {
+		goto i148
+	}
+	if status == 1 && r.Cursor() != 27 {
+		goto i148
+	}
+	goto settle
+i148: // timer 26
+	r = pass.RootLane(r)
+	if pass.Due(r, record.Int64(24)) {
+		goto i152
+	}
+	if r.Cursor() == 26 {
+		goto next
+	}
+	r = pass.Rest(r, pass.Node(26))
+	goto next
+i152: // timer 26
+	if !(r.Cursor() == 26) {
+		goto i154
+	}
+	r = pass.Vacate(r, pass.Node(26))
+i154: // timer 26
+	pass.HaltLanes(r, pass.Node(26))
+i155: // repeat 28
+	if r.In(28, 33) {
+		goto i157
+	}
+	pass.Store(record.Int64(64), int64(0))
+i157: // sequence 29
+	if !r.In(31, 33) {
+		goto i159
+	}
+	if r.Cursor() == 32 {
+		goto i167
+	}
+	goto i164
+i159: // check 30
+	pass.Wake(r)
+	if ownEyes == nil {
+		pass.Calling = 160
+		goto interpret
+	}
+	if !bool((*ownEyes).Seeing) {
+		goto i174
+	}
+i164: // action 31
+	if r.Cursor() == 31 {
+		pass.Count(record.Int64(k.c7.Ticks))
+	} else {
+		pass.Tend(r, pass.Node(31))
+	}
+	pass.Wake(r)
+	pass.Calling = 166
+	if ownPos == nil {
+		goto interpret
+	}
+	if ownEyes == nil {
+		goto interpret
+	}
+	g.game.Shoot(compiled.As[bt.Agent](pass.Agent(r, &k.c7)), ownPos, ownEyes, thicketNumber3)
+	status = 1
+	if status == 3 && r.Cursor() == 31 {
+		goto next
+	}
+	if status == 1 && r.Cursor() != 31 {
+		goto i167
+	}
+	goto settle
+i167: // wait 32
+	if r.Cursor() == 32 {
+		goto i169
+	}
+	pass.StartTimer(record.Int64(24), int64(150000000))
+i169: // wait 32
+	if pass.Due(r, record.Int64(24)) {
+		goto i172
+	}
+	if r.Cursor() == 32 {
+		goto next
+	}
+	r = pass.Rest(r, pass.Node(32))
+	goto next
+i172: // wait 32
+	if !(r.Cursor() == 32) {
+		goto i176
+	}
+	r = pass.Vacate(r, pass.Node(32))
+	goto i176
+i174: // repeat 28
+	if !(r.Cursor() == 28) {
+		goto i186
+	}
+	r = pass.Vacate(r, pass.Node(28))
+	goto i186
+i176: // repeat 28
+	pass.Wake(r)
+	pass.Count(record.Int64(64))
+	if pass.Below(record.Int64(64), int64(*record.Int64(32))) {
+		goto i181
+	}
+	if !(r.Cursor() == 28) {
+		goto i184
+	}
+	r = pass.Vacate(r, pass.Node(28))
+	goto i184
+i181: // repeat 28
+	if r.Cursor() == 28 {
+		goto next
+	}
+	r = pass.Rest(r, pass.Node(28))
+	goto next
+i184: // sequence 0
+	pass.Finish(r, int64(1))
+	goto next
+i186: // sequence 0
+	pass.Finish(r, int64(2))
+	goto next
+interpret:
+	at = pass.Interpret(r)
+	goto dispatch
+settle:
+	r, at = pass.Settle(r, status)
+dispatch:
+	if at == 0 {
+		goto next
+	}
+	switch at {
+	case 14:
+		goto i14
+	case 31:
+		goto i31
+	case 44:
+		goto i44
+	case 45:
+		goto i45
+	case 66:
+		goto i66
+	case 83:
+		goto i83
+	case 100:
+		goto i100
+	case 107:
+		goto i107
+	case 119:
+		goto i119
+	case 131:
+		goto i131
+	case 148:
+		goto i148
+	case 167:
+		goto i167
+	case 174:
+		goto i174
+	case 185:
+		goto i186
+	}
+	return at
+next:
+	if state, ok := pass.Following(r); ok {
+		if tree, ok := pass.Opening(state); ok {
+			if record, ok = tree.Record(state); ok {
+				r = pass.Begin(r, state, tree)
+				k = (*thicketTree2)(tree.Constants())
+				goto row
+			}
+		}
+	}
+	return 0
+}
+
+type thicketTree2 struct {
+	c0 compiled.Site
+	c1 compiled.Site
+	c2 compiled.Whole[Pos]
+	c3 compiled.Whole[Cover]
+	c4 compiled.Site
+	c5 compiled.Site
+	c6 compiled.Site
+	c7 compiled.Site
+}
+
+func (*thicketGame) bind2(b *compiled.Binding) any {
+	compiled.WholeOf[Eyes](b, 3)
+	return &thicketTree2{
+		c0: b.Site(1),
+		c1: b.Site(2),
+		c2: compiled.WholeOf[Pos](b, 8),
+		c3: compiled.WholeOf[Cover](b, 12),
+		c4: b.Site(4),
+		c5: b.Site(5),
+		c6: b.Site(7),
+		c7: b.Site(8),
+	}
+}
+
+// tick3 is the tree "fire".
+func (g *thicketGame) tick3(pass *compiled.Pass, at compiled.Address) compiled.Address {
+	r := pass.Row
+	record := pass.Record()
+	k := (*thicketTree3)(pass.Constants())
+	var status compiled.Status
+	pageOfEyes, ownEyes := g.columnEyes.Page(pass), (*Eyes)(nil)
+	pageOfPos, ownPos := g.columnPos.Page(pass), (*Pos)(nil)
+
+row:
+	if pageOfEyes != nil {
+		ownEyes = &pageOfEyes[r.Offset()]
+	}
+	if pageOfPos != nil {
+		ownPos = &pageOfPos[r.Offset()]
+	}
+	goto i4
+i4: // sequence 0
+	pass.FallAsleep(r)
+	pass.NoteTick(r)
+	if r.In(3, 8) {
+		goto i30
+	}
+	if r.In(1, 3) {
+		goto i12
+	}
+	pass.Wake(r)
+	pass.DrawAmount(r, pass.Node(1))
+	pass.StartTimer(record.Int64(16), int64(*record.Int64(32)))
+	pass.StoreSmall(record.Uint16(56), int64(65535))
+i12: // action 2
+	r = r.WithCursor(*record.Uint16(56))
+	pass.Wake(r)
+	{
+		if ownEyes == nil {
+			pass.Calling = 14
+			goto interpret
+		}
+		t := (compiled.Vector{X: float64((*ownEyes).LastSeen.X), Y: float64((*ownEyes).LastSeen.Y)})
+		*record.Float64(40) = t.X
+		*record.Float64(48) = t.Y
+		goto i21
+	}
+	if !(r.Cursor() == 2) {
+		goto i23
+	}
+	r = pass.Abandon(r, pass.Node(2))
+	goto i23
+i21: // action 2
+	if r.Cursor() == 2 {
+		pass.Count(record.Int64(k.c0.Ticks))
+	} else {
+		pass.Tend(r, pass.Node(2))
+	}
+	pass.Calling = 22
+	if ownPos == nil {
+		goto interpret
+	}
+	if ownEyes == nil {
+		goto interpret
+	}
+	status = compiled.Status(Face(compiled.As[bt.Agent](pass.Agent(r, &k.c0)), ownPos, ownEyes, Pos{X: float64(*record.Float64(40)), Y: float64(*record.Float64(48))}))
+	if status == 3 && r.Cursor() == 2 {
+		goto i23
+	}
+	if status == 1 && r.Cursor() != 2 {
+		goto i23
+	}
+	goto settle
+i23: // timer 1
+	r = pass.RootLane(r)
+	if pass.Due(r, record.Int64(16)) {
+		goto i27
+	}
+	if r.Cursor() == 1 {
+		goto next
+	}
+	r = pass.Rest(r, pass.Node(1))
+	goto next
+i27: // timer 1
+	if !(r.Cursor() == 1) {
+		goto i29
+	}
+	r = pass.Vacate(r, pass.Node(1))
+i29: // timer 1
+	pass.HaltLanes(r, pass.Node(1))
+i30: // repeat 3
+	if r.In(3, 8) {
+		goto i32
+	}
+	pass.Store(record.Int64(32), int64(0))
+i32: // sequence 4
+	if !r.In(6, 8) {
+		goto i34
+	}
+	if r.Cursor() == 7 {
+		goto i42
+	}
+	goto i39
+i34: // check 5
+	pass.Wake(r)
+	if ownEyes == nil {
+		pass.Calling = 35
+		goto interpret
+	}
+	if !bool((*ownEyes).Seeing) {
+		goto i49
+	}
+i39: // action 6
+	if r.Cursor() == 6 {
+		pass.Count(record.Int64(k.c1.Ticks))
+	} else {
+		pass.Tend(r, pass.Node(6))
+	}
+	pass.Wake(r)
+	pass.Calling = 41
+	if ownPos == nil {
+		goto interpret
+	}
+	if ownEyes == nil {
+		goto interpret
+	}
+	g.game.Shoot(compiled.As[bt.Agent](pass.Agent(r, &k.c1)), ownPos, ownEyes, thicketNumber3)
+	status = 1
+	if status == 3 && r.Cursor() == 6 {
+		goto next
+	}
+	if status == 1 && r.Cursor() != 6 {
+		goto i42
+	}
+	goto settle
+i42: // wait 7
+	if r.Cursor() == 7 {
+		goto i44
+	}
+	pass.StartTimer(record.Int64(16), int64(150000000))
+i44: // wait 7
+	if pass.Due(r, record.Int64(16)) {
+		goto i47
+	}
+	if r.Cursor() == 7 {
+		goto next
+	}
+	r = pass.Rest(r, pass.Node(7))
+	goto next
+i47: // wait 7
+	if !(r.Cursor() == 7) {
+		goto i51
+	}
+	r = pass.Vacate(r, pass.Node(7))
+	goto i51
+i49: // repeat 3
+	if !(r.Cursor() == 3) {
+		goto i61
+	}
+	r = pass.Vacate(r, pass.Node(3))
+	goto i61
+i51: // repeat 3
+	pass.Wake(r)
+	pass.Count(record.Int64(32))
+	if pass.Below(record.Int64(32), int64(*record.Int64(24))) {
+		goto i56
+	}
+	if !(r.Cursor() == 3) {
+		goto i59
+	}
+	r = pass.Vacate(r, pass.Node(3))
+	goto i59
+i56: // repeat 3
+	if r.Cursor() == 3 {
+		goto next
+	}
+	r = pass.Rest(r, pass.Node(3))
+	goto next
+i59: // sequence 0
+	pass.Finish(r, int64(1))
+	goto next
+i61: // sequence 0
+	pass.Finish(r, int64(2))
+	goto next
+interpret:
+	at = pass.Interpret(r)
+	goto dispatch
+settle:
+	r, at = pass.Settle(r, status)
+dispatch:
+	if at == 0 {
+		goto next
+	}
+	switch at {
+	case 23:
+		goto i23
+	case 42:
+		goto i42
+	case 49:
+		goto i49
+	}
+	return at
+next:
+	if state, ok := pass.Following(r); ok {
+		if tree, ok := pass.Opening(state); ok {
+			if record, ok = tree.Record(state); ok {
+				r = pass.Begin(r, state, tree)
+				k = (*thicketTree3)(tree.Constants())
+				goto row
+			}
+		}
+	}
+	return 0
+}
+
+type thicketTree3 struct {
+	c0 compiled.Site
+	c1 compiled.Site
+}
+
+func (*thicketGame) bind3(b *compiled.Binding) any {
+	compiled.WholeOf[Eyes](b, 2)
+	return &thicketTree3{
+		c0: b.Site(0),
+		c1: b.Site(1),
+	}
+}
+
+// tick4 is the tree "guard".
+func (g *thicketGame) tick4(pass *compiled.Pass, at compiled.Address) compiled.Address {
+	r := pass.Row
+	record := pass.Record()
+	k := (*thicketTree4)(pass.Constants())
+	var status compiled.Status
+	pageOfGuard, ownGuard := g.columnGuard.Page(pass), (*Guard)(nil)
+	pageOfEyes, ownEyes := g.columnEyes.Page(pass), (*Eyes)(nil)
+	pageOfPos, ownPos := g.columnPos.Page(pass), (*Pos)(nil)
+
+row:
+	if pageOfGuard != nil {
+		ownGuard = &pageOfGuard[r.Offset()]
+	}
+	if pageOfEyes != nil {
+		ownEyes = &pageOfEyes[r.Offset()]
+	}
+	if pageOfPos != nil {
+		ownPos = &pageOfPos[r.Offset()]
+	}
+	goto i4
+i4: // reactive_selector 0
+	pass.FallAsleep(r)
+	pass.NoteTick(r)
+	if r.In(1, 7) {
+		goto i12
+	}
+	if !pass.HoldsAny(record.Uint32(8)) {
+		goto i48
+	}
+	if !pass.TakeSignal(r, pass.Node(1)) {
+		goto i48
+	}
+	pass.Wake(r)
+	goto i16
+i12: // on_signal 1
+	if !pass.HoldsAny(record.Uint32(8)) {
+		goto i16
+	}
+	if !pass.TakeSignal(r, pass.Node(1)) {
+		goto i16
+	}
+	pass.Wake(r)
+	if r.In(2, 7) {
+		r = pass.Halt(r, 1)
+	}
+i16: // sequence 2
+	if !r.In(4, 7) {
+		goto i19
+	}
+	if !r.In(5, 7) {
+		goto i26
+	}
+	if r.Cursor() == 6 {
+		goto i40
+	}
+	goto i33
+i19: // action 3
+	if r.Cursor() == 3 {
+		goto i24
+	}
+	r = pass.Preempt(r, pass.Node(3))
+i24: // action 3
+	pass.Wake(r)
+	pass.Calling = 25
+	if ownGuard == nil {
+		goto interpret
+	}
+	Feel(ownGuard, 4)
+	status = 1
+	if status == 3 && r.Cursor() == 3 {
+		goto next
+	}
+	if status == 1 && r.Cursor() != 3 {
+		goto i26
+	}
+	goto settle
+i26: // wait 4
+	if r.Cursor() == 4 {
+		goto i28
+	}
+	pass.StartTimer(record.Int64(32), int64(5000000000))
+i28: // wait 4
+	if pass.Due(r, record.Int64(32)) {
+		goto i31
+	}
+	if r.Cursor() == 4 {
+		goto next
+	}
+	r = pass.Rest(r, pass.Node(4))
+	goto next
+i31: // wait 4
+	if !(r.Cursor() == 4) {
+		goto i33
+	}
+	r = pass.Vacate(r, pass.Node(4))
+i33: // action 5
+	if r.Cursor() == 5 {
+		goto i38
+	}
+	r = pass.Preempt(r, pass.Node(5))
+i38: // action 5
+	pass.Wake(r)
+	pass.Calling = 39
+	if ownGuard == nil {
+		goto interpret
+	}
+	Feel(ownGuard, 1)
+	status = 1
+	if status == 3 && r.Cursor() == 5 {
+		goto next
+	}
+	if status == 1 && r.Cursor() != 5 {
+		goto i40
+	}
+	goto settle
+i40: // action 6
+	if r.Cursor() == 6 {
+		goto i44
+	}
+	r = pass.Preempt(r, pass.Node(6))
+i44: // action 6
+	if r.Cursor() == 6 {
+		pass.Count(record.Int64(k.c0.Ticks))
+	} else {
+		pass.Tend(r, pass.Node(6))
+	}
+	pass.Wake(r)
+	pass.Calling = 46
+	if ownEyes == nil {
+		goto interpret
+	}
+	status = compiled.Status(LookAround(compiled.As[bt.Agent](pass.Agent(r, &k.c0)), ownEyes, thicketNumber, (*float64)(record.At(k.c0.Memory))))
+	if status == 3 && r.Cursor() == 6 {
+		goto next
+	}
+	if status == 1 && r.Cursor() != 6 {
+		goto i47
+	}
+	goto settle
+i47: // reactive_selector 0
+	if r.In(7, 72) {
+		r = pass.Halt(r, 0)
+	}
+	goto i401
+i48: // check 8
+	pass.Wake(r)
+	if ownEyes == nil {
+		pass.Calling = 49
+		goto interpret
+	}
+	if float64((*ownEyes).Suspicion) >= float64(1) {
+		goto i51
+	}
+	if r.In(9, 44) {
+		r = pass.Halt(r, 7)
+	}
+	goto i228
+i51: // sequence 11
+	if !r.In(13, 44) {
+		goto i53
+	}
+	if r.In(19, 44) {
+		goto i90
+	}
+	goto i59
+i53: // action 12
+	if r.Cursor() == 12 {
+		goto i58
+	}
+	r = pass.Preempt(r, pass.Node(12))
+i58: // action 12
+	pass.Calling = 58
+	if ownGuard == nil {
+		goto interpret
+	}
+	Feel(ownGuard, 3)
+	status = 1
+	if status == 3 && r.Cursor() == 12 {
+		goto next
+	}
+	if status == 1 && r.Cursor() != 12 {
+		goto i59
+	}
+	goto settle
+i59: // cooldown 14
+	if r.In(14, 19) {
+		goto i61
+	}
+	if !pass.Cooled(r, record.Int64(16), int64(8000000000)) {
+		goto i90
+	}
+i61: // sequence 15
+	if r.Cursor() == 18 {
+		goto i83
+	}
+	if r.In(16, 18) {
+		goto i65
+	}
+	pass.StartTimer(record.Int64(40), int64(500000000))
+	pass.StoreSmall(record.Uint16(252), int64(65535))
+i65: // action 17
+	r = r.WithCursor(*record.Uint16(252))
+	{
+		if ownEyes == nil {
+			pass.Calling = 66
+			goto interpret
+		}
+		t := (compiled.Vector{X: float64((*ownEyes).LastSeen.X), Y: float64((*ownEyes).LastSeen.Y)})
+		*record.Float64(184) = t.X
+		*record.Float64(192) = t.Y
+		goto i69
+	}
+	if !(r.Cursor() == 17) {
+		goto i76
+	}
+	r = pass.Abandon(r, pass.Node(17))
+	goto i76
+i69: // action 17
+	if r.Cursor() == 17 {
+		goto i74
+	}
+	r = pass.Preempt(r, pass.Node(17))
+	{
+		if ownEyes == nil {
+			pass.Calling = 73
+			goto interpret
+		}
+		t := (compiled.Vector{X: float64((*ownEyes).LastSeen.X), Y: float64((*ownEyes).LastSeen.Y)})
+		*record.Float64(184) = t.X
+		*record.Float64(192) = t.Y
+	}
+i74: // action 17
+	if r.Cursor() == 17 {
+		pass.Count(record.Int64(k.c1.Ticks))
+	} else {
+		pass.Tend(r, pass.Node(17))
+	}
+	pass.Calling = 75
+	if ownPos == nil {
+		goto interpret
+	}
+	if ownEyes == nil {
+		goto interpret
+	}
+	status = compiled.Status(Face(compiled.As[bt.Agent](pass.Agent(r, &k.c1)), ownPos, ownEyes, Pos{X: float64(*record.Float64(184)), Y: float64(*record.Float64(192))}))
+	if status == 3 && r.Cursor() == 17 {
+		goto i76
+	}
+	if status == 1 && r.Cursor() != 17 {
+		goto i76
+	}
+	goto settle
+i76: // timer 16
+	r = pass.RootLane(r)
+	if pass.Due(r, record.Int64(40)) {
+		goto i80
+	}
+	if r.Cursor() == 16 {
+		goto next
+	}
+	r = pass.Rest(r, pass.Node(16))
+	goto next
+i80: // timer 16
+	if !(r.Cursor() == 16) {
+		goto i82
+	}
+	r = pass.Vacate(r, pass.Node(16))
+i82: // timer 16
+	pass.HaltLanes(r, pass.Node(16))
+i83: // action 18
+	if r.Cursor() == 18 {
+		goto i87
+	}
+	r = pass.Preempt(r, pass.Node(18))
+i87: // action 18
+	if r.Cursor() == 18 {
+		pass.Count(record.Int64(k.c2.Ticks))
+	} else {
+		pass.Tend(r, pass.Node(18))
+	}
+	pass.Calling = 88
+	if ownPos == nil {
+		goto interpret
+	}
+	if ownEyes == nil {
+		goto interpret
+	}
+	g.game.CallForHelp(compiled.As[bt.Agent](pass.Agent(r, &k.c2)), ownPos, ownEyes, thicketNumber2)
+	status = 1
+	if status == 3 && r.Cursor() == 18 {
+		goto next
+	}
+	if status == 1 && r.Cursor() != 18 {
+		goto i89
+	}
+	goto settle
+i89: // cooldown 14
+	pass.Stamp(record.Int64(16))
+i90: // selector 19
+	if r.In(34, 44) {
+		goto i166
+	}
+	if r.In(20, 34) {
+		goto i94
+	}
+	pass.Calling = 92
+	if pass.Suspends(r) {
+		goto next
+	}
+	if pass.Claim(r, pass.Node(20)) {
+		goto i99
+	}
+	goto i166
+i94: // claim 20
+	if pass.Alive(compiled.Entity(*record.Entity(120))) {
+		goto i97
+	}
+	if r.In(21, 34) {
+		r = pass.Halt(r, 20)
+	}
+	pass.Release(r, pass.Node(20))
+	goto i166
+i97: // claim 20
+	if pass.Unchanged(r, pass.Node(20)) {
+		goto i99
+	}
+	*record.Entity(88) = compiled.Entity(*record.Entity(120))
+i99: // sequence 21
+	if r.In(23, 34) {
+		goto i110
+	}
+	{
+		t := k.c3.Find(compiled.Entity(*record.Entity(88)))
+		if t == nil {
+			goto i101
+		}
+		t2 := (compiled.Vector{X: float64((*t).X), Y: float64((*t).Y)})
+		*record.Float64(184) = t2.X
+		*record.Float64(192) = t2.Y
+		goto i103
+	}
+i101: // action 22
+	if !(r.Cursor() == 22) {
+		goto i165
+	}
+	r = pass.Abandon(r, pass.Node(22))
+	goto i165
+i103: // action 22
+	if r.Cursor() == 22 {
+		goto i108
+	}
+	r = pass.Preempt(r, pass.Node(22))
+	{
+		t := k.c3.Find(compiled.Entity(*record.Entity(88)))
+		if t == nil {
+			goto i165
+		}
+		t2 := (compiled.Vector{X: float64((*t).X), Y: float64((*t).Y)})
+		*record.Float64(184) = t2.X
+		*record.Float64(192) = t2.Y
+	}
+i108: // action 22
+	pass.Tend(r, pass.Node(22))
+	pass.Calling = 109
+	status = pass.Leaf(r)
+	if status == 3 && r.Cursor() == 22 {
+		goto next
+	}
+	goto settle
+i110: // check 24
+	{
+		t := k.c4.Find(compiled.Entity(*record.Entity(88)))
+		if t == nil {
+			goto i111
+		}
+		if bool((*t).InRange) {
+			goto i112
+		}
+	}
+i111: // guard 23
+	if r.In(25, 34) {
+		r = pass.Halt(r, 23)
+	}
+	goto i165
+i112: // sequence 26
+	if r.In(29, 34) {
+		goto i135
+	}
+	if r.In(27, 29) {
+		goto i117
+	}
+	pass.DrawAmount(r, pass.Node(27))
+	pass.StartTimer(record.Int64(40), int64(*record.Int64(184)))
+	pass.StoreSmall(record.Uint16(252), int64(65535))
+i117: // action 28
+	r = r.WithCursor(*record.Uint16(252))
+	{
+		if ownEyes == nil {
+			pass.Calling = 118
+			goto interpret
+		}
+		t := (compiled.Vector{X: float64((*ownEyes).LastSeen.X), Y: float64((*ownEyes).LastSeen.Y)})
+		*record.Float64(192) = t.X
+		*record.Float64(200) = t.Y
+		goto i121
+	}
+	if !(r.Cursor() == 28) {
+		goto i128
+	}
+	r = pass.Abandon(r, pass.Node(28))
+	goto i128
+i121: // action 28
+	if r.Cursor() == 28 {
+		goto i126
+	}
+	r = pass.Preempt(r, pass.Node(28))
+	{
+		if ownEyes == nil {
+			pass.Calling = 125
+			goto interpret
+		}
+		t := (compiled.Vector{X: float64((*ownEyes).LastSeen.X), Y: float64((*ownEyes).LastSeen.Y)})
+		*record.Float64(192) = t.X
+		*record.Float64(200) = t.Y
+	}
+i126: // action 28
+	if r.Cursor() == 28 {
+		pass.Count(record.Int64(k.c5.Ticks))
+	} else {
+		pass.Tend(r, pass.Node(28))
+	}
+	pass.Calling = 127
+	if ownPos == nil {
+		goto interpret
+	}
+	if ownEyes == nil {
+		goto interpret
+	}
+	status = compiled.Status(Face(compiled.As[bt.Agent](pass.Agent(r, &k.c5)), ownPos, ownEyes, Pos{X: float64(*record.Float64(192)), Y: float64(*record.Float64(200))}))
+	if status == 3 && r.Cursor() == 28 {
+		goto i128
+	}
+	if status == 1 && r.Cursor() != 28 {
+		goto i128
+	}
+	goto settle
+i128: // timer 27
+	r = pass.RootLane(r)
+	if pass.Due(r, record.Int64(40)) {
+		goto i132
+	}
+	if r.Cursor() == 27 {
+		goto next
+	}
+	r = pass.Rest(r, pass.Node(27))
+	goto next
+i132: // timer 27
+	if !(r.Cursor() == 27) {
+		goto i134
+	}
+	r = pass.Vacate(r, pass.Node(27))
+i134: // timer 27
+	pass.HaltLanes(r, pass.Node(27))
+i135: // repeat 29
+	if r.In(29, 34) {
+		goto i137
+	}
+	pass.Store(record.Int64(184), int64(0))
+i137: // sequence 30
+	if !r.In(32, 34) {
+		goto i139
+	}
+	if r.Cursor() == 33 {
+		goto i146
+	}
+	goto i140
+i139: // check 31
+	if ownEyes == nil {
+		pass.Calling = 139
+		goto interpret
+	}
+	if !bool((*ownEyes).Seeing) {
+		goto i153
+	}
+i140: // action 32
+	if r.Cursor() == 32 {
+		goto i144
+	}
+	r = pass.Preempt(r, pass.Node(32))
+i144: // action 32
+	if r.Cursor() == 32 {
+		pass.Count(record.Int64(k.c6.Ticks))
+	} else {
+		pass.Tend(r, pass.Node(32))
+	}
+	pass.Calling = 145
+	if ownPos == nil {
+		goto interpret
+	}
+	if ownEyes == nil {
+		goto interpret
+	}
+	g.game.Shoot(compiled.As[bt.Agent](pass.Agent(r, &k.c6)), ownPos, ownEyes, thicketNumber3)
+	status = 1
+	if status == 3 && r.Cursor() == 32 {
+		goto next
+	}
+	if status == 1 && r.Cursor() != 32 {
+		goto i146
+	}
+	goto settle
+i146: // wait 33
+	if r.Cursor() == 33 {
+		goto i148
+	}
+	pass.StartTimer(record.Int64(40), int64(150000000))
+i148: // wait 33
+	if pass.Due(r, record.Int64(40)) {
+		goto i151
+	}
+	if r.Cursor() == 33 {
+		goto next
+	}
+	r = pass.Rest(r, pass.Node(33))
+	goto next
+i151: // wait 33
+	if !(r.Cursor() == 33) {
+		goto i155
+	}
+	r = pass.Vacate(r, pass.Node(33))
+	goto i155
+i153: // repeat 29
+	if !(r.Cursor() == 29) {
+		goto i161
+	}
+	r = pass.Vacate(r, pass.Node(29))
+	goto i161
+i155: // repeat 29
+	pass.Count(record.Int64(184))
+	if pass.Below(record.Int64(184), int64(*record.Int64(80))) {
+		goto i159
+	}
+	if !(r.Cursor() == 29) {
+		goto i163
+	}
+	r = pass.Vacate(r, pass.Node(29))
+	goto i163
+i159: // repeat 29
+	if r.Cursor() == 29 {
+		goto next
+	}
+	r = pass.Rest(r, pass.Node(29))
+	goto next
+i161: // repeat 25
+	if !(r.Cursor() == 25) {
+		goto i165
+	}
+	r = pass.Vacate(r, pass.Node(25))
+	goto i165
+i163: // repeat 25
+	if r.Cursor() == 25 {
+		goto next
+	}
+	r = pass.Rest(r, pass.Node(25))
+	goto next
+i165: // claim 20
+	pass.Release(r, pass.Node(20))
+i166: // sequence 34
+	if r.In(36, 44) {
+		goto i177
+	}
+	{
+		if ownEyes == nil {
+			pass.Calling = 167
+			goto interpret
+		}
+		t := (compiled.Vector{X: float64((*ownEyes).LastSeen.X), Y: float64((*ownEyes).LastSeen.Y)})
+		*record.Float64(184) = t.X
+		*record.Float64(192) = t.Y
+		goto i170
+	}
+	if !(r.Cursor() == 35) {
+		goto i226
+	}
+	r = pass.Abandon(r, pass.Node(35))
+	goto i226
+i170: // action 35
+	if r.Cursor() == 35 {
+		goto i175
+	}
+	r = pass.Preempt(r, pass.Node(35))
+	{
+		if ownEyes == nil {
+			pass.Calling = 174
+			goto interpret
+		}
+		t := (compiled.Vector{X: float64((*ownEyes).LastSeen.X), Y: float64((*ownEyes).LastSeen.Y)})
+		*record.Float64(184) = t.X
+		*record.Float64(192) = t.Y
+	}
+i175: // action 35
+	pass.Tend(r, pass.Node(35))
+	pass.Calling = 176
+	status = pass.Leaf(r)
+	if status == 3 && r.Cursor() == 35 {
+		goto next
+	}
+	goto settle
+i177: // sequence 36
+	if r.In(39, 44) {
+		goto i200
+	}
+	if r.In(37, 39) {
+		goto i182
+	}
+	pass.DrawAmount(r, pass.Node(37))
+	pass.StartTimer(record.Int64(40), int64(*record.Int64(184)))
+	pass.StoreSmall(record.Uint16(252), int64(65535))
+i182: // action 38
+	r = r.WithCursor(*record.Uint16(252))
+	{
+		if ownEyes == nil {
+			pass.Calling = 183
+			goto interpret
+		}
+		t := (compiled.Vector{X: float64((*ownEyes).LastSeen.X), Y: float64((*ownEyes).LastSeen.Y)})
+		*record.Float64(192) = t.X
+		*record.Float64(200) = t.Y
+		goto i186
+	}
+	if !(r.Cursor() == 38) {
+		goto i193
+	}
+	r = pass.Abandon(r, pass.Node(38))
+	goto i193
+i186: // action 38
+	if r.Cursor() == 38 {
+		goto i191
+	}
+	r = pass.Preempt(r, pass.Node(38))
+	{
+		if ownEyes == nil {
+			pass.Calling = 190
+			goto interpret
+		}
+		t := (compiled.Vector{X: float64((*ownEyes).LastSeen.X), Y: float64((*ownEyes).LastSeen.Y)})
+		*record.Float64(192) = t.X
+		*record.Float64(200) = t.Y
+	}
+i191: // action 38
+	if r.Cursor() == 38 {
+		pass.Count(record.Int64(k.c7.Ticks))
+	} else {
+		pass.Tend(r, pass.Node(38))
+	}
+	pass.Calling = 192
+	if ownPos == nil {
+		goto interpret
+	}
+	if ownEyes == nil {
+		goto interpret
+	}
+	status = compiled.Status(Face(compiled.As[bt.Agent](pass.Agent(r, &k.c7)), ownPos, ownEyes, Pos{X: float64(*record.Float64(192)), Y: float64(*record.Float64(200))}))
+	if status == 3 && r.Cursor() == 38 {
+		goto i193
+	}
+	if status == 1 && r.Cursor() != 38 {
+		goto i193
+	}
+	goto settle
+i193: // timer 37
+	r = pass.RootLane(r)
+	if pass.Due(r, record.Int64(40)) {
+		goto i197
+	}
+	if r.Cursor() == 37 {
+		goto next
+	}
+	r = pass.Rest(r, pass.Node(37))
+	goto next
+i197: // timer 37
+	if !(r.Cursor() == 37) {
+		goto i199
+	}
+	r = pass.Vacate(r, pass.Node(37))
+i199: // timer 37
+	pass.HaltLanes(r, pass.Node(37))
+i200: // repeat 39
+	if r.In(39, 44) {
+		goto i202
+	}
+	pass.Store(record.Int64(184), int64(0))
+i202: // sequence 40
+	if !r.In(42, 44) {
+		goto i204
+	}
+	if r.Cursor() == 43 {
+		goto i211
+	}
+	goto i205
+i204: // check 41
+	if ownEyes == nil {
+		pass.Calling = 204
+		goto interpret
+	}
+	if !bool((*ownEyes).Seeing) {
+		goto i218
+	}
+i205: // action 42
+	if r.Cursor() == 42 {
+		goto i209
+	}
+	r = pass.Preempt(r, pass.Node(42))
+i209: // action 42
+	if r.Cursor() == 42 {
+		pass.Count(record.Int64(k.c8.Ticks))
+	} else {
+		pass.Tend(r, pass.Node(42))
+	}
+	pass.Calling = 210
+	if ownPos == nil {
+		goto interpret
+	}
+	if ownEyes == nil {
+		goto interpret
+	}
+	g.game.Shoot(compiled.As[bt.Agent](pass.Agent(r, &k.c8)), ownPos, ownEyes, thicketNumber3)
+	status = 1
+	if status == 3 && r.Cursor() == 42 {
+		goto next
+	}
+	if status == 1 && r.Cursor() != 42 {
+		goto i211
+	}
+	goto settle
+i211: // wait 43
+	if r.Cursor() == 43 {
+		goto i213
+	}
+	pass.StartTimer(record.Int64(40), int64(150000000))
+i213: // wait 43
+	if pass.Due(r, record.Int64(40)) {
+		goto i216
+	}
+	if r.Cursor() == 43 {
+		goto next
+	}
+	r = pass.Rest(r, pass.Node(43))
+	goto next
+i216: // wait 43
+	if !(r.Cursor() == 43) {
+		goto i220
+	}
+	r = pass.Vacate(r, pass.Node(43))
+	goto i220
+i218: // repeat 39
+	if !(r.Cursor() == 39) {
+		goto i226
+	}
+	r = pass.Vacate(r, pass.Node(39))
+	goto i226
+i220: // repeat 39
+	pass.Count(record.Int64(184))
+	if pass.Below(record.Int64(184), int64(*record.Int64(80))) {
+		goto i224
+	}
+	if !(r.Cursor() == 39) {
+		goto i226
+	}
+	r = pass.Vacate(r, pass.Node(39))
+	goto i226
+i224: // repeat 39
+	if r.Cursor() == 39 {
+		goto next
+	}
+	r = pass.Rest(r, pass.Node(39))
+	goto next
+i226: // repeat 9
+	if r.Cursor() == 9 {
+		goto next
+	}
+	r = pass.Rest(r, pass.Node(9))
+	goto next
+i228: // check 45
+	if ownEyes == nil {
+		pass.Calling = 228
+		goto interpret
+	}
+	if bool((*ownEyes).Seeing) {
+		goto i230
+	}
+	if r.In(46, 49) {
+		r = pass.Halt(r, 44)
+	}
+	goto i248
+i230: // sequence 46
+	if r.Cursor() == 48 {
+		goto i237
+	}
+	if r.Cursor() == 47 {
+		goto i236
+	}
+	r = pass.Preempt(r, pass.Node(47))
+i236: // action 47
+	pass.Calling = 236
+	if ownGuard == nil {
+		goto interpret
+	}
+	Feel(ownGuard, 1)
+	status = 1
+	if status == 3 && r.Cursor() == 47 {
+		goto next
+	}
+	if status == 1 && r.Cursor() != 47 {
+		goto i237
+	}
+	goto settle
+i237: // action 48
+	{
+		if ownEyes == nil {
+			pass.Calling = 237
+			goto interpret
+		}
+		t := (compiled.Vector{X: float64((*ownEyes).LastSeen.X), Y: float64((*ownEyes).LastSeen.Y)})
+		*record.Float64(208) = t.X
+		*record.Float64(216) = t.Y
+		goto i240
+	}
+	if !(r.Cursor() == 48) {
+		goto i248
+	}
+	r = pass.Abandon(r, pass.Node(48))
+	goto i248
+i240: // action 48
+	if r.Cursor() == 48 {
+		goto i245
+	}
+	r = pass.Preempt(r, pass.Node(48))
+	{
+		if ownEyes == nil {
+			pass.Calling = 244
+			goto interpret
+		}
+		t := (compiled.Vector{X: float64((*ownEyes).LastSeen.X), Y: float64((*ownEyes).LastSeen.Y)})
+		*record.Float64(208) = t.X
+		*record.Float64(216) = t.Y
+	}
+i245: // action 48
+	if r.Cursor() == 48 {
+		pass.Count(record.Int64(k.c9.Ticks))
+	} else {
+		pass.Tend(r, pass.Node(48))
+	}
+	pass.Calling = 246
+	if ownPos == nil {
+		goto interpret
+	}
+	if ownEyes == nil {
+		goto interpret
+	}
+	status = compiled.Status(Face(compiled.As[bt.Agent](pass.Agent(r, &k.c9)), ownPos, ownEyes, Pos{X: float64(*record.Float64(208)), Y: float64(*record.Float64(216))}))
+	if status == 3 && r.Cursor() == 48 {
+		goto next
+	}
+	if status == 1 && r.Cursor() != 48 {
+		goto i247
+	}
+	goto settle
+i247: // reactive_selector 0
+	if r.In(49, 72) {
+		r = pass.Halt(r, 0)
+	}
+	goto i401
+i248: // on_signal 49
+	if r.In(49, 58) {
+		goto i254
+	}
+	if !pass.HoldsAny(record.Uint32(8)) {
+		goto i306
+	}
+	if !pass.TakeSignal(r, pass.Node(49)) {
+		goto i306
+	}
+	if pass.IsFresh(r, record.Int64(128), int64(10000000000)) {
+		goto i258
+	}
+	goto i306
+i254: // on_signal 49
+	if !pass.HoldsAny(record.Uint32(8)) {
+		goto i260
+	}
+	if !pass.TakeSignal(r, pass.Node(49)) {
+		goto i260
+	}
+	if !pass.IsFresh(r, record.Int64(128), int64(10000000000)) {
+		goto i260
+	}
+	if r.In(50, 58) {
+		r = pass.Halt(r, 49)
+	}
+i258: // on_signal 49
+	if !pass.IsSet(record.Bool(257)) {
+		goto i260
+	}
+	pass.Receive(r, pass.Node(49))
+i260: // sequence 50
+	if !r.In(52, 58) {
+		goto i262
+	}
+	if r.In(53, 58) {
+		goto i274
+	}
+	goto i268
+i262: // action 51
+	if r.Cursor() == 51 {
+		goto i267
+	}
+	r = pass.Preempt(r, pass.Node(51))
+i267: // action 51
+	pass.Calling = 267
+	if ownGuard == nil {
+		goto interpret
+	}
+	Feel(ownGuard, 2)
+	status = 1
+	if status == 3 && r.Cursor() == 51 {
+		goto next
+	}
+	if status == 1 && r.Cursor() != 51 {
+		goto i268
+	}
+	goto settle
+i268: // action 52
+	if r.Cursor() == 52 {
+		goto i272
+	}
+	r = pass.Preempt(r, pass.Node(52))
+i272: // action 52
+	pass.Tend(r, pass.Node(52))
+	pass.Calling = 273
+	status = pass.Leaf(r)
+	if status == 3 && r.Cursor() == 52 {
+		goto next
+	}
+	goto settle
+i274: // repeat 53
+	if r.In(53, 58) {
+		goto i277
+	}
+	pass.DrawAmount(r, pass.Node(53))
+	pass.Store(record.Int64(224), int64(0))
+i277: // sequence 54
+	if !r.In(56, 58) {
+		goto i279
+	}
+	if r.Cursor() == 57 {
+		goto i291
+	}
+	goto i285
+i279: // action 55
+	if r.Cursor() == 55 {
+		goto i283
+	}
+	r = pass.Preempt(r, pass.Node(55))
+i283: // action 55
+	if r.Cursor() == 55 {
+		pass.Count(record.Int64(k.c10.Ticks))
+	} else {
+		pass.Tend(r, pass.Node(55))
+	}
+	pass.Calling = 284
+	if ownEyes == nil {
+		goto interpret
+	}
+	status = compiled.Status(LookAround(compiled.As[bt.Agent](pass.Agent(r, &k.c10)), ownEyes, thicketNumber, (*float64)(record.At(k.c10.Memory))))
+	if status == 3 && r.Cursor() == 55 {
+		goto next
+	}
+	if status == 1 && r.Cursor() != 55 {
+		goto i285
+	}
+	goto settle
+i285: // action 56
+	if r.Cursor() == 56 {
+		goto i289
+	}
+	r = pass.Preempt(r, pass.Node(56))
+i289: // action 56
+	if r.Cursor() == 56 {
+		pass.Count(record.Int64(k.c11.Ticks))
+	} else {
+		pass.Tend(r, pass.Node(56))
+	}
+	pass.Calling = 290
+	if ownPos == nil {
+		goto interpret
+	}
+	g.game.PickSpot(compiled.As[bt.Agent](pass.Agent(r, &k.c11)), ownPos, thicketNumber4, k.c12)
+	status = 1
+	if status == 3 && r.Cursor() == 56 {
+		goto next
+	}
+	if status == 1 && r.Cursor() != 56 {
+		goto i291
+	}
+	goto settle
+i291:
+	at = 291
+	goto dispatch
+i306:
+	at = 306
+	goto dispatch
+i401:
+	at = 401
+	goto dispatch
+interpret:
+	at = pass.Interpret(r)
+	goto dispatch
+settle:
+	r, at = pass.Settle(r, status)
+dispatch:
+	if at == 0 {
+		goto next
+	}
+	switch at {
+	case 26:
+		goto i26
+	case 40:
+		goto i40
+	case 47:
+		goto i47
+	case 48:
+		goto i48
+	case 59:
+		goto i59
+	case 76:
+		goto i76
+	case 89:
+		goto i89
+	case 90:
+		goto i90
+	case 110:
+		goto i110
+	case 128:
+		goto i128
+	case 146:
+		goto i146
+	case 153:
+		goto i153
+	case 165:
+		goto i165
+	case 177:
+		goto i177
+	case 193:
+		goto i193
+	case 211:
+		goto i211
+	case 218:
+		goto i218
+	case 226:
+		goto i226
+	case 237:
+		goto i237
+	case 247:
+		goto i247
+	case 248:
+		goto i248
+	case 268:
+		goto i268
+	case 274:
+		goto i274
+	case 285:
+		goto i285
+	case 291:
+		r, at = g.tick4Part2(pass, r, at)
+		goto dispatch
+	case 297:
+		r, at = g.tick4Part2(pass, r, at)
+		goto dispatch
+	case 299:
+		r, at = g.tick4Part2(pass, r, at)
+		goto dispatch
+	case 306:
+		r, at = g.tick4Part2(pass, r, at)
+		goto dispatch
+	case 327:
+		r, at = g.tick4Part2(pass, r, at)
+		goto dispatch
+	case 337:
+		r, at = g.tick4Part2(pass, r, at)
+		goto dispatch
+	case 350:
+		r, at = g.tick4Part2(pass, r, at)
+		goto dispatch
+	case 356:
+		r, at = g.tick4Part2(pass, r, at)
+		goto dispatch
+	case 357:
+		r, at = g.tick4Part2(pass, r, at)
+		goto dispatch
+	case 363:
+		r, at = g.tick4Part2(pass, r, at)
+		goto dispatch
+	case 380:
+		r, at = g.tick4Part2(pass, r, at)
+		goto dispatch
+	case 395:
+		r, at = g.tick4Part2(pass, r, at)
+		goto dispatch
+	case 397:
+		r, at = g.tick4Part2(pass, r, at)
+		goto dispatch
+	case 401:
+		r, at = g.tick4Part2(pass, r, at)
+		goto dispatch
+	case 402:
+		r, at = g.tick4Part2(pass, r, at)
+		goto dispatch
+	}
+	return at
+next:
+	if state, ok := pass.Following(r); ok {
+		if tree, ok := pass.Opening(state); ok {
+			if record, ok = tree.Record(state); ok {
+				r = pass.Begin(r, state, tree)
+				k = (*thicketTree4)(tree.Constants())
+				goto row
+			}
+		}
+	}
+	return 0
+}
+
+func (g *thicketGame) tick4Part2(pass *compiled.Pass, r compiled.Row, at compiled.Address) (compiled.Row, compiled.Address) {
+	record := pass.Record()
+	k := (*thicketTree4)(pass.Constants())
+	var status compiled.Status
+	pageOfGuard, ownGuard := g.columnGuard.Page(pass), (*Guard)(nil)
+	pageOfEyes, ownEyes := g.columnEyes.Page(pass), (*Eyes)(nil)
+	pageOfPos, ownPos := g.columnPos.Page(pass), (*Pos)(nil)
+	if pageOfGuard != nil {
+		ownGuard = &pageOfGuard[r.Offset()]
+	}
+	if pageOfEyes != nil {
+		ownEyes = &pageOfEyes[r.Offset()]
+	}
+	if pageOfPos != nil {
+		ownPos = &pageOfPos[r.Offset()]
+	}
+	goto dispatch
+i291: // action 57
+	if r.Cursor() == 57 {
+		goto i295
+	}
+	r = pass.Preempt(r, pass.Node(57))
+i295: // action 57
+	pass.Tend(r, pass.Node(57))
+	pass.Calling = 296
+	status = pass.Leaf(r)
+	if status == 3 && r.Cursor() == 57 {
+		goto next
+	}
+	goto settle
+i297: // repeat 53
+	if !(r.Cursor() == 53) {
+		goto i306
+	}
+	r = pass.Vacate(r, pass.Node(53))
+	goto i306
+i299: // repeat 53
+	pass.Count(record.Int64(224))
+	if pass.Below(record.Int64(224), int64(*record.Int64(232))) {
+		goto i303
+	}
+	if !(r.Cursor() == 53) {
+		goto i305
+	}
+	r = pass.Vacate(r, pass.Node(53))
+	goto i305
+i303: // repeat 53
+	if r.Cursor() == 53 {
+		goto next
+	}
+	r = pass.Rest(r, pass.Node(53))
+	goto next
+i305: // reactive_selector 0
+	if r.In(58, 72) {
+		r = pass.Halt(r, 0)
+	}
+	goto i401
+i306: // on_signal 58
+	if r.In(58, 65) {
+		goto i312
+	}
+	if !pass.HoldsAny(record.Uint32(8)) {
+		goto i357
+	}
+	if !pass.TakeSignal(r, pass.Node(58)) {
+		goto i357
+	}
+	if pass.IsFresh(r, record.Int64(152), int64(2000000000)) {
+		goto i316
+	}
+	goto i357
+i312: // on_signal 58
+	if !pass.HoldsAny(record.Uint32(8)) {
+		goto i318
+	}
+	if !pass.TakeSignal(r, pass.Node(58)) {
+		goto i318
+	}
+	if !pass.IsFresh(r, record.Int64(152), int64(2000000000)) {
+		goto i318
+	}
+	if r.In(59, 65) {
+		r = pass.Halt(r, 58)
+	}
+i316: // on_signal 58
+	if !pass.IsSet(record.Bool(258)) {
+		goto i318
+	}
+	pass.Receive(r, pass.Node(58))
+i318: // sequence 59
+	if !r.In(61, 65) {
+		goto i321
+	}
+	if !r.In(63, 65) {
+		goto i327
+	}
+	if r.Cursor() == 64 {
+		goto i350
+	}
+	goto i344
+i321: // action 60
+	if r.Cursor() == 60 {
+		goto i326
+	}
+	r = pass.Preempt(r, pass.Node(60))
+i326: // action 60
+	pass.Calling = 326
+	if ownGuard == nil {
+		goto interpret
+	}
+	Feel(ownGuard, 1)
+	status = 1
+	if status == 3 && r.Cursor() == 60 {
+		goto next
+	}
+	if status == 1 && r.Cursor() != 60 {
+		goto i327
+	}
+	goto settle
+i327: // timer 61
+	if r.In(61, 63) {
+		goto i330
+	}
+	pass.StartTimer(record.Int64(48), int64(600000000))
+	pass.StoreSmall(record.Uint16(254), int64(65535))
+i330: // action 62
+	r = r.WithCursor(*record.Uint16(254))
+	if r.Cursor() == 62 {
+		goto i335
+	}
+	r = pass.Preempt(r, pass.Node(62))
+i335: // action 62
+	if r.Cursor() == 62 {
+		pass.Count(record.Int64(k.c13.Ticks))
+	} else {
+		pass.Tend(r, pass.Node(62))
+	}
+	pass.Calling = 336
+	if ownPos == nil {
+		goto interpret
+	}
+	if ownEyes == nil {
+		goto interpret
+	}
+	status = compiled.Status(Face(compiled.As[bt.Agent](pass.Agent(r, &k.c13)), ownPos, ownEyes, Pos{X: float64(*record.Float64(64)), Y: float64(*record.Float64(72))}))
+	if status == 3 && r.Cursor() == 62 {
+		goto i337
+	}
+	if status == 1 && r.Cursor() != 62 {
+		goto i337
+	}
+	goto settle
+i337: // timer 61
+	r = pass.RootLane(r)
+	if pass.Due(r, record.Int64(48)) {
+		goto i341
+	}
+	if r.Cursor() == 61 {
+		goto next
+	}
+	r = pass.Rest(r, pass.Node(61))
+	goto next
+i341: // timer 61
+	if !(r.Cursor() == 61) {
+		goto i343
+	}
+	r = pass.Vacate(r, pass.Node(61))
+i343: // timer 61
+	pass.HaltLanes(r, pass.Node(61))
+i344: // action 63
+	if r.Cursor() == 63 {
+		goto i348
+	}
+	r = pass.Preempt(r, pass.Node(63))
+i348: // action 63
+	pass.Tend(r, pass.Node(63))
+	pass.Calling = 349
+	status = pass.Leaf(r)
+	if status == 3 && r.Cursor() == 63 {
+		goto next
+	}
+	goto settle
+i350: // action 64
+	if r.Cursor() == 64 {
+		goto i354
+	}
+	r = pass.Preempt(r, pass.Node(64))
+i354: // action 64
+	if r.Cursor() == 64 {
+		pass.Count(record.Int64(k.c14.Ticks))
+	} else {
+		pass.Tend(r, pass.Node(64))
+	}
+	pass.Calling = 355
+	if ownEyes == nil {
+		goto interpret
+	}
+	status = compiled.Status(LookAround(compiled.As[bt.Agent](pass.Agent(r, &k.c14)), ownEyes, thicketNumber, (*float64)(record.At(k.c14.Memory))))
+	if status == 3 && r.Cursor() == 64 {
+		goto next
+	}
+	if status == 1 && r.Cursor() != 64 {
+		goto i356
+	}
+	goto settle
+i356: // reactive_selector 0
+	if r.In(65, 72) {
+		r = pass.Halt(r, 0)
+	}
+	goto i401
+i357: // sequence 65
+	if r.In(67, 72) {
+		goto i363
+	}
+	pass.Calling = 362
+	if ownGuard == nil {
+		goto interpret
+	}
+	Feel(ownGuard, 0)
+	status = 1
+	if status == 3 && r.Cursor() == 66 {
+		goto next
+	}
+	if status == 1 && r.Cursor() != 66 {
+		goto i363
+	}
+	goto settle
+i363: // resumable 67
+	if r.In(67, 72) {
+		goto i365
+	}
+	if !pass.WasHalted(record.Int64(24)) {
+		goto i365
+	}
+i365: // for_each 68
+	if r.In(69, 72) {
+		goto i370
+	}
+	if r.In(68, 72) {
+		goto i369
+	}
+	if pass.TakeBookmark(record.Uint16(250)) {
+		goto i369
+	}
+	pass.Store(record.Int64(176), int64(0))
+i369: // for_each 68
+	if !pass.Fetch(r, pass.Node(68)) {
+		goto i392
+	}
+i370: // sequence 69
+	if r.Cursor() == 71 {
+		goto i380
+	}
+	if !pass.AtLeast(record.Uint16(248), int64(70)) {
+		goto i378
+	}
+	if pass.AtLeast(record.Uint16(248), int64(71)) {
+		goto i374
+	}
+	pass.StoreSmall(record.Uint16(248), int64(0))
+	goto i378
+i374: // sequence 69
+	pass.StoreSmall(record.Uint16(248), int64(0))
+	goto i380
+i378: // action 70
+	pass.Tend(r, pass.Node(70))
+	pass.Calling = 379
+	status = pass.Leaf(r)
+	if status == 3 && r.Cursor() == 70 {
+		goto i397
+	}
+	goto settle
+i380: // wait 71
+	if r.Cursor() == 71 {
+		goto i383
+	}
+	pass.DrawAmount(r, pass.Node(71))
+	pass.StartTimer(record.Int64(56), int64(*record.Int64(240)))
+i383: // wait 71
+	if pass.Due(r, record.Int64(56)) {
+		goto i386
+	}
+	if r.Cursor() == 71 {
+		goto i397
+	}
+	r = pass.Rest(r, pass.Node(71))
+	goto i397
+i386: // wait 71
+	if !(r.Cursor() == 71) {
+		goto i388
+	}
+	r = pass.Vacate(r, pass.Node(71))
+i388: // for_each 68
+	pass.Count(record.Int64(176))
+	if !pass.HasElement(r, pass.Node(68)) {
+		goto i392
+	}
+	if r.Cursor() == 68 {
+		goto i397
+	}
+	r = pass.Rest(r, pass.Node(68))
+	goto i397
+i392: // for_each 68
+	if !pass.HasList(r, pass.Node(68)) {
+		goto i395
+	}
+	if !(r.Cursor() == 68) {
+		goto i398
+	}
+	r = pass.Vacate(r, pass.Node(68))
+	goto i398
+i395: // for_each 68
+	if !(r.Cursor() == 68) {
+		goto i399
+	}
+	r = pass.Vacate(r, pass.Node(68))
+	goto i399
+i397: // resumable 67
+	pass.KeepPlace(r, pass.Node(67))
+	goto next
+i398: // resumable 67
+	pass.ForgetAll(r, pass.Node(67))
+	goto i401
+i399: // resumable 67
+	pass.ForgetAll(r, pass.Node(67))
+	goto i403
+i401: // reactive_selector 0
+	pass.Finish(r, int64(1))
+	goto next
+i403: // reactive_selector 0
+	pass.Finish(r, int64(2))
+	goto next
+next:
+	at = 0
+	goto dispatch
+interpret:
+	at = pass.Interpret(r)
+	goto dispatch
+settle:
+	r, at = pass.Settle(r, status)
+dispatch:
+	switch at {
+	case 291:
+		goto i291
+	case 297:
+		goto i297
+	case 299:
+		goto i299
+	case 306:
+		goto i306
+	case 327:
+		goto i327
+	case 337:
+		goto i337
+	case 350:
+		goto i350
+	case 356:
+		goto i356
+	case 357:
+		goto i357
+	case 363:
+		goto i363
+	case 380:
+		goto i380
+	case 395:
+		goto i395
+	case 397:
+		goto i397
+	case 401:
+		goto i401
+	case 402:
+		goto i403
+	}
+	return r, at
+}
+
+type thicketTree4 struct {
+	c0  compiled.Site
+	c1  compiled.Site
+	c2  compiled.Site
+	c3  compiled.Whole[Pos]
+	c4  compiled.Whole[Cover]
+	c5  compiled.Site
+	c6  compiled.Site
+	c7  compiled.Site
+	c8  compiled.Site
+	c9  compiled.Site
+	c10 compiled.Site
+	c11 compiled.Site
+	c12 bt.Var[bt.Vec2]
+	c13 compiled.Site
+	c14 compiled.Site
+}
+
+func (*thicketGame) bind4(b *compiled.Binding) any {
+	compiled.WholeOf[Eyes](b, 2)
+	return &thicketTree4{
+		c0:  b.Site(2),
+		c1:  b.Site(4),
+		c2:  b.Site(5),
+		c3:  compiled.WholeOf[Pos](b, 12),
+		c4:  compiled.WholeOf[Cover](b, 16),
+		c5:  b.Site(7),
+		c6:  b.Site(8),
+		c7:  b.Site(10),
+		c8:  b.Site(11),
+		c9:  b.Site(13),
+		c10: b.Site(16),
+		c11: b.Site(17),
+		c12: (*thicketPickSpotParams)(b.Params(17)).Spot,
+		c13: b.Site(20),
+		c14: b.Site(22),
+	}
+}
+
+// thicketGame holds what the compiled trees share.
+type thicketGame struct {
+	game        *Game
+	columnGuard compiled.Column[Guard]
+	columnEyes  compiled.Column[Eyes]
+	columnPos   compiled.Column[Pos]
+}
+
+// These are no constants, or Go would fold a product that it fuses in the interpreter's leaves.
+var (
+	thicketNumber3 float64 = 0.2
+	thicketNumber2 float64 = 11
+	thicketNumber  float64 = 2
+	thicketNumber4 float64 = 4
+)
 
 // Trees returns the baked trees and machines.
 func Trees() *blob.Store { return thicketTrees() }
