@@ -135,23 +135,30 @@ type thicketShootParams struct {
 // tick1 is the tree "captain".
 func (g *thicketGame) tick1(pass *compiled.Pass, at compiled.Address) compiled.Address {
 	r := pass.Row
+	pageOfGuard := g.columnGuard.Page(pass)
+	if pageOfGuard == nil {
+		return pass.Decline(at)
+	}
+	var ownGuard *Guard
+	pageOfEyes := g.columnEyes.Page(pass)
+	if pageOfEyes == nil {
+		return pass.Decline(at)
+	}
+	var ownEyes *Eyes
+	pageOfPos := g.columnPos.Page(pass)
+	if pageOfPos == nil {
+		return pass.Decline(at)
+	}
+	var ownPos *Pos
 	record := pass.Record()
 	k := (*thicketTree1)(pass.Constants())
 	var status compiled.Status
-	pageOfGuard, ownGuard := g.columnGuard.Page(pass), (*Guard)(nil)
-	pageOfEyes, ownEyes := g.columnEyes.Page(pass), (*Eyes)(nil)
-	pageOfPos, ownPos := g.columnPos.Page(pass), (*Pos)(nil)
 
+	lineup, tree := pass.Lineup(), pass.Opening()
 row:
-	if pageOfGuard != nil {
-		ownGuard = &pageOfGuard[r.Offset()]
-	}
-	if pageOfEyes != nil {
-		ownEyes = &pageOfEyes[r.Offset()]
-	}
-	if pageOfPos != nil {
-		ownPos = &pageOfPos[r.Offset()]
-	}
+	ownGuard = &pageOfGuard[r.Offset()]
+	ownEyes = &pageOfEyes[r.Offset()]
+	ownPos = &pageOfPos[r.Offset()]
 	goto i4
 i4: // reactive_selector 0
 	pass.FallAsleep(r)
@@ -185,32 +192,31 @@ i16: // sequence 2
 	if !r.In(5, 7) {
 		goto i26
 	}
-	if r.Cursor() == 6 {
+	if r.At(6) {
 		goto i40
 	}
 	goto i33
 i19: // action 3
-	if r.Cursor() == 3 {
+	if r.At(3) {
 		goto i24
 	}
-	r = pass.Preempt(r, pass.Node(3))
+	if r.In(0, 72) && !r.In(1, 7) {
+		r = pass.Preempt(r, pass.Node(3))
+	}
 i24: // action 3
 	pass.Wake(r)
 	pass.Calling = 25
-	if ownGuard == nil {
-		goto interpret
-	}
 	Feel(ownGuard, 4)
 	status = 1
-	if status == 3 && r.Cursor() == 3 {
+	if status == 3 && r.At(3) {
 		goto next
 	}
-	if status == 1 && r.Cursor() != 3 {
+	if status == 1 && !r.At(3) {
 		goto i26
 	}
 	goto settle
 i26: // wait 4
-	if r.Cursor() == 4 {
+	if r.At(4) {
 		goto i28
 	}
 	pass.StartTimer(record.Int64(32), int64(5000000000))
@@ -218,57 +224,55 @@ i28: // wait 4
 	if pass.Due(r, record.Int64(32)) {
 		goto i31
 	}
-	if r.Cursor() == 4 {
+	if r.At(4) {
 		goto next
 	}
 	r = pass.Rest(r, pass.Node(4))
 	goto next
 i31: // wait 4
-	if !(r.Cursor() == 4) {
+	if !r.At(4) {
 		goto i33
 	}
 	r = pass.Vacate(r, pass.Node(4))
 i33: // action 5
-	if r.Cursor() == 5 {
+	if r.At(5) {
 		goto i38
 	}
-	r = pass.Preempt(r, pass.Node(5))
+	if r.In(0, 72) && !r.In(1, 7) {
+		r = pass.Preempt(r, pass.Node(5))
+	}
 i38: // action 5
 	pass.Wake(r)
 	pass.Calling = 39
-	if ownGuard == nil {
-		goto interpret
-	}
 	Feel(ownGuard, 1)
 	status = 1
-	if status == 3 && r.Cursor() == 5 {
+	if status == 3 && r.At(5) {
 		goto next
 	}
-	if status == 1 && r.Cursor() != 5 {
+	if status == 1 && !r.At(5) {
 		goto i40
 	}
 	goto settle
 i40: // action 6
-	if r.Cursor() == 6 {
+	if r.At(6) {
 		goto i44
 	}
-	r = pass.Preempt(r, pass.Node(6))
+	if r.In(0, 72) && !r.In(1, 7) {
+		r = pass.Preempt(r, pass.Node(6))
+	}
 i44: // action 6
-	if r.Cursor() == 6 {
+	if r.At(6) {
 		pass.Count(record.Int64(k.c0.Ticks))
 	} else {
 		pass.Tend(r, pass.Node(6))
 	}
 	pass.Wake(r)
 	pass.Calling = 46
-	if ownEyes == nil {
-		goto interpret
-	}
 	status = compiled.Status(LookAround(compiled.As[bt.Agent](pass.Agent(r, &k.c0)), ownEyes, thicketNumber, (*float64)(record.At(k.c0.Memory))))
-	if status == 3 && r.Cursor() == 6 {
+	if status == 3 && r.At(6) {
 		goto next
 	}
-	if status == 1 && r.Cursor() != 6 {
+	if status == 1 && !r.At(6) {
 		goto i47
 	}
 	goto settle
@@ -279,10 +283,6 @@ i47: // reactive_selector 0
 	goto i401
 i48: // check 8
 	pass.Wake(r)
-	if ownEyes == nil {
-		pass.Calling = 49
-		goto interpret
-	}
 	if float64((*ownEyes).Suspicion) >= float64(1) {
 		goto i51
 	}
@@ -299,21 +299,20 @@ i51: // sequence 11
 	}
 	goto i59
 i53: // action 12
-	if r.Cursor() == 12 {
+	if r.At(12) {
 		goto i58
 	}
-	r = pass.Preempt(r, pass.Node(12))
+	if r.In(0, 72) && !r.In(7, 44) {
+		r = pass.Preempt(r, pass.Node(12))
+	}
 i58: // action 12
 	pass.Calling = 58
-	if ownGuard == nil {
-		goto interpret
-	}
 	Feel(ownGuard, 3)
 	status = 1
-	if status == 3 && r.Cursor() == 12 {
+	if status == 3 && r.At(12) {
 		goto next
 	}
-	if status == 1 && r.Cursor() != 12 {
+	if status == 1 && !r.At(12) {
 		goto i59
 	}
 	goto settle
@@ -325,7 +324,7 @@ i59: // cooldown 14
 		goto i90
 	}
 i61: // sequence 15
-	if r.Cursor() == 18 {
+	if r.At(18) {
 		goto i83
 	}
 	if r.In(16, 18) {
@@ -336,52 +335,31 @@ i61: // sequence 15
 i65: // action 17
 	r = r.WithCursor(*record.Uint16(236))
 	{
-		if ownEyes == nil {
-			pass.Calling = 66
-			goto interpret
-		}
 		t := (compiled.Vector{X: float64((*ownEyes).LastSeen.X), Y: float64((*ownEyes).LastSeen.Y)})
 		*record.Float64(168) = t.X
 		*record.Float64(176) = t.Y
-		goto i69
 	}
-	if !(r.Cursor() == 17) {
-		goto i76
-	}
-	r = pass.Abandon(r, pass.Node(17))
-	goto i76
-i69: // action 17
-	if r.Cursor() == 17 {
+	if r.At(17) {
 		goto i74
 	}
 	r = pass.Preempt(r, pass.Node(17))
 	{
-		if ownEyes == nil {
-			pass.Calling = 73
-			goto interpret
-		}
 		t := (compiled.Vector{X: float64((*ownEyes).LastSeen.X), Y: float64((*ownEyes).LastSeen.Y)})
 		*record.Float64(168) = t.X
 		*record.Float64(176) = t.Y
 	}
 i74: // action 17
-	if r.Cursor() == 17 {
+	if r.At(17) {
 		pass.Count(record.Int64(k.c1.Ticks))
 	} else {
 		pass.Tend(r, pass.Node(17))
 	}
 	pass.Calling = 75
-	if ownPos == nil {
-		goto interpret
-	}
-	if ownEyes == nil {
-		goto interpret
-	}
 	status = compiled.Status(Face(compiled.As[bt.Agent](pass.Agent(r, &k.c1)), ownPos, ownEyes, Pos{X: float64(*record.Float64(168)), Y: float64(*record.Float64(176))}))
-	if status == 3 && r.Cursor() == 17 {
+	if status == 3 && r.At(17) {
 		goto i76
 	}
-	if status == 1 && r.Cursor() != 17 {
+	if status == 1 && !r.At(17) {
 		goto i76
 	}
 	goto settle
@@ -390,42 +368,38 @@ i76: // timer 16
 	if pass.Due(r, record.Int64(40)) {
 		goto i80
 	}
-	if r.Cursor() == 16 {
+	if r.At(16) {
 		goto next
 	}
 	r = pass.Rest(r, pass.Node(16))
 	goto next
 i80: // timer 16
-	if !(r.Cursor() == 16) {
+	if !r.At(16) {
 		goto i82
 	}
 	r = pass.Vacate(r, pass.Node(16))
 i82: // timer 16
 	pass.HaltLanes(r, pass.Node(16))
 i83: // action 18
-	if r.Cursor() == 18 {
+	if r.At(18) {
 		goto i87
 	}
-	r = pass.Preempt(r, pass.Node(18))
+	if r.In(0, 72) && !r.In(7, 44) {
+		r = pass.Preempt(r, pass.Node(18))
+	}
 i87: // action 18
-	if r.Cursor() == 18 {
+	if r.At(18) {
 		pass.Count(record.Int64(k.c2.Ticks))
 	} else {
 		pass.Tend(r, pass.Node(18))
 	}
 	pass.Calling = 88
-	if ownPos == nil {
-		goto interpret
-	}
-	if ownEyes == nil {
-		goto interpret
-	}
 	g.game.CallForHelp(compiled.As[bt.Agent](pass.Agent(r, &k.c2)), ownPos, ownEyes, thicketNumber2)
 	status = 1
-	if status == 3 && r.Cursor() == 18 {
+	if status == 3 && r.At(18) {
 		goto next
 	}
-	if status == 1 && r.Cursor() != 18 {
+	if status == 1 && !r.At(18) {
 		goto i89
 	}
 	goto settle
@@ -475,16 +449,18 @@ i99: // sequence 21
 		goto i103
 	}
 i101: // action 22
-	if !(r.Cursor() == 22) {
+	if !r.At(22) {
 		goto i165
 	}
 	r = pass.Abandon(r, pass.Node(22))
 	goto i165
 i103: // action 22
-	if r.Cursor() == 22 {
+	if r.At(22) {
 		goto i108
 	}
-	r = pass.Preempt(r, pass.Node(22))
+	if r.In(0, 72) && !r.In(7, 44) {
+		r = pass.Preempt(r, pass.Node(22))
+	}
 	{
 		t := k.c3.Find(compiled.Entity(*record.Entity(80)))
 		if t == nil {
@@ -498,7 +474,7 @@ i108: // action 22
 	pass.Tend(r, pass.Node(22))
 	pass.Calling = 109
 	status = pass.Leaf(r)
-	if status == 3 && r.Cursor() == 22 {
+	if status == 3 && r.At(22) {
 		goto next
 	}
 	goto settle
@@ -530,52 +506,31 @@ i112: // sequence 26
 i117: // action 28
 	r = r.WithCursor(*record.Uint16(236))
 	{
-		if ownEyes == nil {
-			pass.Calling = 118
-			goto interpret
-		}
 		t := (compiled.Vector{X: float64((*ownEyes).LastSeen.X), Y: float64((*ownEyes).LastSeen.Y)})
 		*record.Float64(176) = t.X
 		*record.Float64(184) = t.Y
-		goto i121
 	}
-	if !(r.Cursor() == 28) {
-		goto i128
-	}
-	r = pass.Abandon(r, pass.Node(28))
-	goto i128
-i121: // action 28
-	if r.Cursor() == 28 {
+	if r.At(28) {
 		goto i126
 	}
 	r = pass.Preempt(r, pass.Node(28))
 	{
-		if ownEyes == nil {
-			pass.Calling = 125
-			goto interpret
-		}
 		t := (compiled.Vector{X: float64((*ownEyes).LastSeen.X), Y: float64((*ownEyes).LastSeen.Y)})
 		*record.Float64(176) = t.X
 		*record.Float64(184) = t.Y
 	}
 i126: // action 28
-	if r.Cursor() == 28 {
+	if r.At(28) {
 		pass.Count(record.Int64(k.c5.Ticks))
 	} else {
 		pass.Tend(r, pass.Node(28))
 	}
 	pass.Calling = 127
-	if ownPos == nil {
-		goto interpret
-	}
-	if ownEyes == nil {
-		goto interpret
-	}
 	status = compiled.Status(Face(compiled.As[bt.Agent](pass.Agent(r, &k.c5)), ownPos, ownEyes, Pos{X: float64(*record.Float64(176)), Y: float64(*record.Float64(184))}))
-	if status == 3 && r.Cursor() == 28 {
+	if status == 3 && r.At(28) {
 		goto i128
 	}
-	if status == 1 && r.Cursor() != 28 {
+	if status == 1 && !r.At(28) {
 		goto i128
 	}
 	goto settle
@@ -584,13 +539,13 @@ i128: // timer 27
 	if pass.Due(r, record.Int64(40)) {
 		goto i132
 	}
-	if r.Cursor() == 27 {
+	if r.At(27) {
 		goto next
 	}
 	r = pass.Rest(r, pass.Node(27))
 	goto next
 i132: // timer 27
-	if !(r.Cursor() == 27) {
+	if !r.At(27) {
 		goto i134
 	}
 	r = pass.Vacate(r, pass.Node(27))
@@ -605,47 +560,39 @@ i137: // sequence 30
 	if !r.In(32, 34) {
 		goto i139
 	}
-	if r.Cursor() == 33 {
+	if r.At(33) {
 		goto i146
 	}
 	goto i140
 i139: // check 31
-	if ownEyes == nil {
-		pass.Calling = 139
-		goto interpret
-	}
 	if !bool((*ownEyes).Seeing) {
 		goto i153
 	}
 i140: // action 32
-	if r.Cursor() == 32 {
+	if r.At(32) {
 		goto i144
 	}
-	r = pass.Preempt(r, pass.Node(32))
+	if r.In(0, 72) && !r.In(7, 44) {
+		r = pass.Preempt(r, pass.Node(32))
+	}
 i144: // action 32
-	if r.Cursor() == 32 {
+	if r.At(32) {
 		pass.Count(record.Int64(k.c6.Ticks))
 	} else {
 		pass.Tend(r, pass.Node(32))
 	}
 	pass.Calling = 145
-	if ownPos == nil {
-		goto interpret
-	}
-	if ownEyes == nil {
-		goto interpret
-	}
 	g.game.Shoot(compiled.As[bt.Agent](pass.Agent(r, &k.c6)), ownPos, ownEyes, thicketNumber3)
 	status = 1
-	if status == 3 && r.Cursor() == 32 {
+	if status == 3 && r.At(32) {
 		goto next
 	}
-	if status == 1 && r.Cursor() != 32 {
+	if status == 1 && !r.At(32) {
 		goto i146
 	}
 	goto settle
 i146: // wait 33
-	if r.Cursor() == 33 {
+	if r.At(33) {
 		goto i148
 	}
 	pass.StartTimer(record.Int64(40), int64(150000000))
@@ -653,19 +600,19 @@ i148: // wait 33
 	if pass.Due(r, record.Int64(40)) {
 		goto i151
 	}
-	if r.Cursor() == 33 {
+	if r.At(33) {
 		goto next
 	}
 	r = pass.Rest(r, pass.Node(33))
 	goto next
 i151: // wait 33
-	if !(r.Cursor() == 33) {
+	if !r.At(33) {
 		goto i155
 	}
 	r = pass.Vacate(r, pass.Node(33))
 	goto i155
 i153: // repeat 29
-	if !(r.Cursor() == 29) {
+	if !r.At(29) {
 		goto i161
 	}
 	r = pass.Vacate(r, pass.Node(29))
@@ -675,25 +622,25 @@ i155: // repeat 29
 	if pass.Below(record.Int64(168), int64(3)) {
 		goto i159
 	}
-	if !(r.Cursor() == 29) {
+	if !r.At(29) {
 		goto i163
 	}
 	r = pass.Vacate(r, pass.Node(29))
 	goto i163
 i159: // repeat 29
-	if r.Cursor() == 29 {
+	if r.At(29) {
 		goto next
 	}
 	r = pass.Rest(r, pass.Node(29))
 	goto next
 i161: // repeat 25
-	if !(r.Cursor() == 25) {
+	if !r.At(25) {
 		goto i165
 	}
 	r = pass.Vacate(r, pass.Node(25))
 	goto i165
 i163: // repeat 25
-	if r.Cursor() == 25 {
+	if r.At(25) {
 		goto next
 	}
 	r = pass.Rest(r, pass.Node(25))
@@ -705,30 +652,17 @@ i166: // sequence 34
 		goto i177
 	}
 	{
-		if ownEyes == nil {
-			pass.Calling = 167
-			goto interpret
-		}
 		t := (compiled.Vector{X: float64((*ownEyes).LastSeen.X), Y: float64((*ownEyes).LastSeen.Y)})
 		*record.Float64(168) = t.X
 		*record.Float64(176) = t.Y
-		goto i170
 	}
-	if !(r.Cursor() == 35) {
-		goto i226
-	}
-	r = pass.Abandon(r, pass.Node(35))
-	goto i226
-i170: // action 35
-	if r.Cursor() == 35 {
+	if r.At(35) {
 		goto i175
 	}
-	r = pass.Preempt(r, pass.Node(35))
+	if r.In(0, 72) && !r.In(7, 44) {
+		r = pass.Preempt(r, pass.Node(35))
+	}
 	{
-		if ownEyes == nil {
-			pass.Calling = 174
-			goto interpret
-		}
 		t := (compiled.Vector{X: float64((*ownEyes).LastSeen.X), Y: float64((*ownEyes).LastSeen.Y)})
 		*record.Float64(168) = t.X
 		*record.Float64(176) = t.Y
@@ -737,7 +671,7 @@ i175: // action 35
 	pass.Tend(r, pass.Node(35))
 	pass.Calling = 176
 	status = pass.Leaf(r)
-	if status == 3 && r.Cursor() == 35 {
+	if status == 3 && r.At(35) {
 		goto next
 	}
 	goto settle
@@ -754,52 +688,31 @@ i177: // sequence 36
 i182: // action 38
 	r = r.WithCursor(*record.Uint16(236))
 	{
-		if ownEyes == nil {
-			pass.Calling = 183
-			goto interpret
-		}
 		t := (compiled.Vector{X: float64((*ownEyes).LastSeen.X), Y: float64((*ownEyes).LastSeen.Y)})
 		*record.Float64(176) = t.X
 		*record.Float64(184) = t.Y
-		goto i186
 	}
-	if !(r.Cursor() == 38) {
-		goto i193
-	}
-	r = pass.Abandon(r, pass.Node(38))
-	goto i193
-i186: // action 38
-	if r.Cursor() == 38 {
+	if r.At(38) {
 		goto i191
 	}
 	r = pass.Preempt(r, pass.Node(38))
 	{
-		if ownEyes == nil {
-			pass.Calling = 190
-			goto interpret
-		}
 		t := (compiled.Vector{X: float64((*ownEyes).LastSeen.X), Y: float64((*ownEyes).LastSeen.Y)})
 		*record.Float64(176) = t.X
 		*record.Float64(184) = t.Y
 	}
 i191: // action 38
-	if r.Cursor() == 38 {
+	if r.At(38) {
 		pass.Count(record.Int64(k.c7.Ticks))
 	} else {
 		pass.Tend(r, pass.Node(38))
 	}
 	pass.Calling = 192
-	if ownPos == nil {
-		goto interpret
-	}
-	if ownEyes == nil {
-		goto interpret
-	}
 	status = compiled.Status(Face(compiled.As[bt.Agent](pass.Agent(r, &k.c7)), ownPos, ownEyes, Pos{X: float64(*record.Float64(176)), Y: float64(*record.Float64(184))}))
-	if status == 3 && r.Cursor() == 38 {
+	if status == 3 && r.At(38) {
 		goto i193
 	}
-	if status == 1 && r.Cursor() != 38 {
+	if status == 1 && !r.At(38) {
 		goto i193
 	}
 	goto settle
@@ -808,13 +721,13 @@ i193: // timer 37
 	if pass.Due(r, record.Int64(40)) {
 		goto i197
 	}
-	if r.Cursor() == 37 {
+	if r.At(37) {
 		goto next
 	}
 	r = pass.Rest(r, pass.Node(37))
 	goto next
 i197: // timer 37
-	if !(r.Cursor() == 37) {
+	if !r.At(37) {
 		goto i199
 	}
 	r = pass.Vacate(r, pass.Node(37))
@@ -829,47 +742,39 @@ i202: // sequence 40
 	if !r.In(42, 44) {
 		goto i204
 	}
-	if r.Cursor() == 43 {
+	if r.At(43) {
 		goto i211
 	}
 	goto i205
 i204: // check 41
-	if ownEyes == nil {
-		pass.Calling = 204
-		goto interpret
-	}
 	if !bool((*ownEyes).Seeing) {
 		goto i218
 	}
 i205: // action 42
-	if r.Cursor() == 42 {
+	if r.At(42) {
 		goto i209
 	}
-	r = pass.Preempt(r, pass.Node(42))
+	if r.In(0, 72) && !r.In(7, 44) {
+		r = pass.Preempt(r, pass.Node(42))
+	}
 i209: // action 42
-	if r.Cursor() == 42 {
+	if r.At(42) {
 		pass.Count(record.Int64(k.c8.Ticks))
 	} else {
 		pass.Tend(r, pass.Node(42))
 	}
 	pass.Calling = 210
-	if ownPos == nil {
-		goto interpret
-	}
-	if ownEyes == nil {
-		goto interpret
-	}
 	g.game.Shoot(compiled.As[bt.Agent](pass.Agent(r, &k.c8)), ownPos, ownEyes, thicketNumber3)
 	status = 1
-	if status == 3 && r.Cursor() == 42 {
+	if status == 3 && r.At(42) {
 		goto next
 	}
-	if status == 1 && r.Cursor() != 42 {
+	if status == 1 && !r.At(42) {
 		goto i211
 	}
 	goto settle
 i211: // wait 43
-	if r.Cursor() == 43 {
+	if r.At(43) {
 		goto i213
 	}
 	pass.StartTimer(record.Int64(40), int64(150000000))
@@ -877,19 +782,19 @@ i213: // wait 43
 	if pass.Due(r, record.Int64(40)) {
 		goto i216
 	}
-	if r.Cursor() == 43 {
+	if r.At(43) {
 		goto next
 	}
 	r = pass.Rest(r, pass.Node(43))
 	goto next
 i216: // wait 43
-	if !(r.Cursor() == 43) {
+	if !r.At(43) {
 		goto i220
 	}
 	r = pass.Vacate(r, pass.Node(43))
 	goto i220
 i218: // repeat 39
-	if !(r.Cursor() == 39) {
+	if !r.At(39) {
 		goto i226
 	}
 	r = pass.Vacate(r, pass.Node(39))
@@ -899,28 +804,24 @@ i220: // repeat 39
 	if pass.Below(record.Int64(168), int64(3)) {
 		goto i224
 	}
-	if !(r.Cursor() == 39) {
+	if !r.At(39) {
 		goto i226
 	}
 	r = pass.Vacate(r, pass.Node(39))
 	goto i226
 i224: // repeat 39
-	if r.Cursor() == 39 {
+	if r.At(39) {
 		goto next
 	}
 	r = pass.Rest(r, pass.Node(39))
 	goto next
 i226: // repeat 9
-	if r.Cursor() == 9 {
+	if r.At(9) {
 		goto next
 	}
 	r = pass.Rest(r, pass.Node(9))
 	goto next
 i228: // check 45
-	if ownEyes == nil {
-		pass.Calling = 228
-		goto interpret
-	}
 	if bool((*ownEyes).Seeing) {
 		goto i230
 	}
@@ -929,75 +830,55 @@ i228: // check 45
 	}
 	goto i248
 i230: // sequence 46
-	if r.Cursor() == 48 {
+	if r.At(48) {
 		goto i237
 	}
-	if r.Cursor() == 47 {
+	if r.At(47) {
 		goto i236
 	}
-	r = pass.Preempt(r, pass.Node(47))
+	if r.In(0, 72) && !r.In(44, 49) {
+		r = pass.Preempt(r, pass.Node(47))
+	}
 i236: // action 47
 	pass.Calling = 236
-	if ownGuard == nil {
-		goto interpret
-	}
 	Feel(ownGuard, 1)
 	status = 1
-	if status == 3 && r.Cursor() == 47 {
+	if status == 3 && r.At(47) {
 		goto next
 	}
-	if status == 1 && r.Cursor() != 47 {
+	if status == 1 && !r.At(47) {
 		goto i237
 	}
 	goto settle
 i237: // action 48
 	{
-		if ownEyes == nil {
-			pass.Calling = 237
-			goto interpret
-		}
 		t := (compiled.Vector{X: float64((*ownEyes).LastSeen.X), Y: float64((*ownEyes).LastSeen.Y)})
 		*record.Float64(192) = t.X
 		*record.Float64(200) = t.Y
-		goto i240
 	}
-	if !(r.Cursor() == 48) {
-		goto i248
-	}
-	r = pass.Abandon(r, pass.Node(48))
-	goto i248
-i240: // action 48
-	if r.Cursor() == 48 {
+	if r.At(48) {
 		goto i245
 	}
-	r = pass.Preempt(r, pass.Node(48))
+	if r.In(0, 72) && !r.In(44, 49) {
+		r = pass.Preempt(r, pass.Node(48))
+	}
 	{
-		if ownEyes == nil {
-			pass.Calling = 244
-			goto interpret
-		}
 		t := (compiled.Vector{X: float64((*ownEyes).LastSeen.X), Y: float64((*ownEyes).LastSeen.Y)})
 		*record.Float64(192) = t.X
 		*record.Float64(200) = t.Y
 	}
 i245: // action 48
-	if r.Cursor() == 48 {
+	if r.At(48) {
 		pass.Count(record.Int64(k.c9.Ticks))
 	} else {
 		pass.Tend(r, pass.Node(48))
 	}
 	pass.Calling = 246
-	if ownPos == nil {
-		goto interpret
-	}
-	if ownEyes == nil {
-		goto interpret
-	}
 	status = compiled.Status(Face(compiled.As[bt.Agent](pass.Agent(r, &k.c9)), ownPos, ownEyes, Pos{X: float64(*record.Float64(192)), Y: float64(*record.Float64(200))}))
-	if status == 3 && r.Cursor() == 48 {
+	if status == 3 && r.At(48) {
 		goto next
 	}
-	if status == 1 && r.Cursor() != 48 {
+	if status == 1 && !r.At(48) {
 		goto i247
 	}
 	goto settle
@@ -1047,34 +928,35 @@ i260: // sequence 50
 	}
 	goto i268
 i262: // action 51
-	if r.Cursor() == 51 {
+	if r.At(51) {
 		goto i267
 	}
-	r = pass.Preempt(r, pass.Node(51))
+	if r.In(0, 72) && !r.In(49, 58) {
+		r = pass.Preempt(r, pass.Node(51))
+	}
 i267: // action 51
 	pass.Calling = 267
-	if ownGuard == nil {
-		goto interpret
-	}
 	Feel(ownGuard, 2)
 	status = 1
-	if status == 3 && r.Cursor() == 51 {
+	if status == 3 && r.At(51) {
 		goto next
 	}
-	if status == 1 && r.Cursor() != 51 {
+	if status == 1 && !r.At(51) {
 		goto i268
 	}
 	goto settle
 i268: // action 52
-	if r.Cursor() == 52 {
+	if r.At(52) {
 		goto i272
 	}
-	r = pass.Preempt(r, pass.Node(52))
+	if r.In(0, 72) && !r.In(49, 58) {
+		r = pass.Preempt(r, pass.Node(52))
+	}
 i272: // action 52
 	pass.Tend(r, pass.Node(52))
 	pass.Calling = 273
 	status = pass.Leaf(r)
-	if status == 3 && r.Cursor() == 52 {
+	if status == 3 && r.At(52) {
 		goto next
 	}
 	goto settle
@@ -1088,226 +970,72 @@ i277: // sequence 54
 	if !r.In(56, 58) {
 		goto i279
 	}
-	if r.Cursor() == 57 {
+	if r.At(57) {
 		goto i291
 	}
 	goto i285
 i279: // action 55
-	if r.Cursor() == 55 {
+	if r.At(55) {
 		goto i283
 	}
-	r = pass.Preempt(r, pass.Node(55))
+	if r.In(0, 72) && !r.In(49, 58) {
+		r = pass.Preempt(r, pass.Node(55))
+	}
 i283: // action 55
-	if r.Cursor() == 55 {
+	if r.At(55) {
 		pass.Count(record.Int64(k.c10.Ticks))
 	} else {
 		pass.Tend(r, pass.Node(55))
 	}
 	pass.Calling = 284
-	if ownEyes == nil {
-		goto interpret
-	}
 	status = compiled.Status(LookAround(compiled.As[bt.Agent](pass.Agent(r, &k.c10)), ownEyes, thicketNumber, (*float64)(record.At(k.c10.Memory))))
-	if status == 3 && r.Cursor() == 55 {
+	if status == 3 && r.At(55) {
 		goto next
 	}
-	if status == 1 && r.Cursor() != 55 {
+	if status == 1 && !r.At(55) {
 		goto i285
 	}
 	goto settle
 i285: // action 56
-	if r.Cursor() == 56 {
+	if r.At(56) {
 		goto i289
 	}
-	r = pass.Preempt(r, pass.Node(56))
+	if r.In(0, 72) && !r.In(49, 58) {
+		r = pass.Preempt(r, pass.Node(56))
+	}
 i289: // action 56
-	if r.Cursor() == 56 {
+	if r.At(56) {
 		pass.Count(record.Int64(k.c11.Ticks))
 	} else {
 		pass.Tend(r, pass.Node(56))
 	}
 	pass.Calling = 290
-	if ownPos == nil {
-		goto interpret
-	}
 	g.game.PickSpot(compiled.As[bt.Agent](pass.Agent(r, &k.c11)), ownPos, thicketNumber4, k.c12)
 	status = 1
-	if status == 3 && r.Cursor() == 56 {
+	if status == 3 && r.At(56) {
 		goto next
 	}
-	if status == 1 && r.Cursor() != 56 {
+	if status == 1 && !r.At(56) {
 		goto i291
 	}
 	goto settle
 i291: // action 57
-	if r.Cursor() == 57 {
+	if r.At(57) {
 		goto i295
 	}
-	goto i292
-i292:
-	at = 292
-	goto dispatch
-i295:
-	at = 295
-	goto dispatch
-i306:
-	at = 306
-	goto dispatch
-i401:
-	at = 401
-	goto dispatch
-interpret:
-	at = pass.Interpret(r)
-	goto dispatch
-settle:
-	r, at = pass.Settle(r, status)
-dispatch:
-	if at == 0 {
-		goto next
+	if r.In(0, 72) && !r.In(49, 58) {
+		r = pass.Preempt(r, pass.Node(57))
 	}
-	switch at {
-	case 26:
-		goto i26
-	case 40:
-		goto i40
-	case 47:
-		goto i47
-	case 48:
-		goto i48
-	case 59:
-		goto i59
-	case 76:
-		goto i76
-	case 89:
-		goto i89
-	case 90:
-		goto i90
-	case 110:
-		goto i110
-	case 128:
-		goto i128
-	case 146:
-		goto i146
-	case 153:
-		goto i153
-	case 165:
-		goto i165
-	case 177:
-		goto i177
-	case 193:
-		goto i193
-	case 211:
-		goto i211
-	case 218:
-		goto i218
-	case 226:
-		goto i226
-	case 237:
-		goto i237
-	case 247:
-		goto i247
-	case 248:
-		goto i248
-	case 268:
-		goto i268
-	case 274:
-		goto i274
-	case 285:
-		goto i285
-	case 291:
-		goto i291
-	case 292:
-		r, at = g.tick1Part2(pass, r, at)
-		goto dispatch
-	case 295:
-		r, at = g.tick1Part2(pass, r, at)
-		goto dispatch
-	case 297:
-		r, at = g.tick1Part2(pass, r, at)
-		goto dispatch
-	case 299:
-		r, at = g.tick1Part2(pass, r, at)
-		goto dispatch
-	case 306:
-		r, at = g.tick1Part2(pass, r, at)
-		goto dispatch
-	case 327:
-		r, at = g.tick1Part2(pass, r, at)
-		goto dispatch
-	case 337:
-		r, at = g.tick1Part2(pass, r, at)
-		goto dispatch
-	case 350:
-		r, at = g.tick1Part2(pass, r, at)
-		goto dispatch
-	case 356:
-		r, at = g.tick1Part2(pass, r, at)
-		goto dispatch
-	case 357:
-		r, at = g.tick1Part2(pass, r, at)
-		goto dispatch
-	case 363:
-		r, at = g.tick1Part2(pass, r, at)
-		goto dispatch
-	case 380:
-		r, at = g.tick1Part2(pass, r, at)
-		goto dispatch
-	case 395:
-		r, at = g.tick1Part2(pass, r, at)
-		goto dispatch
-	case 397:
-		r, at = g.tick1Part2(pass, r, at)
-		goto dispatch
-	case 401:
-		r, at = g.tick1Part2(pass, r, at)
-		goto dispatch
-	case 402:
-		r, at = g.tick1Part2(pass, r, at)
-		goto dispatch
-	}
-	return at
-next:
-	if state, ok := pass.Following(r); ok {
-		if tree, ok := pass.Opening(state); ok {
-			if record, ok = tree.Record(state); ok {
-				r = pass.Begin(r, state, tree)
-				k = (*thicketTree1)(tree.Constants())
-				goto row
-			}
-		}
-	}
-	return 0
-}
-
-func (g *thicketGame) tick1Part2(pass *compiled.Pass, r compiled.Row, at compiled.Address) (compiled.Row, compiled.Address) {
-	record := pass.Record()
-	k := (*thicketTree1)(pass.Constants())
-	var status compiled.Status
-	pageOfGuard, ownGuard := g.columnGuard.Page(pass), (*Guard)(nil)
-	pageOfEyes, ownEyes := g.columnEyes.Page(pass), (*Eyes)(nil)
-	pageOfPos, ownPos := g.columnPos.Page(pass), (*Pos)(nil)
-	if pageOfGuard != nil {
-		ownGuard = &pageOfGuard[r.Offset()]
-	}
-	if pageOfEyes != nil {
-		ownEyes = &pageOfEyes[r.Offset()]
-	}
-	if pageOfPos != nil {
-		ownPos = &pageOfPos[r.Offset()]
-	}
-	goto dispatch
-i292: // action 57
-	r = pass.Preempt(r, pass.Node(57))
 i295: // action 57
 	pass.Tend(r, pass.Node(57))
 	pass.Calling = 296
 	status = pass.Leaf(r)
-	if status == 3 && r.Cursor() == 57 {
+	if status == 3 && r.At(57) {
 		goto next
 	}
 	goto settle
 i297: // repeat 53
-	if !(r.Cursor() == 53) {
+	if !r.At(53) {
 		goto i306
 	}
 	r = pass.Vacate(r, pass.Node(53))
@@ -1317,13 +1045,13 @@ i299: // repeat 53
 	if pass.Below(record.Int64(208), int64(*record.Int64(216))) {
 		goto i303
 	}
-	if !(r.Cursor() == 53) {
+	if !r.At(53) {
 		goto i305
 	}
 	r = pass.Vacate(r, pass.Node(53))
 	goto i305
 i303: // repeat 53
-	if r.Cursor() == 53 {
+	if r.At(53) {
 		goto next
 	}
 	r = pass.Rest(r, pass.Node(53))
@@ -1372,26 +1100,25 @@ i318: // sequence 59
 	if !r.In(63, 65) {
 		goto i327
 	}
-	if r.Cursor() == 64 {
+	if r.At(64) {
 		goto i350
 	}
 	goto i344
 i321: // action 60
-	if r.Cursor() == 60 {
+	if r.At(60) {
 		goto i326
 	}
-	r = pass.Preempt(r, pass.Node(60))
+	if r.In(0, 72) && !r.In(58, 65) {
+		r = pass.Preempt(r, pass.Node(60))
+	}
 i326: // action 60
 	pass.Calling = 326
-	if ownGuard == nil {
-		goto interpret
-	}
 	Feel(ownGuard, 1)
 	status = 1
-	if status == 3 && r.Cursor() == 60 {
+	if status == 3 && r.At(60) {
 		goto next
 	}
-	if status == 1 && r.Cursor() != 60 {
+	if status == 1 && !r.At(60) {
 		goto i327
 	}
 	goto settle
@@ -1403,28 +1130,22 @@ i327: // timer 61
 	pass.StoreSmall(record.Uint16(238), int64(65535))
 i330: // action 62
 	r = r.WithCursor(*record.Uint16(238))
-	if r.Cursor() == 62 {
+	if r.At(62) {
 		goto i335
 	}
 	r = pass.Preempt(r, pass.Node(62))
 i335: // action 62
-	if r.Cursor() == 62 {
+	if r.At(62) {
 		pass.Count(record.Int64(k.c13.Ticks))
 	} else {
 		pass.Tend(r, pass.Node(62))
 	}
 	pass.Calling = 336
-	if ownPos == nil {
-		goto interpret
-	}
-	if ownEyes == nil {
-		goto interpret
-	}
 	status = compiled.Status(Face(compiled.As[bt.Agent](pass.Agent(r, &k.c13)), ownPos, ownEyes, Pos{X: float64(*record.Float64(64)), Y: float64(*record.Float64(72))}))
-	if status == 3 && r.Cursor() == 62 {
+	if status == 3 && r.At(62) {
 		goto i337
 	}
-	if status == 1 && r.Cursor() != 62 {
+	if status == 1 && !r.At(62) {
 		goto i337
 	}
 	goto settle
@@ -1433,51 +1154,196 @@ i337: // timer 61
 	if pass.Due(r, record.Int64(48)) {
 		goto i341
 	}
-	if r.Cursor() == 61 {
+	if r.At(61) {
 		goto next
 	}
 	r = pass.Rest(r, pass.Node(61))
 	goto next
 i341: // timer 61
-	if !(r.Cursor() == 61) {
+	if !r.At(61) {
 		goto i343
 	}
 	r = pass.Vacate(r, pass.Node(61))
 i343: // timer 61
 	pass.HaltLanes(r, pass.Node(61))
 i344: // action 63
-	if r.Cursor() == 63 {
+	if r.At(63) {
 		goto i348
 	}
-	r = pass.Preempt(r, pass.Node(63))
+	if r.In(0, 72) && !r.In(58, 65) {
+		r = pass.Preempt(r, pass.Node(63))
+	}
 i348: // action 63
 	pass.Tend(r, pass.Node(63))
+	goto i349
+i349:
+	at = 349
+	goto dispatch
+i350:
+	at = 350
+	goto dispatch
+i357:
+	at = 357
+	goto dispatch
+i401:
+	at = 401
+	goto dispatch
+settle:
+	r, at = pass.Settle(r, status)
+dispatch:
+	if at == 0 {
+		goto next
+	}
+	switch at {
+	case 26:
+		goto i26
+	case 40:
+		goto i40
+	case 48:
+		goto i48
+	case 59:
+		goto i59
+	case 76:
+		goto i76
+	case 89:
+		goto i89
+	case 90:
+		goto i90
+	case 110:
+		goto i110
+	case 128:
+		goto i128
+	case 146:
+		goto i146
+	case 153:
+		goto i153
+	case 165:
+		goto i165
+	case 177:
+		goto i177
+	case 193:
+		goto i193
+	case 211:
+		goto i211
+	case 218:
+		goto i218
+	case 226:
+		goto i226
+	case 237:
+		goto i237
+	case 248:
+		goto i248
+	case 268:
+		goto i268
+	case 274:
+		goto i274
+	case 285:
+		goto i285
+	case 291:
+		goto i291
+	case 297:
+		goto i297
+	case 299:
+		goto i299
+	case 306:
+		goto i306
+	case 327:
+		goto i327
+	case 337:
+		goto i337
+	case 349:
+		r, at = g.tick1Part2(pass, r, at)
+		goto dispatch
+	case 350:
+		r, at = g.tick1Part2(pass, r, at)
+		goto dispatch
+	case 357:
+		r, at = g.tick1Part2(pass, r, at)
+		goto dispatch
+	case 363:
+		r, at = g.tick1Part2(pass, r, at)
+		goto dispatch
+	case 380:
+		r, at = g.tick1Part2(pass, r, at)
+		goto dispatch
+	case 395:
+		r, at = g.tick1Part2(pass, r, at)
+		goto dispatch
+	case 397:
+		r, at = g.tick1Part2(pass, r, at)
+		goto dispatch
+	case 400, 401:
+		r, at = g.tick1Part2(pass, r, at)
+		goto dispatch
+	case 402:
+		r, at = g.tick1Part2(pass, r, at)
+		goto dispatch
+	}
+	return at
+next:
+	if !pass.GoesOn(r) {
+		return 0
+	}
+	r++
+	state := lineup.State(r)
+	if !lineup.Owns(r, state) || !pass.Admits(state) {
+		return 0
+	}
+	if !tree.Has(state) {
+		if !pass.Knows(state) {
+			return 0
+		}
+		tree = pass.Open(state)
+		k = (*thicketTree1)(tree.Constants())
+	}
+	if !tree.Holds(state) {
+		return 0
+	}
+	record = tree.Record(state)
+	if !record.Agrees(state) {
+		return 0
+	}
+	r = pass.Begin(r, state)
+	goto row
+}
+
+func (g *thicketGame) tick1Part2(pass *compiled.Pass, r compiled.Row, at compiled.Address) (compiled.Row, compiled.Address) {
+	pageOfGuard := g.columnGuard.Page(pass)
+	var ownGuard *Guard
+	pageOfEyes := g.columnEyes.Page(pass)
+	var ownEyes *Eyes
+	record := pass.Record()
+	k := (*thicketTree1)(pass.Constants())
+	var status compiled.Status
+	ownGuard = &pageOfGuard[r.Offset()]
+	ownEyes = &pageOfEyes[r.Offset()]
+	goto dispatch
+i349: // action 63
 	pass.Calling = 349
 	status = pass.Leaf(r)
-	if status == 3 && r.Cursor() == 63 {
+	if status == 3 && r.At(63) {
 		goto next
 	}
 	goto settle
 i350: // action 64
-	if r.Cursor() == 64 {
+	if r.At(64) {
 		goto i354
 	}
-	r = pass.Preempt(r, pass.Node(64))
+	if r.In(0, 72) && !r.In(58, 65) {
+		r = pass.Preempt(r, pass.Node(64))
+	}
 i354: // action 64
-	if r.Cursor() == 64 {
+	if r.At(64) {
 		pass.Count(record.Int64(k.c14.Ticks))
 	} else {
 		pass.Tend(r, pass.Node(64))
 	}
 	pass.Calling = 355
-	if ownEyes == nil {
-		goto interpret
-	}
 	status = compiled.Status(LookAround(compiled.As[bt.Agent](pass.Agent(r, &k.c14)), ownEyes, thicketNumber, (*float64)(record.At(k.c14.Memory))))
-	if status == 3 && r.Cursor() == 64 {
+	if status == 3 && r.At(64) {
 		goto next
 	}
-	if status == 1 && r.Cursor() != 64 {
+	if status == 1 && !r.At(64) {
 		goto i356
 	}
 	goto settle
@@ -1491,15 +1357,12 @@ i357: // sequence 65
 		goto i363
 	}
 	pass.Calling = 362
-	if ownGuard == nil {
-		goto interpret
-	}
 	Feel(ownGuard, 0)
 	status = 1
-	if status == 3 && r.Cursor() == 66 {
+	if status == 3 && r.At(66) {
 		goto next
 	}
-	if status == 1 && r.Cursor() != 66 {
+	if status == 1 && !r.At(66) {
 		goto i363
 	}
 	goto settle
@@ -1526,7 +1389,7 @@ i369: // for_each 68
 		goto i392
 	}
 i370: // sequence 69
-	if r.Cursor() == 71 {
+	if r.At(71) {
 		goto i380
 	}
 	if !pass.AtLeast(record.Uint16(232), int64(70)) {
@@ -1544,12 +1407,12 @@ i378: // action 70
 	pass.Tend(r, pass.Node(70))
 	pass.Calling = 379
 	status = pass.Leaf(r)
-	if status == 3 && r.Cursor() == 70 {
+	if status == 3 && r.At(70) {
 		goto i397
 	}
 	goto settle
 i380: // wait 71
-	if r.Cursor() == 71 {
+	if r.At(71) {
 		goto i383
 	}
 	pass.DrawAmount(r, pass.Node(71))
@@ -1558,13 +1421,13 @@ i383: // wait 71
 	if pass.Due(r, record.Int64(56)) {
 		goto i386
 	}
-	if r.Cursor() == 71 {
+	if r.At(71) {
 		goto i397
 	}
 	r = pass.Rest(r, pass.Node(71))
 	goto i397
 i386: // wait 71
-	if !(r.Cursor() == 71) {
+	if !r.At(71) {
 		goto i388
 	}
 	r = pass.Vacate(r, pass.Node(71))
@@ -1573,7 +1436,7 @@ i388: // for_each 68
 	if !pass.HasElement(r, pass.Node(68)) {
 		goto i392
 	}
-	if r.Cursor() == 68 {
+	if r.At(68) {
 		goto i397
 	}
 	r = pass.Rest(r, pass.Node(68))
@@ -1582,13 +1445,13 @@ i392: // for_each 68
 	if !pass.HasList(r, pass.Node(68)) {
 		goto i395
 	}
-	if !(r.Cursor() == 68) {
+	if !r.At(68) {
 		goto i398
 	}
 	r = pass.Vacate(r, pass.Node(68))
 	goto i398
 i395: // for_each 68
-	if !(r.Cursor() == 68) {
+	if !r.At(68) {
 		goto i399
 	}
 	r = pass.Vacate(r, pass.Node(68))
@@ -1611,31 +1474,14 @@ i403: // reactive_selector 0
 next:
 	at = 0
 	goto dispatch
-interpret:
-	at = pass.Interpret(r)
-	goto dispatch
 settle:
 	r, at = pass.Settle(r, status)
 dispatch:
 	switch at {
-	case 292:
-		goto i292
-	case 295:
-		goto i295
-	case 297:
-		goto i297
-	case 299:
-		goto i299
-	case 306:
-		goto i306
-	case 327:
-		goto i327
-	case 337:
-		goto i337
+	case 349:
+		goto i349
 	case 350:
 		goto i350
-	case 356:
-		goto i356
 	case 357:
 		goto i357
 	case 363:
@@ -1646,7 +1492,7 @@ dispatch:
 		goto i395
 	case 397:
 		goto i397
-	case 401:
+	case 400, 401:
 		goto i401
 	case 402:
 		goto i403
@@ -1696,23 +1542,29 @@ func (*thicketGame) bind1(b *compiled.Binding) any {
 // tick2 is the tree "fight".
 func (g *thicketGame) tick2(pass *compiled.Pass, at compiled.Address) compiled.Address {
 	r := pass.Row
+	pageOfGuard := g.columnGuard.Page(pass)
+	var ownGuard *Guard
+	pageOfEyes := g.columnEyes.Page(pass)
+	if pageOfEyes == nil {
+		return pass.Decline(at)
+	}
+	var ownEyes *Eyes
+	pageOfPos := g.columnPos.Page(pass)
+	if pageOfPos == nil {
+		return pass.Decline(at)
+	}
+	var ownPos *Pos
 	record := pass.Record()
 	k := (*thicketTree2)(pass.Constants())
 	var status compiled.Status
-	pageOfGuard, ownGuard := g.columnGuard.Page(pass), (*Guard)(nil)
-	pageOfEyes, ownEyes := g.columnEyes.Page(pass), (*Eyes)(nil)
-	pageOfPos, ownPos := g.columnPos.Page(pass), (*Pos)(nil)
 
+	lineup, tree := pass.Lineup(), pass.Opening()
 row:
 	if pageOfGuard != nil {
 		ownGuard = &pageOfGuard[r.Offset()]
 	}
-	if pageOfEyes != nil {
-		ownEyes = &pageOfEyes[r.Offset()]
-	}
-	if pageOfPos != nil {
-		ownPos = &pageOfPos[r.Offset()]
-	}
+	ownEyes = &pageOfEyes[r.Offset()]
+	ownPos = &pageOfPos[r.Offset()]
 	goto i4
 i4: // sequence 0
 	pass.FallAsleep(r)
@@ -1732,10 +1584,10 @@ i12: // action 1
 	}
 	Feel(ownGuard, 3)
 	status = 1
-	if status == 3 && r.Cursor() == 1 {
+	if status == 3 && r.At(1) {
 		goto next
 	}
-	if status == 1 && r.Cursor() != 1 {
+	if status == 1 && !r.At(1) {
 		goto i14
 	}
 	goto settle
@@ -1747,7 +1599,7 @@ i14: // cooldown 3
 		goto i45
 	}
 i16: // sequence 4
-	if r.Cursor() == 7 {
+	if r.At(7) {
 		goto i41
 	}
 	if r.In(5, 7) {
@@ -1759,38 +1611,21 @@ i20: // action 6
 	r = r.WithCursor(*record.Uint16(88))
 	pass.Wake(r)
 	{
-		if ownEyes == nil {
-			pass.Calling = 22
-			goto interpret
-		}
 		t := (compiled.Vector{X: float64((*ownEyes).LastSeen.X), Y: float64((*ownEyes).LastSeen.Y)})
 		*record.Float64(64) = t.X
 		*record.Float64(72) = t.Y
-		goto i29
 	}
-	if !(r.Cursor() == 6) {
-		goto i31
-	}
-	r = pass.Abandon(r, pass.Node(6))
-	goto i31
-i29: // action 6
-	if r.Cursor() == 6 {
+	if r.At(6) {
 		pass.Count(record.Int64(k.c0.Ticks))
 	} else {
 		pass.Tend(r, pass.Node(6))
 	}
 	pass.Calling = 30
-	if ownPos == nil {
-		goto interpret
-	}
-	if ownEyes == nil {
-		goto interpret
-	}
 	status = compiled.Status(Face(compiled.As[bt.Agent](pass.Agent(r, &k.c0)), ownPos, ownEyes, Pos{X: float64(*record.Float64(64)), Y: float64(*record.Float64(72))}))
-	if status == 3 && r.Cursor() == 6 {
+	if status == 3 && r.At(6) {
 		goto i31
 	}
-	if status == 1 && r.Cursor() != 6 {
+	if status == 1 && !r.At(6) {
 		goto i31
 	}
 	goto settle
@@ -1799,38 +1634,32 @@ i31: // timer 5
 	if pass.Due(r, record.Int64(24)) {
 		goto i35
 	}
-	if r.Cursor() == 5 {
+	if r.At(5) {
 		goto next
 	}
 	r = pass.Rest(r, pass.Node(5))
 	goto next
 i35: // timer 5
-	if !(r.Cursor() == 5) {
+	if !r.At(5) {
 		goto i37
 	}
 	r = pass.Vacate(r, pass.Node(5))
 i37: // timer 5
 	pass.HaltLanes(r, pass.Node(5))
 i41: // action 7
-	if r.Cursor() == 7 {
+	if r.At(7) {
 		pass.Count(record.Int64(k.c1.Ticks))
 	} else {
 		pass.Tend(r, pass.Node(7))
 	}
 	pass.Wake(r)
 	pass.Calling = 43
-	if ownPos == nil {
-		goto interpret
-	}
-	if ownEyes == nil {
-		goto interpret
-	}
 	g.game.CallForHelp(compiled.As[bt.Agent](pass.Agent(r, &k.c1)), ownPos, ownEyes, thicketNumber2)
 	status = 1
-	if status == 3 && r.Cursor() == 7 {
+	if status == 3 && r.At(7) {
 		goto next
 	}
-	if status == 1 && r.Cursor() != 7 {
+	if status == 1 && !r.At(7) {
 		goto i44
 	}
 	goto settle
@@ -1882,7 +1711,7 @@ i56: // sequence 10
 		goto i64
 	}
 i58: // action 11
-	if !(r.Cursor() == 11) {
+	if !r.At(11) {
 		goto i119
 	}
 	r = pass.Abandon(r, pass.Node(11))
@@ -1891,7 +1720,7 @@ i64: // action 11
 	pass.Tend(r, pass.Node(11))
 	pass.Calling = 65
 	status = pass.Leaf(r)
-	if status == 3 && r.Cursor() == 11 {
+	if status == 3 && r.At(11) {
 		goto next
 	}
 	goto settle
@@ -1923,38 +1752,21 @@ i68: // sequence 15
 i73: // action 17
 	r = r.WithCursor(*record.Uint16(88))
 	{
-		if ownEyes == nil {
-			pass.Calling = 74
-			goto interpret
-		}
 		t := (compiled.Vector{X: float64((*ownEyes).LastSeen.X), Y: float64((*ownEyes).LastSeen.Y)})
 		*record.Float64(72) = t.X
 		*record.Float64(80) = t.Y
-		goto i81
 	}
-	if !(r.Cursor() == 17) {
-		goto i83
-	}
-	r = pass.Abandon(r, pass.Node(17))
-	goto i83
-i81: // action 17
-	if r.Cursor() == 17 {
+	if r.At(17) {
 		pass.Count(record.Int64(k.c4.Ticks))
 	} else {
 		pass.Tend(r, pass.Node(17))
 	}
 	pass.Calling = 82
-	if ownPos == nil {
-		goto interpret
-	}
-	if ownEyes == nil {
-		goto interpret
-	}
 	status = compiled.Status(Face(compiled.As[bt.Agent](pass.Agent(r, &k.c4)), ownPos, ownEyes, Pos{X: float64(*record.Float64(72)), Y: float64(*record.Float64(80))}))
-	if status == 3 && r.Cursor() == 17 {
+	if status == 3 && r.At(17) {
 		goto i83
 	}
-	if status == 1 && r.Cursor() != 17 {
+	if status == 1 && !r.At(17) {
 		goto i83
 	}
 	goto settle
@@ -1963,13 +1775,13 @@ i83: // timer 16
 	if pass.Due(r, record.Int64(24)) {
 		goto i87
 	}
-	if r.Cursor() == 16 {
+	if r.At(16) {
 		goto next
 	}
 	r = pass.Rest(r, pass.Node(16))
 	goto next
 i87: // timer 16
-	if !(r.Cursor() == 16) {
+	if !r.At(16) {
 		goto i89
 	}
 	r = pass.Vacate(r, pass.Node(16))
@@ -1984,42 +1796,32 @@ i92: // sequence 19
 	if !r.In(21, 23) {
 		goto i94
 	}
-	if r.Cursor() == 22 {
+	if r.At(22) {
 		goto i100
 	}
 	goto i98
 i94: // check 20
-	if ownEyes == nil {
-		pass.Calling = 94
-		goto interpret
-	}
 	if !bool((*ownEyes).Seeing) {
 		goto i107
 	}
 i98: // action 21
-	if r.Cursor() == 21 {
+	if r.At(21) {
 		pass.Count(record.Int64(k.c5.Ticks))
 	} else {
 		pass.Tend(r, pass.Node(21))
 	}
 	pass.Calling = 99
-	if ownPos == nil {
-		goto interpret
-	}
-	if ownEyes == nil {
-		goto interpret
-	}
 	g.game.Shoot(compiled.As[bt.Agent](pass.Agent(r, &k.c5)), ownPos, ownEyes, thicketNumber3)
 	status = 1
-	if status == 3 && r.Cursor() == 21 {
+	if status == 3 && r.At(21) {
 		goto next
 	}
-	if status == 1 && r.Cursor() != 21 {
+	if status == 1 && !r.At(21) {
 		goto i100
 	}
 	goto settle
 i100: // wait 22
-	if r.Cursor() == 22 {
+	if r.At(22) {
 		goto i102
 	}
 	pass.StartTimer(record.Int64(24), int64(150000000))
@@ -2027,19 +1829,19 @@ i102: // wait 22
 	if pass.Due(r, record.Int64(24)) {
 		goto i105
 	}
-	if r.Cursor() == 22 {
+	if r.At(22) {
 		goto next
 	}
 	r = pass.Rest(r, pass.Node(22))
 	goto next
 i105: // wait 22
-	if !(r.Cursor() == 22) {
+	if !r.At(22) {
 		goto i109
 	}
 	r = pass.Vacate(r, pass.Node(22))
 	goto i109
 i107: // repeat 18
-	if !(r.Cursor() == 18) {
+	if !r.At(18) {
 		goto i115
 	}
 	r = pass.Vacate(r, pass.Node(18))
@@ -2049,25 +1851,25 @@ i109: // repeat 18
 	if pass.Below(record.Int64(64), int64(*record.Int64(32))) {
 		goto i113
 	}
-	if !(r.Cursor() == 18) {
+	if !r.At(18) {
 		goto i117
 	}
 	r = pass.Vacate(r, pass.Node(18))
 	goto i117
 i113: // repeat 18
-	if r.Cursor() == 18 {
+	if r.At(18) {
 		goto next
 	}
 	r = pass.Rest(r, pass.Node(18))
 	goto next
 i115: // repeat 14
-	if !(r.Cursor() == 14) {
+	if !r.At(14) {
 		goto i119
 	}
 	r = pass.Vacate(r, pass.Node(14))
 	goto i119
 i117: // repeat 14
-	if r.Cursor() == 14 {
+	if r.At(14) {
 		goto next
 	}
 	r = pass.Rest(r, pass.Node(14))
@@ -2080,25 +1882,14 @@ i120: // sequence 23
 	}
 	pass.Wake(r)
 	{
-		if ownEyes == nil {
-			pass.Calling = 122
-			goto interpret
-		}
 		t := (compiled.Vector{X: float64((*ownEyes).LastSeen.X), Y: float64((*ownEyes).LastSeen.Y)})
 		*record.Float64(64) = t.X
 		*record.Float64(72) = t.Y
-		goto i129
 	}
-	if !(r.Cursor() == 24) {
-		goto i186
-	}
-	r = pass.Abandon(r, pass.Node(24))
-	goto i186
-i129: // action 24
 	pass.Tend(r, pass.Node(24))
 	pass.Calling = 130
 	status = pass.Leaf(r)
-	if status == 3 && r.Cursor() == 24 {
+	if status == 3 && r.At(24) {
 		goto next
 	}
 	goto settle
@@ -2117,38 +1908,21 @@ i137: // action 27
 	r = r.WithCursor(*record.Uint16(88))
 	pass.Wake(r)
 	{
-		if ownEyes == nil {
-			pass.Calling = 139
-			goto interpret
-		}
 		t := (compiled.Vector{X: float64((*ownEyes).LastSeen.X), Y: float64((*ownEyes).LastSeen.Y)})
 		*record.Float64(72) = t.X
 		*record.Float64(80) = t.Y
-		goto i146
 	}
-	if !(r.Cursor() == 27) {
-		goto i148
-	}
-	r = pass.Abandon(r, pass.Node(27))
-	goto i148
-i146: // action 27
-	if r.Cursor() == 27 {
+	if r.At(27) {
 		pass.Count(record.Int64(k.c6.Ticks))
 	} else {
 		pass.Tend(r, pass.Node(27))
 	}
 	pass.Calling = 147
-	if ownPos == nil {
-		goto interpret
-	}
-	if ownEyes == nil {
-		goto interpret
-	}
 	status = compiled.Status(Face(compiled.As[bt.Agent](pass.Agent(r, &k.c6)), ownPos, ownEyes, Pos{X: float64(*record.Float64(72)), Y: float64(*record.Float64(80))}))
-	if status == 3 && r.Cursor() == 27 {
+	if status == 3 && r.At(27) {
 		goto i148
 	}
-	if status == 1 && r.Cursor() != 27 {
+	if status == 1 && !r.At(27) {
 		goto i148
 	}
 	goto settle
@@ -2157,13 +1931,13 @@ i148: // timer 26
 	if pass.Due(r, record.Int64(24)) {
 		goto i152
 	}
-	if r.Cursor() == 26 {
+	if r.At(26) {
 		goto next
 	}
 	r = pass.Rest(r, pass.Node(26))
 	goto next
 i152: // timer 26
-	if !(r.Cursor() == 26) {
+	if !r.At(26) {
 		goto i154
 	}
 	r = pass.Vacate(r, pass.Node(26))
@@ -2178,44 +1952,34 @@ i157: // sequence 29
 	if !r.In(31, 33) {
 		goto i159
 	}
-	if r.Cursor() == 32 {
+	if r.At(32) {
 		goto i167
 	}
 	goto i164
 i159: // check 30
 	pass.Wake(r)
-	if ownEyes == nil {
-		pass.Calling = 160
-		goto interpret
-	}
 	if !bool((*ownEyes).Seeing) {
 		goto i174
 	}
 i164: // action 31
-	if r.Cursor() == 31 {
+	if r.At(31) {
 		pass.Count(record.Int64(k.c7.Ticks))
 	} else {
 		pass.Tend(r, pass.Node(31))
 	}
 	pass.Wake(r)
 	pass.Calling = 166
-	if ownPos == nil {
-		goto interpret
-	}
-	if ownEyes == nil {
-		goto interpret
-	}
 	g.game.Shoot(compiled.As[bt.Agent](pass.Agent(r, &k.c7)), ownPos, ownEyes, thicketNumber3)
 	status = 1
-	if status == 3 && r.Cursor() == 31 {
+	if status == 3 && r.At(31) {
 		goto next
 	}
-	if status == 1 && r.Cursor() != 31 {
+	if status == 1 && !r.At(31) {
 		goto i167
 	}
 	goto settle
 i167: // wait 32
-	if r.Cursor() == 32 {
+	if r.At(32) {
 		goto i169
 	}
 	pass.StartTimer(record.Int64(24), int64(150000000))
@@ -2223,19 +1987,19 @@ i169: // wait 32
 	if pass.Due(r, record.Int64(24)) {
 		goto i172
 	}
-	if r.Cursor() == 32 {
+	if r.At(32) {
 		goto next
 	}
 	r = pass.Rest(r, pass.Node(32))
 	goto next
 i172: // wait 32
-	if !(r.Cursor() == 32) {
+	if !r.At(32) {
 		goto i176
 	}
 	r = pass.Vacate(r, pass.Node(32))
 	goto i176
 i174: // repeat 28
-	if !(r.Cursor() == 28) {
+	if !r.At(28) {
 		goto i186
 	}
 	r = pass.Vacate(r, pass.Node(28))
@@ -2246,13 +2010,13 @@ i176: // repeat 28
 	if pass.Below(record.Int64(64), int64(*record.Int64(32))) {
 		goto i181
 	}
-	if !(r.Cursor() == 28) {
+	if !r.At(28) {
 		goto i184
 	}
 	r = pass.Vacate(r, pass.Node(28))
 	goto i184
 i181: // repeat 28
-	if r.Cursor() == 28 {
+	if r.At(28) {
 		goto next
 	}
 	r = pass.Rest(r, pass.Node(28))
@@ -2304,16 +2068,30 @@ dispatch:
 	}
 	return at
 next:
-	if state, ok := pass.Following(r); ok {
-		if tree, ok := pass.Opening(state); ok {
-			if record, ok = tree.Record(state); ok {
-				r = pass.Begin(r, state, tree)
-				k = (*thicketTree2)(tree.Constants())
-				goto row
-			}
-		}
+	if !pass.GoesOn(r) {
+		return 0
 	}
-	return 0
+	r++
+	state := lineup.State(r)
+	if !lineup.Owns(r, state) || !pass.Admits(state) {
+		return 0
+	}
+	if !tree.Has(state) {
+		if !pass.Knows(state) {
+			return 0
+		}
+		tree = pass.Open(state)
+		k = (*thicketTree2)(tree.Constants())
+	}
+	if !tree.Holds(state) {
+		return 0
+	}
+	record = tree.Record(state)
+	if !record.Agrees(state) {
+		return 0
+	}
+	r = pass.Begin(r, state)
+	goto row
 }
 
 type thicketTree2 struct {
@@ -2344,16 +2122,20 @@ func (*thicketGame) bind2(b *compiled.Binding) any {
 // tick3 is the tree "fire".
 func (g *thicketGame) tick3(pass *compiled.Pass, at compiled.Address) compiled.Address {
 	r := pass.Row
+	pageOfEyes := g.columnEyes.Page(pass)
+	if pageOfEyes == nil {
+		return pass.Decline(at)
+	}
+	var ownEyes *Eyes
+	pageOfPos := g.columnPos.Page(pass)
+	var ownPos *Pos
 	record := pass.Record()
 	k := (*thicketTree3)(pass.Constants())
 	var status compiled.Status
-	pageOfEyes, ownEyes := g.columnEyes.Page(pass), (*Eyes)(nil)
-	pageOfPos, ownPos := g.columnPos.Page(pass), (*Pos)(nil)
 
+	lineup, tree := pass.Lineup(), pass.Opening()
 row:
-	if pageOfEyes != nil {
-		ownEyes = &pageOfEyes[r.Offset()]
-	}
+	ownEyes = &pageOfEyes[r.Offset()]
 	if pageOfPos != nil {
 		ownPos = &pageOfPos[r.Offset()]
 	}
@@ -2375,22 +2157,11 @@ i12: // action 2
 	r = r.WithCursor(*record.Uint16(56))
 	pass.Wake(r)
 	{
-		if ownEyes == nil {
-			pass.Calling = 14
-			goto interpret
-		}
 		t := (compiled.Vector{X: float64((*ownEyes).LastSeen.X), Y: float64((*ownEyes).LastSeen.Y)})
 		*record.Float64(40) = t.X
 		*record.Float64(48) = t.Y
-		goto i21
 	}
-	if !(r.Cursor() == 2) {
-		goto i23
-	}
-	r = pass.Abandon(r, pass.Node(2))
-	goto i23
-i21: // action 2
-	if r.Cursor() == 2 {
+	if r.At(2) {
 		pass.Count(record.Int64(k.c0.Ticks))
 	} else {
 		pass.Tend(r, pass.Node(2))
@@ -2399,14 +2170,11 @@ i21: // action 2
 	if ownPos == nil {
 		goto interpret
 	}
-	if ownEyes == nil {
-		goto interpret
-	}
 	status = compiled.Status(Face(compiled.As[bt.Agent](pass.Agent(r, &k.c0)), ownPos, ownEyes, Pos{X: float64(*record.Float64(40)), Y: float64(*record.Float64(48))}))
-	if status == 3 && r.Cursor() == 2 {
+	if status == 3 && r.At(2) {
 		goto i23
 	}
-	if status == 1 && r.Cursor() != 2 {
+	if status == 1 && !r.At(2) {
 		goto i23
 	}
 	goto settle
@@ -2415,13 +2183,13 @@ i23: // timer 1
 	if pass.Due(r, record.Int64(16)) {
 		goto i27
 	}
-	if r.Cursor() == 1 {
+	if r.At(1) {
 		goto next
 	}
 	r = pass.Rest(r, pass.Node(1))
 	goto next
 i27: // timer 1
-	if !(r.Cursor() == 1) {
+	if !r.At(1) {
 		goto i29
 	}
 	r = pass.Vacate(r, pass.Node(1))
@@ -2436,21 +2204,17 @@ i32: // sequence 4
 	if !r.In(6, 8) {
 		goto i34
 	}
-	if r.Cursor() == 7 {
+	if r.At(7) {
 		goto i42
 	}
 	goto i39
 i34: // check 5
 	pass.Wake(r)
-	if ownEyes == nil {
-		pass.Calling = 35
-		goto interpret
-	}
 	if !bool((*ownEyes).Seeing) {
 		goto i49
 	}
 i39: // action 6
-	if r.Cursor() == 6 {
+	if r.At(6) {
 		pass.Count(record.Int64(k.c1.Ticks))
 	} else {
 		pass.Tend(r, pass.Node(6))
@@ -2460,20 +2224,17 @@ i39: // action 6
 	if ownPos == nil {
 		goto interpret
 	}
-	if ownEyes == nil {
-		goto interpret
-	}
 	g.game.Shoot(compiled.As[bt.Agent](pass.Agent(r, &k.c1)), ownPos, ownEyes, thicketNumber3)
 	status = 1
-	if status == 3 && r.Cursor() == 6 {
+	if status == 3 && r.At(6) {
 		goto next
 	}
-	if status == 1 && r.Cursor() != 6 {
+	if status == 1 && !r.At(6) {
 		goto i42
 	}
 	goto settle
 i42: // wait 7
-	if r.Cursor() == 7 {
+	if r.At(7) {
 		goto i44
 	}
 	pass.StartTimer(record.Int64(16), int64(150000000))
@@ -2481,19 +2242,19 @@ i44: // wait 7
 	if pass.Due(r, record.Int64(16)) {
 		goto i47
 	}
-	if r.Cursor() == 7 {
+	if r.At(7) {
 		goto next
 	}
 	r = pass.Rest(r, pass.Node(7))
 	goto next
 i47: // wait 7
-	if !(r.Cursor() == 7) {
+	if !r.At(7) {
 		goto i51
 	}
 	r = pass.Vacate(r, pass.Node(7))
 	goto i51
 i49: // repeat 3
-	if !(r.Cursor() == 3) {
+	if !r.At(3) {
 		goto i61
 	}
 	r = pass.Vacate(r, pass.Node(3))
@@ -2504,13 +2265,13 @@ i51: // repeat 3
 	if pass.Below(record.Int64(32), int64(*record.Int64(24))) {
 		goto i56
 	}
-	if !(r.Cursor() == 3) {
+	if !r.At(3) {
 		goto i59
 	}
 	r = pass.Vacate(r, pass.Node(3))
 	goto i59
 i56: // repeat 3
-	if r.Cursor() == 3 {
+	if r.At(3) {
 		goto next
 	}
 	r = pass.Rest(r, pass.Node(3))
@@ -2540,16 +2301,30 @@ dispatch:
 	}
 	return at
 next:
-	if state, ok := pass.Following(r); ok {
-		if tree, ok := pass.Opening(state); ok {
-			if record, ok = tree.Record(state); ok {
-				r = pass.Begin(r, state, tree)
-				k = (*thicketTree3)(tree.Constants())
-				goto row
-			}
-		}
+	if !pass.GoesOn(r) {
+		return 0
 	}
-	return 0
+	r++
+	state := lineup.State(r)
+	if !lineup.Owns(r, state) || !pass.Admits(state) {
+		return 0
+	}
+	if !tree.Has(state) {
+		if !pass.Knows(state) {
+			return 0
+		}
+		tree = pass.Open(state)
+		k = (*thicketTree3)(tree.Constants())
+	}
+	if !tree.Holds(state) {
+		return 0
+	}
+	record = tree.Record(state)
+	if !record.Agrees(state) {
+		return 0
+	}
+	r = pass.Begin(r, state)
+	goto row
 }
 
 type thicketTree3 struct {
@@ -2568,23 +2343,30 @@ func (*thicketGame) bind3(b *compiled.Binding) any {
 // tick4 is the tree "guard".
 func (g *thicketGame) tick4(pass *compiled.Pass, at compiled.Address) compiled.Address {
 	r := pass.Row
+	pageOfGuard := g.columnGuard.Page(pass)
+	if pageOfGuard == nil {
+		return pass.Decline(at)
+	}
+	var ownGuard *Guard
+	pageOfEyes := g.columnEyes.Page(pass)
+	if pageOfEyes == nil {
+		return pass.Decline(at)
+	}
+	var ownEyes *Eyes
+	pageOfPos := g.columnPos.Page(pass)
+	if pageOfPos == nil {
+		return pass.Decline(at)
+	}
+	var ownPos *Pos
 	record := pass.Record()
 	k := (*thicketTree4)(pass.Constants())
 	var status compiled.Status
-	pageOfGuard, ownGuard := g.columnGuard.Page(pass), (*Guard)(nil)
-	pageOfEyes, ownEyes := g.columnEyes.Page(pass), (*Eyes)(nil)
-	pageOfPos, ownPos := g.columnPos.Page(pass), (*Pos)(nil)
 
+	lineup, tree := pass.Lineup(), pass.Opening()
 row:
-	if pageOfGuard != nil {
-		ownGuard = &pageOfGuard[r.Offset()]
-	}
-	if pageOfEyes != nil {
-		ownEyes = &pageOfEyes[r.Offset()]
-	}
-	if pageOfPos != nil {
-		ownPos = &pageOfPos[r.Offset()]
-	}
+	ownGuard = &pageOfGuard[r.Offset()]
+	ownEyes = &pageOfEyes[r.Offset()]
+	ownPos = &pageOfPos[r.Offset()]
 	goto i4
 i4: // reactive_selector 0
 	pass.FallAsleep(r)
@@ -2618,32 +2400,31 @@ i16: // sequence 2
 	if !r.In(5, 7) {
 		goto i26
 	}
-	if r.Cursor() == 6 {
+	if r.At(6) {
 		goto i40
 	}
 	goto i33
 i19: // action 3
-	if r.Cursor() == 3 {
+	if r.At(3) {
 		goto i24
 	}
-	r = pass.Preempt(r, pass.Node(3))
+	if r.In(0, 72) && !r.In(1, 7) {
+		r = pass.Preempt(r, pass.Node(3))
+	}
 i24: // action 3
 	pass.Wake(r)
 	pass.Calling = 25
-	if ownGuard == nil {
-		goto interpret
-	}
 	Feel(ownGuard, 4)
 	status = 1
-	if status == 3 && r.Cursor() == 3 {
+	if status == 3 && r.At(3) {
 		goto next
 	}
-	if status == 1 && r.Cursor() != 3 {
+	if status == 1 && !r.At(3) {
 		goto i26
 	}
 	goto settle
 i26: // wait 4
-	if r.Cursor() == 4 {
+	if r.At(4) {
 		goto i28
 	}
 	pass.StartTimer(record.Int64(32), int64(5000000000))
@@ -2651,57 +2432,55 @@ i28: // wait 4
 	if pass.Due(r, record.Int64(32)) {
 		goto i31
 	}
-	if r.Cursor() == 4 {
+	if r.At(4) {
 		goto next
 	}
 	r = pass.Rest(r, pass.Node(4))
 	goto next
 i31: // wait 4
-	if !(r.Cursor() == 4) {
+	if !r.At(4) {
 		goto i33
 	}
 	r = pass.Vacate(r, pass.Node(4))
 i33: // action 5
-	if r.Cursor() == 5 {
+	if r.At(5) {
 		goto i38
 	}
-	r = pass.Preempt(r, pass.Node(5))
+	if r.In(0, 72) && !r.In(1, 7) {
+		r = pass.Preempt(r, pass.Node(5))
+	}
 i38: // action 5
 	pass.Wake(r)
 	pass.Calling = 39
-	if ownGuard == nil {
-		goto interpret
-	}
 	Feel(ownGuard, 1)
 	status = 1
-	if status == 3 && r.Cursor() == 5 {
+	if status == 3 && r.At(5) {
 		goto next
 	}
-	if status == 1 && r.Cursor() != 5 {
+	if status == 1 && !r.At(5) {
 		goto i40
 	}
 	goto settle
 i40: // action 6
-	if r.Cursor() == 6 {
+	if r.At(6) {
 		goto i44
 	}
-	r = pass.Preempt(r, pass.Node(6))
+	if r.In(0, 72) && !r.In(1, 7) {
+		r = pass.Preempt(r, pass.Node(6))
+	}
 i44: // action 6
-	if r.Cursor() == 6 {
+	if r.At(6) {
 		pass.Count(record.Int64(k.c0.Ticks))
 	} else {
 		pass.Tend(r, pass.Node(6))
 	}
 	pass.Wake(r)
 	pass.Calling = 46
-	if ownEyes == nil {
-		goto interpret
-	}
 	status = compiled.Status(LookAround(compiled.As[bt.Agent](pass.Agent(r, &k.c0)), ownEyes, thicketNumber, (*float64)(record.At(k.c0.Memory))))
-	if status == 3 && r.Cursor() == 6 {
+	if status == 3 && r.At(6) {
 		goto next
 	}
-	if status == 1 && r.Cursor() != 6 {
+	if status == 1 && !r.At(6) {
 		goto i47
 	}
 	goto settle
@@ -2712,10 +2491,6 @@ i47: // reactive_selector 0
 	goto i401
 i48: // check 8
 	pass.Wake(r)
-	if ownEyes == nil {
-		pass.Calling = 49
-		goto interpret
-	}
 	if float64((*ownEyes).Suspicion) >= float64(1) {
 		goto i51
 	}
@@ -2732,21 +2507,20 @@ i51: // sequence 11
 	}
 	goto i59
 i53: // action 12
-	if r.Cursor() == 12 {
+	if r.At(12) {
 		goto i58
 	}
-	r = pass.Preempt(r, pass.Node(12))
+	if r.In(0, 72) && !r.In(7, 44) {
+		r = pass.Preempt(r, pass.Node(12))
+	}
 i58: // action 12
 	pass.Calling = 58
-	if ownGuard == nil {
-		goto interpret
-	}
 	Feel(ownGuard, 3)
 	status = 1
-	if status == 3 && r.Cursor() == 12 {
+	if status == 3 && r.At(12) {
 		goto next
 	}
-	if status == 1 && r.Cursor() != 12 {
+	if status == 1 && !r.At(12) {
 		goto i59
 	}
 	goto settle
@@ -2758,7 +2532,7 @@ i59: // cooldown 14
 		goto i90
 	}
 i61: // sequence 15
-	if r.Cursor() == 18 {
+	if r.At(18) {
 		goto i83
 	}
 	if r.In(16, 18) {
@@ -2769,52 +2543,31 @@ i61: // sequence 15
 i65: // action 17
 	r = r.WithCursor(*record.Uint16(252))
 	{
-		if ownEyes == nil {
-			pass.Calling = 66
-			goto interpret
-		}
 		t := (compiled.Vector{X: float64((*ownEyes).LastSeen.X), Y: float64((*ownEyes).LastSeen.Y)})
 		*record.Float64(184) = t.X
 		*record.Float64(192) = t.Y
-		goto i69
 	}
-	if !(r.Cursor() == 17) {
-		goto i76
-	}
-	r = pass.Abandon(r, pass.Node(17))
-	goto i76
-i69: // action 17
-	if r.Cursor() == 17 {
+	if r.At(17) {
 		goto i74
 	}
 	r = pass.Preempt(r, pass.Node(17))
 	{
-		if ownEyes == nil {
-			pass.Calling = 73
-			goto interpret
-		}
 		t := (compiled.Vector{X: float64((*ownEyes).LastSeen.X), Y: float64((*ownEyes).LastSeen.Y)})
 		*record.Float64(184) = t.X
 		*record.Float64(192) = t.Y
 	}
 i74: // action 17
-	if r.Cursor() == 17 {
+	if r.At(17) {
 		pass.Count(record.Int64(k.c1.Ticks))
 	} else {
 		pass.Tend(r, pass.Node(17))
 	}
 	pass.Calling = 75
-	if ownPos == nil {
-		goto interpret
-	}
-	if ownEyes == nil {
-		goto interpret
-	}
 	status = compiled.Status(Face(compiled.As[bt.Agent](pass.Agent(r, &k.c1)), ownPos, ownEyes, Pos{X: float64(*record.Float64(184)), Y: float64(*record.Float64(192))}))
-	if status == 3 && r.Cursor() == 17 {
+	if status == 3 && r.At(17) {
 		goto i76
 	}
-	if status == 1 && r.Cursor() != 17 {
+	if status == 1 && !r.At(17) {
 		goto i76
 	}
 	goto settle
@@ -2823,42 +2576,38 @@ i76: // timer 16
 	if pass.Due(r, record.Int64(40)) {
 		goto i80
 	}
-	if r.Cursor() == 16 {
+	if r.At(16) {
 		goto next
 	}
 	r = pass.Rest(r, pass.Node(16))
 	goto next
 i80: // timer 16
-	if !(r.Cursor() == 16) {
+	if !r.At(16) {
 		goto i82
 	}
 	r = pass.Vacate(r, pass.Node(16))
 i82: // timer 16
 	pass.HaltLanes(r, pass.Node(16))
 i83: // action 18
-	if r.Cursor() == 18 {
+	if r.At(18) {
 		goto i87
 	}
-	r = pass.Preempt(r, pass.Node(18))
+	if r.In(0, 72) && !r.In(7, 44) {
+		r = pass.Preempt(r, pass.Node(18))
+	}
 i87: // action 18
-	if r.Cursor() == 18 {
+	if r.At(18) {
 		pass.Count(record.Int64(k.c2.Ticks))
 	} else {
 		pass.Tend(r, pass.Node(18))
 	}
 	pass.Calling = 88
-	if ownPos == nil {
-		goto interpret
-	}
-	if ownEyes == nil {
-		goto interpret
-	}
 	g.game.CallForHelp(compiled.As[bt.Agent](pass.Agent(r, &k.c2)), ownPos, ownEyes, thicketNumber2)
 	status = 1
-	if status == 3 && r.Cursor() == 18 {
+	if status == 3 && r.At(18) {
 		goto next
 	}
-	if status == 1 && r.Cursor() != 18 {
+	if status == 1 && !r.At(18) {
 		goto i89
 	}
 	goto settle
@@ -2908,16 +2657,18 @@ i99: // sequence 21
 		goto i103
 	}
 i101: // action 22
-	if !(r.Cursor() == 22) {
+	if !r.At(22) {
 		goto i165
 	}
 	r = pass.Abandon(r, pass.Node(22))
 	goto i165
 i103: // action 22
-	if r.Cursor() == 22 {
+	if r.At(22) {
 		goto i108
 	}
-	r = pass.Preempt(r, pass.Node(22))
+	if r.In(0, 72) && !r.In(7, 44) {
+		r = pass.Preempt(r, pass.Node(22))
+	}
 	{
 		t := k.c3.Find(compiled.Entity(*record.Entity(88)))
 		if t == nil {
@@ -2931,7 +2682,7 @@ i108: // action 22
 	pass.Tend(r, pass.Node(22))
 	pass.Calling = 109
 	status = pass.Leaf(r)
-	if status == 3 && r.Cursor() == 22 {
+	if status == 3 && r.At(22) {
 		goto next
 	}
 	goto settle
@@ -2963,52 +2714,31 @@ i112: // sequence 26
 i117: // action 28
 	r = r.WithCursor(*record.Uint16(252))
 	{
-		if ownEyes == nil {
-			pass.Calling = 118
-			goto interpret
-		}
 		t := (compiled.Vector{X: float64((*ownEyes).LastSeen.X), Y: float64((*ownEyes).LastSeen.Y)})
 		*record.Float64(192) = t.X
 		*record.Float64(200) = t.Y
-		goto i121
 	}
-	if !(r.Cursor() == 28) {
-		goto i128
-	}
-	r = pass.Abandon(r, pass.Node(28))
-	goto i128
-i121: // action 28
-	if r.Cursor() == 28 {
+	if r.At(28) {
 		goto i126
 	}
 	r = pass.Preempt(r, pass.Node(28))
 	{
-		if ownEyes == nil {
-			pass.Calling = 125
-			goto interpret
-		}
 		t := (compiled.Vector{X: float64((*ownEyes).LastSeen.X), Y: float64((*ownEyes).LastSeen.Y)})
 		*record.Float64(192) = t.X
 		*record.Float64(200) = t.Y
 	}
 i126: // action 28
-	if r.Cursor() == 28 {
+	if r.At(28) {
 		pass.Count(record.Int64(k.c5.Ticks))
 	} else {
 		pass.Tend(r, pass.Node(28))
 	}
 	pass.Calling = 127
-	if ownPos == nil {
-		goto interpret
-	}
-	if ownEyes == nil {
-		goto interpret
-	}
 	status = compiled.Status(Face(compiled.As[bt.Agent](pass.Agent(r, &k.c5)), ownPos, ownEyes, Pos{X: float64(*record.Float64(192)), Y: float64(*record.Float64(200))}))
-	if status == 3 && r.Cursor() == 28 {
+	if status == 3 && r.At(28) {
 		goto i128
 	}
-	if status == 1 && r.Cursor() != 28 {
+	if status == 1 && !r.At(28) {
 		goto i128
 	}
 	goto settle
@@ -3017,13 +2747,13 @@ i128: // timer 27
 	if pass.Due(r, record.Int64(40)) {
 		goto i132
 	}
-	if r.Cursor() == 27 {
+	if r.At(27) {
 		goto next
 	}
 	r = pass.Rest(r, pass.Node(27))
 	goto next
 i132: // timer 27
-	if !(r.Cursor() == 27) {
+	if !r.At(27) {
 		goto i134
 	}
 	r = pass.Vacate(r, pass.Node(27))
@@ -3038,47 +2768,39 @@ i137: // sequence 30
 	if !r.In(32, 34) {
 		goto i139
 	}
-	if r.Cursor() == 33 {
+	if r.At(33) {
 		goto i146
 	}
 	goto i140
 i139: // check 31
-	if ownEyes == nil {
-		pass.Calling = 139
-		goto interpret
-	}
 	if !bool((*ownEyes).Seeing) {
 		goto i153
 	}
 i140: // action 32
-	if r.Cursor() == 32 {
+	if r.At(32) {
 		goto i144
 	}
-	r = pass.Preempt(r, pass.Node(32))
+	if r.In(0, 72) && !r.In(7, 44) {
+		r = pass.Preempt(r, pass.Node(32))
+	}
 i144: // action 32
-	if r.Cursor() == 32 {
+	if r.At(32) {
 		pass.Count(record.Int64(k.c6.Ticks))
 	} else {
 		pass.Tend(r, pass.Node(32))
 	}
 	pass.Calling = 145
-	if ownPos == nil {
-		goto interpret
-	}
-	if ownEyes == nil {
-		goto interpret
-	}
 	g.game.Shoot(compiled.As[bt.Agent](pass.Agent(r, &k.c6)), ownPos, ownEyes, thicketNumber3)
 	status = 1
-	if status == 3 && r.Cursor() == 32 {
+	if status == 3 && r.At(32) {
 		goto next
 	}
-	if status == 1 && r.Cursor() != 32 {
+	if status == 1 && !r.At(32) {
 		goto i146
 	}
 	goto settle
 i146: // wait 33
-	if r.Cursor() == 33 {
+	if r.At(33) {
 		goto i148
 	}
 	pass.StartTimer(record.Int64(40), int64(150000000))
@@ -3086,19 +2808,19 @@ i148: // wait 33
 	if pass.Due(r, record.Int64(40)) {
 		goto i151
 	}
-	if r.Cursor() == 33 {
+	if r.At(33) {
 		goto next
 	}
 	r = pass.Rest(r, pass.Node(33))
 	goto next
 i151: // wait 33
-	if !(r.Cursor() == 33) {
+	if !r.At(33) {
 		goto i155
 	}
 	r = pass.Vacate(r, pass.Node(33))
 	goto i155
 i153: // repeat 29
-	if !(r.Cursor() == 29) {
+	if !r.At(29) {
 		goto i161
 	}
 	r = pass.Vacate(r, pass.Node(29))
@@ -3108,25 +2830,25 @@ i155: // repeat 29
 	if pass.Below(record.Int64(184), int64(*record.Int64(80))) {
 		goto i159
 	}
-	if !(r.Cursor() == 29) {
+	if !r.At(29) {
 		goto i163
 	}
 	r = pass.Vacate(r, pass.Node(29))
 	goto i163
 i159: // repeat 29
-	if r.Cursor() == 29 {
+	if r.At(29) {
 		goto next
 	}
 	r = pass.Rest(r, pass.Node(29))
 	goto next
 i161: // repeat 25
-	if !(r.Cursor() == 25) {
+	if !r.At(25) {
 		goto i165
 	}
 	r = pass.Vacate(r, pass.Node(25))
 	goto i165
 i163: // repeat 25
-	if r.Cursor() == 25 {
+	if r.At(25) {
 		goto next
 	}
 	r = pass.Rest(r, pass.Node(25))
@@ -3138,30 +2860,17 @@ i166: // sequence 34
 		goto i177
 	}
 	{
-		if ownEyes == nil {
-			pass.Calling = 167
-			goto interpret
-		}
 		t := (compiled.Vector{X: float64((*ownEyes).LastSeen.X), Y: float64((*ownEyes).LastSeen.Y)})
 		*record.Float64(184) = t.X
 		*record.Float64(192) = t.Y
-		goto i170
 	}
-	if !(r.Cursor() == 35) {
-		goto i226
-	}
-	r = pass.Abandon(r, pass.Node(35))
-	goto i226
-i170: // action 35
-	if r.Cursor() == 35 {
+	if r.At(35) {
 		goto i175
 	}
-	r = pass.Preempt(r, pass.Node(35))
+	if r.In(0, 72) && !r.In(7, 44) {
+		r = pass.Preempt(r, pass.Node(35))
+	}
 	{
-		if ownEyes == nil {
-			pass.Calling = 174
-			goto interpret
-		}
 		t := (compiled.Vector{X: float64((*ownEyes).LastSeen.X), Y: float64((*ownEyes).LastSeen.Y)})
 		*record.Float64(184) = t.X
 		*record.Float64(192) = t.Y
@@ -3170,7 +2879,7 @@ i175: // action 35
 	pass.Tend(r, pass.Node(35))
 	pass.Calling = 176
 	status = pass.Leaf(r)
-	if status == 3 && r.Cursor() == 35 {
+	if status == 3 && r.At(35) {
 		goto next
 	}
 	goto settle
@@ -3187,52 +2896,31 @@ i177: // sequence 36
 i182: // action 38
 	r = r.WithCursor(*record.Uint16(252))
 	{
-		if ownEyes == nil {
-			pass.Calling = 183
-			goto interpret
-		}
 		t := (compiled.Vector{X: float64((*ownEyes).LastSeen.X), Y: float64((*ownEyes).LastSeen.Y)})
 		*record.Float64(192) = t.X
 		*record.Float64(200) = t.Y
-		goto i186
 	}
-	if !(r.Cursor() == 38) {
-		goto i193
-	}
-	r = pass.Abandon(r, pass.Node(38))
-	goto i193
-i186: // action 38
-	if r.Cursor() == 38 {
+	if r.At(38) {
 		goto i191
 	}
 	r = pass.Preempt(r, pass.Node(38))
 	{
-		if ownEyes == nil {
-			pass.Calling = 190
-			goto interpret
-		}
 		t := (compiled.Vector{X: float64((*ownEyes).LastSeen.X), Y: float64((*ownEyes).LastSeen.Y)})
 		*record.Float64(192) = t.X
 		*record.Float64(200) = t.Y
 	}
 i191: // action 38
-	if r.Cursor() == 38 {
+	if r.At(38) {
 		pass.Count(record.Int64(k.c7.Ticks))
 	} else {
 		pass.Tend(r, pass.Node(38))
 	}
 	pass.Calling = 192
-	if ownPos == nil {
-		goto interpret
-	}
-	if ownEyes == nil {
-		goto interpret
-	}
 	status = compiled.Status(Face(compiled.As[bt.Agent](pass.Agent(r, &k.c7)), ownPos, ownEyes, Pos{X: float64(*record.Float64(192)), Y: float64(*record.Float64(200))}))
-	if status == 3 && r.Cursor() == 38 {
+	if status == 3 && r.At(38) {
 		goto i193
 	}
-	if status == 1 && r.Cursor() != 38 {
+	if status == 1 && !r.At(38) {
 		goto i193
 	}
 	goto settle
@@ -3241,13 +2929,13 @@ i193: // timer 37
 	if pass.Due(r, record.Int64(40)) {
 		goto i197
 	}
-	if r.Cursor() == 37 {
+	if r.At(37) {
 		goto next
 	}
 	r = pass.Rest(r, pass.Node(37))
 	goto next
 i197: // timer 37
-	if !(r.Cursor() == 37) {
+	if !r.At(37) {
 		goto i199
 	}
 	r = pass.Vacate(r, pass.Node(37))
@@ -3262,47 +2950,39 @@ i202: // sequence 40
 	if !r.In(42, 44) {
 		goto i204
 	}
-	if r.Cursor() == 43 {
+	if r.At(43) {
 		goto i211
 	}
 	goto i205
 i204: // check 41
-	if ownEyes == nil {
-		pass.Calling = 204
-		goto interpret
-	}
 	if !bool((*ownEyes).Seeing) {
 		goto i218
 	}
 i205: // action 42
-	if r.Cursor() == 42 {
+	if r.At(42) {
 		goto i209
 	}
-	r = pass.Preempt(r, pass.Node(42))
+	if r.In(0, 72) && !r.In(7, 44) {
+		r = pass.Preempt(r, pass.Node(42))
+	}
 i209: // action 42
-	if r.Cursor() == 42 {
+	if r.At(42) {
 		pass.Count(record.Int64(k.c8.Ticks))
 	} else {
 		pass.Tend(r, pass.Node(42))
 	}
 	pass.Calling = 210
-	if ownPos == nil {
-		goto interpret
-	}
-	if ownEyes == nil {
-		goto interpret
-	}
 	g.game.Shoot(compiled.As[bt.Agent](pass.Agent(r, &k.c8)), ownPos, ownEyes, thicketNumber3)
 	status = 1
-	if status == 3 && r.Cursor() == 42 {
+	if status == 3 && r.At(42) {
 		goto next
 	}
-	if status == 1 && r.Cursor() != 42 {
+	if status == 1 && !r.At(42) {
 		goto i211
 	}
 	goto settle
 i211: // wait 43
-	if r.Cursor() == 43 {
+	if r.At(43) {
 		goto i213
 	}
 	pass.StartTimer(record.Int64(40), int64(150000000))
@@ -3310,19 +2990,19 @@ i213: // wait 43
 	if pass.Due(r, record.Int64(40)) {
 		goto i216
 	}
-	if r.Cursor() == 43 {
+	if r.At(43) {
 		goto next
 	}
 	r = pass.Rest(r, pass.Node(43))
 	goto next
 i216: // wait 43
-	if !(r.Cursor() == 43) {
+	if !r.At(43) {
 		goto i220
 	}
 	r = pass.Vacate(r, pass.Node(43))
 	goto i220
 i218: // repeat 39
-	if !(r.Cursor() == 39) {
+	if !r.At(39) {
 		goto i226
 	}
 	r = pass.Vacate(r, pass.Node(39))
@@ -3332,28 +3012,24 @@ i220: // repeat 39
 	if pass.Below(record.Int64(184), int64(*record.Int64(80))) {
 		goto i224
 	}
-	if !(r.Cursor() == 39) {
+	if !r.At(39) {
 		goto i226
 	}
 	r = pass.Vacate(r, pass.Node(39))
 	goto i226
 i224: // repeat 39
-	if r.Cursor() == 39 {
+	if r.At(39) {
 		goto next
 	}
 	r = pass.Rest(r, pass.Node(39))
 	goto next
 i226: // repeat 9
-	if r.Cursor() == 9 {
+	if r.At(9) {
 		goto next
 	}
 	r = pass.Rest(r, pass.Node(9))
 	goto next
 i228: // check 45
-	if ownEyes == nil {
-		pass.Calling = 228
-		goto interpret
-	}
 	if bool((*ownEyes).Seeing) {
 		goto i230
 	}
@@ -3362,75 +3038,55 @@ i228: // check 45
 	}
 	goto i248
 i230: // sequence 46
-	if r.Cursor() == 48 {
+	if r.At(48) {
 		goto i237
 	}
-	if r.Cursor() == 47 {
+	if r.At(47) {
 		goto i236
 	}
-	r = pass.Preempt(r, pass.Node(47))
+	if r.In(0, 72) && !r.In(44, 49) {
+		r = pass.Preempt(r, pass.Node(47))
+	}
 i236: // action 47
 	pass.Calling = 236
-	if ownGuard == nil {
-		goto interpret
-	}
 	Feel(ownGuard, 1)
 	status = 1
-	if status == 3 && r.Cursor() == 47 {
+	if status == 3 && r.At(47) {
 		goto next
 	}
-	if status == 1 && r.Cursor() != 47 {
+	if status == 1 && !r.At(47) {
 		goto i237
 	}
 	goto settle
 i237: // action 48
 	{
-		if ownEyes == nil {
-			pass.Calling = 237
-			goto interpret
-		}
 		t := (compiled.Vector{X: float64((*ownEyes).LastSeen.X), Y: float64((*ownEyes).LastSeen.Y)})
 		*record.Float64(208) = t.X
 		*record.Float64(216) = t.Y
-		goto i240
 	}
-	if !(r.Cursor() == 48) {
-		goto i248
-	}
-	r = pass.Abandon(r, pass.Node(48))
-	goto i248
-i240: // action 48
-	if r.Cursor() == 48 {
+	if r.At(48) {
 		goto i245
 	}
-	r = pass.Preempt(r, pass.Node(48))
+	if r.In(0, 72) && !r.In(44, 49) {
+		r = pass.Preempt(r, pass.Node(48))
+	}
 	{
-		if ownEyes == nil {
-			pass.Calling = 244
-			goto interpret
-		}
 		t := (compiled.Vector{X: float64((*ownEyes).LastSeen.X), Y: float64((*ownEyes).LastSeen.Y)})
 		*record.Float64(208) = t.X
 		*record.Float64(216) = t.Y
 	}
 i245: // action 48
-	if r.Cursor() == 48 {
+	if r.At(48) {
 		pass.Count(record.Int64(k.c9.Ticks))
 	} else {
 		pass.Tend(r, pass.Node(48))
 	}
 	pass.Calling = 246
-	if ownPos == nil {
-		goto interpret
-	}
-	if ownEyes == nil {
-		goto interpret
-	}
 	status = compiled.Status(Face(compiled.As[bt.Agent](pass.Agent(r, &k.c9)), ownPos, ownEyes, Pos{X: float64(*record.Float64(208)), Y: float64(*record.Float64(216))}))
-	if status == 3 && r.Cursor() == 48 {
+	if status == 3 && r.At(48) {
 		goto next
 	}
-	if status == 1 && r.Cursor() != 48 {
+	if status == 1 && !r.At(48) {
 		goto i247
 	}
 	goto settle
@@ -3480,34 +3136,35 @@ i260: // sequence 50
 	}
 	goto i268
 i262: // action 51
-	if r.Cursor() == 51 {
+	if r.At(51) {
 		goto i267
 	}
-	r = pass.Preempt(r, pass.Node(51))
+	if r.In(0, 72) && !r.In(49, 58) {
+		r = pass.Preempt(r, pass.Node(51))
+	}
 i267: // action 51
 	pass.Calling = 267
-	if ownGuard == nil {
-		goto interpret
-	}
 	Feel(ownGuard, 2)
 	status = 1
-	if status == 3 && r.Cursor() == 51 {
+	if status == 3 && r.At(51) {
 		goto next
 	}
-	if status == 1 && r.Cursor() != 51 {
+	if status == 1 && !r.At(51) {
 		goto i268
 	}
 	goto settle
 i268: // action 52
-	if r.Cursor() == 52 {
+	if r.At(52) {
 		goto i272
 	}
-	r = pass.Preempt(r, pass.Node(52))
+	if r.In(0, 72) && !r.In(49, 58) {
+		r = pass.Preempt(r, pass.Node(52))
+	}
 i272: // action 52
 	pass.Tend(r, pass.Node(52))
 	pass.Calling = 273
 	status = pass.Leaf(r)
-	if status == 3 && r.Cursor() == 52 {
+	if status == 3 && r.At(52) {
 		goto next
 	}
 	goto settle
@@ -3521,216 +3178,72 @@ i277: // sequence 54
 	if !r.In(56, 58) {
 		goto i279
 	}
-	if r.Cursor() == 57 {
+	if r.At(57) {
 		goto i291
 	}
 	goto i285
 i279: // action 55
-	if r.Cursor() == 55 {
+	if r.At(55) {
 		goto i283
 	}
-	r = pass.Preempt(r, pass.Node(55))
+	if r.In(0, 72) && !r.In(49, 58) {
+		r = pass.Preempt(r, pass.Node(55))
+	}
 i283: // action 55
-	if r.Cursor() == 55 {
+	if r.At(55) {
 		pass.Count(record.Int64(k.c10.Ticks))
 	} else {
 		pass.Tend(r, pass.Node(55))
 	}
 	pass.Calling = 284
-	if ownEyes == nil {
-		goto interpret
-	}
 	status = compiled.Status(LookAround(compiled.As[bt.Agent](pass.Agent(r, &k.c10)), ownEyes, thicketNumber, (*float64)(record.At(k.c10.Memory))))
-	if status == 3 && r.Cursor() == 55 {
+	if status == 3 && r.At(55) {
 		goto next
 	}
-	if status == 1 && r.Cursor() != 55 {
+	if status == 1 && !r.At(55) {
 		goto i285
 	}
 	goto settle
 i285: // action 56
-	if r.Cursor() == 56 {
+	if r.At(56) {
 		goto i289
 	}
-	r = pass.Preempt(r, pass.Node(56))
+	if r.In(0, 72) && !r.In(49, 58) {
+		r = pass.Preempt(r, pass.Node(56))
+	}
 i289: // action 56
-	if r.Cursor() == 56 {
+	if r.At(56) {
 		pass.Count(record.Int64(k.c11.Ticks))
 	} else {
 		pass.Tend(r, pass.Node(56))
 	}
 	pass.Calling = 290
-	if ownPos == nil {
-		goto interpret
-	}
 	g.game.PickSpot(compiled.As[bt.Agent](pass.Agent(r, &k.c11)), ownPos, thicketNumber4, k.c12)
 	status = 1
-	if status == 3 && r.Cursor() == 56 {
+	if status == 3 && r.At(56) {
 		goto next
 	}
-	if status == 1 && r.Cursor() != 56 {
+	if status == 1 && !r.At(56) {
 		goto i291
 	}
 	goto settle
-i291:
-	at = 291
-	goto dispatch
-i306:
-	at = 306
-	goto dispatch
-i401:
-	at = 401
-	goto dispatch
-interpret:
-	at = pass.Interpret(r)
-	goto dispatch
-settle:
-	r, at = pass.Settle(r, status)
-dispatch:
-	if at == 0 {
-		goto next
-	}
-	switch at {
-	case 26:
-		goto i26
-	case 40:
-		goto i40
-	case 47:
-		goto i47
-	case 48:
-		goto i48
-	case 59:
-		goto i59
-	case 76:
-		goto i76
-	case 89:
-		goto i89
-	case 90:
-		goto i90
-	case 110:
-		goto i110
-	case 128:
-		goto i128
-	case 146:
-		goto i146
-	case 153:
-		goto i153
-	case 165:
-		goto i165
-	case 177:
-		goto i177
-	case 193:
-		goto i193
-	case 211:
-		goto i211
-	case 218:
-		goto i218
-	case 226:
-		goto i226
-	case 237:
-		goto i237
-	case 247:
-		goto i247
-	case 248:
-		goto i248
-	case 268:
-		goto i268
-	case 274:
-		goto i274
-	case 285:
-		goto i285
-	case 291:
-		r, at = g.tick4Part2(pass, r, at)
-		goto dispatch
-	case 297:
-		r, at = g.tick4Part2(pass, r, at)
-		goto dispatch
-	case 299:
-		r, at = g.tick4Part2(pass, r, at)
-		goto dispatch
-	case 306:
-		r, at = g.tick4Part2(pass, r, at)
-		goto dispatch
-	case 327:
-		r, at = g.tick4Part2(pass, r, at)
-		goto dispatch
-	case 337:
-		r, at = g.tick4Part2(pass, r, at)
-		goto dispatch
-	case 350:
-		r, at = g.tick4Part2(pass, r, at)
-		goto dispatch
-	case 356:
-		r, at = g.tick4Part2(pass, r, at)
-		goto dispatch
-	case 357:
-		r, at = g.tick4Part2(pass, r, at)
-		goto dispatch
-	case 363:
-		r, at = g.tick4Part2(pass, r, at)
-		goto dispatch
-	case 380:
-		r, at = g.tick4Part2(pass, r, at)
-		goto dispatch
-	case 395:
-		r, at = g.tick4Part2(pass, r, at)
-		goto dispatch
-	case 397:
-		r, at = g.tick4Part2(pass, r, at)
-		goto dispatch
-	case 401:
-		r, at = g.tick4Part2(pass, r, at)
-		goto dispatch
-	case 402:
-		r, at = g.tick4Part2(pass, r, at)
-		goto dispatch
-	}
-	return at
-next:
-	if state, ok := pass.Following(r); ok {
-		if tree, ok := pass.Opening(state); ok {
-			if record, ok = tree.Record(state); ok {
-				r = pass.Begin(r, state, tree)
-				k = (*thicketTree4)(tree.Constants())
-				goto row
-			}
-		}
-	}
-	return 0
-}
-
-func (g *thicketGame) tick4Part2(pass *compiled.Pass, r compiled.Row, at compiled.Address) (compiled.Row, compiled.Address) {
-	record := pass.Record()
-	k := (*thicketTree4)(pass.Constants())
-	var status compiled.Status
-	pageOfGuard, ownGuard := g.columnGuard.Page(pass), (*Guard)(nil)
-	pageOfEyes, ownEyes := g.columnEyes.Page(pass), (*Eyes)(nil)
-	pageOfPos, ownPos := g.columnPos.Page(pass), (*Pos)(nil)
-	if pageOfGuard != nil {
-		ownGuard = &pageOfGuard[r.Offset()]
-	}
-	if pageOfEyes != nil {
-		ownEyes = &pageOfEyes[r.Offset()]
-	}
-	if pageOfPos != nil {
-		ownPos = &pageOfPos[r.Offset()]
-	}
-	goto dispatch
 i291: // action 57
-	if r.Cursor() == 57 {
+	if r.At(57) {
 		goto i295
 	}
-	r = pass.Preempt(r, pass.Node(57))
+	if r.In(0, 72) && !r.In(49, 58) {
+		r = pass.Preempt(r, pass.Node(57))
+	}
 i295: // action 57
 	pass.Tend(r, pass.Node(57))
 	pass.Calling = 296
 	status = pass.Leaf(r)
-	if status == 3 && r.Cursor() == 57 {
+	if status == 3 && r.At(57) {
 		goto next
 	}
 	goto settle
 i297: // repeat 53
-	if !(r.Cursor() == 53) {
+	if !r.At(53) {
 		goto i306
 	}
 	r = pass.Vacate(r, pass.Node(53))
@@ -3740,13 +3253,13 @@ i299: // repeat 53
 	if pass.Below(record.Int64(224), int64(*record.Int64(232))) {
 		goto i303
 	}
-	if !(r.Cursor() == 53) {
+	if !r.At(53) {
 		goto i305
 	}
 	r = pass.Vacate(r, pass.Node(53))
 	goto i305
 i303: // repeat 53
-	if r.Cursor() == 53 {
+	if r.At(53) {
 		goto next
 	}
 	r = pass.Rest(r, pass.Node(53))
@@ -3795,26 +3308,25 @@ i318: // sequence 59
 	if !r.In(63, 65) {
 		goto i327
 	}
-	if r.Cursor() == 64 {
+	if r.At(64) {
 		goto i350
 	}
 	goto i344
 i321: // action 60
-	if r.Cursor() == 60 {
+	if r.At(60) {
 		goto i326
 	}
-	r = pass.Preempt(r, pass.Node(60))
+	if r.In(0, 72) && !r.In(58, 65) {
+		r = pass.Preempt(r, pass.Node(60))
+	}
 i326: // action 60
 	pass.Calling = 326
-	if ownGuard == nil {
-		goto interpret
-	}
 	Feel(ownGuard, 1)
 	status = 1
-	if status == 3 && r.Cursor() == 60 {
+	if status == 3 && r.At(60) {
 		goto next
 	}
-	if status == 1 && r.Cursor() != 60 {
+	if status == 1 && !r.At(60) {
 		goto i327
 	}
 	goto settle
@@ -3826,28 +3338,22 @@ i327: // timer 61
 	pass.StoreSmall(record.Uint16(254), int64(65535))
 i330: // action 62
 	r = r.WithCursor(*record.Uint16(254))
-	if r.Cursor() == 62 {
+	if r.At(62) {
 		goto i335
 	}
 	r = pass.Preempt(r, pass.Node(62))
 i335: // action 62
-	if r.Cursor() == 62 {
+	if r.At(62) {
 		pass.Count(record.Int64(k.c13.Ticks))
 	} else {
 		pass.Tend(r, pass.Node(62))
 	}
 	pass.Calling = 336
-	if ownPos == nil {
-		goto interpret
-	}
-	if ownEyes == nil {
-		goto interpret
-	}
 	status = compiled.Status(Face(compiled.As[bt.Agent](pass.Agent(r, &k.c13)), ownPos, ownEyes, Pos{X: float64(*record.Float64(64)), Y: float64(*record.Float64(72))}))
-	if status == 3 && r.Cursor() == 62 {
+	if status == 3 && r.At(62) {
 		goto i337
 	}
-	if status == 1 && r.Cursor() != 62 {
+	if status == 1 && !r.At(62) {
 		goto i337
 	}
 	goto settle
@@ -3856,51 +3362,195 @@ i337: // timer 61
 	if pass.Due(r, record.Int64(48)) {
 		goto i341
 	}
-	if r.Cursor() == 61 {
+	if r.At(61) {
 		goto next
 	}
 	r = pass.Rest(r, pass.Node(61))
 	goto next
 i341: // timer 61
-	if !(r.Cursor() == 61) {
+	if !r.At(61) {
 		goto i343
 	}
 	r = pass.Vacate(r, pass.Node(61))
 i343: // timer 61
 	pass.HaltLanes(r, pass.Node(61))
 i344: // action 63
-	if r.Cursor() == 63 {
+	if r.At(63) {
 		goto i348
 	}
-	r = pass.Preempt(r, pass.Node(63))
+	if r.In(0, 72) && !r.In(58, 65) {
+		r = pass.Preempt(r, pass.Node(63))
+	}
+	goto i348
+i348:
+	at = 348
+	goto dispatch
+i350:
+	at = 350
+	goto dispatch
+i357:
+	at = 357
+	goto dispatch
+i401:
+	at = 401
+	goto dispatch
+settle:
+	r, at = pass.Settle(r, status)
+dispatch:
+	if at == 0 {
+		goto next
+	}
+	switch at {
+	case 26:
+		goto i26
+	case 40:
+		goto i40
+	case 48:
+		goto i48
+	case 59:
+		goto i59
+	case 76:
+		goto i76
+	case 89:
+		goto i89
+	case 90:
+		goto i90
+	case 110:
+		goto i110
+	case 128:
+		goto i128
+	case 146:
+		goto i146
+	case 153:
+		goto i153
+	case 165:
+		goto i165
+	case 177:
+		goto i177
+	case 193:
+		goto i193
+	case 211:
+		goto i211
+	case 218:
+		goto i218
+	case 226:
+		goto i226
+	case 237:
+		goto i237
+	case 248:
+		goto i248
+	case 268:
+		goto i268
+	case 274:
+		goto i274
+	case 285:
+		goto i285
+	case 291:
+		goto i291
+	case 297:
+		goto i297
+	case 299:
+		goto i299
+	case 306:
+		goto i306
+	case 327:
+		goto i327
+	case 337:
+		goto i337
+	case 348:
+		r, at = g.tick4Part2(pass, r, at)
+		goto dispatch
+	case 350:
+		r, at = g.tick4Part2(pass, r, at)
+		goto dispatch
+	case 357:
+		r, at = g.tick4Part2(pass, r, at)
+		goto dispatch
+	case 363:
+		r, at = g.tick4Part2(pass, r, at)
+		goto dispatch
+	case 380:
+		r, at = g.tick4Part2(pass, r, at)
+		goto dispatch
+	case 395:
+		r, at = g.tick4Part2(pass, r, at)
+		goto dispatch
+	case 397:
+		r, at = g.tick4Part2(pass, r, at)
+		goto dispatch
+	case 400, 401:
+		r, at = g.tick4Part2(pass, r, at)
+		goto dispatch
+	case 402:
+		r, at = g.tick4Part2(pass, r, at)
+		goto dispatch
+	}
+	return at
+next:
+	if !pass.GoesOn(r) {
+		return 0
+	}
+	r++
+	state := lineup.State(r)
+	if !lineup.Owns(r, state) || !pass.Admits(state) {
+		return 0
+	}
+	if !tree.Has(state) {
+		if !pass.Knows(state) {
+			return 0
+		}
+		tree = pass.Open(state)
+		k = (*thicketTree4)(tree.Constants())
+	}
+	if !tree.Holds(state) {
+		return 0
+	}
+	record = tree.Record(state)
+	if !record.Agrees(state) {
+		return 0
+	}
+	r = pass.Begin(r, state)
+	goto row
+}
+
+func (g *thicketGame) tick4Part2(pass *compiled.Pass, r compiled.Row, at compiled.Address) (compiled.Row, compiled.Address) {
+	pageOfGuard := g.columnGuard.Page(pass)
+	var ownGuard *Guard
+	pageOfEyes := g.columnEyes.Page(pass)
+	var ownEyes *Eyes
+	record := pass.Record()
+	k := (*thicketTree4)(pass.Constants())
+	var status compiled.Status
+	ownGuard = &pageOfGuard[r.Offset()]
+	ownEyes = &pageOfEyes[r.Offset()]
+	goto dispatch
 i348: // action 63
 	pass.Tend(r, pass.Node(63))
 	pass.Calling = 349
 	status = pass.Leaf(r)
-	if status == 3 && r.Cursor() == 63 {
+	if status == 3 && r.At(63) {
 		goto next
 	}
 	goto settle
 i350: // action 64
-	if r.Cursor() == 64 {
+	if r.At(64) {
 		goto i354
 	}
-	r = pass.Preempt(r, pass.Node(64))
+	if r.In(0, 72) && !r.In(58, 65) {
+		r = pass.Preempt(r, pass.Node(64))
+	}
 i354: // action 64
-	if r.Cursor() == 64 {
+	if r.At(64) {
 		pass.Count(record.Int64(k.c14.Ticks))
 	} else {
 		pass.Tend(r, pass.Node(64))
 	}
 	pass.Calling = 355
-	if ownEyes == nil {
-		goto interpret
-	}
 	status = compiled.Status(LookAround(compiled.As[bt.Agent](pass.Agent(r, &k.c14)), ownEyes, thicketNumber, (*float64)(record.At(k.c14.Memory))))
-	if status == 3 && r.Cursor() == 64 {
+	if status == 3 && r.At(64) {
 		goto next
 	}
-	if status == 1 && r.Cursor() != 64 {
+	if status == 1 && !r.At(64) {
 		goto i356
 	}
 	goto settle
@@ -3914,15 +3564,12 @@ i357: // sequence 65
 		goto i363
 	}
 	pass.Calling = 362
-	if ownGuard == nil {
-		goto interpret
-	}
 	Feel(ownGuard, 0)
 	status = 1
-	if status == 3 && r.Cursor() == 66 {
+	if status == 3 && r.At(66) {
 		goto next
 	}
-	if status == 1 && r.Cursor() != 66 {
+	if status == 1 && !r.At(66) {
 		goto i363
 	}
 	goto settle
@@ -3949,7 +3596,7 @@ i369: // for_each 68
 		goto i392
 	}
 i370: // sequence 69
-	if r.Cursor() == 71 {
+	if r.At(71) {
 		goto i380
 	}
 	if !pass.AtLeast(record.Uint16(248), int64(70)) {
@@ -3967,12 +3614,12 @@ i378: // action 70
 	pass.Tend(r, pass.Node(70))
 	pass.Calling = 379
 	status = pass.Leaf(r)
-	if status == 3 && r.Cursor() == 70 {
+	if status == 3 && r.At(70) {
 		goto i397
 	}
 	goto settle
 i380: // wait 71
-	if r.Cursor() == 71 {
+	if r.At(71) {
 		goto i383
 	}
 	pass.DrawAmount(r, pass.Node(71))
@@ -3981,13 +3628,13 @@ i383: // wait 71
 	if pass.Due(r, record.Int64(56)) {
 		goto i386
 	}
-	if r.Cursor() == 71 {
+	if r.At(71) {
 		goto i397
 	}
 	r = pass.Rest(r, pass.Node(71))
 	goto i397
 i386: // wait 71
-	if !(r.Cursor() == 71) {
+	if !r.At(71) {
 		goto i388
 	}
 	r = pass.Vacate(r, pass.Node(71))
@@ -3996,7 +3643,7 @@ i388: // for_each 68
 	if !pass.HasElement(r, pass.Node(68)) {
 		goto i392
 	}
-	if r.Cursor() == 68 {
+	if r.At(68) {
 		goto i397
 	}
 	r = pass.Rest(r, pass.Node(68))
@@ -4005,13 +3652,13 @@ i392: // for_each 68
 	if !pass.HasList(r, pass.Node(68)) {
 		goto i395
 	}
-	if !(r.Cursor() == 68) {
+	if !r.At(68) {
 		goto i398
 	}
 	r = pass.Vacate(r, pass.Node(68))
 	goto i398
 i395: // for_each 68
-	if !(r.Cursor() == 68) {
+	if !r.At(68) {
 		goto i399
 	}
 	r = pass.Vacate(r, pass.Node(68))
@@ -4034,29 +3681,14 @@ i403: // reactive_selector 0
 next:
 	at = 0
 	goto dispatch
-interpret:
-	at = pass.Interpret(r)
-	goto dispatch
 settle:
 	r, at = pass.Settle(r, status)
 dispatch:
 	switch at {
-	case 291:
-		goto i291
-	case 297:
-		goto i297
-	case 299:
-		goto i299
-	case 306:
-		goto i306
-	case 327:
-		goto i327
-	case 337:
-		goto i337
+	case 348:
+		goto i348
 	case 350:
 		goto i350
-	case 356:
-		goto i356
 	case 357:
 		goto i357
 	case 363:
@@ -4067,7 +3699,7 @@ dispatch:
 		goto i395
 	case 397:
 		goto i397
-	case 401:
+	case 400, 401:
 		goto i401
 	case 402:
 		goto i403
