@@ -83,6 +83,8 @@ examples: $(GOLANGCI_LINT)
 		echo "$$module"; \
 		(cd $$module; go vet ./...; $(CURDIR)/$(GOLANGCI_LINT) run --allow-serial-runners ./...; go test ./...); \
 	done
+	cd examples/stealth && export GOOS=js GOARCH=wasm && \
+		go build -o /dev/null . && go vet . && $(CURDIR)/$(GOLANGCI_LINT) run --allow-serial-runners .
 
 # The same bits on amd64, 386, arm64 and wasm, and the runtime on 32 bits. It needs qemu-aarch64 and node.
 platforms:
