@@ -130,11 +130,11 @@ root:
 		`wolf.yaml:7:7: "Eat" is used as condition, but the game binds it as action`,
 		`wolf.yaml:8:7: unknown action "Eta" (did you mean "Eat"?)`,
 		`the game has no signal "noise"`, `variable "n" has type int, but the game's Var has type bool`,
-		`game.go:7:6: Rest is a hook at body.yaml:2:10 and a leaf at wolf.yaml:9:7`,
 		`game.go:8:41: note: bt.NewSignal is given no constant`,
 	} {
 		assert.Contains(t, got.stderr, want)
 	}
+	assert.NotContains(t, got.stderr, "Rest", "a function without a result may be both a hook and an action")
 	assert.NoFileExists(t, source.OutputFile)
 }
 
