@@ -82,7 +82,7 @@ func (fr *faultReport) gather(s *System) {
 func faultOf(f *vm.Fault) *Fault {
 	fault := &Fault{Where: f.Name, Node: -1, Entity: f.Entity, Count: f.Count, Cause: f.Cause, Stack: f.Stack}
 	if f.Tree != nil {
-		baked := f.Tree.Program.Tree
+		baked := f.Tree.Tree
 		fault.Where, fault.Tree, fault.Node = program.Where(baked, f.Node), baked.Name(), f.Node
 	}
 	// The ECS's own advice, which is long, is for those who hold the query.
