@@ -72,7 +72,9 @@ func saturate(whole float64) int64 {
 func (Math) Sum(a, b vector) value.Vector { return vector{X: a.X + b.X, Y: a.Y + b.Y, Z: a.Z + b.Z} }
 
 // Difference subtracts two vectors.
-func (Math) Difference(a, b vector) value.Vector { return vector{X: a.X - b.X, Y: a.Y - b.Y, Z: a.Z - b.Z} }
+func (Math) Difference(a, b vector) value.Vector {
+	return vector{X: a.X - b.X, Y: a.Y - b.Y, Z: a.Z - b.Z}
+}
 
 // Opposite negates a vector.
 func (Math) Opposite(v vector) value.Vector { return vector{X: -v.X, Y: -v.Y, Z: -v.Z} }
