@@ -21,7 +21,9 @@ import (
 // RunGoGenerateIfThisIsUndefined1 gets a new number when older output would no longer work.
 const RunGoGenerateIfThisIsUndefined1 = true
 
-// The parts of the runtime that generated code names.
+// These are the parts of the runtime that generated code names.
+//
+//nolint:revive // Each is described where it is declared.
 type (
 	Address = program.Address
 	Binding = vm.Binding
