@@ -26,7 +26,7 @@ func (p *Program) Start(slot Slot) (finish func() Status) {
 			yield(struct{}{})
 			p.system.suspended--
 		}
-		if a.frame.exclusive() {
+		if a.exclusive() {
 			a.awaitTurn()
 		}
 		status = a.tickRoot()

@@ -56,6 +56,9 @@ func compareCompiled(t *testing.T, store *blob.Store, register func(*bt.Leaves, 
 		defer func() { face.Behind(leaves).Packages = nil }()
 		return register(leaves, g)
 	}
+	if len(store.Trees()) >= 100 {
+		assertAllKinds(t, store.Trees())
+	}
 	for seed := first; seed < first+count; seed++ {
 		cast := growTroupe(seed)
 		for round, o := range []options{{inOrder: true}, {inOrder: true, blockSize: 7, noSleep: true}, {workers: 1}, {workers: 3, blockSize: 33}} {

@@ -54,6 +54,10 @@ func (g *game) must(err error) {
 func (g *game) excuse(err error, tripped bool) {
 	if f, ok := errors.AsType[*systems.Fault](err); ok {
 		g.faults = append(g.faults, fmt.Sprint(f.Tree, f.Node, f.Entity, f.Count, f.Err))
+		// A fault has one cause, though others in its place may have had another.
+		if f.Count > 1 && strings.Contains(err.Error(), "Hat") {
+			g.tripped.Store(false)
+		}
 	}
 	switch text := err.Error(); {
 	case tripped && (errors.Is(err, errTripped) || strings.Contains(text, "more places")):

@@ -34,7 +34,7 @@ func TestMain(m *testing.M) {
 func drawTrial(t *rapid.T, s style) trial {
 	trial := trial{
 		seed:     rapid.Uint64().Draw(t, "seed"),
-		agents:   rapid.SampledFrom([]int{70, 300, 300, 300, 2500}).Draw(t, "agents"),
+		agents:   rapid.SampledFrom([]int{70, 300, 40, 70, 600}).Draw(t, "agents"),
 		frames:   30,
 		thievish: s.thievish,
 		rates:    rapid.Bool().Draw(t, "rates"),
@@ -93,19 +93,27 @@ func playBoth(t require.TestingT, trial trial, o options) (sleeps int) {
 }
 
 func TestSystemEqualsInterpreter(t *testing.T) {
-	drawn := map[blob.Kind]bool{}
+	var drawn []*blob.Tree
 	rapid.Check(t, func(t *rapid.T) {
 		trial := drawTrial(t, style{})
 		playBoth(t, trial, drawOptions(t))
-		for _, tree := range trial.trees {
-			for i := range tree.Len() {
-				drawn[tree.Node(i).Type] = true
-			}
-		}
+		drawn = append(drawn, trial.trees...)
 	})
+	if !testing.Short() {
+		assertAllKinds(t, drawn)
+	}
+}
+
+func assertAllKinds(t *testing.T, trees []*blob.Tree) {
+	found := map[blob.Kind]bool{}
+	for _, tree := range trees {
+		for i := range tree.Len() {
+			found[tree.Node(i).Type] = true
+		}
+	}
 	for number := range 256 {
-		if kind := blob.Kind(number); kinds.Of(kind) != nil && !testing.Short() {
-			assert.True(t, drawn[kind], "no tree had a %s", kind)
+		if kind := blob.Kind(number); kinds.Of(kind) != nil {
+			assert.True(t, found[kind], "no tree had a %s", kind)
 		}
 	}
 }

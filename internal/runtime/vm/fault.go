@@ -84,7 +84,7 @@ func (b *Block) fault(n *program.Node, r Row, cause func() error) {
 		return
 	}
 	if f := b.Faults.Note(Place{Tree: b.scope.tree, Node: int(n.Index)}, b.State(r).Owner, 1); f.Cause == nil {
-		f.Cause = cause()
+		f.Cause, f.Stack = cause(), nil
 	}
 	if b.Trace != nil {
 		observer{b}.faulted(n, cause())
