@@ -201,7 +201,7 @@ i19: // action 3
 		goto i24
 	}
 	if r.In(0, 72) && !r.In(1, 7) {
-		r = pass.Preempt(r, pass.Node(3))
+		r = pass.Preempt(r, pass.Outline(3))
 	}
 i24: // action 3
 	pass.Wake(r)
@@ -227,19 +227,19 @@ i28: // wait 4
 	if r.At(4) {
 		goto next
 	}
-	r = pass.Rest(r, pass.Node(4))
+	r = pass.Rest(r, pass.Outline(4))
 	goto next
 i31: // wait 4
 	if !r.At(4) {
 		goto i33
 	}
-	r = pass.Vacate(r, pass.Node(4))
+	r = pass.Vacate(r, pass.Outline(4))
 i33: // action 5
 	if r.At(5) {
 		goto i38
 	}
 	if r.In(0, 72) && !r.In(1, 7) {
-		r = pass.Preempt(r, pass.Node(5))
+		r = pass.Preempt(r, pass.Outline(5))
 	}
 i38: // action 5
 	pass.Wake(r)
@@ -258,7 +258,7 @@ i40: // action 6
 		goto i44
 	}
 	if r.In(0, 72) && !r.In(1, 7) {
-		r = pass.Preempt(r, pass.Node(6))
+		r = pass.Preempt(r, pass.Outline(6))
 	}
 i44: // action 6
 	if r.At(6) {
@@ -303,7 +303,7 @@ i53: // action 12
 		goto i58
 	}
 	if r.In(0, 72) && !r.In(7, 44) {
-		r = pass.Preempt(r, pass.Node(12))
+		r = pass.Preempt(r, pass.Outline(12))
 	}
 i58: // action 12
 	pass.Calling = 58
@@ -342,7 +342,7 @@ i65: // action 17
 	if r.At(17) {
 		goto i74
 	}
-	r = pass.Preempt(r, pass.Node(17))
+	r = pass.Preempt(r, pass.Outline(17))
 	{
 		t := (compiled.Vector{X: float64((*ownEyes).LastSeen.X), Y: float64((*ownEyes).LastSeen.Y)})
 		*record.Float64(168) = t.X
@@ -371,21 +371,21 @@ i76: // timer 16
 	if r.At(16) {
 		goto next
 	}
-	r = pass.Rest(r, pass.Node(16))
+	r = pass.Rest(r, pass.Outline(16))
 	goto next
 i80: // timer 16
 	if !r.At(16) {
 		goto i82
 	}
-	r = pass.Vacate(r, pass.Node(16))
+	r = pass.Vacate(r, pass.Outline(16))
 i82: // timer 16
-	pass.HaltLanes(r, pass.Node(16))
+	pass.HaltLanes(r, pass.Outline(16))
 i83: // action 18
 	if r.At(18) {
 		goto i87
 	}
 	if r.In(0, 72) && !r.In(7, 44) {
-		r = pass.Preempt(r, pass.Node(18))
+		r = pass.Preempt(r, pass.Outline(18))
 	}
 i87: // action 18
 	if r.At(18) {
@@ -459,7 +459,7 @@ i103: // action 22
 		goto i108
 	}
 	if r.In(0, 72) && !r.In(7, 44) {
-		r = pass.Preempt(r, pass.Node(22))
+		r = pass.Preempt(r, pass.Outline(22))
 	}
 	{
 		t := k.c3.Find(compiled.Entity(*record.Entity(80)))
@@ -513,7 +513,7 @@ i117: // action 28
 	if r.At(28) {
 		goto i126
 	}
-	r = pass.Preempt(r, pass.Node(28))
+	r = pass.Preempt(r, pass.Outline(28))
 	{
 		t := (compiled.Vector{X: float64((*ownEyes).LastSeen.X), Y: float64((*ownEyes).LastSeen.Y)})
 		*record.Float64(176) = t.X
@@ -542,15 +542,15 @@ i128: // timer 27
 	if r.At(27) {
 		goto next
 	}
-	r = pass.Rest(r, pass.Node(27))
+	r = pass.Rest(r, pass.Outline(27))
 	goto next
 i132: // timer 27
 	if !r.At(27) {
 		goto i134
 	}
-	r = pass.Vacate(r, pass.Node(27))
+	r = pass.Vacate(r, pass.Outline(27))
 i134: // timer 27
-	pass.HaltLanes(r, pass.Node(27))
+	pass.HaltLanes(r, pass.Outline(27))
 i135: // repeat 29
 	if r.In(29, 34) {
 		goto i137
@@ -573,7 +573,7 @@ i140: // action 32
 		goto i144
 	}
 	if r.In(0, 72) && !r.In(7, 44) {
-		r = pass.Preempt(r, pass.Node(32))
+		r = pass.Preempt(r, pass.Outline(32))
 	}
 i144: // action 32
 	if r.At(32) {
@@ -603,19 +603,19 @@ i148: // wait 33
 	if r.At(33) {
 		goto next
 	}
-	r = pass.Rest(r, pass.Node(33))
+	r = pass.Rest(r, pass.Outline(33))
 	goto next
 i151: // wait 33
 	if !r.At(33) {
 		goto i155
 	}
-	r = pass.Vacate(r, pass.Node(33))
+	r = pass.Vacate(r, pass.Outline(33))
 	goto i155
 i153: // repeat 29
 	if !r.At(29) {
 		goto i161
 	}
-	r = pass.Vacate(r, pass.Node(29))
+	r = pass.Vacate(r, pass.Outline(29))
 	goto i161
 i155: // repeat 29
 	pass.Count(record.Int64(168))
@@ -625,25 +625,25 @@ i155: // repeat 29
 	if !r.At(29) {
 		goto i163
 	}
-	r = pass.Vacate(r, pass.Node(29))
+	r = pass.Vacate(r, pass.Outline(29))
 	goto i163
 i159: // repeat 29
 	if r.At(29) {
 		goto next
 	}
-	r = pass.Rest(r, pass.Node(29))
+	r = pass.Rest(r, pass.Outline(29))
 	goto next
 i161: // repeat 25
 	if !r.At(25) {
 		goto i165
 	}
-	r = pass.Vacate(r, pass.Node(25))
+	r = pass.Vacate(r, pass.Outline(25))
 	goto i165
 i163: // repeat 25
 	if r.At(25) {
 		goto next
 	}
-	r = pass.Rest(r, pass.Node(25))
+	r = pass.Rest(r, pass.Outline(25))
 	goto next
 i165: // claim 20
 	pass.Release(r, pass.Node(20))
@@ -660,7 +660,7 @@ i166: // sequence 34
 		goto i175
 	}
 	if r.In(0, 72) && !r.In(7, 44) {
-		r = pass.Preempt(r, pass.Node(35))
+		r = pass.Preempt(r, pass.Outline(35))
 	}
 	{
 		t := (compiled.Vector{X: float64((*ownEyes).LastSeen.X), Y: float64((*ownEyes).LastSeen.Y)})
@@ -695,7 +695,7 @@ i182: // action 38
 	if r.At(38) {
 		goto i191
 	}
-	r = pass.Preempt(r, pass.Node(38))
+	r = pass.Preempt(r, pass.Outline(38))
 	{
 		t := (compiled.Vector{X: float64((*ownEyes).LastSeen.X), Y: float64((*ownEyes).LastSeen.Y)})
 		*record.Float64(176) = t.X
@@ -724,15 +724,15 @@ i193: // timer 37
 	if r.At(37) {
 		goto next
 	}
-	r = pass.Rest(r, pass.Node(37))
+	r = pass.Rest(r, pass.Outline(37))
 	goto next
 i197: // timer 37
 	if !r.At(37) {
 		goto i199
 	}
-	r = pass.Vacate(r, pass.Node(37))
+	r = pass.Vacate(r, pass.Outline(37))
 i199: // timer 37
-	pass.HaltLanes(r, pass.Node(37))
+	pass.HaltLanes(r, pass.Outline(37))
 i200: // repeat 39
 	if r.In(39, 44) {
 		goto i202
@@ -755,7 +755,7 @@ i205: // action 42
 		goto i209
 	}
 	if r.In(0, 72) && !r.In(7, 44) {
-		r = pass.Preempt(r, pass.Node(42))
+		r = pass.Preempt(r, pass.Outline(42))
 	}
 i209: // action 42
 	if r.At(42) {
@@ -785,19 +785,19 @@ i213: // wait 43
 	if r.At(43) {
 		goto next
 	}
-	r = pass.Rest(r, pass.Node(43))
+	r = pass.Rest(r, pass.Outline(43))
 	goto next
 i216: // wait 43
 	if !r.At(43) {
 		goto i220
 	}
-	r = pass.Vacate(r, pass.Node(43))
+	r = pass.Vacate(r, pass.Outline(43))
 	goto i220
 i218: // repeat 39
 	if !r.At(39) {
 		goto i226
 	}
-	r = pass.Vacate(r, pass.Node(39))
+	r = pass.Vacate(r, pass.Outline(39))
 	goto i226
 i220: // repeat 39
 	pass.Count(record.Int64(168))
@@ -807,19 +807,19 @@ i220: // repeat 39
 	if !r.At(39) {
 		goto i226
 	}
-	r = pass.Vacate(r, pass.Node(39))
+	r = pass.Vacate(r, pass.Outline(39))
 	goto i226
 i224: // repeat 39
 	if r.At(39) {
 		goto next
 	}
-	r = pass.Rest(r, pass.Node(39))
+	r = pass.Rest(r, pass.Outline(39))
 	goto next
 i226: // repeat 9
 	if r.At(9) {
 		goto next
 	}
-	r = pass.Rest(r, pass.Node(9))
+	r = pass.Rest(r, pass.Outline(9))
 	goto next
 i228: // check 45
 	if bool((*ownEyes).Seeing) {
@@ -837,7 +837,7 @@ i230: // sequence 46
 		goto i236
 	}
 	if r.In(0, 72) && !r.In(44, 49) {
-		r = pass.Preempt(r, pass.Node(47))
+		r = pass.Preempt(r, pass.Outline(47))
 	}
 i236: // action 47
 	pass.Calling = 236
@@ -860,7 +860,7 @@ i237: // action 48
 		goto i245
 	}
 	if r.In(0, 72) && !r.In(44, 49) {
-		r = pass.Preempt(r, pass.Node(48))
+		r = pass.Preempt(r, pass.Outline(48))
 	}
 	{
 		t := (compiled.Vector{X: float64((*ownEyes).LastSeen.X), Y: float64((*ownEyes).LastSeen.Y)})
@@ -932,7 +932,7 @@ i262: // action 51
 		goto i267
 	}
 	if r.In(0, 72) && !r.In(49, 58) {
-		r = pass.Preempt(r, pass.Node(51))
+		r = pass.Preempt(r, pass.Outline(51))
 	}
 i267: // action 51
 	pass.Calling = 267
@@ -950,7 +950,7 @@ i268: // action 52
 		goto i272
 	}
 	if r.In(0, 72) && !r.In(49, 58) {
-		r = pass.Preempt(r, pass.Node(52))
+		r = pass.Preempt(r, pass.Outline(52))
 	}
 i272: // action 52
 	pass.Tend(r, pass.Node(52))
@@ -979,7 +979,7 @@ i279: // action 55
 		goto i283
 	}
 	if r.In(0, 72) && !r.In(49, 58) {
-		r = pass.Preempt(r, pass.Node(55))
+		r = pass.Preempt(r, pass.Outline(55))
 	}
 i283: // action 55
 	if r.At(55) {
@@ -1001,7 +1001,7 @@ i285: // action 56
 		goto i289
 	}
 	if r.In(0, 72) && !r.In(49, 58) {
-		r = pass.Preempt(r, pass.Node(56))
+		r = pass.Preempt(r, pass.Outline(56))
 	}
 i289: // action 56
 	if r.At(56) {
@@ -1024,7 +1024,7 @@ i291: // action 57
 		goto i295
 	}
 	if r.In(0, 72) && !r.In(49, 58) {
-		r = pass.Preempt(r, pass.Node(57))
+		r = pass.Preempt(r, pass.Outline(57))
 	}
 i295: // action 57
 	pass.Tend(r, pass.Node(57))
@@ -1038,7 +1038,7 @@ i297: // repeat 53
 	if !r.At(53) {
 		goto i306
 	}
-	r = pass.Vacate(r, pass.Node(53))
+	r = pass.Vacate(r, pass.Outline(53))
 	goto i306
 i299: // repeat 53
 	pass.Count(record.Int64(208))
@@ -1048,13 +1048,13 @@ i299: // repeat 53
 	if !r.At(53) {
 		goto i305
 	}
-	r = pass.Vacate(r, pass.Node(53))
+	r = pass.Vacate(r, pass.Outline(53))
 	goto i305
 i303: // repeat 53
 	if r.At(53) {
 		goto next
 	}
-	r = pass.Rest(r, pass.Node(53))
+	r = pass.Rest(r, pass.Outline(53))
 	goto next
 i305: // reactive_selector 0
 	if r.In(58, 72) {
@@ -1109,7 +1109,7 @@ i321: // action 60
 		goto i326
 	}
 	if r.In(0, 72) && !r.In(58, 65) {
-		r = pass.Preempt(r, pass.Node(60))
+		r = pass.Preempt(r, pass.Outline(60))
 	}
 i326: // action 60
 	pass.Calling = 326
@@ -1133,7 +1133,7 @@ i330: // action 62
 	if r.At(62) {
 		goto i335
 	}
-	r = pass.Preempt(r, pass.Node(62))
+	r = pass.Preempt(r, pass.Outline(62))
 i335: // action 62
 	if r.At(62) {
 		pass.Count(record.Int64(k.c13.Ticks))
@@ -1157,21 +1157,21 @@ i337: // timer 61
 	if r.At(61) {
 		goto next
 	}
-	r = pass.Rest(r, pass.Node(61))
+	r = pass.Rest(r, pass.Outline(61))
 	goto next
 i341: // timer 61
 	if !r.At(61) {
 		goto i343
 	}
-	r = pass.Vacate(r, pass.Node(61))
+	r = pass.Vacate(r, pass.Outline(61))
 i343: // timer 61
-	pass.HaltLanes(r, pass.Node(61))
+	pass.HaltLanes(r, pass.Outline(61))
 i344: // action 63
 	if r.At(63) {
 		goto i348
 	}
 	if r.In(0, 72) && !r.In(58, 65) {
-		r = pass.Preempt(r, pass.Node(63))
+		r = pass.Preempt(r, pass.Outline(63))
 	}
 i348: // action 63
 	pass.Tend(r, pass.Node(63))
@@ -1330,7 +1330,7 @@ i350: // action 64
 		goto i354
 	}
 	if r.In(0, 72) && !r.In(58, 65) {
-		r = pass.Preempt(r, pass.Node(64))
+		r = pass.Preempt(r, pass.Outline(64))
 	}
 i354: // action 64
 	if r.At(64) {
@@ -1424,13 +1424,13 @@ i383: // wait 71
 	if r.At(71) {
 		goto i397
 	}
-	r = pass.Rest(r, pass.Node(71))
+	r = pass.Rest(r, pass.Outline(71))
 	goto i397
 i386: // wait 71
 	if !r.At(71) {
 		goto i388
 	}
-	r = pass.Vacate(r, pass.Node(71))
+	r = pass.Vacate(r, pass.Outline(71))
 i388: // for_each 68
 	pass.Count(record.Int64(160))
 	if !pass.HasElement(r, pass.Node(68)) {
@@ -1439,7 +1439,7 @@ i388: // for_each 68
 	if r.At(68) {
 		goto i397
 	}
-	r = pass.Rest(r, pass.Node(68))
+	r = pass.Rest(r, pass.Outline(68))
 	goto i397
 i392: // for_each 68
 	if !pass.HasList(r, pass.Node(68)) {
@@ -1448,13 +1448,13 @@ i392: // for_each 68
 	if !r.At(68) {
 		goto i398
 	}
-	r = pass.Vacate(r, pass.Node(68))
+	r = pass.Vacate(r, pass.Outline(68))
 	goto i398
 i395: // for_each 68
 	if !r.At(68) {
 		goto i399
 	}
-	r = pass.Vacate(r, pass.Node(68))
+	r = pass.Vacate(r, pass.Outline(68))
 	goto i399
 i397: // resumable 67
 	pass.KeepPlace(r, pass.Node(67))
@@ -1637,15 +1637,15 @@ i31: // timer 5
 	if r.At(5) {
 		goto next
 	}
-	r = pass.Rest(r, pass.Node(5))
+	r = pass.Rest(r, pass.Outline(5))
 	goto next
 i35: // timer 5
 	if !r.At(5) {
 		goto i37
 	}
-	r = pass.Vacate(r, pass.Node(5))
+	r = pass.Vacate(r, pass.Outline(5))
 i37: // timer 5
-	pass.HaltLanes(r, pass.Node(5))
+	pass.HaltLanes(r, pass.Outline(5))
 i41: // action 7
 	if r.At(7) {
 		pass.Count(record.Int64(k.c1.Ticks))
@@ -1778,15 +1778,15 @@ i83: // timer 16
 	if r.At(16) {
 		goto next
 	}
-	r = pass.Rest(r, pass.Node(16))
+	r = pass.Rest(r, pass.Outline(16))
 	goto next
 i87: // timer 16
 	if !r.At(16) {
 		goto i89
 	}
-	r = pass.Vacate(r, pass.Node(16))
+	r = pass.Vacate(r, pass.Outline(16))
 i89: // timer 16
-	pass.HaltLanes(r, pass.Node(16))
+	pass.HaltLanes(r, pass.Outline(16))
 i90: // repeat 18
 	if r.In(18, 23) {
 		goto i92
@@ -1832,19 +1832,19 @@ i102: // wait 22
 	if r.At(22) {
 		goto next
 	}
-	r = pass.Rest(r, pass.Node(22))
+	r = pass.Rest(r, pass.Outline(22))
 	goto next
 i105: // wait 22
 	if !r.At(22) {
 		goto i109
 	}
-	r = pass.Vacate(r, pass.Node(22))
+	r = pass.Vacate(r, pass.Outline(22))
 	goto i109
 i107: // repeat 18
 	if !r.At(18) {
 		goto i115
 	}
-	r = pass.Vacate(r, pass.Node(18))
+	r = pass.Vacate(r, pass.Outline(18))
 	goto i115
 i109: // repeat 18
 	pass.Count(record.Int64(64))
@@ -1854,25 +1854,25 @@ i109: // repeat 18
 	if !r.At(18) {
 		goto i117
 	}
-	r = pass.Vacate(r, pass.Node(18))
+	r = pass.Vacate(r, pass.Outline(18))
 	goto i117
 i113: // repeat 18
 	if r.At(18) {
 		goto next
 	}
-	r = pass.Rest(r, pass.Node(18))
+	r = pass.Rest(r, pass.Outline(18))
 	goto next
 i115: // repeat 14
 	if !r.At(14) {
 		goto i119
 	}
-	r = pass.Vacate(r, pass.Node(14))
+	r = pass.Vacate(r, pass.Outline(14))
 	goto i119
 i117: // repeat 14
 	if r.At(14) {
 		goto next
 	}
-	r = pass.Rest(r, pass.Node(14))
+	r = pass.Rest(r, pass.Outline(14))
 	goto next
 i119: // claim 9
 	pass.Release(r, pass.Node(9))
@@ -1934,15 +1934,15 @@ i148: // timer 26
 	if r.At(26) {
 		goto next
 	}
-	r = pass.Rest(r, pass.Node(26))
+	r = pass.Rest(r, pass.Outline(26))
 	goto next
 i152: // timer 26
 	if !r.At(26) {
 		goto i154
 	}
-	r = pass.Vacate(r, pass.Node(26))
+	r = pass.Vacate(r, pass.Outline(26))
 i154: // timer 26
-	pass.HaltLanes(r, pass.Node(26))
+	pass.HaltLanes(r, pass.Outline(26))
 i155: // repeat 28
 	if r.In(28, 33) {
 		goto i157
@@ -1990,19 +1990,19 @@ i169: // wait 32
 	if r.At(32) {
 		goto next
 	}
-	r = pass.Rest(r, pass.Node(32))
+	r = pass.Rest(r, pass.Outline(32))
 	goto next
 i172: // wait 32
 	if !r.At(32) {
 		goto i176
 	}
-	r = pass.Vacate(r, pass.Node(32))
+	r = pass.Vacate(r, pass.Outline(32))
 	goto i176
 i174: // repeat 28
 	if !r.At(28) {
 		goto i186
 	}
-	r = pass.Vacate(r, pass.Node(28))
+	r = pass.Vacate(r, pass.Outline(28))
 	goto i186
 i176: // repeat 28
 	pass.Wake(r)
@@ -2013,13 +2013,13 @@ i176: // repeat 28
 	if !r.At(28) {
 		goto i184
 	}
-	r = pass.Vacate(r, pass.Node(28))
+	r = pass.Vacate(r, pass.Outline(28))
 	goto i184
 i181: // repeat 28
 	if r.At(28) {
 		goto next
 	}
-	r = pass.Rest(r, pass.Node(28))
+	r = pass.Rest(r, pass.Outline(28))
 	goto next
 i184: // sequence 0
 	pass.Finish(r, int64(1))
@@ -2186,15 +2186,15 @@ i23: // timer 1
 	if r.At(1) {
 		goto next
 	}
-	r = pass.Rest(r, pass.Node(1))
+	r = pass.Rest(r, pass.Outline(1))
 	goto next
 i27: // timer 1
 	if !r.At(1) {
 		goto i29
 	}
-	r = pass.Vacate(r, pass.Node(1))
+	r = pass.Vacate(r, pass.Outline(1))
 i29: // timer 1
-	pass.HaltLanes(r, pass.Node(1))
+	pass.HaltLanes(r, pass.Outline(1))
 i30: // repeat 3
 	if r.In(3, 8) {
 		goto i32
@@ -2245,19 +2245,19 @@ i44: // wait 7
 	if r.At(7) {
 		goto next
 	}
-	r = pass.Rest(r, pass.Node(7))
+	r = pass.Rest(r, pass.Outline(7))
 	goto next
 i47: // wait 7
 	if !r.At(7) {
 		goto i51
 	}
-	r = pass.Vacate(r, pass.Node(7))
+	r = pass.Vacate(r, pass.Outline(7))
 	goto i51
 i49: // repeat 3
 	if !r.At(3) {
 		goto i61
 	}
-	r = pass.Vacate(r, pass.Node(3))
+	r = pass.Vacate(r, pass.Outline(3))
 	goto i61
 i51: // repeat 3
 	pass.Wake(r)
@@ -2268,13 +2268,13 @@ i51: // repeat 3
 	if !r.At(3) {
 		goto i59
 	}
-	r = pass.Vacate(r, pass.Node(3))
+	r = pass.Vacate(r, pass.Outline(3))
 	goto i59
 i56: // repeat 3
 	if r.At(3) {
 		goto next
 	}
-	r = pass.Rest(r, pass.Node(3))
+	r = pass.Rest(r, pass.Outline(3))
 	goto next
 i59: // sequence 0
 	pass.Finish(r, int64(1))
@@ -2409,7 +2409,7 @@ i19: // action 3
 		goto i24
 	}
 	if r.In(0, 72) && !r.In(1, 7) {
-		r = pass.Preempt(r, pass.Node(3))
+		r = pass.Preempt(r, pass.Outline(3))
 	}
 i24: // action 3
 	pass.Wake(r)
@@ -2435,19 +2435,19 @@ i28: // wait 4
 	if r.At(4) {
 		goto next
 	}
-	r = pass.Rest(r, pass.Node(4))
+	r = pass.Rest(r, pass.Outline(4))
 	goto next
 i31: // wait 4
 	if !r.At(4) {
 		goto i33
 	}
-	r = pass.Vacate(r, pass.Node(4))
+	r = pass.Vacate(r, pass.Outline(4))
 i33: // action 5
 	if r.At(5) {
 		goto i38
 	}
 	if r.In(0, 72) && !r.In(1, 7) {
-		r = pass.Preempt(r, pass.Node(5))
+		r = pass.Preempt(r, pass.Outline(5))
 	}
 i38: // action 5
 	pass.Wake(r)
@@ -2466,7 +2466,7 @@ i40: // action 6
 		goto i44
 	}
 	if r.In(0, 72) && !r.In(1, 7) {
-		r = pass.Preempt(r, pass.Node(6))
+		r = pass.Preempt(r, pass.Outline(6))
 	}
 i44: // action 6
 	if r.At(6) {
@@ -2511,7 +2511,7 @@ i53: // action 12
 		goto i58
 	}
 	if r.In(0, 72) && !r.In(7, 44) {
-		r = pass.Preempt(r, pass.Node(12))
+		r = pass.Preempt(r, pass.Outline(12))
 	}
 i58: // action 12
 	pass.Calling = 58
@@ -2550,7 +2550,7 @@ i65: // action 17
 	if r.At(17) {
 		goto i74
 	}
-	r = pass.Preempt(r, pass.Node(17))
+	r = pass.Preempt(r, pass.Outline(17))
 	{
 		t := (compiled.Vector{X: float64((*ownEyes).LastSeen.X), Y: float64((*ownEyes).LastSeen.Y)})
 		*record.Float64(184) = t.X
@@ -2579,21 +2579,21 @@ i76: // timer 16
 	if r.At(16) {
 		goto next
 	}
-	r = pass.Rest(r, pass.Node(16))
+	r = pass.Rest(r, pass.Outline(16))
 	goto next
 i80: // timer 16
 	if !r.At(16) {
 		goto i82
 	}
-	r = pass.Vacate(r, pass.Node(16))
+	r = pass.Vacate(r, pass.Outline(16))
 i82: // timer 16
-	pass.HaltLanes(r, pass.Node(16))
+	pass.HaltLanes(r, pass.Outline(16))
 i83: // action 18
 	if r.At(18) {
 		goto i87
 	}
 	if r.In(0, 72) && !r.In(7, 44) {
-		r = pass.Preempt(r, pass.Node(18))
+		r = pass.Preempt(r, pass.Outline(18))
 	}
 i87: // action 18
 	if r.At(18) {
@@ -2667,7 +2667,7 @@ i103: // action 22
 		goto i108
 	}
 	if r.In(0, 72) && !r.In(7, 44) {
-		r = pass.Preempt(r, pass.Node(22))
+		r = pass.Preempt(r, pass.Outline(22))
 	}
 	{
 		t := k.c3.Find(compiled.Entity(*record.Entity(88)))
@@ -2721,7 +2721,7 @@ i117: // action 28
 	if r.At(28) {
 		goto i126
 	}
-	r = pass.Preempt(r, pass.Node(28))
+	r = pass.Preempt(r, pass.Outline(28))
 	{
 		t := (compiled.Vector{X: float64((*ownEyes).LastSeen.X), Y: float64((*ownEyes).LastSeen.Y)})
 		*record.Float64(192) = t.X
@@ -2750,15 +2750,15 @@ i128: // timer 27
 	if r.At(27) {
 		goto next
 	}
-	r = pass.Rest(r, pass.Node(27))
+	r = pass.Rest(r, pass.Outline(27))
 	goto next
 i132: // timer 27
 	if !r.At(27) {
 		goto i134
 	}
-	r = pass.Vacate(r, pass.Node(27))
+	r = pass.Vacate(r, pass.Outline(27))
 i134: // timer 27
-	pass.HaltLanes(r, pass.Node(27))
+	pass.HaltLanes(r, pass.Outline(27))
 i135: // repeat 29
 	if r.In(29, 34) {
 		goto i137
@@ -2781,7 +2781,7 @@ i140: // action 32
 		goto i144
 	}
 	if r.In(0, 72) && !r.In(7, 44) {
-		r = pass.Preempt(r, pass.Node(32))
+		r = pass.Preempt(r, pass.Outline(32))
 	}
 i144: // action 32
 	if r.At(32) {
@@ -2811,19 +2811,19 @@ i148: // wait 33
 	if r.At(33) {
 		goto next
 	}
-	r = pass.Rest(r, pass.Node(33))
+	r = pass.Rest(r, pass.Outline(33))
 	goto next
 i151: // wait 33
 	if !r.At(33) {
 		goto i155
 	}
-	r = pass.Vacate(r, pass.Node(33))
+	r = pass.Vacate(r, pass.Outline(33))
 	goto i155
 i153: // repeat 29
 	if !r.At(29) {
 		goto i161
 	}
-	r = pass.Vacate(r, pass.Node(29))
+	r = pass.Vacate(r, pass.Outline(29))
 	goto i161
 i155: // repeat 29
 	pass.Count(record.Int64(184))
@@ -2833,25 +2833,25 @@ i155: // repeat 29
 	if !r.At(29) {
 		goto i163
 	}
-	r = pass.Vacate(r, pass.Node(29))
+	r = pass.Vacate(r, pass.Outline(29))
 	goto i163
 i159: // repeat 29
 	if r.At(29) {
 		goto next
 	}
-	r = pass.Rest(r, pass.Node(29))
+	r = pass.Rest(r, pass.Outline(29))
 	goto next
 i161: // repeat 25
 	if !r.At(25) {
 		goto i165
 	}
-	r = pass.Vacate(r, pass.Node(25))
+	r = pass.Vacate(r, pass.Outline(25))
 	goto i165
 i163: // repeat 25
 	if r.At(25) {
 		goto next
 	}
-	r = pass.Rest(r, pass.Node(25))
+	r = pass.Rest(r, pass.Outline(25))
 	goto next
 i165: // claim 20
 	pass.Release(r, pass.Node(20))
@@ -2868,7 +2868,7 @@ i166: // sequence 34
 		goto i175
 	}
 	if r.In(0, 72) && !r.In(7, 44) {
-		r = pass.Preempt(r, pass.Node(35))
+		r = pass.Preempt(r, pass.Outline(35))
 	}
 	{
 		t := (compiled.Vector{X: float64((*ownEyes).LastSeen.X), Y: float64((*ownEyes).LastSeen.Y)})
@@ -2903,7 +2903,7 @@ i182: // action 38
 	if r.At(38) {
 		goto i191
 	}
-	r = pass.Preempt(r, pass.Node(38))
+	r = pass.Preempt(r, pass.Outline(38))
 	{
 		t := (compiled.Vector{X: float64((*ownEyes).LastSeen.X), Y: float64((*ownEyes).LastSeen.Y)})
 		*record.Float64(192) = t.X
@@ -2932,15 +2932,15 @@ i193: // timer 37
 	if r.At(37) {
 		goto next
 	}
-	r = pass.Rest(r, pass.Node(37))
+	r = pass.Rest(r, pass.Outline(37))
 	goto next
 i197: // timer 37
 	if !r.At(37) {
 		goto i199
 	}
-	r = pass.Vacate(r, pass.Node(37))
+	r = pass.Vacate(r, pass.Outline(37))
 i199: // timer 37
-	pass.HaltLanes(r, pass.Node(37))
+	pass.HaltLanes(r, pass.Outline(37))
 i200: // repeat 39
 	if r.In(39, 44) {
 		goto i202
@@ -2963,7 +2963,7 @@ i205: // action 42
 		goto i209
 	}
 	if r.In(0, 72) && !r.In(7, 44) {
-		r = pass.Preempt(r, pass.Node(42))
+		r = pass.Preempt(r, pass.Outline(42))
 	}
 i209: // action 42
 	if r.At(42) {
@@ -2993,19 +2993,19 @@ i213: // wait 43
 	if r.At(43) {
 		goto next
 	}
-	r = pass.Rest(r, pass.Node(43))
+	r = pass.Rest(r, pass.Outline(43))
 	goto next
 i216: // wait 43
 	if !r.At(43) {
 		goto i220
 	}
-	r = pass.Vacate(r, pass.Node(43))
+	r = pass.Vacate(r, pass.Outline(43))
 	goto i220
 i218: // repeat 39
 	if !r.At(39) {
 		goto i226
 	}
-	r = pass.Vacate(r, pass.Node(39))
+	r = pass.Vacate(r, pass.Outline(39))
 	goto i226
 i220: // repeat 39
 	pass.Count(record.Int64(184))
@@ -3015,19 +3015,19 @@ i220: // repeat 39
 	if !r.At(39) {
 		goto i226
 	}
-	r = pass.Vacate(r, pass.Node(39))
+	r = pass.Vacate(r, pass.Outline(39))
 	goto i226
 i224: // repeat 39
 	if r.At(39) {
 		goto next
 	}
-	r = pass.Rest(r, pass.Node(39))
+	r = pass.Rest(r, pass.Outline(39))
 	goto next
 i226: // repeat 9
 	if r.At(9) {
 		goto next
 	}
-	r = pass.Rest(r, pass.Node(9))
+	r = pass.Rest(r, pass.Outline(9))
 	goto next
 i228: // check 45
 	if bool((*ownEyes).Seeing) {
@@ -3045,7 +3045,7 @@ i230: // sequence 46
 		goto i236
 	}
 	if r.In(0, 72) && !r.In(44, 49) {
-		r = pass.Preempt(r, pass.Node(47))
+		r = pass.Preempt(r, pass.Outline(47))
 	}
 i236: // action 47
 	pass.Calling = 236
@@ -3068,7 +3068,7 @@ i237: // action 48
 		goto i245
 	}
 	if r.In(0, 72) && !r.In(44, 49) {
-		r = pass.Preempt(r, pass.Node(48))
+		r = pass.Preempt(r, pass.Outline(48))
 	}
 	{
 		t := (compiled.Vector{X: float64((*ownEyes).LastSeen.X), Y: float64((*ownEyes).LastSeen.Y)})
@@ -3140,7 +3140,7 @@ i262: // action 51
 		goto i267
 	}
 	if r.In(0, 72) && !r.In(49, 58) {
-		r = pass.Preempt(r, pass.Node(51))
+		r = pass.Preempt(r, pass.Outline(51))
 	}
 i267: // action 51
 	pass.Calling = 267
@@ -3158,7 +3158,7 @@ i268: // action 52
 		goto i272
 	}
 	if r.In(0, 72) && !r.In(49, 58) {
-		r = pass.Preempt(r, pass.Node(52))
+		r = pass.Preempt(r, pass.Outline(52))
 	}
 i272: // action 52
 	pass.Tend(r, pass.Node(52))
@@ -3187,7 +3187,7 @@ i279: // action 55
 		goto i283
 	}
 	if r.In(0, 72) && !r.In(49, 58) {
-		r = pass.Preempt(r, pass.Node(55))
+		r = pass.Preempt(r, pass.Outline(55))
 	}
 i283: // action 55
 	if r.At(55) {
@@ -3209,7 +3209,7 @@ i285: // action 56
 		goto i289
 	}
 	if r.In(0, 72) && !r.In(49, 58) {
-		r = pass.Preempt(r, pass.Node(56))
+		r = pass.Preempt(r, pass.Outline(56))
 	}
 i289: // action 56
 	if r.At(56) {
@@ -3232,7 +3232,7 @@ i291: // action 57
 		goto i295
 	}
 	if r.In(0, 72) && !r.In(49, 58) {
-		r = pass.Preempt(r, pass.Node(57))
+		r = pass.Preempt(r, pass.Outline(57))
 	}
 i295: // action 57
 	pass.Tend(r, pass.Node(57))
@@ -3246,7 +3246,7 @@ i297: // repeat 53
 	if !r.At(53) {
 		goto i306
 	}
-	r = pass.Vacate(r, pass.Node(53))
+	r = pass.Vacate(r, pass.Outline(53))
 	goto i306
 i299: // repeat 53
 	pass.Count(record.Int64(224))
@@ -3256,13 +3256,13 @@ i299: // repeat 53
 	if !r.At(53) {
 		goto i305
 	}
-	r = pass.Vacate(r, pass.Node(53))
+	r = pass.Vacate(r, pass.Outline(53))
 	goto i305
 i303: // repeat 53
 	if r.At(53) {
 		goto next
 	}
-	r = pass.Rest(r, pass.Node(53))
+	r = pass.Rest(r, pass.Outline(53))
 	goto next
 i305: // reactive_selector 0
 	if r.In(58, 72) {
@@ -3317,7 +3317,7 @@ i321: // action 60
 		goto i326
 	}
 	if r.In(0, 72) && !r.In(58, 65) {
-		r = pass.Preempt(r, pass.Node(60))
+		r = pass.Preempt(r, pass.Outline(60))
 	}
 i326: // action 60
 	pass.Calling = 326
@@ -3341,7 +3341,7 @@ i330: // action 62
 	if r.At(62) {
 		goto i335
 	}
-	r = pass.Preempt(r, pass.Node(62))
+	r = pass.Preempt(r, pass.Outline(62))
 i335: // action 62
 	if r.At(62) {
 		pass.Count(record.Int64(k.c13.Ticks))
@@ -3365,21 +3365,21 @@ i337: // timer 61
 	if r.At(61) {
 		goto next
 	}
-	r = pass.Rest(r, pass.Node(61))
+	r = pass.Rest(r, pass.Outline(61))
 	goto next
 i341: // timer 61
 	if !r.At(61) {
 		goto i343
 	}
-	r = pass.Vacate(r, pass.Node(61))
+	r = pass.Vacate(r, pass.Outline(61))
 i343: // timer 61
-	pass.HaltLanes(r, pass.Node(61))
+	pass.HaltLanes(r, pass.Outline(61))
 i344: // action 63
 	if r.At(63) {
 		goto i348
 	}
 	if r.In(0, 72) && !r.In(58, 65) {
-		r = pass.Preempt(r, pass.Node(63))
+		r = pass.Preempt(r, pass.Outline(63))
 	}
 	goto i348
 i348:
@@ -3537,7 +3537,7 @@ i350: // action 64
 		goto i354
 	}
 	if r.In(0, 72) && !r.In(58, 65) {
-		r = pass.Preempt(r, pass.Node(64))
+		r = pass.Preempt(r, pass.Outline(64))
 	}
 i354: // action 64
 	if r.At(64) {
@@ -3631,13 +3631,13 @@ i383: // wait 71
 	if r.At(71) {
 		goto i397
 	}
-	r = pass.Rest(r, pass.Node(71))
+	r = pass.Rest(r, pass.Outline(71))
 	goto i397
 i386: // wait 71
 	if !r.At(71) {
 		goto i388
 	}
-	r = pass.Vacate(r, pass.Node(71))
+	r = pass.Vacate(r, pass.Outline(71))
 i388: // for_each 68
 	pass.Count(record.Int64(176))
 	if !pass.HasElement(r, pass.Node(68)) {
@@ -3646,7 +3646,7 @@ i388: // for_each 68
 	if r.At(68) {
 		goto i397
 	}
-	r = pass.Rest(r, pass.Node(68))
+	r = pass.Rest(r, pass.Outline(68))
 	goto i397
 i392: // for_each 68
 	if !pass.HasList(r, pass.Node(68)) {
@@ -3655,13 +3655,13 @@ i392: // for_each 68
 	if !r.At(68) {
 		goto i398
 	}
-	r = pass.Vacate(r, pass.Node(68))
+	r = pass.Vacate(r, pass.Outline(68))
 	goto i398
 i395: // for_each 68
 	if !r.At(68) {
 		goto i399
 	}
-	r = pass.Vacate(r, pass.Node(68))
+	r = pass.Vacate(r, pass.Outline(68))
 	goto i399
 i397: // resumable 67
 	pass.KeepPlace(r, pass.Node(67))
