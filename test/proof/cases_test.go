@@ -44,3 +44,15 @@ func TestRareShapes(t *testing.T) {
 		})
 	}
 }
+
+func TestAReloadKeepsTheKeysOfATreeToReturnTo(t *testing.T) {
+	baked := func(name string, root *bake.Node) *blob.Tree {
+		tree, err := (&bake.Tree{Name: name, Vars: variables, Root: root}).Bake()
+		require.NoError(t, err)
+		return tree
+	}
+	once := bake.Limit(1, bake.Action("Act").With("id", 1)).Key("once")
+	trees := []*blob.Tree{baked("tree0", once), baked("tree1", bake.Cooldown("1s", once))}
+	patches := []*blob.Tree{trees[0], baked("tree0", bake.Always("running"))}
+	playBoth(t, trial{trees: trees, patches: patches, agents: 100, frames: 100, upheaval: true}, options{inOrder: true, blockSize: 64})
+}

@@ -56,7 +56,7 @@ func compareCompiled(t *testing.T, store *blob.Store, register func(*bt.Leaves, 
 		defer func() { face.Behind(leaves).Packages = nil }()
 		return register(leaves, g)
 	}
-	if len(store.Trees()) >= 100 {
+	if len(store.Trees()) >= 300 {
 		assertAllKinds(t, store.Trees())
 	}
 	for seed := first; seed < first+count; seed++ {

@@ -29,20 +29,25 @@ func (a *Agent) Follow() (obstacle string) {
 		s.Census.free(to, slot)
 	} else {
 		a.dropUnused(to, plan)
-		a.moveInto(to, slot, cursor, to.Calls())
+		a.moveInto(to, slot, cursor, to.Calls() || a.isAway())
 	}
 	intent.ShiftTickets(a.Tree, a.Record())
 	a.ShowIntents()
 	return obstacle
 }
 
+// isAway reports whether the agent has left something in a tree that it may go back to.
+func (a Agent) isAway() (away bool) {
+	a.System.Library.Attachments.Each(a.Attached(), func(held *value.Attachment) { away = away || held.Kind == value.FormerTree })
+	return away
+}
+
 // dropUnused drops the signals and keys that the agent will have no use for, unless it has a tree to go back to.
 func (a Agent) dropUnused(to *trees.Version, plan *patch.Plan) {
-	lib, away := &a.System.Library, false
+	lib, away := &a.System.Library, a.isAway()
 	if a.Attached() == 0 {
 		return
 	}
-	lib.Attachments.Each(a.Attached(), func(held *value.Attachment) { away = away || held.Kind == value.FormerTree })
 	lib.Attachments.Filter(a.attached(), func(held *value.Attachment) bool {
 		name := value.Symbol(held.Key)
 		if loss := plan.SignalsLost[name]; held.Kind == value.Signal && loss != nil && !away {
