@@ -93,19 +93,23 @@ func (b *Block) runGroups(rows []Row, trees []uint32) {
 }
 
 // CountReady returns how many of the first rows are awake, have a tree, and agree with their record.
+// Every agent with a record passes here in every frame.
 func (b *Block) CountReady(rows []Row, trees []uint32) int {
 	openings := b.library.openings
+	if len(rows) > 0 && uniform(trees) && int(trees[0]) < len(openings) && openings[trees[0]] != nil && openings[trees[0]].mirrors {
+		return countAgreeing(rows, &b.states, Opening{openings[trees[0]]}.pool())
+	}
 	trees = trees[:len(rows)]
-	for i := 0; i < len(rows); {
-		tree := trees[i]
-		if int(tree) >= len(openings) || openings[tree] == nil {
+	for i, r := range rows {
+		if int(trees[i]) >= len(openings) || openings[trees[i]] == nil {
 			return i
 		}
-		pool := &openings[tree].tree.Pool
-		for ; i < len(rows) && trees[i] == tree; i++ {
-			if state := b.State(rows[i]); state.Flags&value.Asleep != 0 || !pool.Agrees(state) {
-				return i
-			}
+		tree, state := Opening{openings[trees[i]]}, b.State(r)
+		if state.Flags&value.Asleep != 0 || !tree.Holds(state) {
+			return i
+		}
+		if !tree.Record(state).Agrees(state) && !tree.Lacks(state) {
+			return i
 		}
 	}
 	return len(rows)
@@ -145,4 +149,19 @@ func (q *router) run(at address, rows []Row) {
 			observer{b}.charge(in.node)
 		}
 	}
+}
+
+// countAgreeing is CountReady for one tree that needs records. It takes only what it uses, to keep that in registers.
+func countAgreeing(rows []Row, states *Pages, pool *value.Pool) int {
+	records, slots := pool.Records, pool.Slots
+	for i, r := range rows {
+		state := Lineup{states: (*value.State)(states[r.Page()])}.State(r)
+		if state.Slot >= slots || state.Flags&value.Asleep != 0 {
+			return i
+		}
+		if header := value.HeaderOf(records.At(state.Slot)); header.Owner.Bits() != state.Owner.Bits() || header.Cursor != state.Node {
+			return i
+		}
+	}
+	return len(rows)
 }

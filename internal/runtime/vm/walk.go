@@ -236,7 +236,13 @@ func (w *Walk) advance() (through bool) {
 			at = in.yes
 		case opDo:
 			r, at = unpack[effect](in.operand)(b, r), in.yes
-		case opTestBatch, opActBatch, opTest | opBound, opTestBatch | opBound, opAct | opBound, opActBatch | opBound:
+		case opActBatch:
+			calling, b.alone.row, b.alone.result[0] = in, r, 0
+			c := (*LeafCall)(in.operand)
+			unpack[batchFunction](c.function)(b.batch(c, &b.alone.row, 1), b.alone.result[:])
+			in, calling = calling, nil
+			settle(value.Status(b.alone.result[0]))
+		case opTestBatch, opTest | opBound, opTestBatch | opBound, opAct | opBound, opActBatch | opBound:
 			calling = in
 			result := b.callLeaf(in, r)
 			if calling = nil; in.opcode.acts() {
