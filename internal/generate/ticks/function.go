@@ -19,7 +19,11 @@ func (r *role) printMain(main *function, parts []*function) {
 	body := r.body(main, parts)
 	declarations, pointers := r.variables(main, body)
 	r.line("func (%s *%s) %s(%s *%s.Pass, %s %[5]s.Address) %[5]s.Address {", r.game, r.gameType, main.name, r.pass, r.compiled, r.at)
-	r.line("%s := %s.Row\n%s", r.row, r.pass, declarations)
+	// A callee that only succeeds has no instruction.
+	if !r.called || identifiersIn(pointers + body)[r.row] {
+		r.line("%s := %s.Row", r.row, r.pass)
+	}
+	r.line("%s", declarations)
 	if !r.called {
 		r.line("%s, %s := %s.Lineup(), %[3]s.Opening()\nrow:", r.lineup, r.opening, r.pass)
 	}
