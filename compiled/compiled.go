@@ -122,3 +122,9 @@ func Among[T comparable](x T, all ...T) bool { return slices.Contains(all, x) }
 var _ = []any{
 	struct{ Pass }{}, struct{ Math }{}, struct{ Row }{}, struct{ Record }{}, struct{ vm.Lineup }{}, struct{ vm.Opening }{},
 }
+
+// Min is Go's min, which a game's package may have replaced with its own.
+func Min[T int64 | float64](a, b T) T { return min(a, b) }
+
+// Max is [Min] for max.
+func Max[T int64 | float64](a, b T) T { return max(a, b) }

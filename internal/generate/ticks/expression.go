@@ -179,9 +179,9 @@ func (p *piece) operation(x *eval.Expr, args []string) string {
 	case blob.OpCurve:
 		return p.math("Curve", args...)
 	case blob.OpClamp:
-		return fmt.Sprintf("min(max(%s, %s), %s)", args[0], args[1], args[2])
+		return p.clamped(args[0], args[1], args[2])
 	case blob.OpMin, blob.OpMax:
-		return map[blob.Op]string{blob.OpMin: "min", blob.OpMax: "max"}[x.Op] + "(" + strings.Join(args, ", ") + ")"
+		return p.compiled + map[blob.Op]string{blob.OpMin: ".Min(", blob.OpMax: ".Max("}[x.Op] + strings.Join(args, ", ") + ")"
 	}
 	if sign, compares := comparisons[x.Op]; compares {
 		return "(" + args[0] + " " + sign + " " + args[1] + ")"
@@ -219,7 +219,7 @@ func (p *piece) unary(x *eval.Expr, arg string) string {
 		return p.math("Abs", arg)
 	}
 	arg = p.hold(arg)
-	return "max(" + arg + ", -" + arg + ")"
+	return p.compiled + ".Max(" + arg + ", -" + arg + ")"
 }
 
 var vectorFunctions = map[blob.Op]string{
@@ -245,4 +245,8 @@ func (p *piece) arithmetic(op blob.Op, onFloats bool, a, b string) string {
 		return "float64" + text
 	}
 	return text
+}
+
+func (p *piece) clamped(x, least, most string) string {
+	return fmt.Sprintf("%s.Min(%[1]s.Max(%s, %s), %s)", p.compiled, x, least, most)
 }

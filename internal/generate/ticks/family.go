@@ -21,6 +21,8 @@ type family struct {
 	number   int
 	isCalled bool
 
+	// numbered has the position of each of the tree's terms.
+	numbered  map[*eval.Expr]int
 	tableType string
 	// fields and values are the lines of the table's type and literal, and checks the
 	// statements before that. entries finds a field by its value.
@@ -31,7 +33,11 @@ type family struct {
 // print declares the family's code, and returns the arguments of the call that offers it.
 func (f *family) print() string {
 	f.tableType = f.Names.Fresh("thicketTree" + strconv.Itoa(f.number))
-	own, bind := "tick"+strconv.Itoa(f.number), "bind"+strconv.Itoa(f.number)
+	own, bind := f.Names.Fresh("tick"+strconv.Itoa(f.number)), f.Names.Fresh("bind"+strconv.Itoa(f.number))
+	f.numbered = map[*eval.Expr]int{}
+	for i, x := range slices.Backward(f.terms) {
+		f.numbered[x] = i
+	}
 	native := fmt.Sprintf("Own: %s.%s, Bind: %[1]s.%[3]s", f.game, own, bind)
 	if others := len(f.members) - 1; others > 0 {
 		f.line("// %s is the tree %+q, and %d more of its shape.", own, f.Tree.Name(), others)
@@ -83,7 +89,7 @@ func (f *family) agreed(spell func(*tree) string) string {
 
 // constant spells a term that is one.
 func (f *family) constant(x *eval.Expr) string {
-	term := slices.Index(f.terms, x)
+	term := f.numbered[x]
 	if text := f.agreed(func(t *tree) string { return literalOf(t.terms[term]) }); text != "" {
 		return text
 	}
@@ -132,7 +138,7 @@ func readsWhole(x *eval.Expr) bool { return x.Member != nil && x.Op != blob.OpIn
 // whole returns the table's field that finds what a term reads.
 func (f *family) whole(x *eval.Expr) string {
 	typ := f.Names.Type(f.wholeType(x))
-	return f.entry(f.compiled+".Whole["+typ+"]", "%s.WholeOf[%s](%s, %d)", f.compiled, typ, f.binding, slices.Index(f.terms, x))
+	return f.entry(f.compiled+".Whole["+typ+"]", "%s.WholeOf[%s](%s, %d)", f.compiled, typ, f.binding, f.numbered[x])
 }
 
 // ownColumn returns the agent's component that a term reads. The code fits only a game that means the same type.
@@ -140,7 +146,7 @@ func (f *family) ownColumn(x *eval.Expr) *column {
 	c := f.column(f.wholeType(x))
 	if f.entries[c.field] == "" {
 		f.entries[c.field] = c.field
-		f.checks = append(f.checks, fmt.Sprintf("%s.WholeOf[%s](%s, %d)\n", f.compiled, f.Names.Type(c.component), f.binding, slices.Index(f.terms, x)))
+		f.checks = append(f.checks, fmt.Sprintf("%s.WholeOf[%s](%s, %d)\n", f.compiled, f.Names.Type(c.component), f.binding, f.numbered[x]))
 	}
 	return c
 }

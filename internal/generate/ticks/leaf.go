@@ -169,9 +169,9 @@ func (p *piece) fitted(x string, typ blob.Type, to *types.Basic) string {
 	case typ == blob.TypeFloat:
 		return "float64(" + x + ")"
 	case typ == blob.TypeInt && clamps && bound[0] == "":
-		return fmt.Sprintf("min(max(%s, 0), %s.%s)", x, p.Names.Import("math", "math"), bound[1])
+		return p.clamped(x, "0", p.Names.Import("math", "math")+"."+bound[1])
 	case typ == blob.TypeInt && clamps:
-		return fmt.Sprintf("min(max(%s, %s.%s), %[2]s.%[4]s)", x, p.Names.Import("math", "math"), bound[0], bound[1])
+		return p.clamped(x, p.Names.Import("math", "math")+"."+bound[0], p.Names.Import("math", "math")+"."+bound[1])
 	}
 	return x
 }
