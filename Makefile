@@ -1,7 +1,7 @@
 # `make test` needs only Go. .ci/run installs what the other targets need.
 
 .DEFAULT_GOAL := test
-.PHONY: test examples platforms generate generate-go generate-all generate-check race proof purego lint cross bench bench-test companions soak soak-short api-check api-record install-check fuzz
+.PHONY: test test-long examples platforms generate generate-go generate-all generate-check race proof purego lint cross bench bench-test companions soak soak-short api-check api-record install-check fuzz
 
 GOLANGCI_LINT := bin/golangci-lint-v2.15.0
 FUZZ_TIME ?= 30s
@@ -11,8 +11,12 @@ ON_ARK := ./systems ./treetest ./test/faults ./test/proof ./test/soak
 
 # Only the adapter differs on Ark, so fewer random games do there.
 test:
-	go test ./...
+	go test -short ./...
 	go test -short -tags ark $(ON_ARK)
+
+# The same with all seeds and sizes, and the tests that run the go command.
+test-long:
+	go test ./...
 
 # The packages for Ark, from those for arche, and the aliases in test/either.
 generate:

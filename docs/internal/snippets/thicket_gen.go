@@ -168,7 +168,7 @@ i19: // action 2
 		pass.Tend(r, pass.Node(2))
 	}
 	pass.Calling = 20
-	g.game.Bite(compiled.As[bt.Agent](pass.Agent(r, &k.c3)), compiled.As[ecs.Entity](compiled.Entity(*record.Entity(16))), int(min(max(int64(*record.Int64(24)), math.MinInt), math.MaxInt)))
+	g.game.Bite(compiled.As[bt.Agent](pass.Agent(r, &k.c3)), compiled.As[ecs.Entity](compiled.Entity(*record.Entity(16))), int(compiled.Min(compiled.Max(int64(*record.Int64(24)), math.MinInt), math.MaxInt)))
 	status = 1
 	if status == 3 && r.At(2) {
 		goto next

@@ -277,7 +277,7 @@ i76: // set 10
 		*record.Int64(144) = t2
 	}
 i79: // action 12
-	*record.Float64(200) = min(float64(*record.Float64(104)), float64(0))
+	*record.Float64(200) = compiled.Min(float64(*record.Float64(104)), float64(0))
 	pass.Wake(r)
 	pass.Calling = 88
 	Note(ownFlight, float64(float64(float64(*record.Float64(200)))), thicketNumber)
@@ -290,7 +290,7 @@ i79: // action 12
 	}
 	goto settle
 i89: // action 13
-	*record.Float64(200) = max(float64(*record.Float64(104)), float64(0))
+	*record.Float64(200) = compiled.Max(float64(*record.Float64(104)), float64(0))
 	pass.Wake(r)
 	pass.Calling = 98
 	Note(ownFlight, float64(float64(float64(*record.Float64(200)))), thicketNumber)
@@ -303,7 +303,7 @@ i89: // action 13
 	}
 	goto settle
 i99: // action 14
-	*record.Float64(200) = min(max(float64(*record.Float64(112)), float64(0)), float64(1))
+	*record.Float64(200) = compiled.Min(compiled.Max(float64(*record.Float64(112)), float64(0)), float64(1))
 	pass.Wake(r)
 	pass.Calling = 108
 	Note(ownFlight, float64(float64(float64(*record.Float64(200)))), thicketNumber)

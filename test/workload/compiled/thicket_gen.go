@@ -395,7 +395,7 @@ i16: // action 4
 	if ownOut == nil {
 		goto interpret
 	}
-	status = compiled.Status(Walk(ownOut, uint32(min(max(int64(*record.Int64(24)), 0), math.MaxUint32))))
+	status = compiled.Status(Walk(ownOut, uint32(compiled.Min(compiled.Max(int64(*record.Int64(24)), 0), math.MaxUint32))))
 	if status == 3 && r.At(4) {
 		goto next
 	}
@@ -2118,7 +2118,7 @@ i61: // wait 20
 	}
 	r = pass.Vacate(r, pass.Outline(20))
 i63: // set 21
-	*record.Float64(80) = min((float64(*record.Float64(80)) + float64(0.6)), float64(1))
+	*record.Float64(80) = compiled.Min((float64(*record.Float64(80)) + float64(0.6)), float64(1))
 	if r.In(22, 75) {
 		r = pass.Halt(r, 0)
 	}
