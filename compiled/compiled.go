@@ -3,12 +3,12 @@
 package compiled
 
 import (
-	"maps"
 	"math"
 	"reflect"
 	"slices"
 	"unsafe"
 
+	"github.com/thicket/thicket/internal/runtime/bind"
 	"github.com/thicket/thicket/internal/runtime/eval"
 	"github.com/thicket/thicket/internal/runtime/face"
 	"github.com/thicket/thicket/internal/runtime/program"
@@ -62,13 +62,8 @@ func (p Package) Offer(code *Native, digests ...string) {
 }
 
 // Enum names a type's values after its constants, unless the game names them itself.
-func Enum[T integer](p Package, values map[string]T) {
-	names := slices.Sorted(maps.Keys(values))
-	numbers := make([]int64, len(names))
-	for i, name := range names {
-		numbers[i] = int64(values[name])
-	}
-	p.registry.Enum(reflect.TypeFor[T](), names, numbers, true)
+func Enum[T bind.Integer](p Package, values map[string]T) {
+	bind.EnumOf(p.registry.Registry, values, true)
 }
 
 // Column is a component of the agents.
@@ -109,10 +104,6 @@ func Text(symbol uint32) string { return value.Symbol(symbol).String() }
 
 // NaN is the score of an expression that has no value.
 func NaN() float64 { return math.NaN() }
-
-type integer interface {
-	~int | ~int8 | ~int16 | ~int32 | ~int64 | ~uint | ~uint8 | ~uint16 | ~uint32 | ~uint64
-}
 
 // Among reports whether a value is one of some others.
 func Among[T comparable](x T, all ...T) bool { return slices.Contains(all, x) }

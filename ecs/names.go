@@ -1,11 +1,10 @@
 package ecs
 
 import (
-	"maps"
 	"reflect"
-	"slices"
 
 	adapter "github.com/thicket/thicket/internal/adapter/arche"
+	"github.com/thicket/thicket/internal/runtime/bind"
 )
 
 type integer interface {
@@ -27,12 +26,7 @@ func Enum[T integer](leaves *Leaves, names ...string) {
 // EnumValues is [Enum] for a type whose values are not 0, 1, 2 and so on. Several
 // names may stand for one value.
 func EnumValues[T integer](leaves *Leaves, values map[string]T) {
-	names := slices.Sorted(maps.Keys(values))
-	numbers := make([]int64, len(names))
-	for i, name := range names {
-		numbers[i] = int64(values[name])
-	}
-	leaves.registry().Enum(reflect.TypeFor[T](), names, numbers, false)
+	bind.EnumOf(leaves.registry().Registry, values, false)
 }
 
 // Alias gives a component or a resource the name that expressions use in place

@@ -114,3 +114,18 @@ func (r *Registry) DeclareSignal(name string, typ blob.Type) {
 
 // SignalType returns the type of a signal's value, or auto if it carries none.
 func (r *Registry) SignalType(name string) blob.Type { return r.signals[name] }
+
+// Integer is the types that can be an enum.
+type Integer interface {
+	~int | ~int8 | ~int16 | ~int32 | ~int64 | ~uint | ~uint8 | ~uint16 | ~uint32 | ~uint64
+}
+
+// EnumOf is [Registry.Enum] for values by their names.
+func EnumOf[T Integer](r *Registry, values map[string]T, derived bool) {
+	words := slices.Sorted(maps.Keys(values))
+	numbers := make([]int64, len(words))
+	for i, word := range words {
+		numbers[i] = int64(values[word])
+	}
+	r.Enum(reflect.TypeFor[T](), words, numbers, derived)
+}

@@ -159,7 +159,7 @@ func countAgreeing(rows []Row, states *Pages, pool *value.Pool) int {
 		if state.Slot >= slots || state.Flags&value.Asleep != 0 {
 			return i
 		}
-		if header := value.HeaderOf(records.At(state.Slot)); header.Owner.Bits() != state.Owner.Bits() || header.Cursor != state.Node {
+		if !(Record{records.At(state.Slot)}).Agrees(state) {
 			return i
 		}
 	}
